@@ -1,0 +1,96 @@
+#!/bin/sh
+# Makes sure that this machine has what a make target needs. On Debian and Ubuntu it installs
+# what is missing, through sudo when not root; elsewhere it names the packages and fails.
+# Usage: setup.sh build|run|test|lint|bench|fuzz...
+set -eu
+
+missing=''
+
+# need PACKAGE COMMAND...: the package counts as there if the command succeeds.
+need() {
+    package=$1
+    shift
+    "$@" >/dev/null 2>&1 && return
+    case "$missing " in *" $package "*) ;; *) missing="$missing $package" ;; esac
+}
+
+has_header() {
+    # shellcheck disable=SC2086 # as in make, these may hold several words
+    echo "#include <$1>" | ${CC:-cc} ${CPPFLAGS:-} ${CFLAGS:-} -E -
+}
+
+can_link_fuzzer() {
+    echo 'int LLVMFuzzerTestOneInput(void) { return 0; }' |
+        clang -fsanitize=fuzzer,address -x c -o /dev/null -
+}
+
+need_for() {
+    case $1 in
+    build)
+        need gcc command -v "$(echo "${CC:-cc}" | cut -d ' ' -f 1)"
+        need libc6-dev has_header stdio.h
+        need libev-dev has_header ev.h
+        need libsqlite3-dev has_header sqlite3.h
+        need libncurses-dev has_header curses.h
+        ;;
+    run)
+        need_for build
+        need netcat-openbsd command -v nc
+        need telnet command -v telnet
+        ;;
+    test)
+        need_for run
+        need libcmocka-dev has_header cmocka.h
+        need tmux command -v tmux
+        need sqlite3 command -v sqlite3
+        need jq command -v jq
+        need git command -v git
+        need groff-base command -v groff
+        ;;
+    bench)
+        need_for build
+        need redis-server command -v redis-server
+        need memcached command -v memcached
+        need util-linux command -v taskset
+        ;;
+    fuzz)
+        need_for build
+        need clang command -v clang
+        need libclang-rt-dev can_link_fuzzer
+        ;;
+    lint)
+        need_for build
+        need libcmocka-dev has_header cmocka.h
+        need clang-format command -v clang-format
+        need clang-tidy command -v clang-tidy
+        need shellcheck command -v shellcheck
+        ;;
+    *)
+        echo "setup.sh: '$1' is no target" >&2
+        exit 2
+        ;;
+    esac
+}
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+for target; do
+    need_for "$target"
+done
+[ -n "$missing" ] || exit 0
+
+echo "Missing packages:$missing" >&2
+if ! command -v apt-get >/dev/null; then
+    echo 'Those are their names on Debian. Install what your system calls them, and try again.' >&2
+    exit 1
+fi
+echo 'Installing them with apt-get.' >&2
+# One unreachable source fails the update, and need not stop the install.
+as_root apt-get update -qq || :
+# shellcheck disable=SC2086 # a list of words
+if ! as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing; then
+    echo "That failed. As root, run: apt-get install$missing" >&2
+    exit 1
+fi

@@ -1,0 +1,77 @@
+/* gridfired: checks its files, then serves. */
+#include "server/settings.h"
+
+#include <dirent.h>
+#include <err.h>
+#include <malloc.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static void print_note(void *path, const struct config_note *note)
+{
+    fprintf(stderr, "%s:%d:%d: %s%s\n", (const char *)path, note->line, note->column,
+            note->is_warning ? "warning: " : "", note->sentence);
+}
+
+static bool check_config(const char *path)
+{
+    static struct config_file file;
+    const char *problem = config_file_read(&file, path, FOLLOW_LINKS, &(struct spare){0});
+    if (problem) {
+        fprintf(stderr, "%s: %s\n", path, problem);
+        return false;
+    }
+    struct config config;
+    struct config_listener listener = {print_note, (void *)path, true};
+    return config_parse(config_file_text(&file), &config, &listener);
+}
+
+static bool check_configs(char **paths)
+{
+    bool all_sound = true;
+    for (; *paths; paths++) {
+        if (check_config(*paths))
+            printf("%s: ok\n", *paths);
+        else
+            all_sound = false;
+        fflush(stdout);
+    }
+    return all_sound;
+}
+
+static bool check_folder(const char *path)
+{
+    DIR *folder = opendir(path);
+    if (!folder) {
+        warn("--opponents %s", path);
+        return false;
+    }
+    closedir(folder);
+    return true;
+}
+
+static bool serve(const struct settings *settings)
+{
+    static struct server server;
+    const struct referee_settings *rules = &settings->referee;
+    if ((rules->config_path && !check_config(rules->config_path)) ||
+        (rules->opponents_folder && !check_folder(rules->opponents_folder)))
+        return false;
+    /* Freed memory is kept for reuse: handing a million games' worth back stalls for 30 ms. */
+    mallopt(M_TRIM_THRESHOLD, -1);
+    /* Both then show as a failed write. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    bool served =
+        referee_open(&server.referee, rules, clock_now()) && server_run(&server, &settings->net);
+    referee_close(&server.referee);
+    return served;
+}
+
+int main(int argc, char **argv)
+{
+    struct settings settings = settings_from_command_line(argc, argv);
+    bool fine = settings.files_to_check ? check_configs(settings.files_to_check) : serve(&settings);
+    return fine ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,157 @@
+#include "server/net/connection.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* A turn ends when its replies reach OUTPUT_LIMIT, or its time is up. */
+enum { OUTPUT_LIMIT = 32 * 1024, STEPS_BETWEEN_LOOKS = 16 };
+
+void connection_enqueue(struct server *server, struct connection *connection, enum queue which)
+{
+    struct timeout_queue *queue = &server->queues[which];
+    connection->queue = (uint8_t)which;
+    connection->deadline = queue->allowed > 0 ? server->referee.now + queue->allowed : NEVER;
+    list_append(&queue->connections, &connection->in_queue);
+}
+
+void connection_watch(struct server *server, struct connection *connection, int events)
+{
+    ev_io *watcher = &connection->watcher;
+    if ((watcher->events & (EV_READ | EV_WRITE)) == events)
+        return;
+    ev_io_stop(server->loop, watcher);
+    ev_io_set(watcher, watcher->fd, events);
+    if (events != 0)
+        ev_io_start(server->loop, watcher);
+}
+
+void connection_destroy(struct server *server, struct connection *connection)
+{
+    if (server->referee.settings.verbose)
+        log_line("client %u: closed", connection->session.number);
+    session_end(&connection->session);
+    ev_io_stop(server->loop, &connection->watcher);
+    close(connection->watcher.fd);
+    list_remove(&connection->in_queue);
+    list_remove(&connection->in_work);
+    intake_free(&connection->intake);
+    buffer_free(&connection->session.reply.out);
+    free(connection);
+    server->open_sockets--;
+}
+
+/* Closing with input unread would reset the connection, and could lose our last reply. */
+static void begin_draining(struct server *server, struct connection *connection)
+{
+    if (connection->peer_closed || shutdown(connection->watcher.fd, SHUT_WR) != 0) {
+        connection_destroy(server, connection);
+        return;
+    }
+    intake_free(&connection->intake);
+    connection_enqueue(server, connection, QUEUE_DRAINING);
+    connection_watch(server, connection, EV_READ);
+}
+
+static bool has_work(const struct connection *connection)
+{
+    const struct session *session = &connection->session;
+    if (session_is_waiting(session))
+        return session->waiter && connection->peer_closed;
+    return !session->ended && (intake_has_bytes(&connection->intake) || connection->peer_closed);
+}
+
+/* One that waits is still read, so that we notice if its client leaves. */
+static bool wants_input(const struct connection *connection)
+{
+    return !has_work(connection) && !connection->peer_closed &&
+           !intake_is_full(&connection->intake);
+}
+
+/* Reading the clock costs a good part of what a quick command does. */
+static bool turn_is_over(struct server *server, struct session *session, int steps, micros until)
+{
+    bool worth_a_look = session->laboured || steps % STEPS_BETWEEN_LOOKS == 0;
+    session->laboured = false;
+    return worth_a_look && server_now(server) >= until;
+}
+
+void connection_run(struct server *server, struct connection *connection)
+{
+    struct session *session = &connection->session;
+    const struct buffer *out = &session->reply.out;
+    micros until = server->referee.now + TURN_TIME;
+    for (int steps = 1; has_work(connection) && out->length < OUTPUT_LIMIT && !out->failed;
+         steps++) {
+        if (session_is_waiting(session))
+            session_note_eof(session);
+        else if (intake_has_bytes(&connection->intake))
+            intake_step(&connection->intake, session);
+        else if (!intake_finish(&connection->intake, session))
+            session_end(session);
+        if (turn_is_over(server, session, steps, until))
+            break;
+    }
+    if (session_is_waiting(session))
+        intake_look_ahead(&connection->intake, session);
+    intake_trim(&connection->intake);
+}
+
+/* Returns how many bytes went out, or -1 if the connection is of no more use. */
+static ssize_t send_replies(struct connection *connection)
+{
+    struct buffer *out = &connection->session.reply.out;
+    if (out->failed)
+        return -1;
+    if (out->length == 0)
+        return 0;
+    ssize_t sent = send(connection->watcher.fd, out->bytes, out->length, MSG_NOSIGNAL);
+    if (sent < 0)
+        return errno == EAGAIN || errno == EINTR ? 0 : -1;
+    buffer_consume(out, (size_t)sent);
+    return sent;
+}
+
+void connection_settle(struct server *server, struct connection *connection)
+{
+    if (connection->session.unsaved) {
+        list_append(&server->held, &connection->in_work);
+        connection_enqueue(server, connection, QUEUE_WAITING);
+        return;
+    }
+    list_remove(&connection->in_work);
+    ssize_t sent = send_replies(connection);
+    if (sent < 0) {
+        connection_destroy(server, connection);
+    } else if (connection->session.reply.out.length > 0) {
+        if (sent > 0 || connection->queue != QUEUE_STALLED)
+            connection_enqueue(server, connection, QUEUE_STALLED);
+        connection_watch(server, connection, EV_WRITE);
+    } else if (connection->session.ended) {
+        begin_draining(server, connection);
+    } else {
+        connection_enqueue(server, connection,
+                           session_is_waiting(&connection->session) ? QUEUE_WAITING : QUEUE_IDLE);
+        connection_watch(server, connection, wants_input(connection) ? EV_READ : 0);
+        if (has_work(connection))
+            list_append(&server->runnable, &connection->in_work);
+    }
+}
+
+/* It may wait for as long as we can see that its client is there. */
+void connection_park(struct server *server, struct connection *connection)
+{
+    bool watched = wants_input(connection);
+    list_append(&server->parked, &connection->in_work);
+    connection_enqueue(server, connection, watched ? QUEUE_WAITING : QUEUE_STALLED);
+    connection_watch(server, connection, watched ? EV_READ : 0);
+}
+
+void connection_dismiss(struct server *server, struct connection *connection, enum error_code code,
+                        const char *sentence)
+{
+    struct refusal why;
+    refusal_set(&why, code, "%s", sentence);
+    session_dismiss(&connection->session, &why);
+    connection_settle(server, connection);
+}

@@ -1,0 +1,40 @@
+/* One client's socket: its commands are run, its replies are written, and it is closed. */
+#ifndef SERVER_NET_CONNECTION_H
+#define SERVER_NET_CONNECTION_H
+
+#include "server/net/intake.h"
+#include "server/net/server.h"
+
+#define TURN_TIME (MILLISECOND / 4)
+
+struct connection {
+    ev_io watcher;
+    struct session session;
+    struct intake intake;
+    struct list in_queue;
+    struct list in_work; /* in one of the server's lists of work */
+    micros deadline;
+    uint8_t queue; /* an enum queue */
+    bool peer_closed;
+};
+
+/* Runs the commands that have come, for one turn. */
+void connection_run(struct server *server, struct connection *connection);
+
+/* Sends what it can, and decides what the connection waits for next. May destroy it. */
+void connection_settle(struct server *server, struct connection *connection);
+
+/* Its replies have to wait for a later commit. */
+void connection_park(struct server *server, struct connection *connection);
+
+/* Says a last ERR, and settles. */
+void connection_dismiss(struct server *server, struct connection *connection, enum error_code code,
+                        const char *sentence);
+
+/* Starts the timeout of that queue, in place of any other. */
+void connection_enqueue(struct server *server, struct connection *connection, enum queue which);
+
+void connection_watch(struct server *server, struct connection *connection, int events);
+void connection_destroy(struct server *server, struct connection *connection);
+
+#endif

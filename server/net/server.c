@@ -1,0 +1,156 @@
+#include "server/net/server.h"
+
+#include "server/net/connections.h"
+#include "server/net/listener.h"
+#include "server/net/loop_memory.h"
+
+#include <err.h>
+#include <signal.h>
+#include <sys/resource.h>
+
+#define DRAIN_TIME (2 * SECOND)
+#define SHUTDOWN_GRACE SECOND
+
+static void fit_descriptor_limit(struct net_settings *settings)
+{
+    const rlim_t margin = CLOSING_ALLOWANCE + OTHER_DESCRIPTORS;
+    rlim_t wanted = settings->max_connections + margin;
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= wanted)
+        return;
+    struct rlimit raised = {wanted < limit.rlim_max ? wanted : limit.rlim_max, limit.rlim_max};
+    rlim_t available = setrlimit(RLIMIT_NOFILE, &raised) == 0 ? raised.rlim_cur : limit.rlim_cur;
+    rlim_t fitting = available > 2 * margin ? available - margin : available / 2;
+    if (fitting >= settings->max_connections)
+        return;
+    settings->max_connections = (uint32_t)fitting;
+    log_line("lowered --max-connections to %u, to fit the limit of %u open files (ulimit -n)",
+             settings->max_connections, (unsigned)available);
+}
+
+/* libev's clock can jump, so its timer only wakes the loop; our own clock says what is due. */
+static void set_alarm(struct server *server, micros deadline)
+{
+    if (deadline >= server->alarm_at)
+        return; /* waking early is cheaper than moving the timer for every command */
+    server->alarm_at = deadline;
+    ev_timer_stop(server->loop, &server->alarm);
+    ev_now_update(server->loop);
+    ev_timer_set(&server->alarm, (double)(deadline - server_now(server)) / SECOND, 0);
+    ev_timer_start(server->loop, &server->alarm);
+}
+
+static void on_alarm(struct ev_loop *loop, ev_timer *alarm, int events)
+{
+    (void)alarm, (void)events;
+    struct server *server = ev_userdata(loop);
+    server->alarm_at = NEVER;
+}
+
+static void on_nothing_to_do(struct ev_loop *loop, ev_idle *idle, int events)
+{
+    (void)loop, (void)idle, (void)events;
+}
+
+static void before_sleep(struct ev_loop *loop, ev_prepare *prepare, int events)
+{
+    (void)prepare, (void)events;
+    struct server *server = ev_userdata(loop);
+    micros now = server_now(server);
+    connections_serve(server);
+    referee_tick(&server->referee);
+    connections_expire(server);
+    connections_resume(server);
+    connections_settle(server);
+    connections_commit(server);
+    if (server->stop_by != NEVER && (server->open_sockets == 0 || now >= server->stop_by))
+        ev_break(loop, EVBREAK_ALL);
+    micros deadline = earlier(referee_deadline(&server->referee), connections_deadline(server));
+    if (deadline <= now || !list_is_empty(&server->runnable)) {
+        ev_idle_start(loop, &server->stay_awake);
+    } else {
+        ev_idle_stop(loop, &server->stay_awake);
+        set_alarm(server, earlier(deadline, server->stop_by));
+    }
+}
+
+static void on_signal(struct ev_loop *loop, ev_signal *signal, int events)
+{
+    (void)signal, (void)events;
+    struct server *server = ev_userdata(loop);
+    if (server->stop_by != NEVER) {
+        ev_break(loop, EVBREAK_ALL);
+        return;
+    }
+    log_line("shutting down");
+    server->stop_by = server_now(server) + SHUTDOWN_GRACE;
+    referee_begin_stopping(&server->referee);
+    listeners_close(server);
+    connections_dismiss_all(server);
+}
+
+static void start_watchers(struct server *server)
+{
+    static const int numbers[] = {SIGINT, SIGTERM};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        ev_signal_init(&server->signals[i], on_signal, numbers[i]);
+        ev_signal_start(server->loop, &server->signals[i]);
+    }
+    ev_init(&server->alarm, on_alarm);
+    ev_idle_init(&server->stay_awake, on_nothing_to_do);
+    ev_prepare_init(&server->before_sleep, before_sleep);
+    ev_prepare_start(server->loop, &server->before_sleep);
+}
+
+/* ev_loop_destroy leaves the handlers in place. A late signal must not cut the rest short. */
+static void stop_signals(struct server *server)
+{
+    sigset_t blocked;
+    sigemptyset(&blocked);
+    for (size_t i = 0; i < COUNT_OF(server->signals); i++) {
+        sigaddset(&blocked, server->signals[i].signum);
+        sigprocmask(SIG_BLOCK, &blocked, NULL);
+        ev_signal_stop(server->loop, &server->signals[i]);
+    }
+}
+
+static void set_up_queues(struct server *server)
+{
+    server->queues[QUEUE_IDLE].allowed = server->settings.idle_timeout;
+    server->queues[QUEUE_STALLED].allowed = server->settings.stall_timeout;
+    server->queues[QUEUE_DRAINING].allowed = DRAIN_TIME;
+    for (int i = 0; i < QUEUE_COUNT; i++)
+        list_init(&server->queues[i].connections);
+    list_init(&server->runnable);
+    list_init(&server->held);
+    list_init(&server->parked);
+    list_init(&server->arrivals);
+    list_init(&server->unsettled);
+}
+
+bool server_run(struct server *server, const struct net_settings *settings)
+{
+    server->settings = *settings;
+    fit_descriptor_limit(&server->settings);
+    if (loop_memory_reserve(server->settings.max_connections))
+        server->loop = ev_loop_new(EVFLAG_AUTO);
+    if (!server->loop) {
+        warn("cannot start the event loop");
+        return false;
+    }
+    ev_set_userdata(server->loop, server);
+    server->referee.wake = connection_wake;
+    server->referee.has_left = connection_has_left;
+    server->referee.wake_context = server;
+    server->alarm_at = NEVER;
+    server->stop_by = NEVER;
+    set_up_queues(server);
+    start_watchers(server);
+    bool listening = listeners_open(server);
+    if (listening)
+        ev_run(server->loop, 0);
+    connections_destroy_all(server);
+    stop_signals(server);
+    ev_loop_destroy(server->loop);
+    return listening;
+}

@@ -1,0 +1,75 @@
+/* The event loop, and all that lives on it. */
+#ifndef SERVER_NET_SERVER_H
+#define SERVER_NET_SERVER_H
+
+#include "server/base/log.h"
+#include "server/net/sockets.h"
+#include "server/session/referee.h"
+
+#include <ev.h>
+
+/* Descriptors beyond --max-connections: for closing connections, and for all the rest. */
+enum { CLOSING_ALLOWANCE = 40, OTHER_DESCRIPTORS = 24 };
+
+struct net_settings {
+    struct addresses addresses;
+    uint32_t max_connections;
+    micros idle_timeout; /* 0 for none */
+    micros stall_timeout;
+};
+
+/* Connections that are allowed the same time, and so are in order of their deadlines. */
+struct timeout_queue {
+    struct list connections;
+    micros allowed; /* 0 for no limit */
+};
+
+/* A connection is always in one of these. */
+enum queue {
+    QUEUE_IDLE,     /* we wait for its next command */
+    QUEUE_STALLED,  /* we wait for it to read its replies */
+    QUEUE_WAITING,  /* it waits for us, and so is never idle */
+    QUEUE_DRAINING, /* we have said all, and wait for it to close */
+    QUEUE_COUNT,
+};
+
+struct server {
+    struct ev_loop *loop;
+    struct net_settings settings;
+
+    ev_io listeners[ADDRESS_LIMIT];
+    int listener_count;
+    ev_timer accept_pause;
+    struct spare spare;
+    struct throttle full_log;
+    struct throttle drop_log;
+
+    struct timeout_queue queues[QUEUE_COUNT];
+    struct list runnable;  /* connections with work left over from their last turn */
+    struct list unsettled; /* those that have had a turn, and are yet to send its replies */
+    struct list arrivals;  /* those that have been read, and are yet to have their turn */
+    int arrival_count;
+    struct list held;   /* those whose replies wait for this turn's commit */
+    struct list parked; /* or, since that failed, for a later one */
+    uint32_t open_sockets;
+
+    ev_prepare before_sleep;
+    ev_idle stay_awake;
+    ev_timer alarm;
+    micros alarm_at;
+    ev_signal signals[2];
+    micros stop_by; /* NEVER until a signal comes */
+
+    struct referee referee; /* opened by the caller */
+};
+
+/* Listens, and serves until SIGINT or SIGTERM. False, after a message, if it cannot start. */
+bool server_run(struct server *server, const struct net_settings *settings);
+
+/* Reads the clock, for the referee too. */
+static inline micros server_now(struct server *server)
+{
+    return server->referee.now = clock_now();
+}
+
+#endif

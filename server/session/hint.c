@@ -1,0 +1,78 @@
+/* HINT: a strategy's next shot and, for people, a map of where ships are likely. */
+#include "server/opponent/placing.h"
+#include "server/session/grid.h"
+#include "server/session/handlers.h"
+#include "server/strategy/odds.h"
+
+#include <stdio.h>
+
+static int percent_at(const struct odds *odds, int square)
+{
+    return ((odds->wounded[square] + odds->unfound[square]) * 100 + CERTAIN / 2) / CERTAIN;
+}
+
+static void draw_row(struct reply *reply, const struct odds *odds, const struct grid *grid, int row,
+                     int choice)
+{
+    static const char shades[] = " .:+*#@";
+    int hottest = 1;
+    for (int square = 0; square < BOARD_SQUARES; square++)
+        hottest = percent_at(odds, square) > hottest ? percent_at(odds, square) : hottest;
+    char numbers[5 * BOARD_SIDE + 1];
+    char shading[2 * BOARD_SIDE + 1] = "";
+    for (size_t column = 0; column < BOARD_SIDE; column++) {
+        int square = row * BOARD_SIDE + (int)column;
+        int percent = percent_at(odds, square);
+        if (grid->marks[square] != '.')
+            snprintf(&numbers[5 * column], 6, "   %c ", grid->marks[square]);
+        else
+            snprintf(&numbers[5 * column], 6, square == choice ? "[%3d]" : " %3d ",
+                     percent < 0     ? 0
+                     : percent > 100 ? 100
+                                     : percent);
+        memset(&shading[2 * column], shades[(percent * 6 + hottest - 1) / hottest], 2);
+    }
+    reply_say(reply, "  %c%s |%s|", 'A' + row, numbers, shading);
+}
+
+static void draw_map(struct reply *reply, const struct board *target,
+                     const struct strategy *strategy, int choice)
+{
+    struct knowledge knowledge = knowledge_of(target);
+    struct odds odds;
+    odds_work_out(&knowledge, &odds);
+    struct grid grid = grid_of(target, SHIPS_HIDDEN);
+    reply_say(reply, "The chance of a ship in each cell, in percent, and as a heat map:");
+    reply_say(reply, "      1    2    3    4    5    6    7    8    9   10");
+    for (int row = 0; row < BOARD_SIDE; row++)
+        draw_row(reply, &odds, &grid, row, choice);
+    reply_say(reply, "  o miss   x hit   [ ] the hint                 cold  . : + * # @  hot");
+    reply_say(reply, odds.chasing
+                         ? "A ship that you hit may be afloat: look along the line of the hits."
+                         : "Ships are likeliest where they have the most ways to fit.");
+    reply_say(reply, "To take %s's advice, type FIRE %s.", strategy->name,
+              square_name(choice).text);
+}
+
+bool on_hint(struct session *session, const struct command *command, struct refusal *why)
+{
+    struct game *game = session->game;
+    const struct strategy *strategy =
+        command->word.length > 0 ? strategy_find(command->word) : &strategies[STRATEGY_EXPERT];
+    if (game_state(game) == STATE_PLACING)
+        return REFUSE(why, ERR_NOT_READY, PLACE_FIRST);
+    bool was_ranked = game->ranked;
+    if (!give_up_score(session, why))
+        return false;
+    if (was_ranked)
+        reply_say(&session->reply, "With a hint, this game no longer counts for the high scores.");
+    const struct board *target = &game->battleship.target;
+    int choice = aim_with(strategy, target, rng_start(game->rng.seed, STREAM_HINTS));
+    session->laboured = true;
+    if (session->reply.human)
+        draw_map(&session->reply, target, strategy, choice);
+    reply_ok(&session->reply, "hint");
+    reply_text(&session->reply, "cell", square_name(choice).text);
+    reply_end(&session->reply);
+    return true;
+}

@@ -1,0 +1,130 @@
+#include "server/session/ledger.h"
+
+#include "server/base/log.h"
+#include "server/session/game_row.h"
+#include "server/session/scores.h"
+
+#define RETRY_INTERVAL (SECOND / 4)
+
+void ledger_open(struct referee *referee)
+{
+    list_init(&referee->ledger.unsaved);
+    referee->ledger.retry_at = NEVER;
+}
+
+static struct game *game_of(struct list *node)
+{
+    return OWNER_OF(OWNER_OF(node, struct filing, in_unsaved), struct game, filing);
+}
+
+static void clear_unsaved(struct ledger *ledger)
+{
+    for (struct list *first; (first = list_first(&ledger->unsaved));) {
+        struct game *game = game_of(first);
+        list_remove(first);
+        game->filing->owes_record = false;
+        if (game->filing->forgotten)
+            game_free(game);
+    }
+    ledger->has_records = false;
+}
+
+void ledger_close(struct referee *referee)
+{
+    if (referee->ledger.retry_at != NEVER)
+        log_line("the last changes could not be stored; none of them was answered");
+    clear_unsaved(&referee->ledger);
+}
+
+bool ledger_check(const struct referee *referee, struct refusal *why)
+{
+    return referee->ledger.retry_at == NEVER ||
+           REFUSE(why, ERR_STORAGE,
+                  "the server cannot save games just now, so nothing can change; try again soon");
+}
+
+void ledger_note_change(struct referee *referee, struct game *game)
+{
+    if (ledger_is_durable(referee))
+        list_append(&referee->ledger.unsaved, &game->filing->in_unsaved);
+}
+
+void ledger_note_record(struct referee *referee, struct game *game)
+{
+    if (ledger_is_durable(referee)) {
+        ledger_note_change(referee, game);
+        game->filing->owes_record = true;
+        referee->ledger.has_records = true;
+    } else if (!scores_store_record(referee->store, game)) {
+        log_throttled(&referee->ledger.log, referee->now, "lost a score or a result: %s",
+                      store_problem(referee->store));
+    }
+}
+
+void ledger_bury(struct referee *referee, struct game *game)
+{
+    if (!ledger_is_durable(referee)) {
+        game_free(game);
+        return;
+    }
+    game->filing->forgotten = true;
+    if (list_is_empty(&game->filing->in_unsaved)) /* else its record keeps its turn */
+        ledger_note_change(referee, game);
+}
+
+static bool write_game(struct store *store, const struct game *game)
+{
+    if (game->filing->owes_record && !scores_store_record(store, game))
+        return false;
+    if (game->filing->forgotten)
+        return store_delete_game(store, game->filing->number);
+    struct game_row row = game_row_of(game);
+    return store_save_game(store, &row);
+}
+
+static bool write_all(struct referee *referee)
+{
+    struct list *unsaved = &referee->ledger.unsaved;
+    bool written = store_begin(referee->store);
+    for (struct list *node = unsaved->next; written && node != unsaved; node = node->next)
+        written = write_game(referee->store, game_of(node));
+    return store_end(referee->store, written);
+}
+
+static void note_failure(struct referee *referee)
+{
+    struct ledger *ledger = &referee->ledger;
+    ledger->retry_at = referee->now + RETRY_INTERVAL;
+    log_throttled(&ledger->log, referee->now, "cannot write to %s, and will keep trying: %s",
+                  referee->settings.data_path, store_problem(referee->store));
+}
+
+static void note_recovery(struct referee *referee)
+{
+    log_line("writing to %s works again", referee->settings.data_path);
+    referee->ledger.retry_at = NEVER;
+}
+
+bool ledger_commit(struct referee *referee)
+{
+    struct ledger *ledger = &referee->ledger;
+    bool failing = ledger->retry_at != NEVER;
+    if (list_is_empty(&ledger->unsaved))
+        return true;
+    if (failing && referee->now < ledger->retry_at)
+        return false;
+    if (!write_all(referee)) {
+        note_failure(referee);
+        return false;
+    }
+    if (failing)
+        note_recovery(referee);
+    clear_unsaved(ledger);
+    return true;
+}
+
+void ledger_commit_records(struct referee *referee)
+{
+    if (referee->ledger.has_records)
+        referee_commit(referee);
+}

@@ -1,0 +1,157 @@
+#include "server/settings.h"
+
+#include "protocol/flags.h"
+#include "protocol/version.h"
+
+#include <err.h>
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static const char usage[] =
+    "Usage: gridfired [OPTION...]\n"
+    "       gridfired --check FILE...\n"
+    "Referees Battleship and Robot World over TCP, for nc, telnet and scripts.\n"
+    "\n"
+    "  --bind ADDR          listen here; may be repeated (127.0.0.1 and ::1)\n"
+    "  --port N             0 picks a free one (7510)\n"
+    "  --config FILE        the default Battleship opponent, read for each game\n"
+    "  --opponents DIR      offer each NAME.conf in DIR as opponent=NAME\n"
+    "  --check FILE...      list the faults of config files, and exit\n"
+    "  --data FILE          keep games, scores and results in this SQLite file\n"
+    "  --sync               with --data, survive a power cut too; slower\n"
+    "  --debug              let REVEAL answer during a game\n"
+    "  --game-ttl S         seconds to keep a game that no connection holds (3600)\n"
+    "  --move-time S        seconds for a shot, between two players (120)\n"
+    "  --max-games N        (1000000)\n"
+    "  --max-connections N  (10000)\n"
+    "  --idle-timeout S     close a silent connection; 0 is never (1800)\n"
+    "  --stall-timeout S    drop a client that leaves its replies unread (30)\n"
+    "  --verbose            log each connection and command\n"
+    "  --help, --version\n";
+
+static const struct option options[] = {
+    {"bind", required_argument, NULL, 'b'},
+    {"port", required_argument, NULL, 'p'},
+    {"config", required_argument, NULL, 'c'},
+    {"opponents", required_argument, NULL, 'o'},
+    {"check", no_argument, NULL, 'k'},
+    {"data", required_argument, NULL, 'D'},
+    {"sync", no_argument, NULL, 'S'},
+    {"debug", no_argument, NULL, 'd'},
+    {"game-ttl", required_argument, NULL, 't'},
+    {"move-time", required_argument, NULL, 'm'},
+    {"max-games", required_argument, NULL, 'g'},
+    {"max-connections", required_argument, NULL, 'n'},
+    {"idle-timeout", required_argument, NULL, 'i'},
+    {"stall-timeout", required_argument, NULL, 's'},
+    {"verbose", no_argument, NULL, 'v'},
+    {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, 'V'},
+    {0},
+};
+
+static micros seconds(const char *flag, uint64_t least)
+{
+    return (micros)flag_number(flag, optarg, least, INT32_MAX) * SECOND;
+}
+
+static void add_address(struct addresses *addresses)
+{
+    if (addresses->count == ADDRESS_LIMIT)
+        errx(EXIT_USAGE, "--bind can be given %d times at most", ADDRESS_LIMIT);
+    addresses->hosts[addresses->count++] = optarg;
+}
+
+static bool apply_net_option(struct net_settings *net, int option)
+{
+    switch (option) {
+    case 'b':
+        add_address(&net->addresses);
+        return true;
+    case 'p':
+        net->addresses.port = (int)flag_number("--port", optarg, 0, UINT16_MAX);
+        return true;
+    case 'n':
+        net->max_connections = (uint32_t)flag_number("--max-connections", optarg, 1, INT32_MAX);
+        return true;
+    case 'i':
+        net->idle_timeout = seconds("--idle-timeout", 0);
+        return true;
+    case 's':
+        net->stall_timeout = seconds("--stall-timeout", 1);
+        return true;
+    default:
+        return false;
+    }
+}
+
+static bool apply_referee_option(struct referee_settings *referee, int option)
+{
+    switch (option) {
+    case 'c':
+        referee->config_path = optarg;
+        return true;
+    case 'o':
+        referee->opponents_folder = optarg;
+        return true;
+    case 'D':
+        referee->data_path = optarg;
+        return true;
+    case 'S':
+        referee->sync = true;
+        return true;
+    case 'd':
+        referee->debug = true;
+        return true;
+    case 'v':
+        referee->verbose = true;
+        return true;
+    case 't':
+        referee->game_ttl = seconds("--game-ttl", 0);
+        return true;
+    case 'm':
+        referee->move_time = seconds("--move-time", 1);
+        return true;
+    case 'g':
+        referee->max_games = flag_number("--max-games", optarg, 1, INT32_MAX);
+        return true;
+    default:
+        return false;
+    }
+}
+
+static _Noreturn void answer_and_exit(int option)
+{
+    if (option == '?')
+        exit(EXIT_USAGE); /* getopt has said why */
+    fputs(option == 'h' ? usage : "gridfired " GRIDFIRE_VERSION "\n", stdout);
+    exit(EXIT_SUCCESS);
+}
+
+struct settings settings_from_command_line(int argc, char **argv)
+{
+    struct settings settings = {
+        .net = {.addresses.port = DEFAULT_PORT,
+                .max_connections = 10000,
+                .idle_timeout = 1800 * SECOND,
+                .stall_timeout = 30 * SECOND},
+        .referee = {.game_ttl = 3600 * SECOND, .move_time = 120 * SECOND, .max_games = 1000000},
+    };
+    bool checking = false;
+    for (int option = 0; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
+        if (option == 'k')
+            checking = true;
+        else if (!apply_net_option(&settings.net, option) &&
+                 !apply_referee_option(&settings.referee, option))
+            answer_and_exit(option);
+    }
+    if (settings.referee.sync && !settings.referee.data_path)
+        errx(EXIT_USAGE, "--sync has nothing to write without --data FILE");
+    if (checking && optind == argc)
+        errx(EXIT_USAGE, "--check needs at least one file");
+    if (!checking && optind < argc)
+        errx(EXIT_USAGE, "unexpected argument '%s'; --help lists the options", argv[optind]);
+    settings.files_to_check = checking ? argv + optind : NULL;
+    return settings;
+}

@@ -1,0 +1,16 @@
+/* The command line of gridfired. */
+#ifndef SERVER_SETTINGS_H
+#define SERVER_SETTINGS_H
+
+#include "server/net/server.h"
+
+struct settings {
+    struct net_settings net;
+    struct referee_settings referee;
+    char **files_to_check; /* ends in NULL; is NULL itself without --check */
+};
+
+/* Exits after --help or --version, and after one line about a wrong option. */
+struct settings settings_from_command_line(int argc, char **argv);
+
+#endif

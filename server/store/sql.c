@@ -1,0 +1,80 @@
+#include "server/store/sql.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+bool store_fail(struct store *store, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(store->problem, sizeof store->problem, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool sql_fail(struct store *store)
+{
+    int code = sqlite3_errcode(store->database);
+    bool damaged = code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR;
+    return store_fail(store, damaged ? "it is damaged (%s); restore a backup" : "%s",
+                      sqlite3_errmsg(store->database));
+}
+
+const char *store_problem(const struct store *store)
+{
+    return store->problem;
+}
+
+sqlite3_stmt *sql_statement(struct store *store, enum statement which, const char *text)
+{
+    sqlite3_stmt **statement = &store->statements[which];
+    if (!*statement && sqlite3_prepare_v3(store->database, text, -1, SQLITE_PREPARE_PERSISTENT,
+                                          statement, NULL) != SQLITE_OK)
+        sql_fail(store);
+    return *statement;
+}
+
+void sql_bind_text(sqlite3_stmt *statement, int parameter, const char *text)
+{
+    if (text[0] != '\0')
+        sqlite3_bind_text(statement, parameter, text, -1, SQLITE_STATIC);
+}
+
+bool sql_finish(struct store *store, sqlite3_stmt *statement, int status)
+{
+    if (!statement)
+        return false;
+    bool fine = status == SQLITE_DONE || status == SQLITE_ROW || sql_fail(store);
+    sqlite3_reset(statement);
+    sqlite3_clear_bindings(statement);
+    return fine;
+}
+
+bool sql_run(struct store *store, sqlite3_stmt *statement)
+{
+    return sql_finish(store, statement, sqlite3_step(statement));
+}
+
+struct text sql_column(sqlite3_stmt *statement, int column)
+{
+    const char *bytes = sqlite3_column_blob(statement, column);
+    return (struct text){bytes ? bytes : "",
+                         bytes ? (size_t)sqlite3_column_bytes(statement, column) : 0};
+}
+
+bool store_begin(struct store *store)
+{
+    return sql_run(store, sql_statement(store, SQL_BEGIN, "BEGIN IMMEDIATE"));
+}
+
+bool store_end(struct store *store, bool keep)
+{
+    if (keep && sql_run(store, sql_statement(store, SQL_COMMIT, "COMMIT")))
+        return true;
+    /* After some errors SQLite has rolled back by itself. */
+    if (!sqlite3_get_autocommit(store->database))
+        sqlite3_exec(store->database, "ROLLBACK", NULL, NULL, NULL);
+    /* If the log has filled the disk, this lets the next try start it over. */
+    sqlite3_wal_checkpoint(store->database, NULL);
+    return false;
+}

@@ -1,0 +1,59 @@
+/* Prepared statements, for the files of this folder only. */
+#ifndef SERVER_STORE_SQL_H
+#define SERVER_STORE_SQL_H
+
+#include "protocol/text.h"
+#include "server/store/store.h"
+
+#include <limits.h>
+#include <sqlite3.h>
+
+enum statement {
+    SQL_BEGIN,
+    SQL_COMMIT,
+    SQL_SAVE_GAME,
+    SQL_DELETE_GAME,
+    SQL_LOAD_GAMES,
+    SQL_RANK,
+    SQL_ADD_SCORE,
+    SQL_TRIM_SCORES,
+    SQL_LIST_SCORES,
+    SQL_ADD_RESULT,
+    SQL_TRIM_RESULTS,
+    SQL_LIST_RESULTS,
+    SQL_LIST_ROOM_RESULTS,
+    SQL_COUNT,
+};
+
+struct store {
+    sqlite3 *database;
+    sqlite3_stmt *statements[SQL_COUNT];
+    const char *path; /* NULL in memory */
+    /* SQLite keeps its log beside the file, not beside a link to it. And it cannot take an absolute
+     * path for ":memory:" or a URI. */
+    char real_path[PATH_MAX];
+    int lock; /* a descriptor of the file, or -1 */
+    bool sync;
+    char problem[256];
+};
+
+/* Prepares `text` on first use. Every function below takes the NULL that a failure gives. */
+sqlite3_stmt *sql_statement(struct store *store, enum statement which, const char *text);
+
+/* Binds an empty string as NULL. The string must last until the statement is finished. */
+void sql_bind_text(sqlite3_stmt *statement, int parameter, const char *text);
+
+/* Resets the statement, and says whether its run, which ended with `status`, went well. */
+bool sql_finish(struct store *store, sqlite3_stmt *statement, int status);
+
+/* Runs a statement that gives no rows. */
+bool sql_run(struct store *store, sqlite3_stmt *statement);
+
+/* Text or a blob; empty for NULL. */
+struct text sql_column(sqlite3_stmt *statement, int column);
+
+/* Both note a problem, and are false. */
+bool sql_fail(struct store *store);
+bool store_fail(struct store *store, const char *format, ...) PRINTF_LIKE(2, 3);
+
+#endif
