@@ -1,0 +1,47 @@
+#include "clients/common/address.h"
+
+#include "protocol/flags.h"
+#include "protocol/version.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+int next_option(int argc, char **argv, const struct option *options, const char *usage,
+                struct address *address)
+{
+    for (;;) {
+        int option = getopt_long(argc, argv, "h", options, NULL);
+        switch (option) {
+        case 'H':
+            address->host = optarg;
+            break;
+        case 'P':
+            address->port = (int)flag_number("--port", optarg, 1, UINT16_MAX);
+            break;
+        case 'h':
+            fputs(usage, stdout);
+            exit(EXIT_SUCCESS);
+        case '?':
+            exit(EXIT_USAGE);
+        default:
+            return option;
+        }
+    }
+}
+
+static const char *variable(const char *name)
+{
+    const char *value = getenv(name);
+    return value && value[0] != '\0' ? value : NULL;
+}
+
+void address_complete(struct address *address)
+{
+    const char *host = variable("GRIDFIRE_HOST");
+    const char *port = variable("GRIDFIRE_PORT");
+    if (!address->host)
+        address->host = host ? host : "127.0.0.1";
+    if (address->port == 0)
+        address->port =
+            port ? (int)flag_number("GRIDFIRE_PORT", port, 1, UINT16_MAX) : DEFAULT_PORT;
+}

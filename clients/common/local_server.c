@@ -1,0 +1,91 @@
+#include "clients/common/local_server.h"
+
+#include "clients/common/line_reader.h"
+
+#include <err.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { ARGUMENT_LIMIT = 32, INHERITED_LIMIT = 1024, EXIT_NOT_RUN = 127 };
+
+const char *beside_this_program(const char *relative)
+{
+    static char path[2 * PATH_MAX];
+    ssize_t length = readlink("/proc/self/exe", path, PATH_MAX);
+    while (length > 0 && path[length - 1] != '/')
+        length--;
+    snprintf(path + (length > 0 ? length : 0), PATH_MAX, "%s", relative);
+    return path;
+}
+
+static _Noreturn void become_server(const char *program, const char *const *options, int log)
+{
+    const char *argv[ARGUMENT_LIMIT] = {program, "--bind", "127.0.0.1", "--port", "0"};
+    for (size_t i = 5; *options && i < ARGUMENT_LIMIT - 1; i++)
+        argv[i] = *options++;
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setpgid(0, 0); /* Ctrl-C is for the client, which then stops the server */
+    dup2(log, STDERR_FILENO);
+    for (int inherited = STDERR_FILENO + 1; inherited < INHERITED_LIMIT; inherited++)
+        close(inherited);
+    execv(program, (char *const *)argv);
+    warn("cannot run %s", program);
+    _exit(EXIT_NOT_RUN);
+}
+
+/* 0 if the server ends first, in which case its words are passed on. */
+static int read_port(int log)
+{
+    struct line_reader reader = {0};
+    struct buffer said = {0};
+    uint64_t port = 0;
+    while (port == 0 && line_reader_fill(&reader, log)) {
+        for (struct text line; port == 0 && line_reader_next(&reader, &line);) {
+            buffer_printf(&said, "%.*s\n", (int)line.length, line.start);
+            if (text_starts_with(text_take_until(&line, ':'), "listening on"))
+                text_to_number(line, &port);
+        }
+    }
+    if (port == 0)
+        fwrite(buffer_text(&said).start, 1, said.length, stderr);
+    buffer_free(&said);
+    line_reader_free(&reader);
+    return (int)port;
+}
+
+bool local_server_start(struct local_server *server, const char *program,
+                        const char *const *options)
+{
+    int ends[2];
+    pid_t pid = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
+    if (pid == 0)
+        become_server(program, options, ends[1]);
+    if (pid < 0) {
+        warn("cannot start a server");
+        return false;
+    }
+    close(ends[1]);
+    *server = (struct local_server){pid, ends[0], {"127.0.0.1", read_port(ends[0])}};
+    if (server->address.port == 0)
+        local_server_stop(server, SIGKILL);
+    return server->address.port != 0;
+}
+
+int local_server_stop(struct local_server *server, int signal_number)
+{
+    int status = 0;
+    if (server->pid <= 0)
+        return status;
+    kill(server->pid, signal_number);
+    close(server->log); /* or it could block on a full pipe */
+    while (waitpid(server->pid, &status, 0) < 0 && errno == EINTR)
+        continue;
+    server->pid = 0;
+    return status;
+}

@@ -1,0 +1,26 @@
+/* A private gridfired on a free loopback port. It ends with this process, however that ends. */
+#ifndef CLIENTS_COMMON_LOCAL_SERVER_H
+#define CLIENTS_COMMON_LOCAL_SERVER_H
+
+#include "clients/common/address.h"
+
+#include <sys/types.h>
+
+struct local_server {
+    pid_t pid; /* 0 once it is stopped */
+    int log;   /* the reading end of its stderr */
+    struct address address;
+};
+
+/* The path of `relative`, from the folder that this program is in. It lasts until the next call. */
+const char *beside_this_program(const char *relative);
+
+/* Returns once the server listens. `options` ends in NULL. If it does not start, what it said
+ * goes to stderr. The usual `program` is beside_this_program("gridfired"). */
+bool local_server_start(struct local_server *server, const char *program,
+                        const char *const *options);
+
+/* Sends `signal_number`, waits for the end, and returns the status from waitpid. */
+int local_server_stop(struct local_server *server, int signal_number);
+
+#endif

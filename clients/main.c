@@ -1,0 +1,48 @@
+/* gridfire: picks a subcommand. */
+#include "clients/subcommands.h"
+#include "protocol/flags.h"
+#include "protocol/text.h"
+#include "protocol/version.h"
+
+#include <err.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static const struct {
+    const char *name;
+    int (*run)(int argc, char **argv);
+    const char *summary;
+} subcommands[] = {
+    {"play", play_main, "play on a full screen"},
+    {"send", send_main, "send commands to a server, and print the replies"},
+    {"check", check_main, "run transcripts against a server"},
+    {"bench", bench_main, "measure a server under load"},
+    {"arena", arena_main, "measure bots, or play them against each other"},
+};
+
+static void print_usage(FILE *stream)
+{
+    fputs("Usage: gridfire COMMAND [OPTION...]\nClients for a Gridfire server.\n\n", stream);
+    for (size_t i = 0; i < COUNT_OF(subcommands); i++)
+        fprintf(stream, "  %-7s %s\n", subcommands[i].name, subcommands[i].summary);
+    fputs("\n'gridfire COMMAND --help' gives a command's options.\n", stream);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2) {
+        print_usage(stderr);
+        return EXIT_USAGE;
+    }
+    for (size_t i = 0; i < COUNT_OF(subcommands); i++) {
+        if (strcmp(argv[1], subcommands[i].name) == 0)
+            return subcommands[i].run(argc - 1, argv + 1);
+    }
+    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0)
+        print_usage(stdout);
+    else if (strcmp(argv[1], "--version") == 0)
+        puts("gridfire " GRIDFIRE_VERSION);
+    else
+        errx(EXIT_USAGE, "'%s' is not a command; --help lists them", argv[1]);
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,190 @@
+#include "clients/play/canvas.h"
+
+#include <curses.h>
+#include <err.h>
+#include <langinfo.h>
+#include <locale.h>
+#include <stdlib.h>
+
+enum { DEFAULT_COLOR = -1, ESCAPE_MILLISECONDS = 50, ESCAPE = 27, CONTROL_L = 12, DELETE = 127 };
+
+static const struct {
+    short ink, paper;
+    attr_t with_color, without;
+} looks[STYLE_COUNT] = {
+    [STYLE_PLAIN] = {DEFAULT_COLOR, DEFAULT_COLOR, A_NORMAL, A_NORMAL},
+    [STYLE_GOOD] = {COLOR_GREEN, DEFAULT_COLOR, A_BOLD, A_BOLD},
+    [STYLE_BAD] = {COLOR_RED, DEFAULT_COLOR, A_BOLD, A_BOLD},
+    [STYLE_NOTICE] = {COLOR_CYAN, DEFAULT_COLOR, A_BOLD, A_BOLD},
+    [STYLE_HEADING] = {DEFAULT_COLOR, DEFAULT_COLOR, A_BOLD, A_BOLD},
+    [STYLE_BAR] = {COLOR_BLACK, COLOR_CYAN, A_NORMAL, A_REVERSE},
+    [STYLE_WATER] = {COLOR_CYAN, COLOR_BLUE, A_NORMAL, A_NORMAL},
+    [STYLE_MISS] = {COLOR_WHITE, COLOR_BLUE, A_BOLD, A_NORMAL},
+    [STYLE_SHIP] = {COLOR_BLACK, COLOR_WHITE, A_NORMAL, A_BOLD},
+    [STYLE_HIT] = {COLOR_WHITE, COLOR_RED, A_BOLD, A_BOLD},
+    [STYLE_CURSOR] = {COLOR_BLACK, COLOR_YELLOW, A_NORMAL, A_REVERSE},
+    [STYLE_PREVIEW] = {COLOR_BLACK, COLOR_GREEN, A_NORMAL, A_REVERSE},
+};
+
+static SCREEN *terminal;
+static bool in_color, in_unicode;
+
+static void choose_looks(void)
+{
+    const char *no_color = getenv("NO_COLOR");
+    in_color = has_colors() && !(no_color && no_color[0] != '\0');
+    /* A terminal too old for colour is too old for UTF-8, whatever the locale claims. */
+    in_unicode = has_colors() && strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
+    if (!in_color)
+        return;
+    start_color();
+    use_default_colors();
+    for (int style = 1; style < STYLE_COUNT; style++)
+        init_pair((short)style, looks[style].ink, looks[style].paper);
+}
+
+bool canvas_open(void)
+{
+    setlocale(LC_CTYPE, "");
+    terminal = newterm(NULL, stdout, stdin);
+    if (!terminal || !tigetstr("cup")) {
+        canvas_close();
+        warnx("TERM names no terminal that can move its cursor; try TERM=xterm");
+        return false;
+    }
+    cbreak();
+    noecho();
+    curs_set(0);
+    keypad(stdscr, TRUE);
+    nodelay(stdscr, TRUE);
+    set_escdelay(ESCAPE_MILLISECONDS);
+    mousemask(BUTTON1_PRESSED | BUTTON1_RELEASED | BUTTON3_PRESSED | BUTTON3_RELEASED, NULL);
+    mouseinterval(0);
+    choose_looks();
+    return true;
+}
+
+void canvas_close(void)
+{
+    if (!terminal)
+        return;
+    endwin();
+    delscreen(terminal);
+    terminal = NULL;
+}
+
+static int top_margin(void)
+{
+    return (LINES - CANVAS_HEIGHT) / 2;
+}
+
+static int left_margin(void)
+{
+    return (COLS - CANVAS_WIDTH) / 2;
+}
+
+bool canvas_fits(void)
+{
+    return LINES >= CANVAS_HEIGHT && COLS >= CANVAS_WIDTH;
+}
+
+bool canvas_begin(void)
+{
+    erase();
+    attrset(A_NORMAL);
+    if (!canvas_fits())
+        mvprintw(0, 0, "Window too small.\nIt is %dx%d; Gridfire needs %dx%d.\nq quits.", COLS,
+                 LINES, CANVAS_WIDTH, CANVAS_HEIGHT);
+    return canvas_fits();
+}
+
+void canvas_show(void)
+{
+    move(LINES - 1, COLS - 1); /* for terminals that cannot hide the cursor */
+    refresh();
+}
+
+int canvas_put(int y, int x, enum style style, const char *format, ...)
+{
+    char text[CANVAS_WIDTH + 1];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    attr_set(in_color ? looks[style].with_color : looks[style].without,
+             (short)(in_color ? style : 0), NULL);
+    if (x < CANVAS_WIDTH)
+        mvaddnstr(top_margin() + y, left_margin() + x, text, CANVAS_WIDTH - x);
+    return x + (int)strlen(text);
+}
+
+void canvas_rule(int y)
+{
+    for (int x = 1; x < CANVAS_WIDTH - 1; x++) {
+        attrset(A_NORMAL);
+        mvaddstr(top_margin() + y, left_margin() + x, in_unicode ? "\u2500" : "-");
+    }
+}
+
+const char *canvas_dot(void)
+{
+    return in_unicode ? "\u00b7" : ".";
+}
+
+/* A tap on a touchpad brings its press and its release under one KEY_MOUSE. */
+static struct input read_click(void)
+{
+    struct input click = {.key = INPUT_OTHER};
+    for (MEVENT event; getmouse(&event) == OK;) {
+        if (event.bstate & (BUTTON1_PRESSED | BUTTON3_PRESSED))
+            click = (struct input){event.bstate & BUTTON1_PRESSED ? INPUT_CLICK : INPUT_RIGHT_CLICK,
+                                   event.y - top_margin(), event.x - left_margin()};
+    }
+    return click;
+}
+
+static int translate(int code)
+{
+    static const int meanings[][2] = {
+        {KEY_UP, INPUT_UP},       {KEY_DOWN, INPUT_DOWN},
+        {KEY_LEFT, INPUT_LEFT},   {KEY_RIGHT, INPUT_RIGHT},
+        {KEY_ENTER, INPUT_ENTER}, {'\n', INPUT_ENTER},
+        {'\t', INPUT_TAB},        {ESCAPE, INPUT_ESCAPE},
+        {DELETE, INPUT_ERASE},    {KEY_BACKSPACE, INPUT_ERASE},
+        {'\b', INPUT_ERASE},
+    };
+    for (size_t i = 0; i < COUNT_OF(meanings); i++) {
+        if (code == meanings[i][0])
+            return meanings[i][1];
+    }
+    return code >= ' ' && code <= '~' ? code : INPUT_OTHER;
+}
+
+/* The letters of a sequence that ncurses does not know must not be taken for keys. */
+static bool skip_unknown_sequence(void)
+{
+    int code = getch();
+    if (code != '[' && code != 'O') {
+        if (code != ERR)
+            ungetch(code);
+        return false;
+    }
+    do
+        code = getch();
+    while (code >= ' ' && code < '@');
+    return true;
+}
+
+bool canvas_read(struct input *input)
+{
+    int code = getch();
+    if (code == CONTROL_L)
+        clearok(curscr, TRUE);
+    if (code == KEY_MOUSE)
+        *input = read_click();
+    else if (code == ESCAPE && skip_unknown_sequence())
+        *input = (struct input){.key = INPUT_OTHER};
+    else
+        *input = (struct input){.key = translate(code)};
+    return code != ERR;
+}

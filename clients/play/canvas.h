@@ -1,0 +1,65 @@
+/* The terminal, as an 80x24 canvas in the middle of the window. All of ncurses is behind this. */
+#ifndef CLIENTS_PLAY_CANVAS_H
+#define CLIENTS_PLAY_CANVAS_H
+
+#include "protocol/text.h"
+
+enum { CANVAS_WIDTH = 80, CANVAS_HEIGHT = 24 };
+
+/* Styles only decorate: the characters alone must tell everything. */
+enum style {
+    STYLE_PLAIN,
+    STYLE_GOOD,
+    STYLE_BAD,
+    STYLE_NOTICE,
+    STYLE_HEADING,
+    STYLE_BAR,
+    STYLE_WATER,
+    STYLE_MISS,
+    STYLE_SHIP,
+    STYLE_HIT,
+    STYLE_CURSOR,
+    STYLE_PREVIEW,
+    STYLE_COUNT,
+};
+
+/* A key is a printable ASCII character, or one of these. */
+enum {
+    INPUT_OTHER = 256,
+    INPUT_UP,
+    INPUT_DOWN,
+    INPUT_LEFT,
+    INPUT_RIGHT,
+    INPUT_ENTER,
+    INPUT_TAB,
+    INPUT_ESCAPE,
+    INPUT_ERASE,
+    INPUT_CLICK,
+    INPUT_RIGHT_CLICK,
+};
+
+struct input {
+    int key;
+    int y, x; /* of a click, on the canvas */
+};
+
+/* False, with a message on stderr, if this kind of terminal will not do. */
+bool canvas_open(void);
+void canvas_close(void);
+
+/* Starts a frame. False if the window is too small, which the frame then says. */
+bool canvas_begin(void);
+void canvas_show(void);
+bool canvas_fits(void);
+
+/* Cut off at the canvas's edge. Returns the column after the text. */
+int canvas_put(int y, int x, enum style style, const char *format, ...) PRINTF_LIKE(4, 5);
+void canvas_rule(int y);
+
+/* What stands for open water: one column wide. */
+const char *canvas_dot(void);
+
+/* False if no input is waiting. */
+bool canvas_read(struct input *input);
+
+#endif

@@ -1,0 +1,85 @@
+/* Lays out a game: the title bar, the panels, the prompt and the keys. */
+#include "clients/play/ui.h"
+
+#include "protocol/placement.h"
+
+#include <stdio.h>
+
+static void draw_title(const struct view *view)
+{
+    char title[CANVAS_WIDTH] = "Robot World", detail[CANVAS_WIDTH];
+    if (view->kind == PLAY_BATTLESHIP)
+        snprintf(title, sizeof title, "Battleship against %s", view->enemy.text);
+    int left = (int)((view->clock_ends - clock_now() + SECOND - 1) / SECOND);
+    left = left > 0 ? left : 0;
+    if (view->in_room && !state_is_over(view->state))
+        snprintf(detail, sizeof detail, "Clock %d:%02d  Shots %d", left / 60, left % 60,
+                 view->shots);
+    else
+        snprintf(detail, sizeof detail, "Shots %d", view->shots);
+    ui_draw_title(title, detail);
+}
+
+static void draw_verdict(const struct view *view)
+{
+    bool won = view->state == STATE_WON, lost = view->state == STATE_LOST;
+    int x = canvas_put(PROMPT_ROW, 1, lost ? STYLE_HIT : STYLE_PREVIEW, " %s ",
+                       won    ? "VICTORY"
+                       : lost ? "DEFEAT"
+                              : "DRAW");
+    if (view->kind == PLAY_BATTLESHIP)
+        canvas_put(PROMPT_ROW, x + 1, STYLE_PLAIN,
+                   "The enemy's fleet is shown, in small letters where you hit it.");
+    else if (!won)
+        canvas_put(PROMPT_ROW, x + 1, STYLE_PLAIN, "The robots are shown: P is protected, R not.");
+}
+
+static void draw_prompt(const struct ui *ui)
+{
+    const struct client *client = &ui->client;
+    int ship = held_ship(ui);
+    if (state_is_over(client->game.view.state))
+        draw_verdict(&client->game.view);
+    else if (client_awaits_player(client))
+        canvas_put(PROMPT_ROW, 1, STYLE_NOTICE, "Your shot at %s is in. Waiting for %s to fire.",
+                   cell_name(client->game.aimed).text, client->game.view.enemy.text);
+    else if (client_is_busy(client) && clock_now() - client->ordered_at > SECOND / 4)
+        canvas_put(PROMPT_ROW, 1, STYLE_NOTICE, "Waiting for the server...");
+    else if (ship != NO_SHIP)
+        canvas_put(PROMPT_ROW, 1, STYLE_HEADING, "Place your %s (%d cells): %s %s", ship_name(ship),
+                   ship_length(ship), cell_name(ui->bow).text, ui->down ? "down" : "across");
+    else
+        canvas_put(PROMPT_ROW, 1, STYLE_HEADING, "Your shot: %s", cell_name(ui->aim).text);
+}
+
+static const char *keys_in_play(const struct ui *ui)
+{
+    const struct view *view = &ui->client.game.view;
+    if (client_awaits_player(&ui->client))
+        return "Arrows|aim|x|resign|q|quit";
+    if (held_ship(ui) != NO_SHIP)
+        return "Arrows|move|r|rotate|Enter|place|a|random|Tab|next|x|resign|q|quit";
+    if (fleet_can_move(ui))
+        return "Arrows|aim|Enter|fire|a|new fleet|Tab|move a ship|x|resign|q|quit";
+    if (view->kind == PLAY_ROBOTS || view->in_room)
+        return "Arrows|aim|Enter/click|fire|x|resign|q|quit";
+    return "Arrows|aim|Enter/click|fire|?|hint|x|resign|q|quit";
+}
+
+void game_page_draw(const struct ui *ui)
+{
+    const struct current_game *game = &ui->client.game;
+    draw_title(&game->view);
+    if (game->judged && !ui->table_hidden)
+        ui_draw_ranking(ui, game->view.kind, LEFT_PANEL);
+    else
+        panel_draw_own(ui);
+    if (game->view.kind == PLAY_ROBOTS)
+        panel_draw_field(ui);
+    else
+        panel_draw_target(ui);
+    draw_prompt(ui);
+    ui_draw_keys(game->judged                      ? "n|menu|t|hide or show the scores|q|quit"
+                 : state_is_over(game->view.state) ? "n|menu|q|quit"
+                                                   : keys_in_play(ui));
+}

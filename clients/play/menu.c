@@ -1,0 +1,155 @@
+/* The first page: a game, an opponent, a room, a name. */
+#include "clients/play/ui.h"
+
+enum item { ITEM_BATTLESHIP, ITEM_ROBOTS, ITEM_ROOM, ITEM_NAME, ITEM_SCORES, ITEM_QUIT, ITEMS };
+enum { BANNER_ROW = 2, FIRST_ITEM_ROW = 8, ITEM_COLUMN = 16, VALUE_COLUMN = 34 };
+
+static const struct {
+    const char *label, *about;
+} items[ITEMS] = {
+    {"Battleship", NULL},
+    {"Robot World", "Five hidden robots, which jump when they are hit."},
+    {"Two players", "Battleship against whoever names the same room on this server."},
+    {"Your name", "With a name, your wins can enter the high scores."},
+    {"High scores", "The fewest shots, for each game."},
+    {"Quit", ""},
+};
+
+static const char *about_opponent(const struct name *opponent)
+{
+    return name_is(opponent, "random")     ? "Easy: it fires anywhere."
+           : name_is(opponent, "hunter")   ? "Medium: it searches, and finishes off what it hits."
+           : name_is(opponent, "expert")   ? "Hard: it plays the odds, and hides its fleet well."
+           : name_is(opponent, "practice") ? "Target practice: it never fires back."
+                                           : "A script: a fixed fleet and a fixed list of shots.";
+}
+
+static void draw_banner(void)
+{
+    static const char *const banner[] = {
+        "  ___   ___   ___   ___    ___   ___   ___   ___ ",
+        " / __| | _ \\ |_ _| |   \\  | __| |_ _| | _ \\ | __|",
+        "| (_ | |   /  | |  | |) | | _|   | |  |   / | _| ",
+        " \\___| |_|_\\ |___| |___/  |_|   |___| |_|_\\ |___|",
+    };
+    for (int i = 0; i < (int)COUNT_OF(banner); i++)
+        canvas_put(BANNER_ROW + i, ITEM_COLUMN - 1, STYLE_NOTICE, "%s", banner[i]);
+}
+
+static void draw_field(const struct ui *ui, enum item item, const char *label, const char *value)
+{
+    int y = FIRST_ITEM_ROW + (int)item;
+    if (ui->editing && ui->menu_item == (int)item)
+        canvas_put(y, canvas_put(y, VALUE_COLUMN, STYLE_PLAIN, "%s", label), STYLE_CURSOR, "%s_",
+                   ui->draft.text);
+    else if (value[0] != '\0')
+        canvas_put(y, VALUE_COLUMN, STYLE_PLAIN, "%s%s", label, value);
+}
+
+void menu_draw(const struct ui *ui)
+{
+    const struct wishes *wishes = &ui->client.wishes;
+    ui_draw_title("Choose a game", ui->local ? "private server" : "");
+    draw_banner();
+    for (int item = 0; item < ITEMS; item++) {
+        bool chosen = item == ui->menu_item;
+        canvas_put(FIRST_ITEM_ROW + item, ITEM_COLUMN, chosen ? STYLE_BAR : STYLE_PLAIN, "%c %-13s",
+                   chosen ? '>' : ' ', items[item].label);
+    }
+    canvas_put(FIRST_ITEM_ROW, VALUE_COLUMN, STYLE_PLAIN, "against < %s >", wishes->opponent.text);
+    draw_field(ui, ITEM_ROOM, "in room ", wishes->room.text);
+    draw_field(ui, ITEM_NAME, "", wishes->player.text);
+    const char *about = items[ui->menu_item].about;
+    canvas_put(PROMPT_ROW, 1, STYLE_HEADING, "%s",
+               ui->editing ? "Type a name: letters and digits, with _ . or - between them."
+               : about     ? about
+                           : about_opponent(&wishes->opponent));
+    ui_draw_keys(ui->editing ? "Enter|done|Esc|cancel"
+                             : "Up/Down|choose|Left/Right|opponent|Enter|go|q|quit");
+}
+
+static void change_opponent(struct client *client, int step)
+{
+    int count = client->offer_count, at = 0;
+    while (at < count && !name_is(&client->offers[at].name, client->wishes.opponent.text))
+        at++;
+    if (count > 0)
+        client->wishes.opponent = client->offers[(at + count + step) % count].name;
+}
+
+static struct name *edited_name(struct ui *ui)
+{
+    return ui->menu_item == ITEM_ROOM ? &ui->client.wishes.room : &ui->client.wishes.player;
+}
+
+static void type_into(struct name *name, char key)
+{
+    char longer[NAME_LIMIT + 1];
+    size_t length = strlen(name->text);
+    struct name checked;
+    memcpy(longer, name->text, length);
+    longer[length] = key;
+    if (text_to_name((struct text){longer, length + 1}, &checked))
+        *name = checked;
+}
+
+static void edit(struct ui *ui, int key)
+{
+    if (key < INPUT_OTHER)
+        type_into(&ui->draft, (char)key);
+    else if (key == INPUT_ERASE && !name_is(&ui->draft, ""))
+        ui->draft.text[strlen(ui->draft.text) - 1] = '\0';
+    else if (key == INPUT_ENTER)
+        *edited_name(ui) = ui->draft;
+    ui->editing = key != INPUT_ENTER && key != INPUT_ESCAPE;
+    if (key == INPUT_ENTER && ui->menu_item == ITEM_ROOM && !name_is(&ui->draft, ""))
+        order_room(&ui->client);
+}
+
+static void choose(struct ui *ui)
+{
+    struct client *client = &ui->client;
+    if (ui->menu_item == ITEM_BATTLESHIP || ui->menu_item == ITEM_ROBOTS) {
+        order_game(client, ui->menu_item == ITEM_ROBOTS ? PLAY_ROBOTS : PLAY_BATTLESHIP);
+    } else if (ui->menu_item == ITEM_ROOM && ui->local) {
+        messages_add(&client->log, TONE_NOTICE,
+                     "Two players need a shared server: start gridfired, and leave out --local.");
+    } else if (ui->menu_item == ITEM_ROOM || ui->menu_item == ITEM_NAME) {
+        ui->editing = true;
+        ui->draft = *edited_name(ui);
+    } else if (ui->menu_item == ITEM_SCORES) {
+        ui->on_scores_page = true;
+        client_ask_scores(client, PLAY_BATTLESHIP);
+        client_ask_scores(client, PLAY_ROBOTS);
+    } else {
+        ui->done = true;
+    }
+}
+
+static void click(struct ui *ui, struct input input)
+{
+    int item = input.y - FIRST_ITEM_ROW;
+    if (item < 0 || item >= ITEMS)
+        return;
+    ui->menu_item = item;
+    if (item == ITEM_BATTLESHIP && input.x >= VALUE_COLUMN)
+        change_opponent(&ui->client, input.x <= VALUE_COLUMN + (int)strlen("against <") ? -1 : 1);
+    else
+        choose(ui);
+}
+
+void menu_take(struct ui *ui, struct input input)
+{
+    if (ui->editing)
+        edit(ui, input.key);
+    else if (input.key == INPUT_UP)
+        ui->menu_item = (ui->menu_item + ITEMS - 1) % ITEMS;
+    else if (input.key == INPUT_DOWN || input.key == INPUT_TAB)
+        ui->menu_item = (ui->menu_item + 1) % ITEMS;
+    else if (input.key == INPUT_LEFT || input.key == INPUT_RIGHT)
+        change_opponent(&ui->client, input.key == INPUT_LEFT ? -1 : 1);
+    else if (input.key == INPUT_ENTER)
+        choose(ui);
+    else if (input.key == INPUT_CLICK)
+        click(ui, input);
+}

@@ -1,0 +1,223 @@
+/* gridfire play: the options, the private server, and the loop between keys and replies. */
+#include "clients/common/local_server.h"
+#include "clients/play/ui.h"
+#include "clients/subcommands.h"
+#include "protocol/flags.h"
+
+#include <err.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { TICK_MILLISECONDS = 100 };
+
+/* Keys typed ahead wait this long for the reply that gives them their meaning. */
+#define TYPE_AHEAD (250 * MILLISECOND)
+
+static const char usage[] =
+    "Usage: gridfire play [OPTION...]\n"
+    "Battleship and Robot World on a full screen, by keys or mouse.\n\n" ADDRESS_USAGE
+    "  --local       start a private server, which ends with the program\n"
+    "  --opponents DIR  with --local, offer each NAME.conf in DIR\n"
+    "  --name WHO    your name, for the high scores and for the other player\n"
+    "  --seed N      play the same game every time\n"
+    "  --opponent NAME  start Battleship against this opponent\n"
+    "  --room NAME   play whoever names the same room\n"
+    "  --resume ID   take up an unfinished game\n";
+
+static volatile sig_atomic_t stop_signal;
+
+static void note_signal(int number)
+{
+    stop_signal = number;
+}
+
+static void catch_signals(void)
+{
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        sigaction(numbers[i], &(struct sigaction){.sa_handler = note_signal}, NULL);
+}
+
+/* So that the shell sees an interruption, and stops a loop that runs this program. */
+static void die_of(int number)
+{
+    fflush(stdout);
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static struct name flag_name(const char *flag, const char *value)
+{
+    struct name name;
+    if (!text_to_name(text_of(value), &name))
+        errx(EXIT_USAGE, "%s takes up to %d letters and digits, with _ . or - between, not '%s'",
+             flag, NAME_LIMIT, text_quote(text_of(value)).text);
+    return name;
+}
+
+static void take_option(struct ui *ui, int option)
+{
+    struct wishes *wishes = &ui->client.wishes;
+    ui->local |= option == 'l';
+    wishes->seeded |= option == 's';
+    if (option == 'n')
+        wishes->player = flag_name("--name", optarg);
+    else if (option == 'o')
+        wishes->opponent = flag_name("--opponent", optarg);
+    else if (option == 'm')
+        wishes->room = flag_name("--room", optarg);
+    else if (option == 's')
+        wishes->seed = flag_number("--seed", optarg, 0, UINT64_MAX);
+    else if (option == 'r' && !client_set_id(&ui->client, text_of(optarg)))
+        errx(EXIT_USAGE, "'%s' is not a game's id", text_quote(text_of(optarg)).text);
+}
+
+static void refuse_conflicts(const struct ui *ui, const char *folder)
+{
+    const struct client *client = &ui->client;
+    bool room = !name_is(&client->wishes.room, ""), resume = client->game.id[0] != '\0';
+    bool opponent = !name_is(&client->wishes.opponent, "");
+    if (ui->local && (client->dialer.address.host || client->dialer.address.port || room || resume))
+        errx(EXIT_USAGE, "--local starts a new, private server, so it goes with none of --host, "
+                         "--port, --room and --resume");
+    if (folder && !ui->local)
+        errx(EXIT_USAGE, "--opponents needs --local; any other server has its own");
+    if (room && (opponent || client->wishes.seeded))
+        errx(EXIT_USAGE, "--room goes with neither --opponent nor --seed");
+    if (resume && (room || opponent))
+        errx(EXIT_USAGE, "--resume goes with neither --room nor --opponent");
+}
+
+/* Returns the folder of --opponents, if any. */
+static const char *read_options(struct ui *ui, int argc, char **argv)
+{
+    static const struct option options[] = {COMMON_OPTIONS,
+                                            {"local", no_argument, NULL, 'l'},
+                                            {"opponents", required_argument, NULL, 'd'},
+                                            {"name", required_argument, NULL, 'n'},
+                                            {"seed", required_argument, NULL, 's'},
+                                            {"opponent", required_argument, NULL, 'o'},
+                                            {"room", required_argument, NULL, 'm'},
+                                            {"resume", required_argument, NULL, 'r'},
+                                            {0}};
+    const char *folder = NULL;
+    struct address *address = &ui->client.dialer.address;
+    for (int option; (option = next_option(argc, argv, options, usage, address)) != -1;) {
+        if (option == 'd')
+            folder = optarg;
+        take_option(ui, option);
+    }
+    if (optind < argc)
+        errx(EXIT_USAGE, "play takes only options, not '%s'; --help lists them",
+             text_quote(text_of(argv[optind])).text);
+    refuse_conflicts(ui, folder);
+    return folder;
+}
+
+static bool start_private_server(struct local_server *server, const char *folder)
+{
+    char *installed = realpath(beside_this_program("../share/gridfire/opponents"), NULL);
+    if (!folder)
+        folder = installed;
+    const char *options[] = {"--idle-timeout", "0", folder ? "--opponents" : NULL, folder, NULL};
+    bool started = local_server_start(server, beside_this_program("gridfired"), options);
+    free(installed);
+    return started;
+}
+
+static bool holds_keys(const struct client *client)
+{
+    return client_is_busy(client) && clock_now() - client->ordered_at < TYPE_AHEAD;
+}
+
+/* `server_log` is the private server's, or -1. False if that server has ended. */
+static bool wait_for_events(const struct client *client, int server_log)
+{
+    struct pollfd entries[] = {{STDIN_FILENO, holds_keys(client) ? 0 : POLLIN, 0},
+                               {server_log, POLLIN, 0},
+                               link_poll_entry(&client->link)};
+    poll(entries, COUNT_OF(entries), TICK_MILLISECONDS);
+    if (entries[0].revents & (POLLHUP | POLLERR))
+        stop_signal = SIGHUP;
+    char ignored[256];
+    return entries[1].revents == 0 || read(server_log, ignored, sizeof ignored) != 0;
+}
+
+static bool run(struct ui *ui, int server_log)
+{
+    struct client *client = &ui->client;
+    client_begin(client);
+    if (!name_is(&client->wishes.room, ""))
+        order_room(client);
+    else if (!name_is(&client->wishes.opponent, ""))
+        order_game(client, PLAY_BATTLESHIP);
+    while (!stop_signal) {
+        client_serve(client);
+        for (struct input input; !ui->done && !holds_keys(client) && canvas_read(&input);)
+            ui_take(ui, input);
+        if (ui->done)
+            break;
+        ui_draw(ui);
+        if (!wait_for_events(client, server_log))
+            return false;
+    }
+    return true;
+}
+
+static void say_how_to_resume(const struct client *client)
+{
+    const struct current_game *game = &client->game;
+    if (game->id[0] == '\0' || state_is_over(game->view.state))
+        return;
+    printf("Your game is not over%s. To go on:\n  gridfire play --host %s --port %d --resume %s",
+           game->view.in_room ? ", and its clock is running" : "", client->dialer.address.host,
+           client->dialer.address.port, game->id);
+    printf("%s%s\n", name_is(&client->wishes.player, "") ? "" : " --name ",
+           client->wishes.player.text);
+}
+
+static int connect_and_play(struct ui *ui, int server_log)
+{
+    struct client *client = &ui->client;
+    if (!link_open_script(&client->link, &client->dialer.address)) {
+        messages_add(&client->log, TONE_BAD, "%s", client->link.problem);
+        for (int i = 0; i < client->log.count; i++)
+            warnx("%s", client->log.shown[i].text);
+        warnx("to play without a server, use --local");
+        return EXIT_NO_SERVER;
+    }
+    catch_signals();
+    if (!canvas_open())
+        return EXIT_USAGE;
+    bool server_lasted = run(ui, server_log);
+    canvas_close();
+    if (!server_lasted) {
+        warnx("the private server has ended");
+        return EXIT_NO_SERVER;
+    }
+    if (!ui->local)
+        say_how_to_resume(client);
+    return EXIT_SUCCESS;
+}
+
+int play_main(int argc, char **argv)
+{
+    static struct ui ui = {.picked = NO_SHIP}; /* static for the sake of its dialer */
+    const char *folder = read_options(&ui, argc, argv);
+    if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
+        errx(EXIT_USAGE, "play needs a terminal; for scripts there is 'gridfire send'");
+    struct local_server server = {.log = -1};
+    if (ui.local && !start_private_server(&server, folder))
+        return EXIT_NO_SERVER;
+    if (ui.local)
+        ui.client.dialer.address = server.address;
+    address_complete(&ui.client.dialer.address);
+    int exit_code = connect_and_play(&ui, server.log);
+    client_close(&ui.client);
+    local_server_stop(&server, SIGTERM);
+    if (stop_signal)
+        die_of(stop_signal);
+    return exit_code;
+}

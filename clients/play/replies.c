@@ -1,0 +1,216 @@
+/* Takes in the server's answers, each with the request that it belongs to. */
+#include "clients/play/client.h"
+
+#include "clients/play/story.h"
+#include "protocol/answer.h"
+
+static bool is_scripted(const struct client *client, const struct name *opponent)
+{
+    for (int i = 0; i < client->offer_count; i++) {
+        if (name_is(&client->offers[i].name, opponent->text))
+            return client->offers[i].scripted;
+    }
+    return false;
+}
+
+/* Only an explanation: whether a win has counted is read from SCORES. */
+static const char *why_unranked(const struct client *client, struct text reply)
+{
+    struct name opponent = value_as_name(reply, "opponent");
+    return client->wishes.seeded                 ? "the game had a seed"
+           : is_scripted(client, &opponent)      ? "the opponent was a script"
+           : name_is(&client->wishes.player, "") ? "give your name in the menu first"
+                                                 : NULL;
+}
+
+static void take_new(struct client *client, struct text reply)
+{
+    if (!client_set_id(client, answer_value(reply, "id"))) {
+        messages_add(&client->log, TONE_BAD, "The server gave the game no usable id.");
+        return;
+    }
+    client->log = (struct messages){0};
+    client->game.unranked = why_unranked(client, reply);
+    client_ask_scores(client, text_is(answer_value(reply, "game"), "robots") ? PLAY_ROBOTS
+                                                                             : PLAY_BATTLESHIP);
+    client_ask(client, ASK_STATUS, "STATUS");
+}
+
+static void take_status(struct client *client, struct text reply)
+{
+    struct current_game *game = &client->game;
+    struct view now = view_read(reply, clock_now());
+    if (now.kind == PLAY_ROBOTS) /* its STATUS does not repeat the cell */
+        now.last_cell = now.shots == game->view.shots + 1 ? game->aimed
+                        : game->known                     ? game->view.last_cell
+                                                          : NO_CELL;
+    if (game->known)
+        story_continue(&client->log, &game->view, &now);
+    else
+        story_begin(&client->log, &now);
+    if (now.shots != game->view.shots || state_is_over(now.state))
+        game->hint = NO_CELL;
+    game->view = now;
+    game->known = true;
+    game->outdated = false;
+    if (state_is_over(now.state) && !game->revealed) {
+        client_ask(client, ASK_REVEAL, "REVEAL");
+        client_ask_scores(client, now.kind);
+    }
+}
+
+/* The old connection no longer holds the game, so what has not happened by now never will. */
+static bool order_has_run(enum request order, const struct view *before, const struct view *now)
+{
+    if (state_is_over(now->state))
+        return true;
+    if (order == ASK_PLACE)
+        return memcmp(&before->own, &now->own, sizeof now->own) != 0;
+    return order == ASK_FIRE && now->shots != before->shots;
+}
+
+static void take_resumed(struct client *client, struct text reply)
+{
+    const struct view before = client->game.view, *now = &client->game.view;
+    take_status(client, reply);
+    if (order_has_run(client->order, &before, now)) {
+        client->game.placements += client->order == ASK_PLACE;
+        client->order = ASK_NOTHING;
+    }
+    client->attached = true;
+    if (client->order == ASK_NOTHING && is_cell(now->pending))
+        order_shot(client, now->pending);
+    else
+        client_send_order(client);
+}
+
+static void take_hint(struct client *client, struct text reply)
+{
+    struct current_game *game = &client->game;
+    game->hint = value_as_cell(reply, "cell");
+    if (!is_cell(game->hint))
+        return;
+    game->hints++;
+    messages_add(&client->log, TONE_NOTICE, "Hint: try %s.%s", cell_name(game->hint).text,
+                 game->unranked ? "" : " With a hint, this game no longer counts as a high score.");
+    if (!game->unranked)
+        game->unranked = "you took a hint";
+}
+
+static void judge_win(struct client *client, const struct ranking *before)
+{
+    struct current_game *game = &client->game;
+    int rank = ranking_entered(before, &client->incoming, &client->wishes.player, game->view.shots);
+    game->judged = true;
+    if (game->unranked)
+        messages_add(&client->log, TONE_PLAIN, "This win does not count as a high score: %s.",
+                     game->unranked);
+    else if (rank > 0)
+        messages_add(&client->log, TONE_GOOD, "You have entered the high-score table, at rank %d!",
+                     rank);
+}
+
+static void take_scores(struct client *client, enum play_kind kind)
+{
+    const struct view *view = &client->game.view;
+    client->incoming.known = true;
+    if (view->state == STATE_WON && view->kind == kind && !view->in_room && !client->game.judged)
+        judge_win(client, &client->rankings[kind]);
+    client->rankings[kind] = client->incoming;
+    client->incoming = (struct ranking){0};
+}
+
+static void take_refusal(struct client *client, enum request request, struct text reply)
+{
+    struct text sentence = answer_sentence(reply);
+    bool taken = text_is(answer_word(reply), "no-game");
+    if (request == ASK_BATTLESHIP_SCORES || request == ASK_ROBOT_SCORES)
+        return; /* the table says that it is not to be had */
+    bool expired = text_is(answer_word(reply), "unknown-id");
+    if (!taken && !expired) {
+        messages_add(&client->log, TONE_BAD, "%.*s", (int)sentence.length, sentence.start);
+        if (request == ASK_RESUME) /* the game may still be there */
+            client_redial(client);
+        return;
+    }
+    if (taken)
+        messages_add(&client->log, TONE_BAD, "The game is gone: another connection has taken it.");
+    else
+        messages_add(&client->log, TONE_BAD, "The game is gone: %.*s", (int)sentence.length,
+                     sentence.start);
+    client->game = (struct current_game){0};
+    client->order = ASK_NOTHING;
+    client->attached = true;
+}
+
+static void take_success(struct client *client, enum request request, struct text reply)
+{
+    switch (request) {
+    case ASK_NEW:
+        take_new(client, reply);
+        break;
+    case ASK_PLACE:
+        client->game.placements++;
+        client->game.outdated = true;
+        break;
+    case ASK_HINT:
+        take_hint(client, reply);
+        break;
+    case ASK_RESUME:
+        take_resumed(client, reply);
+        break;
+    case ASK_STATUS:
+    case ASK_NEWS:
+        take_status(client, reply);
+        break;
+    case ASK_REVEAL:
+        client->game.revealed = true;
+        break;
+    case ASK_INFO:
+        client->move_time = (int)answer_number(reply, "move_time");
+        break;
+    case ASK_OPPONENTS:
+        if (name_is(&client->wishes.opponent, ""))
+            client->wishes.opponent = value_as_name(reply, "default");
+        break;
+    case ASK_BATTLESHIP_SCORES:
+    case ASK_ROBOT_SCORES:
+        take_scores(client, request == ASK_ROBOT_SCORES ? PLAY_ROBOTS : PLAY_BATTLESHIP);
+        break;
+    default: /* the STATUS behind a FIRE or a RESIGN tells all */
+        client->game.outdated = true;
+        break;
+    }
+}
+
+static bool is_about_a_game(enum request request)
+{
+    return request >= ASK_PLACE && request <= ASK_REVEAL;
+}
+
+void client_take_reply(struct client *client, enum request request, struct text reply)
+{
+    if (request == client->order)
+        client->order = ASK_NOTHING;
+    if (is_about_a_game(request) && client->game.id[0] == '\0') { /* the player has left it */
+        if (request == ASK_RESUME) {
+            client->attached = true;
+            client_send_order(client);
+        }
+    } else if (answer_kind(reply) == ANSWER_OK) {
+        take_success(client, request, reply);
+    } else {
+        take_refusal(client, request, reply);
+    }
+}
+
+void client_take_row(struct client *client, enum request request, struct text row)
+{
+    if (request == ASK_REVEAL)
+        chart_reveal(&client->game.secrets, row);
+    else if (request == ASK_BATTLESHIP_SCORES || request == ASK_ROBOT_SCORES)
+        ranking_add(&client->incoming, row);
+    else if (request == ASK_OPPONENTS && client->offer_count < OFFER_LIMIT)
+        client->offers[client->offer_count++] = (struct offer){
+            value_as_name(row, "name"), text_is(answer_value(row, "kind"), "script")};
+}

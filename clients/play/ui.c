@@ -1,0 +1,182 @@
+#include "clients/play/ui.h"
+
+enum page { PAGE_MENU, PAGE_SCORES, PAGE_WAITING, PAGE_GAME };
+
+static enum page current_page(const struct ui *ui)
+{
+    const struct client *client = &ui->client;
+    if (client->game.known)
+        return PAGE_GAME;
+    if (client->order == ASK_NEW || client->game.id[0] != '\0')
+        return PAGE_WAITING;
+    return ui->on_scores_page ? PAGE_SCORES : PAGE_MENU;
+}
+
+void ui_draw_title(const char *title, const char *detail)
+{
+    canvas_put(0, 0, STYLE_BAR, " GRIDFIRE  %-69s", title);
+    canvas_put(0, CANVAS_WIDTH - 2 - (int)strlen(detail), STYLE_BAR, " %s ", detail);
+}
+
+void ui_draw_keys(const char *keys)
+{
+    int x = 1;
+    canvas_put(KEYS_ROW, 0, STYLE_PLAIN, "%79s", "");
+    for (struct text rest = text_of(keys); rest.length > 0;) {
+        struct text key = text_take_until(&rest, '|');
+        struct text use = text_take_until(&rest, '|');
+        x = canvas_put(KEYS_ROW, x, STYLE_NOTICE, "%.*s", (int)key.length, key.start);
+        x = canvas_put(KEYS_ROW, x, STYLE_PLAIN, " %.*s", (int)use.length, use.start) + 2;
+    }
+}
+
+void ui_draw_ranking(const struct ui *ui, enum play_kind kind, int x)
+{
+    const struct ranking *ranking = &ui->client.rankings[kind];
+    canvas_put(PANEL_ROW, x, STYLE_HEADING, "High scores: %s",
+               kind == PLAY_ROBOTS ? "Robot World" : "Battleship");
+    canvas_put(PANEL_ROW + 1, x, STYLE_PLAIN, "%s",
+               ranking->count > 0 ? "   Name             Shots Date"
+               : ranking->known   ? "Nobody has a score yet."
+                                  : "The server has sent no table.");
+    for (int i = 0; i < ranking->count; i++) {
+        const struct ranking_row *row = &ranking->rows[i];
+        bool own = name_is(&row->name, ui->client.wishes.player.text);
+        canvas_put(PANEL_ROW + 2 + i, x, own ? STYLE_GOOD : STYLE_PLAIN, "%2d %-17.17s%c%4d %.10s",
+                   i + 1, row->name.text, strlen(row->name.text) > 17 ? '~' : ' ', row->shots,
+                   row->date.text);
+    }
+}
+
+static void draw_scores_page(const struct ui *ui)
+{
+    ui_draw_title("High scores", "");
+    ui_draw_ranking(ui, PLAY_BATTLESHIP, LEFT_PANEL);
+    ui_draw_ranking(ui, PLAY_ROBOTS, RIGHT_PANEL);
+    canvas_put(RULE_ROW - 2, LEFT_PANEL, STYLE_PLAIN,
+               "A win counts with a name, no seed, no hint and no scripted opponent.");
+    ui_draw_keys("Enter|menu|q|quit");
+}
+
+static void draw_waiting_page(const struct ui *ui)
+{
+    const struct client *client = &ui->client;
+    ui_draw_title(client_awaits_player(client) ? "Two players" : "", "");
+    ui_draw_keys("Esc|leave|q|quit");
+    if (!client_awaits_player(client)) {
+        canvas_put(5, LEFT_PANEL, STYLE_PLAIN, "Waiting for the server...");
+        return;
+    }
+    int left = ROOM_WAIT_SECONDS - (int)((clock_now() - client->ordered_at) / SECOND);
+    left = left > 0 ? left : 0;
+    const char *room = client->wishes.room.text;
+    canvas_put(5, LEFT_PANEL, STYLE_HEADING, "Waiting for another player in room %s", room);
+    canvas_put(7, LEFT_PANEL, STYLE_PLAIN, "They can join on this server with either of:");
+    canvas_put(8, LEFT_PANEL + 2, STYLE_NOTICE, "gridfire play --room %s", room);
+    canvas_put(9, LEFT_PANEL + 2, STYLE_NOTICE, "NEW battleship room=%s", room);
+    canvas_put(11, LEFT_PANEL, STYLE_PLAIN, "You will have %d seconds for each shot.",
+               client->move_time);
+    canvas_put(PROMPT_ROW, 1, STYLE_HEADING, "Giving up in %d:%02d.", left / 60, left % 60);
+}
+
+static void draw_log(const struct messages *log)
+{
+    static const enum style styles[] = {[TONE_PLAIN] = STYLE_PLAIN,
+                                        [TONE_GOOD] = STYLE_GOOD,
+                                        [TONE_BAD] = STYLE_BAD,
+                                        [TONE_NOTICE] = STYLE_NOTICE};
+    canvas_rule(RULE_ROW);
+    for (int i = 0; i < log->count; i++)
+        canvas_put(RULE_ROW + 1 + i, 1, styles[log->shown[i].tone], "%s", log->shown[i].text);
+}
+
+/* These take the place of the page's own prompt. */
+static void draw_interruption(const struct ui *ui)
+{
+    if (ui->question != QUESTION_NONE) {
+        canvas_put(PROMPT_ROW, 1, STYLE_CURSOR, "%-78s",
+                   ui->question == QUESTION_RESIGN ? "Resign this game?"
+                                                   : "Quit? This game cannot be resumed.");
+        ui_draw_keys("y|yes|n|no");
+    } else if (ui->client.lost) {
+        canvas_put(PROMPT_ROW, 1, STYLE_CURSOR, "%-78s", "Reconnecting to the server...");
+    }
+}
+
+void ui_draw(struct ui *ui)
+{
+    static void (*const draw[])(const struct ui *) = {[PAGE_MENU] = menu_draw,
+                                                      [PAGE_SCORES] = draw_scores_page,
+                                                      [PAGE_WAITING] = draw_waiting_page,
+                                                      [PAGE_GAME] = game_page_draw};
+    game_page_follow(ui);
+    if (canvas_begin()) {
+        draw[current_page(ui)](ui);
+        draw_log(&ui->client.log);
+        draw_interruption(ui);
+    }
+    canvas_show();
+}
+
+static void take_answer(struct ui *ui, int key)
+{
+    if (ui->question == QUESTION_QUIT)
+        ui->done = key == 'y' || key == 'q';
+    else if (key == 'y')
+        order_resignation(&ui->client);
+    ui->question = QUESTION_NONE;
+}
+
+static void ask_to_quit(struct ui *ui)
+{
+    const struct view *view = &ui->client.game.view;
+    if (ui->local && view->shots > 0 && !state_is_over(view->state) && canvas_fits())
+        ui->question = QUESTION_QUIT;
+    else
+        ui->done = true;
+}
+
+static int without_synonyms(int key)
+{
+    static const int synonyms[][2] = {{'h', INPUT_LEFT},
+                                      {'j', INPUT_DOWN},
+                                      {'k', INPUT_UP},
+                                      {'l', INPUT_RIGHT},
+                                      {' ', INPUT_ENTER}};
+    if (key < INPUT_OTHER)
+        key = (unsigned char)ascii_lower((char)key);
+    for (size_t i = 0; i < COUNT_OF(synonyms); i++) {
+        if (key == synonyms[i][0])
+            return synonyms[i][1];
+    }
+    return key;
+}
+
+static void pass_to_page(struct ui *ui, struct input input)
+{
+    enum page page = current_page(ui);
+    if (page == PAGE_GAME)
+        game_page_take(ui, input);
+    else if (page == PAGE_MENU)
+        menu_take(ui, input);
+    else if (page == PAGE_SCORES)
+        ui->on_scores_page = false;
+    else if (input.key == INPUT_ESCAPE)
+        order_leave(&ui->client);
+}
+
+void ui_take(struct ui *ui, struct input input)
+{
+    bool typing = ui->editing && canvas_fits();
+    if (input.key == INPUT_OTHER)
+        return;
+    if (!typing)
+        input.key = without_synonyms(input.key);
+    game_page_follow(ui);
+    if (input.key == 'q' && !typing && (ui->question != QUESTION_QUIT || !canvas_fits()))
+        ask_to_quit(ui);
+    else if (canvas_fits() && ui->question != QUESTION_NONE)
+        take_answer(ui, input.key);
+    else if (canvas_fits())
+        pass_to_page(ui, input);
+}

@@ -1,0 +1,159 @@
+/* gridfire send: commands from the arguments or stdin, replies to stdout. */
+#include "clients/common/link.h"
+#include "clients/common/outbox.h"
+#include "clients/subcommands.h"
+#include "protocol/answer.h"
+#include "protocol/flags.h"
+
+#include <err.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { UNSENT_LIMIT = 64 * 1024 };
+
+static const char usage[] =
+    "Usage: gridfire send [--host H] [--port N] [--resume ID] [COMMAND...]\n"
+    "Sends each argument as a command, or else each line of stdin, and prints the\n"
+    "OK, ROW and ERR lines. Exits 0 if all were OK, 1 on an ERR, and 2 if it could\n"
+    "not talk to the server.\n\n" ADDRESS_USAGE "  --resume ID   take up this game first\n";
+
+struct sender {
+    struct link link;
+    struct framer framer;
+    char line[LINE_LIMIT];
+    uint64_t unanswered;
+    bool reading_stdin;
+    int exit_code;
+};
+
+static void queue_frame(struct sender *sender, struct frame frame)
+{
+    sender->unanswered += outbox_add(&sender->link.out, frame);
+}
+
+static void queue_bytes(struct sender *sender, struct text bytes)
+{
+    while (bytes.length > 0) {
+        struct frame frame = framer_next(&sender->framer, sender->line, &bytes);
+        if (frame.kind == FRAME_HANG_UP) {
+            warnx("the input has a Ctrl-C or Ctrl-D in it; nothing after that was sent");
+            sender->exit_code = EXIT_USAGE;
+            sender->reading_stdin = false;
+            return;
+        }
+        queue_frame(sender, frame);
+    }
+}
+
+static void read_stdin(struct sender *sender)
+{
+    char bytes[16 * 1024];
+    ssize_t count = read(STDIN_FILENO, bytes, sizeof bytes);
+    if (count > 0) {
+        queue_bytes(sender, (struct text){bytes, (size_t)count});
+    } else if (count == 0) {
+        queue_frame(sender, framer_finish(&sender->framer, sender->line));
+        sender->reading_stdin = false;
+    } else if (errno != EINTR && errno != EAGAIN) {
+        err(EXIT_USAGE, "cannot read stdin");
+    }
+}
+
+static bool is_done(const struct sender *sender)
+{
+    return !sender->reading_stdin && sender->unanswered == 0;
+}
+
+static void print_answer(struct sender *sender, struct text line)
+{
+    printf("%.*s\n", (int)line.length, line.start);
+    enum answer_kind kind = answer_kind(line);
+    if (kind != ANSWER_ROW)
+        sender->unanswered--;
+    if (kind == ANSWER_ERR && sender->exit_code == EXIT_SUCCESS)
+        sender->exit_code = EXIT_REFUSED;
+    if (kind == ANSWER_OK && text_is(answer_word(line), "bye")) {
+        sender->unanswered = 0;
+        sender->reading_stdin = false;
+    }
+}
+
+/* It never closes its own side early: that would cancel a command that waits. */
+static bool exchange(struct sender *sender)
+{
+    enum link_status status = LINK_TIMEOUT;
+    while (!is_done(sender) && status != LINK_CLOSED) {
+        bool wants_more = sender->reading_stdin && sender->link.out.length < UNSENT_LIMIT;
+        struct pollfd entries[] = {link_poll_entry(&sender->link),
+                                   {wants_more ? STDIN_FILENO : -1, POLLIN, 0}};
+        if (poll(entries, COUNT_OF(entries), WAIT_FOR_EVER) > 0 && entries[1].revents != 0)
+            read_stdin(sender);
+        struct text line;
+        while (!is_done(sender) &&
+               (status = link_read_answer(&sender->link, &line, 0)) == LINK_LINE)
+            print_answer(sender, line);
+        if (fflush(stdout) != 0)
+            err(EXIT_USAGE, "cannot write the replies");
+    }
+    return is_done(sender);
+}
+
+/* Waits for the answer, so that no command is run without its game. */
+static bool resume(struct sender *sender, const char *id)
+{
+    link_send(&sender->link, "RESUME %s", id);
+    struct text line;
+    if (link_read_answer(&sender->link, &line, HANDSHAKE_MILLISECONDS) != LINK_LINE)
+        return false;
+    if (answer_kind(line) != ANSWER_OK) {
+        printf("%.*s\n", (int)line.length, line.start);
+        sender->exit_code = EXIT_REFUSED;
+    }
+    return true;
+}
+
+static void insist_on_one_line(const char *argument)
+{
+    for (const char *c = argument; *c != '\0'; c++) {
+        if ((unsigned char)*c < ' ' && *c != '\t')
+            errx(EXIT_USAGE,
+                 "'%s' has a line break or control character; give one command an argument",
+                 text_quote(text_of(argument)).text);
+    }
+}
+
+static bool talk(struct sender *sender, const char *id, char **commands)
+{
+    if (id && !resume(sender, id))
+        return false;
+    if (sender->exit_code != EXIT_SUCCESS)
+        return true;
+    sender->reading_stdin = !*commands;
+    for (; *commands; commands++) {
+        queue_bytes(sender, text_of(*commands));
+        queue_frame(sender, framer_finish(&sender->framer, sender->line));
+    }
+    return exchange(sender);
+}
+
+int send_main(int argc, char **argv)
+{
+    static const struct option options[] = {
+        COMMON_OPTIONS, {"resume", required_argument, NULL, 'r'}, {0}};
+    struct address address = {0};
+    const char *id = NULL;
+    while (next_option(argc, argv, options, usage, &address) == 'r')
+        insist_on_one_line(id = optarg);
+    for (int i = optind; i < argc; i++)
+        insist_on_one_line(argv[i]);
+    address_complete(&address);
+    struct sender sender = {0};
+    if (!link_open_script(&sender.link, &address) || !talk(&sender, id, argv + optind)) {
+        warnx("%s", sender.link.problem);
+        sender.exit_code = EXIT_NO_SERVER;
+    }
+    link_close(&sender.link);
+    return sender.exit_code;
+}

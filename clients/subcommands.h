@@ -1,0 +1,11 @@
+/* The subcommands of gridfire. Each is given its own name as argv[0], and returns the exit code. */
+#ifndef CLIENTS_SUBCOMMANDS_H
+#define CLIENTS_SUBCOMMANDS_H
+
+int play_main(int argc, char **argv);
+int send_main(int argc, char **argv);
+int check_main(int argc, char **argv);
+int bench_main(int argc, char **argv);
+int arena_main(int argc, char **argv);
+
+#endif

@@ -1,0 +1,200 @@
+#!/bin/sh
+# The benchmark behind `make bench`. It starts every server itself, on loopback.
+# Usage: bench.sh [speed] [flood] [memory] [million] [rooms] [data]     (all of them by default)
+# RUNS (21) is the number of one-second runs behind each median.
+set -eu
+cd "$(dirname "$0")/.."
+build=${BUILD:-build} runs=${RUNS:-21}
+scratch=$(mktemp -d) pids=''
+trap 'stop_all; rm -rf "$scratch"' EXIT
+trap 'exit 130' INT TERM
+
+# The first and the last of the cores that we may use.
+cores=$(taskset -cp $$ | sed 's/.*: //')
+server_core=${cores%%[,-]*} load_core=${cores##*[,-]}
+
+stop_all() {
+    for pid in $pids; do
+        kill "$pid" 2>/dev/null || :
+        wait "$pid" 2>/dev/null || :
+    done
+    pids=''
+}
+
+wait_until() {
+    patience=500
+    until "$@" >/dev/null 2>&1; do
+        [ $((patience -= 1)) -gt 0 ] || { echo "gave up waiting for: $*" >&2 && exit 1; }
+        sleep 0.02
+    done
+}
+
+# launch NAME COMMAND...
+launch() {
+    log=$scratch/$1.log
+    shift
+    : >"$log"
+    taskset -c "$server_core" "$@" >"$log" 2>&1 &
+    pid=$! pids="$pids $!"
+}
+
+# start_ours NAME COMMAND...: for a server that says which port it took.
+start_ours() {
+    launch "$@"
+    wait_until grep -q '^listening on' "$log"
+    sed -n 's/^listening on .*://p' "$log" >"$scratch/$1.port"
+}
+
+start_gridfire() {
+    name=$1
+    shift
+    start_ours "$name" "$build/gridfired" --bind 127.0.0.1 --port 0 \
+        --config scripts/opponents/classic.conf "$@"
+}
+
+# Redis and memcached cannot pick a free port, so the echo loop picks one and gives it up.
+reserve_port() {
+    start_ours "$1" "$build/tests/bench/echo"
+    kill "$pid"
+    wait "$pid" 2>/dev/null || :
+    pids=${pids% *} port=$(cat "$scratch/$1.port")
+}
+
+start_redis() {
+    name=$1
+    shift
+    reserve_port "$name"
+    launch "$name" redis-server --bind 127.0.0.1 --port "$port" --dir "$scratch" --save '' "$@"
+    wait_until load "$name" --connections 1
+}
+
+start_memcached() {
+    reserve_port memcached
+    launch memcached memcached -t 1 -l 127.0.0.1 -p "$port" -U 0 -u "$(id -un)"
+    wait_until load memcached --connections 1
+}
+
+# load NAME OPTION...: NAME is a target, with an optional -suffix.
+load() {
+    name=$1
+    shift
+    taskset -c "$load_core" "$build/gridfire" bench --host 127.0.0.1 \
+        --port "$(cat "$scratch/$name.port")" --target "${name%%-*}" --seconds 1 "$@"
+}
+
+# values KEY FILE: in rising order.
+values() {
+    tr ' ' '\n' <"$2" | sed -n "s/^$1=//p" | sort -n
+}
+
+median() {
+    values "$@" | middle
+}
+
+middle() {
+    awk '{ v[NR] = $1 } END { print v[int((NR + 1) / 2)] }'
+}
+
+# ratio FILE FILE: the median of the ratios of neighbouring runs, on which a machine whose speed
+# drifts has less effect than on a ratio of medians.
+ratio() {
+    paste "$1" "$2" | awk -F '\t' '{ split($1, a, /[= ]/); split($2, b, /[= ]/); printf "%.2fx\n", a[4] / b[4] }' |
+        sort -n | middle
+}
+
+# compare TITLE OPTIONS NAME...: interleaved runs; each ratio is the first server's to that one's.
+compare() {
+    printf '\n%s\n' "$1"
+    options=$2
+    shift 2
+    for server; do : >"$scratch/$server.runs"; done
+    for _ in $(seq "$runs"); do
+        # shellcheck disable=SC2086 # a list of options
+        for server; do load "$server" $options >>"$scratch/$server.runs"; done
+    done
+    printf '  %-18s %12s %21s %8s %7s  %s\n' '' commands/s range 'p99 us' errors "$1 is"
+    for server; do
+        file=$scratch/$server.runs
+        rate=$(median per_second "$file")
+        printf '  %-18s %12s %21s %8s %7s  %s\n' "$server" "$rate" \
+            "$(values per_second "$file" | sed -n '1p;$p' | paste -sd -)" "$(median p99_us "$file")" \
+            "$(values errors "$file" | awk '{ sum += $1 } END { print sum }')" \
+            "$(ratio "$scratch/$1.runs" "$file")"
+    done
+}
+
+# kilobytes FIELD: of the server that was started last.
+kilobytes() {
+    awk -v field="$1:" '$1 == field { print $2 }' "/proc/$pid/status"
+}
+
+bench_speed() {
+    start_gridfire gridfire
+    start_redis redis --appendonly no
+    start_memcached
+    start_ours echo "$build/tests/bench/echo"
+    compare '50 connections, one command at a time' '' gridfire redis memcached echo
+    compare '50 connections, 32 pipelined' '--pipeline 32' gridfire redis memcached echo
+}
+
+bench_flood() {
+    start_gridfire gridfire
+    printf '\nA bystander, beside a client that pipelines without pause\n'
+    echo "  $(load gridfire --connections 1 --flood 1 --seconds 5)"
+    printf '\nThe same, while that client plays the expert\n'
+    echo "  $(load gridfire --connections 1 --flood 1 --flood-opponent expert --seconds 5)"
+}
+
+bench_memory() {
+    start_gridfire gridfire
+    load gridfire --connections 1 >/dev/null
+    before=$(kilobytes VmRSS)
+    load gridfire --connections 10000 >/dev/null
+    printf '\nPeak resident memory for each of 10,000 connections that play Battleship: %s B\n' \
+        $((($(kilobytes VmHWM) - before) * 1024 / 10000))
+}
+
+bench_million() {
+    start_gridfire gridfire-thousand --max-games 1100000
+    load gridfire-thousand --leave-games 1000 >/dev/null
+    start_gridfire gridfire-million --max-games 1100000
+    printf '\nA million games that no connection holds\n'
+    echo "  while they start: $(load gridfire-million --leave-games 1000000)"
+    echo "  resident memory: $(($(kilobytes VmRSS) * 1024 / 1000000)) MB"
+    compare 'The same, 32 pipelined' '--pipeline 32' gridfire-million gridfire-thousand
+    stop_all
+    start_gridfire gridfire --game-ttl 40 --max-games 1100000
+    load gridfire --leave-games 1000000 >/dev/null
+    printf '\nA bystander, while a million games expire\n'
+    echo "  $(load gridfire --connections 1 --seconds 42)"
+}
+
+bench_data() {
+    start_gridfire gridfire-data --data "$scratch/speed.db"
+    start_redis redis-aof --appendonly yes
+    compare 'With storage: 50 connections, one command at a time' '' gridfire-data redis-aof
+    stop_all
+    start_gridfire gridfire --data "$scratch/start.db"
+    load gridfire --leave-games 100000 >/dev/null
+    kill -s KILL "$pid"
+    stop_all
+    began=$(date +%s%N)
+    start_gridfire gridfire --data "$scratch/start.db"
+    printf '\nStarting with 100,000 stored games, 20 rounds into each, after kill -9: %s ms\n' \
+        $((($(date +%s%N) - began) / 1000000))
+}
+
+bench_rooms() {
+    start_gridfire gridfire --max-connections 10100
+    for matches in 25 5000; do
+        printf '\n%s matches at once, one command at a time\n' "$matches"
+        echo "  $(load gridfire --rooms --connections $((2 * matches)) --seconds 10)"
+    done
+}
+
+[ $# -gt 0 ] || set -- speed flood memory million rooms data
+echo "Servers run on core $server_core, and the load on core $load_core."
+for part; do
+    "bench_$part"
+    stop_all
+done

@@ -1,0 +1,43 @@
+#!/bin/sh
+# Plays Battleship to the end with the shell library: it searches on a checkerboard, and
+# fires around each hit.
+# Usage: play-battleship.sh [opponent=NAME | room=NAME] [seed=N] [name=WHO]
+set -eu
+# shellcheck source=clients/gridfire.sh
+. "$(dirname "$0")/../clients/gridfire.sh"
+
+gf_connect
+if ! gf_send NEW battleship "$@"; then
+    echo "$GF_REPLY" >&2
+    exit 1
+fi
+echo "$GF_REPLY"
+if [ "$(gf_get state)" = placing ]; then
+    gf_send PLACE random
+    echo "$GF_REPLY"
+fi
+
+# The arguments become the queue of cells to try, as ROW,COLUMN.
+set --
+for row in 1 2 3 4 5 6 7 8 9 10; do
+    for step in 1 2 3 4 5; do
+        set -- "$@" "$row,$((2 * step - row % 2))"
+    done
+done
+
+while :; do
+    row=${1%,*} column=${1#*,}
+    shift
+    # A cell that is off the board or was tried before gets an ERR, which costs no shot.
+    if ! gf_send FIRE "$row,$column"; then
+        case $GF_WORD in off-board | already-fired) continue ;; *) exit 1 ;; esac
+    fi
+    echo "$GF_REPLY"
+    [ "$(gf_get state)" = playing ] || break
+    if [ "$GF_WORD" != miss ]; then
+        set -- "$row,$((column + 1))" "$row,$((column - 1))" \
+            "$((row + 1)),$column" "$((row - 1)),$column" "$@"
+    fi
+done
+echo "Game over after $(gf_get shots) shots: $(gf_get state)."
+gf_close

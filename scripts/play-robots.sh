@@ -1,0 +1,21 @@
+#!/bin/sh
+# Plays Robot World to the end with the shell library, sweeping the field again and again.
+# Usage: play-robots.sh [seed=N] [name=WHO]
+set -eu
+# shellcheck source=clients/gridfire.sh
+. "$(dirname "$0")/../clients/gridfire.sh"
+
+say() {
+    gf_send "$@" || { echo "$GF_REPLY" >&2 && exit 1; }
+    echo "$GF_REPLY"
+}
+
+gf_connect
+say NEW robots "$@"
+square=0
+while [ "$(gf_get state)" = playing ]; do
+    say FIRE $((square / 5 % 5 + 1)),$((square % 5 + 1))
+    square=$((square + 1))
+done
+echo "Won in $(gf_get shots) shots."
+gf_close

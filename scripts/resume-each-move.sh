@@ -1,0 +1,25 @@
+#!/bin/sh
+# Plays Robot World to the end with a fresh nc for each move: only the game's id is kept.
+# Usage: resume-each-move.sh [seed=N] [name=WHO]
+set -eu
+
+# Sends its arguments as commands, and keeps the reply to the last one. Thanks to QUIT, any
+# netcat ends by itself.
+one_shot() {
+    reply=$(printf '%s\n' 'MODE script' "$@" QUIT |
+        nc "${GRIDFIRE_HOST:-127.0.0.1}" "${GRIDFIRE_PORT:-7510}" | grep -v '^OK bye' | tail -n 1)
+    case $reply in
+    OK*) echo "$reply" ;;
+    *) echo "${reply:-cannot talk to the server}" >&2 && exit 1 ;;
+    esac
+}
+
+one_shot "NEW robots $*"
+id=${reply#* id=}
+id=${id%% *}
+shots=0
+while [ "${reply#*state=playing}" != "$reply" ]; do
+    one_shot "RESUME $id" "FIRE $((shots / 5 % 5 + 1)),$((shots % 5 + 1))"
+    shots=$((shots + 1))
+done
+echo "Won in $shots shots."
