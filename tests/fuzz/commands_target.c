@@ -1,0 +1,113 @@
+/* Every command gets exactly one well-formed reply. The lines go to two clients of one small
+ * server: a line that starts with '@' switches client, '+' lets time pass, and '=' resumes the
+ * latest game, whose id a fuzzer could never guess. */
+#include "protocol/answer.h"
+#include "protocol/framer.h"
+#include "server/session/session.h"
+#include "tests/fuzz/targets.h"
+
+struct client {
+    struct session session;
+    int unanswered;
+};
+
+static void check_keys(struct text keys)
+{
+    while (keys.length > 0) {
+        struct text value = text_take_word(&keys);
+        HOLDS(text_take_until(&value, '=').length > 0 && value.length > 0);
+        for (size_t i = 0; i < value.length; i++) {
+            char c = value.start[i];
+            HOLDS(ascii_is_letter(c) || ascii_is_digit(c) || strchr("_.,/:-", c));
+        }
+    }
+}
+
+static void check_replies(struct client *client)
+{
+    struct buffer *out = &client->session.reply.out;
+    for (struct text rest = buffer_text(out); rest.length > 0;) {
+        struct text line = text_take_line(&rest);
+        for (size_t i = 0; i < line.length; i++)
+            HOLDS(line.start[i] >= ' ' && line.start[i] <= '~');
+        enum answer_kind kind = answer_kind(line);
+        HOLDS(kind != ANSWER_FOREIGN);
+        client->unanswered -= kind == ANSWER_OK || kind == ANSWER_ERR;
+        if (kind == ANSWER_OK || kind == ANSWER_ROW)
+            check_keys(answer_sentence(line));
+    }
+    buffer_free(out);
+    HOLDS(client->unanswered == session_is_waiting(&client->session));
+}
+
+static void restart(struct client *client, struct referee *referee)
+{
+    session_start(&client->session, referee);
+    client->unanswered = 0;
+}
+
+static void run(struct client *client, struct text line)
+{
+    check_replies(client);
+    if (session_is_waiting(&client->session)) { /* a line cannot be run now, so the client leaves */
+        session_end(&client->session);
+        restart(client, client->session.referee);
+    }
+    client->unanswered += text_without_comment(line).length > 0;
+    session_run(&client->session, line);
+    check_replies(client);
+    if (client->session.ended)
+        restart(client, client->session.referee);
+}
+
+static void run_all(struct referee *referee, struct client clients[2], struct text input)
+{
+    struct client *client = clients;
+    char resume[64] = "RESUME none";
+    struct framer framer = {0};
+    char line[LINE_LIMIT];
+    while (input.length > 0) {
+        struct frame frame = framer_next(&framer, line, &input);
+        if (frame.kind != FRAME_LINE)
+            continue;
+        if (text_take(&frame.text, '@'))
+            client = &clients[client == clients];
+        if (text_take(&frame.text, '+')) {
+            referee->now += 50 * SECOND;
+            referee_tick(referee);
+        }
+        run(client, text_take(&frame.text, '=') ? text_of(resume) : frame.text);
+        if (client->session.game)
+            snprintf(resume, sizeof resume, "RESUME %s", client->session.game->id.text);
+    }
+}
+
+static void on_wake(void *context, struct session *session)
+{
+    (void)context;
+    HOLDS(!session_is_waiting(session) && session->reply.out.length > 0);
+}
+
+static bool has_left(struct session *session)
+{
+    return session->number % 5 == 0;
+}
+
+void fuzz_commands(struct text input)
+{
+    static struct referee referee;
+    struct referee_settings settings = {
+        .game_ttl = 100 * SECOND, .move_time = 20 * SECOND, .max_games = 3};
+    HOLDS(referee_open(&referee, &settings, 0));
+    referee.wake = on_wake;
+    referee.has_left = has_left;
+    struct client clients[2];
+    for (size_t i = 0; i < COUNT_OF(clients); i++)
+        restart(&clients[i], &referee);
+    run_all(&referee, clients, input);
+    for (size_t i = 0; i < COUNT_OF(clients); i++)
+        session_end(&clients[i].session);
+    for (size_t i = 0; i < COUNT_OF(clients); i++)
+        buffer_free(&clients[i].session.reply.out);
+    referee_close(&referee);
+}

@@ -1,0 +1,140 @@
+/* Waiting commands on real sockets. */
+#include "server/opponent/placing.h"
+#include "tests/support/daemon.h"
+
+#include <signal.h>
+#include <sys/socket.h>
+
+static struct link first_comer(const char *commands)
+{
+    struct link link = connect_raw();
+    link_send(&link, "%s", commands);
+    for (struct text line = {"", 0}; !text_starts_with(line, "# Waiting");)
+        REQUIRE(link_read(&link, &line, PATIENCE_MILLISECONDS) == LINK_LINE);
+    return link;
+}
+
+static void send_whole_game(struct link *link, int stride, int padding)
+{
+    for (int ship = 0; ship < SHIP_COUNT; ship++)
+        link_send(link, "PLACE %c %c1 right", SHIP_LETTERS[ship], 'A' + ship);
+    for (int shot = 0; shot < BOARD_SQUARES; shot++)
+        link_send(link, "FIRE %*s", padding, square_name(shot * stride % BOARD_SQUARES).text);
+    link_send(link, "QUIT");
+}
+
+static void expect_whole_game(struct link *link, const char *ending)
+{
+    assert_starts(next_answer(link), "OK new");
+    for (int ship = 0; ship < SHIP_COUNT; ship++)
+        assert_starts(next_answer(link), "OK placed");
+    for (int shot = 1; shot <= BOARD_SQUARES; shot++) {
+        const char *expected = shot < 42 ? format("playing shots=%d", shot) : ending;
+        assert_contains(next_answer(link), shot <= 42 ? expected : "ERR game-over");
+    }
+    assert_string_equal(next_answer(link), "OK bye");
+    link_close(link);
+}
+
+/* The first one's commands are more than the server reads ahead. */
+TEST(whole_games_can_be_pipelined_in_advance)
+{
+    start_daemon(NULL);
+    struct link ann = first_comer("NEW battleship room=r");
+    send_whole_game(&ann, 1, 200);
+    struct link bob = connect_script();
+    link_send(&bob, "NEW battleship room=r");
+    send_whole_game(&bob, 99, 0);
+    shutdown(bob.socket, SHUT_WR);
+    expect_whole_game(&ann, "state=won shots=42");
+    expect_whole_game(&bob, "state=lost shots=42");
+    stop_daemon();
+}
+
+TEST(a_waiting_connection_is_not_idle_and_the_clock_ends_the_wait)
+{
+    start_daemon("--idle-timeout", "1", "--move-time", "2");
+    struct link ann = first_comer("NEW battleship room=r\nPLACE random\nFIRE A1\nFIRE A2");
+    struct link bob = connect_script();
+    link_send(&bob, "NEW battleship room=r\nPLACE random\nFIRE A1");
+    for (int i = 0; i < 3; i++) {
+        assert_starts(next_answer(&ann), "OK");
+        assert_starts(next_answer(&bob), "OK");
+    }
+    assert_starts(read_to_end(&bob), "ERR idle");
+    assert_contains(
+        next_answer(&ann),
+        "OK forfeit cell=- ship=- enemy=none enemy_cell=- enemy_ship=- state=won shots=1");
+    link_close(&ann);
+    stop_daemon();
+}
+
+TEST(whoever_leaves_a_room_is_not_paired)
+{
+    start_daemon(NULL);
+    struct link watcher = connect_script();
+    struct link interrupted = first_comer("NEW battleship room=a");
+    send_literal(&interrupted, "STATUS\r\n\xFF\xF4\xFF\xFD\x06");
+    assert_contains(read_to_end(&interrupted), "\xFF\xFC\x06");
+    struct link dropped = first_comer("NEW battleship room=a");
+    reset(&dropped);
+    await_info(&watcher, "connections", 1);
+    assert_starts(request(&watcher, "NEW battleship room=a wait=0"), "ERR no-show");
+    struct link wordy = first_comer("NEW battleship room=a");
+    for (int i = 0; i < 700; i++)
+        buffer_add(&wordy.out, "STATUS\n");
+    link_flush(&wordy);
+    shutdown(wordy.socket, SHUT_WR);
+    request(&watcher, "INFO"); /* by now the server has read all that it will */
+    assert_starts(request(&watcher, "NEW battleship room=a wait=0"), "ERR no-show");
+    assert_contains(read_to_end(&wordy), "ERR no-show");
+    link_close(&watcher);
+    stop_daemon();
+}
+
+/* Until then, telnet throws away all that it is sent. */
+TEST(a_timing_mark_is_answered_once_and_before_the_reply_that_waits)
+{
+    start_daemon(NULL);
+    struct link ann = first_comer("NEW battleship room=r");
+    struct link bob = connect_script();
+    send_literal(&ann, "\xFF\xF3\xFF\xFD\x06QUIT\n");
+    request(&bob, "INFO");
+    assert_starts(request(&bob, "NEW battleship room=r"), "OK new");
+    const char *mark = strstr(read_to_end(&ann), "\xFF\xFC\x06");
+    REQUIRE(mark);
+    assert_contains(mark, "OK new");
+    assert_lacks(mark + 1, "\xFF");
+    link_close(&bob);
+    stop_daemon();
+}
+
+TEST(a_shutdown_answers_those_who_wait)
+{
+    start_daemon(NULL);
+    struct link lonely = first_comer("NEW battleship room=empty");
+    struct link ann = first_comer("NEW battleship room=r\nPLACE random\nFIRE A1\nINFO");
+    struct link bob = connect_script();
+    assert_starts(request(&bob, "NEW battleship room=r"), "OK new");
+    assert_starts(next_answer(&ann), "OK new");
+    assert_starts(next_answer(&ann), "OK placed");
+    kill(gridfired.pid, SIGTERM);
+    struct link *everyone[] = {&lonely, &ann, &bob};
+    for (size_t i = 0; i < COUNT_OF(everyone); i++) {
+        assert_starts(next_answer(everyone[i]), "ERR shutdown");
+        assert_string_equal(read_to_end(everyone[i]), "");
+    }
+    stop_daemon();
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(whole_games_can_be_pipelined_in_advance),
+        cmocka_unit_test(a_waiting_connection_is_not_idle_and_the_clock_ends_the_wait),
+        cmocka_unit_test(whoever_leaves_a_room_is_not_paired),
+        cmocka_unit_test(a_timing_mark_is_answered_once_and_before_the_reply_that_waits),
+        cmocka_unit_test(a_shutdown_answers_those_who_wait),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,73 @@
+#!/bin/sh
+# make install, uninstall and dist, and the man pages.
+. tests/support/lib.sh
+
+# A quick build of the copy in $scratch/source, whatever flags this test run was built with.
+make_there() {
+    make -s -j2 -C "$scratch/source" BUILD=build CFLAGS=-O0 "$@" >/dev/null
+}
+
+play_with_what_is_under() {
+    rm -rf "$scratch/source"
+    PATH=$1/bin:$PATH
+    assert_equal "$1/bin/gridfired" "$(command -v gridfired)"
+    start_server --opponents "$1/share/gridfire/opponents"
+    expect_exit 0 gridfire send 'NEW battleship opponent=huddle' 'PLACE random' 'FIRE C4'
+    assert_contains 'OK hit cell=C4' "$out"
+    # shellcheck source=clients/gridfire.sh
+    . "$1/share/gridfire/gridfire.sh"
+    gf_connect
+    for command in 'NEW robots seed=22' 'FIRE B1' 'FIRE B4' 'FIRE D1' 'FIRE C2'; do
+        gf_send "$command"
+    done
+    assert_equal won "$(gf_get state)"
+    gf_close
+}
+
+test_install_from_the_tarball_into_a_destdir() {
+    make -s dist BUILD="$scratch"
+    mkdir "$scratch/source"
+    tar -xzf "$scratch"/gridfire-*.tar.gz -C "$scratch/source" --strip-components 1
+    make_there install DESTDIR="$scratch/stage" PREFIX='/opt/fun & games'
+    root="$scratch/stage/opt/fun & games"
+    unit=$(cat "$root/lib/systemd/system/gridfired.service")
+    assert_contains 'ExecStart="/opt/fun & games/bin/gridfired" ' "$unit"
+    assert_contains DynamicUser=yes "$unit"
+    ls "$root/share/man/man1/gridfire.1" "$root/share/man/man8/gridfired.8" >/dev/null
+    play_with_what_is_under "$root"
+}
+
+test_install_from_a_clone_and_uninstall() {
+    # The files as they are now, whether or not this tree is a checkout.
+    git init -q --bare "$scratch/origin"
+    git --git-dir "$scratch/origin" --work-tree . add -A
+    git --git-dir "$scratch/origin" --work-tree . -c user.name=test -c user.email=test@localhost \
+        -c commit.gpgsign=false commit -qm snapshot
+    git clone -q "$scratch/origin" "$scratch/source"
+    make_there install PREFIX="$scratch/prefix"
+    play_with_what_is_under "$scratch/prefix"
+    touch "$scratch/prefix/share/gridfire/opponents/mine.conf"
+    make -s uninstall PREFIX="$scratch/prefix"
+    assert_equal "$scratch/prefix/share/gridfire/opponents/mine.conf" "$(find "$scratch/prefix" -type f)"
+}
+
+# page_covers PAGE COMMAND...
+page_covers() {
+    page=$1
+    shift
+    expect_exit 0 groff -man -ww -z "$page"
+    assert_equal '' "$err"
+    for option in $("$@" --help | grep -o -e '--[a-z][a-z-]*'); do
+        sed 's/\\-/-/g' "$page" | grep -q -e "$option" || fail "$page lacks $option"
+    done
+}
+
+test_the_man_pages_are_sound_and_have_every_option() {
+    page_covers server/gridfired.8 gridfired
+    for subcommand in $(gridfire --help | sed -n 's/^  \([a-z]*\) .*/\1/p'); do
+        grep -q "^\.SS $subcommand" clients/gridfire.1 || fail "the man page lacks $subcommand"
+        page_covers clients/gridfire.1 gridfire "$subcommand"
+    done
+}
+
+run_tests

@@ -1,0 +1,97 @@
+#!/bin/sh
+# Real nc and telnet, and the README's examples.
+. tests/support/lib.sh
+
+# The lines of the README's code block that follows <!-- $1 -->.
+readme_block() {
+    awk -v mark="<!-- $1 -->" '$0 == mark { on = 1; next } on && /^```/ { if (++fences == 2) exit; next } on' \
+        README.md
+}
+
+without_ids() {
+    sed 's/ id=[a-z0-9]*/ id=ID/'
+}
+
+test_the_readmes_game_is_what_nc_shows() {
+    start_server --opponents scripts/opponents
+    readme_block game >"$scratch/shown"
+    { grep -v -e '^#' -e '^OK' -e '^\.\.\.' "$scratch/shown"; echo QUIT; } |
+        nc 127.0.0.1 "$GRIDFIRE_PORT" | without_ids >"$scratch/real"
+    grep -e '^#' -e '^OK' "$scratch/shown" | without_ids >"$scratch/claimed"
+    assert_contains state=won "$(cat "$scratch/claimed")"
+    assert_equal '' "$(diff "$scratch/claimed" "$scratch/real" | grep '^<' || :)"
+}
+
+test_the_readmes_one_shot_prints_what_it_says() {
+    start_server
+    command=$(readme_block one-shot | sed -n "s/7510/$GRIDFIRE_PORT/; s/^\$ //p")
+    assert_equal "$(readme_block one-shot | sed 1d | without_ids)" "$(sh -c "$command" | without_ids)"
+}
+
+play_robots_on_screen() {
+    see 'Welcome to Gridfire'
+    type_line 'new robots seed=1'
+    see 'E or 5  .  .  .  .  .'
+    for cell in a4 b2 b3 d3 e2 e5 d1; do
+        type_line "fire $cell"
+    done
+    see 'Your score: 7 shots'
+}
+
+test_a_game_at_nc() {
+    start_server
+    open_screen nc "nc 127.0.0.1 $GRIDFIRE_PORT"
+    play_robots_on_screen
+}
+
+test_a_game_at_telnet() {
+    start_server
+    open_screen telnet "telnet 127.0.0.1 $GRIDFIRE_PORT"
+    play_robots_on_screen
+    type_line 'new battleship'
+    type_line 'place random'
+    type_line 'fire b2'
+    see 'You fired at B2: a hit!'
+    see 'Enemy waters'
+    type_line quit
+    see 'Connection closed'
+}
+
+test_two_people_at_telnet_always_know_what_they_wait_for() {
+    start_server
+    for player in ann bob; do
+        open_screen "$player" "telnet 127.0.0.1 $GRIDFIRE_PORT"
+        see 'Welcome to Gridfire'
+        type_line "new battleship room=den name=$player"
+        [ "$player" = bob ] || see 'Waiting up to 300 seconds for another player'
+    done
+    see 'Battleship against ann'
+    type_line 'place random'
+    type_line 'fire a1'
+    see "Waiting for ann's shot"
+    screen=ann
+    see 'seconds to place your fleet'
+    type_line 'place random'
+    type_line 'fire b2'
+    see 'Bob fired at A1'
+    type_line resign
+    screen=bob
+    see 'Ann fired at B2'
+    screen=ann
+    see 'You resigned'
+    screen=bob
+    type_line 'fire a2'
+    see 'Ann resigned. You won!'
+}
+
+test_ctrl_c_and_ctrl_d_leave_telnet() {
+    start_server
+    for key in C-c C-d; do
+        open_screen "$key" "trap : INT; telnet 127.0.0.1 $GRIDFIRE_PORT"
+        see 'Welcome to Gridfire'
+        press "$key"
+        see 'Connection closed by foreign host'
+    done
+}
+
+run_tests

@@ -1,0 +1,105 @@
+#include "tests/support/sessions.h"
+
+#include "server/opponent/placing.h"
+
+enum { SESSION_LIMIT = 256 };
+
+struct referee referee;
+int wakes;
+static bool is_open;
+static struct session sessions[SESSION_LIMIT];
+static size_t session_count;
+
+void close_referee(void)
+{
+    for (size_t i = 0; i < session_count; i++)
+        session_end(&sessions[i]);
+    while (session_count > 0)
+        buffer_free(&sessions[--session_count].reply.out);
+    if (is_open)
+        referee_close(&referee);
+    is_open = false;
+}
+
+static void count_wake(void *context, struct session *session)
+{
+    (void)context;
+    assert_false(session_is_waiting(session));
+    wakes++;
+}
+
+static bool never_leaves(struct session *session)
+{
+    (void)session;
+    return false;
+}
+
+void open_referee(struct referee_settings settings)
+{
+    close_referee();
+    settings.game_ttl = settings.game_ttl ? settings.game_ttl : 3600 * SECOND;
+    settings.move_time = settings.move_time ? settings.move_time : 120 * SECOND;
+    settings.max_games = settings.max_games ? settings.max_games : 1000000;
+    REQUIRE(referee_open(&referee, &settings, SECOND));
+    referee.wake = count_wake;
+    referee.has_left = never_leaves;
+    wakes = 0;
+    is_open = true;
+}
+
+struct session *join_as_human(void)
+{
+    size_t slot = 0;
+    while (slot < session_count && !sessions[slot].ended)
+        slot++;
+    REQUIRE(slot < SESSION_LIMIT);
+    session_count += slot == session_count;
+    buffer_free(&sessions[slot].reply.out);
+    session_start(&sessions[slot], &referee);
+    heard(&sessions[slot]);
+    return &sessions[slot];
+}
+
+struct session *join(void)
+{
+    struct session *session = join_as_human();
+    ask(session, "MODE script");
+    return session;
+}
+
+const char *heard(struct session *session)
+{
+    static char copy[256 * 1024];
+    struct text out = buffer_text(&session->reply.out);
+    REQUIRE(out.length < sizeof copy);
+    memcpy(copy, out.start, out.length);
+    copy[out.length] = '\0';
+    buffer_consume(&session->reply.out, out.length);
+    return copy;
+}
+
+const char *ask(struct session *session, const char *line)
+{
+    roster_note_input(&referee.roster);
+    session_run(session, text_of(line));
+    return heard(session);
+}
+
+void pass_time(micros time)
+{
+    referee.now += time;
+    while (referee_deadline(&referee) <= referee.now)
+        referee_tick(&referee);
+}
+
+void seed_entropy(struct rng *rng)
+{
+    struct entropy *entropy = &referee.entropy;
+    for (; entropy->left < sizeof entropy->pool; entropy->left++)
+        entropy->pool[entropy->left] = (unsigned char)rng_next(rng);
+}
+
+const char *fire_at(struct session *session, int square)
+{
+    return ask(session, format("FIRE %s", square_name(square).text));
+}

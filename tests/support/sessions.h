@@ -1,0 +1,32 @@
+/* A referee and its sessions, driven with no socket and a clock that the test moves. */
+#ifndef TESTS_SUPPORT_SESSIONS_H
+#define TESTS_SUPPORT_SESSIONS_H
+
+#include "server/session/session.h"
+#include "tests/support/testing.h"
+
+extern struct referee referee;
+extern int wakes; /* how often a waiting command has been answered */
+
+/* Closes the last referee, if any, and opens one. Settings left at zero get the defaults. */
+void open_referee(struct referee_settings settings);
+void close_referee(void);
+
+/* A new session in script mode, or a greeted one in human mode. They last as the referee does. */
+struct session *join(void);
+struct session *join_as_human(void);
+
+/* Runs one line and returns all that the session has written, until the next call. */
+const char *ask(struct session *session, const char *line);
+const char *heard(struct session *session);
+
+/* Moves the clock on, and does all that falls due. */
+void pass_time(micros time);
+
+/* Makes the ids and seeds of the next command repeatable. */
+void seed_entropy(struct rng *rng);
+
+/* FIRE at a square of the Battleship board. */
+const char *fire_at(struct session *session, int square);
+
+#endif

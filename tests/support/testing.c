@@ -1,0 +1,76 @@
+#include "tests/support/testing.h"
+
+#include "protocol/answer.h"
+
+#include <ftw.h>
+
+void check_contains(const char *text, const char *part, bool wanted, const char *file, int line)
+{
+    if ((strstr(text, part) != NULL) == wanted)
+        return;
+    print_error("%s '%s' in:\n%s\n", wanted ? "expected" : "did not expect", part, text);
+    _fail(file, line);
+}
+
+void check_starts(const char *text, const char *prefix, const char *file, int line)
+{
+    if (strncmp(text, prefix, strlen(prefix)) == 0)
+        return;
+    print_error("expected '%s' at the start of:\n%s\n", prefix, text);
+    _fail(file, line);
+}
+
+const char *format(const char *pattern, ...)
+{
+    static char strings[16][4096];
+    static size_t next;
+    char *string = strings[next++ % COUNT_OF(strings)];
+    va_list arguments;
+    va_start(arguments, pattern);
+    vsnprintf(string, sizeof strings[0], pattern, arguments);
+    va_end(arguments);
+    return string;
+}
+
+const char *value_in(const char *reply, const char *key)
+{
+    struct text line = text_of(reply);
+    for (struct text rest = line; rest.length > 0;)
+        line = text_take_line(&rest);
+    struct text value = answer_value(line, key);
+    if (value.length == 0)
+        FAIL("no %s= in: %s", key, reply);
+    return format("%.*s", (int)value.length, value.start);
+}
+
+static char scratch[] = "/tmp/gridfire-test-XXXXXX";
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
+{
+    (void)status, (void)type, (void)walk;
+    return remove(path);
+}
+
+static void remove_scratch(void)
+{
+    nftw(scratch, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+}
+
+const char *scratch_path(const char *name)
+{
+    static bool made;
+    if (!made) {
+        REQUIRE(mkdtemp(scratch));
+        atexit(remove_scratch);
+        made = true;
+    }
+    return format("%s/%s", scratch, name);
+}
+
+void write_file(const char *path, const char *content)
+{
+    FILE *file = fopen(path, "w");
+    REQUIRE(file);
+    fputs(content, file);
+    REQUIRE(fclose(file) == 0);
+}

@@ -1,0 +1,88 @@
+/* Games outlive connections, expire, and make way. */
+#include "tests/support/sessions.h"
+
+static struct game_id leave_a_game(bool finished)
+{
+    struct session *session = join();
+    assert_starts(ask(session, "NEW robots"), "OK new");
+    struct game_id id = session->game->id;
+    if (finished)
+        ask(session, "RESIGN");
+    session_end(session);
+    return id;
+}
+
+static const char *resume(struct session *session, struct game_id id)
+{
+    return ask(session, format("RESUME %s", id.text));
+}
+
+TEST(a_game_expires_only_while_nobody_holds_it)
+{
+    open_referee((struct referee_settings){.game_ttl = 10 * SECOND});
+    struct game_id id = leave_a_game(false);
+    pass_time(10 * SECOND - 1);
+    struct session *session = join();
+    assert_starts(resume(session, id), "OK resumed");
+    assert_true(referee_deadline(&referee) == NEVER);
+    pass_time(100 * SECOND);
+    session_end(session);
+    assert_true(referee_deadline(&referee) == referee.now + 10 * SECOND);
+    pass_time(10 * SECOND);
+    assert_starts(resume(join(), id), "ERR unknown-id");
+    assert_contains(ask(join(), "INFO"), " games=0 ");
+}
+
+TEST(finished_games_make_way_and_others_never_do)
+{
+    open_referee((struct referee_settings){.max_games = 3});
+    struct game_id unfinished = leave_a_game(false);
+    struct game_id older = leave_a_game(true);
+    struct game_id newer = leave_a_game(true);
+    struct session *first = join();
+    assert_starts(ask(first, "NEW robots"), "OK new");
+    assert_starts(resume(join(), older), "ERR unknown-id");
+    assert_starts(resume(join(), newer), "OK resumed");
+    assert_starts(ask(join(), "NEW robots"), "ERR busy");
+    assert_starts(ask(first, "NEW battleship"), "OK new");
+    assert_starts(resume(join(), unfinished), "OK resumed");
+}
+
+TEST(every_game_is_found_as_the_table_grows_and_shrinks)
+{
+    enum { GAMES = 20000 };
+    static struct game_id ids[GAMES];
+    open_referee((struct referee_settings){.game_ttl = GAMES});
+    for (int i = 0; i < GAMES; i++) {
+        ids[i] = leave_a_game(i % 3 == 0);
+        assert_int_equal(strspn(ids[i].text, "abcdefghijklmnopqrstuvwxyz0123456789"), 20);
+        referee.now++;
+    }
+    pass_time(GAMES / 2 - 1);
+    assert_int_equal(referee.games.index.count, GAMES / 2);
+    struct session *session = join();
+    for (int i = 0; i < GAMES; i++)
+        assert_starts(resume(session, ids[i]), i < GAMES / 2 ? "ERR unknown-id" : "OK resumed");
+}
+
+TEST(one_tick_expires_only_a_few_games)
+{
+    open_referee((struct referee_settings){.game_ttl = SECOND});
+    for (int i = 0; i < 2000; i++)
+        leave_a_game(false);
+    referee.now += SECOND;
+    referee_tick(&referee);
+    assert_in_range(referee.games.index.count, 1000, 1999);
+    assert_true(referee_deadline(&referee) <= referee.now);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_game_expires_only_while_nobody_holds_it),
+        cmocka_unit_test(finished_games_make_way_and_others_never_do),
+        cmocka_unit_test(every_game_is_found_as_the_table_grows_and_shrinks),
+        cmocka_unit_test(one_tick_expires_only_a_few_games),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

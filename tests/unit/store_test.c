@@ -1,0 +1,203 @@
+/* Games that go through the store, with no socket. */
+#include "server/session/kind.h"
+#include "tests/support/sessions.h"
+
+#include <sqlite3.h>
+
+static char path[256];
+
+static void restart(void)
+{
+    open_referee(
+        (struct referee_settings){.data_path = path, .opponents_folder = "tests/opponents"});
+}
+
+static void start_on_new_file(const char *name)
+{
+    snprintf(path, sizeof path, "%s", scratch_path(name));
+    restart();
+}
+
+static struct session *resume(const char *id)
+{
+    struct session *session = join();
+    assert_starts(ask(session, format("RESUME %s", id)), "OK resumed");
+    return session;
+}
+
+static const char *next_command(int step, struct rng *rng)
+{
+    static const char *const openings[] = {"robots",
+                                           "battleship",
+                                           "battleship opponent=sample",
+                                           "battleship opponent=hunter",
+                                           "battleship opponent=practice",
+                                           "battleship opponent=sniper",
+                                           "battleship opponent=expert"};
+    static const char *const others[] = {"PLACE random", "PLACE M A1 A2", "PLACE random", "STATUS",
+                                         "REVEAL"};
+    int side = step / 150 % (int)COUNT_OF(openings) == 0 ? FIELD_SIDE : BOARD_SIDE;
+    if (step % 150 == 0)
+        return format("NEW %s seed=1844674407370955%04d",
+                      openings[step / 150 % (int)COUNT_OF(openings)], step / 2);
+    if (step % 150 == 140)
+        return "RESIGN";
+    if (step % 150 < 6 || step % 5 == 0)
+        return others[rng_below(rng, COUNT_OF(others))];
+    int row = 1 + rng_below(rng, side);
+    return format("FIRE %d,%d", row, 1 + rng_below(rng, side));
+}
+
+/* A digest of the replies, apart from ids, to a seeded run of commands. */
+static uint64_t play(bool restarting)
+{
+    struct rng rng = rng_start(1, STREAM_HINTS);
+    struct session *session = join();
+    uint64_t digest = 0;
+    for (int step = 0; step < 7 * 150; step++) {
+        const char *reply = ask(session, next_command(step, &rng));
+        const char *state = strstr(reply, " state=");
+        for (const char *c = strstr(reply, " id=") ? state : reply; *c != '\0'; c++)
+            digest = digest * 31 + (unsigned char)*c;
+        assert_true(referee_commit(&referee));
+        if (restarting && (step % 150 < 16 || step % 7 == 0)) {
+            struct game_id id = session->game->id;
+            restart();
+            session = resume(id.text);
+        }
+    }
+    assert_int_equal(referee.games.index.count, 1);
+    return digest;
+}
+
+TEST(games_go_on_after_a_restart_exactly_as_they_would_have)
+{
+    start_on_new_file("steady.db");
+    uint64_t undisturbed = play(false);
+    start_on_new_file("restarted.db");
+    assert_true(play(true) == undisturbed);
+}
+
+TEST(a_match_survives_with_its_pending_shot_and_a_fresh_clock)
+{
+    start_on_new_file("match.db");
+    struct session *sides[] = {join(), join()};
+    struct game_id ids[2];
+    ask(sides[0], "NEW battleship room=den name=ann");
+    ask(sides[1], "NEW battleship room=den name=bob");
+    for (int side = 0; side < 2; side++) {
+        ask(sides[side], "PLACE random");
+        ask(sides[side], "FIRE A1");
+        ids[side] = sides[side]->game->id;
+    }
+    ask(sides[0], "FIRE B2");
+    pass_time(119 * SECOND);
+    assert_true(referee_commit(&referee));
+    restart();
+    assert_contains(ask(resume(ids[0].text), "STATUS"), "enemy_name=bob pending=B2 time_left=120 ");
+    assert_contains(ask(resume(ids[1].text), "FIRE C3"), " enemy_cell=B2 ");
+    pass_time(120 * SECOND);
+    assert_true(referee_commit(&referee));
+    restart();
+    assert_contains(ask(resume(ids[1].text), "FIRE C4"), "forfeit");
+    assert_starts(ask(join(), "RESULTS"),
+                  "ROW room=den first=ann second=bob winner=- shots=2 reason=timeout");
+}
+
+TEST(only_replies_about_a_change_are_held)
+{
+    start_on_new_file("held.db");
+    struct session *mover = join();
+    struct session *reader = join();
+    ask(mover, "NEW robots");
+    ask(reader, "NEW robots");
+    assert_true(mover->unsaved && referee_commit(&referee));
+    mover->unsaved = reader->unsaved = false;
+    ask(mover, "FIRE A1");
+    ask(reader, "STATUS");
+    assert_true(mover->unsaved && !reader->unsaved);
+    ask(reader, format("RESUME %s", mover->game->id.text));
+    assert_true(reader->unsaved);
+}
+
+TEST(while_commits_fail_nothing_changes_and_no_clock_runs)
+{
+    start_on_new_file("locked.db");
+    struct session *ann = join();
+    struct session *bob = join();
+    struct session *solo = join();
+    ask(ann, "NEW battleship room=den");
+    ask(bob, "NEW battleship room=den");
+    ask(solo, "NEW battleship opponent=practice name=solo");
+    assert_true(referee_commit(&referee));
+    sqlite3 *meddler = NULL;
+    REQUIRE(sqlite3_open(path, &meddler) == SQLITE_OK);
+    REQUIRE(sqlite3_exec(meddler, "BEGIN IMMEDIATE", NULL, NULL, NULL) == SQLITE_OK);
+    ask(bob, "PLACE random");
+    assert_false(referee_commit(&referee));
+    static const char *const changes[] = {"FIRE A1", "HINT", "RESIGN", "NEW robots",
+                                          "NEW battleship room=x"};
+    for (size_t i = 0; i < COUNT_OF(changes); i++)
+        assert_starts(ask(solo, changes[i]), "ERR storage");
+    assert_starts(ask(solo, "FIRE Z1"), "ERR off-board");
+    assert_contains(ask(solo, "STATUS"), " state=playing opponent=practice shots=0 ");
+    assert_starts(ask(solo, "SCORES robots"), "OK scores");
+    heard(ann);
+    assert_starts(ask(ann, "PLACE A A1 down"), "ERR storage");
+    struct game_id id = bob->game->id;
+    session_end(bob);
+    referee.now += 5000 * SECOND;
+    referee_tick(&referee);
+    assert_contains(ask(ann, "STATUS"), " time_left=600 ");
+    sqlite3_close(meddler);
+    assert_true(referee_commit(&referee));
+    pass_time(0);
+    assert_contains(ask(resume(id.text), "STATUS"), " state=playing ");
+    assert_contains(ask(ann, "STATUS"), " unplaced=A,B,F,S,M ");
+    assert_contains(ask(ann, "STATUS"), " time_left=600 ");
+    assert_starts(ask(solo, "FIRE A1"), "OK");
+}
+
+static int64_t ask_file(const char *sql)
+{
+    sqlite3 *database = NULL;
+    sqlite3_stmt *statement = NULL;
+    REQUIRE(sqlite3_open(path, &database) == SQLITE_OK);
+    REQUIRE(sqlite3_prepare_v2(database, sql, -1, &statement, NULL) == SQLITE_OK);
+    REQUIRE(sqlite3_step(statement) == SQLITE_ROW);
+    int64_t answer = sqlite3_column_int64(statement, 0);
+    sqlite3_finalize(statement);
+    sqlite3_close(database);
+    return answer;
+}
+
+TEST(the_file_does_not_grow_as_games_come_and_expire)
+{
+    start_on_new_file("churn.db");
+    int64_t first_size = 0;
+    for (int wave = 0; wave < 8; wave++) {
+        for (int i = 0; i < 1000; i++) {
+            struct session *session = join();
+            ask(session, "NEW battleship");
+            session_end(session);
+        }
+        assert_true(referee_commit(&referee));
+        assert_int_equal(ask_file("SELECT count(*) FROM games"), 1000);
+        first_size = wave == 0 ? ask_file("PRAGMA page_count") : first_size;
+        pass_time(3600 * SECOND);
+    }
+    assert_true(ask_file("PRAGMA page_count") <= first_size + 5);
+    close_referee();
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(games_go_on_after_a_restart_exactly_as_they_would_have),
+        cmocka_unit_test(a_match_survives_with_its_pending_shot_and_a_fresh_clock),
+        cmocka_unit_test(only_replies_about_a_change_are_held),
+        cmocka_unit_test(while_commits_fail_nothing_changes_and_no_clock_runs),
+        cmocka_unit_test(the_file_does_not_grow_as_games_come_and_expire),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
