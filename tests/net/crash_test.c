@@ -3,6 +3,7 @@
 #include "server/opponent/placing.h"
 #include "tests/support/daemon.h"
 
+#include <sys/param.h>
 #include <sys/resource.h>
 
 /* The last players are pairs in rooms. Each has a few shots in flight, and stays on one colour of
@@ -14,6 +15,7 @@ static struct player {
     char id[32];
     int answered;
     int sent;
+    int held; /* by the server at the last RESUME: the shots played, and one that is pending */
     struct {
         char mark;        /* on `target` */
         int enemy_square; /* what it fired back at */
@@ -37,7 +39,7 @@ static void start_game(struct player *player)
     long number = player - players;
     link_send(&player->link, "NEW battleship %s\nPLACE random",
               number >= FIRST_IN_A_ROOM ? format("room=r%ld", number / 2) : "opponent=random");
-    player->answered = player->sent = 0;
+    player->answered = player->sent = player->held = 0;
 }
 
 static void await_start(struct player *player)
@@ -72,13 +74,25 @@ static int keep_busy(struct player *player, int milliseconds)
     return player->answered - before;
 }
 
+/* A pending shot outlives the kill, so the rival can complete its round before it is sent again. */
+static void check_shot_count(struct player *player, int stored, struct text pending)
+{
+    bool is_pending = pending.length > 0 && !text_is(pending, "-");
+    if (is_pending)
+        assert_true(text_is(pending, square_name(square_of_shot(stored)).text));
+    int held = stored + is_pending;
+    assert_in_range(stored, player->answered, held);
+    assert_in_range(held, player->held, MAX(player->held, player->sent));
+    player->held = held;
+}
+
 static void check_nothing_is_lost(struct player *player)
 {
     player->link = connect_script();
     const char *status = request(&player->link, format("RESUME %s", player->id));
     assert_starts(status, "OK resumed");
     int stored = (int)answer_number(text_of(status), "shots");
-    assert_in_range(stored, player->answered, player->sent);
+    check_shot_count(player, stored, answer_value(text_of(status), "pending"));
     const char *own = value_in(status, "own");
     const char *target = value_in(status, "target");
     for (int shot = 0; shot < player->answered; shot++) {
@@ -117,7 +131,8 @@ TEST(a_hundred_kills_under_load_lose_no_answered_move)
         players[i].link = connect_script();
     start_new_games();
     for (int kill = 0; kill < KILLS; kill++) {
-        for (int wanted = 1 + rng_below(&rng, 100); wanted > 0;)
+        int longest = kill % 2 ? 100 : 3; /* a short life leaves some players without a turn */
+        for (int wanted = 1 + rng_below(&rng, longest); wanted > 0;)
             wanted -= keep_busy(&players[rng_below(&rng, PLAYERS)], 0);
         kill_daemon();
         for (int i = 0; i < PLAYERS; i++) {
