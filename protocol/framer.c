@@ -152,7 +152,7 @@ static size_t plain_line_length(const struct framer *framer, struct text input)
     if (framer->length > 0 || framer->state != IN_TEXT || !framer->past_start || framer->dropping)
         return 0;
     size_t length = 0;
-    while (length < input.length && input.start[length] >= ' ' && input.start[length] <= '~')
+    while (length < input.length && ascii_is_printable(input.start[length]))
         length++;
     return length < input.length && length <= LINE_LIMIT && input.start[length] == '\n' ? length
                                                                                         : 0;

@@ -109,7 +109,7 @@ struct quote text_quote(struct text text)
     size_t length = text.length < QUOTE_LIMIT ? text.length : QUOTE_LIMIT;
     for (size_t i = 0; i < length; i++) {
         char c = text.start[i];
-        quote.text[i] = ascii_is_blank(c) ? ' ' : c >= ' ' && c <= '~' ? c : '?';
+        quote.text[i] = ascii_is_blank(c) ? ' ' : ascii_is_printable(c) ? c : '?';
     }
     if (length < text.length)
         memcpy(quote.text + length, "...", sizeof "...");

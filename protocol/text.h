@@ -64,6 +64,11 @@ static inline bool ascii_is_blank(char c)
     return c == ' ' || c == '\t';
 }
 
+static inline bool ascii_is_printable(char c)
+{
+    return c >= ' ' && c <= '~';
+}
+
 static inline void text_skip_blanks(struct text *text)
 {
     while (ascii_is_blank(text_peek(*text)))

@@ -47,7 +47,7 @@ static void print_safely(const char *label, struct text text)
 {
     printf("  %-10s", label);
     for (size_t i = 0; i < text.length; i++)
-        putchar(text.start[i] >= ' ' && text.start[i] <= '~' ? text.start[i] : '?');
+        putchar(ascii_is_printable(text.start[i]) ? text.start[i] : '?');
     putchar('\n');
 }
 

@@ -11,7 +11,7 @@ static void add_line(struct messages *messages, enum tone tone, struct text text
     struct message *line = &messages->shown[messages->count++];
     *line = (struct message){.tone = tone};
     for (size_t i = 0; i < text.length; i++)
-        line->text[i] = text.start[i] >= ' ' && text.start[i] <= '~' ? text.start[i] : '?';
+        line->text[i] = ascii_is_printable(text.start[i]) ? text.start[i] : '?';
 }
 
 static size_t length_that_fits(struct text text)
