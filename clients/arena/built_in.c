@@ -2,13 +2,12 @@
 
 #include "clients/common/line_reader.h"
 #include "protocol/answer.h"
-#include "protocol/placement.h"
+#include "server/game/robots.h"
+#include "server/opponent/placing.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-enum { ROBOT_FIELD_SIDE = 5, ROBOT_SQUARES = ROBOT_FIELD_SIDE * ROBOT_FIELD_SIDE };
 
 struct player {
     const struct strategy *strategy;
@@ -34,11 +33,6 @@ static bool state_is(const struct player *player, const char *state)
     return text_is(answer_value(player->reply, "state"), state);
 }
 
-static struct cell_name square_name(int square, int side)
-{
-    return cell_name((struct cell){square / side, square % side});
-}
-
 static void place_fleet(struct player *player)
 {
     struct fleet fleet = {0};
@@ -46,7 +40,7 @@ static void place_fleet(struct player *player)
     player->strategy->deploy(&fleet, &rng);
     for (int ship = 0; ship < SHIP_COUNT; ship++)
         ask(player, "PLACE %c %s %s\n", SHIP_LETTERS[ship],
-            square_name(fleet.berths[ship].bow, BOARD_SIDE).text,
+            square_name(fleet.berths[ship].bow).text,
             fleet.berths[ship].step == DOWN ? "down" : "across");
 }
 
@@ -57,7 +51,7 @@ static void play_battleship(struct player *player)
     struct knowledge knowledge = {0};
     while (state_is(player, "playing")) {
         int square = player->strategy->aim(&knowledge, rng_start(player->seed, STREAM_HINTS));
-        ask(player, "FIRE %s\n", square_name(square, BOARD_SIDE).text);
+        ask(player, "FIRE %s\n", square_name(square).text);
         if (text_is(answer_word(player->reply), "miss"))
             knowledge_add_miss(&knowledge, square);
         else
@@ -70,8 +64,9 @@ static void play_robots(struct player *player)
     struct rng rng = rng_start(player->seed, STREAM_HINTS);
     bool at_random = player->strategy == &strategies[STRATEGY_RANDOM];
     for (int shot = 0; state_is(player, "playing"); shot++) {
-        int square = at_random ? rng_below(&rng, ROBOT_SQUARES) : shot % ROBOT_SQUARES;
-        ask(player, "FIRE %s\n", square_name(square, ROBOT_FIELD_SIDE).text);
+        int square = at_random ? rng_below(&rng, FIELD_SQUARES) : shot % FIELD_SQUARES;
+        ask(player, "FIRE %s\n",
+            cell_name((struct cell){square / FIELD_SIDE, square % FIELD_SIDE}).text);
     }
 }
 
