@@ -106,8 +106,7 @@ enum link_status link_read(struct link *link, struct text *line, int millisecond
     while (!line_reader_next(&link->in, line)) {
         link_flush(link);
         struct pollfd entry = link_poll_entry(link);
-        if (link->socket >= 0 &&
-            poll(&entry, 1, milliseconds < 0 ? -1 : milliseconds_until(deadline)) == 0) {
+        if (link->socket >= 0 && poll(&entry, 1, milliseconds_until(deadline)) == 0) {
             COMPLAIN(link, "the server does not answer");
             return LINK_TIMEOUT;
         }

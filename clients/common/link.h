@@ -10,7 +10,7 @@
 /* The exit codes of every subcommand. */
 enum { EXIT_REFUSED = 1, EXIT_NO_SERVER = 2 };
 
-enum { WAIT_FOR_EVER = -1, HANDSHAKE_MILLISECONDS = 10000 };
+enum { HANDSHAKE_MILLISECONDS = 10000 };
 
 struct link {
     int socket;        /* -1 when closed */

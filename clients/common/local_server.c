@@ -12,7 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { ARGUMENT_LIMIT = 32, INHERITED_LIMIT = 1024, EXIT_NOT_RUN = 127 };
+enum { ARGUMENT_LIMIT = 32, EXIT_NOT_RUN = 127 };
 
 const char *beside_this_program(const char *relative)
 {
@@ -32,8 +32,7 @@ static _Noreturn void become_server(const char *program, const char *const *opti
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setpgid(0, 0); /* Ctrl-C is for the client, which then stops the server */
     dup2(log, STDERR_FILENO);
-    for (int inherited = STDERR_FILENO + 1; inherited < INHERITED_LIMIT; inherited++)
-        close(inherited);
+    closefrom(STDERR_FILENO + 1);
     execv(program, (char *const *)argv);
     warn("cannot run %s", program);
     _exit(EXIT_NOT_RUN);

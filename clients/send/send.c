@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { UNSENT_LIMIT = 64 * 1024 };
+enum { UNSENT_LIMIT = 64 * 1024, WAIT_FOR_EVER = -1 };
 
 static const char usage[] =
     "Usage: gridfire send [--host H] [--port N] [--resume ID] [COMMAND...]\n"
