@@ -6,12 +6,6 @@ version_1_file() {
     sqlite3 "$1" <tests/formats/version-1.sql
 }
 
-kill_server() {
-    kill -s KILL "$server"
-    wait "$server" 2>/dev/null || :
-    server=''
-}
-
 # is_refused FILE WORDS
 is_refused() {
     before=$(cksum "$1"*)

@@ -2,12 +2,7 @@
 # gridfire play in a real terminal: games, keys, the mouse, and odd terminals.
 . tests/support/lib.sh
 
-# play SCREEN [OPTION...], with the variables in $setting
-play() {
-    player=$1
-    shift
-    open_screen "$player" "env -u NO_COLOR LC_ALL=C.UTF-8 TERM=xterm ${setting:-} gridfire play $*"
-}
+setting=TERM=xterm
 
 # click COLUMN ROW [BUTTON], counted from 1 as xterm reports them
 click() {
@@ -149,7 +144,7 @@ test_the_menu_offers_the_servers_opponents() {
 
 test_plain_terminals_show_everything() {
     number=0
-    for setting in 'NO_COLOR=1 LC_ALL=C' TERM=vt100; do
+    for setting in 'TERM=xterm NO_COLOR=1 LC_ALL=C' TERM=vt100; do
         play "game$((number += 1))" --local --opponent classic
         see '[A][A][A][A][A]'
         press Enter a

@@ -2,13 +2,6 @@
 # gridfire play when it has to wait: for a server that is gone, or for another player.
 . tests/support/lib.sh
 
-# play SCREEN [OPTION...], with the variables in $setting
-play() {
-    player=$1
-    shift
-    open_screen "$player" "env -u NO_COLOR LC_ALL=C.UTF-8 ${setting:-} gridfire play $*"
-}
-
 meet_in_a_room() {
     play ann --room den --name ann
     see 'Waiting for another player in room den'
@@ -25,11 +18,6 @@ fire_first_shot() {
     press Enter
 }
 
-crash_server() {
-    kill -s KILL "$server"
-    wait "$server" || :
-}
-
 test_a_shot_at_a_dead_server_is_fired_when_it_is_back() {
     start_server --data "$scratch/data"
     play game --opponent practice
@@ -37,7 +25,7 @@ test_a_shot_at_a_dead_server_is_fired_when_it_is_back() {
     kill -s STOP "$server"
     press Enter Right
     see 'Waiting for the server'
-    crash_server
+    kill_server
     see 'Reconnecting'
     start_server --data "$scratch/data" --port "$GRIDFIRE_PORT"
     see 'You fired at A1'
@@ -70,7 +58,7 @@ test_a_pending_shot_survives_quitting_and_a_crash() {
     see 'its clock is running'
     play again "$(screen_text | sed -n 's/^  gridfire play //p')"
     see 'Your shot at A1 is in'
-    crash_server
+    kill_server
     see 'Reconnecting'
     start_server --data "$scratch/data" --port "$GRIDFIRE_PORT"
     screen=bob

@@ -53,13 +53,18 @@ start_server() {
     export GRIDFIRE_PORT
 }
 
-# stop_server [SIGNAL]: the exit code also shows what a sanitizer found.
-# shellcheck disable=SC2120 # the signal is optional
+# The exit code also shows what a sanitizer found.
 stop_server() {
     [ -n "${server:-}" ] || return 0
     stopping=$server server=''
-    kill -s "${1:-TERM}" "$stopping"
+    kill -s TERM "$stopping"
     wait "$stopping" || fail "the server exited with $?" "$(cat "$scratch/log")"
+}
+
+kill_server() {
+    kill -s KILL "$server"
+    wait "$server" 2>/dev/null || :
+    server=''
 }
 
 terminal() {
@@ -70,6 +75,13 @@ terminal() {
 open_screen() {
     screen=$1
     terminal new-session -d -s "$screen" -x 80 -y 24 "$2; echo \"[exit \$?]\"; exec cat"
+}
+
+# play SCREEN [OPTION...], with the variables in $setting
+play() {
+    player=$1
+    shift
+    open_screen "$player" "env -u NO_COLOR LC_ALL=C.UTF-8 ${setting:-} gridfire play $*"
 }
 
 screen_text() {

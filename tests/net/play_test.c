@@ -1,12 +1,9 @@
 /* The client behind gridfire play, on a real server, with connections cut at exact moments. */
-#include "clients/common/local_server.h"
 #include "clients/play/client.h"
-#include "tests/support/testing.h"
+#include "tests/support/daemon.h"
 
-#include <signal.h>
 #include <sys/socket.h>
 
-static struct local_server server;
 static struct client client;
 
 static void settle(void)
@@ -20,10 +17,9 @@ static void settle(void)
 
 static void begin(enum play_kind kind)
 {
-    assert_true(local_server_start(&server, beside_this_program("../../gridfired"),
-                                   (const char *[]){NULL}));
-    client = (struct client){.dialer.address = server.address, .wishes.seeded = true};
-    assert_true(link_open_script(&client.link, &server.address));
+    start_daemon(NULL);
+    client = (struct client){.dialer.address = gridfired.address, .wishes.seeded = true};
+    client.link = connect_script();
     client_begin(&client);
     order_game(&client, kind);
     settle();
@@ -32,7 +28,7 @@ static void begin(enum play_kind kind)
 static void end(void)
 {
     client_close(&client);
-    assert_int_equal(local_server_stop(&server, SIGTERM), 0);
+    stop_daemon();
 }
 
 static void lose_the_reply(void)
