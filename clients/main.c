@@ -1,6 +1,7 @@
 /* gridfire: picks a subcommand. */
 #include "clients/subcommands.h"
 #include "protocol/flags.h"
+#include "protocol/streams.h"
 #include "protocol/text.h"
 #include "protocol/version.h"
 
@@ -30,6 +31,7 @@ static void print_usage(FILE *stream)
 
 int main(int argc, char **argv)
 {
+    streams_fill_closed();
     if (argc < 2) {
         print_usage(stderr);
         return EXIT_USAGE;

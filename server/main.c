@@ -1,4 +1,5 @@
 /* gridfired: checks its files, then serves. */
+#include "protocol/streams.h"
 #include "server/settings.h"
 
 #include <dirent.h>
@@ -71,6 +72,7 @@ static bool serve(const struct settings *settings)
 
 int main(int argc, char **argv)
 {
+    streams_fill_closed();
     struct settings settings = settings_from_command_line(argc, argv);
     bool fine = settings.files_to_check ? check_configs(settings.files_to_check) : serve(&settings);
     return fine ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -25,6 +25,8 @@ static const char usage[] =
     "  --move-time S        seconds for a shot, between two players (120)\n"
     "  --max-games N        (1000000)\n"
     "  --max-connections N  (10000)\n"
+    "  --max-games-per-address N, --max-connections-per-address N\n"
+    "                       the most for one client address; 0 is no limit (0)\n"
     "  --idle-timeout S     close a silent connection; 0 is never (1800)\n"
     "  --stall-timeout S    drop a client that leaves its replies unread (30)\n"
     "  --verbose            log each connection and command\n"
@@ -43,6 +45,8 @@ static const struct option options[] = {
     {"move-time", required_argument, NULL, 'm'},
     {"max-games", required_argument, NULL, 'g'},
     {"max-connections", required_argument, NULL, 'n'},
+    {"max-games-per-address", required_argument, NULL, 'G'},
+    {"max-connections-per-address", required_argument, NULL, 'N'},
     {"idle-timeout", required_argument, NULL, 'i'},
     {"stall-timeout", required_argument, NULL, 's'},
     {"verbose", no_argument, NULL, 'v'},
@@ -115,6 +119,14 @@ static bool apply_referee_option(struct referee_settings *referee, int option)
         return true;
     case 'g':
         referee->max_games = flag_number("--max-games", optarg, 1, INT32_MAX);
+        return true;
+    case 'G':
+        referee->per_address.games =
+            (uint32_t)flag_number("--max-games-per-address", optarg, 0, INT32_MAX);
+        return true;
+    case 'N':
+        referee->per_address.connections =
+            (uint32_t)flag_number("--max-connections-per-address", optarg, 0, INT32_MAX);
         return true;
     default:
         return false;

@@ -19,6 +19,10 @@ struct referee_settings {
     micros game_ttl;
     micros move_time;
     size_t max_games;
+    struct {
+        uint32_t games;
+        uint32_t connections;
+    } per_address; /* 0 for no limit */
 };
 
 /* The table owns every game. Those that no connection holds queue up to expire. */
