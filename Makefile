@@ -134,6 +134,8 @@ $(BUILD)/tests/bench/strength: $(call objects,tests/bench/strength.c) $(CORE)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lm $(LDLIBS)
 
+$(BUILD)/tests/net/bind_test: $(call objects,server/net/sockets.c)
+
 $(BUILD)/tests/fuzz/replay_test: $(call objects,tests/fuzz/*_target.c)
 
 fuzz-%: $(BUILD)/objects/tests/fuzz/%_target.o $(CORE)

@@ -2,8 +2,11 @@
 
 #include <arpa/telnet.h>
 
-enum state { IN_TEXT, AFTER_CR, AFTER_IAC, AFTER_DO, AFTER_WILL, AFTER_NO, IN_SUB, IN_SUB_IAC };
+enum state { IN_TEXT, AFTER_IAC, AFTER_DO, AFTER_WILL, AFTER_NO, AFTER_SB, IN_SUB, IN_SUB_IAC };
 enum { CTRL_C = 3, CTRL_D = 4, DELETE = 127, MARK_LENGTH = 3 };
+
+/* Some clients tell their window's size unasked: four bytes, each of which may be doubled. */
+enum { WINDOW_SIZE_BYTES = 8 };
 
 static const struct frame no_frame = {FRAME_NONE, {"", 0}};
 static const struct frame hang_up = {FRAME_HANG_UP, {"", 0}};
@@ -62,10 +65,11 @@ static struct frame on_text(struct framer *framer, char *line, unsigned char byt
     switch (byte) {
     case '\r':
         framer->wants_crlf = true;
-        framer->state = AFTER_CR;
         return framer_finish(framer, line);
     case '\n':
         return framer_finish(framer, line);
+    case '\0': /* telnet's "no operation" */
+        return no_frame;
     case '\b':
     case DELETE:
         return erase(framer, line);
@@ -95,7 +99,9 @@ static struct frame on_telnet_command(struct framer *framer, char *line, unsigne
     case WONT:
         return enter(framer, AFTER_NO);
     case SB:
-        return enter(framer, IN_SUB);
+        return enter(framer, AFTER_SB);
+    case AYT:
+        return (struct frame){FRAME_TELNET, text_of("# Yes, Gridfire is here.\r\n")};
     case EC:
         return erase(framer, line);
     case EL:
@@ -118,7 +124,24 @@ static struct frame refuse_option(struct framer *framer, unsigned char no, unsig
 
 void framer_mark_answered(char *end)
 {
-    ((unsigned char *)end)[-2] = DONT;
+    unsigned char *bytes = (unsigned char *)end;
+    if (bytes[-2] == IAC)
+        bytes[-1] = NOP;
+    else
+        bytes[-2] = DONT;
+}
+
+/* No option is ever agreed to, so none has a right to more than the rest of its line. */
+static struct frame on_subnegotiation(struct framer *framer, char *line, unsigned char byte)
+{
+    bool is_raw = framer->raw_left > 0;
+    if (is_raw)
+        framer->raw_left--;
+    if (is_raw || (byte != '\r' && byte != '\n'))
+        return enter(framer, byte == IAC ? IN_SUB_IAC : IN_SUB);
+    bool refused_already = framer->dropping;
+    framer_finish(framer, line);
+    return refused_already ? no_frame : (struct frame){FRAME_UNENDED, {"", 0}};
 }
 
 static struct frame on_byte(struct framer *framer, char *line, unsigned char byte)
@@ -128,18 +151,21 @@ static struct frame on_byte(struct framer *framer, char *line, unsigned char byt
     switch (state) {
     case IN_TEXT:
         return on_text(framer, line, byte);
-    case AFTER_CR:
-        return byte == '\0' ? no_frame : on_text(framer, line, byte);
     case AFTER_IAC:
         return on_telnet_command(framer, line, byte);
     case AFTER_DO:
         return refuse_option(framer, WONT, byte);
     case AFTER_WILL:
         return refuse_option(framer, DONT, byte);
+    case AFTER_SB:
+        framer->raw_left = byte == TELOPT_NAWS ? 1 + WINDOW_SIZE_BYTES : 0;
+        return on_subnegotiation(framer, line, byte);
     case IN_SUB:
-        return enter(framer, byte == IAC ? IN_SUB_IAC : IN_SUB);
-    case IN_SUB_IAC:
-        return enter(framer, byte == SE ? IN_TEXT : IN_SUB);
+        return on_subnegotiation(framer, line, byte);
+    case IN_SUB_IAC: /* SE ends it, and so does any other command */
+        if (byte >= xEOF && byte != IAC)
+            return on_telnet_command(framer, line, byte);
+        return on_subnegotiation(framer, line, byte == IAC ? 0 : byte);
     case AFTER_NO: /* already so, and an answer could start a loop */
         break;
     }

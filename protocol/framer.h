@@ -13,6 +13,7 @@ enum frame_kind {
     FRAME_TOO_LONG, /* the line has just passed LINE_LIMIT; the rest of it will be dropped */
     FRAME_TELNET,   /* `text` must be sent to the client */
     FRAME_HANG_UP,  /* Ctrl-C or Ctrl-D */
+    FRAME_UNENDED,  /* the line ended within a subnegotiation, and is dropped */
 };
 
 struct frame {
@@ -24,6 +25,7 @@ struct frame {
 struct framer {
     uint16_t length; /* of the line so far */
     uint8_t state;
+    uint8_t raw_left : 4; /* bytes of a subnegotiation to come that may look like a line's end */
     bool dropping : 1;
     bool past_start : 1;
     bool wants_crlf : 1; /* the client has sent a CR or a telnet command */
@@ -34,7 +36,7 @@ struct framer {
  * need not keep one: it must last from call to call only while `framer->length` is not 0. */
 struct frame framer_next(struct framer *framer, char line[LINE_LIMIT], struct text *input);
 
-/* Rewrites the three bytes before `end`, which gave a FRAME_TELNET, so that they give no other. */
+/* Rewrites the command before `end`, which gave a FRAME_TELNET, so that they give no other. */
 void framer_mark_answered(char *end);
 
 /* At an orderly end of the input: the last line, if it had no ending. */

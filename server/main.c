@@ -52,6 +52,16 @@ static bool check_folder(const char *path)
     return true;
 }
 
+/* A closed terminal or a log rotation must not end the games, nor a log line from the background
+ * stop them. The first two then show as a failed write. */
+static void ignore_stray_signals(void)
+{
+    static const int numbers[] = {SIGPIPE, SIGXFSZ, SIGHUP,  SIGUSR1,
+                                  SIGUSR2, SIGALRM, SIGTTIN, SIGTTOU};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        signal(numbers[i], SIG_IGN);
+}
+
 static bool serve(const struct settings *settings)
 {
     static struct server server;
@@ -61,9 +71,7 @@ static bool serve(const struct settings *settings)
         return false;
     /* Freed memory is kept for reuse: handing a million games' worth back stalls for 30 ms. */
     mallopt(M_TRIM_THRESHOLD, -1);
-    /* Both then show as a failed write. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
+    ignore_stray_signals();
     bool served =
         referee_open(&server.referee, rules, clock_now()) && server_run(&server, &settings->net);
     referee_close(&server.referee);

@@ -121,11 +121,11 @@ static bool apply_referee_option(struct referee_settings *referee, int option)
         referee->max_games = flag_number("--max-games", optarg, 1, INT32_MAX);
         return true;
     case 'G':
-        referee->per_address.games =
+        referee->per_address[RESOURCE_GAMES] =
             (uint32_t)flag_number("--max-games-per-address", optarg, 0, INT32_MAX);
         return true;
     case 'N':
-        referee->per_address.connections =
+        referee->per_address[RESOURCE_CONNECTIONS] =
             (uint32_t)flag_number("--max-connections-per-address", optarg, 0, INT32_MAX);
         return true;
     default:

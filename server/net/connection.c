@@ -35,6 +35,7 @@ void connection_destroy(struct server *server, struct connection *connection)
     close(connection->watcher.fd);
     list_remove(&connection->in_queue);
     list_remove(&connection->in_work);
+    list_remove(&connection->in_closing);
     intake_free(&connection->intake);
     buffer_free(&connection->session.reply.out);
     free(connection);
@@ -57,7 +58,7 @@ static bool has_work(const struct connection *connection)
 {
     const struct session *session = &connection->session;
     if (session_is_waiting(session))
-        return session->waiter && connection->peer_closed;
+        return session->waiter && (connection->peer_closed || connection->peer_closing);
     return !session->ended && (intake_has_bytes(&connection->intake) || connection->peer_closed);
 }
 
@@ -73,14 +74,14 @@ static bool turn_is_over(struct server *server, struct session *session, int ste
 {
     bool worth_a_look = session->laboured || steps % STEPS_BETWEEN_LOOKS == 0;
     session->laboured = false;
-    return worth_a_look && server_now(server) >= until;
+    return worth_a_look && server_real_time(server) >= until;
 }
 
 void connection_run(struct server *server, struct connection *connection)
 {
     struct session *session = &connection->session;
     const struct buffer *out = &session->reply.out;
-    micros until = server->referee.now + TURN_TIME;
+    micros until = server->clock_read_at + TURN_TIME;
     for (int steps = 1; has_work(connection) && out->length < OUTPUT_LIMIT && !out->failed;
          steps++) {
         if (session_is_waiting(session))
@@ -112,8 +113,32 @@ static ssize_t send_replies(struct connection *connection)
     return sent;
 }
 
+static void wait_for_server(struct server *server, struct connection *connection)
+{
+    bool watched = wants_input(connection);
+    if (!watched && !connection->probed)
+        socket_keep_probing(connection->watcher.fd);
+    connection->probed |= !watched;
+    connection_enqueue(server, connection, watched ? QUEUE_WAITING : QUEUE_UNREAD);
+    connection_watch(server, connection, watched ? EV_READ : 0);
+}
+
+static void wait_for_more(struct server *server, struct connection *connection)
+{
+    if (session_is_waiting(&connection->session)) {
+        wait_for_server(server, connection);
+    } else {
+        connection_enqueue(server, connection, QUEUE_IDLE);
+        connection_watch(server, connection, wants_input(connection) ? EV_READ : 0);
+    }
+    if (has_work(connection))
+        list_append(&server->runnable, &connection->in_work);
+}
+
 void connection_settle(struct server *server, struct connection *connection)
 {
+    if (connection->session.ended && list_is_empty(&connection->in_closing))
+        list_append(&server->closing, &connection->in_closing);
     if (connection->session.unsaved) {
         list_append(&server->held, &connection->in_work);
         connection_enqueue(server, connection, QUEUE_WAITING);
@@ -130,28 +155,12 @@ void connection_settle(struct server *server, struct connection *connection)
     } else if (connection->session.ended) {
         begin_draining(server, connection);
     } else {
-        connection_enqueue(server, connection,
-                           session_is_waiting(&connection->session) ? QUEUE_WAITING : QUEUE_IDLE);
-        connection_watch(server, connection, wants_input(connection) ? EV_READ : 0);
-        if (has_work(connection))
-            list_append(&server->runnable, &connection->in_work);
+        wait_for_more(server, connection);
     }
 }
 
-/* It may wait for as long as we can see that its client is there. */
 void connection_park(struct server *server, struct connection *connection)
 {
-    bool watched = wants_input(connection);
     list_append(&server->parked, &connection->in_work);
-    connection_enqueue(server, connection, watched ? QUEUE_WAITING : QUEUE_STALLED);
-    connection_watch(server, connection, watched ? EV_READ : 0);
-}
-
-void connection_dismiss(struct server *server, struct connection *connection, enum error_code code,
-                        const char *sentence)
-{
-    struct refusal why;
-    refusal_set(&why, code, "%s", sentence);
-    session_dismiss(&connection->session, &why);
-    connection_settle(server, connection);
+    wait_for_server(server, connection);
 }

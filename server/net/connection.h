@@ -13,9 +13,12 @@ struct connection {
     struct intake intake;
     struct list in_queue;
     struct list in_work; /* in one of the server's lists of work */
+    struct list in_closing;
     micros deadline;
-    uint8_t queue; /* an enum queue */
-    bool peer_closed;
+    uint8_t queue;     /* an enum queue */
+    bool peer_closed;  /* and all that it sent has been read */
+    bool peer_closing; /* or not yet */
+    bool probed;
 };
 
 /* Runs the commands that have come, for one turn. */
@@ -26,10 +29,6 @@ void connection_settle(struct server *server, struct connection *connection);
 
 /* Its replies have to wait for a later commit. */
 void connection_park(struct server *server, struct connection *connection);
-
-/* Says a last ERR, and settles. */
-void connection_dismiss(struct server *server, struct connection *connection, enum error_code code,
-                        const char *sentence);
 
 /* Starts the timeout of that queue, in place of any other. */
 void connection_enqueue(struct server *server, struct connection *connection, enum queue which);

@@ -4,10 +4,13 @@
 
 #include "server/net/server.h"
 
+/* Why libev gives EV_ERROR. */
+#define UNWATCHABLE "the system will not watch another socket"
+
 /* Both take over the socket. */
 void connection_open(struct server *server, int socket);
 /* Says ERR full and closes at once, with no need of memory; `reason` is for the log. */
-void connection_turn_away(struct server *server, int socket, const char *reason);
+void connection_turn_away(int socket, const char *reason);
 
 /* For the referee's `wake` and `has_left`. */
 void connection_wake(void *server, struct session *session);

@@ -84,6 +84,9 @@ void intake_step(struct intake *intake, struct session *session)
     case FRAME_TOO_LONG:
         session_refuse_long_line(session);
         break;
+    case FRAME_UNENDED:
+        session_refuse_subnegotiation(session);
+        break;
     case FRAME_TELNET:
         buffer_append(&session->reply.out, frame.text.start, frame.text.length);
         break;

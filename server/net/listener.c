@@ -28,10 +28,9 @@ static void on_pause_over(struct ev_loop *loop, ev_timer *pause, int events)
 }
 
 /* A connection that cannot be accepted stays queued, and would make the loop spin. */
-static void pause_accepting(struct server *server)
+static void pause_accepting(struct server *server, const char *reason)
 {
-    log_throttled(&server->full_log, server_now(server), "cannot accept connections: %s",
-                  strerror(errno));
+    log_throttled("cannot accept connections: %s", reason);
     set_listening(server, false);
     ev_timer_stop(server->loop, &server->accept_pause);
     ev_timer_set(&server->accept_pause, ACCEPT_PAUSE_SECONDS, 0);
@@ -47,16 +46,20 @@ static bool accept_one(struct server *server, const ev_io *listener)
         return true;
     }
     if (spare_rescues(&server->spare) && (socket = accept_from(listener)) >= 0)
-        connection_turn_away(server, socket, "no descriptors are left");
+        connection_turn_away(socket, "no descriptors are left");
     else if (errno == EMFILE || errno == ENFILE || errno == ENOBUFS || errno == ENOMEM)
-        pause_accepting(server);
+        pause_accepting(server, strerror(errno));
     spare_hold(&server->spare);
     return socket >= 0;
 }
 
 static void on_acceptable(struct ev_loop *loop, ev_io *listener, int events)
 {
-    (void)events;
+    if (events & EV_ERROR) {
+        ev_io_set(listener, listener->fd, EV_READ); /* or libev takes it for watched already */
+        pause_accepting(ev_userdata(loop), UNWATCHABLE);
+        return;
+    }
     for (int i = 0; i < ACCEPTS_AT_A_TIME; i++) {
         if (!accept_one(ev_userdata(loop), listener))
             break;
@@ -76,7 +79,7 @@ static void announce(const struct server *server)
 
 bool listeners_open(struct server *server)
 {
-    int sockets[ADDRESS_LIMIT];
+    int sockets[LISTENER_LIMIT];
     server->listener_count = sockets_listen(&server->settings.addresses, sockets);
     if (server->listener_count == 0)
         return false;

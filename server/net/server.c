@@ -9,6 +9,7 @@
 #include <sys/resource.h>
 
 #define DRAIN_TIME (2 * SECOND)
+#define LOOK_INTERVAL (SECOND / 2)
 #define SHUTDOWN_GRACE SECOND
 
 static void fit_descriptor_limit(struct net_settings *settings)
@@ -28,23 +29,11 @@ static void fit_descriptor_limit(struct net_settings *settings)
              settings->max_connections, (unsigned)available);
 }
 
-/* libev's clock can jump, so its timer only wakes the loop; our own clock says what is due. */
-static void set_alarm(struct server *server, micros deadline)
+/* This only wakes the loop; our own clock says what is due. */
+static void on_tick(struct ev_loop *loop, ev_timer *tick, int events)
 {
-    if (deadline >= server->alarm_at)
-        return; /* waking early is cheaper than moving the timer for every command */
-    server->alarm_at = deadline;
-    ev_timer_stop(server->loop, &server->alarm);
-    ev_now_update(server->loop);
-    ev_timer_set(&server->alarm, (double)(deadline - server_now(server)) / SECOND, 0);
-    ev_timer_start(server->loop, &server->alarm);
-}
-
-static void on_alarm(struct ev_loop *loop, ev_timer *alarm, int events)
-{
-    (void)alarm, (void)events;
-    struct server *server = ev_userdata(loop);
-    server->alarm_at = NEVER;
+    (void)loop, (void)tick, (void)events;
+    log_catch_up();
 }
 
 static void on_nothing_to_do(struct ev_loop *loop, ev_idle *idle, int events)
@@ -66,12 +55,8 @@ static void before_sleep(struct ev_loop *loop, ev_prepare *prepare, int events)
     if (server->stop_by != NEVER && (server->open_sockets == 0 || now >= server->stop_by))
         ev_break(loop, EVBREAK_ALL);
     micros deadline = earlier(referee_deadline(&server->referee), connections_deadline(server));
-    if (deadline <= now || !list_is_empty(&server->runnable)) {
-        ev_idle_start(loop, &server->stay_awake);
-    } else {
-        ev_idle_stop(loop, &server->stay_awake);
-        set_alarm(server, earlier(deadline, server->stop_by));
-    }
+    bool has_work = deadline <= now || !list_is_empty(&server->runnable);
+    (has_work ? ev_idle_start : ev_idle_stop)(loop, &server->stay_awake);
 }
 
 static void on_signal(struct ev_loop *loop, ev_signal *signal, int events)
@@ -96,7 +81,8 @@ static void start_watchers(struct server *server)
         ev_signal_init(&server->signals[i], on_signal, numbers[i]);
         ev_signal_start(server->loop, &server->signals[i]);
     }
-    ev_init(&server->alarm, on_alarm);
+    ev_timer_init(&server->tick, on_tick, 0, (double)TICK / SECOND);
+    ev_timer_start(server->loop, &server->tick);
     ev_idle_init(&server->stay_awake, on_nothing_to_do);
     ev_prepare_init(&server->before_sleep, before_sleep);
     ev_prepare_start(server->loop, &server->before_sleep);
@@ -118,11 +104,13 @@ static void set_up_queues(struct server *server)
 {
     server->queues[QUEUE_IDLE].allowed = server->settings.idle_timeout;
     server->queues[QUEUE_STALLED].allowed = server->settings.stall_timeout;
+    server->queues[QUEUE_UNREAD].allowed = LOOK_INTERVAL;
     server->queues[QUEUE_DRAINING].allowed = DRAIN_TIME;
     for (int i = 0; i < QUEUE_COUNT; i++)
         list_init(&server->queues[i].connections);
     list_init(&server->runnable);
     list_init(&server->held);
+    list_init(&server->closing);
     list_init(&server->parked);
     list_init(&server->arrivals);
     list_init(&server->unsettled);
@@ -142,7 +130,7 @@ bool server_run(struct server *server, const struct net_settings *settings)
     server->referee.wake = connection_wake;
     server->referee.has_left = connection_has_left;
     server->referee.wake_context = server;
-    server->alarm_at = NEVER;
+    server->clock_read_at = clock_now(); /* loading the games took nobody's time */
     server->stop_by = NEVER;
     set_up_queues(server);
     start_watchers(server);
@@ -150,6 +138,7 @@ bool server_run(struct server *server, const struct net_settings *settings)
     if (listening)
         ev_run(server->loop, 0);
     connections_destroy_all(server);
+    log_finish();
     stop_signals(server);
     ev_loop_destroy(server->loop);
     return listening;

@@ -29,6 +29,7 @@ enum queue {
     QUEUE_IDLE,     /* we wait for its next command */
     QUEUE_STALLED,  /* we wait for it to read its replies */
     QUEUE_WAITING,  /* it waits for us, and so is never idle */
+    QUEUE_UNREAD,   /* likewise, but cannot be read, so we look now and then if it has left */
     QUEUE_DRAINING, /* we have said all, and wait for it to close */
     QUEUE_COUNT,
 };
@@ -37,26 +38,25 @@ struct server {
     struct ev_loop *loop;
     struct net_settings settings;
 
-    ev_io listeners[ADDRESS_LIMIT];
+    ev_io listeners[LISTENER_LIMIT];
     int listener_count;
     ev_timer accept_pause;
     struct spare spare;
-    struct throttle full_log;
-    struct throttle drop_log;
 
     struct timeout_queue queues[QUEUE_COUNT];
     struct list runnable;  /* connections with work left over from their last turn */
     struct list unsettled; /* those that have had a turn, and are yet to send its replies */
     struct list arrivals;  /* those that have been read, and are yet to have their turn */
     int arrival_count;
-    struct list held;   /* those whose replies wait for this turn's commit */
-    struct list parked; /* or, since that failed, for a later one */
+    struct list held;    /* those whose replies wait for this turn's commit */
+    struct list parked;  /* or, since that failed, for a later one */
+    struct list closing; /* those whose sessions have ended, oldest first */
     uint32_t open_sockets;
 
     ev_prepare before_sleep;
     ev_idle stay_awake;
-    ev_timer alarm;
-    micros alarm_at;
+    ev_timer tick;
+    micros clock_read_at;
     ev_signal signals[2];
     micros stop_by; /* NEVER until a signal comes */
 
@@ -66,10 +66,29 @@ struct server {
 /* Listens, and serves until SIGINT or SIGTERM. False, after a message, if it cannot start. */
 bool server_run(struct server *server, const struct net_settings *settings);
 
-/* Reads the clock, for the referee too. */
+/* The loop wakes this often, so a much longer gap means that the server could not answer. */
+#define TICK (100 * MILLISECOND)
+#define SHORTEST_PAUSE (250 * MILLISECOND)
+
+/* Moves on the time by which all clocks and timeouts run. It leaves out the server's own pauses. */
 static inline micros server_now(struct server *server)
 {
-    return server->referee.now = clock_now();
+    micros passed = clock_now() - server->clock_read_at;
+    server->clock_read_at += passed;
+    if (passed < SHORTEST_PAUSE)
+        return server->referee.now += passed;
+    server->referee.started_at -= passed; /* the uptime does count them */
+    if (passed >= SECOND)
+        log_throttled("the server stood still for %.1f s, which counts against nobody",
+                      (double)passed / SECOND);
+    return server->referee.now;
+}
+
+/* For the length of a turn, which a pause must not stretch. */
+static inline micros server_real_time(struct server *server)
+{
+    server_now(server);
+    return server->clock_read_at;
 }
 
 #endif

@@ -1,6 +1,6 @@
 #include "server/opponent/roster.h"
 
-#include "server/opponent/folder.h"
+#include "server/base/log.h"
 
 #include <errno.h>
 
@@ -31,7 +31,7 @@ static void complain(void *context, const struct config_note *note)
 void roster_open(struct roster *roster, const char *config_path, const char *folder)
 {
     roster->config_path = config_path;
-    roster->folder = folder;
+    roster->folder = (struct folder){.path = folder};
     roster->file.is_open = false;
     roster->file_is_config = false;
     roster->last.opponent = NULL;
@@ -43,6 +43,7 @@ void roster_close(struct roster *roster)
 {
     opponent_release(roster->last.opponent);
     config_file_close(&roster->file);
+    folder_close(&roster->folder);
     spare_release(&roster->spare);
 }
 
@@ -70,8 +71,8 @@ void roster_list(struct roster *roster, roster_visitor *visit, void *context)
     visit(context, "classic", "script");
     for (int i = 0; opponent_built_in(i); i++)
         visit(context, opponent_built_in(i)->name.text, "strategy");
-    if (roster->folder)
-        folder_list(roster->folder, &roster->spare, visit_file, &(struct listing){visit, context});
+    if (roster->folder.path)
+        folder_list(&roster->folder, &roster->spare, visit_file, &(struct listing){visit, context});
     spare_hold(&roster->spare);
 }
 
@@ -95,10 +96,10 @@ static bool read_config(struct roster *roster, const struct name *name, struct t
                                                             FOLLOW_LINKS, &roster->spare);
         roster->file_is_config = roster->file.is_open;
     } else {
-        if (!roster->folder || is_reserved(name))
+        if (!roster->folder.path || is_reserved(name))
             return refuse_unknown(name, why);
         roster->file_is_config = false;
-        problem = folder_read(roster->folder, name, &roster->file, &roster->spare);
+        problem = folder_read(&roster->folder, name, &roster->file, &roster->spare);
         if (problem && errno == ENOENT)
             return refuse_unknown(name, why);
     }
@@ -152,6 +153,8 @@ bool roster_summon(struct roster *roster, const struct name *name, uint64_t seed
     if (ready) {
         *opponent = opponent_share(roster->last.opponent);
         *fleet = roster->last.fleet;
+    } else if (why->code == ERR_BAD_CONFIG) {
+        log_throttled("refused the config file of %s", why->sentence);
     }
     return ready;
 }

@@ -3,12 +3,12 @@
 #define SERVER_OPPONENT_ROSTER_H
 
 #include "protocol/refusal.h"
-#include "server/opponent/config_file.h"
+#include "server/opponent/folder.h"
 #include "server/opponent/opponent.h"
 
 struct roster {
     const char *config_path; /* or NULL */
-    const char *folder;      /* or NULL */
+    struct folder folder;    /* its path may be NULL */
     struct spare spare;      /* lets games start when connections have taken every descriptor */
     struct config_file file;
     bool file_is_config; /* `config_path` led to it, later than any input came */

@@ -15,6 +15,7 @@ struct seat *seat_new(const struct name *room, const struct name *enemy)
 void game_release_parts(struct game *game)
 {
     opponent_release(game->opponent);
+    quota_give_back(&game->quota, RESOURCE_GAMES);
     free(game->seat);
 }
 

@@ -6,6 +6,7 @@
 #include "server/game/battleship.h"
 #include "server/game/robots.h"
 #include "server/opponent/opponent.h"
+#include "server/session/quota.h"
 
 #include <stdlib.h>
 
@@ -44,6 +45,7 @@ struct game {
     struct rng rng;            /* the seed, and the stream for robots or for PLACE random */
     struct opponent *opponent; /* NULL among robots */
     struct seat *seat;         /* NULL unless the opponent is another player */
+    struct quota *quota;       /* of the address that started it, while it runs; or NULL */
     struct game_id id;
     struct name player;
     uint8_t kind; /* an enum game_kind */

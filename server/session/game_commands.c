@@ -41,7 +41,7 @@ static struct game *create_game(struct session *session, enum game_kind kind,
     if ((!has_seed && !games_draw_seed(referee, &draft, why)) ||
         !kinds[kind]->set_up(referee, &draft, options, why))
         return NULL;
-    if (games_check_room(referee, !session->game, why))
+    if (games_check_quota(session, why) && games_check_room(referee, !session->game, why))
         return games_create(referee, &draft, why);
     game_release_parts(&draft);
     return NULL;
@@ -56,7 +56,7 @@ bool on_new(struct session *session, const struct command *command, struct refus
                       "there is no game '%s'; type NEW battleship or NEW robots",
                       text_quote(command->word).text);
     if (command->options.given & OPTION_ROOM)
-        return lobby_enter(session, &command->options, why);
+        return games_check_quota(session, why) && lobby_enter(session, &command->options, why);
     struct game *game = create_game(session, kind, &command->options, why);
     if (!game)
         return false;
@@ -76,6 +76,8 @@ bool on_fire(struct session *session, const struct command *command, struct refu
     struct game *game = session->game;
     if (!kind_of(game)->fire(session, command, why))
         return false;
+    if (game->quota && state_is_over(game_state(game)))
+        games_note_end(session->referee, game);
     if (game->ranked && scores_count(session->referee, game))
         ledger_note_record(session->referee, game);
     return true;
@@ -116,6 +118,7 @@ bool on_resign(struct session *session, const struct command *command, struct re
     if (!ledger_admit_change(session, why))
         return false;
     kind_of(game)->resign(session->referee, game);
+    games_note_end(session->referee, game);
     reply_say(&session->reply, "You resigned. Type REVEAL to see what was hidden, or NEW %s.",
               kind_of(game)->name);
     reply_ok(&session->reply, "resigned");

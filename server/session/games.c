@@ -31,6 +31,7 @@ void games_forget(struct referee *referee, struct game *game, enum ending ending
 {
     if (game->seat && game->seat->rival)
         match_concede(referee, game, ending);
+    quota_give_back(&game->quota, RESOURCE_GAMES);
     detach(game);
     game_index_remove(&referee->games.index, game);
     ledger_bury(referee, game);
@@ -62,6 +63,7 @@ void games_let_go(struct session *session)
 
 void games_note_end(struct referee *referee, struct game *game)
 {
+    quota_give_back(&game->quota, RESOURCE_GAMES);
     if (!game->holder)
         begin_aging(referee, game);
 }
@@ -119,6 +121,20 @@ bool games_check_room(const struct referee *referee, int extra, struct refusal *
     return ledger_check(referee, why);
 }
 
+bool games_replaces_own(const struct session *session)
+{
+    return session->game && session->game->quota == session->quota;
+}
+
+bool games_check_quota(const struct session *session, struct refusal *why)
+{
+    return quota_allows(session->quota, RESOURCE_GAMES, !games_replaces_own(session)) ||
+           REFUSE(why, ERR_BUSY,
+                  "your address has as many running games as this server allows one address (%u); "
+                  "RESUME and finish one, or try again when one has expired",
+                  session->referee->quotas.limits[RESOURCE_GAMES]);
+}
+
 static struct game *add_copy(struct referee *referee, struct game *draft, int64_t number)
 {
     bool durable = ledger_is_durable(referee);
@@ -165,6 +181,7 @@ void games_adopt(struct session *session, struct game *game)
 {
     if (session->game)
         games_forget(session->referee, session->game, ENDING_RESIGNED);
+    game->quota = quota_take(session->quota, RESOURCE_GAMES);
     games_hold(session, game);
 }
 

@@ -11,6 +11,12 @@ void games_close(struct referee *referee);
  */
 bool games_check_room(const struct referee *referee, int extra, struct refusal *why);
 
+/* Whether a new game would take the place of one that counts against the session's address. */
+bool games_replaces_own(const struct session *session);
+
+/* Whether the session's address may start another game. */
+bool games_check_quota(const struct session *session, struct refusal *why);
+
 bool games_draw_seed(struct referee *referee, struct game *draft, struct refusal *why);
 
 /* Adds a copy of `draft` with a new id, which must then be adopted or forgotten. Takes over the

@@ -56,8 +56,7 @@ void ledger_note_record(struct referee *referee, struct game *game)
         game->filing->owes_record = true;
         referee->ledger.has_records = true;
     } else if (!scores_store_record(referee->store, game)) {
-        log_throttled(&referee->ledger.log, referee->now, "lost a score or a result: %s",
-                      store_problem(referee->store));
+        log_throttled("lost a score or a result: %s", store_problem(referee->store));
     }
 }
 
@@ -95,8 +94,8 @@ static void note_failure(struct referee *referee)
 {
     struct ledger *ledger = &referee->ledger;
     ledger->retry_at = referee->now + RETRY_INTERVAL;
-    log_throttled(&ledger->log, referee->now, "cannot write to %s, and will keep trying: %s",
-                  referee->settings.data_path, store_problem(referee->store));
+    log_throttled("cannot write to %s, and will keep trying: %s", referee->settings.data_path,
+                  store_problem(referee->store));
 }
 
 static void note_recovery(struct referee *referee)

@@ -1,5 +1,6 @@
 #include "server/session/lobby.h"
 
+#include "server/session/games.h"
 #include "server/session/match.h"
 
 enum { NO_SHOWS_AT_A_TIME = 64 };
@@ -7,6 +8,7 @@ enum { NO_SHOWS_AT_A_TIME = 64 };
 struct waiter {
     struct session *session;
     struct command_options wish;
+    struct quota *quota; /* in which the game to come has its place; or NULL */
     struct list in_bucket;
     struct timed patience;
 };
@@ -51,6 +53,8 @@ static bool begin_waiting(struct session *session, const struct command_options 
     if (!waiter)
         return REFUSE(why, ERR_BUSY, SHORT_OF_MEMORY);
     *waiter = (struct waiter){.session = session, .wish = *wish};
+    if (!games_replaces_own(session))
+        waiter->quota = quota_take(session->quota, RESOURCE_GAMES);
     list_init(&waiter->in_bucket);
     list_init(&waiter->patience.node);
     list_append(bucket_of(lobby, &wish->room), &waiter->in_bucket);
@@ -95,6 +99,7 @@ void lobby_leave(struct session *session)
         return;
     list_remove(&waiter->in_bucket);
     list_remove(&waiter->patience.node);
+    quota_give_back(&waiter->quota, RESOURCE_GAMES);
     free(waiter);
     session->waiter = NULL;
 }

@@ -13,6 +13,7 @@ bool referee_open(struct referee *referee, const struct referee_settings *settin
     referee->started_at = now;
     referee->now = now;
     referee->paused_at = NEVER;
+    memcpy(referee->quotas.limits, settings->per_address, sizeof settings->per_address);
     games_open(referee);
     lobby_open(&referee->lobby);
     for (size_t i = 0; i < COUNT_OF(referee->clocks); i++)

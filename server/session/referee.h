@@ -19,10 +19,7 @@ struct referee_settings {
     micros game_ttl;
     micros move_time;
     size_t max_games;
-    struct {
-        uint32_t games;
-        uint32_t connections;
-    } per_address; /* 0 for no limit */
+    uint32_t per_address[RESOURCE_COUNT]; /* 0 for no limit */
 };
 
 /* The table owns every game. Those that no connection holds queue up to expire. */
@@ -42,7 +39,6 @@ struct ledger {
     bool has_records;
     int64_t last_number;
     micros retry_at; /* NEVER unless commits are failing */
-    struct throttle log;
 };
 
 struct referee {
@@ -56,6 +52,7 @@ struct referee {
     uint32_t sessions;
     uint32_t sessions_ever;
     struct game_table games;
+    struct quotas quotas;
     struct store *store;
     struct ledger ledger;
     struct lobby lobby;

@@ -95,8 +95,10 @@ void session_run(struct session *session, struct text line)
         return;
     }
     refuse(session, command.verb, &why);
-    if (why.code == ERR_HTTP)
+    if (why.code == ERR_HTTP) {
+        log_throttled("turned a client away: it sent an HTTP request");
         session_end(session);
+    }
 }
 
 void session_refuse_long_line(struct session *session)
@@ -127,6 +129,7 @@ void session_end(struct session *session)
     lobby_leave(session);
     session->awaits_round = false;
     games_let_go(session);
+    quota_give_back(&session->quota, RESOURCE_CONNECTIONS);
     session->referee->sessions--;
     session->ended = true;
 }
@@ -136,4 +139,29 @@ void session_dismiss(struct session *session, const struct refusal *why)
     if (!session->ended)
         reply_error(&session->reply, why);
     session_end(session);
+}
+
+void session_say_goodbye(struct session *session, enum error_code code)
+{
+    const struct game *game = session->game;
+    const char *cause = code == ERR_IDLE ? "nothing came for too long" : "the server is stopping";
+    struct refusal why;
+    if (!game || state_is_over(game_state(game)))
+        refusal_set(&why, code, "%s; connect again %s", cause,
+                    code == ERR_IDLE ? "to play" : "later");
+    else if (code == ERR_SHUTDOWN && !ledger_is_durable(session->referee))
+        refusal_set(&why, code, "%s, and keeps no games; connect again later for a new one", cause);
+    else
+        refusal_set(&why, code, "%s; to go on, connect again and type RESUME %s", cause,
+                    game->id.text);
+    session_dismiss(session, &why);
+}
+
+void session_refuse_subnegotiation(struct session *session)
+{
+    struct refusal why;
+    refusal_set(&why, ERR_SYNTAX,
+                "the line was dropped, as a telnet subnegotiation (IAC SB) in it had no end");
+    session->referee->commands++;
+    refuse(session, VERB_COUNT, &why);
 }

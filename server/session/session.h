@@ -10,12 +10,14 @@ struct session {
     struct referee *referee;
     struct game *game;     /* or NULL; the table of games owns it */
     struct waiter *waiter; /* while NEW waits in a room; else NULL */
-    struct reply reply;    /* the caller sends `reply.out`, and frees it in the end */
-    uint32_t number;       /* stands for this client in the log */
-    bool laboured;         /* a command may have taken long; the caller clears this */
-    bool awaits_round;     /* FIRE waits for the other player's shot */
-    bool unsaved;          /* `reply.out` must wait for referee_commit; the caller clears this */
-    bool ended;            /* takes no more lines; the connection is to close */
+    struct quota
+        *quota; /* of its address, or NULL; the caller sets it, and session_end gives it back */
+    struct reply reply; /* the caller sends `reply.out`, and frees it in the end */
+    uint32_t number;    /* stands for this client in the log */
+    bool laboured;      /* a command may have taken long; the caller clears this */
+    bool awaits_round;  /* FIRE waits for the other player's shot */
+    bool unsaved;       /* `reply.out` must wait for referee_commit; the caller clears this */
+    bool ended;         /* takes no more lines; the connection is to close */
 };
 
 /* Greets the client. */
@@ -37,11 +39,15 @@ void session_note_eof(struct session *session);
 void session_run(struct session *session, struct text line);
 
 void session_refuse_long_line(struct session *session);
+void session_refuse_subnegotiation(struct session *session);
 
 /* Lets go of the game, which stays resumable. Harmless if the session has ended already. */
 void session_end(struct session *session);
 
 /* Ends the session with a last, unasked ERR. */
 void session_dismiss(struct session *session, const struct refusal *why);
+
+/* Likewise with ERR_IDLE or ERR_SHUTDOWN, saying how its game can go on. */
+void session_say_goodbye(struct session *session, enum error_code code);
 
 #endif

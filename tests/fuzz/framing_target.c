@@ -9,7 +9,7 @@ static void record(struct buffer *frames, struct frame frame)
         return;
     HOLDS(frame.text.length <= LINE_LIMIT);
     for (size_t i = 0; frame.kind == FRAME_LINE && i < frame.text.length; i++)
-        HOLDS(frame.text.start[i] == '\0' || !strchr("\r\n\b\x7F\x03\x04", frame.text.start[i]));
+        HOLDS(!strchr("\r\n\b\x7F\x03\x04", frame.text.start[i]));
     buffer_add_number(frames, frame.kind);
     buffer_append(frames, frame.text.start, frame.text.length);
     buffer_add(frames, "\n");

@@ -1,9 +1,12 @@
 /* Linked into a copy of gridfired in place of malloc. SIGRTMIN with the value N makes the Nth
- * allocation from then on fail; 0 calls that off. */
+ * allocation from then on fail; 0 calls that off. With -1, the next socket cannot be watched. */
 #include <errno.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <sys/epoll.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 void *__real_malloc(size_t size);
 void *__real_calloc(size_t count, size_t size);
@@ -30,7 +33,7 @@ __attribute__((constructor)) static void listen_for_orders(void)
 
 static bool fails_now(void)
 {
-    if (countdown == 0 || --countdown > 0)
+    if (countdown <= 0 || --countdown > 0)
         return false;
     errno = ENOMEM;
     return true;
@@ -49,4 +52,15 @@ void *__wrap_calloc(size_t count, size_t size)
 void *__wrap_realloc(void *block, size_t size)
 {
     return fails_now() ? NULL : __real_realloc(block, size);
+}
+
+/* libev finds this one before the C library's. */
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
+int epoll_ctl(int set, int operation, int descriptor, struct epoll_event *event)
+{
+    if (countdown >= 0 || operation != EPOLL_CTL_ADD)
+        return (int)syscall(SYS_epoll_ctl, set, operation, descriptor, event);
+    countdown = 0;
+    errno = ENOSPC;
+    return -1;
 }

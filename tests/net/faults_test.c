@@ -345,6 +345,39 @@ TEST(each_allocation_fails_in_turn)
     finish();
 }
 
+TEST(a_socket_that_cannot_be_watched_is_told_and_closed)
+{
+    start_program("tests/net/failing_gridfired", (const char *const[]){SAMPLE_CONFIG, NULL});
+    seat_bystander();
+    fail_allocation(-1);
+    struct link unlucky = connect_raw();
+    assert_contains(read_to_end(&unlucky), "\nERR full ");
+    expect_room_again();
+    assert_contains(finish(), "will not watch");
+}
+
+TEST(one_address_cannot_take_every_connection_or_game)
+{
+    start_daemon("--max-connections-per-address", "2", "--max-games-per-address", "2");
+    seat_bystander();
+    struct link greedy[3];
+    for (size_t i = 0; i < COUNT_OF(greedy); i++) {
+        greedy[i] = connect_from("127.0.0.2");
+        assert_starts(request(&greedy[i], "NEW robots"),
+                      i < 2 ? "OK new" : "ERR full your address");
+    }
+    expect_room_again();
+    request(&greedy[0], "QUIT");
+    struct link again = connect_from("127.0.0.2");
+    assert_starts(request(&again, "NEW robots"), "ERR busy your address");
+    request(&greedy[1], "RESIGN");
+    assert_starts(request(&again, "NEW robots"), "OK new");
+    link_close(&again);
+    for (size_t i = 0; i < COUNT_OF(greedy); i++)
+        link_close(&greedy[i]);
+    assert_contains(finish(), "--max-connections-per-address is reached (from 127.0.0.2)");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -359,6 +392,8 @@ int main(void)
         cmocka_unit_test(a_hundred_megabytes_with_no_line_end),
         cmocka_unit_test(a_thousand_connects_and_disconnects),
         cmocka_unit_test(each_allocation_fails_in_turn),
+        cmocka_unit_test(a_socket_that_cannot_be_watched_is_told_and_closed),
+        cmocka_unit_test(one_address_cannot_take_every_connection_or_game),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

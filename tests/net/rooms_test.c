@@ -5,15 +5,6 @@
 #include <signal.h>
 #include <sys/socket.h>
 
-static struct link first_comer(const char *commands)
-{
-    struct link link = connect_raw();
-    link_send(&link, "%s", commands);
-    for (struct text line = {"", 0}; !text_starts_with(line, "# Waiting");)
-        REQUIRE(link_read(&link, &line, PATIENCE_MILLISECONDS) == LINK_LINE);
-    return link;
-}
-
 static void send_whole_game(struct link *link, int stride, int padding)
 {
     for (int ship = 0; ship < SHIP_COUNT; ship++)
@@ -127,6 +118,43 @@ TEST(a_shutdown_answers_those_who_wait)
     stop_daemon();
 }
 
+TEST(one_who_leaves_behind_more_commands_than_are_read_gives_its_place_back)
+{
+    start_daemon(NULL);
+    struct link watcher = connect_script();
+    for (int rude = 0; rude < 2; rude++) {
+        struct link wordy = first_comer("NEW battleship room=a");
+        for (int i = 0; i < 2000; i++)
+            send_literal(&wordy, "STATUS\n");
+        (rude ? reset : link_close)(&wordy);
+        await_info(&watcher, "connections", 1);
+    }
+    struct link ann = first_comer("NEW battleship room=a\nPLACE random\nFIRE A1");
+    assert_starts(request(&watcher, "NEW battleship room=a"), "OK new");
+    for (int i = 0; i < 2000; i++)
+        send_literal(&ann, "STATUS\n");
+    link_close(&ann);
+    await_info(&watcher, "connections", 1);
+    link_close(&watcher);
+    stop_daemon();
+}
+
+TEST(are_you_there_is_answered_once_while_a_command_waits)
+{
+    start_daemon(NULL);
+    struct link ann = first_comer("NEW battleship room=r");
+    send_literal(&ann, "\xFF\xF6QUIT\n");
+    for (struct text line = {"", 0}; !text_starts_with(line, "# Yes");)
+        REQUIRE(link_read(&ann, &line, PATIENCE_MILLISECONDS) == LINK_LINE);
+    struct link bob = connect_script();
+    assert_starts(request(&bob, "NEW battleship room=r"), "OK new");
+    const char *rest = read_to_end(&ann);
+    assert_lacks(rest, "# Yes");
+    assert_contains(rest, "OK bye");
+    link_close(&bob);
+    stop_daemon();
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -135,6 +163,8 @@ int main(void)
         cmocka_unit_test(whoever_leaves_a_room_is_not_paired),
         cmocka_unit_test(a_timing_mark_is_answered_once_and_before_the_reply_that_waits),
         cmocka_unit_test(a_shutdown_answers_those_who_wait),
+        cmocka_unit_test(one_who_leaves_behind_more_commands_than_are_read_gives_its_place_back),
+        cmocka_unit_test(are_you_there_is_answered_once_while_a_command_waits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -80,7 +80,7 @@ TEST(a_browser_cannot_play)
     const char *replies = read_to_end(&link);
     assert_contains(replies, "\nERR http ");
     assert_lacks(replies, "OK");
-    stop_daemon();
+    assert_contains(stop_daemon(), "turned a client away: it sent an HTTP request");
 }
 
 TEST(a_config_that_is_replaced_holds_for_the_very_next_game)
@@ -115,6 +115,71 @@ TEST(both_signals_tell_the_clients)
     }
 }
 
+/* An idle connection's goodbye tells the test that this much of the server's time has passed. */
+static void await_idle_timeouts(int count)
+{
+    while (count-- > 0) {
+        struct link idle = connect_script();
+        assert_starts(read_to_end(&idle), "ERR idle");
+    }
+}
+
+TEST(a_slow_reader_gets_every_reply_before_quit)
+{
+    start_daemon("--idle-timeout", "1");
+    struct link slow = connect_from("127.0.0.1");
+    for (int i = 0; i < 60; i++)
+        send_literal(&slow, "HELP\n");
+    send_literal(&slow, "QUIT\n");
+    await_idle_timeouts(3);
+    send_literal(&slow, "\n");
+    for (int i = 0; i < 60; i++)
+        assert_string_equal(next_answer(&slow), "OK help");
+    assert_string_equal(read_to_end(&slow), "OK bye\n");
+    stop_daemon();
+}
+
+TEST(one_who_quits_and_never_reads_is_dropped)
+{
+    start_daemon("--stall-timeout", "1");
+    struct link deaf = connect_from("127.0.0.1");
+    for (int i = 0; i < 60; i++)
+        send_literal(&deaf, "HELP\n");
+    send_literal(&deaf, "QUIT\n");
+    await_log("does not read its replies");
+    link_close(&deaf);
+    stop_daemon();
+}
+
+TEST(a_subnegotiation_with_no_end_gets_an_error)
+{
+    start_daemon(NULL);
+    struct link link = connect_script();
+    assert_starts(request(&link, "\xFF\xFA\x18INFO"), "ERR syntax the line was dropped");
+    assert_starts(request(&link, "INFO"), "OK info");
+    link_close(&link);
+    stop_daemon();
+}
+
+static const char *goodbye_after_new(int signal_number)
+{
+    struct link link = connect_script();
+    const char *id = value_in(request(&link, "NEW robots"), "id");
+    kill(gridfired.pid, signal_number);
+    const char *goodbye = read_to_end(&link);
+    return strstr(goodbye, format("RESUME %s\n", id)) ? "its id" : goodbye;
+}
+
+TEST(a_goodbye_gives_the_id_if_resume_will_work)
+{
+    start_daemon("--idle-timeout", "1");
+    assert_string_equal(goodbye_after_new(0), "its id");
+    assert_contains(goodbye_after_new(SIGTERM), "keeps no games");
+    start_daemon("--data", scratch_path("goodbye.db"));
+    assert_string_equal(goodbye_after_new(SIGTERM), "its id");
+    stop_daemon();
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -126,6 +191,10 @@ int main(void)
         cmocka_unit_test(a_browser_cannot_play),
         cmocka_unit_test(a_config_that_is_replaced_holds_for_the_very_next_game),
         cmocka_unit_test(both_signals_tell_the_clients),
+        cmocka_unit_test(a_slow_reader_gets_every_reply_before_quit),
+        cmocka_unit_test(one_who_quits_and_never_reads_is_dropped),
+        cmocka_unit_test(a_subnegotiation_with_no_end_gets_an_error),
+        cmocka_unit_test(a_goodbye_gives_the_id_if_resume_will_work),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,7 +3,9 @@
 #include "protocol/answer.h"
 #include "server/base/clock.h"
 
+#include <arpa/inet.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -49,6 +51,31 @@ const char *stop_daemon(void)
 void kill_daemon(void)
 {
     local_server_stop(&gridfired, SIGKILL);
+}
+
+void await_log(const char *words)
+{
+    char line[2048];
+    for (size_t length = 0; length == 0 || !strstr(line, words);) {
+        if (length > 0 && line[length - 1] == '\n')
+            length = 0;
+        await(gridfired.log, POLLIN);
+        REQUIRE(read(gridfired.log, &line[length++], 1) == 1);
+        line[length] = '\0';
+    }
+}
+
+struct link connect_from(const char *host)
+{
+    struct link link = {.socket = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)};
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr.s_addr = inet_addr(host)};
+    setsockopt(link.socket, SOL_SOCKET, SO_RCVBUF, &(int){1}, sizeof(int));
+    REQUIRE(bind(link.socket, (struct sockaddr *)&address, sizeof address) == 0);
+    address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+    address.sin_port = htons((uint16_t)gridfired.address.port);
+    REQUIRE(connect(link.socket, (struct sockaddr *)&address, sizeof address) == 0);
+    fcntl(link.socket, F_SETFL, O_NONBLOCK);
+    return link;
 }
 
 struct link connect_raw(void)
@@ -106,6 +133,15 @@ void reset(struct link *link)
 {
     setsockopt(link->socket, SOL_SOCKET, SO_LINGER, &(struct linger){1, 0}, sizeof(struct linger));
     link_close(link);
+}
+
+struct link first_comer(const char *commands)
+{
+    struct link link = connect_raw();
+    link_send(&link, "%s", commands);
+    for (struct text line = {"", 0}; !text_starts_with(line, "# Waiting");)
+        REQUIRE(link_read(&link, &line, PATIENCE_MILLISECONDS) == LINK_LINE);
+    return link;
 }
 
 void await_info(struct link *link, const char *key, uint64_t value)

@@ -18,9 +18,15 @@ void start_program(const char *program, const char *const *options);
 const char *stop_daemon(void);
 void kill_daemon(void);
 
+/* Reads its log until `words` come. What has been read is not in stop_daemon's result. */
+void await_log(const char *words);
+
 /* Connects, and reads nothing. */
 struct link connect_raw(void);
 struct link connect_script(void);
+
+/* As connect_raw, from another loopback address, and with as small a window as can be had. */
+struct link connect_from(const char *host);
 
 /* Blocks until all is sent. False if the connection breaks first. */
 bool send_bytes(struct link *link, const char *bytes, size_t length);
@@ -35,6 +41,9 @@ const char *read_to_end(struct link *link);
 
 /* Closes with a TCP reset. */
 void reset(struct link *link);
+
+/* Sends `commands` in human mode, and returns when one of them has begun to wait. */
+struct link first_comer(const char *commands);
 
 /* Asks INFO until `key` has that value. */
 void await_info(struct link *link, const char *key, uint64_t value);

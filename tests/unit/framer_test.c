@@ -6,7 +6,7 @@ static bool wanted_crlf;
 
 static void describe(struct buffer *out, struct frame frame)
 {
-    static const char *const marks[] = {"", "[", "<too long>", "<send ", "<hang up>"};
+    static const char *const marks[] = {"", "[", "<too long>", "<send ", "<hang up>", "<unended>"};
     buffer_add(out, marks[frame.kind]);
     for (size_t i = 0; i < frame.text.length; i++) {
         unsigned char byte = (unsigned char)frame.text.start[i];
@@ -51,9 +51,9 @@ TEST(every_ending_ends_a_line)
     EXPECT("\n\r\n\r\0\r", "");
 }
 
-TEST(a_nul_inside_a_line_is_kept)
+TEST(a_nul_is_no_operation)
 {
-    EXPECT("a\0b\nc\n", "[a%00b][c]");
+    EXPECT("a\0b\n\0c\0\n\0\n", "[ab][c]");
 }
 
 TEST(a_byte_order_mark_is_skipped_at_the_start_only)
@@ -109,11 +109,26 @@ TEST(a_cr_or_a_telnet_command_asks_for_crlf)
     assert_true(wanted_crlf);
 }
 
+TEST(are_you_there_is_answered_in_mid_line)
+{
+    EXPECT("x\xFF\xF6y\n", "<send # Yes, Gridfire is here.%0D%0A>[xy]");
+}
+
+TEST(a_subnegotiation_with_no_end_costs_one_line)
+{
+    EXPECT("x\xFF\xFA\x18y\r\nz\n", "<unended>[z]");
+    EXPECT("\xFF\xFA\nz\n", "<unended>[z]");
+    EXPECT("\xFF\xFA\x18\xFF\nz\n", "<unended>[z]");
+    EXPECT("\xFF\xFA\x1F\0\n\0\rINFO\nz\n", "<unended>[z]");
+    EXPECT("\xFF\xFA\x18\xFF\xF4", "<hang up>");
+    expect_frames(text_of(format("%2000s\xFF\xFA\x18\nz\n", "x")), "<too long>[z]");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_ending_ends_a_line),
-        cmocka_unit_test(a_nul_inside_a_line_is_kept),
+        cmocka_unit_test(a_nul_is_no_operation),
         cmocka_unit_test(a_byte_order_mark_is_skipped_at_the_start_only),
         cmocka_unit_test(the_limit_is_1024_bytes_and_a_longer_line_is_one_error),
         cmocka_unit_test(telnet_options_are_refused_and_refusals_are_not_answered),
@@ -121,6 +136,8 @@ int main(void)
         cmocka_unit_test(erasing),
         cmocka_unit_test(ctrl_c_and_ctrl_d_hang_up),
         cmocka_unit_test(a_cr_or_a_telnet_command_asks_for_crlf),
+        cmocka_unit_test(are_you_there_is_answered_in_mid_line),
+        cmocka_unit_test(a_subnegotiation_with_no_end_costs_one_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

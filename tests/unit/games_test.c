@@ -76,6 +76,39 @@ TEST(one_tick_expires_only_a_few_games)
     assert_true(referee_deadline(&referee) <= referee.now);
 }
 
+static struct session *join_from(unsigned char host)
+{
+    struct session *session = join();
+    session->quota = quotas_connect(&referee.quotas, &(struct client_address){{host}});
+    return session;
+}
+
+TEST(an_address_is_charged_for_its_running_games_and_its_waits)
+{
+    open_referee((struct referee_settings){.per_address[RESOURCE_GAMES] = 1, .game_ttl = SECOND});
+    struct session *one = join_from(1);
+    struct session *two = join_from(1);
+    for (int i = 0; i < 3; i++)
+        assert_starts(ask(one, "NEW robots seed=22"), "OK new");
+    assert_starts(ask(two, "NEW robots"), "ERR busy");
+    assert_starts(ask(two, "NEW battleship room=r"), "ERR busy");
+    for (const char *cell = "B1B4D1C2"; *cell != '\0'; cell += 2)
+        ask(one, format("FIRE %.2s", cell));
+    assert_string_equal(ask(two, "NEW battleship room=r"), "");
+    assert_starts(ask(one, "NEW battleship room=r"), "ERR busy");
+    struct session *stranger = join_from(2);
+    assert_starts(ask(stranger, "NEW battleship room=r"), "OK new");
+    assert_starts(ask(one, "NEW robots"), "ERR busy");
+    ask(stranger, "RESIGN");
+    assert_starts(ask(one, "NEW robots"), "OK new");
+    session_end(one);
+    assert_contains(ask(two, "NEW robots"), "ERR busy");
+    pass_time(SECOND);
+    assert_starts(ask(two, "NEW robots"), "OK new");
+    close_referee();
+    assert_null(referee.quotas.tree);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -83,6 +116,7 @@ int main(void)
         cmocka_unit_test(finished_games_make_way_and_others_never_do),
         cmocka_unit_test(every_game_is_found_as_the_table_grows_and_shrinks),
         cmocka_unit_test(one_tick_expires_only_a_few_games),
+        cmocka_unit_test(an_address_is_charged_for_its_running_games_and_its_waits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

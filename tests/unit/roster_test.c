@@ -1,6 +1,8 @@
 /* Opponents' files, as NEW and OPPONENTS meet them. */
 #include "tests/support/sessions.h"
 
+#include <dirent.h>
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -121,6 +123,31 @@ TEST(no_name_reaches_outside_the_folder_or_replaces_a_built_in)
     assert_lacks(ask(session, "OPPONENTS"), "player");
 }
 
+static int folders_opened;
+
+/* In place of the C library's, to count the searches. */
+DIR *opendir(const char *name)
+{
+    folders_opened++;
+    int descriptor = open(name, O_RDONLY | O_DIRECTORY);
+    return descriptor < 0 ? NULL : fdopendir(descriptor);
+}
+
+TEST(the_folder_is_searched_again_only_when_it_has_changed)
+{
+    struct session *session = serve_files("typos");
+    while (!referee.roster.folder.is_settled)
+        ask(session, "OPPONENTS");
+    folders_opened = 0;
+    assert_starts(ask(session, "NEW battleship opponent=late"), "ERR unknown-opponent");
+    assert_lacks(ask(session, "OPPONENTS"), "late");
+    assert_int_equal(folders_opened, 0);
+    write_file(format("%s/Late.conf", folder), SAMPLE_FLEET "B1");
+    assert_string_equal(first_enemy_cell(session, "opponent=late"), "B1");
+    unlink(format("%s/Late.conf", folder));
+    assert_lacks(ask(session, "OPPONENTS"), "late");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -130,6 +157,7 @@ int main(void)
         cmocka_unit_test(the_size_limit_is_exactly_64_kib),
         cmocka_unit_test(the_folder_is_offered_in_any_letter_case),
         cmocka_unit_test(no_name_reaches_outside_the_folder_or_replaces_a_built_in),
+        cmocka_unit_test(the_folder_is_searched_again_only_when_it_has_changed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
