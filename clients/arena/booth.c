@@ -1,6 +1,7 @@
 #include "clients/arena/booth.h"
 
 #include "clients/arena/house_rules.h"
+#include "protocol/answer.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -8,6 +9,8 @@
 
 /* However short the timeout, an interpreter needs time to start. */
 #define START_UP_TIME SECOND
+
+enum { REPLY_LIMIT = 16 * 1024 * 1024 };
 
 void booth_init(struct booth *booth, const struct contest *contest)
 {
@@ -80,6 +83,19 @@ micros booth_deadline(const struct booth *booth)
     return waits_for_bot(booth) ? booth->deadline : NEVER;
 }
 
+micros booth_server_deadline(const struct booth *booths, int sides)
+{
+    micros latest = 0;
+    int owed = 0;
+    for (const struct booth *booth = booths; booth < booths + sides; booth++) {
+        if (waits_for_bot(booth))
+            return NEVER;
+        owed += booth->owed;
+        latest = booth->progressed_at > latest ? booth->progressed_at : latest;
+    }
+    return owed > 0 ? latest + HANDSHAKE_MILLISECONDS * MILLISECOND : NEVER;
+}
+
 static void write_to_bot(struct booth *booth)
 {
     if (booth->to_bot.length == 0)
@@ -105,14 +121,22 @@ static void read_from_server(struct booth *booth)
     line_reader_fill(&booth->link.in, booth->link.socket); /* link_read finds a close again */
     enum link_status status = LINK_LINE;
     struct text line;
-    while (booth->owed > 0 && (status = link_read_answer(&booth->link, &line, 0)) == LINK_LINE)
+    struct timeout no_wait = timeout_start(0);
+    while (booth->owed > 0 &&
+           (status = link_read_answer_within(&booth->link, &line, &no_wait)) == LINK_LINE) {
+        if (answer_kind(line) != ANSWER_ROW)
+            booth->progressed_at = clock_now();
         house_rule_on_reply(booth, line);
-    if (status == LINK_CLOSED)
+    }
+    if (booth->to_bot.length > REPLY_LIMIT)
+        snprintf(booth->link.problem, sizeof booth->link.problem, "the server's reply has no end");
+    if (status == LINK_CLOSED || booth->to_bot.length > REPLY_LIMIT)
         booth->phase = BOOTH_BROKEN;
 }
 
 void booth_advance(struct booth *booth, bool ready, micros polled_at)
 {
+    bool was_bots_turn = waits_for_bot(booth);
     if (ready && booth->owed > 0)
         read_from_server(booth);
     else if (ready && booth->to_bot.length == 0)
@@ -125,4 +149,6 @@ void booth_advance(struct booth *booth, bool ready, micros polled_at)
     /* Only a poll that began after the deadline proves that the bot, not the arena, was late. */
     if (booth_deadline(booth) <= polled_at)
         house_rule_on_timeout(booth);
+    if (was_bots_turn)
+        booth->progressed_at = clock_now();
 }

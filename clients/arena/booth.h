@@ -37,8 +37,9 @@ struct booth {
     bool owed_new; /* the next of them answers NEW */
 
     micros turn_began;
-    micros deadline; /* for the bot's next command */
-    int commands;    /* in this game */
+    micros deadline;      /* for the bot's next command */
+    micros progressed_at; /* when it last had a whole reply, or was waiting for the bot */
+    int commands;         /* in this game */
     char last_error[160];
 };
 
@@ -50,6 +51,10 @@ void booth_begin(struct booth *booth, struct fixture *fixture, int side);
 /* What it waits for, and until when it waits for the bot (or NEVER). */
 struct pollfd booth_poll_entry(const struct booth *booth);
 micros booth_deadline(const struct booth *booth);
+
+/* When the server is overdue with a reply to the `sides` booths of one game. NEVER while one of
+ * them waits for its bot, as the reply may depend on that bot's move. */
+micros booth_server_deadline(const struct booth *booths, int sides);
 
 /* Does all that can be done without waiting. `ready` and `polled_at` tell of a poll and its start.
  */

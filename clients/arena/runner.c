@@ -16,7 +16,7 @@ struct runner {
     struct booth *booths; /* a job has one for each side, next to each other */
     int booth_count;
     int next_fixture;
-    micros last_sign_of_life;
+    micros polled_at;    /* when the last poll that was acted on began */
     micros next_drawing; /* NEVER if there is no terminal */
 };
 
@@ -121,8 +121,8 @@ static void wait_and_advance(struct runner *runner)
     int ready = poll_eagerly(entries, (nfds_t)runner->booth_count, (int)wait);
     for (int i = 0; ready >= 0 && i < runner->booth_count; i++)
         booth_advance(&runner->booths[i], entries[i].revents != 0, now);
-    if (ready > 0 || deadline != NEVER)
-        runner->last_sign_of_life = clock_now();
+    if (ready >= 0)
+        runner->polled_at = now;
 }
 
 static const char *find_problem(const struct runner *runner)
@@ -131,8 +131,12 @@ static const char *find_problem(const struct runner *runner)
         if (runner->booths[i].phase == BOOTH_BROKEN)
             return runner->booths[i].link.problem;
     }
-    bool silent = clock_now() - runner->last_sign_of_life > HANDSHAKE_MILLISECONDS * MILLISECOND;
-    return silent ? "the server does not answer" : NULL;
+    int sides = contest_sides(runner->contest);
+    for (int i = 0; i < runner->booth_count; i += sides) {
+        if (booth_server_deadline(&runner->booths[i], sides) <= runner->polled_at)
+            return NO_ANSWER;
+    }
+    return NULL;
 }
 
 /* Returns what went wrong, or NULL. */
@@ -156,7 +160,6 @@ static const char *play(struct runner *runner)
 int run_contest(struct contest *contest, struct game_log *log)
 {
     struct runner runner = {contest, log, .booth_count = contest->jobs * contest_sides(contest),
-                            .last_sign_of_life = clock_now(),
                             .next_drawing = isatty(STDERR_FILENO) ? 0 : NEVER};
     runner.booths = calloc((size_t)runner.booth_count, sizeof *runner.booths);
     if (!runner.booths)

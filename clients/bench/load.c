@@ -1,6 +1,7 @@
 #include "clients/bench/load.h"
 
 #include "clients/bench/duel.h"
+#include "protocol/answer.h"
 
 #include <err.h>
 #include <stdlib.h>
@@ -8,7 +9,7 @@
 #include <unistd.h>
 
 /* A flooder keeps this many commands in flight, so that the server never finds it empty. */
-enum { FLOOD_WINDOW = 8192, EVENTS_AT_A_TIME = 256 };
+enum { FLOOD_WINDOW = 8192, EVENTS_AT_A_TIME = 256, TICK_MILLISECONDS = 100 };
 
 struct driver {
     struct link link;
@@ -33,23 +34,41 @@ static void top_up(struct driver *driver, int depth, micros now)
     driver->sent_at = now;
 }
 
-static void take_replies(struct driver *driver, struct tally *tally)
+static bool ends_reply(const struct target *target, struct text line)
+{
+    enum answer_kind kind = answer_kind(line);
+    if (kind == ANSWER_FOREIGN)
+        return !target->is_gridfire && line.length > 0;
+    return kind == ANSWER_OK || kind == ANSWER_ERR;
+}
+
+static void count_reply(struct driver *driver, struct text line, struct tally *tally)
+{
+    driver->in_flight--;
+    if (driver->floods) {
+        tally->flooded++;
+        return;
+    }
+    tally->commands++;
+    if (driver->seat >= 0) {
+        duel_check_reply(line, driver->seat, driver->next_reply, tally);
+        driver->next_reply = (driver->next_reply + 1) % driver->workload->length;
+        return;
+    }
+    tally->errors += strchr(driver->workload->target->errors, text_peek(line)) != NULL;
+}
+
+/* False if what came ends no reply. */
+static bool take_replies(struct driver *driver, struct tally *tally)
 {
     if (!line_reader_fill(&driver->link.in, driver->link.socket))
         errx(EXIT_NO_SERVER, "the server closed a connection");
-    for (struct text line; line_reader_next(&driver->link.in, &line); driver->in_flight--) {
-        if (driver->floods) {
-            tally->flooded++;
-            continue;
-        }
-        tally->commands++;
-        if (driver->seat >= 0) {
-            duel_check_reply(line, driver->seat, driver->next_reply, tally);
-            driver->next_reply = (driver->next_reply + 1) % driver->workload->length;
-            continue;
-        }
-        tally->errors += strchr(driver->workload->target->errors, text_peek(line)) != NULL;
+    int before = driver->in_flight;
+    for (struct text line; line_reader_next(&driver->link.in, &line);) {
+        if (ends_reply(driver->workload->target, line))
+            count_reply(driver, line, tally);
     }
+    return driver->in_flight < before;
 }
 
 /* What does not fit the socket now goes when the next replies come. */
@@ -60,21 +79,32 @@ static void send_more(const struct load *load, struct driver *driver, micros now
     link_flush(&driver->link);
 }
 
+/* False if no reply came. */
+static bool serve_events(const struct load *load, int epoll, struct tally *tally)
+{
+    struct epoll_event events[EVENTS_AT_A_TIME];
+    int count = epoll_wait(epoll, events, EVENTS_AT_A_TIME, TICK_MILLISECONDS);
+    bool answered = false;
+    for (int i = 0; i < count; i++) {
+        struct driver *driver = events[i].data.ptr;
+        answered |= take_replies(driver, tally);
+        micros now = clock_now();
+        if (!driver->floods && driver->in_flight == 0)
+            tally_batch(tally, now - driver->sent_at);
+        send_more(load, driver, now);
+    }
+    return answered;
+}
+
+/* It ends on a reply, so that a server that has stopped answering gets no figures. */
 static void drive(const struct load *load, int epoll, micros until, struct tally *tally)
 {
-    while (clock_now() < until) {
-        struct epoll_event events[EVENTS_AT_A_TIME];
-        int count = epoll_wait(epoll, events, EVENTS_AT_A_TIME, HANDSHAKE_MILLISECONDS);
-        if (count == 0)
-            errx(EXIT_NO_SERVER, "the server does not answer");
-        for (int i = 0; i < count; i++) {
-            struct driver *driver = events[i].data.ptr;
-            take_replies(driver, tally);
-            micros now = clock_now();
-            if (!driver->floods && driver->in_flight == 0)
-                tally_batch(tally, now - driver->sent_at);
-            send_more(load, driver, now);
-        }
+    for (micros answered_at = clock_now(); answered_at < until;) {
+        micros polled_at = clock_now();
+        if (serve_events(load, epoll, tally))
+            answered_at = clock_now();
+        else if (polled_at - answered_at > HANDSHAKE_MILLISECONDS * MILLISECOND)
+            errx(EXIT_NO_SERVER, NO_ANSWER);
     }
 }
 

@@ -13,7 +13,7 @@ static const char usage[] =
     "Usage: gridfire check [--host H] [--port N] [--timeout S] FILE...\n"
     "Runs transcripts against a server, and shows the first mismatch in each.\n"
     "Exits 0 if all pass, 1 on a mismatch, and 2 if a file or the server is unusable.\n"
-    "\n" ADDRESS_USAGE "  --timeout S   how long to wait for a line (10)\n"
+    "\n" ADDRESS_USAGE "  --timeout S   how long to wait for a whole reply (10)\n"
     "\n"
     "A transcript:\n"
     "  # a comment\n"

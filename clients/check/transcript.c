@@ -22,6 +22,8 @@ struct run {
     const char *path;
     const struct address *address;
     int milliseconds;
+    struct timeout timeout; /* for the reply that is being read */
+    bool in_reply;          /* the last step matched a '#' or ROW line, so the timeout runs on */
     int line;
     int expectations;
     struct party parties[PARTY_LIMIT];
@@ -109,10 +111,13 @@ static bool send_command(struct run *run, struct text command)
 static bool expect_line(struct run *run, struct text pattern)
 {
     run->expectations++;
+    if (!run->in_reply)
+        run->timeout = timeout_start(run->milliseconds);
     for (;;) {
         struct text got = {"", 0};
-        enum link_status status = link_read(&run->party->link, &got, run->milliseconds);
+        enum link_status status = link_read_within(&run->party->link, &got, &run->timeout);
         bool passed_over = status == LINK_LINE && answer_kind(got) == ANSWER_REMARK;
+        run->in_reply = passed_over || answer_kind(got) == ANSWER_ROW;
         if (status == LINK_LINE && passed_over == (text_peek(pattern) == '#') &&
             pattern_match(pattern, got, &run->captures))
             return true;
@@ -124,9 +129,10 @@ static bool expect_line(struct run *run, struct text pattern)
 static bool expect_close(struct run *run)
 {
     struct text got = {"", 0};
-    enum link_status status = link_read(&run->party->link, &got, run->milliseconds);
+    struct timeout timeout = timeout_start(run->milliseconds);
+    enum link_status status = link_read_within(&run->party->link, &got, &timeout);
     while (status == LINK_LINE && answer_kind(got) == ANSWER_REMARK)
-        status = link_read(&run->party->link, &got, run->milliseconds);
+        status = link_read_within(&run->party->link, &got, &timeout);
     if (status != LINK_CLOSED)
         return mismatch(run, text_of("no more replies, and a close"), status, got);
     disconnect_party(run->party);
@@ -156,6 +162,7 @@ static bool run_line(struct run *run, struct text line)
         return true;
     text_skip(&line, 1);
     line = text_trim(line);
+    run->in_reply &= mark == '<';
     switch (mark) {
     case '>':
         return connect_party(run) && send_command(run, line);

@@ -1,7 +1,6 @@
 #include "clients/common/link.h"
 
 #include "protocol/answer.h"
-#include "server/base/clock.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -94,20 +93,12 @@ struct pollfd link_poll_entry(const struct link *link)
     return (struct pollfd){link->socket, link->out.length > 0 ? POLLIN | POLLOUT : POLLIN, 0};
 }
 
-static int milliseconds_until(micros deadline)
+enum link_status link_read_within(struct link *link, struct text *line, struct timeout *timeout)
 {
-    micros left = deadline - clock_now();
-    return left > 0 ? (int)((left + MILLISECOND - 1) / MILLISECOND) : 0;
-}
-
-enum link_status link_read(struct link *link, struct text *line, int milliseconds)
-{
-    micros deadline = clock_now() + milliseconds * MILLISECOND;
     while (!line_reader_next(&link->in, line)) {
         link_flush(link);
-        struct pollfd entry = link_poll_entry(link);
-        if (link->socket >= 0 && poll(&entry, 1, milliseconds_until(deadline)) == 0) {
-            COMPLAIN(link, "the server does not answer");
+        if (link->socket >= 0 && !timeout_poll(timeout, link_poll_entry(link))) {
+            COMPLAIN(link, NO_ANSWER);
             return LINK_TIMEOUT;
         }
         if (link->out.failed || !line_reader_fill(&link->in, link->socket)) {
@@ -118,11 +109,12 @@ enum link_status link_read(struct link *link, struct text *line, int millisecond
     return LINK_LINE;
 }
 
-enum link_status link_read_answer(struct link *link, struct text *line, int milliseconds)
+enum link_status link_read_answer_within(struct link *link, struct text *line,
+                                         struct timeout *timeout)
 {
-    enum link_status status = link_read(link, line, milliseconds);
+    enum link_status status = link_read_within(link, line, timeout);
     while (status == LINK_LINE && answer_kind(*line) == ANSWER_REMARK)
-        status = link_read(link, line, milliseconds);
+        status = link_read_within(link, line, timeout);
     if (status != LINK_LINE)
         return status;
     if (answer_is_farewell(*line))
@@ -132,6 +124,18 @@ enum link_status link_read_answer(struct link *link, struct text *line, int mill
     else
         return LINK_LINE;
     return LINK_CLOSED;
+}
+
+enum link_status link_read(struct link *link, struct text *line, int milliseconds)
+{
+    struct timeout timeout = timeout_start(milliseconds);
+    return link_read_within(link, line, &timeout);
+}
+
+enum link_status link_read_answer(struct link *link, struct text *line, int milliseconds)
+{
+    struct timeout timeout = timeout_start(milliseconds);
+    return link_read_answer_within(link, line, &timeout);
 }
 
 void link_close(struct link *link)

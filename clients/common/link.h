@@ -4,13 +4,12 @@
 
 #include "clients/common/address.h"
 #include "clients/common/line_reader.h"
-
-#include <poll.h>
+#include "clients/common/timeout.h"
 
 /* The exit codes of every subcommand. */
 enum { EXIT_REFUSED = 1, EXIT_NO_SERVER = 2 };
 
-enum { HANDSHAKE_MILLISECONDS = 10000 };
+#define NO_ANSWER "the server does not answer"
 
 struct link {
     int socket;        /* -1 when closed */
@@ -30,11 +29,16 @@ bool link_open_script(struct link *link, const struct address *address);
 void link_send(struct link *link, const char *format, ...) PRINTF_LIKE(2, 3);
 void link_flush(struct link *link);
 
-/* Waits for a line, which lasts until the next call. With no time, it only takes what is there. */
+/* Waits for a line, which lasts until the next call. With no time, it reads once at most. */
 enum link_status link_read(struct link *link, struct text *line, int milliseconds);
 
 /* As link_read, but skips '#' lines; the server's last, unasked ERR counts as LINK_CLOSED. */
 enum link_status link_read_answer(struct link *link, struct text *line, int milliseconds);
+
+/* The same two, for a caller that reads several lines under one timeout. */
+enum link_status link_read_within(struct link *link, struct text *line, struct timeout *timeout);
+enum link_status link_read_answer_within(struct link *link, struct text *line,
+                                         struct timeout *timeout);
 
 /* For callers with a poll of their own. */
 struct pollfd link_poll_entry(const struct link *link);

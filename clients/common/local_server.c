@@ -1,6 +1,7 @@
 #include "clients/common/local_server.h"
 
 #include "clients/common/line_reader.h"
+#include "clients/common/timeout.h"
 
 #include <err.h>
 #include <errno.h>
@@ -12,7 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { ARGUMENT_LIMIT = 32, EXIT_NOT_RUN = 127 };
+enum { ARGUMENT_LIMIT = 32, EXIT_NOT_RUN = 127, SAID_LIMIT = 16 * 1024 };
 
 const char *beside_this_program(const char *relative)
 {
@@ -38,21 +39,26 @@ static _Noreturn void become_server(const char *program, const char *const *opti
     _exit(EXIT_NOT_RUN);
 }
 
-/* 0 if the server ends first, in which case its words are passed on. */
+/* 0 if the server ends first or takes too long, in which case its words are passed on. */
 static int read_port(int log)
 {
     struct line_reader reader = {0};
     struct buffer said = {0};
     uint64_t port = 0;
-    while (port == 0 && line_reader_fill(&reader, log)) {
+    struct timeout timeout = timeout_start(HANDSHAKE_MILLISECONDS);
+    while (port == 0 && timeout_poll(&timeout, (struct pollfd){log, POLLIN, 0}) &&
+           line_reader_fill(&reader, log)) {
         for (struct text line; port == 0 && line_reader_next(&reader, &line);) {
-            buffer_printf(&said, "%.*s\n", (int)line.length, line.start);
+            if (said.length < SAID_LIMIT)
+                buffer_printf(&said, "%.*s\n", (int)line.length, line.start);
             if (text_starts_with(text_take_until(&line, ':'), "listening on"))
                 text_to_number(line, &port);
         }
     }
     if (port == 0)
         fwrite(buffer_text(&said).start, 1, said.length, stderr);
+    if (port == 0 && clock_now() >= timeout.deadline)
+        warnx("the private server did not start in %d s", HANDSHAKE_MILLISECONDS / 1000);
     buffer_free(&said);
     line_reader_free(&reader);
     return (int)port;

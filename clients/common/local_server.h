@@ -15,8 +15,8 @@ struct local_server {
 /* The path of `relative`, from the folder that this program is in. It lasts until the next call. */
 const char *beside_this_program(const char *relative);
 
-/* Returns once the server listens. `options` ends in NULL. If it does not start, what it said
- * goes to stderr. The usual `program` is beside_this_program("gridfired"). */
+/* Returns once the server listens. `options` ends in NULL. If it does not start in time, what it
+ * said goes to stderr. The usual `program` is beside_this_program("gridfired"). */
 bool local_server_start(struct local_server *server, const char *program,
                         const char *const *options);
 

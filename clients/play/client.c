@@ -104,13 +104,13 @@ static void reconnect(struct client *client)
 
 static void take_line(struct client *client, struct text line)
 {
-    client->heard_at = clock_now();
     enum request request = client->asked[0];
     if (client->asked_count == 0) {
         lose_connection(client, "the server answered a question that was not asked");
     } else if (answer_kind(line) == ANSWER_ROW) {
         client_take_row(client, request, line);
     } else {
+        client->heard_at = clock_now();
         memmove(client->asked, client->asked + 1,
                 (size_t)--client->asked_count * sizeof client->asked[0]);
         if (client->asked_count == 0)
@@ -124,7 +124,7 @@ bool client_awaits_player(const struct client *client)
     return client->order != ASK_NOTHING && client->order_is_for_room;
 }
 
-/* A connection can die without a word, and then only the silence shows it. */
+/* A connection can die without a word, and then only the lack of a whole reply shows it. */
 static bool is_overdue(const struct client *client)
 {
     micros due = client->heard_at;
@@ -151,11 +151,13 @@ void client_serve(struct client *client)
         enum link_status status = link_read_answer(&client->link, &line, 0);
         if (status == LINK_LINE)
             take_line(client, line);
-        else if (status == LINK_CLOSED || is_overdue(client))
+        else if (status == LINK_CLOSED)
             lose_connection(client, client->link.problem);
         else
             break;
     }
+    if (is_overdue(client))
+        lose_connection(client, NO_ANSWER);
     if (needs_news(client))
         client_ask(client, ASK_NEWS, "STATUS");
 }

@@ -69,6 +69,8 @@ test_a_bot_that_stalls_times_out() {
     fails_with flush "$moody 2 'sleep 100'" 0.3
     fails_with 'no newline' "$moody 2 'printf FIRE; sleep 100'" 0.3
     fails_with 'timed out' "$moody 2 'yes \\#'" 0.3
+    fails_with 'timed out' "$moody 2 'while sleep 0.05; do echo; echo \#; done'" 0.3
+    fails_with 'no newline' "$moody 2 'while printf F; do sleep 0.05; done'" 0.3
     fails_with 'does not read' "$moody 2 'yes STATUS'" 0.3
 }
 
