@@ -9,7 +9,10 @@ ask() {
     printf '%s\n' "$*" >&3
     while read -r reply <&3; do
         case $reply in
-        OK*) echo "$reply" && return ;;
+        OK*)
+            echo "$reply"
+            return
+            ;;
         ERR*) break ;;
         esac
     done

@@ -15,7 +15,8 @@ static char reply[1024];
 static void ask(const char *verb, const char *argument)
 {
     printf("%s %s\n", verb, argument);
-    fflush(stdout); /* or the command stays in the buffer, and both sides wait */
+    if (fflush(stdout) != 0) /* unflushed, the command stays in the buffer, and both sides wait */
+        exit(EXIT_FAILURE);
     if (!fgets(reply, sizeof reply, stdin))
         exit(EXIT_SUCCESS);
     if (strncmp(reply, "ERR", 3) == 0) {

@@ -5,7 +5,7 @@
 
 # Sends a command, and leaves the reply in $reply. Ends the bot when its input closes.
 ask() {
-    echo "$*"
+    echo "$*" || exit 1
     read -r reply || exit 0
     case $reply in ERR*) echo "hunter.sh: $*: $reply" >&2 && exit 1 ;; esac
 }

@@ -118,4 +118,38 @@ test_bench_finds_no_crossed_reply_among_many_matches() {
     assert_lacks 'rounds_per_second=0' "$out"
 }
 
+# Each way to close some of the three. A socket or file in a stream's place would get its text.
+each_closing() {
+    for closing in '<&-' '>&-' '2>&-' '<&- >&-' '<&- 2>&-' '>&- 2>&-' '<&- >&- 2>&-'; do
+        expect_exit "$1" timeout 30 sh -c "exec $2 $closing"
+    done
+}
+
+test_no_subcommand_takes_a_socket_for_a_closed_stream() {
+    start_server
+    each_closing 0 'gridfire send INFO INFO'
+    each_closing 1 'gridfire send STATUS'
+    each_closing 0 'gridfire send </dev/null'
+    # MODE from each run, this one's too, and the commands above: no reply came back as a command.
+    assert_contains " commands=$((7 * 6 + 2)) " "$(gridfire send INFO)"
+    each_closing 0 'gridfire check tests/transcripts/robots.txt'
+    each_closing 0 'gridfire bench --leave-games 2'
+    each_closing 2 'gridfire play --local'
+}
+
+test_the_arena_and_its_children_run_with_closed_streams() {
+    noisy="'echo noise >&2 && exec clients/bots/hunter.sh'"
+    each_closing 0 "gridfire arena --games 1 --log $scratch/games @hunter $BUILD/bots/hunter $noisy"
+    assert_equal '["won","won","won"]' "$(jq -sc 'map(.result)' "$scratch/games")"
+}
+
+test_a_sample_bot_ends_when_a_stream_is_closed() {
+    mkfifo "$scratch/silence"
+    for bot in "$BUILD/bots/hunter" clients/bots/hunter.sh; do
+        expect_exit 0 timeout 30 sh -c "exec $bot <&- 2>&-"
+        assert_equal 'NEW battleship' "$out"
+        expect_exit 1 timeout 30 sh -c "exec $bot <>$scratch/silence >&-"
+    done
+}
+
 run_tests
