@@ -12,7 +12,9 @@
 GF_REPLY='' # the last OK or ERR line
 GF_WORD=''  # its second word: miss, hit, already-fired...
 GF_ROWS=''  # the ROW lines before it, each ending in a newline
-gf_nc=''
+gf_relay=''  # the process that runs nc, while there is a connection
+gf_owner=''  # the shell or subshell that connected
+gf_folder='' # the connection's pipes, and a file that is not empty while a reply is due
 gf_newline='
 '
 gf_return=$(printf '\r')
@@ -22,14 +24,14 @@ gf_return=$(printf '\r')
 gf_connect() {
     gf_close
     set -- "${1:-${GRIDFIRE_HOST:-127.0.0.1}}" "${2:-${GRIDFIRE_PORT:-7510}}"
-    gf_pipes=$(mktemp -d) && mkfifo "$gf_pipes/to" "$gf_pipes/from" || return 2
-    nc -- "$1" "$2" <"$gf_pipes/to" >"$gf_pipes/from" &
-    gf_nc=$!
-    exec 8>"$gf_pipes/to" 9<"$gf_pipes/from"
-    rm -r "$gf_pipes"
+    gf_folder=$(mktemp -d) && mkfifo "$gf_folder/to" "$gf_folder/nc" "$gf_folder/from" || return 2
+    gf_find_self
+    gf_owner=$gf_self
+    gf_run_relay "$1" "$2" &
+    gf_relay=$!
+    exec 8>"$gf_folder/to" 9<"$gf_folder/from"
     gf_send MODE script 2>/dev/null && return
-    printf 'gridfire.sh: cannot talk to a server at %s port %s%s\n' "$1" "$2" \
-        "${GF_REPLY:+: $GF_REPLY}" >&2
+    gf_complain "cannot talk to a server at $1 port $2${GF_REPLY:+: $GF_REPLY}"
     gf_close
     return 2
 }
@@ -43,16 +45,17 @@ gf_send() {
     # The server answers no blank line or comment, and answers two lines twice.
     case ${gf_line%%#*} in *[![:space:]]*) ;; *) gf_line=$gf_newline ;; esac
     case $gf_line in *"$gf_newline"* | *"$gf_return"*)
-        echo 'gridfire.sh: gf_send takes exactly one command' >&2
+        gf_complain 'gf_send takes exactly one command'
         return 2
         ;;
     esac
-    if [ -z "$gf_nc" ]; then
-        echo 'gridfire.sh: not connected; call gf_connect first' >&2
+    if [ -z "$gf_relay" ]; then
+        gf_complain 'not connected; call gf_connect first'
         return 2
     fi
     # The subshell takes the SIGPIPE if nc has gone; its last words may still be there to read.
-    (printf '%s\n' "$gf_line" >&8) 2>/dev/null || :
+    # A line that is too long anyway is cut, so that a probe cannot land in the middle of it.
+    (printf '%.2000s\n' "$gf_line" >&8 && echo >|"$gf_folder/due") 2>/dev/null || :
     gf_receive
 }
 
@@ -61,6 +64,7 @@ gf_receive() {
         case $gf_line in
         'ROW '*) GF_ROWS=$GF_ROWS$gf_line$gf_newline ;;
         'OK '* | 'ERR '*)
+            { true >|"$gf_folder/due"; } 2>/dev/null || :
             GF_REPLY=$gf_line
             GF_WORD=${gf_line#* }
             GF_WORD=${GF_WORD%% *}
@@ -73,7 +77,7 @@ gf_receive() {
             ;;
         esac
     done
-    echo "gridfire.sh: the connection is closed${GF_REPLY:+: $GF_REPLY}" >&2
+    gf_complain "the connection is closed${GF_REPLY:+: $GF_REPLY}"
     gf_close
     return 2
 }
@@ -87,10 +91,67 @@ gf_get() {
 }
 
 # gf_close: ends the connection. The game stays on the server, for RESUME.
+# A subshell only lets go of a connection that it inherited.
 gf_close() {
-    [ -n "$gf_nc" ] || return 0
+    [ -n "$gf_relay" ] || return 0
+    gf_find_self
+    if [ "$gf_self" = "$gf_owner" ]; then
+        kill -s TERM "$gf_relay" 2>/dev/null || :
+    fi
     exec 8>&- 9<&-
-    kill -s KILL "$gf_nc" 2>/dev/null || : # some netcats print a line on SIGTERM
-    wait "$gf_nc" 2>/dev/null || :
-    gf_nc=''
+    if [ "$gf_self" = "$gf_owner" ]; then
+        wait "$gf_relay" 2>/dev/null || :
+        rm -rf "$gf_folder"
+    fi
+    gf_relay=''
+}
+
+# In a subshell, as zsh ends a script that has written to a closed stream.
+gf_complain() {
+    (printf 'gridfire.sh: %s\n' "$1" >&2) || :
+}
+
+# Sets gf_self to this process's id, which in a subshell $$ is not.
+gf_find_self() {
+    # ksh93 gives a subshell a process of its own only when it must, as when a limit is set.
+    # shellcheck disable=SC3045 # only a ksh gets there
+    [ -z "${KSH_VERSION:-}" ] || ulimit -S -c "$(ulimit -S -c)"
+    gf_self=$(exec sh -c 'echo "$PPID"')
+}
+
+# gf_run_relay HOST PORT: runs nc until that ends, gf_close says so, or no process has descriptor 8
+# open any more. Left alone, most netcats would outlive a shell that exits without gf_close.
+gf_run_relay() {
+    set +e
+    true 8>&2 || exec 2>/dev/null # or nc's socket would become its stderr
+    exec 8<"$gf_folder/to" 9>"$gf_folder/from" </dev/null >/dev/null
+    gf_become_nc -- "$1" "$2" <"$gf_folder/nc" >&9 8<&- 9>&- &
+    gf_nc=$!
+    exec 9>"$gf_folder/nc" 2>/dev/null
+    trap 'kill -s KILL "$gf_nc"' HUP INT TERM # some netcats print a line on SIGTERM
+    gf_probe &
+    gf_prober=$!
+    { cat <&8 >&9 && kill -s KILL "$gf_nc"; } &
+    gf_copier=$!
+    exec 8<&- 9>&-
+    wait "$gf_nc"
+    trap '' HUP INT TERM
+    kill -s KILL "$gf_prober" "$gf_copier"
+    wait "$gf_nc" "$gf_prober" "$gf_copier"
+    rm -rf "$gf_folder"
+}
+
+# Without exec, yash would run nc as a child, out of reach of a kill.
+gf_become_nc() {
+    [ "$(command -v nc)" = nc ] || exec nc "$@"
+    nc "$@" # the caller's own function
+}
+
+# OpenBSD's nc notices a close only when it next writes, so this sends a blank line each second,
+# which gets no reply. It does so only while a reply is due, to leave the idle timeout in force.
+gf_probe() {
+    exec 8<&-
+    while sleep 1 9>&- && [ -d "$gf_folder" ]; do
+        [ ! -s "$gf_folder/due" ] || echo >&9
+    done
 }

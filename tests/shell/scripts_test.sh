@@ -70,6 +70,32 @@ test_the_library_survives_the_servers_end() {
     assert_contains 'cannot talk to a server' "$err"
 }
 
+test_the_library_leaves_the_idle_timeout_in_force() {
+    start_server --idle-timeout 2
+    gf_connect
+    wait_until sh -c 'gridfire send INFO | grep " connections=1 "'
+    expect_exit 2 gf_send INFO
+    assert_contains 'ERR idle' "$err"
+}
+
+test_the_library_uses_a_function_named_nc() {
+    start_server
+    # shellcheck disable=SC2317 # the library calls it
+    nc() { touch "$scratch/called" && exec env nc "$@"; }
+    gf_connect
+    gf_close
+    [ -e "$scratch/called" ] || fail 'it went round the function'
+}
+
+test_each_script_plays_or_fails_with_closed_streams() {
+    start_server
+    for script in play-robots.sh play-battleship.sh dev-tcp.bash resume-each-move.sh; do
+        expect_exit 0 timeout 30 sh -c "exec scripts/$script seed=1 <&- 2>&-"
+        assert_contains ' shots' "$out"
+        expect_exit 1 timeout 30 sh -c "exec scripts/$script seed=1 <&- >&- 2>&-"
+    done
+}
+
 # A machine with just these commands, on which apt-get and sudo only say how they were called.
 bare_machine() {
     mkdir "$scratch/bin"
