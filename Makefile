@@ -32,7 +32,7 @@ VERSION := $(shell sed -n 's/.*GRIDFIRE_VERSION "\(.*\)"/\1/p' protocol/version.
 DIST := gridfire-$(VERSION)
 GENERATED := $(patsubst %,$(BUILD)/generated/%.inc,scripts/opponents/classic.conf server/store/schema.sql)
 
-.PHONY: all run play test test-programs sanitize lint tidy bench strength fuzz format install \
+.PHONY: all run play test test-sqlite test-programs sanitize lint tidy bench strength fuzz format install \
 	uninstall dist clean help
 .DELETE_ON_ERROR:
 .SECONDARY:
@@ -53,6 +53,11 @@ test: ## install what is missing, build, and run every test; ONLY=robots picks s
 	@$(SETUP) test
 	@+$(AGAIN) -s test-programs
 	@BUILD='$(BUILD)' sh tests/run.sh $(ONLY)
+
+test-sqlite: ## run the storage tests against conda-forge's current SQLite; needs micromamba
+	@$(SETUP) test
+	@+$(AGAIN) -s test-programs
+	@BUILD='$(BUILD)' sh tests/current_sqlite.sh
 
 sanitize: ## run the tests under ASan and UBSan
 	@+$(AGAIN) test BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)'
@@ -96,7 +101,7 @@ clean: ## remove all that was built
 	rm -rf $(BUILD)
 
 help: ## show this list
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' Makefile
 
 test-programs: all $(TEST_PROGRAMS) $(BUILD)/tests/net/failing_gridfired \
 	$(BUILD)/tests/bench/echo $(BUILD)/tests/bench/strength

@@ -1,6 +1,7 @@
-/* gridfired: checks its files, then serves. */
+/* gridfired: checks its files, then serves; or backs up, or restores. */
 #include "protocol/streams.h"
 #include "server/settings.h"
+#include "server/store/backup.h"
 
 #include <dirent.h>
 #include <err.h>
@@ -53,11 +54,10 @@ static bool check_folder(const char *path)
 }
 
 /* A closed terminal or a log rotation must not end the games, nor a log line from the background
- * stop them. The first two then show as a failed write. */
+ * stop them. SIGPIPE then shows as a failed write. */
 static void ignore_stray_signals(void)
 {
-    static const int numbers[] = {SIGPIPE, SIGXFSZ, SIGHUP,  SIGUSR1,
-                                  SIGUSR2, SIGALRM, SIGTTIN, SIGTTOU};
+    static const int numbers[] = {SIGPIPE, SIGHUP, SIGUSR1, SIGUSR2, SIGALRM, SIGTTIN, SIGTTOU};
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         signal(numbers[i], SIG_IGN);
 }
@@ -78,10 +78,30 @@ static bool serve(const struct settings *settings)
     return served;
 }
 
+static bool can_serve(const char *path)
+{
+    static struct referee referee;
+    struct referee_settings settings = {.data_path = path, .max_games = INT32_MAX};
+    bool loaded = referee_open(&referee, &settings, clock_now());
+    referee_close(&referee);
+    return loaded;
+}
+
+static bool run(const struct settings *settings)
+{
+    if (settings->files_to_check)
+        return check_configs(settings->files_to_check);
+    signal(SIGXFSZ, SIG_IGN); /* it then shows as a failed write */
+    if (settings->backup_to)
+        return store_back_up(settings->referee.data_path, settings->backup_to);
+    if (settings->restore_from)
+        return store_restore(settings->referee.data_path, settings->restore_from, can_serve);
+    return serve(settings);
+}
+
 int main(int argc, char **argv)
 {
     streams_fill_closed();
     struct settings settings = settings_from_command_line(argc, argv);
-    bool fine = settings.files_to_check ? check_configs(settings.files_to_check) : serve(&settings);
-    return fine ? EXIT_SUCCESS : EXIT_FAILURE;
+    return run(&settings) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

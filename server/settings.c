@@ -11,6 +11,7 @@
 static const char usage[] =
     "Usage: gridfired [OPTION...]\n"
     "       gridfired --check FILE...\n"
+    "       gridfired --data FILE --backup COPY | --restore COPY\n"
     "Referees Battleship and Robot World over TCP, for nc, telnet and scripts.\n"
     "\n"
     "  --bind ADDR          listen here; may be repeated (127.0.0.1 and ::1)\n"
@@ -20,6 +21,8 @@ static const char usage[] =
     "  --check FILE...      list the faults of config files, and exit\n"
     "  --data FILE          keep games, scores and results in this SQLite file\n"
     "  --sync               with --data, survive a power cut too; slower\n"
+    "  --backup COPY        copy the --data file, even while it is served, and exit\n"
+    "  --restore COPY       check COPY, make it the --data file, and exit\n"
     "  --debug              let REVEAL answer during a game\n"
     "  --game-ttl S         seconds to keep a game that no connection holds (3600)\n"
     "  --move-time S        seconds for a shot, between two players (120)\n"
@@ -40,6 +43,8 @@ static const struct option options[] = {
     {"check", no_argument, NULL, 'k'},
     {"data", required_argument, NULL, 'D'},
     {"sync", no_argument, NULL, 'S'},
+    {"backup", required_argument, NULL, 'B'},
+    {"restore", required_argument, NULL, 'R'},
     {"debug", no_argument, NULL, 'd'},
     {"game-ttl", required_argument, NULL, 't'},
     {"move-time", required_argument, NULL, 'm'},
@@ -141,6 +146,18 @@ static _Noreturn void answer_and_exit(int option)
     exit(EXIT_SUCCESS);
 }
 
+static void check_copying(const struct settings *settings, bool checking)
+{
+    const char *copy = settings->backup_to ? settings->backup_to : settings->restore_from;
+    if (!copy)
+        return;
+    if (checking || (settings->backup_to && settings->restore_from))
+        errx(EXIT_USAGE, "give only one of --backup, --restore and --check");
+    if (!settings->referee.data_path || copy[0] == '\0')
+        errx(EXIT_USAGE, "%s needs the name of a copy, and --data FILE",
+             settings->backup_to ? "--backup" : "--restore");
+}
+
 struct settings settings_from_command_line(int argc, char **argv)
 {
     struct settings settings = {
@@ -154,10 +171,15 @@ struct settings settings_from_command_line(int argc, char **argv)
     for (int option = 0; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
         if (option == 'k')
             checking = true;
+        else if (option == 'B')
+            settings.backup_to = optarg;
+        else if (option == 'R')
+            settings.restore_from = optarg;
         else if (!apply_net_option(&settings.net, option) &&
                  !apply_referee_option(&settings.referee, option))
             answer_and_exit(option);
     }
+    check_copying(&settings, checking);
     if (settings.referee.sync && !settings.referee.data_path)
         errx(EXIT_USAGE, "--sync has nothing to write without --data FILE");
     if (checking && optind == argc)

@@ -7,7 +7,9 @@
 struct settings {
     struct net_settings net;
     struct referee_settings referee;
-    char **files_to_check; /* ends in NULL; is NULL itself without --check */
+    char **files_to_check;    /* ends in NULL; is NULL itself without --check */
+    const char *backup_to;    /* or NULL */
+    const char *restore_from; /* or NULL */
 };
 
 /* Exits after --help or --version, and after one line about a wrong option. */

@@ -5,11 +5,13 @@
 #include "server/session/scores.h"
 
 #define RETRY_INTERVAL (SECOND / 4)
+#define CHECK_INTERVAL SECOND
 
 void ledger_open(struct referee *referee)
 {
     list_init(&referee->ledger.unsaved);
     referee->ledger.retry_at = NEVER;
+    referee->ledger.check_at = ledger_is_durable(referee) ? referee->now + CHECK_INTERVAL : NEVER;
 }
 
 static struct game *game_of(struct list *node)
@@ -22,7 +24,6 @@ static void clear_unsaved(struct ledger *ledger)
     for (struct list *first; (first = list_first(&ledger->unsaved));) {
         struct game *game = game_of(first);
         list_remove(first);
-        game->filing->owes_record = false;
         if (game->filing->forgotten)
             game_free(game);
     }
@@ -31,7 +32,7 @@ static void clear_unsaved(struct ledger *ledger)
 
 void ledger_close(struct referee *referee)
 {
-    if (referee->ledger.retry_at != NEVER)
+    if (referee->ledger.retry_at != NEVER && !list_is_empty(&referee->ledger.unsaved))
         log_line("the last changes could not be stored; none of them was answered");
     clear_unsaved(&referee->ledger);
 }
@@ -87,13 +88,19 @@ static bool write_all(struct referee *referee)
     bool written = store_begin(referee->store);
     for (struct list *node = unsaved->next; written && node != unsaved; node = node->next)
         written = write_game(referee->store, game_of(node));
-    return store_end(referee->store, written);
+    if (!store_end(referee->store, written))
+        return false;
+    /* If the commit is not confirmed, the games are written again. Their records must not be. */
+    for (struct list *node = unsaved->next; node != unsaved; node = node->next)
+        game_of(node)->filing->owes_record = false;
+    return true;
 }
 
 static void note_failure(struct referee *referee)
 {
     struct ledger *ledger = &referee->ledger;
     ledger->retry_at = referee->now + RETRY_INTERVAL;
+    ledger->check_at = ledger->retry_at;
     log_throttled("cannot write to %s, and will keep trying: %s", referee->settings.data_path,
                   store_problem(referee->store));
 }
@@ -108,18 +115,25 @@ bool ledger_commit(struct referee *referee)
 {
     struct ledger *ledger = &referee->ledger;
     bool failing = ledger->retry_at != NEVER;
-    if (list_is_empty(&ledger->unsaved))
-        return true;
-    if (failing && referee->now < ledger->retry_at)
-        return false;
-    if (!write_all(referee)) {
+    bool all_stored = list_is_empty(&ledger->unsaved);
+    if ((failing || all_stored) && referee->now < ledger->check_at)
+        return all_stored;
+    if (!(all_stored || write_all(referee)) || !store_confirm(referee->store, referee->now)) {
         note_failure(referee);
-        return false;
+        return all_stored;
     }
+    ledger->check_at = referee->now + CHECK_INTERVAL;
     if (failing)
         note_recovery(referee);
     clear_unsaved(ledger);
     return true;
+}
+
+bool ledger_is_due_a_check(const struct referee *referee)
+{
+    const struct ledger *ledger = &referee->ledger;
+    return referee->now >= ledger->check_at &&
+           (ledger->retry_at == NEVER || list_is_empty(&ledger->unsaved));
 }
 
 void ledger_commit_records(struct referee *referee)

@@ -48,6 +48,9 @@ static inline void ledger_mark_replies(struct session *session)
 /* True once all changes are stored. After a failure it tries again only when `retry_at` is due. */
 bool ledger_commit(struct referee *referee);
 
+/* Whether to commit though no reply waits for it, so that the store looks after its file. */
+bool ledger_is_due_a_check(const struct referee *referee);
+
 /* Commits early if there are scores or results that a reader is about to look for. */
 void ledger_commit_records(struct referee *referee);
 

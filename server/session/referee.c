@@ -60,12 +60,14 @@ micros referee_deadline(const struct referee *referee)
 {
     micros play = earlier(games_next_expiry(referee), matches_deadline(referee));
     bool runs = play != NEVER && referee->paused_at == NEVER;
-    return earlier(runs ? play + referee->paused_for : referee->ledger.retry_at,
-                   lobby_deadline(referee));
+    return earlier(runs ? play + referee->paused_for : NEVER,
+                   earlier(referee->ledger.check_at, lobby_deadline(referee)));
 }
 
 void referee_tick(struct referee *referee)
 {
+    if (ledger_is_due_a_check(referee))
+        referee_commit(referee);
     lobby_tick(referee);
     if (referee->paused_at != NEVER)
         return;

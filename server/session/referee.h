@@ -39,6 +39,7 @@ struct ledger {
     bool has_records;
     int64_t last_number;
     micros retry_at; /* NEVER unless commits are failing */
+    micros check_at; /* when the store is next due a call, changes or none */
 };
 
 struct referee {

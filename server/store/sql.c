@@ -15,7 +15,7 @@ bool store_fail(struct store *store, const char *format, ...)
 bool sql_fail(struct store *store)
 {
     int code = sqlite3_errcode(store->database);
-    bool damaged = code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR;
+    bool damaged = code == SQLITE_CORRUPT || code == SQLITE_NOTADB;
     return store_fail(store, damaged ? "it is damaged (%s); restore a backup" : "%s",
                       sqlite3_errmsg(store->database));
 }
@@ -62,19 +62,18 @@ struct text sql_column(sqlite3_stmt *statement, int column)
                          bytes ? (size_t)sqlite3_column_bytes(statement, column) : 0};
 }
 
-bool store_begin(struct store *store)
+bool sql_execute(struct store *store, const char *sql)
 {
-    return sql_run(store, sql_statement(store, SQL_BEGIN, "BEGIN IMMEDIATE"));
+    return sqlite3_exec(store->database, sql, NULL, NULL, NULL) == SQLITE_OK || sql_fail(store);
 }
 
-bool store_end(struct store *store, bool keep)
+bool sql_ask_number(struct store *store, const char *sql, int *number)
 {
-    if (keep && sql_run(store, sql_statement(store, SQL_COMMIT, "COMMIT")))
-        return true;
-    /* After some errors SQLite has rolled back by itself. */
-    if (!sqlite3_get_autocommit(store->database))
-        sqlite3_exec(store->database, "ROLLBACK", NULL, NULL, NULL);
-    /* If the log has filled the disk, this lets the next try start it over. */
-    sqlite3_wal_checkpoint(store->database, NULL);
-    return false;
+    sqlite3_stmt *statement = NULL;
+    sqlite3_prepare_v2(store->database, sql, -1, &statement, NULL);
+    bool answered = (statement && sqlite3_step(statement) == SQLITE_ROW) || sql_fail(store);
+    if (answered)
+        *number = sqlite3_column_int(statement, 0);
+    sqlite3_finalize(statement);
+    return answered;
 }

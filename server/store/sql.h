@@ -1,16 +1,21 @@
-/* Prepared statements, for the files of this folder only. */
+/* The open store and its prepared statements, for the files of this folder only. */
 #ifndef SERVER_STORE_SQL_H
 #define SERVER_STORE_SQL_H
 
 #include "protocol/text.h"
+#include "server/store/checkpoints.h"
+#include "server/store/identity.h"
+#include "server/store/marks.h"
 #include "server/store/store.h"
 
-#include <limits.h>
 #include <sqlite3.h>
+
+enum { APPLICATION_ID = 0x47524446 }; /* "GRDF" */
 
 enum statement {
     SQL_BEGIN,
     SQL_COMMIT,
+    SQL_COPY,
     SQL_SAVE_GAME,
     SQL_DELETE_GAME,
     SQL_LOAD_GAMES,
@@ -31,11 +36,23 @@ struct store {
     const char *path; /* NULL in memory */
     /* SQLite keeps its log beside the file, not beside a link to it. And it cannot take an absolute
      * path for ":memory:" or a URI. */
-    char real_path[PATH_MAX];
-    int lock; /* a descriptor of the file, or -1 */
+    struct path real;
+    int file; /* descriptors of our own, or -1 */
+    int log;
     bool sync;
-    char problem[256];
+    bool is_served; /* since store_accept */
+    struct identity identity;
+    struct marks marks;
+    struct checkpoints checkpoints;
+    char problem[PATH_MAX + 256];
 };
+
+/* Opens a file that exists and is sound, and that a server may have open too. Else as store_open.
+ */
+struct store *store_open_to_read(const char *path);
+
+bool sql_execute(struct store *store, const char *sql);
+bool sql_ask_number(struct store *store, const char *sql, int *number);
 
 /* Prepares `text` on first use. Every function below takes the NULL that a failure gives. */
 sqlite3_stmt *sql_statement(struct store *store, enum statement which, const char *text);

@@ -1,17 +1,16 @@
-/* Opening and closing, and telling a file that is ours and sound from one that is not. */
+/* Opening and closing. */
+#include "server/store/checks.h"
+#include "server/store/draft.h"
+#include "server/store/raw.h"
 #include "server/store/sql.h"
 
 #include <err.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-enum { FORMAT_VERSION = 1, HEADER_SIZE = 100, APPLICATION_ID_AT = 68, OWNER_ONLY = 0600 };
 enum { START_PATIENCE_MILLISECONDS = 2000 };
 
 /* The Makefile turns schema.sql into this list of bytes. */
@@ -19,139 +18,162 @@ static const char schema[] = {
 #include "server/store/schema.sql.inc"
     0};
 
-struct path {
-    char text[PATH_MAX + 16];
-};
-
-static struct path path_with(const struct store *store, const char *suffix)
+static bool open_file(struct store *store, int flags)
 {
-    struct path path;
-    snprintf(path.text, sizeof path.text, "%s%s", store->real_path, suffix);
-    return path;
-}
-
-/* Read directly, since SQLite may write to a file merely to open it. */
-static bool check_header(struct store *store)
-{
-    char header[HEADER_SIZE] = "";
     struct stat status;
-    if (fstat(store->lock, &status) != 0 || !S_ISREG(status.st_mode))
-        return store_fail(store, "it is not a regular file");
-    ssize_t length = pread(store->lock, header, sizeof header, 0);
-    if (length == 0 || (memcmp(header, "SQLite format 3", 16) == 0 &&
-                        memcmp(header + APPLICATION_ID_AT, "GRDF", 4) == 0))
-        return true;
-    return store_fail(store, "it is not a Gridfire data file; give another path");
+    store->file = open(store->path, flags | O_NONBLOCK | O_CLOEXEC, OWNER_ONLY);
+    if (store->file < 0 || fstat(store->file, &status) != 0 ||
+        !path_resolve(store->path, &store->real))
+        return store_fail(store, "%s", strerror(errno));
+    return S_ISREG(status.st_mode) || store_fail(store, "it is not a regular file");
 }
 
 /* This is flock, which SQLite's own locks ignore, so that operators can still read the file. */
 static bool lock_file(struct store *store)
 {
-    store->lock = open(store->path, O_RDWR | O_CREAT | O_NONBLOCK | O_CLOEXEC, OWNER_ONLY);
-    if (store->lock >= 0 && flock(store->lock, LOCK_EX | LOCK_NB) == 0 &&
-        realpath(store->path, store->real_path))
-        return check_header(store);
-    return store_fail(store, "%s",
+    return flock(store->file, LOCK_EX | LOCK_NB) == 0 ||
+           store_fail(store, "%s",
                       errno == EWOULDBLOCK ? "it is in use by another server" : strerror(errno));
 }
 
-static bool execute(struct store *store, const char *sql)
+static bool recognise_file(struct store *store)
 {
-    return sqlite3_exec(store->database, sql, NULL, NULL, NULL) == SQLITE_OK || sql_fail(store);
+    if (!raw_header(store->file).is_ours)
+        return store_fail(store, "it is not a Gridfire data file; give another path");
+    return marks_check_log(store);
 }
 
-static bool ask_number(struct store *store, const char *sql, int *number)
+static bool claim_file(struct store *store)
 {
-    sqlite3_stmt *statement = NULL;
-    sqlite3_prepare_v2(store->database, sql, -1, &statement, NULL);
-    bool answered = (statement && sqlite3_step(statement) == SQLITE_ROW) || sql_fail(store);
-    if (answered)
-        *number = sqlite3_column_int(statement, 0);
-    sqlite3_finalize(statement);
-    return answered;
+    return open_file(store, O_RDWR | O_CREAT) && lock_file(store) &&
+           (raw_header(store->file).is_empty ? marks_set_orphan_aside(store)
+                                             : recognise_file(store));
 }
 
-static bool check_contents(struct store *store)
+static void keep_log_at_close(struct store *store, bool keep)
 {
-    int version = 0;
-    int pages = 0;
-    int sound = 0;
-    if (!ask_number(store, "PRAGMA user_version", &version) ||
-        !ask_number(store, "PRAGMA page_count", &pages))
-        return false;
-    if (pages == 0)
-        return execute(store, schema);
-    if (version > FORMAT_VERSION)
-        return store_fail(
-            store, "it has format version %d, from a newer Gridfire; this one reads version %d",
-            version, FORMAT_VERSION);
-    if (!ask_number(store, "SELECT quick_check = 'ok' FROM pragma_quick_check(1)", &sound))
-        return false;
-    if (!sound || version < 1)
-        return store_fail(store, "it is damaged; restore a backup");
-    return execute(
-        store,
-        "SELECT number, game, name, shots, time FROM scores LIMIT 0;"
-        "SELECT number, room, first, second, winner, shots, reason, time FROM results LIMIT 0");
+    sqlite3_db_config(store->database, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, (int)keep, NULL);
 }
 
-static bool open_database(struct store *store)
+static bool has_log(const struct store *store)
 {
     struct stat log;
-    bool has_log = store->path && stat(path_with(store, "-wal").text, &log) == 0 && log.st_size > 0;
-    if (sqlite3_open_v2(store->path ? path_with(store, "").text : ":memory:", &store->database,
-                        SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK)
-        return sql_fail(store);
-    /* Closing would fold a crashed server's log into a file that we may yet refuse. */
-    sqlite3_db_config(store->database, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, (int)has_log, NULL);
-    sqlite3_busy_timeout(store->database, START_PATIENCE_MILLISECONDS);
-    return execute(store, "PRAGMA temp_store = MEMORY") && check_contents(store);
+    return store->path && stat(path_with(store->real.text, "-wal").text, &log) == 0 &&
+           log.st_size > 0;
 }
 
-struct store *store_open(const char *path, bool sync)
+static bool open_database(struct store *store, const char *name)
+{
+    if (sqlite3_open_v2(name, &store->database,
+                        SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI,
+                        NULL) != SQLITE_OK)
+        return sql_fail(store);
+    /* Closing would fold a crashed server's log into a file that we may yet refuse. */
+    keep_log_at_close(store, has_log(store));
+    sqlite3_busy_timeout(store->database, START_PATIENCE_MILLISECONDS);
+    return sql_execute(store, "PRAGMA temp_store = MEMORY");
+}
+
+static bool open_to_serve(struct store *store)
+{
+    int pages = 0;
+    return (!store->path || claim_file(store)) &&
+           open_database(store, store->path ? store->real.text : ":memory:") &&
+           sql_ask_number(store, "PRAGMA page_count", &pages) &&
+           (pages == 0 ? sql_execute(store, schema) : checks_pass(store));
+}
+
+/* Unless it is told that a file cannot change, SQLite needs to make files beside it. */
+static struct path name_to_read(const struct store *store)
+{
+    if (has_log(store) || access(path_folder(store->real.text).text, W_OK) == 0)
+        return store->real;
+    return path_with(path_as_uri(store->real.text).text, "?immutable=1");
+}
+
+static bool open_to_read(struct store *store)
+{
+    return open_file(store, O_RDONLY) && recognise_file(store) &&
+           open_database(store, name_to_read(store).text) && checks_pass(store);
+}
+
+static struct store *new_store(const char *path, bool sync, bool (*open_it)(struct store *))
 {
     struct store *store = malloc(sizeof *store);
     if (!store) {
         warn("cannot open the database");
         return NULL;
     }
-    *store = (struct store){.path = path, .lock = -1, .sync = sync};
-    if ((!path || lock_file(store)) && open_database(store))
+    *store = (struct store){.path = path, .file = -1, .log = -1, .sync = sync};
+    if (open_it(store))
         return store;
     warnx("cannot use %s: %s", path ? path : "a database in memory", store->problem);
     store_close(store);
     return NULL;
 }
 
+struct store *store_open(const char *path, bool sync)
+{
+    return new_store(path, sync, open_to_serve);
+}
+
+struct store *store_open_to_read(const char *path)
+{
+    return new_store(path, false, open_to_read);
+}
+
 static bool keep_private(struct store *store, const char *suffix)
 {
-    return chmod(path_with(store, suffix).text, OWNER_ONLY) == 0 || errno == ENOENT ||
+    return chmod(path_with(store->real.text, suffix).text, OWNER_ONLY) == 0 || errno == ENOENT ||
            store_fail(store, "it holds game ids, and cannot be made private: %s", strerror(errno));
+}
+
+/* The transaction opens the log now, while there are descriptors for it. */
+static bool open_log(struct store *store)
+{
+    return sql_execute(store, "PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 8388608") &&
+           sql_execute(store,
+                       store->sync ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL") &&
+           sql_execute(store, "BEGIN; SELECT 1 FROM sqlite_schema LIMIT 1; COMMIT");
 }
 
 bool store_accept(struct store *store)
 {
     if (!store->path)
         return true;
-    sqlite3_db_config(store->database, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
-    /* The transaction opens the log now, while there are descriptors for it. */
-    bool ready =
-        keep_private(store, "") && keep_private(store, "-wal") && keep_private(store, "-shm") &&
-        execute(store, "PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 8388608") &&
-        execute(store, store->sync ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL") &&
-        execute(store, "BEGIN; SELECT 1 FROM games LIMIT 1; COMMIT");
+    if (!checks_mend_indexes(store) || !keep_private(store, "") || !keep_private(store, "-wal") ||
+        !keep_private(store, "-shm") || !open_log(store) || !identity_record(store))
+        return false;
+    store->is_served = true;
     sqlite3_busy_timeout(store->database, 0); /* from here on, the loop must never wait */
-    return ready;
+    /* The first checkpoint gives the file a mark that no copy from before this start has. */
+    checkpoints_start(store);
+    return store_confirm(store, 0);
+}
+
+/* SQLite's own closing writes to the open file, and deletes whatever log is at the path. */
+static void stop_serving(struct store *store)
+{
+    bool in_place = identity_check(store);
+    keep_log_at_close(store, !in_place);
+    if (!in_place)
+        checkpoints_salvage(store);
+    if (store->identity.last_seen == DELETED)
+        draft_rescue(store);
 }
 
 void store_close(struct store *store)
 {
     if (!store)
         return;
+    if (store->is_served)
+        stop_serving(store);
     for (int i = 0; i < SQL_COUNT; i++)
         sqlite3_finalize(store->statements[i]);
     sqlite3_close(store->database);
-    if (store->lock >= 0)
-        close(store->lock); /* last: closing any descriptor of a file drops SQLite's locks on it */
+    if (store->log >= 0)
+        close(store->log);
+    if (store->file >= 0)
+        close(store->file); /* last: closing any descriptor of a file drops SQLite's locks on it */
     free(store);
 }

@@ -1,7 +1,9 @@
 /* The SQLite database: the --data file, or without one a database in memory, which holds only
- * scores and results. server/README.md describes the format. */
+ * scores and results. README.md is its manual. */
 #ifndef SERVER_STORE_STORE_H
 #define SERVER_STORE_STORE_H
+
+#include "server/base/clock.h"
 
 #include <stdbool.h>
 
@@ -14,13 +16,17 @@ struct store *store_open(const char *path, bool sync);
 /* Call it once all that is in the file has been found sound. Until then, nothing is written. */
 bool store_accept(struct store *store);
 
-/* Takes NULL too. */
+/* Takes NULL too. If the file has been deleted, it writes a rescue copy first. */
 void store_close(struct store *store);
 
 /* Changes between these two are stored all together or not at all. `store_end` commits them if
  * `keep` is true, and returns whether that worked. */
 bool store_begin(struct store *store);
 bool store_end(struct store *store, bool keep);
+
+/* Whether a restart would find all that has been committed. Ask before telling anyone of a commit,
+ * and once a second besides, since it also looks after the log. It never waits for a lock. */
+bool store_confirm(struct store *store, micros now);
 
 /* Why the last call on the store failed. */
 const char *store_problem(const struct store *store);

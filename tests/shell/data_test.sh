@@ -115,6 +115,33 @@ test_changes_are_refused_while_commits_fail() {
     wait "$unlucky"
 }
 
+test_closed_standard_streams_do_not_become_the_file() {
+    start_server --data "$scratch/games.db"
+    stop_server
+    gridfired --port "$GRIDFIRE_PORT" --data "$scratch/games.db" --verbose <&- >&- 2>&- &
+    server=$!
+    wait_until gridfire send 'NEW robots'
+    for stream in 0 1 2; do
+        assert_equal /dev/null "$(readlink "/proc/$server/fd/$stream")"
+    done
+    stop_server
+    start_server --data "$scratch/games.db"
+    assert_contains ' games=1 ' "$(gridfire send INFO)"
+}
+
+test_a_log_that_begins_with_a_change_of_schema_is_the_files_own() {
+    for change in VACUUM 'BEGIN; CREATE TABLE a (x); CREATE TABLE b (x); COMMIT'; do
+        rm -f "$scratch/games.db"*
+        version_1_file "$scratch/games.db"
+        sqlite3 "$scratch/games.db" 'PRAGMA journal_mode = WAL'
+        sqlite3 "$scratch/games.db" '.dbconfig no_ckpt_on_close on' "$change"
+        [ -s "$scratch/games.db-wal" ] || fail 'no log was left'
+        start_server --data "$scratch/games.db"
+        gridfire check tests/formats/version-1.txt
+        stop_server
+    done
+}
+
 test_without_data_no_file_is_touched() {
     mkdir "$scratch/empty"
     cd "$scratch/empty"

@@ -34,6 +34,7 @@ test_install_from_the_tarball_into_a_destdir() {
     assert_contains 'ExecStart="/opt/fun & games/bin/gridfired" ' "$unit"
     assert_contains DynamicUser=yes "$unit"
     ls "$root/share/man/man1/gridfire.1" "$root/share/man/man8/gridfired.8" >/dev/null
+    cmp server/store/README.md "$root/share/doc/gridfire/server/store/README.md"
     play_with_what_is_under "$root"
 }
 

@@ -3,6 +3,7 @@
 #include "tests/support/sessions.h"
 
 #include <sqlite3.h>
+#include <sys/stat.h>
 
 static char path[256];
 
@@ -190,6 +191,110 @@ TEST(the_file_does_not_grow_as_games_come_and_expire)
     close_referee();
 }
 
+TEST(a_commit_to_a_file_that_has_moved_is_held_and_counts_once)
+{
+    start_on_new_file("moving.db");
+    struct session *sides[] = {join(), join()};
+    ask(sides[0], "NEW battleship room=den");
+    ask(sides[1], "NEW battleship room=den");
+    for (int side = 0; side < 2; side++) {
+        ask(sides[side], "PLACE random");
+        ask(sides[side], "FIRE A1");
+    }
+    assert_true(referee_commit(&referee));
+    REQUIRE(rename(path, scratch_path("moved.db")) == 0);
+    ask(sides[1], "RESIGN");
+    assert_false(referee_commit(&referee));
+    assert_starts(ask(join(), "NEW robots"), "ERR storage");
+    REQUIRE(rename(scratch_path("moved.db"), path) == 0);
+    referee.now += SECOND;
+    assert_true(referee_commit(&referee));
+    assert_int_equal(ask_file("SELECT count(*) FROM results"), 1);
+}
+
+TEST(an_idle_server_misses_its_file_within_a_second)
+{
+    start_on_new_file("idle.db");
+    REQUIRE(rename(path, scratch_path("away.db")) == 0);
+    pass_time(SECOND);
+    assert_starts(ask(join(), "NEW robots"), "ERR storage");
+    REQUIRE(rename(scratch_path("away.db"), path) == 0);
+    pass_time(SECOND);
+    assert_starts(ask(join(), "NEW robots"), "OK");
+}
+
+static int64_t log_size(void)
+{
+    struct stat status;
+    REQUIRE(stat(format("%s-wal", path), &status) == 0);
+    return status.st_size;
+}
+
+static void commit_shots(struct session *session, int count)
+{
+    for (int i = 0; i < count; i++) {
+        assert_starts(ask(session, "FIRE A1"), "OK");
+        assert_true(referee_commit(&referee));
+    }
+}
+
+TEST(checkpoints_are_put_off_for_a_reader_and_then_shrink_the_log)
+{
+    start_on_new_file("read.db");
+    struct session *session = join();
+    ask(session, "NEW robots seed=2");
+    commit_shots(session, 3000);
+    assert_in_range(log_size(), 1, 5 << 20);
+    sqlite3 *reader = NULL;
+    REQUIRE(sqlite3_open(path, &reader) == SQLITE_OK);
+    REQUIRE(sqlite3_exec(reader, "BEGIN; SELECT * FROM games", NULL, NULL, NULL) == SQLITE_OK);
+    commit_shots(session, 3000);
+    sqlite3_close(reader);
+    commit_shots(session, 10);
+    assert_true(log_size() > 10 << 20); /* none of those commits tried a checkpoint */
+    pass_time(SECOND);
+    assert_in_range(log_size(), 1, 64 << 10);
+}
+
+static void flip_bit(int64_t offset, int bit)
+{
+    FILE *file = fopen(path, "r+");
+    REQUIRE(file && fseek(file, offset, SEEK_SET) == 0);
+    int byte = fgetc(file);
+    REQUIRE(fseek(file, offset, SEEK_SET) == 0 && fputc(byte ^ 1 << bit, file) != EOF);
+    REQUIRE(fclose(file) == 0);
+}
+
+static bool is_mended_after_a_flip(const char *index, int from_the_end)
+{
+    start_on_new_file(format("%s-%d.db", index, from_the_end));
+    close_referee();
+    ask_file("INSERT INTO scores (game, name, shots, time) VALUES ('robots', 'ann', 7, ''), "
+             "('robots', 'bob', 9, '') RETURNING 1");
+    ask_file("INSERT INTO results (room, shots, reason, time) VALUES ('den', 1, '', ''), "
+             "('attic', 2, '', '') RETURNING 1");
+    int64_t page = ask_file(format("SELECT rootpage FROM sqlite_schema WHERE name = '%s'", index));
+    flip_bit(page * ask_file("PRAGMA page_size") - from_the_end, from_the_end % 8);
+    struct store *store = store_open(path, false);
+    bool accepted = store && store_accept(store);
+    store_close(store);
+    if (accepted)
+        assert_true(ask_file("SELECT integrity_check = 'ok' FROM pragma_integrity_check"));
+    return accepted;
+}
+
+TEST(a_flipped_bit_in_an_index_is_mended_or_refused)
+{
+    static const char *const indexes[] = {"scores_by_rank", "sqlite_autoindex_scores_1",
+                                          "results_by_room"};
+    for (size_t i = 0; i < COUNT_OF(indexes); i++) {
+        int mended = 0;
+        for (int from_the_end = 1; from_the_end <= 16; from_the_end++)
+            mended += is_mended_after_a_flip(indexes[i], from_the_end);
+        assert_true(mended >= 8);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -198,6 +303,10 @@ int main(void)
         cmocka_unit_test(only_replies_about_a_change_are_held),
         cmocka_unit_test(while_commits_fail_nothing_changes_and_no_clock_runs),
         cmocka_unit_test(the_file_does_not_grow_as_games_come_and_expire),
+        cmocka_unit_test(a_commit_to_a_file_that_has_moved_is_held_and_counts_once),
+        cmocka_unit_test(an_idle_server_misses_its_file_within_a_second),
+        cmocka_unit_test(checkpoints_are_put_off_for_a_reader_and_then_shrink_the_log),
+        cmocka_unit_test(a_flipped_bit_in_an_index_is_mended_or_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,86 @@
+#include "server/store/checks.h"
+
+#include "server/store/sql.h"
+
+#include <err.h>
+#include <stdio.h>
+
+enum { FORMAT_VERSION = 1 };
+
+/* Those with an index. Their sizes are bounded, so a thorough check is quick. */
+static const char *const small_tables[] = {"scores", "results"};
+
+static const char probes[] =
+    "SELECT number FROM games LIMIT 0;"
+    "SELECT number, game, name, shots, time FROM scores LIMIT 0;"
+    "SELECT number, room, first, second, winner, shots, reason, time FROM results LIMIT 0";
+
+/* False if the check could not be run. A finding is noted as the store's problem. */
+static bool run_check(struct store *store, const char *pragma, bool *sound)
+{
+    sqlite3_stmt *check = NULL;
+    sqlite3_prepare_v2(store->database, pragma, -1, &check, NULL);
+    bool answered = check && sqlite3_step(check) == SQLITE_ROW;
+    *sound = answered && text_is(sql_column(check, 0), "ok");
+    if (!answered)
+        sql_fail(store);
+    else if (!*sound)
+        store_fail(store, "it is damaged; restore a backup");
+    bool ran = answered || sqlite3_errcode(store->database) == SQLITE_CORRUPT;
+    sqlite3_finalize(check);
+    return ran;
+}
+
+static bool has_tables(struct store *store)
+{
+    if (sql_execute(store, probes))
+        return true;
+    const char *message = sqlite3_errmsg(store->database);
+    if (strstr(message, "no such "))
+        store_fail(store, "it is damaged (%s); restore a backup", message);
+    return false;
+}
+
+bool checks_pass(struct store *store)
+{
+    int version = 0;
+    bool sound = false;
+    if (!sql_ask_number(store, "PRAGMA user_version", &version))
+        return false;
+    if (version > FORMAT_VERSION)
+        return store_fail(
+            store, "it has format version %d, from a newer Gridfire; this one reads version %d",
+            version, FORMAT_VERSION);
+    if (version < 1)
+        return store_fail(store, "it is damaged (it has no format version); restore a backup");
+    return run_check(store, "PRAGMA quick_check(1)", &sound) && sound && has_tables(store);
+}
+
+static bool mend_indexes_of(struct store *store, const char *table)
+{
+    char check[64];
+    char rebuild[64];
+    snprintf(check, sizeof check, "PRAGMA integrity_check(%s)", table);
+    snprintf(rebuild, sizeof rebuild, "BEGIN IMMEDIATE; REINDEX %s", table);
+    bool sound = false;
+    if (!run_check(store, check, &sound) || sound)
+        return sound;
+    if (sql_execute(store, rebuild) && run_check(store, check, &sound) && sound &&
+        sql_execute(store, "COMMIT")) {
+        warnx("%s: an index of the %s was damaged, and has been rebuilt", store->path, table);
+        return true;
+    }
+    if (sqlite3_errcode(store->database) == SQLITE_CONSTRAINT)
+        store_fail(store, "it is damaged (%s); restore a backup", sqlite3_errmsg(store->database));
+    sqlite3_exec(store->database, "ROLLBACK", NULL, NULL, NULL);
+    return false;
+}
+
+bool checks_mend_indexes(struct store *store)
+{
+    for (size_t i = 0; i < COUNT_OF(small_tables); i++) {
+        if (!mend_indexes_of(store, small_tables[i]))
+            return false;
+    }
+    return true;
+}

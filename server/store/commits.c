@@ -1,0 +1,39 @@
+/* Transactions, and what must hold before one counts as stored. */
+#include "server/store/sql.h"
+
+/* An overwritten file would feed its pages into our log; the other troubles can wait until after
+ * the commit. */
+static bool may_write(struct store *store)
+{
+    return !store->path || (store->identity.last_seen == IN_PLACE && marks_match_file(store)) ||
+           identity_check(store);
+}
+
+bool store_begin(struct store *store)
+{
+    return may_write(store) && sql_run(store, sql_statement(store, SQL_BEGIN, "BEGIN IMMEDIATE"));
+}
+
+bool store_end(struct store *store, bool keep)
+{
+    if (keep && sql_run(store, sql_statement(store, SQL_COMMIT, "COMMIT")))
+        return true;
+    /* After some errors SQLite has rolled back by itself. */
+    if (!sqlite3_get_autocommit(store->database))
+        sqlite3_exec(store->database, "ROLLBACK", NULL, NULL, NULL);
+    /* If the log has filled the disk, this lets the next try start it over. */
+    if (store->path && store->identity.last_seen == IN_PLACE)
+        checkpoints_salvage(store);
+    return false;
+}
+
+bool store_confirm(struct store *store, micros now)
+{
+    if (!store->path)
+        return true;
+    if (!identity_check(store))
+        return false;
+    marks_renew(store);
+    checkpoints_tend(store, now);
+    return true;
+}

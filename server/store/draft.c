@@ -1,0 +1,91 @@
+#include "server/store/draft.h"
+
+#include "server/base/log.h"
+#include "server/store/sql.h"
+
+#include <err.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+bool draft_create(struct draft *draft, const char *beside, const char *suffix)
+{
+    draft->path = path_with(beside, suffix);
+    draft->file = mkostemp(draft->path.text, O_CLOEXEC);
+    return draft->file >= 0;
+}
+
+static bool vacuum_into(struct store *source, const char *name)
+{
+    sqlite3_stmt *vacuum = sql_statement(source, SQL_COPY, "VACUUM INTO ?");
+    sql_bind_text(vacuum, 1, name);
+    return sql_run(source, vacuum);
+}
+
+bool draft_fill(struct draft *draft, struct store *source)
+{
+    if (vacuum_into(source, draft->path.text))
+        return true;
+    warnx("cannot copy %s: %s", source->path, source->problem);
+    return false;
+}
+
+static bool sync_folder_of(const char *name)
+{
+    int folder = open(path_folder(name).text, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    bool synced = folder >= 0 && fsync(folder) == 0;
+    if (folder >= 0)
+        close(folder);
+    return synced;
+}
+
+/* The old log goes last. If we are cut short before that, a server refuses it as stale, whereas the
+ * old file without its log would pass for whole. */
+bool draft_install(struct draft *draft, const char *target)
+{
+    if (flock(draft->file, LOCK_EX | LOCK_NB) == 0 && fsync(draft->file) == 0 &&
+        rename(draft->path.text, target) == 0 && sync_folder_of(target) &&
+        path_remove_companions(target) && sync_folder_of(target))
+        return true;
+    warn("cannot write %s", target);
+    return false;
+}
+
+void draft_discard(struct draft *draft)
+{
+    if (draft->file < 0)
+        return;
+    unlink(draft->path.text);
+    path_remove_companions(draft->path.text);
+    close(draft->file);
+}
+
+/* The folder may have gone with the file. */
+static bool create_near(struct draft *draft, const char *name)
+{
+    struct path beside = path_with(name, "");
+    struct path folder = path_folder(name);
+    while (!draft_create(draft, beside.text, ".rescue-XXXXXX")) {
+        if (errno != ENOENT || strcmp(folder.text, "/") == 0)
+            return false;
+        folder = path_folder(folder.text);
+        beside = path_with(folder.text, strrchr(name, '/'));
+    }
+    return true;
+}
+
+void draft_rescue(struct store *store)
+{
+    struct draft draft;
+    if (create_near(&draft, store->real.text) && vacuum_into(store, draft.path.text) &&
+        fsync(draft.file) == 0 && sync_folder_of(draft.path.text)) {
+        log_line("saved the games of %s, for --restore, as %s", store->path, draft.path.text);
+        close(draft.file);
+        return;
+    }
+    log_line("cannot write the rescue copy %s: %s", draft.path.text, strerror(errno));
+    draft_discard(&draft);
+}

@@ -1,0 +1,27 @@
+/* Whether the files that are open are still those that a restart would open. SQLite's own
+ * SQLITE_FCNTL_HAS_MOVED sees neither a link that is re-pointed, nor the log, nor a file that is
+ * overwritten in place. */
+#ifndef SERVER_STORE_IDENTITY_H
+#define SERVER_STORE_IDENTITY_H
+
+#include "server/store/paths.h"
+
+struct store;
+
+enum whereabouts { IN_PLACE, MOVED, DELETED, OVERWRITTEN, LOG_LOST, INDEX_LOST };
+
+struct identity {
+    struct path given; /* absolute, but with its links */
+    struct stat file;
+    struct stat log;
+    struct stat index;
+    enum whereabouts last_seen;
+};
+
+/* Call it once SQLite has opened the log. */
+bool identity_record(struct store *store);
+
+/* True if all is in place. Logs each change, with what to do about it. */
+bool identity_check(struct store *store);
+
+#endif

@@ -1,0 +1,98 @@
+#include "server/store/marks.h"
+
+#include "server/store/raw.h"
+#include "server/store/sql.h"
+
+#include <err.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { LEAST_MARK = 1 << 20, MARK_RANGE = 1 << 30, LOOKS = 3 };
+
+/* A log that cannot be opened counts as empty here; SQLite will say what is wrong with it. */
+static enum kinship kinship_at_path(const struct store *store)
+{
+    int log = open(path_with(store->real.text, "-wal").text, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (log < 0)
+        return LOG_IS_EMPTY;
+    enum kinship kinship = raw_log_kinship(log, store->file);
+    close(log);
+    return kinship;
+}
+
+bool marks_check_log(struct store *store)
+{
+    /* Under a backup, the server may start its log over while we read it. */
+    for (int look = 0; look < LOOKS; look++) {
+        if (kinship_at_path(store) != LOG_IS_FOREIGN)
+            return true;
+    }
+    return store_fail(store,
+                      "the log %s-wal is stale: it was written for a file that this one has "
+                      "replaced. To use this file as it is, delete that log; to keep the log's "
+                      "games, put its own file back",
+                      store->real.text);
+}
+
+bool marks_set_orphan_aside(struct store *store)
+{
+    if (kinship_at_path(store) == LOG_IS_EMPTY)
+        return true;
+    struct path log = path_with(store->real.text, "-wal");
+    struct path aside = path_with(store->real.text, ".orphan-XXXXXX");
+    int placeholder = mkstemp(aside.text);
+    if (placeholder < 0 || close(placeholder) != 0 || rename(log.text, aside.text) != 0)
+        return store_fail(store, "cannot set the stale log %s aside: %s", log.text,
+                          strerror(errno));
+    warnx("starting with no games: the log %s had lost its data file, and is kept as %s", log.text,
+          aside.text);
+    /* A server may still have it open. */
+    unlink(path_with(store->real.text, "-shm").text);
+    return true;
+}
+
+static bool write_header(struct store *store, const char *field, uint32_t value)
+{
+    char sql[64];
+    snprintf(sql, sizeof sql, "PRAGMA %s = %u", field, (unsigned)value);
+    return sqlite3_exec(store->database, sql, NULL, NULL, NULL) == SQLITE_OK;
+}
+
+static uint32_t random_mark(void)
+{
+    uint32_t random = 0;
+    sqlite3_randomness(sizeof random, &random);
+    return LEAST_MARK + random % MARK_RANGE;
+}
+
+void marks_renew(struct store *store)
+{
+    struct marks *marks = &store->marks;
+    if ((marks->salt != 0 && raw_log_salt(store->log) == marks->salt) ||
+        !write_header(store, "application_id", APPLICATION_ID)) /* page 1, as it is */
+        return;
+    uint64_t salt = raw_log_salt(store->log);
+    uint32_t mark = random_mark();
+    if (!write_header(store, "schema_version", mark))
+        return;
+    marks->salt = salt;
+    marks->latest = mark;
+    /* An outside checkpoint between the two has left the file's mark out of the log. */
+    if (raw_log_salt(store->log) != salt)
+        sqlite3_wal_checkpoint(store->database, NULL);
+}
+
+bool marks_match_file(struct store *store)
+{
+    struct marks *marks = &store->marks;
+    struct file_header header = raw_header(store->file);
+    bool match = header.is_ours && header.uses_log &&
+                 (header.mark == marks->in_file || raw_mark_follows(header.mark, marks->latest) ||
+                  raw_log_kinship(store->log, store->file) == LOG_IS_OWN);
+    if (match)
+        marks->in_file = header.mark;
+    return match;
+}

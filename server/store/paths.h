@@ -1,0 +1,42 @@
+/* The names of a data file and of the files that SQLite keeps beside it. */
+#ifndef SERVER_STORE_PATHS_H
+#define SERVER_STORE_PATHS_H
+
+#include <limits.h>
+#include <stdbool.h>
+#include <sys/stat.h>
+
+enum { OWNER_ONLY = 0600 };
+
+/* Longer than the system takes, so that a name that was cut short fails and names no other file. */
+struct path {
+    char text[PATH_MAX + 32];
+};
+
+struct path path_with(const char *name, const char *suffix);
+
+/* The folder that an absolute path lies in. */
+struct path path_folder(const char *name);
+
+/* A file: URI for an absolute path. */
+struct path path_as_uri(const char *name);
+
+/* Follows no link. Like the next, it sets errno when it is false. */
+bool path_make_absolute(const char *name, struct path *absolute);
+
+/* Follows every link. The file need not exist, but its folder must. */
+bool path_resolve(const char *name, struct path *real);
+
+/* Whether `name` is the data file at `data`, a link to it, or one of the files beside it. Both
+ * must have been resolved. */
+bool path_is_part_of(const char *name, const char *data);
+
+static inline bool is_same_file(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+/* Removes the files that SQLite keeps beside this one. */
+bool path_remove_companions(const char *name);
+
+#endif

@@ -1,0 +1,144 @@
+#!/bin/sh
+# --backup, --restore, and the ways in which people do without them.
+. tests/support/data.sh
+
+test_a_backup_of_a_served_file_is_whole_and_private() {
+    serve
+    add_game
+    mkdir "$scratch/copies"
+    echo old >"$scratch/copies/a.db"
+    gridfired --data "$data" --backup "$scratch/copies/a.db"
+    assert_equal "600 $scratch/copies/a.db" "$(stat -c '%a %n' "$scratch/copies/"*)"
+    add_game
+    expect_exit 1 gridfired --data "$data" --restore "$scratch/copies/a.db"
+    assert_contains 'in use by a server' "$err"
+    kill_server
+    gridfired --data "$data" --restore "$scratch/copies/a.db"
+    assert_equal "600 $data" "$(stat -c '%a %n' "$scratch/folder/"*)"
+    serve
+    has_games 1
+}
+
+test_backups_work_under_load() {
+    serve
+    churn 8000 &
+    load=$!
+    for _ in $(seq 20); do
+        gridfired --data "$data" --backup "$scratch/copy.db"
+    done
+    wait "$load"
+    gridfired --data "$scratch/new.db" --restore "$scratch/copy.db"
+}
+
+test_a_backup_never_replaces_the_file_or_invents_one() {
+    serve
+    add_game
+    stop_server
+    ln -s "$data" "$scratch/soft"
+    ln -s "$data-wal" "$scratch/soft-log"
+    ln "$data" "$scratch/hard"
+    for copy in "$data" "$data-wal" "$data-shm" "$scratch/soft" "$scratch/soft-log" "$scratch/hard"; do
+        expect_exit 1 gridfired --data "$data" --backup "$copy"
+        assert_contains 'the data file itself' "$err"
+    done
+    expect_exit 1 gridfired --data "$data" --backup "$scratch/folder"
+    expect_exit 1 gridfired --data "$scratch/folder/none.db" --backup "$scratch/folder/copy.db"
+    assert_equal games.db "$(ls "$scratch/folder")"
+    expect_exit 2 gridfired --backup "$scratch/copy.db"
+    expect_exit 2 gridfired --data "$data" --backup "$scratch/a" --restore "$scratch/b"
+}
+
+test_a_bad_copy_is_not_restored() {
+    serve
+    add_game
+    kill_server
+    before=$(cksum "$scratch/folder/"*)
+    : >"$scratch/empty"
+    echo 'Dear diary' >"$scratch/notes"
+    for name in cut row newer; do
+        sqlite3 "$scratch/$name" <tests/formats/version-1.sql
+    done
+    truncate -s 9000 "$scratch/cut"
+    sqlite3 "$scratch/row" "UPDATE games SET id = 'x'"
+    sqlite3 "$scratch/newer" 'PRAGMA user_version = 99'
+    for name in missing empty notes cut row newer; do
+        expect_exit 1 gridfired --data "$data" --restore "$scratch/$name"
+        assert_contains 'cannot use' "$err"
+        assert_equal "$before" "$(cksum "$scratch/folder/"*)"
+    done
+}
+
+test_a_missing_or_ruined_file_can_be_restored() {
+    sqlite3 "$scratch/copy.db" <tests/formats/version-1.sql
+    echo ruined >"$scratch/ruined.db"
+    ln -s target.db "$scratch/link.db"
+    for name in missing.db ruined.db link.db; do
+        gridfired --data "$scratch/$name" --restore "$scratch/copy.db"
+        start_server --data "$scratch/$name"
+        gridfire check tests/formats/version-1.txt
+        stop_server
+    done
+    assert_equal ruined "$(cat "$scratch/ruined.db.replaced")"
+    assert_equal target.db "$(readlink "$scratch/link.db")"
+}
+
+# Leaves a copy with one game, and the server running.
+copy_by() {
+    case $1 in
+    backup) gridfired --data "$data" --backup "$2" ;;
+    vacuum) sqlite3 "$data" "VACUUM INTO '$2'" ;;
+    shell) sqlite3 "$data" ".backup '$2'" ;;
+    stopped) stop_server && cp "$data" "$2" && serve ;;
+    running) stop_server && serve && cp "$data" "$2" && churn 1500 ;;
+    esac
+}
+
+test_a_copy_is_never_mixed_with_a_stale_log() {
+    for way in backup vacuum shell stopped running; do
+        for how in cp mv; do
+            rm -rf "$scratch/folder" "$scratch/copy.db"
+            serve
+            add_game
+            copy_by "$way" "$scratch/copy.db"
+            add_game
+            kill_server
+            "$how" "$scratch/copy.db" "$data"
+            expect_exit 1 timeout 5 gridfired --port 0 --data "$data"
+            assert_contains 'games.db-wal is stale' "$err"
+            expect_exit 1 gridfired --data "$data" --backup "$scratch/mixed.db"
+            rm "$data-wal"
+            serve
+            has_games 1
+            stop_server
+        done
+    done
+}
+
+test_a_crashed_file_can_be_copied_or_restored_with_its_log() {
+    serve
+    churn 1500
+    add_game
+    kill_server
+    cp -r "$scratch/folder" "$scratch/elsewhere"
+    gridfired --data "$scratch/restored.db" --restore "$data"
+    for file in elsewhere/games.db restored.db; do
+        start_server --data "$scratch/$file"
+        has_games 2
+        stop_server
+    done
+}
+
+test_a_log_without_its_file_is_kept() {
+    serve
+    add_game
+    kill_server
+    mv "$data" "$scratch/moved.db"
+    serve
+    has_games 0
+    stop_server
+    mv "$data".orphan-* "$scratch/moved.db-wal"
+    start_server --data "$scratch/moved.db"
+    has_games 1
+}
+
+run_tests
