@@ -41,6 +41,12 @@ need_for() {
     test)
         need_for run
         need libcmocka-dev has_header cmocka.h
+        need netcat-openbsd command -v nc.openbsd
+        need netcat-traditional command -v nc.traditional
+        need ksh command -v ksh93
+        for program in ncat busybox mksh yash zsh; do
+            need "$program" command -v "$program"
+        done
         need tmux command -v tmux
         need sqlite3 command -v sqlite3
         need jq command -v jq

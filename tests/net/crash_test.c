@@ -5,6 +5,7 @@
 
 #include <sys/param.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 
 /* The last players are pairs in rooms. Each has a few shots in flight, and stays on one colour of
  * the board so that its game cannot end. */
@@ -246,9 +247,34 @@ TEST(a_shutdown_does_not_release_a_reply_that_was_never_stored)
     break_the_disk(&mover, &other, resume);
     link_close(&other);
     stop_daemon();
-    assert_starts(next_answer(&mover), "ERR shutdown");
+    const char *goodbye = next_answer(&mover);
+    assert_starts(goodbye, "ERR shutdown");
+    assert_contains(goodbye, resume);
     assert_string_equal(read_to_end(&mover), "");
     expect_after_restart("stopped.db", resume, " shots=0 ");
+}
+
+TEST(a_client_is_kept_for_as_long_as_its_reply_waits_for_the_file)
+{
+    struct link mover;
+    struct link other;
+    char resume[64];
+    start_daemon("--data", scratch_path("kept.db"), "--stall-timeout", "1");
+    break_the_disk(&mover, &other, resume);
+    for (int i = 0; i < 2000; i++)
+        send_literal(&mover, "INFO\n");
+    struct link half_closed = connect_script();
+    link_send(&half_closed, "%s", resume);
+    shutdown(half_closed.socket, SHUT_WR);
+    await_info(&other, "uptime", 3);
+    limit_file_size(RLIM_INFINITY);
+    assert_starts(next_answer(&mover), "OK jumped cell=A4");
+    for (int i = 0; i < 2000; i++)
+        assert_starts(next_answer(&mover), "OK info");
+    assert_starts(read_to_end(&half_closed), "OK resumed");
+    link_close(&mover);
+    link_close(&other);
+    stop_daemon();
 }
 
 int main(void)
@@ -259,6 +285,7 @@ int main(void)
         cmocka_unit_test(clients_that_leave_while_writes_fail_give_their_places_back),
         cmocka_unit_test(a_disk_that_only_the_log_has_filled_recovers),
         cmocka_unit_test(a_shutdown_does_not_release_a_reply_that_was_never_stored),
+        cmocka_unit_test(a_client_is_kept_for_as_long_as_its_reply_waits_for_the_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -142,6 +142,14 @@ test_a_log_that_begins_with_a_change_of_schema_is_the_files_own() {
     done
 }
 
+test_a_slow_start_counts_against_no_game() {
+    version_1_file "$scratch/games.db"
+    sqlite3 "$scratch/games.db" 'BEGIN EXCLUSIVE' ".system touch $scratch/locked; sleep 1.6" &
+    wait_until test -e "$scratch/locked"
+    start_server --data "$scratch/games.db" --game-ttl 1
+    assert_contains ' games=9 ' "$(gridfire send INFO)"
+}
+
 test_without_data_no_file_is_touched() {
     mkdir "$scratch/empty"
     cd "$scratch/empty"
