@@ -20,15 +20,15 @@ objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(wildcard $(1)))
 # All that needs no libev goes into one archive, for the programs and the tests to pick from.
 CORE := $(BUILD)/libgridfire.a
 CORE_OBJECTS := $(filter-out $(call objects,server/net/*.c clients/bots/*.c), \
-	$(call objects,protocol/*.c server/*/*.c clients/*/*.c))
+	$(call objects,protocol/*/*.c server/*/*.c clients/*/*.c))
 SERVER_OBJECTS := $(call objects,server/*.c server/net/*.c)
 BOTS := $(patsubst clients/%.c,$(BUILD)/%,$(wildcard clients/bots/*.c))
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/*_test.c))
-C_SOURCES := $(wildcard protocol/*.c server/*.c server/*/*.c clients/*.c clients/*/*.c tests/*/*.c)
-C_HEADERS := $(wildcard protocol/*.h server/*.h server/*/*.h clients/*.h clients/*/*.h tests/*/*.h)
+C_SOURCES := $(wildcard protocol/*/*.c server/*.c server/*/*.c clients/*.c clients/*/*.c tests/*/*.c)
+C_HEADERS := $(wildcard protocol/*/*.h server/*.h server/*/*.h clients/*.h clients/*/*.h tests/*/*.h)
 SHELL_SOURCES := .ci/run $(wildcard clients/*.sh clients/*/*.sh scripts/*.sh scripts/*.bash \
 	tests/*.sh tests/*/*.sh)
-VERSION := $(shell sed -n 's/.*GRIDFIRE_VERSION "\(.*\)"/\1/p' protocol/version.h)
+VERSION := $(shell sed -n 's/.*GRIDFIRE_VERSION "\(.*\)"/\1/p' protocol/wire/version.h)
 DIST := gridfire-$(VERSION)
 GENERATED := $(patsubst %,$(BUILD)/generated/%.inc,scripts/opponents/classic.conf server/store/schema.sql)
 
@@ -131,15 +131,13 @@ $(BUILD)/tests/net/failing_gridfired: $(call objects,tests/net/failing_malloc.c)
 	$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc -o $@ $^ \
 		-lev -lsqlite3 $(LDLIBS)
 
-$(BUILD)/tests/bench/echo: $(call objects,tests/bench/echo.c server/net/sockets.c)
+$(BUILD)/tests/bench/echo: $(call objects,tests/bench/echo.c server/os/sockets.c)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lev $(LDLIBS)
 
 $(BUILD)/tests/bench/strength: $(call objects,tests/bench/strength.c) $(CORE)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lm $(LDLIBS)
-
-$(BUILD)/tests/net/bind_test: $(call objects,server/net/sockets.c)
 
 $(BUILD)/tests/fuzz/replay_test: $(call objects,tests/fuzz/*_target.c)
 

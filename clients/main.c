@@ -1,9 +1,9 @@
 /* gridfire: picks a subcommand. */
 #include "clients/subcommands.h"
-#include "protocol/flags.h"
-#include "protocol/streams.h"
-#include "protocol/text.h"
-#include "protocol/version.h"
+#include "protocol/base/flags.h"
+#include "protocol/base/streams.h"
+#include "protocol/base/text.h"
+#include "protocol/wire/version.h"
 
 #include <err.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /* gridfired: checks its files, then serves; or backs up, or restores. */
-#include "protocol/streams.h"
+#include "protocol/base/streams.h"
 #include "server/settings.h"
 #include "server/store/backup.h"
 

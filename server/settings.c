@@ -1,7 +1,7 @@
 #include "server/settings.h"
 
-#include "protocol/flags.h"
-#include "protocol/version.h"
+#include "protocol/base/flags.h"
+#include "protocol/wire/version.h"
 
 #include <err.h>
 #include <getopt.h>

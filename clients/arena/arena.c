@@ -5,7 +5,7 @@
 #include "clients/common/link.h"
 #include "clients/common/local_server.h"
 #include "clients/subcommands.h"
-#include "protocol/flags.h"
+#include "protocol/base/flags.h"
 
 #include <err.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "clients/arena/booth.h"
 
 #include "clients/arena/house_rules.h"
-#include "protocol/answer.h"
+#include "protocol/wire/answer.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -7,7 +7,7 @@
 #include "clients/arena/bot_process.h"
 #include "clients/arena/contest.h"
 #include "clients/common/link.h"
-#include "protocol/framer.h"
+#include "protocol/wire/framer.h"
 
 enum booth_phase {
     BOOTH_IDLE,       /* its part in the fixture is done */

@@ -1,9 +1,10 @@
 #include "clients/arena/built_in.h"
 
 #include "clients/common/line_reader.h"
-#include "protocol/answer.h"
-#include "server/game/robots.h"
-#include "server/opponent/placing.h"
+#include "protocol/rules/robots.h"
+#include "protocol/wire/answer.h"
+#include "protocol/wire/placing.h"
+#include "protocol/wire/words.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -40,8 +41,8 @@ static void place_fleet(struct player *player)
     player->strategy->deploy(&fleet, &rng);
     for (int ship = 0; ship < SHIP_COUNT; ship++)
         ask(player, "PLACE %c %s %s\n", SHIP_LETTERS[ship],
-            square_name(fleet.berths[ship].bow).text,
-            fleet.berths[ship].step == DOWN ? "down" : "across");
+            square_name(fleet.positions[ship].bow).text,
+            fleet.positions[ship].step == DOWN ? "down" : "across");
 }
 
 static void play_battleship(struct player *player)

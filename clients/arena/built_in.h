@@ -2,7 +2,7 @@
 #ifndef CLIENTS_ARENA_BUILT_IN_H
 #define CLIENTS_ARENA_BUILT_IN_H
 
-#include "server/strategy/strategy.h"
+#include "protocol/strategy/strategy.h"
 
 /* The variable that tells every bot which game to ask for. */
 #define GAME_VARIABLE "GRIDFIRE_GAME"

@@ -1,7 +1,7 @@
 #include "clients/arena/contest.h"
 
-#include "protocol/flags.h"
-#include "server/game/rng.h"
+#include "protocol/base/flags.h"
+#include "protocol/rules/rng.h"
 
 #include <err.h>
 #include <stdlib.h>

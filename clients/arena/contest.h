@@ -3,8 +3,8 @@
 #define CLIENTS_ARENA_CONTEST_H
 
 #include "clients/common/address.h"
-#include "protocol/buffer.h"
-#include "server/base/clock.h"
+#include "protocol/base/buffer.h"
+#include "protocol/base/clock.h"
 
 enum { ENTRANT_LIMIT = 64, JOB_LIMIT = 128, FAILURES_TO_DROP = 3 };
 

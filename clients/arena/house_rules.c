@@ -2,8 +2,8 @@
 
 #include "clients/arena/built_in.h"
 #include "clients/common/outbox.h"
-#include "protocol/answer.h"
-#include "protocol/command.h"
+#include "protocol/wire/answer.h"
+#include "protocol/wire/command.h"
 
 #include <inttypes.h>
 #include <signal.h>

@@ -2,7 +2,7 @@
 #ifndef CLIENTS_ARENA_QUOTING_H
 #define CLIENTS_ARENA_QUOTING_H
 
-#include "protocol/buffer.h"
+#include "protocol/base/buffer.h"
 
 /* A JSON string, in which each byte that is not UTF-8 becomes U+FFFD. */
 void quote_json(struct buffer *out, struct text text);

@@ -1,7 +1,7 @@
 #include "clients/bench/duel.h"
 
-#include "protocol/answer.h"
-#include "server/opponent/placing.h"
+#include "protocol/wire/answer.h"
+#include "protocol/wire/placing.h"
 
 #include <unistd.h>
 

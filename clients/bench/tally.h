@@ -2,7 +2,7 @@
 #ifndef CLIENTS_BENCH_TALLY_H
 #define CLIENTS_BENCH_TALLY_H
 
-#include "server/base/clock.h"
+#include "protocol/base/clock.h"
 
 enum { LATENCY_BUCKETS = 200000 };
 

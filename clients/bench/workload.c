@@ -1,6 +1,6 @@
 #include "clients/bench/workload.h"
 
-#include "server/opponent/placing.h"
+#include "protocol/wire/placing.h"
 
 #include <err.h>
 #include <stdio.h>

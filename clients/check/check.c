@@ -1,7 +1,7 @@
 /* gridfire check: runs transcript files, and counts how they went. */
 #include "clients/check/transcript.h"
 #include "clients/subcommands.h"
-#include "protocol/flags.h"
+#include "protocol/base/flags.h"
 
 #include <err.h>
 #include <stdio.h>

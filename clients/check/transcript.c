@@ -2,8 +2,8 @@
 
 #include "clients/check/pattern.h"
 #include "clients/common/link.h"
-#include "protocol/answer.h"
-#include "protocol/flags.h"
+#include "protocol/base/flags.h"
+#include "protocol/wire/answer.h"
 
 #include <stdio.h>
 #include <stdlib.h>

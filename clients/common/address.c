@@ -1,7 +1,7 @@
 #include "clients/common/address.h"
 
-#include "protocol/flags.h"
-#include "protocol/version.h"
+#include "protocol/base/flags.h"
+#include "protocol/wire/version.h"
 
 #include <stdio.h>
 #include <stdlib.h>

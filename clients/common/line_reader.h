@@ -2,7 +2,7 @@
 #ifndef CLIENTS_COMMON_LINE_READER_H
 #define CLIENTS_COMMON_LINE_READER_H
 
-#include "protocol/buffer.h"
+#include "protocol/base/buffer.h"
 
 /* Starts zeroed. */
 struct line_reader {

@@ -1,6 +1,6 @@
 #include "clients/common/link.h"
 
-#include "protocol/answer.h"
+#include "protocol/wire/answer.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,8 +2,8 @@
 #ifndef CLIENTS_COMMON_OUTBOX_H
 #define CLIENTS_COMMON_OUTBOX_H
 
-#include "protocol/buffer.h"
-#include "protocol/framer.h"
+#include "protocol/base/buffer.h"
+#include "protocol/wire/framer.h"
 
 /* Appends a FRAME_LINE or FRAME_TOO_LONG to `out`, in a form that the server answers exactly
  * once. False, with nothing appended, for a frame that would get no reply. */

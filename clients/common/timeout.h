@@ -2,7 +2,7 @@
 #ifndef CLIENTS_COMMON_TIMEOUT_H
 #define CLIENTS_COMMON_TIMEOUT_H
 
-#include "server/base/clock.h"
+#include "protocol/base/clock.h"
 
 #include <poll.h>
 #include <stdbool.h>

@@ -2,7 +2,7 @@
 #ifndef CLIENTS_PLAY_CANVAS_H
 #define CLIENTS_PLAY_CANVAS_H
 
-#include "protocol/text.h"
+#include "protocol/base/text.h"
 
 enum { CANVAS_WIDTH = 80, CANVAS_HEIGHT = 24 };
 

@@ -1,6 +1,6 @@
 #include "clients/play/client.h"
 
-#include "protocol/answer.h"
+#include "protocol/wire/answer.h"
 
 #include <stdio.h>
 

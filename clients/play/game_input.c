@@ -1,8 +1,8 @@
 /* Keys and clicks during a game. */
 #include "clients/play/ui.h"
 
-#include "protocol/placement.h"
-#include "server/game/robots.h"
+#include "protocol/rules/robots.h"
+#include "protocol/wire/placement.h"
 
 bool fleet_can_move(const struct ui *ui)
 {

@@ -1,7 +1,7 @@
 /* Lays out a game: the title bar, the panels, the prompt and the keys. */
 #include "clients/play/ui.h"
 
-#include "protocol/placement.h"
+#include "protocol/wire/placement.h"
 
 #include <stdio.h>
 

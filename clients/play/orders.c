@@ -1,7 +1,7 @@
 /* Words the player's commands. Whether one is allowed is for the server to say. */
 #include "clients/play/client.h"
 
-#include "protocol/placement.h"
+#include "protocol/wire/placement.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
 /* The two halves of a game: the player's side on the left, what is fired at on the right. */
 #include "clients/play/ui.h"
 
-#include "protocol/placement.h"
-#include "server/game/robots.h"
+#include "protocol/rules/robots.h"
+#include "protocol/wire/placement.h"
 
 enum { GRID_ROW = PANEL_ROW + 2, LABEL_WIDTH = 2, CELL_WIDTH = 3, FLEET_ROW = 13 };
 enum { FIELD_CELL_WIDTH = 6, FIELD_CELL_HEIGHT = 2 };

@@ -2,7 +2,7 @@
 #include "clients/common/local_server.h"
 #include "clients/play/ui.h"
 #include "clients/subcommands.h"
-#include "protocol/flags.h"
+#include "protocol/base/flags.h"
 
 #include <err.h>
 #include <signal.h>

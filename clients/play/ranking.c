@@ -1,7 +1,7 @@
 #include "clients/play/ranking.h"
 
 #include "clients/play/view.h"
-#include "protocol/answer.h"
+#include "protocol/wire/answer.h"
 
 void ranking_add(struct ranking *ranking, struct text row)
 {

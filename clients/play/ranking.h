@@ -2,7 +2,7 @@
 #ifndef CLIENTS_PLAY_RANKING_H
 #define CLIENTS_PLAY_RANKING_H
 
-#include "protocol/text.h"
+#include "protocol/base/text.h"
 
 enum { RANKING_SIZE = 10 };
 

@@ -2,7 +2,7 @@
 #include "clients/play/client.h"
 
 #include "clients/play/story.h"
-#include "protocol/answer.h"
+#include "protocol/wire/answer.h"
 
 static bool is_scripted(const struct client *client, const struct name *opponent)
 {

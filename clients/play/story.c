@@ -1,6 +1,6 @@
 #include "clients/play/story.h"
 
-#include "protocol/placement.h"
+#include "protocol/wire/placement.h"
 
 static void tell_robot_shot(struct messages *log, const struct view *now)
 {

@@ -1,7 +1,7 @@
 #include "clients/play/view.h"
 
-#include "protocol/answer.h"
-#include "protocol/placement.h"
+#include "protocol/wire/answer.h"
+#include "protocol/wire/placement.h"
 
 struct name value_as_name(struct text line, const char *key)
 {

@@ -2,10 +2,10 @@
 #ifndef CLIENTS_PLAY_VIEW_H
 #define CLIENTS_PLAY_VIEW_H
 
-#include "protocol/cell.h"
-#include "server/base/clock.h"
-#include "server/game/common.h"
-#include "server/game/fleet.h"
+#include "protocol/base/clock.h"
+#include "protocol/rules/common.h"
+#include "protocol/rules/fleet.h"
+#include "protocol/wire/cell.h"
 
 #define NO_CELL ((struct cell){-1, -1})
 

@@ -2,8 +2,8 @@
 #include "clients/common/link.h"
 #include "clients/common/outbox.h"
 #include "clients/subcommands.h"
-#include "protocol/answer.h"
-#include "protocol/flags.h"
+#include "protocol/base/flags.h"
+#include "protocol/wire/answer.h"
 
 #include <err.h>
 #include <errno.h>

@@ -36,7 +36,7 @@ void connection_destroy(struct server *server, struct connection *connection)
     list_remove(&connection->in_queue);
     list_remove(&connection->in_work);
     list_remove(&connection->in_closing);
-    intake_free(&connection->intake);
+    input_free(&connection->input);
     buffer_free(&connection->session.reply.out);
     free(connection);
     server->open_sockets--;
@@ -49,7 +49,7 @@ static void begin_draining(struct server *server, struct connection *connection)
         connection_destroy(server, connection);
         return;
     }
-    intake_free(&connection->intake);
+    input_free(&connection->input);
     connection_enqueue(server, connection, QUEUE_DRAINING);
     connection_watch(server, connection, EV_READ);
 }
@@ -59,21 +59,20 @@ static bool has_work(const struct connection *connection)
     const struct session *session = &connection->session;
     if (session_is_waiting(session))
         return session->waiter && (connection->peer_closed || connection->peer_closing);
-    return !session->ended && (intake_has_bytes(&connection->intake) || connection->peer_closed);
+    return !session->ended && (input_has_bytes(&connection->input) || connection->peer_closed);
 }
 
 /* One that waits is still read, so that we notice if its client leaves. */
 static bool wants_input(const struct connection *connection)
 {
-    return !has_work(connection) && !connection->peer_closed &&
-           !intake_is_full(&connection->intake);
+    return !has_work(connection) && !connection->peer_closed && !input_is_full(&connection->input);
 }
 
 /* Reading the clock costs a good part of what a quick command does. */
 static bool turn_is_over(struct server *server, struct session *session, int steps, micros until)
 {
-    bool worth_a_look = session->laboured || steps % STEPS_BETWEEN_LOOKS == 0;
-    session->laboured = false;
+    bool worth_a_look = session->was_slow || steps % STEPS_BETWEEN_LOOKS == 0;
+    session->was_slow = false;
     return worth_a_look && server_real_time(server) >= until;
 }
 
@@ -86,16 +85,16 @@ void connection_run(struct server *server, struct connection *connection)
          steps++) {
         if (session_is_waiting(session))
             session_note_eof(session);
-        else if (intake_has_bytes(&connection->intake))
-            intake_step(&connection->intake, session);
-        else if (!intake_finish(&connection->intake, session))
+        else if (input_has_bytes(&connection->input))
+            input_step(&connection->input, session);
+        else if (!input_finish(&connection->input, session))
             session_end(session);
         if (turn_is_over(server, session, steps, until))
             break;
     }
     if (session_is_waiting(session))
-        intake_look_ahead(&connection->intake, session);
-    intake_trim(&connection->intake);
+        input_look_ahead(&connection->input, session);
+    input_trim(&connection->input);
 }
 
 /* Returns how many bytes went out, or -1 if the connection is of no more use. */

@@ -2,7 +2,7 @@
 #ifndef SERVER_NET_CONNECTION_H
 #define SERVER_NET_CONNECTION_H
 
-#include "server/net/intake.h"
+#include "server/net/input.h"
 #include "server/net/server.h"
 
 #define TURN_TIME (MILLISECOND / 4)
@@ -10,7 +10,7 @@
 struct connection {
     ev_io watcher;
     struct session session;
-    struct intake intake;
+    struct input input;
     struct list in_queue;
     struct list in_work; /* in one of the server's lists of work */
     struct list in_closing;

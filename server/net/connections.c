@@ -48,7 +48,7 @@ void connection_wake(void *server, struct session *session)
 bool connection_has_left(struct session *session)
 {
     const struct connection *connection = OWNER_OF(session, struct connection, session);
-    return connection->peer_closed || (intake_is_full(&connection->intake) &&
+    return connection->peer_closed || (input_is_full(&connection->input) &&
                                        socket_peer_state(connection->watcher.fd) != PEER_OPEN);
 }
 
@@ -72,13 +72,13 @@ void connections_serve(struct server *server)
  * processor's caches, and wakes a busy client less often. */
 static void receive(struct server *server, struct connection *connection)
 {
-    enum read_result result = intake_read(&connection->intake, connection->watcher.fd);
+    enum read_result result = input_read(&connection->input, connection->watcher.fd);
     if (result == READ_FAILED) {
         connection_destroy(server, connection);
         return;
     }
     connection->peer_closed = result == READ_CLOSED;
-    roster_note_input(&server->referee.roster);
+    opponents_note_input(&server->referee.opponents);
     list_append(&server->arrivals, &connection->in_work);
     if (++server->arrival_count == GROUP_SIZE)
         connections_serve(server);

@@ -2,8 +2,8 @@
 #ifndef SERVER_NET_SERVER_H
 #define SERVER_NET_SERVER_H
 
-#include "server/base/log.h"
-#include "server/net/sockets.h"
+#include "server/os/log.h"
+#include "server/os/sockets.h"
 #include "server/session/referee.h"
 
 #include <ev.h>

@@ -1,5 +1,5 @@
 /* Battleship's commands: what is checked, and what then happens. */
-#include "server/opponent/placing.h"
+#include "protocol/wire/placing.h"
 #include "server/session/battleship_picture.h"
 #include "server/session/battleship_replies.h"
 #include "server/session/handlers.h"
@@ -11,8 +11,8 @@ static bool set_up(struct referee *referee, struct game *draft,
 {
     draft->rng = rng_start(draft->rng.seed, STREAM_OWN_FLEET);
     draft->battleship = (struct battleship){0};
-    if (!roster_summon(&referee->roster, &options->opponent, draft->rng.seed, &draft->opponent,
-                       &draft->battleship.target.fleet, why))
+    if (!opponents_load(&referee->opponents, &options->opponent, draft->rng.seed, &draft->opponent,
+                        &draft->battleship.target.fleet, why))
         return false;
     draft->battleship.practice = draft->opponent->kind == OPPONENT_PRACTICE;
     draft->ranked &= draft->opponent->kind != OPPONENT_SCRIPT; /* its fleet can be learned */
@@ -87,7 +87,7 @@ static void fire_at_computer(struct session *session, int square)
     int answer = board_is_beaten(&rules->target)
                      ? NO_SQUARE
                      : opponent_aim(game->opponent, &rules->own, game->rng.seed);
-    session->laboured = game->opponent->strategy != NULL;
+    session->was_slow = game->opponent->strategy != NULL;
     if (answer != NO_SQUARE)
         battleship_take_fire(rules, answer);
     battleship_reply_round(session);

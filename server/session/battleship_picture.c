@@ -1,6 +1,6 @@
 #include "server/session/battleship_picture.h"
 
-#include "server/opponent/placing.h"
+#include "protocol/wire/placing.h"
 #include "server/session/grid.h"
 #include "server/session/match.h"
 
@@ -101,12 +101,12 @@ static void ask_for_ship(struct reply *reply, const struct battleship *game)
     while (!(battleship_unplaced(game) & ship_bit(ship)))
         ship++;
     int number = 0;
-    while (fleet_obstacle(&game->own.fleet, ship, berth_numbered(ship, number)) != NO_SHIP)
+    while (fleet_obstacle(&game->own.fleet, ship, position_numbered(ship, number)) != NO_SHIP)
         number++;
-    struct berth berth = berth_numbered(ship, number);
+    struct position position = position_numbered(ship, number);
     reply_say(reply, "Place your %s (%d cells), such as PLACE %s %s %s", ship_name(ship),
-              ship_length(ship), ship_keyword(ship), square_name(berth.bow).text,
-              berth.step == ACROSS ? "right" : "down");
+              ship_length(ship), ship_keyword(ship), square_name(position.bow).text,
+              position.step == ACROSS ? "right" : "down");
     reply_say(reply, "It can go right, down, left or up. PLACE random places all the rest.");
 }
 

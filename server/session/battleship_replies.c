@@ -1,6 +1,6 @@
 #include "server/session/battleship_replies.h"
 
-#include "server/opponent/placing.h"
+#include "protocol/wire/placing.h"
 #include "server/session/battleship_picture.h"
 #include "server/session/grid.h"
 #include "server/session/kind.h"
@@ -34,7 +34,7 @@ static void write_ships(struct reply *reply, const char *key, unsigned ships)
 }
 
 /* The keys `ship` and `cells`. */
-static void write_berths(struct reply *reply, const struct fleet *fleet, unsigned ships)
+static void write_positions(struct reply *reply, const struct fleet *fleet, unsigned ships)
 {
     write_ships(reply, "ship", ships);
     reply_key(reply, "cells");
@@ -43,7 +43,7 @@ static void write_berths(struct reply *reply, const struct fleet *fleet, unsigne
         return;
     for (int ship = 0; ship < SHIP_COUNT; ship++) {
         for (int i = 0; (ships & ship_bit(ship)) && i < ship_length(ship); i++)
-            cursor = put(put_square(cursor, berth_square(fleet->berths[ship], i)), ",");
+            cursor = put(put_square(cursor, position_square(fleet->positions[ship], i)), ",");
     }
     reply_commit(reply, cursor - 1);
 }
@@ -108,7 +108,7 @@ void battleship_reply_placed(struct session *session, unsigned ships)
     if (reply->human)
         battleship_draw(session);
     reply_ok(reply, "placed");
-    write_berths(reply, &game->battleship.own.fleet, ships);
+    write_positions(reply, &game->battleship.own.fleet, ships);
     write_state(reply, battleship_state(&game->battleship));
     write_ships(reply, "unplaced", battleship_unplaced(&game->battleship));
     reply_end(reply);
@@ -181,7 +181,7 @@ void battleship_reveal(struct session *session)
         if (fleet_unplaced(&game->battleship.target.fleet) & ship_bit(ship))
             continue; /* the other player left before placing it */
         reply_row(reply);
-        write_berths(reply, &game->battleship.target.fleet, ship_bit(ship));
+        write_positions(reply, &game->battleship.target.fleet, ship_bit(ship));
         reply_end(reply);
     }
 }

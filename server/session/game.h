@@ -2,10 +2,10 @@
 #ifndef SERVER_SESSION_GAME_H
 #define SERVER_SESSION_GAME_H
 
-#include "server/base/timed.h"
-#include "server/game/battleship.h"
-#include "server/game/robots.h"
-#include "server/opponent/opponent.h"
+#include "protocol/base/timed.h"
+#include "protocol/rules/battleship.h"
+#include "protocol/rules/robots.h"
+#include "server/opponents/opponent.h"
 #include "server/session/quota.h"
 
 #include <stdlib.h>

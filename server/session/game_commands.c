@@ -49,7 +49,7 @@ static struct game *create_game(struct session *session, enum game_kind kind,
 
 bool on_new(struct session *session, const struct command *command, struct refusal *why)
 {
-    session->laboured = true;
+    session->was_slow = true;
     enum game_kind kind = kind_find(command->word);
     if (kind == KIND_COUNT)
         return REFUSE(why, ERR_UNKNOWN_GAME,

@@ -1,6 +1,6 @@
 #include "server/session/grid.h"
 
-#include "protocol/placement.h"
+#include "protocol/wire/placement.h"
 
 struct grid grid_of(const struct board *board, enum ships_are ships)
 {
@@ -8,9 +8,9 @@ struct grid grid_of(const struct board *board, enum ships_are ships)
     for (int square = 0; square < BOARD_SQUARES; square++)
         grid.marks[square] = squares_has(board->fired, square) ? 'o' : '.';
     for (int ship = 0; ship < SHIP_COUNT; ship++) {
-        struct berth berth = board->fleet.berths[ship];
-        for (int i = 0; berth.step != UNPLACED && i < ship_length(ship); i++) {
-            char *mark = &grid.marks[berth_square(berth, i)];
+        struct position position = board->fleet.positions[ship];
+        for (int i = 0; position.step != UNPLACED && i < ship_length(ship); i++) {
+            char *mark = &grid.marks[position_square(position, i)];
             if (*mark == 'o' && ships == SHIPS_HIDDEN)
                 *mark = 'x';
             else if (*mark == 'o')

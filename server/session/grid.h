@@ -2,7 +2,7 @@
 #ifndef SERVER_SESSION_GRID_H
 #define SERVER_SESSION_GRID_H
 
-#include "server/game/board.h"
+#include "protocol/rules/board.h"
 
 /* '.' is untouched and 'o' a miss. A hit is 'x', or with ships shown, the ship's letter in
  * lower case; an intact part of a shown ship is its capital. */

@@ -1,8 +1,9 @@
 /* HINT: a strategy's next shot and, for people, a map of where ships are likely. */
-#include "server/opponent/placing.h"
+#include "protocol/strategy/odds.h"
+#include "protocol/wire/placing.h"
+#include "protocol/wire/words.h"
 #include "server/session/grid.h"
 #include "server/session/handlers.h"
-#include "server/strategy/odds.h"
 
 #include <stdio.h>
 
@@ -68,7 +69,7 @@ bool on_hint(struct session *session, const struct command *command, struct refu
         reply_say(&session->reply, "With a hint, this game no longer counts for the high scores.");
     const struct board *target = &game->battleship.target;
     int choice = aim_with(strategy, target, rng_start(game->rng.seed, STREAM_HINTS));
-    session->laboured = true;
+    session->was_slow = true;
     if (session->reply.human)
         draw_map(&session->reply, target, strategy, choice);
     reply_ok(&session->reply, "hint");

@@ -1,6 +1,6 @@
 #include "server/session/ledger.h"
 
-#include "server/base/log.h"
+#include "server/os/log.h"
 #include "server/session/game_row.h"
 #include "server/session/scores.h"
 

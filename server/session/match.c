@@ -1,6 +1,6 @@
 #include "server/session/match.h"
 
-#include "server/opponent/placing.h"
+#include "protocol/wire/placing.h"
 #include "server/session/battleship_replies.h"
 #include "server/session/games.h"
 #include "server/session/handlers.h"

@@ -8,7 +8,7 @@
 
 bool referee_open(struct referee *referee, const struct referee_settings *settings, micros now)
 {
-    memset(referee, 0, offsetof(struct referee, roster));
+    memset(referee, 0, offsetof(struct referee, opponents));
     referee->settings = *settings;
     referee->started_at = now;
     referee->now = now;
@@ -18,7 +18,7 @@ bool referee_open(struct referee *referee, const struct referee_settings *settin
     lobby_open(&referee->lobby);
     for (size_t i = 0; i < COUNT_OF(referee->clocks); i++)
         list_init(&referee->clocks[i]);
-    roster_open(&referee->roster, settings->config_path, settings->opponents_folder);
+    opponents_open(&referee->opponents, settings->config_path, settings->opponents_folder);
     ledger_open(referee);
     referee->store = store_open(settings->data_path, settings->sync);
     return referee->store && (!ledger_is_durable(referee) || games_restore_all(referee));
@@ -26,7 +26,7 @@ bool referee_open(struct referee *referee, const struct referee_settings *settin
 
 void referee_close(struct referee *referee)
 {
-    roster_close(&referee->roster);
+    opponents_close(&referee->opponents);
     ledger_close(referee);
     games_close(referee);
     store_close(referee->store);

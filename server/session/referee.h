@@ -3,9 +3,9 @@
 #ifndef SERVER_SESSION_REFEREE_H
 #define SERVER_SESSION_REFEREE_H
 
-#include "server/base/entropy.h"
-#include "server/base/log.h"
-#include "server/opponent/roster.h"
+#include "server/opponents/opponents.h"
+#include "server/os/entropy.h"
+#include "server/os/log.h"
 #include "server/session/game_index.h"
 #include "server/store/store.h"
 
@@ -64,7 +64,7 @@ struct referee {
     bool (*has_left)(struct session *session);
     void *wake_context;
     struct entropy entropy;
-    struct roster roster;
+    struct opponents opponents;
 };
 
 /* False, after a message on stderr, if its --data cannot be used. Close it either way. */

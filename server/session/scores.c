@@ -91,7 +91,7 @@ static void write_result(void *context, const struct result *result)
 /* Returns where the list will begin in the output. */
 static uint32_t begin_list(struct session *session)
 {
-    session->laboured = true;
+    session->was_slow = true;
     ledger_commit_records(session->referee);
     return session->reply.out.length;
 }

@@ -1,5 +1,5 @@
 /* The commands that are about the server or the connection, and not about a game. */
-#include "protocol/version.h"
+#include "protocol/wire/version.h"
 #include "server/session/handlers.h"
 
 struct tally {
@@ -22,12 +22,12 @@ bool on_opponents(struct session *session, const struct command *command, struct
     (void)command, (void)why;
     struct reply *reply = &session->reply;
     struct tally tally = {reply, 0};
-    session->laboured = true;
-    roster_list(&session->referee->roster, write_opponent, &tally);
+    session->was_slow = true;
+    opponents_list(&session->referee->opponents, write_opponent, &tally);
     reply_say(reply, "To play one of them, type NEW battleship opponent=NAME.");
     reply_ok(reply, "opponents");
     reply_number(reply, "count", tally.count);
-    reply_text(reply, "default", roster_default(&session->referee->roster));
+    reply_text(reply, "default", opponents_default(&session->referee->opponents));
     reply_end(reply);
     return true;
 }

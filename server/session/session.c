@@ -1,7 +1,7 @@
 #include "server/session/session.h"
 
-#include "protocol/framer.h"
-#include "server/base/log.h"
+#include "protocol/wire/framer.h"
+#include "server/os/log.h"
 #include "server/session/games.h"
 #include "server/session/handlers.h"
 #include "server/session/ledger.h"

@@ -2,8 +2,8 @@
 #ifndef SERVER_SESSION_SESSION_H
 #define SERVER_SESSION_SESSION_H
 
-#include "protocol/command.h"
-#include "protocol/reply.h"
+#include "protocol/wire/command.h"
+#include "protocol/wire/reply.h"
 #include "server/session/referee.h"
 
 struct session {
@@ -14,7 +14,7 @@ struct session {
         *quota; /* of its address, or NULL; the caller sets it, and session_end gives it back */
     struct reply reply; /* the caller sends `reply.out`, and frees it in the end */
     uint32_t number;    /* stands for this client in the log */
-    bool laboured;      /* a command may have taken long; the caller clears this */
+    bool was_slow;      /* a command may have taken long; the caller clears this */
     bool awaits_round;  /* FIRE waits for the other player's shot */
     bool unsaved;       /* `reply.out` must wait for referee_commit; the caller clears this */
     bool ended;         /* takes no more lines; the connection is to close */

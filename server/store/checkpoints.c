@@ -1,6 +1,6 @@
 #include "server/store/checkpoints.h"
 
-#include "server/base/log.h"
+#include "server/os/log.h"
 #include "server/store/raw.h"
 #include "server/store/sql.h"
 

@@ -3,7 +3,7 @@
 #ifndef SERVER_STORE_CHECKPOINTS_H
 #define SERVER_STORE_CHECKPOINTS_H
 
-#include "server/base/clock.h"
+#include "protocol/base/clock.h"
 
 #include <stdbool.h>
 

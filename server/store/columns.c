@@ -1,6 +1,6 @@
 #include "server/store/columns.h"
 
-#include "protocol/cell.h"
+#include "protocol/wire/cell.h"
 
 static void add_byte(struct column *column, int byte)
 {
@@ -26,16 +26,16 @@ void write_fleet(struct column *column, const struct fleet *fleet)
 {
     column->length = 0;
     for (int ship = 0; ship < SHIP_COUNT; ship++) {
-        struct berth berth = fleet->berths[ship];
+        struct position position = fleet->positions[ship];
         if (ship > 0)
             add_byte(column, ',');
-        if (berth.step == UNPLACED) {
+        if (position.step == UNPLACED) {
             add_byte(column, '-');
             continue;
         }
-        add_cell(column, square_location(berth.bow));
+        add_cell(column, square_location(position.bow));
         add_byte(column, ':');
-        add_cell(column, square_location(berth_square(berth, ship_length(ship) - 1)));
+        add_cell(column, square_location(position_square(position, ship_length(ship) - 1)));
     }
 }
 
@@ -49,8 +49,8 @@ bool read_fleet(struct text text, struct fleet *fleet)
         if (text_take(&text, '-'))
             continue;
         if (!take_cell(&text, &ends[0]) || !text_take(&text, ':') || !take_cell(&text, &ends[1]) ||
-            berth_through(ship, ends, 2, &fleet->berths[ship]) != BERTH_FINE ||
-            fleet_obstacle(fleet, ship, fleet->berths[ship]) != NO_SHIP)
+            position_through(ship, ends, 2, &fleet->positions[ship]) != POSITION_FINE ||
+            fleet_obstacle(fleet, ship, fleet->positions[ship]) != NO_SHIP)
             return false;
     }
     return text.length == 0;

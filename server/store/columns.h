@@ -2,9 +2,9 @@
 #ifndef SERVER_STORE_COLUMNS_H
 #define SERVER_STORE_COLUMNS_H
 
-#include "protocol/text.h"
-#include "server/game/board.h"
-#include "server/game/robots.h"
+#include "protocol/base/text.h"
+#include "protocol/rules/board.h"
+#include "protocol/rules/robots.h"
 
 struct column {
     size_t length;

@@ -2,9 +2,9 @@
 #ifndef SERVER_STORE_GAME_ROWS_H
 #define SERVER_STORE_GAME_ROWS_H
 
-#include "protocol/text.h"
-#include "server/game/battleship.h"
-#include "server/game/robots.h"
+#include "protocol/base/text.h"
+#include "protocol/rules/battleship.h"
+#include "protocol/rules/robots.h"
 #include "server/store/store.h"
 
 /* All that it takes to go on with a game. It only points to what it is made from. */

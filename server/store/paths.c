@@ -1,6 +1,6 @@
 #include "server/store/paths.h"
 
-#include "protocol/text.h"
+#include "protocol/base/text.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef SERVER_STORE_RECORDS_H
 #define SERVER_STORE_RECORDS_H
 
-#include "protocol/text.h"
+#include "protocol/base/text.h"
 #include "server/store/store.h"
 
 /* No more scores are kept than SCORES can list. */

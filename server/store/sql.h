@@ -2,7 +2,7 @@
 #ifndef SERVER_STORE_SQL_H
 #define SERVER_STORE_SQL_H
 
-#include "protocol/text.h"
+#include "protocol/base/text.h"
 #include "server/store/checkpoints.h"
 #include "server/store/identity.h"
 #include "server/store/marks.h"

@@ -1,5 +1,5 @@
 /* The benchmark's limit: a libev loop that sends back what it reads, and does nothing else. */
-#include "server/net/sockets.h"
+#include "server/os/sockets.h"
 
 #include <ev.h>
 #include <stdio.h>

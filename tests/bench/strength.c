@@ -1,6 +1,6 @@
 /* `make strength`: plays the strategies in-process, and prints how well they shoot and hide. */
-#include "protocol/flags.h"
-#include "server/opponent/opponent.h"
+#include "protocol/base/flags.h"
+#include "server/opponents/opponent.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -70,9 +70,9 @@ static void deploy_packed(struct fleet *fleet, struct rng *rng)
         int offset = rng_below(rng, PACKED_AREA - ship_length(ship) + 1);
         bool down = rng_below(rng, 2) == 1;
         struct location bow = {top + (down ? offset : line), left + (down ? line : offset)};
-        struct berth berth = {(uint8_t)square_at(bow), down ? DOWN : ACROSS};
-        if (fleet_obstacle(fleet, ship, berth) == NO_SHIP) {
-            fleet->berths[ship++] = berth;
+        struct position position = {(uint8_t)square_at(bow), down ? DOWN : ACROSS};
+        if (fleet_obstacle(fleet, ship, position) == NO_SHIP) {
+            fleet->positions[ship++] = position;
         } else {
             *fleet = (struct fleet){0};
             ship = 0;

@@ -1,8 +1,8 @@
 /* Every command gets exactly one well-formed reply. The lines go to two clients of one small
  * server: a line that starts with '@' switches client, '+' lets time pass, and '=' resumes the
  * latest game, whose id a fuzzer could never guess. */
-#include "protocol/answer.h"
-#include "protocol/framer.h"
+#include "protocol/wire/answer.h"
+#include "protocol/wire/framer.h"
 #include "server/session/session.h"
 #include "tests/fuzz/targets.h"
 

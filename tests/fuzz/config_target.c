@@ -1,5 +1,5 @@
 /* A config is refused with a printable note just when it is not a legal fleet and shots. */
-#include "server/opponent/config.h"
+#include "protocol/wire/config.h"
 #include "tests/fuzz/targets.h"
 
 static void count_fault(void *faults, const struct config_note *note)
@@ -17,8 +17,8 @@ static void check_is_legal(const struct config *config)
         occupied += fleet_ship_at(&config->fleet, square) != NO_SHIP;
     HOLDS(occupied == FLEET_SQUARES);
     for (int ship = 0; ship < SHIP_COUNT; ship++) {
-        struct berth berth = config->fleet.berths[ship];
-        HOLDS(berth.step == DOWN || berth.bow % BOARD_SIDE + ship_length(ship) <= BOARD_SIDE);
+        struct position position = config->fleet.positions[ship];
+        HOLDS(position.step == DOWN || position.bow % BOARD_SIDE + ship_length(ship) <= BOARD_SIDE);
     }
     HOLDS(config->shots.count <= BOARD_SQUARES);
     for (int i = 0; i < config->shots.count; i++)

@@ -1,6 +1,6 @@
 /* The frames do not depend on how the input is split, and no line holds a control key. */
-#include "protocol/buffer.h"
-#include "protocol/framer.h"
+#include "protocol/base/buffer.h"
+#include "protocol/wire/framer.h"
 #include "tests/fuzz/targets.h"
 
 static void record(struct buffer *frames, struct frame frame)

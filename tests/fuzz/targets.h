@@ -3,7 +3,7 @@
 #ifndef TESTS_FUZZ_TARGETS_H
 #define TESTS_FUZZ_TARGETS_H
 
-#include "protocol/text.h"
+#include "protocol/base/text.h"
 
 #include <stdio.h>
 #include <stdlib.h>

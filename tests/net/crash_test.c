@@ -1,6 +1,6 @@
 /* The promise of --data, against the real server: what was answered is never lost. */
-#include "protocol/answer.h"
-#include "server/opponent/placing.h"
+#include "protocol/wire/answer.h"
+#include "protocol/wire/placing.h"
 #include "tests/support/daemon.h"
 
 #include <sys/param.h>

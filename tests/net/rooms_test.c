@@ -1,5 +1,5 @@
 /* Waiting commands on real sockets. */
-#include "server/opponent/placing.h"
+#include "protocol/wire/placing.h"
 #include "tests/support/daemon.h"
 
 #include <signal.h>

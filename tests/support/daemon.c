@@ -1,7 +1,7 @@
 #include "tests/support/daemon.h"
 
-#include "protocol/answer.h"
-#include "server/base/clock.h"
+#include "protocol/base/clock.h"
+#include "protocol/wire/answer.h"
 
 #include <arpa/inet.h>
 #include <errno.h>

@@ -1,6 +1,6 @@
 #include "tests/support/sessions.h"
 
-#include "server/opponent/placing.h"
+#include "protocol/wire/placing.h"
 
 enum { SESSION_LIMIT = 256 };
 
@@ -80,7 +80,7 @@ const char *heard(struct session *session)
 
 const char *ask(struct session *session, const char *line)
 {
-    roster_note_input(&referee.roster);
+    opponents_note_input(&referee.opponents);
     session_run(session, text_of(line));
     return heard(session);
 }

@@ -1,6 +1,6 @@
 #include "tests/support/testing.h"
 
-#include "protocol/answer.h"
+#include "protocol/wire/answer.h"
 
 #include <ftw.h>
 

@@ -9,7 +9,7 @@
 
 #include <cmocka.h>
 
-#include "protocol/text.h"
+#include "protocol/base/text.h"
 
 #include <stdio.h>
 #include <stdlib.h>

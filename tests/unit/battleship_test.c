@@ -1,4 +1,4 @@
-#include "server/game/battleship.h"
+#include "protocol/rules/battleship.h"
 #include "tests/support/testing.h"
 
 static struct fleet random_fleet(uint64_t seed, enum stream stream)
@@ -28,16 +28,18 @@ TEST(random_fleets_are_legal)
                 found[ship][counts[ship]++] = square_location(square);
         }
         for (int ship = 0; ship < SHIP_COUNT; ship++) {
-            struct berth berth;
+            struct position position;
             assert_int_equal(counts[ship], ship_length(ship));
-            assert_int_equal(berth_through(ship, found[ship], counts[ship], &berth), BERTH_FINE);
-            assert_memory_equal(&berth, &fleet.berths[ship], sizeof berth);
+            assert_int_equal(position_through(ship, found[ship], counts[ship], &position),
+                             POSITION_FINE);
+            assert_memory_equal(&position, &fleet.positions[ship], sizeof position);
         }
     }
 }
 
-/* With three ships given, the exact odds of each berth of the carrier can be counted. Placing the
- * last two one after the other would make all of its berths equally likely, and fail this. */
+/* With three ships given, the exact odds of each position of the carrier can be counted. Placing
+ * the last two one after the other would make all of its positions equally likely, and fail this.
+ */
 TEST(random_fleets_are_uniform)
 {
     enum { DRAWS = 400000 };
@@ -45,14 +47,14 @@ TEST(random_fleets_are_uniform)
     static double ways[BOARD_SQUARES][DOWN + 1];
     static int drawn[BOARD_SQUARES][DOWN + 1];
     double all_ways = 0;
-    for (int a = 0; a < berth_count(CARRIER); a++) {
+    for (int a = 0; a < position_count(CARRIER); a++) {
         struct fleet fleet = given;
-        struct berth berth = fleet.berths[CARRIER] = berth_numbered(CARRIER, a);
-        for (int b = 0; b < berth_count(BATTLESHIP); b++) {
+        struct position position = fleet.positions[CARRIER] = position_numbered(CARRIER, a);
+        for (int b = 0; b < position_count(BATTLESHIP); b++) {
             bool legal =
-                fleet_obstacle(&given, CARRIER, berth) == NO_SHIP &&
-                fleet_obstacle(&fleet, BATTLESHIP, berth_numbered(BATTLESHIP, b)) == NO_SHIP;
-            ways[berth.bow][berth.step] += legal;
+                fleet_obstacle(&given, CARRIER, position) == NO_SHIP &&
+                fleet_obstacle(&fleet, BATTLESHIP, position_numbered(BATTLESHIP, b)) == NO_SHIP;
+            ways[position.bow][position.step] += legal;
             all_ways += legal;
         }
     }
@@ -60,13 +62,13 @@ TEST(random_fleets_are_uniform)
     for (int i = 0; i < DRAWS; i++) {
         struct fleet fleet = given;
         fleet_complete(&fleet, &rng);
-        drawn[fleet.berths[CARRIER].bow][fleet.berths[CARRIER].step]++;
+        drawn[fleet.positions[CARRIER].bow][fleet.positions[CARRIER].step]++;
     }
     double chi_squared = 0;
-    for (int a = 0; a < berth_count(CARRIER); a++) {
-        struct berth berth = berth_numbered(CARRIER, a);
-        double expected = DRAWS * ways[berth.bow][berth.step] / all_ways;
-        double excess = drawn[berth.bow][berth.step] - expected;
+    for (int a = 0; a < position_count(CARRIER); a++) {
+        struct position position = position_numbered(CARRIER, a);
+        double expected = DRAWS * ways[position.bow][position.step] / all_ways;
+        double excess = drawn[position.bow][position.step] - expected;
         chi_squared += expected > 0 ? excess * excess / expected : 1000 * excess;
     }
     assert_true(chi_squared < 160); /* under 110 degrees of freedom, p = 0.001 */
@@ -110,7 +112,7 @@ TEST(whole_games_follow_the_rules)
 
 TEST(a_repeated_shot_is_a_miss_that_harms_nothing)
 {
-    struct board board = {.fleet.berths[MINESWEEPER] = {0, ACROSS}};
+    struct board board = {.fleet.positions[MINESWEEPER] = {0, ACROSS}};
     static const int shots[][2] = {{0, SHOT_HIT}, {0, SHOT_MISS}, {1, SHOT_SUNK}};
     for (size_t i = 0; i < COUNT_OF(shots); i++) {
         board_fire(&board, shots[i][0]);

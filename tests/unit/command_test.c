@@ -1,4 +1,4 @@
-#include "protocol/command.h"
+#include "protocol/wire/command.h"
 #include "tests/support/testing.h"
 
 static struct command parsed(const char *line)

@@ -1,5 +1,5 @@
-#include "protocol/buffer.h"
-#include "server/opponent/config.h"
+#include "protocol/base/buffer.h"
+#include "protocol/wire/config.h"
 #include "tests/support/testing.h"
 
 static struct config config;

@@ -1,5 +1,5 @@
-#include "protocol/buffer.h"
-#include "protocol/framer.h"
+#include "protocol/base/buffer.h"
+#include "protocol/wire/framer.h"
 #include "tests/support/testing.h"
 
 static bool wanted_crlf;

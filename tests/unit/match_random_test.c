@@ -1,5 +1,5 @@
 /* Many clients meet, fire, resign, drop, resume and dawdle in a seeded random order. */
-#include "protocol/answer.h"
+#include "protocol/wire/answer.h"
 #include "server/session/kind.h"
 #include "tests/support/sessions.h"
 

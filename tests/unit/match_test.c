@@ -1,6 +1,6 @@
 /* Two players, with a clock that the test moves. */
-#include "protocol/answer.h"
-#include "server/opponent/placing.h"
+#include "protocol/wire/answer.h"
+#include "protocol/wire/placing.h"
 #include "tests/support/sessions.h"
 
 #define FORFEIT "OK forfeit cell=- ship=- enemy=none enemy_cell=- enemy_ship=- state="

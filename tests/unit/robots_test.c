@@ -1,4 +1,4 @@
-#include "server/game/robots.h"
+#include "protocol/rules/robots.h"
 #include "tests/support/testing.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 /* What holds for every reply, and what people see. */
-#include "protocol/answer.h"
+#include "protocol/wire/answer.h"
 #include "tests/support/sessions.h"
 
 #include <regex.h>

@@ -1,5 +1,5 @@
-#include "server/opponent/placing.h"
-#include "server/strategy/odds.h"
+#include "protocol/strategy/odds.h"
+#include "protocol/wire/placing.h"
 #include "tests/support/sessions.h"
 
 static struct board uniform_board(uint64_t seed)
@@ -46,7 +46,7 @@ TEST(fleets_that_have_answered_alike_get_the_same_shot)
         int strategy = (int)(seed % STRATEGY_COUNT);
         struct board boards[2] = {uniform_board(seed), uniform_board(seed)};
         struct rng rng = rng_start(seed, STREAM_OWN_FLEET);
-        boards[1].fleet.berths[seed % SHIP_COUNT] = (struct berth){0};
+        boards[1].fleet.positions[seed % SHIP_COUNT] = (struct position){0};
         fleet_complete(&boards[1].fleet, &rng);
         while (!board_is_beaten(&boards[0]) &&
                memcmp(&boards[0].last, &boards[1].last, sizeof(struct shot)) == 0) {
@@ -102,7 +102,7 @@ TEST(the_odds_use_the_order_of_the_shots)
 
 TEST(the_hunter_searches_one_colour_and_follows_up_a_hit)
 {
-    struct board board = {.fleet.berths[CARRIER] = {43, ACROSS}};
+    struct board board = {.fleet.positions[CARRIER] = {43, ACROSS}};
     int colour = -1;
     while (board.hit_count == 0) {
         struct location at = square_location(next_shot(STRATEGY_HUNTER, &board, 1));
@@ -119,7 +119,7 @@ TEST(the_hunter_searches_one_colour_and_follows_up_a_hit)
 TEST(the_expert_hides_anywhere_and_has_no_favourite_square)
 {
     enum { FLEETS = 20000 };
-    static int berths[SHIP_COUNT][BOARD_SQUARES][DOWN + 1];
+    static int positions[SHIP_COUNT][BOARD_SQUARES][DOWN + 1];
     int occupied[BOARD_SQUARES] = {0};
     for (uint64_t seed = 0; seed < FLEETS; seed++) {
         struct fleet fleet = opponent_deploy(opponent_built_in(STRATEGY_EXPERT), seed);
@@ -127,14 +127,14 @@ TEST(the_expert_hides_anywhere_and_has_no_favourite_square)
         for (struct squares rest = fleet_squares(&fleet); !squares_are_none(rest);)
             occupied[squares_pop(&rest)]++;
         for (int ship = 0; ship < SHIP_COUNT; ship++)
-            berths[ship][fleet.berths[ship].bow][fleet.berths[ship].step]++;
+            positions[ship][fleet.positions[ship].bow][fleet.positions[ship].step]++;
     }
     for (int square = 0; square < BOARD_SQUARES; square++)
         assert_in_range(occupied[square], FLEETS / 20, FLEETS * 3 / 10);
     for (int ship = 0; ship < SHIP_COUNT; ship++) {
-        for (int number = 0; number < berth_count(ship); number++) {
-            struct berth berth = berth_numbered(ship, number);
-            assert_true(berths[ship][berth.bow][berth.step] > 0);
+        for (int number = 0; number < position_count(ship); number++) {
+            struct position position = position_numbered(ship, number);
+            assert_true(positions[ship][position.bow][position.step] > 0);
         }
     }
 }

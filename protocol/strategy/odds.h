@@ -1,0 +1,25 @@
+/* How likely each square is to hold a ship, if every legal fleet was equally likely at the start.
+ *
+ * The ships that have been hit are enumerated together, exactly. For each such arrangement, the
+ * untouched ships are counted as if they could not get in each other's way. */
+#ifndef PROTOCOL_STRATEGY_ODDS_H
+#define PROTOCOL_STRATEGY_ODDS_H
+
+#include "protocol/strategy/knowledge.h"
+
+enum { CERTAIN = 1 << 16 };
+
+/* Chances go from 0 to CERTAIN. */
+struct odds {
+    int32_t wounded[BOARD_SQUARES]; /* that a new square holds a ship that has been hit before */
+    int32_t unfound[BOARD_SQUARES]; /* that it holds one that has not */
+    int32_t untouched[SHIP_COUNT];  /* that this ship has not been hit */
+    bool chasing;                   /* some ship may be hit and still afloat */
+};
+
+void odds_work_out(const struct knowledge *knowledge, struct odds *odds);
+
+/* The bows of the positions that lie wholly within `water`. */
+struct squares bows_within(struct squares water, int length, enum heading heading);
+
+#endif

@@ -1,0 +1,49 @@
+/* One imagined search for the ships that are still unfound: a run of shots that goes on, as if
+ * each had missed, until no position is left. Its cost estimates the shots that it would waste. */
+#ifndef PROTOCOL_STRATEGY_SWEEP_H
+#define PROTOCOL_STRATEGY_SWEEP_H
+
+#include "protocol/strategy/odds.h"
+
+/* The padding lets the compiler search the keys in whole vectors. */
+enum { LINES = 2 * BOARD_SIDE, RANK_BITS = 7, PADDED_SQUARES = 104 };
+
+/* The unfound ships of one length. */
+struct ship_group {
+    int length;
+    int ships;
+    int32_t share;        /* CERTAIN / how many positions it had at the start */
+    int32_t weight;       /* what each position adds to the appeal of its squares */
+    int positions;        /* how many are left */
+    uint16_t bows[LINES]; /* for each row and then each column, a bit where a position starts */
+};
+
+struct sweep {
+    struct ship_group groups[SHIP_COUNT]; /* the longest first */
+    int group_count;
+    int ships;
+    int32_t appeal[BOARD_SQUARES];
+};
+
+/* Which squares a sweep prefers: `unit` scales a square's appeal, and `rank` breaks ties. */
+struct preference {
+    int32_t unit[BOARD_SQUARES];
+    uint8_t rank[BOARD_SQUARES]; /* all different, and below BOARD_SQUARES */
+    uint8_t square_of_rank[BOARD_SQUARES];
+};
+
+/* For the ships that may be untouched, in `water`. */
+void sweep_start(struct sweep *sweep, const struct odds *odds, struct squares water);
+
+static inline int32_t sweep_key(const struct sweep *sweep, const struct preference *preference,
+                                int square)
+{
+    return sweep->appeal[square] * preference->unit[square] + preference->rank[square];
+}
+
+/* The cost, in 1/CERTAIN of a shot, of firing at `first` and then always at the square with the
+ * highest key. Adds what it did to `work`. */
+int32_t sweep_cost(const struct sweep *start, const struct preference *preference, int first,
+                   int *work);
+
+#endif

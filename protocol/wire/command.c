@@ -1,0 +1,190 @@
+#include "protocol/wire/command.h"
+
+#include "protocol/wire/suggest.h"
+
+/* A parser consumes its arguments from `rest`; whatever it leaves there is refused. */
+typedef bool argument_parser(struct text *rest, struct command *command, struct refusal *why);
+
+static bool parse_word(struct text *rest, struct command *command, struct refusal *why)
+{
+    (void)why;
+    command->word = text_take_word(rest);
+    return true;
+}
+
+static bool take_game(struct text *rest, struct command *command, struct refusal *why)
+{
+    command->word = text_take_word(rest);
+    const char *verb = verb_help(command->verb)->name;
+    return !memchr(command->word.start, '=', command->word.length) ||
+           REFUSE(why, ERR_SYNTAX, "name the game first: %s battleship or %s robots", verb, verb);
+}
+
+static bool parse_scores(struct text *rest, struct command *command, struct refusal *why)
+{
+    return take_game(rest, command, why) &&
+           options_parse(rest, OPTION_LIMIT, &command->options, why);
+}
+
+static bool parse_results(struct text *rest, struct command *command, struct refusal *why)
+{
+    return options_parse(rest, OPTION_ROOM | OPTION_LIMIT, &command->options, why);
+}
+
+static bool parse_new(struct text *rest, struct command *command, struct refusal *why)
+{
+    if (!take_game(rest, command, why))
+        return false;
+    unsigned allowed = OPTION_SEED | OPTION_NAME;
+    if (!text_is(command->word, "robots"))
+        allowed |= OPTION_OPPONENT | OPTION_ROOM | OPTION_AGAINST | OPTION_WAIT;
+    if (!options_parse(rest, allowed, &command->options, why))
+        return false;
+    unsigned given = command->options.given;
+    if ((given & OPTION_ROOM) && (given & (OPTION_SEED | OPTION_OPPONENT)))
+        return REFUSE(why, ERR_SYNTAX,
+                      "room= goes with neither seed= nor opponent=; leave them out");
+    if (!(given & OPTION_ROOM) && (given & (OPTION_AGAINST | OPTION_WAIT)))
+        return REFUSE(why, ERR_SYNTAX, "against= and wait= are for two players; add room=NAME");
+    return true;
+}
+
+static bool parse_place(struct text *rest, struct command *command, struct refusal *why)
+{
+    struct text ahead = *rest;
+    command->at_random = text_is(text_take_word(&ahead), "random");
+    if (!command->at_random)
+        return placement_parse(rest, &command->placement, why);
+    *rest = ahead;
+    return true;
+}
+
+static bool parse_fire(struct text *rest, struct command *command, struct refusal *why)
+{
+    if (!cell_parse_alone(*rest, &command->target))
+        return REFUSE(why, ERR_SYNTAX,
+                      "'%s' is not one cell; give row then column, as in FIRE B3 or FIRE 2,3",
+                      text_quote(*rest).text);
+    text_skip(rest, rest->length);
+    return true;
+}
+
+static bool parse_hint(struct text *rest, struct command *command, struct refusal *why)
+{
+    struct text name = command->word = text_take_word(rest);
+    if (name.length == 0 || text_is(name, "random") || text_is(name, "hunter") ||
+        text_is(name, "expert"))
+        return true;
+    return REFUSE(why, ERR_SYNTAX, "'%s' is not a strategy; use random, hunter or expert",
+                  text_quote(name).text);
+}
+
+static bool parse_mode(struct text *rest, struct command *command, struct refusal *why)
+{
+    struct text mode = text_take_word(rest);
+    command->human = text_is(mode, "human");
+    if (command->human || text_is(mode, "script"))
+        return true;
+    return REFUSE(why, ERR_SYNTAX, "'%s' is not a mode; use MODE human or MODE script",
+                  text_quote(mode).text);
+}
+
+static const struct {
+    struct verb_help help;
+    argument_parser *parse; /* NULL if it takes no arguments */
+    const char *example;    /* NULL if it needs none */
+} verbs[VERB_COUNT] = {
+    [VERB_NEW] = {{"NEW", "NEW battleship|robots", "start a game"},
+                  parse_new,
+                  "NEW battleship or NEW robots"},
+    [VERB_PLACE] = {{"PLACE", "PLACE SHIP CELL DIRECTION", "place a ship, or all: PLACE random"},
+                    parse_place,
+                    "PLACE carrier A1 down or PLACE random"},
+    [VERB_FIRE] = {{"FIRE", "FIRE CELL", "take a shot, such as FIRE B3"}, parse_fire, "FIRE B3"},
+    [VERB_HINT] = {{"HINT", "HINT [STRATEGY]", "ask where to fire, at Battleship"},
+                   parse_hint,
+                   NULL},
+    [VERB_STATUS] = {{"STATUS", "STATUS", "show the game as it stands"}, NULL, NULL},
+    [VERB_RESIGN] = {{"RESIGN", "RESIGN", "give the game up"}, NULL, NULL},
+    [VERB_REVEAL] = {{"REVEAL", "REVEAL", "see what was hidden, once the game is over"},
+                     NULL,
+                     NULL},
+    [VERB_RESUME] = {{"RESUME", "RESUME ID", "go on with a game from another connection"},
+                     parse_word,
+                     "RESUME followed by the id that NEW gave"},
+    [VERB_OPPONENTS] = {{"OPPONENTS", "OPPONENTS", "list whom you can play at Battleship"},
+                        NULL,
+                        NULL},
+    [VERB_SCORES] = {{"SCORES", "SCORES GAME [limit=N]", "show the high scores"},
+                     parse_scores,
+                     "SCORES battleship or SCORES robots"},
+    [VERB_RESULTS] = {{"RESULTS", "RESULTS [room=NAME]", "list finished two-player games"},
+                      parse_results,
+                      NULL},
+    [VERB_MODE] = {{"MODE", "MODE human|script", "turn boards and sentences on or off"},
+                   parse_mode,
+                   "MODE human or MODE script"},
+    [VERB_HELP] = {{"HELP", "HELP [COMMAND|GAME]", "explain a command, or a game's rules"},
+                   parse_word,
+                   NULL},
+    [VERB_INFO] = {{"INFO", "INFO", "show the server's version and counters"}, NULL, NULL},
+    [VERB_QUIT] = {{"QUIT", "QUIT", "leave; your game can be resumed"}, NULL, NULL},
+};
+
+const struct verb_help *verb_help(enum verb verb)
+{
+    return &verbs[verb].help;
+}
+
+enum verb verb_find(struct text word)
+{
+    enum verb verb = 0;
+    char initial = (char)(ascii_lower(text_peek(word)) - 'a' + 'A');
+    while (verb < VERB_COUNT &&
+           (verbs[verb].help.name[0] != initial || !text_is(word, verbs[verb].help.name)))
+        verb++;
+    return verb;
+}
+
+static bool refuse_verb(struct text line, struct refusal *why)
+{
+    const char *names[VERB_COUNT + 1] = {NULL};
+    for (enum verb verb = 0; verb < VERB_COUNT; verb++)
+        names[verb] = verbs[verb].help.name;
+    return refuse_unknown_command(line, names, why);
+}
+
+static bool parse_verb_and_arguments(struct text line, struct command *command, struct refusal *why)
+{
+    struct text rest = line;
+    enum verb verb = verb_find(text_take_word(&rest));
+    if (verb == VERB_COUNT)
+        return refuse_verb(line, why);
+    command->verb = verb;
+    command->word = (struct text){"", 0};
+    if (rest.length == 0 && verbs[verb].example)
+        return REFUSE(why, ERR_SYNTAX, "%s needs more; try %s", verbs[verb].help.name,
+                      verbs[verb].example);
+    if (verbs[verb].parse && !verbs[verb].parse(&rest, command, why))
+        return false;
+    if (rest.length > 0)
+        return REFUSE(why, ERR_SYNTAX, "'%s' is too much; the form is %s", text_quote(rest).text,
+                      verbs[verb].help.usage);
+    return true;
+}
+
+static bool looks_like_http(struct text line)
+{
+    struct text first = text_take_word(&line);
+    text_take_word(&line);
+    return text_starts_with(first, "host:") || text_starts_with(line, "HTTP/");
+}
+
+bool command_parse(struct text line, struct command *command, struct refusal *why)
+{
+    if (parse_verb_and_arguments(line, command, why))
+        return true;
+    if (looks_like_http(line))
+        refusal_set(why, ERR_HTTP, "this is not a web server; connect with nc or telnet");
+    return false;
+}

@@ -1,0 +1,57 @@
+/* A line of text as a typed command. Only the form is checked here: a game, ship or cell that
+ * does not exist is passed on, because errors about the game's state come before those. */
+#ifndef PROTOCOL_WIRE_COMMAND_H
+#define PROTOCOL_WIRE_COMMAND_H
+
+#include "protocol/wire/options.h"
+#include "protocol/wire/placement.h"
+
+enum verb {
+    VERB_NEW,
+    VERB_PLACE,
+    VERB_FIRE,
+    VERB_HINT,
+    VERB_STATUS,
+    VERB_RESIGN,
+    VERB_REVEAL,
+    VERB_RESUME,
+    VERB_OPPONENTS,
+    VERB_SCORES,
+    VERB_RESULTS,
+    VERB_MODE,
+    VERB_HELP,
+    VERB_INFO,
+    VERB_QUIT,
+    VERB_COUNT,
+};
+
+/* Its texts point into the line. */
+struct command {
+    enum verb verb;
+    struct text word; /* the game of NEW or SCORES, or the argument of RESUME, HELP or HINT */
+    union {
+        struct command_options options; /* NEW, SCORES, RESULTS */
+        struct cell target;             /* FIRE */
+        bool human;                     /* MODE */
+        struct {                        /* PLACE */
+            bool at_random;
+            struct placement placement;
+        };
+    };
+};
+
+struct verb_help {
+    const char *name;
+    const char *usage;
+    const char *summary;
+};
+
+const struct verb_help *verb_help(enum verb verb);
+
+/* VERB_COUNT if `word` is no verb. */
+enum verb verb_find(struct text word);
+
+/* `line` is not empty, and has been through text_without_comment. */
+bool command_parse(struct text line, struct command *command, struct refusal *why);
+
+#endif

@@ -1,0 +1,103 @@
+#include "protocol/wire/options.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+enum { DEFAULT_WAIT = 300, LONGEST_WAIT = 3600, DEFAULT_LIMIT = 10, LARGEST_LIMIT = 1000 };
+
+struct option_form {
+    enum option_flag flag;
+    const char *key;
+    const char *placeholder;
+};
+
+static const struct option_form forms[] = {
+    {OPTION_OPPONENT, "opponent", "NAME"}, {OPTION_SEED, "seed", "N"},
+    {OPTION_NAME, "name", "WHO"},          {OPTION_ROOM, "room", "NAME"},
+    {OPTION_AGAINST, "against", "WHO"},    {OPTION_WAIT, "wait", "S"},
+    {OPTION_LIMIT, "limit", "N"},
+};
+
+static bool read_name(const char *key, struct text value, struct name *name, struct refusal *why)
+{
+    if (text_to_name(value, name))
+        return true;
+    return REFUSE(why, ERR_SYNTAX,
+                  "'%s' will not do for %s=; use 1 to %d letters, digits, '_', '.' or '-', and "
+                  "start with neither '.' nor '-'",
+                  text_quote(value).text, key, NAME_LIMIT);
+}
+
+static bool read_number(const char *key, struct text value, uint64_t least, uint64_t most,
+                        uint64_t *number, struct refusal *why)
+{
+    if (text_to_number(value, number) && *number >= least && *number <= most)
+        return true;
+    return REFUSE(why, ERR_SYNTAX,
+                  "'%s' will not do for %s=; use a whole number from %" PRIu64 " to %" PRIu64,
+                  text_quote(value).text, key, least, most);
+}
+
+static bool read_value(const struct option_form *form, struct text value,
+                       struct command_options *options, struct refusal *why)
+{
+    switch (form->flag) {
+    case OPTION_OPPONENT:
+        return read_name(form->key, value, &options->opponent, why);
+    case OPTION_NAME:
+        return read_name(form->key, value, &options->player, why);
+    case OPTION_ROOM:
+        return read_name(form->key, value, &options->room, why);
+    case OPTION_AGAINST:
+        return read_name(form->key, value, &options->against, why);
+    case OPTION_WAIT:
+        return read_number(form->key, value, 0, LONGEST_WAIT, &options->wait, why);
+    case OPTION_LIMIT:
+        return read_number(form->key, value, 1, LARGEST_LIMIT, &options->limit, why);
+    case OPTION_SEED:
+        break;
+    }
+    return read_number(form->key, value, 0, UINT64_MAX, &options->seed, why);
+}
+
+static bool refuse_unknown_option(struct text word, unsigned allowed, struct refusal *why)
+{
+    char list[128] = "";
+    size_t length = 0;
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        if (allowed & forms[i].flag)
+            length += (size_t)snprintf(list + length, sizeof list - length, " [%s=%s]",
+                                       forms[i].key, forms[i].placeholder);
+    }
+    return REFUSE(why, ERR_SYNTAX, "'%s' is not an option here; the options are%s",
+                  text_quote(word).text, list);
+}
+
+static const struct option_form *find_form(struct text key, unsigned allowed)
+{
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        if ((allowed & forms[i].flag) && text_is(key, forms[i].key))
+            return &forms[i];
+    }
+    return NULL;
+}
+
+bool options_parse(struct text *rest, unsigned allowed, struct command_options *options,
+                   struct refusal *why)
+{
+    *options = (struct command_options){.wait = DEFAULT_WAIT, .limit = DEFAULT_LIMIT};
+    while (rest->length > 0) {
+        struct text word = text_take_word(rest);
+        struct text value = word;
+        struct text key = text_take_until(&value, '=');
+        const struct option_form *form = find_form(key, allowed);
+        if (!form || key.length == word.length)
+            return refuse_unknown_option(word, allowed, why);
+        if (options->given & form->flag)
+            return REFUSE(why, ERR_SYNTAX, "%s= is given twice; give it once", form->key);
+        options->given |= form->flag;
+        if (!read_value(form, value, options, why))
+            return false;
+    }
+    return true;
+}

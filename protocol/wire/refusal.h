@@ -1,0 +1,54 @@
+/* Why a command is refused: a code for programs and a sentence for people. */
+#ifndef PROTOCOL_WIRE_REFUSAL_H
+#define PROTOCOL_WIRE_REFUSAL_H
+
+#include "protocol/base/text.h"
+
+/* In order of precedence: where several fit, the earliest is given. */
+enum error_code {
+    ERR_TOO_LONG,
+    ERR_HTTP,
+    ERR_UNKNOWN_COMMAND,
+    ERR_SYNTAX,
+    ERR_UNKNOWN_GAME,
+    ERR_UNKNOWN_OPPONENT,
+    ERR_BAD_CONFIG,
+    ERR_UNKNOWN_ID,
+    ERR_BUSY,
+    ERR_NO_SHOW,
+    ERR_NO_GAME,
+    ERR_WRONG_GAME,
+    ERR_GAME_OVER,
+    ERR_NOT_READY,
+    ERR_ALREADY_PLACED,
+    ERR_HIDDEN,
+    ERR_PENDING,
+    ERR_UNKNOWN_SHIP,
+    ERR_OFF_BOARD,
+    ERR_DIAGONAL,
+    ERR_WRONG_LENGTH,
+    ERR_GAP,
+    ERR_OVERLAP,
+    ERR_ALREADY_FIRED,
+    ERR_STORAGE,
+    ERR_FULL,
+    ERR_IDLE,
+    ERR_SHUTDOWN,
+};
+
+#define SHORT_OF_MEMORY "the server is short of memory; try again later"
+
+struct refusal {
+    enum error_code code;
+    char sentence[320];
+};
+
+const char *error_name(enum error_code code);
+
+void refusal_set(struct refusal *refusal, enum error_code code, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
+/* Fills in a refusal and is false, so that a check can end in `return REFUSE(...)`. */
+#define REFUSE(...) (refusal_set(__VA_ARGS__), false)
+
+#endif

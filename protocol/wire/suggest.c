@@ -1,0 +1,86 @@
+#include "protocol/wire/suggest.h"
+
+#include "protocol/wire/cell.h"
+
+enum { WORD_LIMIT = 12, NEAR = 2 };
+
+/* Words that people bring from other games and servers. */
+static const struct {
+    const char *word;
+    const char *meaning;
+} synonyms[] = {
+    {"exit", "QUIT"},
+    {"bye", "QUIT"},
+    {"q", "QUIT"},
+    {"?", "HELP"},
+    {"shoot", "FIRE"},
+    {"start", "NEW"},
+    {"play", "NEW"},
+    {"board", "STATUS"},
+    {"robots", "NEW robots"},
+    {"battleship", "NEW battleship"},
+    {"random", "PLACE random"},
+};
+
+static size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static bool same_letter(char a, char b)
+{
+    return ascii_lower(a) == ascii_lower(b);
+}
+
+/* Counts insertions, deletions, changes and swaps of neighbours. */
+static size_t edit_distance(struct text a, struct text b)
+{
+    size_t cost[WORD_LIMIT + 1][WORD_LIMIT + 1] = {{0}};
+    for (size_t i = 0; i <= a.length; i++) {
+        for (size_t j = 0; j <= b.length; j++) {
+            if (i == 0 || j == 0) {
+                cost[i][j] = i + j;
+                continue;
+            }
+            size_t change = cost[i - 1][j - 1] + !same_letter(a.start[i - 1], b.start[j - 1]);
+            cost[i][j] = smaller(change, smaller(cost[i - 1][j], cost[i][j - 1]) + 1);
+            if (i > 1 && j > 1 && same_letter(a.start[i - 1], b.start[j - 2]) &&
+                same_letter(a.start[i - 2], b.start[j - 1]))
+                cost[i][j] = smaller(cost[i][j], cost[i - 2][j - 2] + 1);
+        }
+    }
+    return cost[a.length][b.length];
+}
+
+static const char *nearest_verb(struct text word, const char *const *verbs)
+{
+    for (size_t i = 0; i < COUNT_OF(synonyms); i++) {
+        if (text_is(word, synonyms[i].word))
+            return synonyms[i].meaning;
+    }
+    const char *nearest = NULL;
+    size_t best = smaller(NEAR, word.length / 2) + 1;
+    for (; *verbs && word.length <= WORD_LIMIT; verbs++) {
+        size_t distance = edit_distance(word, text_of(*verbs));
+        if (distance < best) {
+            best = distance;
+            nearest = *verbs;
+        }
+    }
+    return nearest;
+}
+
+bool refuse_unknown_command(struct text line, const char *const *verbs, struct refusal *why)
+{
+    struct cell cell;
+    if (cell_parse_alone(line, &cell))
+        return REFUSE(why, ERR_UNKNOWN_COMMAND, "a cell alone is not a command; type FIRE %s",
+                      text_quote(line).text);
+    struct text word = text_take_word(&line);
+    const char *nearest = nearest_verb(word, verbs);
+    if (nearest)
+        return REFUSE(why, ERR_UNKNOWN_COMMAND, "'%s' is not a command; did you mean %s?",
+                      text_quote(word).text, nearest);
+    return REFUSE(why, ERR_UNKNOWN_COMMAND, "'%s' is not a command; HELP lists them",
+                  text_quote(word).text);
+}

@@ -1,0 +1,120 @@
+#include "server/net/input.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+
+enum { READ_SIZE = 4096 };
+
+struct backlog {
+    struct text unread; /* within `bytes` */
+    char line[LINE_LIMIT];
+    char bytes[READ_SIZE];
+};
+
+enum read_result input_read(struct input *input, int socket)
+{
+    size_t kept = input_has_bytes(input) ? input->backlog->unread.length : 0;
+    if (!input->backlog)
+        input->backlog = malloc(sizeof *input->backlog);
+    struct backlog *backlog = input->backlog;
+    if (!backlog)
+        return READ_FAILED;
+    if (kept > 0)
+        memmove(backlog->bytes, backlog->unread.start, kept);
+    ssize_t count = recv(socket, backlog->bytes + kept, sizeof backlog->bytes - kept, 0);
+    backlog->unread = (struct text){backlog->bytes, kept + (count > 0 ? (size_t)count : 0)};
+    input->has_news |= count > 0;
+    if (count < 0)
+        return errno == EAGAIN || errno == EINTR ? READ_OK : READ_FAILED;
+    return count > 0 ? READ_OK : READ_CLOSED;
+}
+
+bool input_is_full(const struct input *input)
+{
+    return input->backlog && input->backlog->unread.length == READ_SIZE;
+}
+
+bool input_has_bytes(const struct input *input)
+{
+    return input->backlog && input->backlog->unread.length > 0;
+}
+
+/* After Ctrl-C, telnet shows nothing until the option that it sent along has been answered. */
+static void hang_up(struct input *input, struct session *session)
+{
+    struct backlog *backlog = input->backlog;
+    while (input_has_bytes(input)) {
+        struct frame frame = framer_next(&input->framer, backlog->line, &backlog->unread);
+        if (frame.kind == FRAME_TELNET)
+            buffer_append(&session->reply.out, frame.text.start, frame.text.length);
+    }
+    session_end(session);
+}
+
+void input_look_ahead(struct input *input, struct session *session)
+{
+    if (!input_has_bytes(input) || !input->has_news)
+        return;
+    input->has_news = false;
+    struct framer framer = input->framer;
+    char line[LINE_LIMIT] = "";
+    for (struct text ahead = input->backlog->unread; ahead.length > 0;) {
+        struct frame frame = framer_next(&framer, line, &ahead);
+        if (frame.kind == FRAME_HANG_UP) {
+            hang_up(input, session);
+            return;
+        }
+        if (frame.kind == FRAME_TELNET) {
+            buffer_append(&session->reply.out, frame.text.start, frame.text.length);
+            framer_mark_answered(input->backlog->bytes + (ahead.start - input->backlog->bytes));
+        }
+    }
+}
+
+void input_step(struct input *input, struct session *session)
+{
+    struct backlog *backlog = input->backlog;
+    struct frame frame = framer_next(&input->framer, backlog->line, &backlog->unread);
+    session->reply.wants_crlf = input->framer.wants_crlf;
+    switch (frame.kind) {
+    case FRAME_LINE:
+        session_run(session, frame.text);
+        break;
+    case FRAME_TOO_LONG:
+        session_refuse_long_line(session);
+        break;
+    case FRAME_UNENDED:
+        session_refuse_subnegotiation(session);
+        break;
+    case FRAME_TELNET:
+        buffer_append(&session->reply.out, frame.text.start, frame.text.length);
+        break;
+    case FRAME_HANG_UP:
+        hang_up(input, session);
+        break;
+    case FRAME_NONE:
+        break;
+    }
+}
+
+bool input_finish(struct input *input, struct session *session)
+{
+    if (input->framer.length == 0)
+        return false;
+    session_run(session, framer_finish(&input->framer, input->backlog->line).text);
+    return true;
+}
+
+void input_trim(struct input *input)
+{
+    if (!input_has_bytes(input) && input->framer.length == 0)
+        input_free(input);
+}
+
+void input_free(struct input *input)
+{
+    free(input->backlog);
+    input->backlog = NULL;
+    input->framer.length = 0;
+}

@@ -1,0 +1,41 @@
+/* What a client has sent and its session has not yet run. It holds memory only in mid-line, or
+ * while commands wait their turn. */
+#ifndef SERVER_NET_INPUT_H
+#define SERVER_NET_INPUT_H
+
+#include "protocol/wire/framer.h"
+#include "server/session/session.h"
+
+/* Starts zeroed. */
+struct input {
+    struct backlog *backlog; /* or NULL */
+    struct framer framer;
+    bool has_news; /* bytes that input_look_ahead has not seen */
+};
+
+enum read_result { READ_OK, READ_CLOSED, READ_FAILED };
+
+/* Reads once, and must not be full. READ_CLOSED is an orderly end; a reset, or no memory, is
+ * READ_FAILED. */
+enum read_result input_read(struct input *input, int socket);
+
+bool input_has_bytes(const struct input *input);
+
+bool input_is_full(const struct input *input);
+
+/* While a command waits, so do the lines behind it; but telnet options among them are
+ * answered at once, and Ctrl-C ends the session. */
+void input_look_ahead(struct input *input, struct session *session);
+
+/* Hands the session the next frame. There must be bytes. */
+void input_step(struct input *input, struct session *session);
+
+/* Runs a last line that had no ending. False if there is none. */
+bool input_finish(struct input *input, struct session *session);
+
+/* Gives the memory back if nothing is in it. */
+void input_trim(struct input *input);
+
+void input_free(struct input *input);
+
+#endif

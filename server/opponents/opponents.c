@@ -1,0 +1,164 @@
+#include "server/opponents/opponents.h"
+
+#include "server/os/log.h"
+
+#include <errno.h>
+
+/* The Makefile turns scripts/opponents/classic.conf into this list of bytes. */
+static const unsigned char classic_text[] = {
+#include "scripts/opponents/classic.conf.inc"
+};
+
+/* No file in the folder can take one of the protocol's own names. */
+static bool is_reserved(const struct name *name)
+{
+    return opponent_find_built_in(name) || strcmp(name->text, "classic") == 0 ||
+           strcmp(name->text, "config") == 0 || strcmp(name->text, "player") == 0;
+}
+
+struct complaint {
+    const char *opponent;
+    struct refusal *why;
+};
+
+static void complain(void *context, const struct config_note *note)
+{
+    const struct complaint *complaint = context;
+    refusal_set(complaint->why, ERR_BAD_CONFIG, "%s:%d:%d: %s", complaint->opponent, note->line,
+                note->column, note->sentence);
+}
+
+void opponents_open(struct opponents *opponents, const char *config_path, const char *folder)
+{
+    opponents->config_path = config_path;
+    opponents->folder = (struct folder){.path = folder};
+    opponents->file.is_open = false;
+    opponents->file_is_config = false;
+    opponents->last.opponent = NULL;
+    opponents->spare = (struct spare){0};
+    spare_hold(&opponents->spare);
+}
+
+void opponents_close(struct opponents *opponents)
+{
+    opponent_release(opponents->last.opponent);
+    config_file_close(&opponents->file);
+    folder_close(&opponents->folder);
+    spare_release(&opponents->spare);
+}
+
+const char *opponents_default(const struct opponents *opponents)
+{
+    return opponents->config_path ? "config" : "classic";
+}
+
+struct listing {
+    opponents_visitor *visit;
+    void *context;
+};
+
+static void visit_file(void *context, const struct name *name)
+{
+    const struct listing *listing = context;
+    if (!is_reserved(name))
+        listing->visit(listing->context, name->text, "script");
+}
+
+void opponents_list(struct opponents *opponents, opponents_visitor *visit, void *context)
+{
+    if (opponents->config_path)
+        visit(context, "config", "script");
+    visit(context, "classic", "script");
+    for (int i = 0; opponent_built_in(i); i++)
+        visit(context, opponent_built_in(i)->name.text, "strategy");
+    if (opponents->folder.path)
+        folder_list(&opponents->folder, &opponents->spare, visit_file,
+                    &(struct listing){visit, context});
+    spare_hold(&opponents->spare);
+}
+
+static bool refuse_unknown(const struct name *name, struct refusal *why)
+{
+    return REFUSE(why, ERR_UNKNOWN_OPPONENT, "there is no opponent '%s'; OPPONENTS lists them",
+                  name->text);
+}
+
+static bool read_config(struct opponents *opponents, const struct name *name, struct text *text,
+                        struct refusal *why)
+{
+    const char *problem = NULL;
+    if (strcmp(name->text, "classic") == 0) {
+        *text = (struct text){(const char *)classic_text, sizeof classic_text};
+        return true;
+    }
+    if (opponents->config_path && strcmp(name->text, "config") == 0) {
+        problem = opponents->file_is_config
+                      ? config_file_read_again(&opponents->file)
+                      : config_file_read(&opponents->file, opponents->config_path, FOLLOW_LINKS,
+                                         &opponents->spare);
+        opponents->file_is_config = opponents->file.is_open;
+    } else {
+        if (!opponents->folder.path || is_reserved(name))
+            return refuse_unknown(name, why);
+        opponents->file_is_config = false;
+        problem = folder_read(&opponents->folder, name, &opponents->file, &opponents->spare);
+        if (problem && errno == ENOENT)
+            return refuse_unknown(name, why);
+    }
+    if (problem)
+        return REFUSE(why, ERR_BAD_CONFIG, "%s: its file cannot be used: %s", name->text, problem);
+    *text = config_file_text(&opponents->file);
+    return true;
+}
+
+static bool is_last(const struct opponents *opponents, const struct name *name, struct text text)
+{
+    return opponents->last.opponent &&
+           strcmp(opponents->last.opponent->name.text, name->text) == 0 &&
+           text.length == opponents->last.text.length &&
+           memcmp(text.start, opponents->last.text.bytes, text.length) == 0;
+}
+
+static bool parse_as_last(struct opponents *opponents, const struct name *name, struct text text,
+                          struct refusal *why)
+{
+    struct config config;
+    struct complaint complaint = {name->text, why};
+    if (!config_parse(text, &config, &(struct config_listener){complain, &complaint, false}))
+        return false;
+    struct opponent *opponent = opponent_new(name, &config.shots);
+    if (!opponent)
+        return REFUSE(why, ERR_BUSY, SHORT_OF_MEMORY);
+    opponent_release(opponents->last.opponent);
+    opponents->last.opponent = opponent;
+    opponents->last.fleet = config.fleet;
+    opponents->last.text.length = text.length;
+    memcpy(opponents->last.text.bytes, text.start, text.length);
+    return true;
+}
+
+bool opponents_load(struct opponents *opponents, const struct name *name, uint64_t seed,
+                    struct opponent **opponent, struct fleet *fleet, struct refusal *why)
+{
+    struct opponent *built_in = name->text[0] != '\0' ? opponent_find_built_in(name) : NULL;
+    if (built_in) {
+        *opponent = opponent_share(built_in);
+        *fleet = opponent_deploy(built_in, seed);
+        return true;
+    }
+    struct name wanted = *name;
+    if (wanted.text[0] == '\0')
+        text_to_name(text_of(opponents_default(opponents)), &wanted);
+    struct text text;
+    bool ready =
+        read_config(opponents, &wanted, &text, why) &&
+        (is_last(opponents, &wanted, text) || parse_as_last(opponents, &wanted, text, why));
+    spare_hold(&opponents->spare);
+    if (ready) {
+        *opponent = opponent_share(opponents->last.opponent);
+        *fleet = opponents->last.fleet;
+    } else if (why->code == ERR_BAD_CONFIG) {
+        log_throttled("refused the config file of %s", why->sentence);
+    }
+    return ready;
+}

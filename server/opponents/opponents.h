@@ -1,0 +1,45 @@
+/* The computer opponents that a server offers, by name. */
+#ifndef SERVER_OPPONENTS_OPPONENTS_H
+#define SERVER_OPPONENTS_OPPONENTS_H
+
+#include "protocol/wire/refusal.h"
+#include "server/opponents/folder.h"
+#include "server/opponents/opponent.h"
+
+struct opponents {
+    const char *config_path; /* or NULL */
+    struct folder folder;    /* its path may be NULL */
+    struct spare spare;      /* lets games start when connections have taken every descriptor */
+    struct config_file file;
+    bool file_is_config; /* `config_path` led to it, later than any input came */
+    /* A config is read for each game, but parsed only if it differs from the last sound one. */
+    struct {
+        struct opponent *opponent; /* or NULL */
+        struct fleet fleet;
+        struct config_text text;
+    } last;
+};
+
+typedef void opponents_visitor(void *context, const char *name, const char *kind);
+
+void opponents_open(struct opponents *opponents, const char *config_path, const char *folder);
+void opponents_close(struct opponents *opponents);
+
+/* Call it between receiving commands and running them: their sender may just have replaced the
+ * --config file. Commands that arrived together need only one look at where its path leads. */
+static inline void opponents_note_input(struct opponents *opponents)
+{
+    opponents->file_is_config = false;
+}
+
+const char *opponents_default(const struct opponents *opponents);
+
+/* Calls `visit` for each opponent: the built-in ones, then the folder's. */
+void opponents_list(struct opponents *opponents, opponents_visitor *visit, void *context);
+
+/* Finds an opponent and its fleet for a new game, reading its file afresh. An empty name stands
+ * for the default. The caller must release the opponent. */
+bool opponents_load(struct opponents *opponents, const struct name *name, uint64_t seed,
+                    struct opponent **opponent, struct fleet *fleet, struct refusal *why);
+
+#endif

@@ -1,0 +1,226 @@
+#include "server/os/sockets.h"
+
+#include <err.h>
+#include <errno.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <poll.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+/* Left alone, the kernel would hold megabytes for each client that does not read. */
+enum { SEND_BUFFER = 128 * 1024, DISCARD_SIZE = 16 * 1024, PORT_ATTEMPTS = 20 };
+enum { PROBE_SECONDS = 20 };
+
+static struct endpoint endpoint_of(const void *address, socklen_t length)
+{
+    struct endpoint end = {"?", "?", ""};
+    getnameinfo(address, length, end.host, sizeof end.host, end.port, sizeof end.port,
+                NI_NUMERICHOST | NI_NUMERICSERV);
+    snprintf(end.both, sizeof end.both, strchr(end.host, ':') ? "[%s]:%s" : "%s:%s", end.host,
+             end.port);
+    return end;
+}
+
+struct endpoint socket_local_end(int socket)
+{
+    struct sockaddr_storage address = {0};
+    socklen_t length = sizeof address;
+    getsockname(socket, (struct sockaddr *)&address, &length);
+    return endpoint_of(&address, length);
+}
+
+struct endpoint socket_remote_end(int socket)
+{
+    struct sockaddr_storage address = {0};
+    socklen_t length = sizeof address;
+    getpeername(socket, (struct sockaddr *)&address, &length);
+    return endpoint_of(&address, length);
+}
+
+static void set_option(int socket, int level, int name, int value)
+{
+    setsockopt(socket, level, name, &value, sizeof value);
+}
+
+/* Accepted sockets inherit the options. Returns -1 with errno set. */
+static int listen_at(const struct addrinfo *address)
+{
+    int listener = socket(address->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    if (listener < 0)
+        return -1;
+    set_option(listener, SOL_SOCKET, SO_REUSEADDR, 1);
+    set_option(listener, SOL_SOCKET, SO_SNDBUF, SEND_BUFFER);
+    set_option(listener, SOL_SOCKET, SO_OOBINLINE, 1); /* telnet's Synch is urgent data */
+    set_option(listener, IPPROTO_TCP, TCP_NODELAY, 1);
+    if (address->ai_family == AF_INET6)
+        set_option(listener, IPPROTO_IPV6, IPV6_V6ONLY, 1);
+    if (bind(listener, address->ai_addr, address->ai_addrlen) == 0 &&
+        listen(listener, SOMAXCONN) == 0)
+        return listener;
+    int error = errno;
+    close(listener);
+    errno = error;
+    return -1;
+}
+
+/* One try at listening everywhere. */
+struct attempt {
+    int *sockets;
+    int count;
+    uint16_t port; /* 0 until the first socket has got one */
+    const char *failed_host;
+    const char *reason;
+    int error; /* 0 if the host is no address */
+};
+
+static bool fail(struct attempt *attempt, int error)
+{
+    attempt->error = error;
+    attempt->reason = strerror(error);
+    return false;
+}
+
+static bool has_already(const struct attempt *attempt, const struct addrinfo *address)
+{
+    struct endpoint wanted = endpoint_of(address->ai_addr, address->ai_addrlen);
+    for (int i = 0; i < attempt->count; i++) {
+        if (strcmp(socket_local_end(attempt->sockets[i]).host, wanted.host) == 0)
+            return true;
+    }
+    return false;
+}
+
+static in_port_t *port_in(struct sockaddr *address)
+{
+    void *any = address;
+    return address->sa_family == AF_INET6 ? &((struct sockaddr_in6 *)any)->sin6_port
+                                          : &((struct sockaddr_in *)any)->sin_port;
+}
+
+static bool add_socket(struct attempt *attempt, const struct addrinfo *address)
+{
+    if (has_already(attempt, address))
+        return true;
+    if (attempt->count == LISTENER_LIMIT)
+        return fail(attempt, EMFILE);
+    *port_in(address->ai_addr) = htons(attempt->port);
+    int listener = listen_at(address);
+    if (listener < 0)
+        return fail(attempt, errno);
+    attempt->sockets[attempt->count++] = listener;
+    getsockname(listener, address->ai_addr, &(socklen_t){address->ai_addrlen});
+    attempt->port = ntohs(*port_in(address->ai_addr));
+    return true;
+}
+
+static bool is_not_ours(int error)
+{
+    return error == EAFNOSUPPORT || error == EADDRNOTAVAIL;
+}
+
+/* A name may also have addresses that this machine lacks, as ::1 where there is no IPv6. */
+static bool listen_on(struct attempt *attempt, const char *host)
+{
+    struct addrinfo *found = NULL;
+    int status = getaddrinfo(host, NULL, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &found);
+    attempt->failed_host = host;
+    attempt->error = 0;
+    if (status != 0) {
+        attempt->reason = gai_strerror(status);
+        return false;
+    }
+    bool listening = false;
+    const struct addrinfo *address = found;
+    for (; address; address = address->ai_next) {
+        if (add_socket(attempt, address))
+            listening = true;
+        else if (!is_not_ours(attempt->error))
+            break;
+    }
+    listening &= !address;
+    freeaddrinfo(found);
+    return listening;
+}
+
+static bool listen_on_all(struct attempt *attempt, const struct addresses *addresses)
+{
+    if (addresses->count == 0)
+        return listen_on(attempt, "127.0.0.1") &&
+               (listen_on(attempt, "::1") || attempt->error != EADDRINUSE);
+    for (int i = 0; i < addresses->count; i++) {
+        if (!listen_on(attempt, addresses->hosts[i]))
+            return false;
+    }
+    return true;
+}
+
+int sockets_listen(const struct addresses *addresses, int sockets[LISTENER_LIMIT])
+{
+    struct attempt attempt = {.error = EADDRINUSE};
+    /* A port that is free on the first address may be taken on the next. */
+    for (int left = addresses->port == 0 ? PORT_ATTEMPTS : 1;
+         left > 0 && attempt.error == EADDRINUSE; left--) {
+        attempt = (struct attempt){.sockets = sockets, .port = (uint16_t)addresses->port};
+        if (listen_on_all(&attempt, addresses))
+            return attempt.count;
+        while (attempt.count > 0)
+            close(sockets[--attempt.count]);
+    }
+    warnx("cannot listen on %s port %d: %s%s", attempt.failed_host, addresses->port, attempt.reason,
+          attempt.error == EADDRINUSE ? "; stop what uses it, or choose another --port" : "");
+    return 0;
+}
+
+void socket_client_address(int socket, unsigned char bytes[16])
+{
+    union {
+        struct sockaddr any;
+        struct sockaddr_in four;
+        struct sockaddr_in6 six;
+    } address = {.six = {0}};
+    getpeername(socket, &address.any, &(socklen_t){sizeof address});
+    memset(bytes, 0, 16);
+    if (address.any.sa_family == AF_INET6)
+        memcpy(bytes, &address.six.sin6_addr, 8);
+    else
+        memcpy(bytes + 12, &address.four.sin_addr, 4);
+}
+
+bool socket_discard_input(int socket)
+{
+    char bytes[DISCARD_SIZE];
+    ssize_t count = recv(socket, bytes, sizeof bytes, 0);
+    return count > 0 || (count < 0 && (errno == EAGAIN || errno == EINTR));
+}
+
+enum peer_state socket_peer_state(int socket)
+{
+    struct pollfd entry = {socket, POLLRDHUP, 0};
+    if (poll(&entry, 1, 0) <= 0)
+        return PEER_OPEN;
+    return entry.revents == POLLRDHUP ? PEER_CLOSING : PEER_GONE;
+}
+
+void socket_keep_probing(int socket)
+{
+    set_option(socket, IPPROTO_TCP, TCP_KEEPIDLE, PROBE_SECONDS);
+    set_option(socket, IPPROTO_TCP, TCP_KEEPINTVL, PROBE_SECONDS);
+    set_option(socket, SOL_SOCKET, SO_KEEPALIVE, 1);
+}
+
+bool socket_has_delivered(int socket)
+{
+    int unacknowledged = 0;
+    ioctl(socket, TIOCOUTQ, &unacknowledged);
+    return unacknowledged == 0;
+}
+
+unsigned socket_milliseconds_since_sending(int socket)
+{
+    struct tcp_info info = {.tcpi_last_data_sent = UINT32_MAX};
+    getsockopt(socket, IPPROTO_TCP, TCP_INFO, &info, &(socklen_t){sizeof info});
+    return info.tcpi_last_data_sent;
+}

@@ -1,0 +1,163 @@
+/* Opponents' files, as NEW and OPPONENTS meet them. */
+#include "tests/support/sessions.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static char config_path[256];
+static char folder[256];
+
+static struct session *serve_files(const char *name)
+{
+    snprintf(config_path, sizeof config_path, "%s.conf", scratch_path(name));
+    snprintf(folder, sizeof folder, "%s", scratch_path(name));
+    REQUIRE(mkdir(folder, 0700) == 0);
+    open_referee((struct referee_settings){.config_path = config_path, .opponents_folder = folder});
+    return join();
+}
+
+static const char *first_enemy_cell(struct session *session, const char *options)
+{
+    assert_starts(ask(session, format("NEW battleship %s", options)), "OK new");
+    ask(session, "PLACE random");
+    return value_in(ask(session, "FIRE A1"), "enemy_cell");
+}
+
+TEST(an_edit_holds_for_the_next_game_and_not_for_a_running_one)
+{
+    struct session *early = serve_files("edit");
+    write_file(config_path, SAMPLE_FLEET "A1 B1");
+    assert_string_equal(first_enemy_cell(early, ""), "A1");
+    struct session *late = join();
+    for (int column = 2; column <= 9; column++) {
+        write_file(config_path, format(SAMPLE_FLEET "A%d C1", column));
+        assert_string_equal(first_enemy_cell(late, ""), format("A%d", column));
+    }
+    assert_contains(ask(early, "FIRE A2"), "enemy_cell=B1");
+}
+
+TEST(a_file_that_is_replaced_or_linked_anew_is_followed)
+{
+    struct session *session = serve_files("swap");
+    write_file(config_path, SAMPLE_FLEET "A1");
+    assert_string_equal(first_enemy_cell(session, ""), "A1");
+    REQUIRE(rename(config_path, scratch_path("old")) == 0);
+    write_file(config_path, SAMPLE_FLEET "A2");
+    assert_string_equal(first_enemy_cell(session, ""), "A2");
+    REQUIRE(symlink("old", scratch_path("link")) == 0);
+    REQUIRE(rename(scratch_path("link"), config_path) == 0);
+    assert_string_equal(first_enemy_cell(session, ""), "A1");
+}
+
+static void expect_bad_config(struct session *session, const char *cause)
+{
+    for (int i = 0; i < 2; i++) {
+        const char *reply = ask(session, "NEW battleship");
+        assert_starts(reply, "ERR bad-config config");
+        assert_contains(reply, cause);
+        assert_lacks(reply, "/tmp");
+    }
+    assert_contains(ask(session, "STATUS"), "shots=1");
+}
+
+TEST(a_wrong_file_fails_that_new_only)
+{
+    struct session *session = serve_files("wrong");
+    write_file(config_path, SAMPLE_FLEET "A1");
+    first_enemy_cell(session, "");
+    write_file(config_path, "A (C,2) (C,3) (C,4) (C,5) (C,6)\nB (E,1");
+    expect_bad_config(session, ":2:3: '(E,1' is unclosed");
+    write_file(config_path, "");
+    expect_bad_config(session, "empty");
+    REQUIRE(truncate(config_path, (off_t)1 << 30U) == 0);
+    expect_bad_config(session, "64 KiB");
+    unlink(config_path);
+    expect_bad_config(session, "No such file");
+    REQUIRE(mkfifo(config_path, 0600) == 0);
+    expect_bad_config(session, "not a regular file");
+    unlink(config_path);
+    write_file(config_path, SAMPLE_FLEET "A1");
+    assert_string_equal(first_enemy_cell(session, ""), "A1");
+}
+
+TEST(the_size_limit_is_exactly_64_kib)
+{
+    struct session *session = serve_files("size");
+    static char text[CONFIG_SIZE_LIMIT + 2];
+    snprintf(text, sizeof text, "%*s", CONFIG_SIZE_LIMIT, SAMPLE_FLEET "J1");
+    write_file(config_path, text);
+    assert_string_equal(first_enemy_cell(session, ""), "J1");
+    text[CONFIG_SIZE_LIMIT] = '\n';
+    write_file(config_path, text);
+    expect_bad_config(session, "64 KiB");
+}
+
+TEST(the_folder_is_offered_in_any_letter_case)
+{
+    struct session *session = serve_files("case");
+    write_file(format("%s/Zed.CONF", folder), SAMPLE_FLEET "B1");
+    write_file(format("%s/abe.conf", folder), SAMPLE_FLEET "B2");
+    write_file(format("%s/ABE.conf", folder), SAMPLE_FLEET "B3");
+    write_file(format("%s/no name.conf", folder), "");
+    write_file(format("%s/notes.txt", folder), "");
+    assert_contains(ask(session, "OPPONENTS"),
+                    "ROW name=abe kind=script\nROW name=zed kind=script\nOK opponents");
+    assert_string_equal(first_enemy_cell(session, "opponent=zEd"), "B1");
+    assert_string_equal(first_enemy_cell(session, "opponent=ABE"), "B2");
+    assert_starts(ask(session, "NEW battleship opponent=notes"), "ERR unknown-opponent");
+}
+
+TEST(no_name_reaches_outside_the_folder_or_replaces_a_built_in)
+{
+    struct session *session = serve_files("jail");
+    write_file(config_path, SAMPLE_FLEET "B1");
+    REQUIRE(symlink(config_path, format("%s/link.conf", folder)) == 0);
+    assert_contains(ask(session, "NEW battleship opponent=link"), "symbolic link");
+    assert_starts(ask(session, "NEW battleship opponent=../jail"), "ERR syntax");
+    write_file(format("%s/classic.conf", folder), "broken");
+    write_file(format("%s/player.conf", folder), SAMPLE_FLEET);
+    assert_starts(ask(session, "NEW battleship opponent=classic"), "OK new");
+    assert_starts(ask(session, "NEW battleship opponent=player"), "ERR unknown-opponent");
+    assert_lacks(ask(session, "OPPONENTS"), "player");
+}
+
+static int folders_opened;
+
+/* In place of the C library's, to count the searches. */
+DIR *opendir(const char *name)
+{
+    folders_opened++;
+    int descriptor = open(name, O_RDONLY | O_DIRECTORY);
+    return descriptor < 0 ? NULL : fdopendir(descriptor);
+}
+
+TEST(the_folder_is_searched_again_only_when_it_has_changed)
+{
+    struct session *session = serve_files("typos");
+    while (!referee.opponents.folder.is_settled)
+        ask(session, "OPPONENTS");
+    folders_opened = 0;
+    assert_starts(ask(session, "NEW battleship opponent=late"), "ERR unknown-opponent");
+    assert_lacks(ask(session, "OPPONENTS"), "late");
+    assert_int_equal(folders_opened, 0);
+    write_file(format("%s/Late.conf", folder), SAMPLE_FLEET "B1");
+    assert_string_equal(first_enemy_cell(session, "opponent=late"), "B1");
+    unlink(format("%s/Late.conf", folder));
+    assert_lacks(ask(session, "OPPONENTS"), "late");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_edit_holds_for_the_next_game_and_not_for_a_running_one),
+        cmocka_unit_test(a_file_that_is_replaced_or_linked_anew_is_followed),
+        cmocka_unit_test(a_wrong_file_fails_that_new_only),
+        cmocka_unit_test(the_size_limit_is_exactly_64_kib),
+        cmocka_unit_test(the_folder_is_offered_in_any_letter_case),
+        cmocka_unit_test(no_name_reaches_outside_the_folder_or_replaces_a_built_in),
+        cmocka_unit_test(the_folder_is_searched_again_only_when_it_has_changed),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
