@@ -28,6 +28,14 @@ test_nobody_is_blamed_for_waiting_and_two_failures_draw() {
     assert_equal '[[6,0,0,0],[4,0,2,2],[0,2,4,6],[0,2,4,6]]' "$(records)"
 }
 
+# With the extra draw that is 2 points to 1, and 400 log10(2) is 120.
+test_a_draw_is_half_a_win_in_the_ratings() {
+    expect_exit 1 gridfire arena --duel --json --games 2 --jobs 1 \
+        "mkdir $scratch/once 2>/dev/null && exit 1; exec $BUILD/bots/hunter" false
+    assert_equal '[[1,1,0,1],[0,1,1,2]]' "$(records)"
+    assert_equal '[1560,1440]' "$(jq -c '[.bots[].rating | round]' "$scratch/out")"
+}
+
 tournament() {
     expect_exit "$1" gridfire arena --duel --games 4 --seed 3 --log "$scratch/games" @hunter @expert "$2"
 }

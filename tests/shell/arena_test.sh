@@ -18,6 +18,11 @@ test_the_report_agrees_with_the_log() {
     assert_equal '[true,true,false] 0' "$(field '[.pairs[].significant]') $(field '.pairs[2].high')"
 }
 
+test_the_median_of_two_games_lies_halfway_between_them() {
+    expect_exit 0 gridfire arena --json --games 2 --seed 1 @hunter
+    assert_equal true "$(field '.bots[0] | .best < .worst and .median == (.best + .worst) / 2')"
+}
+
 test_robot_world_has_par_and_a_histogram() {
     expect_exit 0 gridfire arena --game robots --games 20 --seed 1 @random clients/bots/hunter.sh "$hunter"
     for part in 'par is 35.893' '|####' 'significant: clients/bots/hunter.sh needs' '2 minus 3: 0.00'; do

@@ -21,6 +21,16 @@ TEST(margins_follow_students_t)
     REQUIRE(!sample_is_significant(one_to(2)) && sample_is_significant(one_to(5)));
 }
 
+TEST(a_difference_is_significant_on_either_side_of_zero)
+{
+    struct sample below = {0};
+    for (int value = 1; value <= 5; value++) {
+        sample_add(&below, -value);
+        assert_int_equal(sample_is_significant(below), sample_is_significant(one_to(value)));
+    }
+    assert_true(sample_is_significant(below));
+}
+
 /* With the extra draw, that is 75 to 25. */
 TEST(odds_of_three_to_one_are_191_points)
 {
@@ -49,6 +59,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(margins_follow_students_t),
+        cmocka_unit_test(a_difference_is_significant_on_either_side_of_zero),
         cmocka_unit_test(odds_of_three_to_one_are_191_points),
         cmocka_unit_test(perfect_scores_stay_finite_and_in_order),
     };
