@@ -2,7 +2,7 @@
 
 #include "protocol/wire/placing.h"
 
-enum { SESSION_LIMIT = 256 };
+enum { SESSION_LIMIT = 2048 };
 
 struct referee referee;
 int wakes;
