@@ -30,7 +30,7 @@ SHELL_SOURCES := .ci/run $(wildcard clients/*.sh clients/*/*.sh scripts/*.sh scr
 	tests/*.sh tests/*/*.sh)
 VERSION := $(shell sed -n 's/.*GRIDFIRE_VERSION "\(.*\)"/\1/p' protocol/wire/version.h)
 DIST := gridfire-$(VERSION)
-GENERATED := $(patsubst %,$(BUILD)/generated/%.inc,scripts/opponents/classic.conf server/store/schema.sql)
+GENERATED := $(patsubst %,$(BUILD)/generated/%.inc,scripts/opponents/classic.conf $(wildcard server/store/*.sql))
 
 .PHONY: all run play test test-sqlite test-programs sanitize lint tidy bench strength fuzz format install \
 	uninstall dist clean help

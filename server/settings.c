@@ -8,6 +8,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+enum { ARCHIVE_IN_MEMORY = 1000, ARCHIVE_IN_FILE = 100000, LARGEST_ARCHIVE = 1000000 };
+
 static const char usage[] =
     "Usage: gridfired [OPTION...]\n"
     "       gridfired --check FILE...\n"
@@ -27,6 +29,7 @@ static const char usage[] =
     "  --game-ttl S         seconds to keep a game that no connection holds (3600)\n"
     "  --move-time S        seconds for a shot, between two players (120)\n"
     "  --max-games N        (1000000)\n"
+    "  --archive N          finished games to keep (1000; with --data, 100000)\n"
     "  --max-connections N  (10000)\n"
     "  --max-games-per-address N, --max-connections-per-address N\n"
     "                       the most for one client address; 0 is no limit (0)\n"
@@ -49,6 +52,7 @@ static const struct option options[] = {
     {"game-ttl", required_argument, NULL, 't'},
     {"move-time", required_argument, NULL, 'm'},
     {"max-games", required_argument, NULL, 'g'},
+    {"archive", required_argument, NULL, 'a'},
     {"max-connections", required_argument, NULL, 'n'},
     {"max-games-per-address", required_argument, NULL, 'G'},
     {"max-connections-per-address", required_argument, NULL, 'N'},
@@ -125,6 +129,9 @@ static bool apply_referee_option(struct referee_settings *referee, int option)
     case 'g':
         referee->max_games = flag_number("--max-games", optarg, 1, INT32_MAX);
         return true;
+    case 'a':
+        referee->archive_limit = flag_number("--archive", optarg, 0, LARGEST_ARCHIVE);
+        return true;
     case 'G':
         referee->per_address[RESOURCE_GAMES] =
             (uint32_t)flag_number("--max-games-per-address", optarg, 0, INT32_MAX);
@@ -165,7 +172,10 @@ struct settings settings_from_command_line(int argc, char **argv)
                 .max_connections = 10000,
                 .idle_timeout = 1800 * SECOND,
                 .stall_timeout = 30 * SECOND},
-        .referee = {.game_ttl = 3600 * SECOND, .move_time = 120 * SECOND, .max_games = 1000000},
+        .referee = {.game_ttl = 3600 * SECOND,
+                    .move_time = 120 * SECOND,
+                    .max_games = 1000000,
+                    .archive_limit = SIZE_MAX},
     };
     bool checking = false;
     for (int option = 0; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
@@ -179,6 +189,9 @@ struct settings settings_from_command_line(int argc, char **argv)
                  !apply_referee_option(&settings.referee, option))
             answer_and_exit(option);
     }
+    if (settings.referee.archive_limit == SIZE_MAX)
+        settings.referee.archive_limit =
+            settings.referee.data_path ? ARCHIVE_IN_FILE : ARCHIVE_IN_MEMORY;
     check_copying(&settings, checking);
     if (settings.referee.sync && !settings.referee.data_path)
         errx(EXIT_USAGE, "--sync has nothing to write without --data FILE");

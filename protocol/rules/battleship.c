@@ -1,55 +1,80 @@
 #include "protocol/rules/battleship.h"
 
-unsigned battleship_unplaced(const struct battleship *game)
+unsigned battleship_unplaced(const struct battleship *game, int side)
 {
-    return game->practice ? 0 : fleet_unplaced(&game->own.fleet);
+    return game->practice ? 0 : fleet_unplaced(&game->boards[side].fleet);
 }
 
-bool battleship_may_place(const struct battleship *game)
+bool battleship_may_place(const struct battleship *game, int side)
 {
-    return game->target.shot_count == 0 && !game->practice;
+    return battleship_shots(game, side) == 0 && !(game->waiting & side_bit(side)) &&
+           !game->practice;
 }
 
-unsigned battleship_place_randomly(struct battleship *game, struct rng *rng)
+unsigned battleship_place_randomly(struct battleship *game, int side, struct rng *rng)
 {
-    if (battleship_unplaced(game) == 0)
-        game->own.fleet = (struct fleet){0};
-    unsigned ships = battleship_unplaced(game);
-    fleet_complete(&game->own.fleet, rng);
+    struct fleet *fleet = &game->boards[side].fleet;
+    if (fleet_unplaced(fleet) == 0)
+        *fleet = (struct fleet){0};
+    unsigned ships = fleet_unplaced(fleet);
+    fleet_complete(fleet, rng);
     return ships;
 }
 
-void battleship_fire(struct battleship *game, int square)
+bool battleship_is_placing(const struct battleship *game, int side)
 {
-    board_fire(&game->target, square);
-    game->own.last = (struct shot){SHOT_NONE, 0, 0};
+    return battleship_may_place(game, side) && battleship_unplaced(game, side) != 0;
 }
 
-void battleship_take_fire(struct battleship *game, int square)
+bool battleship_may_fire(const struct battleship *game, int side, int square)
 {
-    board_fire(&game->own, square);
+    if (battleship_is_over(game) || battleship_is_placing(game, side))
+        return false;
+    if (side == SECOND_SIDE && !game->simultaneous)
+        return !game->practice && battleship_shots(game, side) < battleship_shots(game, !side);
+    return !(game->waiting & side_bit(side)) && !squares_has(game->boards[!side].fired, square);
 }
 
-void battleship_call_off(struct battleship *game, enum game_state verdict, enum ending ending)
+void battleship_fire(struct battleship *game, int side, int square)
 {
-    game->verdict = (uint8_t)verdict;
+    if (!game->simultaneous) {
+        board_fire(&game->boards[!side], square);
+        if (side == FIRST_SIDE)
+            game->boards[side].last = (struct shot){SHOT_NONE, 0, 0};
+    } else if (game->waiting == 0) {
+        game->waiting = (uint8_t)side_bit(side);
+        game->pending = (uint8_t)square;
+    } else {
+        board_fire(&game->boards[!side], square);
+        board_fire(&game->boards[side], game->pending);
+        game->waiting = 0;
+    }
+}
+
+void battleship_call_off(struct battleship *game, unsigned at_fault, enum ending ending)
+{
+    game->at_fault = (uint8_t)at_fault;
     game->called_off = (uint8_t)ending;
+    game->waiting = 0;
 }
 
 enum ending battleship_ending(const struct battleship *game)
 {
     if (game->called_off)
         return game->called_off;
-    return state_is_over(battleship_state(game)) ? ENDING_SUNK : ENDING_NONE;
+    return battleship_is_over(game) ? ENDING_SUNK : ENDING_NONE;
 }
 
-enum game_state battleship_state(const struct battleship *game)
+static bool has_lost(const struct battleship *game, int side)
 {
-    if (game->called_off)
-        return game->verdict;
-    if (board_is_beaten(&game->own))
-        return board_is_beaten(&game->target) ? STATE_DRAW : STATE_LOST;
-    if (board_is_beaten(&game->target))
+    return (game->at_fault & side_bit(side)) || board_is_beaten(&game->boards[side]);
+}
+
+enum game_state battleship_state(const struct battleship *game, int side)
+{
+    if (!battleship_is_over(game))
+        return battleship_is_placing(game, side) ? STATE_PLACING : STATE_PLAYING;
+    if (!has_lost(game, side))
         return STATE_WON;
-    return battleship_may_place(game) && battleship_unplaced(game) ? STATE_PLACING : STATE_PLAYING;
+    return has_lost(game, !side) ? STATE_DRAW : STATE_LOST;
 }

@@ -1,39 +1,67 @@
-/* The rules of Battleship, from one player's side. Who the enemy is does not matter here. */
+/* The rules of Battleship, for both sides. */
 #ifndef PROTOCOL_RULES_BATTLESHIP_H
 #define PROTOCOL_RULES_BATTLESHIP_H
 
 #include "protocol/rules/board.h"
 
-enum ending { ENDING_NONE, ENDING_SUNK, ENDING_RESIGNED, ENDING_TIMEOUT };
-
-/* Starts zeroed, but for the enemy's fleet. */
+/* Starts zeroed, but for how it is played and the computer's fleet. */
 struct battleship {
-    struct board own;    /* the player's fleet, under the enemy's shots */
-    struct board target; /* the enemy's fleet, under the player's shots */
-    uint8_t called_off;  /* an enum ending, if the game ended with both fleets afloat */
-    uint8_t verdict;     /* then, an enum game_state */
-    bool practice;       /* the player has no fleet, and needs none */
+    struct board boards[SIDE_COUNT]; /* each side's fleet, under the other's shots */
+    bool practice;                   /* the first side has no fleet, and the second never fires */
+    bool simultaneous;  /* a round's shots fall together; else the second side's answers the first's
+                         */
+    uint8_t waiting;    /* the set of sides whose shot waits for the other's */
+    uint8_t pending;    /* the square of that shot */
+    uint8_t called_off; /* an enum ending, if the game ended with both fleets afloat */
+    uint8_t at_fault;   /* then, the set of sides that brought that about */
 };
 
-/* The ships that the player must still place. */
-unsigned battleship_unplaced(const struct battleship *game);
+/* How many of a side's shots have fallen. */
+static inline int battleship_shots(const struct battleship *game, int side)
+{
+    return game->boards[!side].shot_count;
+}
 
-/* Ships can be placed and moved until the first shot. */
-bool battleship_may_place(const struct battleship *game);
+/* The side's shot that waits for the other's, or NO_SQUARE. */
+static inline int battleship_pending(const struct battleship *game, int side)
+{
+    return game->waiting & side_bit(side) ? game->pending : NO_SQUARE;
+}
+
+/* Whether the side's next shot would be the first of a round. */
+static inline bool battleship_opens_round(const struct battleship *game, int side)
+{
+    return game->simultaneous ? game->waiting == 0 : side == FIRST_SIDE;
+}
+
+static inline bool battleship_is_over(const struct battleship *game)
+{
+    return game->called_off || board_is_beaten(&game->boards[FIRST_SIDE]) ||
+           board_is_beaten(&game->boards[SECOND_SIDE]);
+}
+
+/* The ships that the side must still place. */
+unsigned battleship_unplaced(const struct battleship *game, int side);
+
+/* A side's ships can be placed and moved until its first shot. */
+bool battleship_may_place(const struct battleship *game, int side);
+
+/* Whether it must, before it may fire. */
+bool battleship_is_placing(const struct battleship *game, int side);
 
 /* Places all unplaced ships, or a whole new fleet if there are none; returns the set placed. */
-unsigned battleship_place_randomly(struct battleship *game, struct rng *rng);
+unsigned battleship_place_randomly(struct battleship *game, int side, struct rng *rng);
 
-/* Opens a round with the player's shot, at a square that is new. */
-void battleship_fire(struct battleship *game, int square);
+/* Only the computer may fire at a square twice. */
+bool battleship_may_fire(const struct battleship *game, int side, int square);
 
-/* The enemy's shot of the same round, if it fires one. */
-void battleship_take_fire(struct battleship *game, int square);
+/* Takes a shot that is allowed. A board's `last` is then the shot of the latest round. */
+void battleship_fire(struct battleship *game, int side, int square);
 
-/* Ends the game early: someone resigned, or ran out of time. */
-void battleship_call_off(struct battleship *game, enum game_state verdict, enum ending ending);
+/* Ends the game early. A side that is at fault loses, unless both are. */
+void battleship_call_off(struct battleship *game, unsigned at_fault, enum ending ending);
 
-enum game_state battleship_state(const struct battleship *game);
+enum game_state battleship_state(const struct battleship *game, int side);
 enum ending battleship_ending(const struct battleship *game);
 
 #endif

@@ -1,4 +1,4 @@
-/* What both games have: places on a square grid, and a state. */
+/* What both games have: places on a grid, sides, and a state. */
 #ifndef PROTOCOL_RULES_COMMON_H
 #define PROTOCOL_RULES_COMMON_H
 
@@ -10,7 +10,19 @@ struct location {
     int column;
 };
 
+/* A game's seats. A lone player has the first, and the computer the second. */
+enum side { FIRST_SIDE, SECOND_SIDE, SIDE_COUNT };
+
+/* As one side sees it. */
 enum game_state { STATE_PLACING, STATE_PLAYING, STATE_WON, STATE_LOST, STATE_DRAW };
+
+enum ending { ENDING_NONE, ENDING_SUNK, ENDING_RESIGNED, ENDING_TIMEOUT, ENDING_COUNT };
+
+/* For sets of sides. */
+static inline unsigned side_bit(int side)
+{
+    return 1U << (unsigned)side;
+}
 
 static inline bool location_within(struct location location, int side)
 {

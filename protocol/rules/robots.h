@@ -7,7 +7,15 @@
 
 enum { FIELD_SIDE = 5, FIELD_SQUARES = FIELD_SIDE * FIELD_SIDE, ROBOT_COUNT = 5 };
 
-enum robot_outcome { ROBOT_NO_SHOT, ROBOT_MISS, ROBOT_JUMPED, ROBOT_TERMINATED, ROBOT_COLLIDED };
+/* The data file has these numbers, in its moves. */
+enum robot_outcome {
+    ROBOT_NO_SHOT,
+    ROBOT_MISS,
+    ROBOT_JUMPED,
+    ROBOT_TERMINATED,
+    ROBOT_COLLIDED,
+    ROBOT_OUTCOME_COUNT,
+};
 
 struct robot {
     struct location location;

@@ -3,7 +3,7 @@
 #ifndef PROTOCOL_STRATEGY_KNOWLEDGE_H
 #define PROTOCOL_STRATEGY_KNOWLEDGE_H
 
-#include "protocol/rules/fleet.h"
+#include "protocol/rules/board.h"
 
 /* Starts zeroed. */
 struct knowledge {
@@ -14,6 +14,9 @@ struct knowledge {
         int sank;          /* the ship, or NO_SHIP */
     } hits[FLEET_SQUARES]; /* in the order fired */
 };
+
+/* What whoever fires at `board` has been told. This is the one door from a board to a strategy. */
+struct knowledge knowledge_of(const struct board *board);
 
 static inline void knowledge_add_miss(struct knowledge *knowledge, int square)
 {

@@ -17,4 +17,7 @@ enum { STRATEGY_RANDOM, STRATEGY_HUNTER, STRATEGY_EXPERT, STRATEGY_COUNT };
 
 extern const struct strategy strategies[STRATEGY_COUNT];
 
+/* Its next shot at `board`, from what a player would know of it. */
+int strategy_aim_at(const struct strategy *strategy, const struct board *board, struct rng stream);
+
 #endif

@@ -12,9 +12,11 @@ enum verb {
     VERB_FIRE,
     VERB_HINT,
     VERB_STATUS,
+    VERB_HISTORY,
     VERB_RESIGN,
     VERB_REVEAL,
     VERB_RESUME,
+    VERB_EXPORT,
     VERB_OPPONENTS,
     VERB_SCORES,
     VERB_RESULTS,
@@ -28,7 +30,7 @@ enum verb {
 /* Its texts point into the line. */
 struct command {
     enum verb verb;
-    struct text word; /* the game of NEW or SCORES, or the argument of RESUME, HELP or HINT */
+    struct text word; /* the game of NEW or SCORES, or the one argument of another verb */
     union {
         struct command_options options; /* NEW, SCORES, RESULTS */
         struct cell target;             /* FIRE */

@@ -11,10 +11,14 @@ static inline struct location cell_location(struct cell cell)
     return (struct location){cell.row, cell.column};
 }
 
+static inline struct cell_name location_name(struct location location)
+{
+    return cell_name((struct cell){location.row, location.column});
+}
+
 static inline struct cell_name square_name(int square)
 {
-    struct location location = square_location(square);
-    return cell_name((struct cell){location.row, location.column});
+    return location_name(square_location(square));
 }
 
 /* Places or moves the ship. A refusal leaves the fleet as it was. */

@@ -58,7 +58,7 @@ static bool has_work(const struct connection *connection)
 {
     const struct session *session = &connection->session;
     if (session_is_waiting(session))
-        return session->waiter && (connection->peer_closed || connection->peer_closing);
+        return session->player.waiter && (connection->peer_closed || connection->peer_closing);
     return !session->ended && (input_has_bytes(&connection->input) || connection->peer_closed);
 }
 

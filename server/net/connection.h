@@ -3,7 +3,7 @@
 #define SERVER_NET_CONNECTION_H
 
 #include "server/net/input.h"
-#include "server/net/server.h"
+#include "server/net/loop.h"
 
 #define TURN_TIME (MILLISECOND / 4)
 

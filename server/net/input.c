@@ -79,13 +79,13 @@ void input_step(struct input *input, struct session *session)
     session->reply.wants_crlf = input->framer.wants_crlf;
     switch (frame.kind) {
     case FRAME_LINE:
-        session_run(session, frame.text);
+        commands_run(session, frame.text);
         break;
     case FRAME_TOO_LONG:
-        session_refuse_long_line(session);
+        commands_refuse_long_line(session);
         break;
     case FRAME_UNENDED:
-        session_refuse_subnegotiation(session);
+        commands_refuse_subnegotiation(session);
         break;
     case FRAME_TELNET:
         buffer_append(&session->reply.out, frame.text.start, frame.text.length);
@@ -102,7 +102,7 @@ bool input_finish(struct input *input, struct session *session)
 {
     if (input->framer.length == 0)
         return false;
-    session_run(session, framer_finish(&input->framer, input->backlog->line).text);
+    commands_run(session, framer_finish(&input->framer, input->backlog->line).text);
     return true;
 }
 

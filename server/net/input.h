@@ -4,7 +4,7 @@
 #define SERVER_NET_INPUT_H
 
 #include "protocol/wire/framer.h"
-#include "server/session/session.h"
+#include "server/commands/commands.h"
 
 /* Starts zeroed. */
 struct input {

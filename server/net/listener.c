@@ -1,6 +1,6 @@
 #include "server/net/listener.h"
 
-#include "server/net/connections.h"
+#include "server/net/admission.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -42,11 +42,11 @@ static bool accept_one(struct server *server, const ev_io *listener)
 {
     int socket = accept_from(listener);
     if (socket >= 0) {
-        connection_open(server, socket);
+        admission_admit(server, socket);
         return true;
     }
     if (spare_rescues(&server->spare) && (socket = accept_from(listener)) >= 0)
-        connection_turn_away(socket, "no descriptors are left");
+        admission_turn_away(socket, "no descriptors are left");
     else if (errno == EMFILE || errno == ENFILE || errno == ENOBUFS || errno == ENOMEM)
         pause_accepting(server, strerror(errno));
     spare_hold(&server->spare);

@@ -2,7 +2,7 @@
 #ifndef SERVER_NET_LISTENER_H
 #define SERVER_NET_LISTENER_H
 
-#include "server/net/server.h"
+#include "server/net/loop.h"
 
 /* Says on stderr where it listens, or why it cannot. */
 bool listeners_open(struct server *server);

@@ -1,8 +1,9 @@
 #include "server/net/server.h"
 
-#include "server/net/connections.h"
+#include "server/net/closing.h"
 #include "server/net/listener.h"
 #include "server/net/loop_memory.h"
+#include "server/net/turns.h"
 
 #include <err.h>
 #include <signal.h>
@@ -46,15 +47,15 @@ static void before_sleep(struct ev_loop *loop, ev_prepare *prepare, int events)
     (void)prepare, (void)events;
     struct server *server = ev_userdata(loop);
     micros now = server_now(server);
-    connections_serve(server);
+    turns_serve(server);
     referee_tick(&server->referee);
-    connections_expire(server);
-    connections_resume(server);
-    connections_settle(server);
-    connections_commit(server);
+    closing_expire(server);
+    turns_resume(server);
+    turns_settle(server);
+    turns_commit(server);
     if (server->stop_by != NEVER && (server->open_sockets == 0 || now >= server->stop_by))
         ev_break(loop, EVBREAK_ALL);
-    micros deadline = earlier(referee_deadline(&server->referee), connections_deadline(server));
+    micros deadline = earlier(referee_deadline(&server->referee), closing_deadline(server));
     bool has_work = deadline <= now || !list_is_empty(&server->runnable);
     (has_work ? ev_idle_start : ev_idle_stop)(loop, &server->stay_awake);
 }
@@ -71,7 +72,7 @@ static void on_signal(struct ev_loop *loop, ev_signal *signal, int events)
     server->stop_by = server_now(server) + SHUTDOWN_GRACE;
     referee_begin_stopping(&server->referee);
     listeners_close(server);
-    connections_dismiss_all(server);
+    closing_dismiss_all(server);
 }
 
 static void start_watchers(struct server *server)
@@ -127,9 +128,7 @@ bool server_run(struct server *server, const struct net_settings *settings)
         return false;
     }
     ev_set_userdata(server->loop, server);
-    server->referee.wake = connection_wake;
-    server->referee.has_left = connection_has_left;
-    server->referee.wake_context = server;
+    commands_attach(&server->referee, (struct transport){turns_wake, turns_has_left, server});
     server->clock_read_at = clock_now(); /* loading the games took nobody's time */
     server->stop_by = NEVER;
     set_up_queues(server);
@@ -137,7 +136,7 @@ bool server_run(struct server *server, const struct net_settings *settings)
     bool listening = listeners_open(server);
     if (listening)
         ev_run(server->loop, 0);
-    connections_destroy_all(server);
+    closing_destroy_all(server);
     log_finish();
     stop_signals(server);
     ev_loop_destroy(server->loop);

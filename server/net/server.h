@@ -1,94 +1,10 @@
-/* The event loop, and all that lives on it. */
+/* Runs the event loop. */
 #ifndef SERVER_NET_SERVER_H
 #define SERVER_NET_SERVER_H
 
-#include "server/os/log.h"
-#include "server/os/sockets.h"
-#include "server/session/referee.h"
-
-#include <ev.h>
-
-/* Descriptors beyond --max-connections: for closing connections, and for all the rest. */
-enum { CLOSING_ALLOWANCE = 40, OTHER_DESCRIPTORS = 24 };
-
-struct net_settings {
-    struct addresses addresses;
-    uint32_t max_connections;
-    micros idle_timeout; /* 0 for none */
-    micros stall_timeout;
-};
-
-/* Connections that are allowed the same time, and so are in order of their deadlines. */
-struct timeout_queue {
-    struct list connections;
-    micros allowed; /* 0 for no limit */
-};
-
-/* A connection is always in one of these. */
-enum queue {
-    QUEUE_IDLE,     /* we wait for its next command */
-    QUEUE_STALLED,  /* we wait for it to read its replies */
-    QUEUE_WAITING,  /* it waits for us, and so is never idle */
-    QUEUE_UNREAD,   /* likewise, but cannot be read, so we look now and then if it has left */
-    QUEUE_DRAINING, /* we have said all, and wait for it to close */
-    QUEUE_COUNT,
-};
-
-struct server {
-    struct ev_loop *loop;
-    struct net_settings settings;
-
-    ev_io listeners[LISTENER_LIMIT];
-    int listener_count;
-    ev_timer accept_pause;
-    struct spare spare;
-
-    struct timeout_queue queues[QUEUE_COUNT];
-    struct list runnable;  /* connections with work left over from their last turn */
-    struct list unsettled; /* those that have had a turn, and are yet to send its replies */
-    struct list arrivals;  /* those that have been read, and are yet to have their turn */
-    int arrival_count;
-    struct list held;    /* those whose replies wait for this turn's commit */
-    struct list parked;  /* or, since that failed, for a later one */
-    struct list closing; /* those whose sessions have ended, oldest first */
-    uint32_t open_sockets;
-
-    ev_prepare before_sleep;
-    ev_idle stay_awake;
-    ev_timer tick;
-    micros clock_read_at;
-    ev_signal signals[2];
-    micros stop_by; /* NEVER until a signal comes */
-
-    struct referee referee; /* opened by the caller */
-};
+#include "server/net/loop.h"
 
 /* Listens, and serves until SIGINT or SIGTERM. False, after a message, if it cannot start. */
 bool server_run(struct server *server, const struct net_settings *settings);
-
-/* The loop wakes this often, so a much longer gap means that the server could not answer. */
-#define TICK (100 * MILLISECOND)
-#define SHORTEST_PAUSE (250 * MILLISECOND)
-
-/* Moves on the time by which all clocks and timeouts run. It leaves out the server's own pauses. */
-static inline micros server_now(struct server *server)
-{
-    micros passed = clock_now() - server->clock_read_at;
-    server->clock_read_at += passed;
-    if (passed < SHORTEST_PAUSE)
-        return server->referee.now += passed;
-    server->referee.started_at -= passed; /* the uptime does count them */
-    if (passed >= SECOND)
-        log_throttled("the server stood still for %.1f s, which counts against nobody",
-                      (double)passed / SECOND);
-    return server->referee.now;
-}
-
-/* For the length of a turn, which a pause must not stretch. */
-static inline micros server_real_time(struct server *server)
-{
-    server_now(server);
-    return server->clock_read_at;
-}
 
 #endif

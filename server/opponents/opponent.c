@@ -2,11 +2,11 @@
 
 #include <stdlib.h>
 
-struct opponent *opponent_new(const struct name *name, const struct shot_list *script)
+struct opponent *opponent_new(const struct name *name, const struct config *config)
 {
     struct opponent *opponent = malloc(sizeof *opponent);
     if (opponent)
-        *opponent = (struct opponent){.users = 1, .name = *name, .script = *script};
+        *opponent = (struct opponent){.users = 1, .name = *name, .config = *config};
     return opponent;
 }
 
@@ -25,10 +25,10 @@ void opponent_release(struct opponent *opponent)
 struct opponent *opponent_built_in(int number)
 {
     static struct opponent all[] = {
-        {1, OPPONENT_STRATEGY, {"random"}, {0}, &strategies[STRATEGY_RANDOM]},
-        {1, OPPONENT_STRATEGY, {"hunter"}, {0}, &strategies[STRATEGY_HUNTER]},
-        {1, OPPONENT_STRATEGY, {"expert"}, {0}, &strategies[STRATEGY_EXPERT]},
-        {1, OPPONENT_PRACTICE, {"practice"}, {0}, NULL},
+        {1, OPPONENT_STRATEGY, {"random"}, .strategy = &strategies[STRATEGY_RANDOM]},
+        {1, OPPONENT_STRATEGY, {"hunter"}, .strategy = &strategies[STRATEGY_HUNTER]},
+        {1, OPPONENT_STRATEGY, {"expert"}, .strategy = &strategies[STRATEGY_EXPERT]},
+        {1, OPPONENT_PRACTICE, {"practice"}, .strategy = NULL},
     };
     return number < (int)COUNT_OF(all) ? &all[number] : NULL;
 }
@@ -44,40 +44,24 @@ struct opponent *opponent_find_built_in(const struct name *name)
 
 struct opponent *opponent_player(void)
 {
-    static struct opponent player = {1, OPPONENT_PLAYER, {"player"}, {0}, NULL};
+    static struct opponent player = {1, OPPONENT_PLAYER, {"player"}, .strategy = NULL};
     return &player;
 }
 
 struct fleet opponent_deploy(const struct opponent *opponent, uint64_t seed)
 {
+    if (opponent->kind == OPPONENT_SCRIPT)
+        return opponent->config.fleet;
     struct fleet fleet = {0};
     struct rng rng = rng_start(seed, STREAM_ENEMY_FLEET);
     (opponent->strategy ? opponent->strategy->deploy : fleet_complete)(&fleet, &rng);
     return fleet;
 }
 
-struct knowledge knowledge_of(const struct board *board)
-{
-    struct knowledge knowledge = {.fired = board->fired};
-    struct shot sinkings[SHIP_COUNT];
-    int count = board_sinkings(board, sinkings);
-    for (int i = 0, sunk = 0; i < board->hit_count; i++) {
-        bool sinks = sunk < count && sinkings[sunk].square == board->hits[i];
-        knowledge_add_hit(&knowledge, board->hits[i], sinks ? sinkings[sunk++].ship : NO_SHIP);
-    }
-    return knowledge;
-}
-
-int aim_with(const struct strategy *strategy, const struct board *board, struct rng stream)
-{
-    struct knowledge knowledge = knowledge_of(board);
-    return strategy->aim(&knowledge, stream);
-}
-
 int opponent_aim(const struct opponent *opponent, const struct board *board, uint64_t seed)
 {
     if (opponent->strategy)
-        return aim_with(opponent->strategy, board, rng_start(seed, STREAM_ENEMY_SHOTS));
-    const struct shot_list *script = &opponent->script;
+        return strategy_aim_at(opponent->strategy, board, rng_start(seed, STREAM_ENEMY_SHOTS));
+    const struct shot_list *script = &opponent->config.shots;
     return board->shot_count < script->count ? script->squares[board->shot_count] : NO_SQUARE;
 }

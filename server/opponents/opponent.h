@@ -13,12 +13,12 @@ struct opponent {
     uint32_t users;
     enum opponent_kind kind;
     struct name name;
-    struct shot_list script;         /* empty unless it is scripted */
+    struct config config;            /* empty unless it is scripted */
     const struct strategy *strategy; /* NULL unless it is one */
 };
 
 /* A scripted one, with one user. NULL if memory is short. */
-struct opponent *opponent_new(const struct name *name, const struct shot_list *script);
+struct opponent *opponent_new(const struct name *name, const struct config *config);
 
 /* The opponents that need no file, by number from 0; NULL after the last. They are never freed. */
 struct opponent *opponent_built_in(int number);
@@ -34,15 +34,10 @@ struct opponent *opponent_share(struct opponent *opponent);
 /* Takes NULL too. */
 void opponent_release(struct opponent *opponent);
 
-/* The fleet of a built-in opponent. */
+/* Its fleet for a new game. */
 struct fleet opponent_deploy(const struct opponent *opponent, uint64_t seed);
 
 /* Its next shot at `board`, or NO_SQUARE if it holds its fire. */
 int opponent_aim(const struct opponent *opponent, const struct board *board, uint64_t seed);
-
-/* What whoever fires at `board` has been told. This is the one door from a board to a strategy. */
-struct knowledge knowledge_of(const struct board *board);
-
-int aim_with(const struct strategy *strategy, const struct board *board, struct rng stream);
 
 #endif

@@ -126,26 +126,22 @@ static bool parse_as_last(struct opponents *opponents, const struct name *name, 
     struct complaint complaint = {name->text, why};
     if (!config_parse(text, &config, &(struct config_listener){complain, &complaint, false}))
         return false;
-    struct opponent *opponent = opponent_new(name, &config.shots);
+    struct opponent *opponent = opponent_new(name, &config);
     if (!opponent)
         return REFUSE(why, ERR_BUSY, SHORT_OF_MEMORY);
     opponent_release(opponents->last.opponent);
     opponents->last.opponent = opponent;
-    opponents->last.fleet = config.fleet;
     opponents->last.text.length = text.length;
     memcpy(opponents->last.text.bytes, text.start, text.length);
     return true;
 }
 
-bool opponents_load(struct opponents *opponents, const struct name *name, uint64_t seed,
-                    struct opponent **opponent, struct fleet *fleet, struct refusal *why)
+struct opponent *opponents_load(struct opponents *opponents, const struct name *name,
+                                struct refusal *why)
 {
     struct opponent *built_in = name->text[0] != '\0' ? opponent_find_built_in(name) : NULL;
-    if (built_in) {
-        *opponent = opponent_share(built_in);
-        *fleet = opponent_deploy(built_in, seed);
-        return true;
-    }
+    if (built_in)
+        return built_in;
     struct name wanted = *name;
     if (wanted.text[0] == '\0')
         text_to_name(text_of(opponents_default(opponents)), &wanted);
@@ -154,11 +150,7 @@ bool opponents_load(struct opponents *opponents, const struct name *name, uint64
         read_config(opponents, &wanted, &text, why) &&
         (is_last(opponents, &wanted, text) || parse_as_last(opponents, &wanted, text, why));
     spare_hold(&opponents->spare);
-    if (ready) {
-        *opponent = opponent_share(opponents->last.opponent);
-        *fleet = opponents->last.fleet;
-    } else if (why->code == ERR_BAD_CONFIG) {
+    if (!ready && why->code == ERR_BAD_CONFIG)
         log_throttled("refused the config file of %s", why->sentence);
-    }
-    return ready;
+    return ready ? opponents->last.opponent : NULL;
 }

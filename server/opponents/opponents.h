@@ -15,7 +15,6 @@ struct opponents {
     /* A config is read for each game, but parsed only if it differs from the last sound one. */
     struct {
         struct opponent *opponent; /* or NULL */
-        struct fleet fleet;
         struct config_text text;
     } last;
 };
@@ -37,9 +36,9 @@ const char *opponents_default(const struct opponents *opponents);
 /* Calls `visit` for each opponent: the built-in ones, then the folder's. */
 void opponents_list(struct opponents *opponents, opponents_visitor *visit, void *context);
 
-/* Finds an opponent and its fleet for a new game, reading its file afresh. An empty name stands
- * for the default. The caller must release the opponent. */
-bool opponents_load(struct opponents *opponents, const struct name *name, uint64_t seed,
-                    struct opponent **opponent, struct fleet *fleet, struct refusal *why);
+/* Finds the opponent for a new game, reading its file afresh. An empty name stands for the default.
+ * The result lasts until the next call, unless it is shared. NULL is a refusal. */
+struct opponent *opponents_load(struct opponents *opponents, const struct name *name,
+                                struct refusal *why);
 
 #endif

@@ -224,3 +224,10 @@ unsigned socket_milliseconds_since_sending(int socket)
     getsockopt(socket, IPPROTO_TCP, TCP_INFO, &info, &(socklen_t){sizeof info});
     return info.tcpi_last_data_sent;
 }
+
+void socket_say_last_words(int socket, struct text line)
+{
+    send(socket, line.start, line.length, MSG_NOSIGNAL);
+    shutdown(socket, SHUT_WR);
+    socket_discard_input(socket);
+}

@@ -2,6 +2,8 @@
 #ifndef SERVER_OS_SOCKETS_H
 #define SERVER_OS_SOCKETS_H
 
+#include "protocol/base/text.h"
+
 #include <netdb.h>
 #include <stdbool.h>
 #include <sys/socket.h>
@@ -30,6 +32,9 @@ struct endpoint socket_remote_end(int socket);
 
 /* Reads once, and drops what came. False once the client has closed, or is gone. */
 bool socket_discard_input(int socket);
+
+/* For a socket that is to be closed at once. */
+void socket_say_last_words(int socket, struct text line);
 
 /* Who the client is, for the limits per address: its IPv4 address, or the first half of its IPv6
  * address, since one machine can take any second half. */

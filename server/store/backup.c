@@ -2,7 +2,7 @@
 
 #include "server/store/draft.h"
 #include "server/store/raw.h"
-#include "server/store/sql.h"
+#include "server/store/store.h"
 
 #include <err.h>
 #include <errno.h>

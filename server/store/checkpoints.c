@@ -1,8 +1,8 @@
 #include "server/store/checkpoints.h"
 
 #include "server/os/log.h"
+#include "server/store/marks.h"
 #include "server/store/raw.h"
-#include "server/store/sql.h"
 
 enum { FRAMES_BETWEEN = 1000, MEBIBYTE = 1 << 20, LARGE_LOG = 8 * MEBIBYTE };
 

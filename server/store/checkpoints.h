@@ -3,18 +3,7 @@
 #ifndef SERVER_STORE_CHECKPOINTS_H
 #define SERVER_STORE_CHECKPOINTS_H
 
-#include "protocol/base/clock.h"
-
-#include <stdbool.h>
-
-struct store;
-
-struct checkpoints {
-    int frames;      /* in the log, at our last commit */
-    bool is_owed;    /* however short the log is */
-    micros retry_at; /* after one that was held up */
-    int64_t warned;  /* the log's size at the last warning, or 0 */
-};
+#include "server/store/sql.h"
 
 /* Takes over from SQLite, and owes a first checkpoint. */
 void checkpoints_start(struct store *store);

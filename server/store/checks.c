@@ -1,11 +1,9 @@
 #include "server/store/checks.h"
 
-#include "server/store/sql.h"
+#include "server/store/format.h"
 
 #include <err.h>
 #include <stdio.h>
-
-enum { FORMAT_VERSION = 1 };
 
 /* Those with an index. Their sizes are bounded, so a thorough check is quick. */
 static const char *const small_tables[] = {"scores", "results"};
@@ -14,6 +12,8 @@ static const char probes[] =
     "SELECT number FROM games LIMIT 0;"
     "SELECT number, game, name, shots, time FROM scores LIMIT 0;"
     "SELECT number, room, first, second, winner, shots, reason, time FROM results LIMIT 0";
+
+static const char later_probes[] = "SELECT 1 FROM new_moves LIMIT 0; SELECT 1 FROM archive LIMIT 0";
 
 /* False if the check could not be run. A finding is noted as the store's problem. */
 static bool run_check(struct store *store, const char *pragma, bool *sound)
@@ -31,9 +31,9 @@ static bool run_check(struct store *store, const char *pragma, bool *sound)
     return ran;
 }
 
-static bool has_tables(struct store *store)
+static bool has_tables(struct store *store, const char *sql)
 {
-    if (sql_execute(store, probes))
+    if (sql_execute(store, sql))
         return true;
     const char *message = sqlite3_errmsg(store->database);
     if (strstr(message, "no such "))
@@ -53,7 +53,8 @@ bool checks_pass(struct store *store)
             version, FORMAT_VERSION);
     if (version < 1)
         return store_fail(store, "it is damaged (it has no format version); restore a backup");
-    return run_check(store, "PRAGMA quick_check(1)", &sound) && sound && has_tables(store);
+    return run_check(store, "PRAGMA quick_check(1)", &sound) && sound &&
+           has_tables(store, probes) && (version == 1 || has_tables(store, later_probes));
 }
 
 static bool mend_indexes_of(struct store *store, const char *table)
@@ -61,12 +62,12 @@ static bool mend_indexes_of(struct store *store, const char *table)
     char check[64];
     char rebuild[64];
     snprintf(check, sizeof check, "PRAGMA integrity_check(%s)", table);
-    snprintf(rebuild, sizeof rebuild, "BEGIN IMMEDIATE; REINDEX %s", table);
+    snprintf(rebuild, sizeof rebuild, "SAVEPOINT mending; REINDEX %s", table);
     bool sound = false;
     if (!run_check(store, check, &sound) || sound)
         return sound;
     if (sql_execute(store, rebuild) && run_check(store, check, &sound) && sound &&
-        sql_execute(store, "COMMIT")) {
+        sql_execute(store, "RELEASE mending")) {
         warnx("%s: an index of the %s was damaged, and has been rebuilt", store->path, table);
         return true;
     }

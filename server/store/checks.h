@@ -2,7 +2,7 @@
 #ifndef SERVER_STORE_CHECKS_H
 #define SERVER_STORE_CHECKS_H
 
-#include "server/store/store.h"
+#include "server/store/sql.h"
 
 /* Checks the version, the structure of every page, and that the tables are there. Writes nothing.
  */

@@ -1,17 +1,22 @@
 #include "server/store/columns.h"
 
-#include "protocol/wire/cell.h"
+#include "protocol/wire/placing.h"
+#include "protocol/wire/words.h"
 
 static void add_byte(struct column *column, int byte)
 {
     column->bytes[column->length++] = (char)byte;
 }
 
+static void add_text(struct column *column, const char *text)
+{
+    for (; *text != '\0'; text++)
+        add_byte(column, *text);
+}
+
 static void add_cell(struct column *column, struct location location)
 {
-    struct cell_name name = cell_name((struct cell){location.row, location.column});
-    for (const char *c = name.text; *c != '\0'; c++)
-        add_byte(column, *c);
+    add_text(column, location_name(location).text);
 }
 
 static bool take_cell(struct text *text, struct location *location)
@@ -56,49 +61,15 @@ bool read_fleet(struct text text, struct fleet *fleet)
     return text.length == 0;
 }
 
-/* A board forgets the order of its misses, and which squares were fired at twice. Neither
- * matters, as long as the count is right and the latest shot comes last. */
-void write_shots(struct column *column, const struct board *board)
+void add_moves(struct column *column, const struct move *moves, size_t count)
 {
-    bool ends_in_miss = board->last.result == SHOT_MISS;
-    struct squares misses = squares_without(board->fired, board->occupied);
-    if (ends_in_miss)
-        misses = squares_without(misses, squares_from(board->last.square, 1));
-    column->length = 0;
-    while (!squares_are_none(misses))
-        add_byte(column, squares_pop(&misses));
-    for (int i = 0; i < board->hit_count; i++)
-        add_byte(column, board->hits[i]);
-    size_t repeats = board->shot_count - column->length;
-    if (ends_in_miss) {
-        memset(column->bytes + column->length, board->last.square, repeats);
-    } else if (repeats > 0) {
-        memmove(column->bytes + repeats, column->bytes, column->length);
-        memset(column->bytes, column->bytes[repeats], repeats);
-    }
-    column->length = board->shot_count;
+    for (size_t i = 0; i < count; i++, column->length += MOVE_SIZE)
+        put_number(column->bytes + column->length, moves[i].bits, MOVE_SIZE);
 }
 
-bool are_squares(struct text text)
+void write_snapshot(struct column *column, const struct robot_world *world)
 {
-    for (size_t i = 0; i < text.length; i++) {
-        if ((unsigned char)text.start[i] >= BOARD_SQUARES)
-            return false;
-    }
-    return text.length <= BOARD_SQUARES;
-}
-
-bool read_shots(struct text text, struct board *board)
-{
-    if (!are_squares(text))
-        return false;
-    for (size_t i = 0; i < text.length; i++)
-        board_fire(board, text.start[i]);
-    return true;
-}
-
-void write_robots(struct column *column, const struct robot robots[ROBOT_COUNT])
-{
+    const struct robot *robots = world->robots;
     column->length = 0;
     for (const struct robot *robot = robots; robot < robots + ROBOT_COUNT; robot++) {
         if (robot > robots)
@@ -110,10 +81,13 @@ void write_robots(struct column *column, const struct robot robots[ROBOT_COUNT])
         if (robot->protected)
             add_byte(column, '+');
     }
+    add_byte(column, ' ');
+    add_text(column, outcome_words[world->last].text);
 }
 
-bool read_robots(struct text text, struct robot robots[ROBOT_COUNT])
+bool read_snapshot(struct text text, struct robot_world *world)
 {
+    struct robot *robots = world->robots;
     for (struct robot *robot = robots; robot < robots + ROBOT_COUNT; robot++) {
         if (robot > robots && !text_take(&text, ','))
             return false;
@@ -124,5 +98,7 @@ bool read_robots(struct text text, struct robot robots[ROBOT_COUNT])
             return false;
         robot->protected = text_take(&text, '+');
     }
-    return text.length == 0;
+    world->last =
+        (enum robot_outcome)word_find(text_trim(text), outcome_words, ROBOT_OUTCOME_COUNT);
+    return world->last != ROBOT_OUTCOME_COUNT;
 }

@@ -1,5 +1,8 @@
-/* Transactions, and what must hold before one counts as stored. */
-#include "server/store/sql.h"
+#include "server/store/commits.h"
+
+#include "server/store/checkpoints.h"
+#include "server/store/identity.h"
+#include "server/store/marks.h"
 
 /* An overwritten file would feed its pages into our log; the other troubles can wait until after
  * the commit. */

@@ -1,7 +1,6 @@
 #include "server/store/draft.h"
 
 #include "server/os/log.h"
-#include "server/store/sql.h"
 
 #include <err.h>
 #include <errno.h>

@@ -4,7 +4,7 @@
 #define SERVER_STORE_DRAFT_H
 
 #include "server/store/paths.h"
-#include "server/store/store.h"
+#include "server/store/sql.h"
 
 struct draft {
     struct path path;

@@ -1,223 +1,242 @@
 #include "server/store/game_rows.h"
 
+#include "protocol/wire/words.h"
 #include "server/store/columns.h"
-#include "server/store/sql.h"
-
-#include <inttypes.h>
-
-#define COLUMNS                                                                                    \
-    "number, id, game, seed, draws, name, ranked, called_off, verdict, robots, robot_shots, "      \
-    "robot_last, opponent, script, fleet, enemy_fleet, shots, enemy_shots, room, enemy_name, "     \
-    "rival, is_first, pending"
 
 // clang-format off
 enum {
-    NUMBER, ID, GAME, SEED, DRAWS, NAME, RANKED, CALLED_OFF, VERDICT, ROBOTS, ROBOT_SHOTS,
-    ROBOT_LAST, OPPONENT, SCRIPT, FLEET, ENEMY_FLEET, SHOTS, ENEMY_SHOTS, ROOM, ENEMY_NAME,
-    RIVAL, IS_FIRST, PENDING
+    NUMBER, GAME, RULES, OPPONENT, SCRIPT, ROOM, RANKED, CALLED_OFF, AT_FAULT, FORGOTTEN, MOVES,
+    ROUNDS_LOST, SNAPSHOT, FIRST_SEAT
 };
+enum { ID, NAME, SEED, DRAWS, FLEET, SEAT_COLUMNS };
 // clang-format on
 
-/* The file has words, so that it does not depend on the numbers of any enum. */
-static const char *const endings[] = {
-    [ENDING_NONE] = "", [ENDING_RESIGNED] = "resigned", [ENDING_TIMEOUT] = "timeout"};
-static const char *const verdicts[] = {
-    [STATE_WON] = "won", [STATE_LOST] = "lost", [STATE_DRAW] = "draw"};
-static const char *const outcomes[] = {[ROBOT_NO_SHOT] = "",
-                                       [ROBOT_MISS] = "miss",
-                                       [ROBOT_JUMPED] = "jumped",
-                                       [ROBOT_TERMINATED] = "terminated",
-                                       [ROBOT_COLLIDED] = "collided"};
+static int of_seat(int side, int column)
+{
+    return FIRST_SEAT + side * SEAT_COLUMNS + column;
+}
 
 /* What is bound must last until the statement has run. */
 struct encoded {
-    struct column fleets[2];
-    struct column shots[2];
+    struct column moves;
+    struct column boards[SIDE_COUNT];
 };
 
-static void set_number(sqlite3_stmt *save, int column, int64_t number)
+/* Both leave NULL for nothing. */
+static void set_number(sqlite3_stmt *insert, int column, uint64_t number)
 {
-    sqlite3_bind_int64(save, column + 1, number);
+    if (number != 0)
+        sqlite3_bind_int64(insert, column + 1, (int64_t)number);
 }
 
-static void set_text(sqlite3_stmt *save, int column, struct text text)
+static void set_text(sqlite3_stmt *insert, int column, struct text text)
 {
     if (text.length > 0)
-        sqlite3_bind_text(save, column + 1, text.start, (int)text.length, SQLITE_STATIC);
+        sqlite3_bind_text(insert, column + 1, text.start, (int)text.length, SQLITE_STATIC);
 }
 
-static void set_blob(sqlite3_stmt *save, int column, struct text bytes)
+static void set_blob(sqlite3_stmt *insert, int column, const void *bytes, size_t length)
 {
-    sqlite3_bind_blob(save, column + 1, bytes.start, (int)bytes.length, SQLITE_STATIC);
+    sqlite3_bind_blob(insert, column + 1, bytes, (int)length, SQLITE_STATIC);
 }
 
-static struct text text_in(const struct column *column)
+static void bind_seats(sqlite3_stmt *insert, const struct game *game)
 {
-    return (struct text){column->bytes, column->length};
-}
-
-static void bind_robots(sqlite3_stmt *save, const struct robot_world *world, struct column *robots)
-{
-    write_robots(robots, world->robots);
-    set_text(save, GAME, text_of("robots"));
-    set_text(save, ROBOTS, text_in(robots));
-    set_number(save, ROBOT_SHOTS, (int64_t)world->shots);
-    set_text(save, ROBOT_LAST, text_of(outcomes[world->last]));
-    if (world->resigned) {
-        set_text(save, CALLED_OFF, text_of(endings[ENDING_RESIGNED]));
-        set_text(save, VERDICT, text_of(verdicts[STATE_LOST]));
+    unsigned forgotten = 0;
+    for (int side = 0; side < game_seat_count(game); side++) {
+        const struct seat *seat = &game->seats[side];
+        const struct rng *stream = &game->record.streams[side];
+        set_text(insert, of_seat(side, ID), text_of(seat->id.text));
+        set_text(insert, of_seat(side, NAME), text_of(seat->name.text));
+        sqlite3_bind_int64(insert, of_seat(side, SEED) + 1, (int64_t)stream->seed);
+        set_number(insert, of_seat(side, DRAWS), stream->drawn);
+        forgotten |= seat->forgotten ? side_bit(side) : 0;
     }
+    set_number(insert, FORGOTTEN, forgotten);
 }
 
-static void bind_battleship(sqlite3_stmt *save, const struct game_row *row, struct encoded *encoded)
+static void bind_ending(sqlite3_stmt *insert, enum ending ending, unsigned at_fault)
 {
-    const struct battleship *game = row->battleship;
-    write_fleet(&encoded->fleets[0], &game->own.fleet);
-    write_fleet(&encoded->fleets[1], &game->target.fleet);
-    write_shots(&encoded->shots[0], &game->target);
-    write_shots(&encoded->shots[1], &game->own);
-    set_text(save, GAME, text_of("battleship"));
-    set_text(save, OPPONENT, row->opponent);
-    set_text(save, FLEET, text_in(&encoded->fleets[0]));
-    set_text(save, ENEMY_FLEET, text_in(&encoded->fleets[1]));
-    set_blob(save, SHOTS, text_in(&encoded->shots[0]));
-    set_blob(save, ENEMY_SHOTS, text_in(&encoded->shots[1]));
-    if (row->scripted)
-        set_blob(save, SCRIPT, row->script);
-    if (game->called_off) {
-        set_text(save, CALLED_OFF, text_of(endings[game->called_off]));
-        set_text(save, VERDICT, text_of(verdicts[game->verdict]));
+    set_text(insert, CALLED_OFF, text_of(ending_words[ending].text));
+    set_number(insert, AT_FAULT, at_fault);
+}
+
+static void bind_robots(sqlite3_stmt *insert, const struct robot_world *world,
+                        struct column *snapshot)
+{
+    write_snapshot(snapshot, world);
+    set_text(insert, SNAPSHOT, column_text(snapshot));
+    if (world->resigned)
+        bind_ending(insert, ENDING_RESIGNED, side_bit(FIRST_SIDE));
+}
+
+static void bind_battleship(sqlite3_stmt *insert, const struct game *game, struct column *fleets)
+{
+    const struct battleship *battleship = &game->record.battleship;
+    const struct shot_list *script = &game->opponent->config.shots;
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        write_fleet(&fleets[side], &battleship->boards[side].fleet);
+        set_text(insert, of_seat(side, FLEET), column_text(&fleets[side]));
     }
+    set_text(insert, OPPONENT, text_of(game->opponent->name.text));
+    if (game->opponent->kind == OPPONENT_SCRIPT) /* a finished game needs no more of it */
+        set_blob(insert, SCRIPT, script->squares,
+                 battleship_is_over(battleship) ? 0 : script->count);
+    if (game->match)
+        set_text(insert, ROOM, text_of(game->match->room.text));
+    bind_ending(insert, battleship->called_off, battleship->at_fault);
 }
 
-static void bind_seat(sqlite3_stmt *save, const struct game_row *row)
+bool game_row_write(struct store *store, sqlite3_stmt *insert, int64_t number,
+                    const struct game *game)
 {
-    set_text(save, ROOM, row->room);
-    set_text(save, ENEMY_NAME, row->enemy);
-    set_text(save, RIVAL, row->rival);
-    set_number(save, IS_FIRST, row->is_first);
-    if (row->pending != NO_SQUARE)
-        set_number(save, PENDING, row->pending);
-}
-
-bool store_save_game(struct store *store, const struct game_row *row)
-{
-    sqlite3_stmt *save = sql_statement(store, SQL_SAVE_GAME,
-                                       "REPLACE INTO games (" COLUMNS
-                                       ") VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)");
+    const struct record *record = &game->record;
     struct encoded encoded;
-    set_number(save, NUMBER, row->number);
-    set_text(save, ID, row->id);
-    set_number(save, SEED, (int64_t)row->rng.seed);
-    set_number(save, DRAWS, row->rng.drawn);
-    set_text(save, NAME, row->player);
-    set_number(save, RANKED, row->ranked);
-    if (row->robots)
-        bind_robots(save, row->robots, &encoded.fleets[0]);
+    encoded.moves.length = 0;
+    add_moves(&encoded.moves, record->moves, record->move_count);
+    sqlite3_bind_int64(insert, NUMBER + 1, number);
+    set_text(insert, GAME, text_of(kind_words[record->kind].text));
+    set_number(insert, RANKED, game->ranked);
+    set_blob(insert, MOVES, encoded.moves.bytes, encoded.moves.length);
+    set_number(insert, ROUNDS_LOST, record_rounds_lost(record));
+    bind_seats(insert, game);
+    if (record->kind == KIND_ROBOTS)
+        bind_robots(insert, &record->robots, encoded.boards);
     else
-        bind_battleship(save, row, &encoded);
-    if (row->room.length > 0)
-        bind_seat(save, row);
-    return sql_run(store, save);
+        bind_battleship(insert, game, encoded.boards);
+    return sql_run(store, insert);
 }
 
-bool store_delete_game(struct store *store, int64_t number)
+static uint64_t number_in(sqlite3_stmt *row, int column)
 {
-    sqlite3_stmt *delete =
-        sql_statement(store, SQL_DELETE_GAME, "DELETE FROM games WHERE number = ?");
-    sqlite3_bind_int64(delete, 1, number);
-    return sql_run(store, delete);
+    return (uint64_t)sqlite3_column_int64(row, column);
 }
 
-/* The place of a column's word among `words`, or -1. */
-static int find_word(sqlite3_stmt *load, int column, const char *const *words, size_t count)
+static bool read_name(sqlite3_stmt *row, int column, struct name *name)
 {
-    struct text word = sql_column(load, column);
-    for (size_t i = 0; i < count; i++) {
-        if (words[i] && text_is(word, words[i]))
-            return (int)i;
+    struct text text = sql_column(row, column);
+    return text.length == 0 || text_to_name(text, name);
+}
+
+static bool read_robots(sqlite3_stmt *row, struct record *record, struct text moves)
+{
+    record->streams[FIRST_SIDE].stream = STREAM_ROBOTS;
+    for (; moves.length > 0; text_skip(&moves, MOVE_SIZE)) {
+        struct move move = get_move(moves.start);
+        if (!location_within(move_location(move), FIELD_SIDE) ||
+            move_outcome(move) == ROBOT_NO_SHOT || move_outcome(move) >= ROBOT_OUTCOME_COUNT)
+            return false;
+        record->moves[record->move_count++] = move;
     }
-    return -1;
+    record->robots =
+        (struct robot_world){.shots = number_in(row, ROUNDS_LOST) + record->move_count};
+    return read_snapshot(sql_column(row, SNAPSHOT), &record->robots);
 }
 
-static bool load_robots(sqlite3_stmt *load, struct robot_world *world)
+static struct opponent *share_script(struct row_reader *reader, const struct name *name,
+                                     struct text squares)
 {
-    int last = find_word(load, ROBOT_LAST, outcomes, COUNT_OF(outcomes));
-    *world = (struct robot_world){.shots = (uint64_t)sqlite3_column_int64(load, ROBOT_SHOTS),
-                                  .last = last < 0 ? ROBOT_NO_SHOT : (enum robot_outcome)last,
-                                  .resigned = sql_column(load, CALLED_OFF).length > 0};
-    return last >= 0 && read_robots(sql_column(load, ROBOTS), world->robots);
+    struct opponent *last = reader->last_script;
+    if (last && strcmp(last->name.text, name->text) == 0 &&
+        last->config.shots.count == squares.length &&
+        memcmp(last->config.shots.squares, squares.start, squares.length) == 0)
+        return last;
+    struct config config = {.shots.count = (uint8_t)squares.length};
+    for (size_t i = 0; i < squares.length; i++) {
+        if (i == BOARD_SQUARES || (uint8_t)squares.start[i] >= BOARD_SQUARES)
+            return NULL;
+        config.shots.squares[i] = (uint8_t)squares.start[i];
+    }
+    opponent_release(last);
+    return reader->last_script = opponent_new(name, &config);
 }
 
-static bool load_battleship(sqlite3_stmt *load, struct battleship *game)
+static struct opponent *find_opponent(struct row_reader *reader, sqlite3_stmt *row)
 {
-    *game = (struct battleship){.practice = text_is(sql_column(load, OPPONENT), "practice")};
-    int ending = find_word(load, CALLED_OFF, endings, COUNT_OF(endings));
-    int verdict = find_word(load, VERDICT, verdicts, COUNT_OF(verdicts));
-    if (ending < 0 || (ending != ENDING_NONE) != (verdict >= 0) ||
-        !read_fleet(sql_column(load, FLEET), &game->own.fleet) ||
-        !read_fleet(sql_column(load, ENEMY_FLEET), &game->target.fleet) ||
-        !read_shots(sql_column(load, SHOTS), &game->target) ||
-        !read_shots(sql_column(load, ENEMY_SHOTS), &game->own))
+    struct name name;
+    if (!text_to_name(sql_column(row, OPPONENT), &name))
+        return NULL;
+    return sqlite3_column_type(row, SCRIPT) == SQLITE_NULL
+               ? opponent_find_built_in(&name)
+               : share_script(reader, &name, sql_column(row, SCRIPT));
+}
+
+static bool read_battleship(struct row_reader *reader, sqlite3_stmt *row, struct game *game,
+                            struct text moves)
+{
+    struct record *record = &game->record;
+    struct battleship *battleship = &record->battleship;
+    struct opponent *opponent = game->match ? opponent_player() : find_opponent(reader, row);
+    if (!opponent)
         return false;
-    if (ending != ENDING_NONE)
-        battleship_call_off(game, (enum game_state)verdict, (enum ending)ending);
-    if (game->own.shot_count < game->target.shot_count) /* the enemy has stopped firing */
-        game->own.last = (struct shot){SHOT_NONE, 0, 0};
-    return squares_count(game->target.fired) == game->target.shot_count &&
-           game->own.shot_count <= game->target.shot_count;
+    game->opponent = opponent_share(opponent);
+    battleship->practice = opponent->kind == OPPONENT_PRACTICE;
+    battleship->simultaneous = game->match != NULL;
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        if (!read_fleet(sql_column(row, of_seat(side, FLEET)), &battleship->boards[side].fleet))
+            return false;
+    }
+    for (; moves.length > 0; text_skip(&moves, MOVE_SIZE)) {
+        if (!record_fire_again(record, get_move(moves.start)))
+            return false;
+    }
+    uint64_t lost = number_in(row, ROUNDS_LOST);
+    record->unordered_rounds = (uint16_t)lost;
+    return lost <= record_rounds(record) &&
+           (game->match || fleet_unplaced(&battleship->boards[SECOND_SIDE].fleet) == 0);
 }
 
-static struct game_row load_common(sqlite3_stmt *load)
+static bool read_ending(sqlite3_stmt *row, struct record *record)
 {
-    bool has_pending = sqlite3_column_type(load, PENDING) != SQLITE_NULL;
-    bool scripted = sqlite3_column_type(load, SCRIPT) != SQLITE_NULL;
-    return (struct game_row){
-        .number = sqlite3_column_int64(load, NUMBER),
-        .id = sql_column(load, ID),
-        .rng = {.seed = (uint64_t)sqlite3_column_int64(load, SEED),
-                .drawn = (uint32_t)sqlite3_column_int64(load, DRAWS)},
-        .player = sql_column(load, NAME),
-        .ranked = sqlite3_column_int(load, RANKED),
-        .opponent = sql_column(load, OPPONENT),
-        .scripted = scripted,
-        .script = sql_column(load, SCRIPT),
-        .room = sql_column(load, ROOM),
-        .enemy = sql_column(load, ENEMY_NAME),
-        .rival = sql_column(load, RIVAL),
-        .is_first = sqlite3_column_int(load, IS_FIRST),
-        .pending = has_pending ? sqlite3_column_int(load, PENDING) : NO_SQUARE,
-    };
-}
-
-static bool load_game(sqlite3_stmt *load, bool (*take)(void *, const struct game_row *),
-                      void *context)
-{
-    struct game_row row = load_common(load);
-    struct robot_world robots;
-    struct battleship battleship;
-    if (text_is(sql_column(load, GAME), "robots") && load_robots(load, &robots))
-        row.robots = &robots;
-    else if (text_is(sql_column(load, GAME), "battleship") && load_battleship(load, &battleship))
-        row.battleship = &battleship;
-    else
+    int ending = word_find(sql_column(row, CALLED_OFF), ending_words, ENDING_COUNT);
+    if (ending == ENDING_NONE)
+        return true;
+    uint64_t at_fault = number_in(row, AT_FAULT);
+    if (ending == ENDING_COUNT || at_fault == 0 || at_fault >= side_bit(SIDE_COUNT))
         return false;
-    row.rng.stream = row.robots ? STREAM_ROBOTS : STREAM_OWN_FLEET;
-    return are_squares(row.script) && row.pending >= NO_SQUARE && row.pending < BOARD_SQUARES &&
-           take(context, &row);
+    record_call_off(record, (unsigned)at_fault, (enum ending)ending);
+    return true;
 }
 
-bool store_load_games(struct store *store, bool (*take)(void *context, const struct game_row *row),
-                      void *context)
+static bool read_record(struct row_reader *reader, sqlite3_stmt *row, struct game *game)
 {
-    sqlite3_stmt *load =
-        sql_statement(store, SQL_LOAD_GAMES, "SELECT " COLUMNS " FROM games ORDER BY number");
-    int status = sqlite3_step(load);
-    while (status == SQLITE_ROW && load_game(load, take, context))
-        status = sqlite3_step(load);
-    if (status == SQLITE_ROW)
-        store_fail(store,
-                   "game number %" PRId64 " in it is damaged; restore a backup, or delete that row",
-                   (int64_t)sqlite3_column_int64(load, NUMBER));
-    return sql_finish(store, load, status) && status == SQLITE_DONE;
+    struct record *record = &game->record;
+    struct text moves = sql_column(row, MOVES);
+    record_start_battleship(record, 0, 0);
+    record->kind = (uint8_t)kind_find(sql_column(row, GAME));
+    if (sqlite3_column_type(row, RULES) != SQLITE_NULL || moves.length % MOVE_SIZE != 0 ||
+        moves.length / MOVE_SIZE > MOVES_KEPT || !record_reserve(record, moves.length / MOVE_SIZE))
+        return false;
+    if (record->kind == KIND_ROBOTS)
+        return !game->match && read_robots(row, record, moves) && read_ending(row, record);
+    return record->kind == KIND_BATTLESHIP && read_battleship(reader, row, game, moves) &&
+           read_ending(row, record);
+}
+
+static bool read_seat(sqlite3_stmt *row, struct seat *seat)
+{
+    struct record *record = record_of(seat);
+    struct text id = sql_column(row, of_seat(seat->side, ID));
+    record->streams[seat->side].seed = number_in(row, of_seat(seat->side, SEED));
+    record->streams[seat->side].drawn = (uint32_t)number_in(row, of_seat(seat->side, DRAWS));
+    seat->forgotten = number_in(row, FORGOTTEN) & side_bit(seat->side);
+    return read_name(row, of_seat(seat->side, NAME), &seat->name) &&
+           (game_id_parse(id, &seat->id) || (id.length == 0 && seat->forgotten)) &&
+           (!seat->forgotten || record_is_over(record));
+}
+
+struct game *game_row_read(struct row_reader *reader, sqlite3_stmt *row)
+{
+    struct name room = {{0}};
+    struct game *game = read_name(row, ROOM, &room)
+                            ? game_new(room.text[0] != '\0' ? &room : NULL, reader->prefix_size)
+                            : NULL;
+    if (!game)
+        return NULL;
+    game->ranked = number_in(row, RANKED) != 0;
+    if (read_record(reader, row, game) && read_seat(row, &game->seats[FIRST_SIDE]) &&
+        (!game->match || read_seat(row, &game->seats[SECOND_SIDE])))
+        return game;
+    game_release(game);
+    return NULL;
 }

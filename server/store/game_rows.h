@@ -1,36 +1,28 @@
-/* Games in the store. */
+/* A game as a row of the table `games` or `archive`. */
 #ifndef SERVER_STORE_GAME_ROWS_H
 #define SERVER_STORE_GAME_ROWS_H
 
-#include "protocol/base/text.h"
-#include "protocol/rules/battleship.h"
-#include "protocol/rules/robots.h"
-#include "server/store/store.h"
+#include "server/games/game.h"
+#include "server/store/sql.h"
 
-/* All that it takes to go on with a game. It only points to what it is made from. */
-struct game_row {
-    int64_t number;
-    struct text id;
-    struct rng rng;
-    struct text player;
-    bool ranked;
-    const struct robot_world *robots;    /* one of these two */
-    const struct battleship *battleship; /* is NULL */
-    struct text opponent;
-    bool scripted;
-    struct text script; /* squares */
-    struct text room;   /* the rest is for a game in a room */
-    struct text enemy;
-    struct text rival; /* an id, while the match is on */
-    bool is_first;
-    int pending;
+#define GAME_COLUMNS                                                                               \
+    "number, game, rules, opponent, script, room, ranked, called_off, at_fault, forgotten, "       \
+    "moves, "                                                                                      \
+    "rounds_lost, snapshot, first_id, first_name, first_seed, first_draws, first_fleet, "          \
+    "second_id, second_name, second_seed, second_draws, second_fleet"
+#define GAME_VALUES "(" GAME_COLUMNS ") VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)"
+
+/* Runs a statement that ends in GAME_VALUES. */
+bool game_row_write(struct store *store, sqlite3_stmt *insert, int64_t number,
+                    const struct game *game);
+
+/* Starts zeroed, but for `prefix_size`. Release `last_script` in the end. */
+struct row_reader {
+    size_t prefix_size;           /* for game_new */
+    struct opponent *last_script; /* games that follow each other mostly share theirs */
 };
 
-bool store_save_game(struct store *store, const struct game_row *row);
-bool store_delete_game(struct store *store, int64_t number);
-
-/* Calls `take` for each game, oldest first. False if one is damaged, or `take` refuses it. */
-bool store_load_games(struct store *store, bool (*take)(void *context, const struct game_row *row),
-                      void *context);
+/* From a query for GAME_COLUMNS. NULL if the row is damaged, or memory is short. */
+struct game *game_row_read(struct row_reader *reader, sqlite3_stmt *row);
 
 #endif

@@ -2,8 +2,8 @@
 
 #include "server/os/log.h"
 #include "server/store/checkpoints.h"
+#include "server/store/marks.h"
 #include "server/store/raw.h"
-#include "server/store/sql.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -4,19 +4,7 @@
 #ifndef SERVER_STORE_IDENTITY_H
 #define SERVER_STORE_IDENTITY_H
 
-#include "server/store/paths.h"
-
-struct store;
-
-enum whereabouts { IN_PLACE, MOVED, DELETED, OVERWRITTEN, LOG_LOST, INDEX_LOST };
-
-struct identity {
-    struct path given; /* absolute, but with its links */
-    struct stat file;
-    struct stat log;
-    struct stat index;
-    enum whereabouts last_seen;
-};
+#include "server/store/sql.h"
 
 /* Call it once SQLite has opened the log. */
 bool identity_record(struct store *store);

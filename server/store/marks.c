@@ -1,7 +1,6 @@
 #include "server/store/marks.h"
 
 #include "server/store/raw.h"
-#include "server/store/sql.h"
 
 #include <err.h>
 #include <errno.h>

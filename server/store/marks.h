@@ -8,16 +8,7 @@
 #ifndef SERVER_STORE_MARKS_H
 #define SERVER_STORE_MARKS_H
 
-#include <stdbool.h>
-#include <stdint.h>
-
-struct store;
-
-struct marks {
-    uint64_t salt;    /* of the log that was marked last, or 0 */
-    uint32_t latest;  /* the mark that was written then */
-    uint32_t in_file; /* as last seen */
-};
+#include "server/store/sql.h"
 
 /* Before SQLite opens the file: false if the log beside it is not its own. */
 bool marks_check_log(struct store *store);

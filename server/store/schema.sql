@@ -1,36 +1,59 @@
 -- The format of a --data file. A release that changes it raises user_version, and converts
 -- older files; tests/formats/ keeps a file of each version.
-BEGIN IMMEDIATE;
 PRAGMA application_id = 1196573766; -- "GRDF"
-PRAGMA user_version = 1;
+PRAGMA user_version = 2;
 
-CREATE TABLE games (
+-- A move is 16 bits, low byte first. From the lowest bit: the column and the row (5 bits each, from
+-- 0), the seat (0 is the first), 1 if it opens a round, and in Robot World its outcome (1 miss,
+-- 2 jumped, 3 terminated, 4 collided). A shot that waits for the other player's is a move too.
+
+-- A row for each game that can be resumed. The computer has the second seat, with only a fleet.
+CREATE TABLE IF NOT EXISTS games (
     number INTEGER PRIMARY KEY,
-    id TEXT NOT NULL,
-    game TEXT NOT NULL,      -- robots or battleship
-    seed INTEGER NOT NULL,   -- from 2^63 on, less 2^64
-    draws INTEGER NOT NULL,  -- how much of the stream for robots or PLACE random is used
-    name TEXT,
-    ranked INTEGER NOT NULL, -- a win would count as a score
-    called_off TEXT,         -- resigned or timeout
-    verdict TEXT,            -- then won, lost or draw
-    robots TEXT,             -- such as B2+,A5,- : protected, unprotected, terminated
-    robot_shots INTEGER,
-    robot_last TEXT,
+    game TEXT NOT NULL,   -- robots or battleship
+    rules TEXT,           -- NULL for those of the protocol's manual
     opponent TEXT,
-    script BLOB,             -- a byte for each shot: 10 * row + column, from 0
-    fleet TEXT,              -- the ends of A, B, F, S and M, such as A1:E1,B2:B5,-,-,-
-    enemy_fleet TEXT,
-    shots BLOB,              -- as in script; the hits are in order, and the latest shot is last
-    enemy_shots BLOB,
+    script BLOB,          -- a byte for each shot: its square, counted row by row from 0
     room TEXT,
-    enemy_name TEXT,
-    rival TEXT,              -- the other game's id, while the match is on
-    is_first INTEGER,
-    pending INTEGER
+    ranked INTEGER,       -- a win would count as a score
+    called_off TEXT,      -- resigned or timeout
+    at_fault INTEGER,     -- then the seats that did: 1 the first, 2 the second, 3 both
+    forgotten INTEGER,    -- likewise, a seat that can no longer be resumed
+    moves BLOB,           -- as of this row's writing; later ones are in new_moves
+    rounds_lost INTEGER,  -- Battleship has these first rounds out of order, and Robot World lacks them
+    snapshot TEXT,        -- the robots (protected, unprotected, terminated) and the last outcome,
+                          -- after `moves`, such as B2+,A5,-,-,- jumped
+    first_id TEXT,
+    first_name TEXT,
+    first_seed INTEGER,   -- from 2^63 on, less 2^64
+    first_draws INTEGER,  -- how much of the stream for robots or PLACE random is used
+    first_fleet TEXT,     -- the ends of each ship, such as A1:E1,B2:B5,-,-,-
+    second_id TEXT,
+    second_name TEXT,
+    second_seed INTEGER,
+    second_draws INTEGER,
+    second_fleet TEXT
 );
 
-CREATE TABLE scores (
+-- A commit appends all its moves as one row. Each takes 12 bytes, low bytes first: the game's number
+-- (6), how many moves the game had before (4), and the move (2). A row is deleted once each of its
+-- games has been written again, so it may hold moves that `games` has too, or of games that are gone.
+CREATE TABLE IF NOT EXISTS new_moves (
+    number INTEGER PRIMARY KEY, -- rises by one for each move
+    moves BLOB NOT NULL
+);
+
+-- Finished games that have left `games`, in its columns, but numbered in the order of their leaving.
+CREATE TABLE IF NOT EXISTS archive (
+    number INTEGER PRIMARY KEY,
+    game TEXT NOT NULL, rules TEXT, opponent TEXT, script BLOB, room TEXT, ranked INTEGER,
+    called_off TEXT, at_fault INTEGER, forgotten INTEGER, moves BLOB, rounds_lost INTEGER,
+    snapshot TEXT,
+    first_id TEXT, first_name TEXT, first_seed INTEGER, first_draws INTEGER, first_fleet TEXT,
+    second_id TEXT, second_name TEXT, second_seed INTEGER, second_draws INTEGER, second_fleet TEXT
+);
+
+CREATE TABLE IF NOT EXISTS scores (
     number INTEGER PRIMARY KEY, -- rises with time
     game TEXT NOT NULL,
     name TEXT NOT NULL,
@@ -38,9 +61,9 @@ CREATE TABLE scores (
     time TEXT NOT NULL,
     UNIQUE (game, name)
 );
-CREATE INDEX scores_by_rank ON scores (game, shots);
+CREATE INDEX IF NOT EXISTS scores_by_rank ON scores (game, shots);
 
-CREATE TABLE results (
+CREATE TABLE IF NOT EXISTS results (
     number INTEGER PRIMARY KEY, -- rises with time
     room TEXT NOT NULL,
     first TEXT,
@@ -50,5 +73,4 @@ CREATE TABLE results (
     reason TEXT NOT NULL,
     time TEXT NOT NULL
 );
-CREATE INDEX results_by_room ON results (room);
-COMMIT;
+CREATE INDEX IF NOT EXISTS results_by_room ON results (room);

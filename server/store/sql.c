@@ -55,6 +55,12 @@ bool sql_run(struct store *store, sqlite3_stmt *statement)
     return sql_finish(store, statement, sqlite3_step(statement));
 }
 
+bool sql_run_with(struct store *store, sqlite3_stmt *statement, int64_t number)
+{
+    sqlite3_bind_int64(statement, 1, number);
+    return sql_run(store, statement);
+}
+
 struct text sql_column(sqlite3_stmt *statement, int column)
 {
     const char *bytes = sqlite3_column_blob(statement, column);

@@ -1,12 +1,10 @@
-/* The open store and its prepared statements, for the files of this folder only. */
+/* The open store and its prepared statements. */
 #ifndef SERVER_STORE_SQL_H
 #define SERVER_STORE_SQL_H
 
+#include "protocol/base/clock.h"
 #include "protocol/base/text.h"
-#include "server/store/checkpoints.h"
-#include "server/store/identity.h"
-#include "server/store/marks.h"
-#include "server/store/store.h"
+#include "server/store/paths.h"
 
 #include <sqlite3.h>
 
@@ -19,6 +17,13 @@ enum statement {
     SQL_SAVE_GAME,
     SQL_DELETE_GAME,
     SQL_LOAD_GAMES,
+    SQL_APPEND_MOVES,
+    SQL_TRIM_MOVES,
+    SQL_LOAD_MOVES,
+    SQL_ARCHIVE,
+    SQL_TRIM_ARCHIVE,
+    SQL_LOAD_ARCHIVE,
+    SQL_FIND_ARCHIVED,
     SQL_RANK,
     SQL_ADD_SCORE,
     SQL_TRIM_SCORES,
@@ -28,6 +33,32 @@ enum statement {
     SQL_LIST_RESULTS,
     SQL_LIST_ROOM_RESULTS,
     SQL_COUNT,
+};
+
+/* See identity.h. */
+enum whereabouts { IN_PLACE, MOVED, DELETED, OVERWRITTEN, LOG_LOST, INDEX_LOST };
+
+struct identity {
+    struct path given; /* absolute, but with its links */
+    struct stat file;
+    struct stat log;
+    struct stat index;
+    enum whereabouts last_seen;
+};
+
+/* See marks.h. */
+struct marks {
+    uint64_t salt;    /* of the log that was marked last, or 0 */
+    uint32_t latest;  /* the mark that was written then */
+    uint32_t in_file; /* as last seen */
+};
+
+/* See checkpoints.h. */
+struct checkpoints {
+    int frames;      /* in the log, at our last commit */
+    bool is_owed;    /* however short the log is */
+    micros retry_at; /* after one that was held up */
+    int64_t warned;  /* the log's size at the last warning, or 0 */
 };
 
 struct store {
@@ -47,10 +78,6 @@ struct store {
     char problem[PATH_MAX + 256];
 };
 
-/* Opens a file that exists and is sound, and that a server may have open too. Else as store_open.
- */
-struct store *store_open_to_read(const char *path);
-
 bool sql_execute(struct store *store, const char *sql);
 bool sql_ask_number(struct store *store, const char *sql, int *number);
 
@@ -66,11 +93,17 @@ bool sql_finish(struct store *store, sqlite3_stmt *statement, int status);
 /* Runs a statement that gives no rows. */
 bool sql_run(struct store *store, sqlite3_stmt *statement);
 
+/* Likewise, with its first parameter. */
+bool sql_run_with(struct store *store, sqlite3_stmt *statement, int64_t number);
+
 /* Text or a blob; empty for NULL. */
 struct text sql_column(sqlite3_stmt *statement, int column);
 
 /* Both note a problem, and are false. */
 bool sql_fail(struct store *store);
 bool store_fail(struct store *store, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Why the last call on the store failed. */
+const char *store_problem(const struct store *store);
 
 #endif

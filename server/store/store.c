@@ -1,8 +1,13 @@
-/* Opening and closing. */
+#include "server/store/store.h"
+
+#include "server/store/checkpoints.h"
 #include "server/store/checks.h"
+#include "server/store/commits.h"
 #include "server/store/draft.h"
+#include "server/store/format.h"
+#include "server/store/identity.h"
+#include "server/store/marks.h"
 #include "server/store/raw.h"
-#include "server/store/sql.h"
 
 #include <err.h>
 #include <errno.h>
@@ -12,11 +17,6 @@
 #include <unistd.h>
 
 enum { START_PATIENCE_MILLISECONDS = 2000 };
-
-/* The Makefile turns schema.sql into this list of bytes. */
-static const char schema[] = {
-#include "server/store/schema.sql.inc"
-    0};
 
 static bool open_file(struct store *store, int flags)
 {
@@ -71,7 +71,8 @@ static bool open_database(struct store *store, const char *name)
     /* Closing would fold a crashed server's log into a file that we may yet refuse. */
     keep_log_at_close(store, has_log(store));
     sqlite3_busy_timeout(store->database, START_PATIENCE_MILLISECONDS);
-    return sql_execute(store, "PRAGMA temp_store = MEMORY");
+    /* Some builds would write zeros over each freed page. */
+    return sql_execute(store, "PRAGMA temp_store = MEMORY; PRAGMA secure_delete = FAST");
 }
 
 static bool open_to_serve(struct store *store)
@@ -80,7 +81,7 @@ static bool open_to_serve(struct store *store)
     return (!store->path || claim_file(store)) &&
            open_database(store, store->path ? store->real.text : ":memory:") &&
            sql_ask_number(store, "PRAGMA page_count", &pages) &&
-           (pages == 0 ? sql_execute(store, schema) : checks_pass(store));
+           (pages == 0 ? format_create(store) : checks_pass(store) && format_convert(store));
 }
 
 /* Unless it is told that a file cannot change, SQLite needs to make files beside it. */
@@ -141,8 +142,9 @@ bool store_accept(struct store *store)
 {
     if (!store->path)
         return true;
-    if (!checks_mend_indexes(store) || !keep_private(store, "") || !keep_private(store, "-wal") ||
-        !keep_private(store, "-shm") || !open_log(store) || !identity_record(store))
+    if (!checks_mend_indexes(store) || !format_commit(store) || !keep_private(store, "") ||
+        !keep_private(store, "-wal") || !keep_private(store, "-shm") || !open_log(store) ||
+        !identity_record(store))
         return false;
     store->is_served = true;
     sqlite3_busy_timeout(store->database, 0); /* from here on, the loop must never wait */

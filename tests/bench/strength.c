@@ -33,7 +33,7 @@ static double time_move(const struct strategy *strategy, const struct board *boa
                         int *square)
 {
     double start = now_in_micros();
-    *square = aim_with(strategy, board, rng_start(seed, STREAM_ENEMY_SHOTS));
+    *square = strategy_aim_at(strategy, board, rng_start(seed, STREAM_ENEMY_SHOTS));
     return now_in_micros() - start;
 }
 

@@ -1,9 +1,9 @@
 /* Every command gets exactly one well-formed reply. The lines go to two clients of one small
- * server: a line that starts with '@' switches client, '+' lets time pass, and '=' resumes the
- * latest game, whose id a fuzzer could never guess. */
+ * server: a line that starts with '@' switches client, '+' lets time pass, and '=' adds the id of
+ * the latest game, which a fuzzer could never guess; alone, it resumes that. */
 #include "protocol/wire/answer.h"
 #include "protocol/wire/framer.h"
-#include "server/session/session.h"
+#include "server/commands/commands.h"
 #include "tests/fuzz/targets.h"
 
 struct client {
@@ -54,16 +54,26 @@ static void run(struct client *client, struct text line)
         restart(client, client->session.referee);
     }
     client->unanswered += text_without_comment(line).length > 0;
-    session_run(&client->session, line);
+    commands_run(&client->session, line);
     check_replies(client);
     if (client->session.ended)
         restart(client, client->session.referee);
 }
 
+static struct text with_id(struct text line, const struct game_id *id)
+{
+    static char filled[LINE_LIMIT];
+    if (!text_take(&line, '='))
+        return line;
+    snprintf(filled, sizeof filled, "%s %s", line.length > 0 ? text_quote(line).text : "RESUME",
+             id->text);
+    return text_of(filled);
+}
+
 static void run_all(struct referee *referee, struct client clients[2], struct text input)
 {
     struct client *client = clients;
-    char resume[64] = "RESUME none";
+    struct game_id id = {"none"};
     struct framer framer = {0};
     char line[LINE_LIMIT];
     while (input.length > 0) {
@@ -76,9 +86,9 @@ static void run_all(struct referee *referee, struct client clients[2], struct te
             referee->now += 50 * SECOND;
             referee_tick(referee);
         }
-        run(client, text_take(&frame.text, '=') ? text_of(resume) : frame.text);
-        if (client->session.game)
-            snprintf(resume, sizeof resume, "RESUME %s", client->session.game->id.text);
+        run(client, with_id(frame.text, &id));
+        if (client->session.player.seat)
+            id = client->session.player.seat->id;
     }
 }
 
@@ -97,10 +107,9 @@ void fuzz_commands(struct text input)
 {
     static struct referee referee;
     struct referee_settings settings = {
-        .game_ttl = 100 * SECOND, .move_time = 20 * SECOND, .max_games = 3};
+        .game_ttl = 100 * SECOND, .move_time = 20 * SECOND, .max_games = 3, .archive_limit = 2};
     HOLDS(referee_open(&referee, &settings, 0));
-    referee.wake = on_wake;
-    referee.has_left = has_left;
+    commands_attach(&referee, (struct transport){on_wake, has_left, NULL});
     struct client clients[2];
     for (size_t i = 0; i < COUNT_OF(clients); i++)
         restart(&clients[i], &referee);

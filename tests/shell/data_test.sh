@@ -77,9 +77,9 @@ test_a_file_that_is_not_ours_is_refused() {
 test_a_newer_file_is_refused_even_after_a_crash() {
     start_server --data "$scratch/games.db"
     gridfire send 'NEW robots'
-    sqlite3 "$scratch/games.db" 'PRAGMA user_version = 2'
+    sqlite3 "$scratch/games.db" 'PRAGMA user_version = 99'
     kill_server
-    is_refused "$scratch/games.db" 'version 2, from a newer Gridfire'
+    is_refused "$scratch/games.db" 'version 99, from a newer Gridfire'
 }
 
 test_a_damaged_file_is_refused() {

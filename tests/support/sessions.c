@@ -41,8 +41,7 @@ void open_referee(struct referee_settings settings)
     settings.move_time = settings.move_time ? settings.move_time : 120 * SECOND;
     settings.max_games = settings.max_games ? settings.max_games : 1000000;
     REQUIRE(referee_open(&referee, &settings, SECOND));
-    referee.wake = count_wake;
-    referee.has_left = never_leaves;
+    commands_attach(&referee, (struct transport){count_wake, never_leaves, NULL});
     wakes = 0;
     is_open = true;
 }
@@ -81,7 +80,7 @@ const char *heard(struct session *session)
 const char *ask(struct session *session, const char *line)
 {
     opponents_note_input(&referee.opponents);
-    session_run(session, text_of(line));
+    commands_run(session, text_of(line));
     return heard(session);
 }
 
@@ -94,7 +93,7 @@ void pass_time(micros time)
 
 void seed_entropy(struct rng *rng)
 {
-    struct entropy *entropy = &referee.entropy;
+    struct entropy *entropy = &referee.table.entropy;
     for (; entropy->left < sizeof entropy->pool; entropy->left++)
         entropy->pool[entropy->left] = (unsigned char)rng_next(rng);
 }
@@ -102,4 +101,9 @@ void seed_entropy(struct rng *rng)
 const char *fire_at(struct session *session, int square)
 {
     return ask(session, format("FIRE %s", square_name(square).text));
+}
+
+struct board *board_of(const struct session *session, int side)
+{
+    return &record_of(session->player.seat)->battleship.boards[side];
 }

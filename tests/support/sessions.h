@@ -2,13 +2,14 @@
 #ifndef TESTS_SUPPORT_SESSIONS_H
 #define TESTS_SUPPORT_SESSIONS_H
 
-#include "server/session/session.h"
+#include "server/commands/commands.h"
 #include "tests/support/testing.h"
 
 extern struct referee referee;
 extern int wakes; /* how often a waiting command has been answered */
 
-/* Closes the last referee, if any, and opens one. Settings left at zero get the defaults. */
+/* Closes the last referee, if any, and opens one. Settings left at zero get the defaults,
+ * but for the archive. */
 void open_referee(struct referee_settings settings);
 void close_referee(void);
 
@@ -28,5 +29,8 @@ void seed_entropy(struct rng *rng);
 
 /* FIRE at a square of the Battleship board. */
 const char *fire_at(struct session *session, int square);
+
+/* A side's fleet, in the session's game of Battleship. */
+struct board *board_of(const struct session *session, int side);
 
 #endif

@@ -87,26 +87,31 @@ static void check_shot(const struct board *board, int square, int left[SHIP_COUN
 TEST(whole_games_follow_the_rules)
 {
     for (uint64_t seed = 0; seed < 500; seed++) {
-        struct battleship game = {.target.fleet = random_fleet(seed, STREAM_ENEMY_FLEET)};
+        struct battleship game = {.boards[SECOND_SIDE].fleet =
+                                      random_fleet(seed, STREAM_ENEMY_FLEET)};
         struct rng rng = rng_start(seed, STREAM_OWN_FLEET);
-        assert_int_equal(battleship_state(&game), STATE_PLACING);
-        assert_int_equal(battleship_place_randomly(&game, &rng), ALL_SHIPS);
+        assert_int_equal(battleship_state(&game, FIRST_SIDE), STATE_PLACING);
+        assert_int_equal(battleship_place_randomly(&game, FIRST_SIDE, &rng), ALL_SHIPS);
         int theirs[SHIP_COUNT] = {5, 4, 3, 3, 2};
         int ours[SHIP_COUNT] = {5, 4, 3, 3, 2};
-        for (int round = 0; battleship_state(&game) == STATE_PLAYING; round++) {
+        for (int round = 0; battleship_state(&game, FIRST_SIDE) == STATE_PLAYING; round++) {
             assert_true(round < BOARD_SQUARES);
-            battleship_fire(&game, round * 37 % BOARD_SQUARES);
-            check_shot(&game.target, round * 37 % BOARD_SQUARES, theirs);
-            if (battleship_state(&game) == STATE_WON)
+            battleship_fire(&game, FIRST_SIDE, round * 37 % BOARD_SQUARES);
+            check_shot(&game.boards[SECOND_SIDE], round * 37 % BOARD_SQUARES, theirs);
+            if (battleship_state(&game, FIRST_SIDE) == STATE_WON)
                 break;
-            battleship_take_fire(&game, round * 13 % BOARD_SQUARES);
-            check_shot(&game.own, round * 13 % BOARD_SQUARES, ours);
+            battleship_fire(&game, SECOND_SIDE, round * 13 % BOARD_SQUARES);
+            check_shot(&game.boards[FIRST_SIDE], round * 13 % BOARD_SQUARES, ours);
         }
-        bool won = battleship_state(&game) == STATE_WON;
+        bool won = battleship_state(&game, FIRST_SIDE) == STATE_WON;
         struct shot sinkings[SHIP_COUNT];
-        assert_int_equal(board_sinkings(won ? &game.target : &game.own, sinkings), SHIP_COUNT);
-        assert_int_not_equal(board_afloat(won ? &game.own : &game.target), 0);
-        assert_int_equal(game.target.shot_count, game.own.shot_count + won);
+        assert_int_equal(
+            board_sinkings(won ? &game.boards[SECOND_SIDE] : &game.boards[FIRST_SIDE], sinkings),
+            SHIP_COUNT);
+        assert_int_not_equal(
+            board_afloat(won ? &game.boards[FIRST_SIDE] : &game.boards[SECOND_SIDE]), 0);
+        assert_int_equal(game.boards[SECOND_SIDE].shot_count,
+                         game.boards[FIRST_SIDE].shot_count + won);
     }
 }
 

@@ -5,7 +5,7 @@ static struct game_id leave_a_game(bool finished)
 {
     struct session *session = join();
     assert_starts(ask(session, "NEW robots"), "OK new");
-    struct game_id id = session->game->id;
+    struct game_id id = session->player.seat->id;
     if (finished)
         ask(session, "RESIGN");
     session_end(session);
@@ -59,7 +59,7 @@ TEST(every_game_is_found_as_the_table_grows_and_shrinks)
         referee.now++;
     }
     pass_time(GAMES / 2 - 1);
-    assert_int_equal(referee.games.index.count, GAMES / 2);
+    assert_int_equal(referee.table.seat_count, GAMES / 2);
     struct session *session = join();
     for (int i = 0; i < GAMES; i++)
         assert_starts(resume(session, ids[i]), i < GAMES / 2 ? "ERR unknown-id" : "OK resumed");
@@ -72,14 +72,14 @@ TEST(one_tick_expires_only_a_few_games)
         leave_a_game(false);
     referee.now += SECOND;
     referee_tick(&referee);
-    assert_in_range(referee.games.index.count, 1000, 1999);
+    assert_in_range(referee.table.seat_count, 1000, 1999);
     assert_true(referee_deadline(&referee) <= referee.now);
 }
 
 static struct session *join_from(unsigned char host)
 {
     struct session *session = join();
-    session->quota = quotas_connect(&referee.quotas, &(struct client_address){{host}});
+    session->player.quota = quotas_connect(&referee.quotas, &(struct client_address){{host}});
     return session;
 }
 

@@ -1,6 +1,5 @@
 /* Many clients meet, fire, resign, drop, resume and dawdle in a seeded random order. */
 #include "protocol/wire/answer.h"
-#include "server/session/kind.h"
 #include "tests/support/sessions.h"
 
 enum { CLIENTS = 24, STEPS = 150000, MOST_NAMES = 40000 };
@@ -37,12 +36,12 @@ static int number_in(const char *reply, const char *key)
 /* Notes what STATUS says, and that it never takes an ending back. */
 static void look(struct client *client)
 {
-    const struct game *game = client->session->game;
-    if (!game || session_is_waiting(client->session))
+    const struct seat *seat = client->session->player.seat;
+    if (!seat || session_is_waiting(client->session))
         return;
     const char *status = ask(client->session, "STATUS");
-    struct outcome *outcome = &outcomes[strtol(game->player.text, NULL, 10)];
-    outcome->id = game->id;
+    struct outcome *outcome = &outcomes[strtol(seat->name.text, NULL, 10)];
+    outcome->id = seat->id;
     if (strcmp(value_in(status, "reason"), "-") == 0) {
         assert_string_equal(outcome->state, "");
         return;
@@ -57,19 +56,19 @@ static void look(struct client *client)
 
 static const char *choose_command(const struct client *client, struct rng *rng)
 {
-    const struct game *game = client->session->game;
+    const struct seat *seat = client->session->player.seat;
     int roll = rng_below(rng, 1000);
     if (roll < 1)
         return "RESIGN";
-    if (roll < 3 || (!game && roll < 600))
+    if (roll < 3 || (!seat && roll < 600))
         return format(
             "RESUME %s",
             outcomes[names_used - rng_below(rng, names_used < 30 ? names_used + 1 : 30)].id.text);
-    if (roll < 4 || !game || (state_is_over(game_state(game)) && roll < 500)) {
+    if (roll < 4 || !seat || (state_is_over(seat_state(seat)) && roll < 500)) {
         REQUIRE(++names_used < MOST_NAMES);
         return format("NEW battleship room=r%d name=%d wait=%d", roll % 3, names_used, roll % 40);
     }
-    if (game_state(game) == STATE_PLACING)
+    if (seat_state(seat) == STATE_PLACING)
         return "PLACE random";
     return format("FIRE %d,%d", 1 + rng_below(rng, 10), 1 + rng_below(rng, 10));
 }
@@ -81,7 +80,7 @@ static void take_step(struct client *client, struct rng *rng)
         *client = (struct client){join(), 0};
     } else if (!session_is_waiting(client->session)) {
         client->unanswered++;
-        session_run(client->session, text_of(choose_command(client, rng)));
+        commands_run(client->session, text_of(choose_command(client, rng)));
     } else if (rng_below(rng, 200) == 0) {
         session_note_eof(client->session);
     }

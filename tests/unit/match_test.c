@@ -98,7 +98,7 @@ TEST(a_side_that_expires_loses_in_every_phase)
         session_end(bob);
         pass_time(SECOND);
         expect_end(ann, phase, "won", "timeout");
-        assert_int_equal(referee.games.index.count, 1);
+        assert_int_equal(referee.table.seat_count, 1);
     }
 }
 
@@ -109,7 +109,7 @@ TEST(two_sides_that_expire_together_are_judged_by_who_owes_a_shot)
     session_end(bob);
     pass_time(SECOND);
     assert_contains(ask(join(), "RESULTS"), " first=ann second=bob winner=first ");
-    assert_int_equal(referee.games.index.count, 0);
+    assert_int_equal(referee.table.seat_count, 0);
 }
 
 TEST(no_clock_runs_and_no_game_expires_once_the_server_is_stopping)
@@ -121,7 +121,7 @@ TEST(no_clock_runs_and_no_game_expires_once_the_server_is_stopping)
     referee_tick(&referee);
     assert_true(referee_commit(&referee) && referee_deadline(&referee) == NEVER);
     assert_contains(ask(bob, "STATUS"), " time_left=10 reason=-");
-    assert_int_equal(referee.games.index.count, 2);
+    assert_int_equal(referee.table.seat_count, 2);
 }
 
 TEST(a_match_evicts_no_more_games_than_it_must)
@@ -135,13 +135,13 @@ TEST(a_match_evicts_no_more_games_than_it_must)
     ask(bob, "NEW robots");
     ask(join(), "NEW battleship room=r");
     assert_starts(ask(bob, "NEW battleship room=r"), "OK new");
-    assert_int_equal(referee.games.index.count, 3);
+    assert_int_equal(referee.table.seat_count, 3);
 }
 
 TEST(a_shot_outlives_its_connection)
 {
     reach(OPENING_SHOT_WAITS, 0);
-    struct game_id id = ann->game->id;
+    struct game_id id = ann->player.seat->id;
     session_end(ann);
     ann = join();
     assert_contains(ask(ann, format("RESUME %s", id.text)), " pending=J1 ");
@@ -160,14 +160,15 @@ TEST(nothing_that_the_other_side_does_shows_before_the_round)
     ask(ann, "PLACE random");
     ask(ann, "FIRE C3");
     assert_string_equal(ask(bob, "STATUS"), before);
-    assert_lacks(before, ann->game->id.text);
-    assert_true(ann->game->rng.seed != bob->game->rng.seed);
+    assert_lacks(before, ann->player.seat->id.text);
+    assert_true(record_of(ann->player.seat)->streams[0].seed !=
+                record_of(bob->player.seat)->streams[1].seed);
 }
 
 TEST(both_fleets_sunk_in_one_round_is_a_draw)
 {
     reach(BOTH_PLACED, 0);
-    struct squares fleet = fleet_squares(&ann->game->battleship.own.fleet);
+    struct squares fleet = fleet_squares(&board_of(ann, FIRST_SIDE)->fleet);
     while (!squares_are_none(fleet)) {
         int square = squares_pop(&fleet);
         fire_at(ann, square);
@@ -213,7 +214,7 @@ TEST(a_full_table_refuses_the_second_comer_and_keeps_the_first_waiting)
     session_end(other);
     assert_starts(ask(bob, "NEW battleship room=r"), "OK new");
     assert_starts(heard(ann), "OK new");
-    assert_int_equal(referee.games.index.count, 2);
+    assert_int_equal(referee.table.seat_count, 2);
 }
 
 int main(void)

@@ -1,11 +1,12 @@
-#include "server/session/kind.h"
-#include "server/store/records.h"
+#include "server/store/commits.h"
+#include "server/store/scores.h"
+#include "server/store/store.h"
 #include "tests/support/sessions.h"
 
 /* Plays the session's game of Battleship to a win, with just this many misses. */
 static const char *win(struct session *session, int misses)
 {
-    struct squares ships = fleet_squares(&session->game->battleship.target.fleet);
+    struct squares ships = fleet_squares(&board_of(session, SECOND_SIDE)->fleet);
     struct squares water = squares_without(ALL_SQUARES, ships);
     const char *reply = "";
     while (misses-- > 0)
@@ -84,7 +85,7 @@ TEST(a_win_among_robots_counts)
     struct session *session = join();
     ask(session, "NEW robots name=r2");
     int shots = 0;
-    for (; game_state(session->game) == STATE_PLAYING; shots++)
+    for (; seat_state(session->player.seat) == STATE_PLAYING; shots++)
         ask(session, format("FIRE %d,%d", 1 + shots / 5 % 5, 1 + shots % 5));
     assert_starts(ask(session, "SCORES robots"),
                   format("ROW rank=1 name=r2 shots=%d date=", shots));

@@ -15,6 +15,7 @@ static const char *random_command(struct rng *rng)
         "PLACE random",
         "STATUS",
         "REVEAL",
+        "HISTORY",
         "OPPONENTS",
         "RESUME %d",
         "FIRE %d",
@@ -35,7 +36,7 @@ static const char *random_command(struct rng *rng)
 /* Checks the width of the '#' lines, and returns the others with any id blanked out. */
 static const char *for_programs(const char *reply)
 {
-    static char kept[2][4096];
+    static char kept[2][16384];
     static int turn;
     char *end = kept[turn ^= 1];
     for (struct text rest = text_of(reply); rest.length > 0;) {
@@ -65,13 +66,14 @@ TEST(random_commands_keep_the_one_rule_in_both_modes)
     for (int i = 0; i < 30000; i++) {
         const char *command = random_command(&rng);
         struct game before;
-        if (script->game)
-            memcpy(&before, script->game, sizeof before);
+        const struct seat *seat = script->player.seat;
+        if (seat)
+            memcpy(&before, game_of(seat), sizeof before);
         const char *reply = ask(script, command);
         if (regexec(&rule, reply, 0, NULL, 0) != 0)
             FAIL("%s: %s", command, reply);
-        if (reply[0] == 'E' && script->game)
-            assert_memory_equal(&before, script->game, sizeof before);
+        if (reply[0] == 'E' && seat)
+            assert_memory_equal(&before, game_of(seat), sizeof before);
         reply = for_programs(reply);
         assert_string_equal(for_programs(ask(human, command)), reply);
     }

@@ -1,5 +1,5 @@
 /* Games that go through the store, with no socket. */
-#include "server/session/kind.h"
+#include "server/store/store.h"
 #include "tests/support/sessions.h"
 
 #include <sqlite3.h>
@@ -35,8 +35,8 @@ static const char *next_command(int step, struct rng *rng)
                                            "battleship opponent=practice",
                                            "battleship opponent=sniper",
                                            "battleship opponent=expert"};
-    static const char *const others[] = {"PLACE random", "PLACE M A1 A2", "PLACE random", "STATUS",
-                                         "REVEAL"};
+    static const char *const others[] = {"PLACE random", "PLACE M A1 A2", "PLACE random",
+                                         "STATUS",       "HISTORY",       "REVEAL"};
     int side = step / 150 % (int)COUNT_OF(openings) == 0 ? FIELD_SIDE : BOARD_SIDE;
     if (step % 150 == 0)
         return format("NEW %s seed=1844674407370955%04d",
@@ -62,12 +62,12 @@ static uint64_t play(bool restarting)
             digest = digest * 31 + (unsigned char)*c;
         assert_true(referee_commit(&referee));
         if (restarting && (step % 150 < 16 || step % 7 == 0)) {
-            struct game_id id = session->game->id;
+            struct game_id id = session->player.seat->id;
             restart();
             session = resume(id.text);
         }
     }
-    assert_int_equal(referee.games.index.count, 1);
+    assert_int_equal(referee.table.seat_count, 1);
     return digest;
 }
 
@@ -89,7 +89,7 @@ TEST(a_match_survives_with_its_pending_shot_and_a_fresh_clock)
     for (int side = 0; side < 2; side++) {
         ask(sides[side], "PLACE random");
         ask(sides[side], "FIRE A1");
-        ids[side] = sides[side]->game->id;
+        ids[side] = sides[side]->player.seat->id;
     }
     ask(sides[0], "FIRE B2");
     pass_time(119 * SECOND);
@@ -117,7 +117,7 @@ TEST(only_replies_about_a_change_are_held)
     ask(mover, "FIRE A1");
     ask(reader, "STATUS");
     assert_true(mover->unsaved && !reader->unsaved);
-    ask(reader, format("RESUME %s", mover->game->id.text));
+    ask(reader, format("RESUME %s", mover->player.seat->id.text));
     assert_true(reader->unsaved);
 }
 
@@ -145,7 +145,7 @@ TEST(while_commits_fail_nothing_changes_and_no_clock_runs)
     assert_starts(ask(solo, "SCORES robots"), "OK scores");
     heard(ann);
     assert_starts(ask(ann, "PLACE A A1 down"), "ERR storage");
-    struct game_id id = bob->game->id;
+    struct game_id id = bob->player.seat->id;
     session_end(bob);
     referee.now += 5000 * SECOND;
     referee_tick(&referee);
@@ -295,6 +295,67 @@ TEST(a_flipped_bit_in_an_index_is_mended_or_refused)
     }
 }
 
+TEST(a_move_is_appended_and_leaves_its_games_row_alone)
+{
+    start_on_new_file("append.db");
+    struct session *session = join();
+    ask(session, "NEW battleship opponent=hunter");
+    ask(session, "PLACE random");
+    assert_true(referee_commit(&referee));
+    for (int square = 0; square < 10; square++) {
+        fire_at(session, square);
+        assert_true(referee_commit(&referee));
+    }
+    assert_int_equal(ask_file("SELECT count(*) FROM new_moves"), 10);
+    assert_int_equal(ask_file("SELECT length(moves) FROM games"), 0);
+}
+
+/* The sleeper's moves are the oldest in the table when it has to be trimmed. */
+TEST(old_moves_go_into_their_games_rows_and_none_is_lost)
+{
+    start_on_new_file("fold.db");
+    struct session *sleeper = join();
+    struct game_id ids[2];
+    ask(sleeper, "NEW battleship opponent=practice");
+    assert_true(referee_commit(&referee));
+    ask(sleeper, "FIRE C3");
+    ids[0] = sleeper->player.seat->id;
+    struct session *busy = join();
+    ask(busy, "NEW robots seed=2");
+    ids[1] = busy->player.seat->id;
+    for (int shot = 1; shot <= 150000; shot++) {
+        ask(busy, "FIRE A1");
+        if (shot % 100 == 0)
+            assert_true(referee_commit(&referee));
+        if (shot % 50000 == 0) {
+            restart();
+            busy = resume(ids[1].text);
+        }
+    }
+    assert_in_range(ask_file("SELECT sum(length(moves)) / 12 FROM new_moves"), 1, 125000);
+    assert_contains(ask(busy, "HISTORY"), " shots=150000 count=1000 complete=no\n");
+    assert_starts(ask(resume(ids[0].text), "HISTORY"), "ROW round=1 cell=C3 ");
+}
+
+TEST(a_new_game_never_gets_the_moves_of_one_that_is_gone)
+{
+    start_on_new_file("numbers.db");
+    struct session *session = join();
+    ask(session, "NEW robots seed=2");
+    assert_true(referee_commit(&referee));
+    commit_shots(session, 3);
+    session_end(session);
+    pass_time(3600 * SECOND);
+    assert_true(referee_commit(&referee));
+    restart();
+    session = join();
+    ask(session, "NEW robots seed=2");
+    struct game_id id = session->player.seat->id;
+    assert_true(referee_commit(&referee));
+    restart();
+    assert_contains(ask(resume(id.text), "STATUS"), " shots=0 ");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -307,6 +368,9 @@ int main(void)
         cmocka_unit_test(an_idle_server_misses_its_file_within_a_second),
         cmocka_unit_test(checkpoints_are_put_off_for_a_reader_and_then_shrink_the_log),
         cmocka_unit_test(a_flipped_bit_in_an_index_is_mended_or_refused),
+        cmocka_unit_test(a_move_is_appended_and_leaves_its_games_row_alone),
+        cmocka_unit_test(old_moves_go_into_their_games_rows_and_none_is_lost),
+        cmocka_unit_test(a_new_game_never_gets_the_moves_of_one_that_is_gone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

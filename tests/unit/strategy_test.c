@@ -12,7 +12,7 @@ static struct board uniform_board(uint64_t seed)
 
 static int next_shot(int strategy, const struct board *board, uint64_t seed)
 {
-    int square = aim_with(&strategies[strategy], board, rng_start(seed, STREAM_ENEMY_SHOTS));
+    int square = strategy_aim_at(&strategies[strategy], board, rng_start(seed, STREAM_ENEMY_SHOTS));
     assert_in_range(square, 0, BOARD_SQUARES - 1);
     assert_false(squares_has(board->fired, square));
     return square;
@@ -149,7 +149,7 @@ TEST(hints_and_new_fleets_do_not_change_the_enemy)
     ask(plain, "PLACE random");
     ask(fussy, "PLACE random");
     ask(fussy, "PLACE random");
-    fussy->game->battleship.own.fleet = plain->game->battleship.own.fleet;
+    board_of(fussy, FIRST_SIDE)->fleet = board_of(plain, FIRST_SIDE)->fleet;
     for (bool playing = true; playing;) {
         char command[16];
         snprintf(command, sizeof command, "FIRE %s", value_in(ask(fussy, "HINT"), "cell"));

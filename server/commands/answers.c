@@ -1,0 +1,83 @@
+#include "server/commands/answers.h"
+
+#include "server/views/replies.h"
+
+static struct session *session_of(struct player *player)
+{
+    return OWNER_OF(player, struct session, player);
+}
+
+static void wake(struct session *session)
+{
+    const struct transport *transport = &session->referee->transport;
+    session_hold_replies(session, session->player.seat);
+    transport->wake(transport->context, session);
+}
+
+static void answer_new(struct session *session)
+{
+    struct view view = session_view(session);
+    reply_new(&view);
+}
+
+static void answer_fire(struct session *session, const struct game *game)
+{
+    struct view view = session_view(session);
+    session->awaits_round = false;
+    reply_round(&view, session->reply.human ? saver_rank_of(&session->referee->saver, game) : 0);
+}
+
+static void answer_players(const struct event *event)
+{
+    for (int side = 0; side < game_seat_count(event->game); side++) {
+        struct player *player = event->game->seats[side].holder;
+        if (player && event->kind == EVENT_STARTED)
+            answer_new(session_of(player));
+        else if (player && session_of(player)->awaits_round)
+            answer_fire(session_of(player), event->game);
+        else
+            continue;
+        if (player != event->player)
+            wake(session_of(player));
+    }
+}
+
+static void refuse_late(struct session *session, const struct refusal *why)
+{
+    session->awaits_round = false;
+    reply_error(&session->reply, why);
+    wake(session);
+}
+
+static void hear(struct listener *listener, const struct event *event)
+{
+    (void)listener;
+    struct refusal why;
+    if (event->kind == EVENT_NO_SHOW) {
+        refusal_set(&why, ERR_NO_SHOW,
+                    "nobody came to room %s in time; agree on the room's name, and stay connected",
+                    event->room->text);
+        refuse_late(session_of(event->player), &why);
+    } else if (event->kind != EVENT_DISPLACED) {
+        answer_players(event);
+    } else if (session_of(event->player)->awaits_round) {
+        refusal_set(&why, ERR_NO_GAME,
+                    "another connection has taken this game; RESUME takes it back");
+        refuse_late(session_of(event->player), &why);
+    }
+}
+
+static bool has_left(struct player *player)
+{
+    return session_of(player)->referee->transport.has_left(session_of(player));
+}
+
+void answers_listen(struct referee *referee)
+{
+    referee->answerer = (struct listener){
+        .hear = hear,
+        .kinds = EVENT_BIT(EVENT_STARTED) | EVENT_BIT(EVENT_ROUND) | EVENT_BIT(EVENT_ENDED) |
+                 EVENT_BIT(EVENT_DISPLACED) | EVENT_BIT(EVENT_NO_SHOW)};
+    listeners_add(&referee->table.listeners, &referee->answerer);
+    referee->rooms.has_left = has_left;
+}

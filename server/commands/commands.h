@@ -1,0 +1,23 @@
+/* A line in, a reply out, with no socket. This header is all that it takes to referee:
+ *
+ *     referee_open, commands_attach, and for each client session_start;
+ *     commands_run for each line, and send what is in the session's `reply.out`;
+ *     referee_commit before replies that are `unsaved`, and referee_tick by referee_deadline;
+ *     session_end, and referee_close.
+ */
+#ifndef SERVER_COMMANDS_COMMANDS_H
+#define SERVER_COMMANDS_COMMANDS_H
+
+#include "server/commands/session.h"
+
+/* Call it once for an open referee, before any line is run. */
+void commands_attach(struct referee *referee, struct transport transport);
+
+/* Answers a line from the framer, unless it is blank or has to wait. */
+void commands_run(struct session *session, struct text line);
+
+/* For the lines that the framer drops. */
+void commands_refuse_long_line(struct session *session);
+void commands_refuse_subnegotiation(struct session *session);
+
+#endif

@@ -1,0 +1,85 @@
+#include "server/commands/help.h"
+
+#include "server/views/replies.h"
+
+static const char *const details[VERB_COUNT] = {
+    [VERB_NEW] = "  NEW battleship [opponent=NAME] [seed=N] [name=WHO]\n"
+                 "  NEW battleship room=NAME [name=WHO] [against=WHO] [wait=S]   two players\n"
+                 "  NEW robots [seed=N] [name=WHO]\n"
+                 "The same seed and moves give the same game. Your old game is resigned.\n",
+    [VERB_PLACE] = "  PLACE carrier A1 down      from a cell: down, up, left or right\n"
+                   "  PLACE carrier A1 E1        between its two ends\n"
+                   "  PLACE M (F,5) (E,5)        on every cell named\n"
+                   "  PLACE random               all the ships that are left\n"
+                   "The ships are A carrier (5 cells), B battleship (4), F frigate (3),\n"
+                   "S submarine (3) and M minesweeper (2). Until your first shot, placing a\n"
+                   "ship again moves it.\n",
+    [VERB_FIRE] = "A cell is a row, then a column: B3, B 3, (B,3) and 2,3 are all the same.\n",
+    [VERB_HINT] = "Says where random, hunter or expert (the default) would fire, knowing only\n"
+                  "what you know. It costs no shot.\n",
+    [VERB_RESUME] = "The id is in the reply to NEW and to STATUS. Keep it to yourself: whoever\n"
+                    "has it can play your game. A game left alone expires (game_ttl in INFO).\n",
+    [VERB_HISTORY] = "With an id, those of that game, even a finished one that NEW has replaced.\n",
+    [VERB_EXPORT] = "In a shell, 'gridfire export ID' turns them into a config file, so that\n"
+                    "anyone can play against that game.\n",
+    [VERB_SCORES] =
+        "Each name's best win. It counts if NEW had a name= and no seed=, and you took\n"
+        "no HINT. At Battleship the opponent must be a strategy, or practice.\n",
+    [VERB_RESULTS] = "The newest come first. Add limit=N for more than ten.\n",
+    [VERB_MODE] = "Script mode leaves out the lines that start with '#', such as this one.\n",
+};
+
+static void list_verb(struct reply *reply, enum verb verb)
+{
+    const struct verb_help *help = verb_help(verb);
+    if (reply->human) {
+        reply_say(reply, "  %-26s %s", help->usage, help->summary);
+    } else {
+        reply_row(reply);
+        reply_text(reply, "command", help->name);
+        reply_end(reply);
+    }
+}
+
+/* KIND_COUNT stands for all. */
+static void list_verbs(struct reply *reply, enum game_kind kind)
+{
+    for (enum verb verb = 0; verb < VERB_COUNT; verb++) {
+        if (kind == KIND_COUNT || verb_has_use_in(verb, kind))
+            list_verb(reply, verb);
+    }
+}
+
+static void help_overview(struct reply *reply)
+{
+    reply_say_lines(reply,
+                    "Battleship: hide five ships, then sink the enemy's before it sinks yours.\n"
+                    "Robot World: shoot five hidden robots, which jump when they are first hit.\n");
+    list_verbs(reply, KIND_COUNT);
+    reply_say(reply, "For the full rules, type HELP battleship or HELP robots.");
+}
+
+bool on_help(struct session *session, const struct command *command, struct refusal *why)
+{
+    struct reply *reply = &session->reply;
+    enum verb verb = verb_find(command->word);
+    enum game_kind kind = kind_find(command->word);
+    if (command->word.length == 0) {
+        help_overview(reply);
+    } else if (verb < VERB_COUNT) {
+        list_verb(reply, verb);
+        reply_say_lines(reply, details[verb] ? details[verb] : "");
+    } else if (kind < KIND_COUNT) {
+        reply_say_lines(reply, kind_view(kind)->rules);
+        if (!reply->human)
+            list_verbs(reply, kind);
+    } else {
+        return REFUSE(why, ERR_SYNTAX,
+                      "there is no help on '%s'; type HELP alone, or with a command, battleship "
+                      "or robots",
+                      text_quote(command->word).text);
+    }
+    reply_ok(reply, "help");
+    reply_end(reply);
+    return true;
+}

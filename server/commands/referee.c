@@ -1,0 +1,65 @@
+#include "server/commands/referee.h"
+
+#include "server/games/expiry.h"
+
+#include <err.h>
+
+bool referee_open(struct referee *referee, const struct referee_settings *settings, micros now)
+{
+    memset(referee, 0, offsetof(struct referee, opponents)); /* which has buffers best untouched */
+    referee->settings = *settings;
+    referee->started_at = now;
+    referee->now = now;
+    memcpy(referee->quotas.limits, settings->per_address, sizeof settings->per_address);
+    opponents_open(&referee->opponents, settings->config_path, settings->opponents_folder);
+    rooms_open(&referee->rooms, &referee->table);
+    struct table_settings table = {settings->game_ttl, settings->move_time, settings->max_games,
+                                   settings->data_path ? 0 : settings->archive_limit};
+    struct saver_settings saver = {settings->data_path, settings->sync, !settings->debug,
+                                   settings->archive_limit};
+    if (table_open(&referee->table, &table, &referee->now))
+        return saver_open(&referee->saver, &saver, &referee->table);
+    warn("cannot start");
+    return false;
+}
+
+void referee_close(struct referee *referee)
+{
+    opponents_close(&referee->opponents);
+    if (referee->saver.store)
+        saver_close(&referee->saver);
+    table_close(&referee->table);
+}
+
+/* No clock runs while nobody can move. */
+static void update_pause(struct referee *referee)
+{
+    table_set_paused(&referee->table, referee->stopping || referee->saver.is_failing);
+}
+
+void referee_begin_stopping(struct referee *referee)
+{
+    referee->stopping = true;
+    update_pause(referee);
+}
+
+bool referee_commit(struct referee *referee)
+{
+    bool stored = saver_commit(&referee->saver, referee->now);
+    update_pause(referee);
+    return stored;
+}
+
+micros referee_deadline(const struct referee *referee)
+{
+    return earlier(expiry_deadline(&referee->table),
+                   earlier(referee->saver.check_at, rooms_deadline(&referee->rooms)));
+}
+
+void referee_tick(struct referee *referee)
+{
+    if (saver_is_due_a_check(&referee->saver, referee->now))
+        referee_commit(referee);
+    rooms_tick(&referee->rooms);
+    expiry_tick(&referee->table);
+}

@@ -1,0 +1,70 @@
+/* What all sessions share: the games, the store, the opponents on offer, and the time. It is handed
+ * the time and says when it next needs it; it reads no clock. */
+#ifndef SERVER_COMMANDS_REFEREE_H
+#define SERVER_COMMANDS_REFEREE_H
+
+#include "server/games/rooms.h"
+#include "server/opponents/opponents.h"
+#include "server/store/saver.h"
+
+struct referee_settings {
+    const char *config_path;      /* or NULL */
+    const char *opponents_folder; /* or NULL */
+    const char *data_path;        /* or NULL */
+    bool sync;
+    bool debug;
+    bool verbose;
+    micros game_ttl;
+    micros move_time;
+    size_t max_games;
+    size_t archive_limit;
+    uint32_t per_address[RESOURCE_COUNT]; /* 0 for no limit */
+};
+
+struct session;
+
+/* What the referee needs of whoever carries the sessions' bytes. */
+struct transport {
+    /* A session has been given a reply outside its own turn. */
+    void (*wake)(void *context, struct session *session);
+    /* Whether a waiting session's client has gone without that being read yet. */
+    bool (*has_left)(struct session *session);
+    void *context;
+};
+
+struct referee {
+    struct referee_settings settings;
+    micros started_at;
+    micros now;
+    bool stopping;
+    uint64_t commands;
+    uint32_t sessions;
+    uint32_t sessions_ever;
+    struct table table;
+    struct rooms rooms;
+    struct quotas quotas;
+    struct saver saver;
+    struct transport transport;
+    struct listener answerer; /* of the commands that wait for something to happen */
+    struct opponents opponents;
+};
+
+/* False, after a message on stderr, if its --data cannot be used. Close it either way. */
+bool referee_open(struct referee *referee, const struct referee_settings *settings, micros now);
+
+/* Every session must have been ended. */
+void referee_close(struct referee *referee);
+
+/* Stops the clocks. Call it before the clients are dismissed. */
+void referee_begin_stopping(struct referee *referee);
+
+/* When referee_tick next has work to do, or NEVER. */
+micros referee_deadline(const struct referee *referee);
+
+/* Stores what has changed. Once it is true, the replies of `unsaved` sessions may be sent. */
+bool referee_commit(struct referee *referee);
+
+/* Does a bounded share of what is due at `referee->now`. */
+void referee_tick(struct referee *referee);
+
+#endif

@@ -1,0 +1,74 @@
+#include "server/commands/server_commands.h"
+
+#include "protocol/wire/version.h"
+
+struct tally {
+    struct reply *reply;
+    uint64_t count;
+};
+
+static void write_opponent(void *context, const char *name, const char *kind)
+{
+    struct tally *tally = context;
+    reply_row(tally->reply);
+    reply_text(tally->reply, "name", name);
+    reply_text(tally->reply, "kind", kind);
+    reply_end(tally->reply);
+    tally->count++;
+}
+
+bool on_opponents(struct session *session, const struct command *command, struct refusal *why)
+{
+    (void)command, (void)why;
+    struct reply *reply = &session->reply;
+    struct tally tally = {reply, 0};
+    session->was_slow = true;
+    opponents_list(&session->referee->opponents, write_opponent, &tally);
+    reply_say(reply, "To play one of them, type NEW battleship opponent=NAME.");
+    reply_ok(reply, "opponents");
+    reply_number(reply, "count", tally.count);
+    reply_text(reply, "default", opponents_default(&session->referee->opponents));
+    reply_end(reply);
+    return true;
+}
+
+bool on_mode(struct session *session, const struct command *command, struct refusal *why)
+{
+    (void)why;
+    session->reply.human = command->human;
+    reply_ok(&session->reply, "mode");
+    reply_text(&session->reply, "mode", command->human ? "human" : "script");
+    reply_end(&session->reply);
+    return true;
+}
+
+bool on_info(struct session *session, const struct command *command, struct refusal *why)
+{
+    (void)command, (void)why;
+    const struct referee *referee = session->referee;
+    struct reply *reply = &session->reply;
+    reply_ok(reply, "info");
+    reply_number(reply, "protocol", PROTOCOL_VERSION);
+    reply_text(reply, "version", GRIDFIRE_VERSION);
+    reply_number(reply, "uptime", (uint64_t)((referee->now - referee->started_at) / SECOND));
+    reply_number(reply, "connections", referee->sessions);
+    reply_number(reply, "games", referee->table.seat_count);
+    reply_number(reply, "commands", referee->commands);
+    reply_number(reply, "game_ttl", (uint64_t)(referee->settings.game_ttl / SECOND));
+    reply_number(reply, "move_time", (uint64_t)(referee->settings.move_time / SECOND));
+    reply_end(reply);
+    return true;
+}
+
+bool on_quit(struct session *session, const struct command *command, struct refusal *why)
+{
+    (void)command, (void)why;
+    const struct seat *seat = session->player.seat;
+    if (seat && !record_is_over(record_of(seat)))
+        reply_say(&session->reply, "To go on later, connect again and type RESUME %s",
+                  seat->id.text);
+    reply_ok(&session->reply, "bye");
+    reply_end(&session->reply);
+    session_end(session);
+    return true;
+}

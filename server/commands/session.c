@@ -1,0 +1,51 @@
+#include "server/commands/session.h"
+
+void session_start(struct session *session, struct referee *referee)
+{
+    *session = (struct session){.referee = referee, .reply.human = true};
+    session->number = ++referee->sessions_ever;
+    referee->sessions++;
+    reply_say(&session->reply, "Welcome to Gridfire. Type NEW battleship, NEW robots or HELP.");
+}
+
+void session_note_eof(struct session *session)
+{
+    if (session->player.waiter)
+        rooms_give_up(&session->referee->rooms, &session->player);
+}
+
+void session_end(struct session *session)
+{
+    if (session->ended)
+        return;
+    rooms_leave(&session->player);
+    session->awaits_round = false;
+    table_let_go(&session->referee->table, &session->player);
+    quota_give_back(&session->player.quota, RESOURCE_CONNECTIONS);
+    session->referee->sessions--;
+    session->ended = true;
+}
+
+void session_dismiss(struct session *session, const struct refusal *why)
+{
+    if (!session->ended)
+        reply_error(&session->reply, why);
+    session_end(session);
+}
+
+/* With an id it fits 80 columns, so that it can be copied in one piece. */
+void session_say_goodbye(struct session *session, enum error_code code)
+{
+    const struct seat *seat = session->player.seat;
+    const char *cause = code == ERR_IDLE ? "nothing came for too long" : "the server is stopping";
+    struct refusal why;
+    if (!seat || record_is_over(record_of(seat)))
+        refusal_set(&why, code, "%s; connect again %s", cause,
+                    code == ERR_IDLE ? "to play" : "later");
+    else if (code == ERR_SHUTDOWN && !session->referee->settings.data_path)
+        refusal_set(&why, code, "%s, and keeps no games; connect again later for a new one", cause);
+    else
+        refusal_set(&why, code, "%s; reconnect, then RESUME %s",
+                    code == ERR_IDLE ? "silent too long" : "server stopping", seat->id.text);
+    session_dismiss(session, &why);
+}

@@ -1,0 +1,73 @@
+/* One client's conversation with the referee. It knows no socket. */
+#ifndef SERVER_COMMANDS_SESSION_H
+#define SERVER_COMMANDS_SESSION_H
+
+#include "protocol/wire/command.h"
+#include "server/commands/referee.h"
+#include "server/views/view.h"
+
+struct session {
+    struct referee *referee;
+    struct player player; /* the caller sets its quota, and session_end gives that back */
+    struct reply reply;   /* the caller sends `reply.out`, and frees it in the end */
+    uint32_t number;      /* stands for this client in the log */
+    bool was_slow;        /* a command may have taken long; the caller clears this */
+    bool awaits_round;    /* FIRE waits for the other player's shot */
+    bool unsaved;         /* `reply.out` must wait for referee_commit; the caller clears this */
+    bool ended;           /* takes no more lines; the connection is to close */
+};
+
+/* Checks, then acts and replies. It either writes an OK line, or begins to wait, or changes nothing
+ * and refuses. */
+typedef bool handler(struct session *session, const struct command *command, struct refusal *why);
+
+/* Greets the client. */
+void session_start(struct session *session, struct referee *referee);
+
+/* A command is waiting for its reply. No line may be run until the transport's `wake`. */
+static inline bool session_is_waiting(const struct session *session)
+{
+    return session->player.waiter || session->awaits_round;
+}
+
+/* Of the session's own game. */
+static inline struct view session_view(struct session *session)
+{
+    return (struct view){&session->reply, &session->referee->table, session->player.seat};
+}
+
+static inline bool session_check_game(const struct session *session, struct refusal *why)
+{
+    return session->player.seat ||
+           REFUSE(why, ERR_NO_GAME,
+                  "this connection has no game; type NEW battleship, NEW robots or RESUME ID");
+}
+
+/* The last check before any change: ERR_STORAGE while commits fail. */
+static inline bool session_check_storage(const struct session *session, struct refusal *why)
+{
+    return !session->referee->saver.is_failing ||
+           REFUSE(why, ERR_STORAGE,
+                  "the server cannot save games just now, so nothing can change; try again soon");
+}
+
+/* Holds the session's replies back if `seat`, which may be NULL, is of a game with changes that are
+ * not stored. */
+static inline void session_hold_replies(struct session *session, const struct seat *seat)
+{
+    session->unsaved |= seat && saver_has_changes_to(&session->referee->saver, game_of(seat));
+}
+
+/* The client has closed its side, which ends a wait in a room. */
+void session_note_eof(struct session *session);
+
+/* Lets go of the game, which stays resumable. Harmless if the session has ended already. */
+void session_end(struct session *session);
+
+/* Ends the session with a last, unasked ERR. */
+void session_dismiss(struct session *session, const struct refusal *why);
+
+/* Likewise with ERR_IDLE or ERR_SHUTDOWN, saying how its game can go on. */
+void session_say_goodbye(struct session *session, enum error_code code);
+
+#endif

@@ -1,0 +1,22 @@
+/* How games leave the table: a seat is forgotten, a game with none left is retired, and if it was
+ * finished it stays for a while in the archive. */
+#ifndef SERVER_GAMES_EXPIRY_H
+#define SERVER_GAMES_EXPIRY_H
+
+#include "server/games/table.h"
+
+/* Its player first loses a game that still runs, by `ending`. But a game against the computer that
+ * merely expires is not lost: it is dropped unfinished. */
+void expiry_forget(struct table *table, struct seat *seat, enum ending ending);
+
+/* Forgets the oldest finished game that nobody holds, if the table is overfull. */
+void expiry_make_way(struct table *table);
+
+/* When expiry_tick next has work to do, or NEVER. */
+micros expiry_deadline(const struct table *table);
+
+/* Ends matches whose clocks have run out, and forgets expired seats: few enough at a time that
+ * nobody notices the pause. */
+void expiry_tick(struct table *table);
+
+#endif

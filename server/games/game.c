@@ -1,0 +1,65 @@
+#include "server/games/game.h"
+
+#include <stdlib.h>
+
+static bool add_match(struct game *game, const struct name *room)
+{
+    game->match = malloc(sizeof *game->match);
+    if (!game->match)
+        return false;
+    *game->match = (struct match){.game = game, .room = *room};
+    list_init(&game->match->clock.node);
+    return true;
+}
+
+struct game *game_new(const struct name *room, size_t prefix_size)
+{
+    size_t seat_count = room ? SIDE_COUNT : 1;
+    /* Not calloc, which passes by the allocator's quickest lists. */
+    char *block = malloc(prefix_size + sizeof(struct game) + seat_count * sizeof(struct seat));
+    if (!block)
+        return NULL;
+    memset(block, 0, prefix_size);
+    struct game *game = (struct game *)(void *)(block + prefix_size);
+    *game = (struct game){.users = 1, .prefix_size = (uint8_t)prefix_size};
+    for (size_t side = 0; side < seat_count; side++) {
+        game->seats[side] = (struct seat){.side = (uint8_t)side};
+        list_init(&game->seats[side].in_queue);
+    }
+    if (!room || add_match(game, room))
+        return game;
+    free(block);
+    return NULL;
+}
+
+void game_release(struct game *game)
+{
+    if (--game->users > 0)
+        return;
+    for (int side = 0; side < game_seat_count(game); side++)
+        quota_give_back(&game->seats[side].quota, RESOURCE_GAMES);
+    record_free(&game->record);
+    opponent_release(game->opponent);
+    free(game->match);
+    free((char *)game - game->prefix_size);
+}
+
+struct seat *game_find_seat(struct game *game, const struct game_id *id)
+{
+    for (int side = 0; side < game_seat_count(game); side++) {
+        if (strcmp(game->seats[side].id.text, id->text) == 0)
+            return &game->seats[side];
+    }
+    return NULL;
+}
+
+bool game_id_parse(struct text text, struct game_id *id)
+{
+    *id = (struct game_id){{0}};
+    for (size_t i = 0; i < text.length && i < ID_LENGTH; i++) {
+        if (!ascii_is_letter(text.start[i]) && !ascii_is_digit(text.start[i]))
+            return false;
+        id->text[i] = ascii_lower(text.start[i]);
+    }
+    return text.length == ID_LENGTH;
+}

@@ -1,0 +1,43 @@
+/* What each client address has in use, for the limits per address. */
+#ifndef SERVER_GAMES_QUOTA_H
+#define SERVER_GAMES_QUOTA_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum resource { RESOURCE_CONNECTIONS, RESOURCE_GAMES, RESOURCE_COUNT };
+
+struct client_address {
+    unsigned char bytes[16];
+};
+
+/* It lasts while it has any use. A NULL quota is one with no limits. */
+struct quota {
+    struct client_address address;
+    struct quotas *table;
+    uint32_t used[RESOURCE_COUNT];
+};
+
+struct quotas {
+    uint32_t limits[RESOURCE_COUNT]; /* 0 for none */
+    void *tree;
+};
+
+static inline bool quotas_apply(const struct quotas *quotas)
+{
+    return quotas->limits[RESOURCE_CONNECTIONS] > 0 || quotas->limits[RESOURCE_GAMES] > 0;
+}
+
+/* Counts a connection from `address`, whatever the limit. NULL if memory is short. */
+struct quota *quotas_connect(struct quotas *quotas, const struct client_address *address);
+
+/* Whether the use would be within the limit after `change`. */
+bool quota_allows(const struct quota *quota, enum resource resource, int change);
+
+/* Returns `quota`, for the user to keep. */
+struct quota *quota_take(struct quota *quota, enum resource resource);
+
+/* Leaves NULL in `*kept`, so a second call is harmless. */
+void quota_give_back(struct quota **kept, enum resource resource);
+
+#endif

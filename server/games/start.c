@@ -1,0 +1,100 @@
+#include "server/games/start.h"
+
+#include "server/games/expiry.h"
+
+bool start_has_room(const struct table *table, const struct player *player,
+                    const struct player *partner)
+{
+    int extra = !player->seat + (partner && !partner->seat);
+    const struct list *candidate = table->finished.next;
+    for (int i = 0; i < extra; i++) {
+        if (table->seat_count + (size_t)i < table->settings.max_games)
+            continue;
+        if (candidate == &table->finished)
+            return false;
+        candidate = candidate->next;
+    }
+    return true;
+}
+
+static bool draw_id(struct table *table, struct game_id *id)
+{
+    static const char alphabet[] = "0123456789abcdefghjkmnpqrstvwxyz"; /* no i, l, o or u */
+    unsigned char bytes[ID_LENGTH];
+    if (!entropy_take(&table->entropy, bytes, sizeof bytes))
+        return false;
+    for (int i = 0; i < ID_LENGTH; i++)
+        id->text[i] = alphabet[bytes[i] % (sizeof alphabet - 1)];
+    return true;
+}
+
+/* Draws an id and a seed for each seat. */
+static struct game *new_game(struct table *table, const struct name *room, uint64_t *seeds)
+{
+    struct game *game = game_new(room, table->prefix_size);
+    for (int side = 0; game && side < game_seat_count(game); side++) {
+        if (!entropy_take(&table->entropy, &seeds[side], sizeof seeds[side]) ||
+            !draw_id(table, &game->seats[side].id)) {
+            game_release(game);
+            return NULL;
+        }
+    }
+    return game;
+}
+
+static void face_computer(struct game *game, struct opponent *opponent, uint64_t seed)
+{
+    struct battleship *battleship = &game->record.battleship;
+    record_start_battleship(&game->record, seed, 0);
+    battleship->boards[SECOND_SIDE].fleet = opponent_deploy(opponent, seed);
+    battleship->practice = opponent->kind == OPPONENT_PRACTICE;
+    game->opponent = opponent_share(opponent);
+    game->ranked &= opponent->kind != OPPONENT_SCRIPT; /* its fleet can be learned */
+}
+
+struct game *start_prepare_solo(struct table *table, const struct solo_request *request)
+{
+    uint64_t seeds[SIDE_COUNT] = {0};
+    struct game *game = new_game(table, NULL, seeds);
+    if (!game)
+        return NULL;
+    uint64_t seed = request->seed ? *request->seed : seeds[FIRST_SIDE];
+    game->seats[FIRST_SIDE].name = *request->name;
+    game->ranked = request->ranked;
+    if (request->opponent)
+        face_computer(game, request->opponent, seed);
+    else
+        record_start_robots(&game->record, seed);
+    return game;
+}
+
+struct game *start_prepare_match(struct table *table, const struct name *room,
+                                 const struct name *first, const struct name *second)
+{
+    uint64_t seeds[SIDE_COUNT] = {0};
+    struct game *game = new_game(table, room, seeds);
+    if (!game)
+        return NULL;
+    game->seats[FIRST_SIDE].name = *first;
+    game->seats[SECOND_SIDE].name = *second;
+    game->opponent = opponent_share(opponent_player());
+    record_start_battleship(&game->record, seeds[FIRST_SIDE], seeds[SECOND_SIDE]);
+    game->record.battleship.simultaneous = true;
+    return game;
+}
+
+void start_game(struct table *table, struct game *game, struct player *const *players)
+{
+    int count = game_seat_count(game);
+    table_add(table, game);
+    for (int side = 0; side < count; side++) {
+        struct player *player = players[side];
+        if (player->seat)
+            expiry_forget(table, player->seat, ENDING_RESIGNED);
+        game->seats[side].quota = quota_take(player->quota, RESOURCE_GAMES);
+        table_hold(table, player, &game->seats[side]);
+    }
+    for (int side = 0; side < count; side++)
+        expiry_make_way(table);
+    table_announce(table, EVENT_STARTED, game, players[count - 1]);
+}

@@ -1,0 +1,103 @@
+#include "server/games/table.h"
+
+enum { OPENING_ROUNDS = 5 };
+
+bool table_open(struct table *table, const struct table_settings *settings, const micros *now)
+{
+    *table = (struct table){.settings = *settings, .now = now, .paused_at = NEVER};
+    list_init(&table->unfinished);
+    list_init(&table->finished);
+    list_init(&table->archive);
+    for (size_t i = 0; i < COUNT_OF(table->clocks); i++)
+        list_init(&table->clocks[i]);
+    return index_open(&table->index);
+}
+
+void table_close(struct table *table)
+{
+    index_close(&table->index);
+}
+
+void table_set_paused(struct table *table, bool paused)
+{
+    if (paused) {
+        table->paused_at = earlier(table->paused_at, *table->now);
+    } else if (table->paused_at != NEVER) {
+        table->paused_for += *table->now - table->paused_at;
+        table->paused_at = NEVER;
+    }
+}
+
+void table_add(struct table *table, struct game *game)
+{
+    for (struct seat *seat = game->seats; seat < game->seats + game_seat_count(game); seat++) {
+        if (seat->id.text[0] != '\0')
+            index_add(&table->index, seat);
+        if (!seat->forgotten) {
+            table->seat_count++;
+            table_begin_aging(table, seat);
+        }
+    }
+    if (game->match && !record_is_over(&game->record))
+        table_start_clock(table, game);
+    game_release(game); /* the index has it now */
+}
+
+bool table_is_alive(const struct table *table, const struct seat *seat)
+{
+    return seat->holder || seat->expires_at > table_play_time(table);
+}
+
+struct seat *table_find(const struct table *table, const struct game_id *id)
+{
+    struct seat *seat = index_find(&table->index, id);
+    return seat && !seat->forgotten && table_is_alive(table, seat) ? seat : NULL;
+}
+
+void table_detach(struct seat *seat)
+{
+    if (seat->holder)
+        seat->holder->seat = NULL;
+    seat->holder = NULL;
+    list_remove(&seat->in_queue);
+}
+
+/* Every seat gets the same time to live, so a queue is in order of expiry. */
+void table_begin_aging(struct table *table, struct seat *seat)
+{
+    seat->expires_at = table_play_time(table) + table->settings.game_ttl;
+    list_append(record_is_over(record_of(seat)) ? &table->finished : &table->unfinished,
+                &seat->in_queue);
+}
+
+void table_let_go(struct table *table, struct player *player)
+{
+    struct seat *seat = player->seat;
+    if (!seat)
+        return;
+    table_detach(seat);
+    table_begin_aging(table, seat);
+}
+
+void table_hold(struct table *table, struct player *player, struct seat *seat)
+{
+    table_let_go(table, player);
+    if (seat->holder)
+        table_announce(table, EVENT_DISPLACED, game_of(seat), seat->holder);
+    table_detach(seat);
+    seat->holder = player;
+    player->seat = seat;
+}
+
+void table_start_clock(struct table *table, struct game *game)
+{
+    bool opening = record_rounds(&game->record) == 0;
+    micros allowed = table->settings.move_time * (opening ? OPENING_ROUNDS : 1);
+    timed_schedule(&table->clocks[opening], &game->match->clock, table_play_time(table) + allowed);
+}
+
+int table_time_left(const struct table *table, const struct game *game)
+{
+    micros left = game->match->clock.deadline - table_play_time(table);
+    return left > 0 ? (int)earlier((left + SECOND - 1) / SECOND, INT32_MAX) : 0;
+}

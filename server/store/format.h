@@ -1,0 +1,17 @@
+/* Gives a database the current format. */
+#ifndef SERVER_STORE_FORMAT_H
+#define SERVER_STORE_FORMAT_H
+
+#include "server/store/sql.h"
+
+enum { FORMAT_VERSION = 2 };
+
+/* For an empty database. */
+bool format_create(struct store *store);
+
+/* Converts one of an earlier version, in a transaction that it leaves open: the file is as it was
+ * until format_commit, and closing it before that undoes the work. */
+bool format_convert(struct store *store);
+bool format_commit(struct store *store);
+
+#endif

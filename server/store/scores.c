@@ -1,0 +1,148 @@
+#include "server/store/scores.h"
+
+#include "protocol/wire/words.h"
+
+#define NOW "strftime('%Y-%m-%dT%H:%M:%SZ', 'now')"
+#define NO_BETTER_BY_THAT_NAME                                                                     \
+    "WHERE NOT EXISTS (SELECT 1 FROM scores WHERE game = ?1 AND name = ?2 AND shots <= ?3)"
+#define SELECT_RESULTS "SELECT room, first, second, winner, reason, time, shots FROM results "
+
+static sqlite3_stmt *with_score(sqlite3_stmt *statement, const struct score *score)
+{
+    sql_bind_text(statement, 1, score->game);
+    sql_bind_text(statement, 2, score->name);
+    sqlite3_bind_int64(statement, 3, (int64_t)score->shots);
+    return statement;
+}
+
+int store_rank(struct store *store, const struct score *score)
+{
+    sqlite3_stmt *query = sql_statement(store, SQL_RANK,
+                                        "SELECT (SELECT 1 + count(*) FROM scores WHERE game = ?1 "
+                                        "AND shots <= ?3) " NO_BETTER_BY_THAT_NAME);
+    int status = sqlite3_step(with_score(query, score));
+    int rank = status == SQLITE_ROW ? sqlite3_column_int(query, 0) : 0;
+    sql_finish(store, query, status);
+    return rank <= SCORES_KEPT ? rank : 0;
+}
+
+bool store_add_score(struct store *store, const struct score *score)
+{
+    sqlite3_stmt *add =
+        sql_statement(store, SQL_ADD_SCORE,
+                      "REPLACE INTO scores (game, name, shots, time) SELECT ?1, ?2, ?3, " NOW
+                      " " NO_BETTER_BY_THAT_NAME);
+    if (!sql_run(store, with_score(add, score)))
+        return false;
+    if (sqlite3_changes(store->database) == 0)
+        return true;
+    sqlite3_stmt *trim = sql_statement(
+        store, SQL_TRIM_SCORES,
+        "DELETE FROM scores WHERE number IN "
+        "(SELECT number FROM scores WHERE game = ?1 ORDER BY shots, number LIMIT -1 OFFSET ?2)");
+    sql_bind_text(trim, 1, score->game);
+    sqlite3_bind_int(trim, 2, SCORES_KEPT);
+    return sql_run(store, trim);
+}
+
+bool store_add_result(struct store *store, const struct result *result)
+{
+    sqlite3_stmt *add =
+        sql_statement(store, SQL_ADD_RESULT,
+                      "INSERT INTO results (room, first, second, winner, reason, shots, time) "
+                      "VALUES (?, ?, ?, ?, ?, ?, " NOW ")");
+    const char *const texts[] = {result->room, result->first, result->second, result->winner,
+                                 result->reason};
+    for (int i = 0; i < (int)COUNT_OF(texts); i++)
+        sql_bind_text(add, i + 1, texts[i]);
+    sqlite3_bind_int64(add, COUNT_OF(texts) + 1, (int64_t)result->shots);
+    if (!sql_run(store, add))
+        return false;
+    sqlite3_stmt *trim =
+        sql_statement(store, SQL_TRIM_RESULTS, "DELETE FROM results WHERE number <= ?");
+    sqlite3_bind_int64(trim, 1, sqlite3_last_insert_rowid(store->database) - RESULTS_KEPT);
+    return sql_run(store, trim);
+}
+
+static struct score score_of(const struct game *game)
+{
+    return (struct score){kind_words[game->record.kind].text, game->seats[FIRST_SIDE].name.text,
+                          record_rounds(&game->record), NULL};
+}
+
+int scores_rank_game(struct store *store, const struct game *game)
+{
+    struct score score = score_of(game);
+    return store_rank(store, &score);
+}
+
+bool scores_add_game(struct store *store, const struct game *game)
+{
+    static const char *const winners[] = {
+        [STATE_WON] = "first", [STATE_LOST] = "second", [STATE_DRAW] = ""};
+    struct score score = score_of(game);
+    if (!game->match)
+        return store_add_score(store, &score);
+    struct result result = {
+        .room = game->match->room.text,
+        .first = score.name,
+        .second = game->seats[SECOND_SIDE].name.text,
+        .winner = winners[record_state(&game->record, FIRST_SIDE)],
+        .shots = score.shots,
+        .reason = ending_words[battleship_ending(&game->record.battleship)].text,
+    };
+    return store_add_result(store, &result);
+}
+
+/* Operators can edit these tables, and must not be able to break a reply by it. */
+static void read_values(sqlite3_stmt *query, struct name *values, int count)
+{
+    for (int column = 0; column < count; column++) {
+        struct text text = sql_column(query, column);
+        values[column] = (struct name){{0}};
+        for (size_t i = 0; i < text.length && i < NAME_LIMIT; i++) {
+            char c = text.start[i];
+            bool fits = ascii_is_letter(c) || ascii_is_digit(c) || c == '.' || c == '-' || c == ':';
+            values[column].text[i] = fits ? c : '_';
+        }
+    }
+}
+
+bool store_list_scores(struct store *store, const char *game, int limit,
+                       void (*visit)(void *context, const struct score *score), void *context)
+{
+    sqlite3_stmt *query = sql_statement(store, SQL_LIST_SCORES,
+                                        "SELECT name, substr(time, 1, 10), shots FROM scores WHERE "
+                                        "game = ? ORDER BY shots, number LIMIT ?");
+    sql_bind_text(query, 1, game);
+    sqlite3_bind_int(query, 2, limit);
+    int status = 0;
+    while ((status = sqlite3_step(query)) == SQLITE_ROW) {
+        struct name values[2];
+        read_values(query, values, COUNT_OF(values));
+        uint64_t shots = (uint64_t)sqlite3_column_int64(query, COUNT_OF(values));
+        visit(context, &(struct score){game, values[0].text, shots, values[1].text});
+    }
+    return sql_finish(store, query, status);
+}
+
+bool store_list_results(struct store *store, const char *room, int limit,
+                        void (*visit)(void *context, const struct result *result), void *context)
+{
+    sqlite3_stmt *query =
+        room[0] == '\0'
+            ? sql_statement(store, SQL_LIST_RESULTS, SELECT_RESULTS "ORDER BY number DESC LIMIT ?1")
+            : sql_statement(store, SQL_LIST_ROOM_RESULTS,
+                            SELECT_RESULTS "WHERE room = ?2 ORDER BY number DESC LIMIT ?1");
+    sqlite3_bind_int(query, 1, limit);
+    sql_bind_text(query, 2, room);
+    int status = 0;
+    while ((status = sqlite3_step(query)) == SQLITE_ROW) {
+        struct name values[6];
+        read_values(query, values, COUNT_OF(values));
+        uint64_t shots = (uint64_t)sqlite3_column_int64(query, COUNT_OF(values));
+        visit(context, &(struct result){values[0].text, values[1].text, values[2].text,
+                                        values[3].text, shots, values[4].text, values[5].text});
+    }
+    return sql_finish(store, query, status);
+}

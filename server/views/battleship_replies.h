@@ -1,0 +1,15 @@
+/* Battleship's OK and ROW lines. */
+#ifndef SERVER_VIEWS_BATTLESHIP_REPLIES_H
+#define SERVER_VIEWS_BATTLESHIP_REPLIES_H
+
+#include "server/views/view.h"
+
+extern const struct kind_view battleship_view;
+
+/* `ships` is the set that was just placed. */
+void battleship_reply_placed(const struct view *view, unsigned ships);
+
+/* The seat's fleet, which must be whole, and its shots. */
+void battleship_reply_export(const struct view *view);
+
+#endif

@@ -1,0 +1,99 @@
+#include "server/views/replies.h"
+
+#include "server/views/battleship_replies.h"
+#include "server/views/robots_replies.h"
+
+#include <inttypes.h>
+
+const struct kind_view *kind_view(enum game_kind kind)
+{
+    static const struct kind_view *const views[KIND_COUNT] = {
+        [KIND_BATTLESHIP] = &battleship_view,
+        [KIND_ROBOTS] = &robots_view,
+    };
+    return views[kind];
+}
+
+static const struct kind_view *kind_of(const struct view *view)
+{
+    return kind_view(record_of(view->seat)->kind);
+}
+
+static const char *kind_name(const struct view *view)
+{
+    return kind_words[record_of(view->seat)->kind].text;
+}
+
+static void begin_overview(const struct view *view, const char *word)
+{
+    if (view->reply->human)
+        kind_of(view)->draw(view);
+    reply_ok(view->reply, word);
+    reply_text(view->reply, "game", kind_name(view));
+    reply_text(view->reply, "id", view->seat->id.text);
+    write_state(view);
+}
+
+void reply_new(const struct view *view)
+{
+    if (view->reply->human)
+        kind_of(view)->welcome(view);
+    begin_overview(view, "new");
+    kind_of(view)->write_new(view);
+    reply_end(view->reply);
+}
+
+void reply_status(const struct view *view, const char *word)
+{
+    begin_overview(view, word);
+    kind_of(view)->write_status(view);
+    reply_end(view->reply);
+}
+
+void reply_round(const struct view *view, int rank)
+{
+    if (view->reply->human)
+        kind_of(view)->draw_round(view);
+    if (rank > 0)
+        reply_say(view->reply, "A high score: you are number %d! To see the table, type SCORES %s.",
+                  rank, kind_name(view));
+    kind_of(view)->write_round(view);
+    reply_end(view->reply);
+}
+
+void reply_resigned(const struct view *view)
+{
+    reply_say(view->reply, "You resigned. Type REVEAL to see what was hidden, or NEW %s.",
+              kind_name(view));
+    reply_ok(view->reply, "resigned");
+    write_state(view);
+    reply_end(view->reply);
+}
+
+void reply_revealed(const struct view *view)
+{
+    kind_of(view)->reveal(view);
+    reply_ok(view->reply, "revealed");
+    reply_number(view->reply, "seed", record_of(view->seat)->streams[view->seat->side].seed);
+    reply_end(view->reply);
+}
+
+void reply_history(const struct view *view)
+{
+    struct reply *reply = view->reply;
+    uint64_t rounds = record_rounds(record_of(view->seat));
+    uint64_t lost = record_rounds_lost(record_of(view->seat));
+    if (rounds > lost)
+        kind_of(view)->history(view);
+    if (rounds == 0)
+        reply_say(reply, "No round has been played.");
+    if (lost > 0)
+        reply_say(reply, "The moves up to round %" PRIu64 " are not kept.", lost);
+    reply_ok(reply, "history");
+    reply_text(reply, "game", kind_name(view));
+    write_state(view);
+    reply_number(reply, "shots", rounds);
+    reply_number(reply, "count", rounds - lost);
+    reply_text(reply, "complete", lost == 0 ? "yes" : "no");
+    reply_end(reply);
+}

@@ -1,0 +1,21 @@
+/* Whole replies about a game of any kind. */
+#ifndef SERVER_VIEWS_REPLIES_H
+#define SERVER_VIEWS_REPLIES_H
+
+#include "server/views/view.h"
+
+const struct kind_view *kind_view(enum game_kind kind);
+
+void reply_new(const struct view *view);
+
+/* `word` is "status" or "resumed". */
+void reply_status(const struct view *view, const char *word);
+
+/* `rank` is the place that this round has won in the high scores, or 0. */
+void reply_round(const struct view *view, int rank);
+
+void reply_resigned(const struct view *view);
+void reply_revealed(const struct view *view);
+void reply_history(const struct view *view);
+
+#endif
