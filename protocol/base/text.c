@@ -9,12 +9,14 @@ static struct text take_bytes(struct text *rest, size_t count)
 
 struct text text_take_word(struct text *rest)
 {
-    text_skip_blanks(rest);
+    struct text ahead = *rest; /* a copy can stay in registers */
+    text_skip_blanks(&ahead);
     size_t length = 0;
-    while (length < rest->length && !ascii_is_blank(rest->start[length]))
+    while (length < ahead.length && !ascii_is_blank(ahead.start[length]))
         length++;
-    struct text word = take_bytes(rest, length);
-    text_skip_blanks(rest);
+    struct text word = take_bytes(&ahead, length);
+    text_skip_blanks(&ahead);
+    *rest = ahead;
     return word;
 }
 
@@ -52,17 +54,10 @@ void text_skip_byte_order_mark(struct text *text)
         text_skip(text, sizeof mark - 1);
 }
 
-struct text text_trim(struct text text)
-{
-    text_skip_blanks(&text);
-    while (text.length > 0 && ascii_is_blank(text.start[text.length - 1]))
-        text.length--;
-    return text;
-}
-
 struct text text_without_comment(struct text line)
 {
-    return text_trim(text_take_until(&line, '#'));
+    const char *mark = line.length > 0 ? memchr(line.start, '#', line.length) : NULL;
+    return text_trim((struct text){line.start, mark ? (size_t)(mark - line.start) : line.length});
 }
 
 bool text_starts_with(struct text text, const char *prefix)

@@ -97,7 +97,13 @@ struct text text_take_until(struct text *rest, char separator);
 struct text text_take_line(struct text *rest);
 
 void text_skip_byte_order_mark(struct text *text);
-struct text text_trim(struct text text);
+static inline struct text text_trim(struct text text)
+{
+    text_skip_blanks(&text);
+    while (text.length > 0 && ascii_is_blank(text.start[text.length - 1]))
+        text.length--;
+    return text;
+}
 
 /* A line without its comment and the blanks around what remains. */
 struct text text_without_comment(struct text line);

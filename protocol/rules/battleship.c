@@ -5,12 +5,6 @@ unsigned battleship_unplaced(const struct battleship *game, int side)
     return game->practice ? 0 : fleet_unplaced(&game->boards[side].fleet);
 }
 
-bool battleship_may_place(const struct battleship *game, int side)
-{
-    return battleship_shots(game, side) == 0 && !(game->waiting & side_bit(side)) &&
-           !game->practice;
-}
-
 unsigned battleship_place_randomly(struct battleship *game, int side, struct rng *rng)
 {
     struct fleet *fleet = &game->boards[side].fleet;
@@ -21,11 +15,6 @@ unsigned battleship_place_randomly(struct battleship *game, int side, struct rng
     return ships;
 }
 
-bool battleship_is_placing(const struct battleship *game, int side)
-{
-    return battleship_may_place(game, side) && battleship_unplaced(game, side) != 0;
-}
-
 bool battleship_may_fire(const struct battleship *game, int side, int square)
 {
     if (battleship_is_over(game) || battleship_is_placing(game, side))
@@ -33,22 +22,6 @@ bool battleship_may_fire(const struct battleship *game, int side, int square)
     if (side == SECOND_SIDE && !game->simultaneous)
         return !game->practice && battleship_shots(game, side) < battleship_shots(game, !side);
     return !(game->waiting & side_bit(side)) && !squares_has(game->boards[!side].fired, square);
-}
-
-void battleship_fire(struct battleship *game, int side, int square)
-{
-    if (!game->simultaneous) {
-        board_fire(&game->boards[!side], square);
-        if (side == FIRST_SIDE)
-            game->boards[side].last = (struct shot){SHOT_NONE, 0, 0};
-    } else if (game->waiting == 0) {
-        game->waiting = (uint8_t)side_bit(side);
-        game->pending = (uint8_t)square;
-    } else {
-        board_fire(&game->boards[!side], square);
-        board_fire(&game->boards[side], game->pending);
-        game->waiting = 0;
-    }
 }
 
 void battleship_call_off(struct battleship *game, unsigned at_fault, enum ending ending)

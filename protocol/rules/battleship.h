@@ -44,10 +44,17 @@ static inline bool battleship_is_over(const struct battleship *game)
 unsigned battleship_unplaced(const struct battleship *game, int side);
 
 /* A side's ships can be placed and moved until its first shot. */
-bool battleship_may_place(const struct battleship *game, int side);
+static inline bool battleship_may_place(const struct battleship *game, int side)
+{
+    return battleship_shots(game, side) == 0 && !(game->waiting & side_bit(side)) &&
+           !game->practice;
+}
 
 /* Whether it must, before it may fire. */
-bool battleship_is_placing(const struct battleship *game, int side);
+static inline bool battleship_is_placing(const struct battleship *game, int side)
+{
+    return battleship_may_place(game, side) && battleship_unplaced(game, side) != 0;
+}
 
 /* Places all unplaced ships, or a whole new fleet if there are none; returns the set placed. */
 unsigned battleship_place_randomly(struct battleship *game, int side, struct rng *rng);
@@ -56,7 +63,21 @@ unsigned battleship_place_randomly(struct battleship *game, int side, struct rng
 bool battleship_may_fire(const struct battleship *game, int side, int square);
 
 /* Takes a shot that is allowed. A board's `last` is then the shot of the latest round. */
-void battleship_fire(struct battleship *game, int side, int square);
+static inline void battleship_fire(struct battleship *game, int side, int square)
+{
+    if (!game->simultaneous) {
+        board_fire(&game->boards[!side], square);
+        if (side == FIRST_SIDE)
+            game->boards[side].last = (struct shot){SHOT_NONE, 0, 0};
+    } else if (game->waiting == 0) {
+        game->waiting = (uint8_t)side_bit(side);
+        game->pending = (uint8_t)square;
+    } else {
+        board_fire(&game->boards[!side], square);
+        board_fire(&game->boards[side], game->pending);
+        game->waiting = 0;
+    }
+}
 
 /* Ends the game early. A side that is at fault loses, unless both are. */
 void battleship_call_off(struct battleship *game, unsigned at_fault, enum ending ending);

@@ -1,20 +1,24 @@
 #include "protocol/rules/board.h"
 
-void board_fire(struct board *board, int square)
+static void take_hit(struct board *board, int square)
 {
-    if (board->shot_count == 0)
-        board->occupied = fleet_squares(&board->fleet);
-    bool strikes = squares_has(board->occupied, square) && !squares_has(board->fired, square);
-    int ship = strikes ? fleet_ship_at(&board->fleet, square) : NO_SHIP;
-    squares_add(&board->fired, square);
-    board->shot_count++;
-    board->last = (struct shot){SHOT_MISS, (uint8_t)square, 0};
-    if (ship == NO_SHIP)
-        return;
+    int ship = fleet_ship_at(&board->fleet, square);
     board->hits[board->hit_count++] = (uint8_t)square;
     board->last.result = SHOT_HIT;
-    if (++board->damage[ship] == ship_length(ship))
+    if (ship != NO_SHIP && ++board->damage[ship] == ship_length(ship))
         board->last = (struct shot){SHOT_SUNK, (uint8_t)square, (uint8_t)ship};
+}
+
+void board_fire(struct board *board, int square)
+{
+    if (board->shot_count++ == 0)
+        board->intact = fleet_squares(&board->fleet);
+    squares_add(&board->fired, square);
+    board->last = (struct shot){SHOT_MISS, (uint8_t)square, 0};
+    if (squares_has(board->intact, square)) {
+        board->intact = squares_without(board->intact, board->fired);
+        take_hit(board, square);
+    }
 }
 
 unsigned board_afloat(const struct board *board)

@@ -14,7 +14,7 @@ struct shot {
 
 struct board {
     struct squares fired;
-    struct squares occupied; /* worked out from the fleet at the first shot */
+    struct squares intact; /* of the fleet; worked out at the first shot */
     struct fleet fleet;
     uint8_t hits[FLEET_SQUARES]; /* their squares, in the order fired */
     uint8_t hit_count;

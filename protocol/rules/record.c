@@ -42,7 +42,9 @@ bool record_grow(struct record *record, size_t extra)
     return true;
 }
 
-static struct move fire_at_robots(struct record *record, struct location target)
+/* Kept out of line, so that Battleship, which is the busier, pays nothing for it. */
+__attribute__((noinline)) static struct move fire_at_robots(struct record *record,
+                                                            struct location target)
 {
     if (record->move_count == MOVES_KEPT)
         memmove(record->moves, record->moves + 1, --record->move_count * sizeof *record->moves);

@@ -21,7 +21,8 @@ static inline int square_at(struct location location)
 
 static inline struct location square_location(int square)
 {
-    return (struct location){square / BOARD_SIDE, square % BOARD_SIDE};
+    return (struct location){(int)((unsigned)square / BOARD_SIDE),
+                             (int)((unsigned)square % BOARD_SIDE)};
 }
 
 static inline bool squares_has(struct squares set, int square)

@@ -2,7 +2,7 @@
 
 enum { NUMBER_CAP = 1000 };
 
-static bool take_number(struct text *rest, int *index)
+static inline bool take_number(struct text *rest, int *index)
 {
     if (!ascii_is_digit(text_peek(*rest)))
         return false;
@@ -15,7 +15,7 @@ static bool take_number(struct text *rest, int *index)
     return true;
 }
 
-static bool take_letter(struct text *rest, int *index)
+static inline bool take_letter(struct text *rest, int *index)
 {
     if (!ascii_is_letter(text_peek(*rest)))
         return false;
@@ -84,6 +84,9 @@ static bool take_column_then_row(struct text *rest, struct cell *cell)
 bool cell_parse_alone(struct text text, struct cell *cell)
 {
     struct text rest = text;
+    if (take_letter(&rest, &cell->row) && take_number(&rest, &cell->column)) /* as most are */
+        return rest.length == 0;
+    rest = text;
     if (take_pair(&rest, cell, true))
         return rest.length == 0;
     rest = text;

@@ -140,12 +140,21 @@ const struct verb_help *verb_help(enum verb verb)
     return &verbs[verb].help;
 }
 
+/* Verbs are all letters, so one bit is all that tells the cases apart. */
+static bool is_verb(struct text word, const char *name)
+{
+    size_t i = 0;
+    while (i < word.length && (word.start[i] & ~0x20) == name[i] && name[i] != '\0')
+        i++;
+    return i == word.length && name[i] == '\0';
+}
+
 enum verb verb_find(struct text word)
 {
+    if (is_verb(word, "FIRE")) /* nearly every command is */
+        return VERB_FIRE;
     enum verb verb = 0;
-    char initial = (char)(ascii_lower(text_peek(word)) - 'a' + 'A');
-    while (verb < VERB_COUNT &&
-           (verbs[verb].help.name[0] != initial || !text_is(word, verbs[verb].help.name)))
+    while (verb < VERB_COUNT && !is_verb(word, verbs[verb].help.name))
         verb++;
     return verb;
 }

@@ -172,6 +172,20 @@ static struct frame on_byte(struct framer *framer, char *line, unsigned char byt
     return no_frame;
 }
 
+/* Kept out of line, so that the usual line pays nothing for it. */
+__attribute__((noinline)) static struct frame next_by_bytes(struct framer *framer, char *line,
+                                                            struct text *input)
+{
+    while (input->length > 0) {
+        unsigned char byte = (unsigned char)input->start[0];
+        text_skip(input, 1);
+        struct frame frame = on_byte(framer, line, byte);
+        if (frame.kind != FRAME_NONE)
+            return frame;
+    }
+    return no_frame;
+}
+
 /* Nearly all input is whole lines of printable text, which need no copy and no other check. */
 static size_t plain_line_length(const struct framer *framer, struct text input)
 {
@@ -191,12 +205,5 @@ struct frame framer_next(struct framer *framer, char line[LINE_LIMIT], struct te
         text_skip(input, plain.length + 1);
         return (struct frame){FRAME_LINE, plain};
     }
-    while (input->length > 0) {
-        unsigned char byte = (unsigned char)input->start[0];
-        text_skip(input, 1);
-        struct frame frame = on_byte(framer, line, byte);
-        if (frame.kind != FRAME_NONE)
-            return frame;
-    }
-    return no_frame;
+    return next_by_bytes(framer, line, input);
 }

@@ -48,22 +48,24 @@ static bool check_needs(const struct session *session, enum verb verb, struct re
     if (!session_check_game(session, why))
         return false;
     const struct game *game = game_of(session->player.seat);
-    const char *kind = kind_words[game->record.kind].text;
     if (!verb_has_use_in(verb, game->record.kind))
         return REFUSE(why, ERR_WRONG_GAME, "%s has no %s; HELP %s gives its rules",
-                      kind_view(game->record.kind)->title, verb_help(verb)->name, kind);
+                      kind_view(game->record.kind)->title, verb_help(verb)->name,
+                      kind_words[game->record.kind].text);
     if (game->match && verb == VERB_HINT)
         return REFUSE(why, ERR_WRONG_GAME, "there are no hints against another player; just FIRE");
     /* A bot that only ever fires must still learn how its match ended. */
     if (game->match && verb == VERB_FIRE && game->record.battleship.called_off)
         return true;
     if (commands[verb].need == NEEDS_UNFINISHED_GAME && record_is_over(&game->record))
-        return REFUSE(why, ERR_GAME_OVER, "the game is over; NEW %s starts another", kind);
+        return REFUSE(why, ERR_GAME_OVER, "the game is over; NEW %s starts another",
+                      kind_words[game->record.kind].text);
     return true;
 }
 
 /* Only our own words are logged: even a mistyped line may hold a game's id. */
-static void log_outcome(const struct session *session, enum verb verb, const struct refusal *why)
+static inline void log_outcome(const struct session *session, enum verb verb,
+                               const struct refusal *why)
 {
     if (session->referee->settings.verbose)
         log_line("client %u: %s: %s%s", session->number,

@@ -34,18 +34,26 @@ struct listener {
     struct listener *next;
 };
 
+/* Starts zeroed. */
+struct listeners {
+    struct listener *first;
+    unsigned kinds; /* that any of them wants */
+};
+
 /* Listeners hear an event in the order in which they were added. */
-static inline void listeners_add(struct listener **first, struct listener *listener)
+static inline void listeners_add(struct listeners *listeners, struct listener *listener)
 {
-    while (*first)
-        first = &(*first)->next;
+    struct listener **link = &listeners->first;
+    while (*link)
+        link = &(*link)->next;
     listener->next = NULL;
-    *first = listener;
+    *link = listener;
+    listeners->kinds |= listener->kinds;
 }
 
-static inline void listeners_tell(struct listener *listener, const struct event *event)
+static inline void listeners_tell(const struct listeners *listeners, const struct event *event)
 {
-    for (; listener; listener = listener->next) {
+    for (struct listener *listener = listeners->first; listener; listener = listener->next) {
         if (listener->kinds & EVENT_BIT(event->kind))
             listener->hear(listener, event);
     }

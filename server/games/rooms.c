@@ -100,7 +100,7 @@ void rooms_give_up(struct rooms *rooms, struct player *player)
 {
     struct name room = player->waiter->request.room;
     rooms_leave(player);
-    listeners_tell(rooms->table->listeners, &(struct event){EVENT_NO_SHOW, NULL, player, &room});
+    listeners_tell(&rooms->table->listeners, &(struct event){EVENT_NO_SHOW, NULL, player, &room});
 }
 
 micros rooms_deadline(const struct rooms *rooms)

@@ -19,7 +19,7 @@ struct table {
     const micros *now;
     micros paused_at;  /* NEVER while players can move */
     micros paused_for; /* the earlier pauses, in all */
-    struct listener *listeners;
+    struct listeners listeners;
     size_t prefix_size; /* for game_new */
 
     struct seat_index index; /* every seat, until its game leaves the archive */
@@ -41,7 +41,8 @@ void table_close(struct table *table);
 static inline void table_announce(struct table *table, enum event_kind kind, struct game *game,
                                   struct player *player)
 {
-    listeners_tell(table->listeners, &(struct event){kind, game, player, NULL});
+    if (table->listeners.kinds & EVENT_BIT(kind))
+        listeners_tell(&table->listeners, &(struct event){kind, game, player, NULL});
 }
 
 /* The time by which matches' clocks run and games expire. It stands still during a pause. */

@@ -31,13 +31,13 @@ static void on_ready(struct ev_loop *loop, ev_io *watcher, int events)
 {
     struct server *server = ev_userdata(loop);
     struct connection *connection = OWNER_OF(watcher, struct connection, watcher);
-    server_now(server);
     if (events & EV_ERROR) {
         give_up_watching(server, connection);
     } else if (connection->queue == QUEUE_DRAINING) {
         if (!socket_discard_input(watcher->fd))
             connection_destroy(server, connection);
     } else if (events & EV_WRITE) {
+        server_now(server);
         connection_settle(server, connection);
     } else {
         turns_receive(server, connection);

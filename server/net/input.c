@@ -4,14 +4,6 @@
 #include <stdlib.h>
 #include <sys/socket.h>
 
-enum { READ_SIZE = 4096 };
-
-struct backlog {
-    struct text unread; /* within `bytes` */
-    char line[LINE_LIMIT];
-    char bytes[READ_SIZE];
-};
-
 enum read_result input_read(struct input *input, int socket)
 {
     size_t kept = input_has_bytes(input) ? input->backlog->unread.length : 0;
@@ -33,11 +25,6 @@ enum read_result input_read(struct input *input, int socket)
 bool input_is_full(const struct input *input)
 {
     return input->backlog && input->backlog->unread.length == READ_SIZE;
-}
-
-bool input_has_bytes(const struct input *input)
-{
-    return input->backlog && input->backlog->unread.length > 0;
 }
 
 /* After Ctrl-C, telnet shows nothing until the option that it sent along has been answered. */

@@ -6,6 +6,14 @@
 #include "protocol/wire/framer.h"
 #include "server/commands/commands.h"
 
+enum { READ_SIZE = 4096 };
+
+struct backlog {
+    struct text unread; /* within `bytes` */
+    char line[LINE_LIMIT];
+    char bytes[READ_SIZE];
+};
+
 /* Starts zeroed. */
 struct input {
     struct backlog *backlog; /* or NULL */
@@ -19,7 +27,10 @@ enum read_result { READ_OK, READ_CLOSED, READ_FAILED };
  * READ_FAILED. */
 enum read_result input_read(struct input *input, int socket);
 
-bool input_has_bytes(const struct input *input);
+static inline bool input_has_bytes(const struct input *input)
+{
+    return input->backlog && input->backlog->unread.length > 0;
+}
 
 bool input_is_full(const struct input *input);
 

@@ -7,12 +7,13 @@
 
 enum { LONGEST_ROUND = 128, LONGEST_CELL = sizeof "J10," };
 
-static char *put_square(char *cursor, int square)
+static inline char *put_square(char *cursor, int square)
 {
-    struct location location = square_location(square);
-    bool is_tenth = location.column == 9;
-    cursor[0] = (char)('A' + location.row);
-    cursor[1] = (char)('1' + location.column % 9);
+    unsigned row = (unsigned)square / BOARD_SIDE;
+    unsigned column = (unsigned)square % BOARD_SIDE;
+    bool is_tenth = column == 9;
+    cursor[0] = (char)('A' + row);
+    cursor[1] = (char)('1' + (is_tenth ? 0 : column));
     cursor[2] = '0';
     return cursor + 2 + is_tenth;
 }
@@ -130,7 +131,7 @@ void battleship_reply_placed(const struct view *view, unsigned ships)
     reply_end(reply);
 }
 
-static char *put_shot_cell(char *cursor, const struct shot *shot)
+static inline char *put_shot_cell(char *cursor, const struct shot *shot)
 {
     return shot->result == SHOT_NONE ? put(cursor, "-") : put_square(cursor, shot->square);
 }
@@ -141,7 +142,7 @@ static char *put_shot_ship(char *cursor, const struct shot *shot)
     return cursor + 1;
 }
 
-static char *put_count(char *cursor, int count)
+static char *put_count(char *cursor, unsigned count)
 {
     if (count >= 100)
         *cursor++ = (char)('0' + count / 100);
@@ -151,7 +152,7 @@ static char *put_count(char *cursor, int count)
     return cursor;
 }
 
-static char *put_enemy_shot(char *cursor, const struct shot *shot)
+static inline char *put_enemy_shot(char *cursor, const struct shot *shot)
 {
     cursor = put_word(put(cursor, " enemy="), &result_words[shot->result]);
     cursor = put_shot_cell(put(cursor, " enemy_cell="), shot);
@@ -173,7 +174,7 @@ static void write_round(const struct view *view)
     at = put_shot_ship(put(at, " ship="), ours);
     at = put_enemy_shot(at, game->called_off ? &no_shot : &game->boards[side].last);
     at = put_word(put(at, " state="), &state_words[battleship_state(game, side)]);
-    at = put_count(put(at, " shots="), battleship_shots(game, side));
+    at = put_count(put(at, " shots="), (unsigned)battleship_shots(game, side));
     reply_commit(view->reply, at);
 }
 
@@ -183,7 +184,7 @@ static void write_past_round(struct reply *reply, const struct battleship *game,
     char *at = reply_claim(reply, LONGEST_ROUND);
     if (!at)
         return;
-    at = put_count(put(at, "ROW round="), battleship_shots(game, side));
+    at = put_count(put(at, "ROW round="), (unsigned)battleship_shots(game, side));
     at = put_shot_cell(put(at, " cell="), ours);
     at = put_word(put(at, " result="), &result_words[ours->result]);
     at = put_shot_ship(put(at, " ship="), ours);
