@@ -71,4 +71,15 @@ test_the_man_pages_are_sound_and_have_every_option() {
     done
 }
 
+test_an_installed_manual_links_only_to_what_is_installed() {
+    BUILD=$BUILD sh scripts/install.sh install "$scratch" /usr >/dev/null
+    find "$scratch/usr/share/doc" -name '*.md' >"$scratch/manuals"
+    assert_contains server/CODE.md "$(cat "$scratch/manuals")"
+    while read -r manual; do
+        grep -o ']([^)#][^)#]*' "$manual" | cut -c 3- | while read -r link; do
+            [ -e "${manual%/*}/$link" ] || fail "$manual links to $link"
+        done
+    done <"$scratch/manuals"
+}
+
 run_tests
