@@ -1,5 +1,5 @@
 /* gridfire: picks a subcommand. */
-#include "clients/subcommands.h"
+#include "clients/common/subcommands.h"
 #include "protocol/base/flags.h"
 #include "protocol/base/streams.h"
 #include "protocol/base/text.h"

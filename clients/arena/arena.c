@@ -4,7 +4,7 @@
 #include "clients/arena/runner.h"
 #include "clients/common/link.h"
 #include "clients/common/local_server.h"
-#include "clients/subcommands.h"
+#include "clients/common/subcommands.h"
 #include "protocol/base/flags.h"
 
 #include <err.h>

@@ -1,6 +1,6 @@
 /* gridfire bench: one load generator for Gridfire and for the servers it is compared with. */
 #include "clients/bench/load.h"
-#include "clients/subcommands.h"
+#include "clients/common/subcommands.h"
 #include "protocol/base/flags.h"
 
 #include <err.h>

@@ -1,6 +1,6 @@
 /* gridfire check: runs transcript files, and counts how they went. */
 #include "clients/check/transcript.h"
-#include "clients/subcommands.h"
+#include "clients/common/subcommands.h"
 #include "protocol/base/flags.h"
 
 #include <err.h>

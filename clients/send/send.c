@@ -1,7 +1,7 @@
 /* gridfire send: commands from the arguments or stdin, replies to stdout. */
 #include "clients/common/link.h"
 #include "clients/common/outbox.h"
-#include "clients/subcommands.h"
+#include "clients/common/subcommands.h"
 #include "protocol/base/flags.h"
 #include "protocol/wire/answer.h"
 

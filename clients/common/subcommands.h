@@ -1,6 +1,6 @@
 /* The subcommands of gridfire. Each is given its own name as argv[0], and returns the exit code. */
-#ifndef CLIENTS_SUBCOMMANDS_H
-#define CLIENTS_SUBCOMMANDS_H
+#ifndef CLIENTS_COMMON_SUBCOMMANDS_H
+#define CLIENTS_COMMON_SUBCOMMANDS_H
 
 int play_main(int argc, char **argv);
 int send_main(int argc, char **argv);
