@@ -32,7 +32,7 @@ VERSION := $(shell sed -n 's/.*GRIDFIRE_VERSION "\(.*\)"/\1/p' protocol/wire/ver
 DIST := gridfire-$(VERSION)
 GENERATED := $(patsubst %,$(BUILD)/generated/%.inc,scripts/opponents/classic.conf $(wildcard server/store/*.sql))
 
-.PHONY: all run play test test-sqlite test-programs sanitize lint tidy bench strength fuzz format install \
+.PHONY: all run play test test-sqlite test-programs sanitize lint layers tidy bench strength fuzz format install \
 	uninstall dist clean help
 .DELETE_ON_ERROR:
 .SECONDARY:
@@ -62,11 +62,14 @@ test-sqlite: ## run the storage tests against conda-forge's current SQLite; need
 sanitize: ## run the tests under ASan and UBSan
 	@+$(AGAIN) test BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)'
 
-lint: ## run clang-format, shellcheck and clang-tidy, and compile with warnings as errors
+lint: ## run clang-format, shellcheck, clang-tidy and layers, and compile with warnings as errors
 	@$(SETUP) lint
 	@clang-format --dry-run -Werror $(C_SOURCES) $(C_HEADERS)
 	shellcheck -x $(SHELL_SOURCES)
-	@+$(AGAIN) -s test-programs tidy BUILD=$(BUILD)/strict CFLAGS='-O2 -Werror'
+	@+$(AGAIN) -s layers test-programs tidy BUILD=$(BUILD)/strict CFLAGS='-O2 -Werror'
+
+layers: $(call objects,$(filter-out tests/%,$(C_SOURCES))) ## check that modules depend one way, as scripts/layers.txt allows
+	@sh scripts/check-layers.sh $(BUILD)/objects
 
 bench: ## compare with Redis, memcached and an echo loop; ONLY=speed picks a part
 	@$(SETUP) bench
