@@ -1,22 +1,9 @@
-/* Keys and clicks during a game. */
-#include "clients/play/ui.h"
+#include "clients/play/game_input.h"
 
+#include "clients/play/orders.h"
+#include "clients/play/panels.h"
 #include "protocol/rules/robots.h"
 #include "protocol/wire/placement.h"
-
-bool fleet_can_move(const struct ui *ui)
-{
-    const struct view *view = &ui->client.game.view;
-    return view->kind == PLAY_BATTLESHIP && view->shots == 0 && !state_is_over(view->state) &&
-           ui->client.order != ASK_FIRE && (view->in_room || !name_is(&view->enemy, "practice"));
-}
-
-int held_ship(const struct ui *ui)
-{
-    if (!fleet_can_move(ui))
-        return NO_SHIP;
-    return ui->picked != NO_SHIP ? ui->picked : first_ship_of(ui->client.game.view.unplaced);
-}
 
 static int clamp(int value, int most)
 {
@@ -42,7 +29,7 @@ static void start_following(struct ui *ui)
     ui->picked = NO_SHIP;
 }
 
-void game_page_follow(struct ui *ui)
+void game_input_follow(struct ui *ui)
 {
     const struct current_game *game = &ui->client.game;
     if (strcmp(ui->followed_id, game->id) != 0)
@@ -126,7 +113,7 @@ static void take_while_playing(struct ui *ui, struct input input)
         command(ui, key);
 }
 
-void game_page_take(struct ui *ui, struct input input)
+void game_input_take(struct ui *ui, struct input input)
 {
     if (!state_is_over(ui->client.game.view.state))
         take_while_playing(ui, input);

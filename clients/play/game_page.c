@@ -1,6 +1,7 @@
-/* Lays out a game: the title bar, the panels, the prompt and the keys. */
-#include "clients/play/ui.h"
+#include "clients/play/game_page.h"
 
+#include "clients/play/panels.h"
+#include "clients/play/widgets.h"
 #include "protocol/wire/placement.h"
 
 #include <stdio.h>
@@ -70,7 +71,7 @@ void game_page_draw(const struct ui *ui)
 {
     const struct current_game *game = &ui->client.game;
     draw_title(&game->view);
-    if (game->judged && !ui->table_hidden)
+    if (game->rank_checked && !ui->table_hidden)
         ui_draw_ranking(ui, game->view.kind, LEFT_PANEL);
     else
         panel_draw_own(ui);
@@ -79,7 +80,7 @@ void game_page_draw(const struct ui *ui)
     else
         panel_draw_target(ui);
     draw_prompt(ui);
-    ui_draw_keys(game->judged                      ? "n|menu|t|hide or show the scores|q|quit"
+    ui_draw_keys(game->rank_checked                ? "n|menu|t|hide or show the scores|q|quit"
                  : state_is_over(game->view.state) ? "n|menu|q|quit"
                                                    : keys_in_play(ui));
 }

@@ -1,5 +1,8 @@
-/* The first page: a game, an opponent, a room, a name. */
-#include "clients/play/ui.h"
+#include "clients/play/menu.h"
+
+#include "clients/play/orders.h"
+#include "clients/play/requests.h"
+#include "clients/play/widgets.h"
 
 enum item { ITEM_BATTLESHIP, ITEM_ROBOTS, ITEM_ROOM, ITEM_NAME, ITEM_SCORES, ITEM_QUIT, ITEMS };
 enum { BANNER_ROW = 2, FIRST_ITEM_ROW = 8, ITEM_COLUMN = 16, VALUE_COLUMN = 34 };
@@ -70,11 +73,11 @@ void menu_draw(const struct ui *ui)
 
 static void change_opponent(struct client *client, int step)
 {
-    int count = client->offer_count, at = 0;
-    while (at < count && !name_is(&client->offers[at].name, client->wishes.opponent.text))
+    int count = client->opponent_count, at = 0;
+    while (at < count && !name_is(&client->opponents[at].name, client->wishes.opponent.text))
         at++;
     if (count > 0)
-        client->wishes.opponent = client->offers[(at + count + step) % count].name;
+        client->wishes.opponent = client->opponents[(at + count + step) % count].name;
 }
 
 static struct name *edited_name(struct ui *ui)

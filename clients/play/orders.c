@@ -1,6 +1,6 @@
-/* Words the player's commands. Whether one is allowed is for the server to say. */
-#include "clients/play/client.h"
+#include "clients/play/orders.h"
 
+#include "clients/play/requests.h"
 #include "protocol/wire/placement.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
-/* The two halves of a game: the player's side on the left, what is fired at on the right. */
-#include "clients/play/ui.h"
+#include "clients/play/panels.h"
 
+#include "clients/play/widgets.h"
 #include "protocol/rules/robots.h"
 #include "protocol/wire/placement.h"
 
@@ -8,76 +8,77 @@ enum { GRID_ROW = PANEL_ROW + 2, LABEL_WIDTH = 2, CELL_WIDTH = 3, FLEET_ROW = 13
 enum { FIELD_CELL_WIDTH = 6, FIELD_CELL_HEIGHT = 2 };
 
 /* How one cell looks: a mark between two brackets. */
-struct face {
+struct glyph {
     enum style style;
     char mark;
     const char *brackets;
 };
 
-static struct face face_of(char mark)
+static struct glyph glyph_of(char mark)
 {
     if (mark == '.' || mark == 'o')
-        return (struct face){mark == 'o' ? STYLE_MISS : STYLE_WATER, mark, "  "};
+        return (struct glyph){mark == 'o' ? STYLE_MISS : STYLE_WATER, mark, "  "};
     if (mark == ascii_lower(mark))
-        return (struct face){STYLE_HIT, 'X', "  "};
-    return (struct face){STYLE_SHIP, mark, "  "};
+        return (struct glyph){STYLE_HIT, 'X', "  "};
+    return (struct glyph){STYLE_SHIP, mark, "  "};
 }
 
-static void put_face(int y, int x, struct face face)
+static void put_glyph(int y, int x, struct glyph glyph)
 {
-    const char mark[] = {face.mark, '\0'};
-    canvas_put(y, x, face.style, "%c%s%c", face.brackets[0], face.mark == '.' ? canvas_dot() : mark,
-               face.brackets[1]);
+    const char mark[] = {glyph.mark, '\0'};
+    canvas_put(y, x, glyph.style, "%c%s%c", glyph.brackets[0],
+               glyph.mark == '.' ? canvas_dot() : mark, glyph.brackets[1]);
 }
 
-static struct face own_face(const struct ui *ui, struct cell cell)
+static struct glyph own_glyph(const struct ui *ui, struct cell cell)
 {
     const struct view *view = &ui->client.game.view;
     char mark = view->own.at[cell.row][cell.column];
     int ship = held_ship(ui);
     if (ship == NO_SHIP) {
-        struct face face = face_of(mark);
-        face.brackets = same_cell(cell, view->last_enemy_cell) ? "()" : "  ";
-        return face;
+        struct glyph glyph = glyph_of(mark);
+        glyph.brackets = same_cell(cell, view->last_enemy_cell) ? "()" : "  ";
+        return glyph;
     }
     int down = cell.row - ui->bow.row, across = cell.column - ui->bow.column;
     int along = ui->down ? down : across, aside = ui->down ? across : down;
     if (aside != 0 || along < 0 || along >= ship_length(ship))
-        return face_of(mark);
+        return glyph_of(mark);
     if (mark != '.' && mark != SHIP_LETTERS[ship])
-        return (struct face){STYLE_HIT, '!', "[]"};
-    return (struct face){STYLE_PREVIEW, SHIP_LETTERS[ship], "[]"};
+        return (struct glyph){STYLE_HIT, '!', "[]"};
+    return (struct glyph){STYLE_PREVIEW, SHIP_LETTERS[ship], "[]"};
 }
 
-static struct face target_face(const struct ui *ui, struct cell cell)
+static struct glyph target_glyph(const struct ui *ui, struct cell cell)
 {
     const struct current_game *game = &ui->client.game;
     char mark = game->view.target.at[cell.row][cell.column];
-    char secret = game->secrets.at[cell.row][cell.column];
-    struct face face = face_of(secret && mark == '.' ? secret : mark);
-    if (secret && mark == 'x')
-        face.mark = ascii_lower(secret);
+    char revealed = game->revealed_cells.at[cell.row][cell.column];
+    struct glyph glyph = glyph_of(revealed && mark == '.' ? revealed : mark);
+    if (revealed && mark == 'x')
+        glyph.mark = ascii_lower(revealed);
     if (same_cell(cell, game->hint))
-        face = (struct face){STYLE_PREVIEW, '?', "  "};
+        glyph = (struct glyph){STYLE_PREVIEW, '?', "  "};
     if (client_awaits_player(&ui->client) && same_cell(cell, game->aimed))
-        face = (struct face){STYLE_PREVIEW, '*', "  "};
+        glyph = (struct glyph){STYLE_PREVIEW, '*', "  "};
     if (same_cell(cell, game->view.last_cell))
-        face.brackets = "()";
+        glyph.brackets = "()";
     if (same_cell(cell, ui->aim) && held_ship(ui) == NO_SHIP && !state_is_over(game->view.state))
-        face = (struct face){face.style == STYLE_HIT ? STYLE_HIT : STYLE_CURSOR, face.mark, "[]"};
-    return face;
+        glyph =
+            (struct glyph){glyph.style == STYLE_HIT ? STYLE_HIT : STYLE_CURSOR, glyph.mark, "[]"};
+    return glyph;
 }
 
 static void draw_board(const struct ui *ui, int x, const char *title,
-                       struct face (*face_at)(const struct ui *, struct cell))
+                       struct glyph (*glyph_at)(const struct ui *, struct cell))
 {
     canvas_put(PANEL_ROW, x + LABEL_WIDTH, STYLE_HEADING, "%s", title);
     for (int i = 0; i < BOARD_SIDE; i++) {
         canvas_put(GRID_ROW - 1, x + LABEL_WIDTH + i * CELL_WIDTH, STYLE_PLAIN, "%2d", i + 1);
         canvas_put(GRID_ROW + i, x, STYLE_PLAIN, "%c", 'A' + i);
         for (int column = 0; column < BOARD_SIDE; column++)
-            put_face(GRID_ROW + i, x + LABEL_WIDTH + column * CELL_WIDTH,
-                     face_at(ui, (struct cell){i, column}));
+            put_glyph(GRID_ROW + i, x + LABEL_WIDTH + column * CELL_WIDTH,
+                      glyph_at(ui, (struct cell){i, column}));
     }
 }
 
@@ -134,7 +135,7 @@ void panel_draw_own(const struct ui *ui)
         canvas_put(GRID_ROW + 2, LEFT_PANEL, STYLE_PLAIN, "The enemy never fires back. Sink");
         canvas_put(GRID_ROW + 3, LEFT_PANEL, STYLE_PLAIN, "its fleet in as few shots as you can.");
     } else {
-        draw_board(ui, LEFT_PANEL, "Your fleet", own_face);
+        draw_board(ui, LEFT_PANEL, "Your fleet", own_glyph);
         draw_fleet(LEFT_PANEL, &view->own, view->afloat, view->unplaced);
     }
 }
@@ -142,22 +143,22 @@ void panel_draw_own(const struct ui *ui)
 void panel_draw_target(const struct ui *ui)
 {
     const struct view *view = &ui->client.game.view;
-    draw_board(ui, RIGHT_PANEL, "Enemy waters", target_face);
+    draw_board(ui, RIGHT_PANEL, "Enemy waters", target_glyph);
     draw_fleet(RIGHT_PANEL, &view->target, view->enemy_afloat, 0);
 }
 
 /* Robots move, so only the latest shot is marked. */
-static struct face field_face(const struct ui *ui, struct cell cell)
+static struct glyph field_glyph(const struct ui *ui, struct cell cell)
 {
     const struct view *view = &ui->client.game.view;
-    struct face face = target_face(ui, cell);
-    if (same_cell(cell, view->last_cell) && face.mark == '.') {
-        struct face shot = face_of(name_is(&view->last, "miss") ? 'o' : 'x');
-        face.mark = shot.mark;
-        if (face.style != STYLE_CURSOR || shot.style == STYLE_HIT)
-            face.style = shot.style;
+    struct glyph glyph = target_glyph(ui, cell);
+    if (same_cell(cell, view->last_cell) && glyph.mark == '.') {
+        struct glyph shot = glyph_of(name_is(&view->last, "miss") ? 'o' : 'x');
+        glyph.mark = shot.mark;
+        if (glyph.style != STYLE_CURSOR || shot.style == STYLE_HIT)
+            glyph.style = shot.style;
     }
-    return face;
+    return glyph;
 }
 
 void panel_draw_field(const struct ui *ui)
@@ -167,11 +168,11 @@ void panel_draw_field(const struct ui *ui)
         struct cell cell = {square / FIELD_SIDE, square % FIELD_SIDE};
         int y = GRID_ROW + cell.row * FIELD_CELL_HEIGHT;
         int x = RIGHT_PANEL + LABEL_WIDTH + cell.column * FIELD_CELL_WIDTH;
-        struct face face = field_face(ui, cell);
+        struct glyph glyph = field_glyph(ui, cell);
         canvas_put(GRID_ROW - 1, x + 2, STYLE_PLAIN, "%d", cell.column + 1);
         canvas_put(y, RIGHT_PANEL, STYLE_PLAIN, "%c", 'A' + cell.row);
-        canvas_put(y, x, face.style, "%*s", FIELD_CELL_WIDTH - 1, "");
-        put_face(y, x + 1, face);
+        canvas_put(y, x, glyph.style, "%*s", FIELD_CELL_WIDTH - 1, "");
+        put_glyph(y, x + 1, glyph);
     }
 }
 

@@ -1,6 +1,7 @@
 /* gridfire play: the options, the private server, and the loop between keys and replies. */
 #include "clients/common/local_server.h"
 #include "clients/common/subcommands.h"
+#include "clients/play/client.h"
 #include "clients/play/ui.h"
 #include "protocol/base/flags.h"
 

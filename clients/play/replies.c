@@ -1,14 +1,15 @@
-/* Takes in the server's answers, each with the request that it belongs to. */
-#include "clients/play/client.h"
+#include "clients/play/replies.h"
 
-#include "clients/play/story.h"
+#include "clients/play/game_messages.h"
+#include "clients/play/orders.h"
+#include "clients/play/requests.h"
 #include "protocol/wire/answer.h"
 
 static bool is_scripted(const struct client *client, const struct name *opponent)
 {
-    for (int i = 0; i < client->offer_count; i++) {
-        if (name_is(&client->offers[i].name, opponent->text))
-            return client->offers[i].scripted;
+    for (int i = 0; i < client->opponent_count; i++) {
+        if (name_is(&client->opponents[i].name, opponent->text))
+            return client->opponents[i].scripted;
     }
     return false;
 }
@@ -45,9 +46,9 @@ static void take_status(struct client *client, struct text reply)
                         : game->known                     ? game->view.last_cell
                                                           : NO_CELL;
     if (game->known)
-        story_continue(&client->log, &game->view, &now);
+        game_messages_update(&client->log, &game->view, &now);
     else
-        story_begin(&client->log, &now);
+        game_messages_begin(&client->log, &now);
     if (now.shots != game->view.shots || state_is_over(now.state))
         game->hint = NO_CELL;
     game->view = now;
@@ -97,11 +98,11 @@ static void take_hint(struct client *client, struct text reply)
         game->unranked = "you took a hint";
 }
 
-static void judge_win(struct client *client, const struct ranking *before)
+static void check_rank(struct client *client, const struct ranking *before)
 {
     struct current_game *game = &client->game;
     int rank = ranking_entered(before, &client->incoming, &client->wishes.player, game->view.shots);
-    game->judged = true;
+    game->rank_checked = true;
     if (game->unranked)
         messages_add(&client->log, TONE_PLAIN, "This win does not count as a high score: %s.",
                      game->unranked);
@@ -114,8 +115,9 @@ static void take_scores(struct client *client, enum play_kind kind)
 {
     const struct view *view = &client->game.view;
     client->incoming.known = true;
-    if (view->state == STATE_WON && view->kind == kind && !view->in_room && !client->game.judged)
-        judge_win(client, &client->rankings[kind]);
+    if (view->state == STATE_WON && view->kind == kind && !view->in_room &&
+        !client->game.rank_checked)
+        check_rank(client, &client->rankings[kind]);
     client->rankings[kind] = client->incoming;
     client->incoming = (struct ranking){0};
 }
@@ -160,7 +162,7 @@ static void take_success(struct client *client, enum request request, struct tex
         take_resumed(client, reply);
         break;
     case ASK_STATUS:
-    case ASK_NEWS:
+    case ASK_POLL:
         take_status(client, reply);
         break;
     case ASK_REVEAL:
@@ -207,10 +209,10 @@ void client_take_reply(struct client *client, enum request request, struct text 
 void client_take_row(struct client *client, enum request request, struct text row)
 {
     if (request == ASK_REVEAL)
-        chart_reveal(&client->game.secrets, row);
+        chart_reveal(&client->game.revealed_cells, row);
     else if (request == ASK_BATTLESHIP_SCORES || request == ASK_ROBOT_SCORES)
         ranking_add(&client->incoming, row);
-    else if (request == ASK_OPPONENTS && client->offer_count < OFFER_LIMIT)
-        client->offers[client->offer_count++] = (struct offer){
+    else if (request == ASK_OPPONENTS && client->opponent_count < OPPONENT_LIMIT)
+        client->opponents[client->opponent_count++] = (struct listed_opponent){
             value_as_name(row, "name"), text_is(answer_value(row, "kind"), "script")};
 }

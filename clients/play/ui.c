@@ -1,5 +1,11 @@
 #include "clients/play/ui.h"
 
+#include "clients/play/game_input.h"
+#include "clients/play/game_page.h"
+#include "clients/play/menu.h"
+#include "clients/play/orders.h"
+#include "clients/play/widgets.h"
+
 enum page { PAGE_MENU, PAGE_SCORES, PAGE_WAITING, PAGE_GAME };
 
 static enum page current_page(const struct ui *ui)
@@ -10,42 +16,6 @@ static enum page current_page(const struct ui *ui)
     if (client->order == ASK_NEW || client->game.id[0] != '\0')
         return PAGE_WAITING;
     return ui->on_scores_page ? PAGE_SCORES : PAGE_MENU;
-}
-
-void ui_draw_title(const char *title, const char *detail)
-{
-    canvas_put(0, 0, STYLE_BAR, " GRIDFIRE  %-69s", title);
-    canvas_put(0, CANVAS_WIDTH - 2 - (int)strlen(detail), STYLE_BAR, " %s ", detail);
-}
-
-void ui_draw_keys(const char *keys)
-{
-    int x = 1;
-    canvas_put(KEYS_ROW, 0, STYLE_PLAIN, "%79s", "");
-    for (struct text rest = text_of(keys); rest.length > 0;) {
-        struct text key = text_take_until(&rest, '|');
-        struct text use = text_take_until(&rest, '|');
-        x = canvas_put(KEYS_ROW, x, STYLE_NOTICE, "%.*s", (int)key.length, key.start);
-        x = canvas_put(KEYS_ROW, x, STYLE_PLAIN, " %.*s", (int)use.length, use.start) + 2;
-    }
-}
-
-void ui_draw_ranking(const struct ui *ui, enum play_kind kind, int x)
-{
-    const struct ranking *ranking = &ui->client.rankings[kind];
-    canvas_put(PANEL_ROW, x, STYLE_HEADING, "High scores: %s",
-               kind == PLAY_ROBOTS ? "Robot World" : "Battleship");
-    canvas_put(PANEL_ROW + 1, x, STYLE_PLAIN, "%s",
-               ranking->count > 0 ? "   Name             Shots Date"
-               : ranking->known   ? "Nobody has a score yet."
-                                  : "The server has sent no table.");
-    for (int i = 0; i < ranking->count; i++) {
-        const struct ranking_row *row = &ranking->rows[i];
-        bool own = name_is(&row->name, ui->client.wishes.player.text);
-        canvas_put(PANEL_ROW + 2 + i, x, own ? STYLE_GOOD : STYLE_PLAIN, "%2d %-17.17s%c%4d %.10s",
-                   i + 1, row->name.text, strlen(row->name.text) > 17 ? '~' : ' ', row->shots,
-                   row->date.text);
-    }
 }
 
 static void draw_scores_page(const struct ui *ui)
@@ -109,7 +79,7 @@ void ui_draw(struct ui *ui)
                                                       [PAGE_SCORES] = draw_scores_page,
                                                       [PAGE_WAITING] = draw_waiting_page,
                                                       [PAGE_GAME] = game_page_draw};
-    game_page_follow(ui);
+    game_input_follow(ui);
     if (canvas_begin()) {
         draw[current_page(ui)](ui);
         draw_log(&ui->client.log);
@@ -156,7 +126,7 @@ static void pass_to_page(struct ui *ui, struct input input)
 {
     enum page page = current_page(ui);
     if (page == PAGE_GAME)
-        game_page_take(ui, input);
+        game_input_take(ui, input);
     else if (page == PAGE_MENU)
         menu_take(ui, input);
     else if (page == PAGE_SCORES)
@@ -172,7 +142,7 @@ void ui_take(struct ui *ui, struct input input)
         return;
     if (!typing)
         input.key = without_synonyms(input.key);
-    game_page_follow(ui);
+    game_input_follow(ui);
     if (input.key == 'q' && !typing && (ui->question != QUESTION_QUIT || !canvas_fits()))
         ask_to_quit(ui);
     else if (canvas_fits() && ui->question != QUESTION_NONE)

@@ -1,4 +1,4 @@
-#include "clients/play/story.h"
+#include "clients/play/game_messages.h"
 
 #include "protocol/wire/placement.h"
 
@@ -70,7 +70,7 @@ static void tell_end(struct messages *log, const struct view *now)
         messages_add(log, TONE_BAD, "You resigned.");
 }
 
-void story_begin(struct messages *log, const struct view *now)
+void game_messages_begin(struct messages *log, const struct view *now)
 {
     if (state_is_over(now->state))
         tell_end(log, now);
@@ -85,7 +85,7 @@ void story_begin(struct messages *log, const struct view *now)
         messages_add(log, TONE_PLAIN, "The enemy's five ships are in place. Sink them all.");
 }
 
-void story_continue(struct messages *log, const struct view *before, const struct view *now)
+void game_messages_update(struct messages *log, const struct view *before, const struct view *now)
 {
     if (before->state == STATE_PLACING && now->state == STATE_PLAYING)
         messages_add(log, TONE_PLAIN, "Your fleet is ready. It can move until your first shot.");

@@ -1,0 +1,28 @@
+#include "clients/play/client_state.h"
+
+bool client_is_busy(const struct client *client)
+{
+    for (int i = 0; i < client->asked_count; i++) {
+        if (client->asked[i] == ASK_STATUS)
+            return true;
+    }
+    return client->order != ASK_NOTHING || client->game.outdated;
+}
+
+bool client_awaits_player(const struct client *client)
+{
+    return client->order != ASK_NOTHING && client->order_is_for_room;
+}
+
+bool client_set_id(struct client *client, struct text id)
+{
+    if (id.length == 0 || id.length > ID_LIMIT)
+        return false;
+    for (size_t i = 0; i < id.length; i++) {
+        if (!ascii_is_letter(id.start[i]) && !ascii_is_digit(id.start[i]))
+            return false;
+    }
+    client->game = (struct current_game){.aimed = NO_CELL, .hint = NO_CELL};
+    memcpy(client->game.id, id.start, id.length);
+    return true;
+}

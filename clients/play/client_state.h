@@ -1,0 +1,88 @@
+/* All that the client knows: its connection, its unanswered requests, and the game. */
+#ifndef CLIENTS_PLAY_CLIENT_STATE_H
+#define CLIENTS_PLAY_CLIENT_STATE_H
+
+#include "clients/play/connector.h"
+#include "clients/play/messages.h"
+#include "clients/play/ranking.h"
+#include "clients/play/view.h"
+
+enum { ID_LIMIT = 64, ASKED_LIMIT = 32, OPPONENT_LIMIT = 256, ROOM_WAIT_SECONDS = 300 };
+
+enum request {
+    ASK_NOTHING,
+    ASK_NEW,
+    ASK_PLACE, /* from here to ASK_REVEAL, they are about the current game */
+    ASK_FIRE,
+    ASK_HINT,
+    ASK_RESIGN,
+    ASK_RESUME,
+    ASK_STATUS,
+    ASK_POLL, /* a STATUS that the player does not wait for */
+    ASK_REVEAL,
+    ASK_INFO,
+    ASK_OPPONENTS,
+    ASK_BATTLESHIP_SCORES,
+    ASK_ROBOT_SCORES,
+};
+
+/* What the player has chosen for the next game. Any name may be empty. */
+struct wishes {
+    struct name player, opponent, room;
+    bool seeded;
+    uint64_t seed;
+};
+
+/* An opponent that the server has. */
+struct listed_opponent {
+    struct name name;
+    bool scripted;
+};
+
+struct current_game {
+    char id[ID_LIMIT + 1]; /* empty if there is no game */
+    bool known;            /* `view` has been filled in */
+    struct view view;
+    bool outdated;     /* a move has been answered, but not the STATUS behind it */
+    struct cell aimed; /* the latest FIRE */
+    struct cell hint;
+    int hints, placements; /* how many the server has granted */
+    bool revealed;
+    struct chart revealed_cells;
+    const char *unranked; /* why a win will not count, or NULL */
+    bool rank_checked;    /* the high scores have been read since the win */
+};
+
+struct client {
+    struct connector dialer;
+    struct link link;
+    bool attached; /* connected, and any RESUME has been answered */
+    bool lost;     /* the player has been told of a drop */
+    micros reconnect_at, reconnect_delay, heard_at, ordered_at;
+    enum request asked[ASKED_LIMIT]; /* unanswered, oldest first */
+    int asked_count;
+
+    /* The player's command is kept until it is answered, so that it outlives a connection. */
+    enum request order;
+    char order_line[160];
+    bool order_is_for_room;
+
+    struct wishes wishes;
+    struct current_game game;
+    struct messages log;
+    struct listed_opponent opponents[OPPONENT_LIMIT];
+    int opponent_count;
+    int move_time;
+    struct ranking rankings[PLAY_KINDS], incoming;
+};
+
+/* Whether the player's last command, or the STATUS after it, is still unanswered. */
+bool client_is_busy(const struct client *client);
+
+/* Whether the player's command waits for another player. */
+bool client_awaits_player(const struct client *client);
+
+/* Starts on a new game with this id. False, with nothing changed, if it has not the form of one. */
+bool client_set_id(struct client *client, struct text id);
+
+#endif

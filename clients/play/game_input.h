@@ -1,0 +1,13 @@
+/* Keys and clicks during a game. */
+#ifndef CLIENTS_PLAY_GAME_INPUT_H
+#define CLIENTS_PLAY_GAME_INPUT_H
+
+#include "clients/play/canvas.h"
+#include "clients/play/ui_state.h"
+
+void game_input_take(struct ui *ui, struct input input);
+
+/* Moves the cursors after a new game, a placed ship or a hint. */
+void game_input_follow(struct ui *ui);
+
+#endif

@@ -1,0 +1,15 @@
+/* The two halves of a game: the player's side on the left, what is fired at on the right. */
+#ifndef CLIENTS_PLAY_PANELS_H
+#define CLIENTS_PLAY_PANELS_H
+
+#include "clients/play/canvas.h"
+#include "clients/play/ui_state.h"
+
+void panel_draw_own(const struct ui *ui);
+void panel_draw_target(const struct ui *ui);
+void panel_draw_field(const struct ui *ui);
+
+/* The cell under a click on the board that is in play, or NO_CELL. */
+struct cell panel_cell_at(const struct ui *ui, struct input click);
+
+#endif

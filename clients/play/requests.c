@@ -1,0 +1,44 @@
+#include "clients/play/requests.h"
+
+#define FIRST_RECONNECT_DELAY (100 * MILLISECOND)
+#define LONGEST_RECONNECT_DELAY (2 * SECOND)
+
+void client_ask(struct client *client, enum request request, const char *line)
+{
+    if (client->link.socket < 0 || client->asked_count == ASKED_LIMIT)
+        return;
+    if (client->asked_count == 0)
+        client->heard_at = clock_now();
+    client->asked[client->asked_count++] = request;
+    link_send(&client->link, "%s", line);
+}
+
+void client_ask_scores(struct client *client, enum play_kind kind)
+{
+    if (kind == PLAY_ROBOTS)
+        client_ask(client, ASK_ROBOT_SCORES, "SCORES robots");
+    else
+        client_ask(client, ASK_BATTLESHIP_SCORES, "SCORES battleship");
+}
+
+void client_send_order(struct client *client)
+{
+    client->ordered_at = clock_now();
+    if (!client->attached || client->order == ASK_NOTHING)
+        return;
+    client_ask(client, client->order, client->order_line);
+    if (client->order != ASK_NEW && client->order != ASK_HINT)
+        client_ask(client, ASK_STATUS, "STATUS");
+}
+
+void client_redial(struct client *client)
+{
+    link_close(&client->link);
+    client->attached = false;
+    client->asked_count = 0;
+    client->opponent_count = 0;
+    client->incoming = (struct ranking){0};
+    client->reconnect_at = clock_now() + client->reconnect_delay;
+    client->reconnect_delay =
+        earlier(2 * client->reconnect_delay + FIRST_RECONNECT_DELAY, LONGEST_RECONNECT_DELAY);
+}

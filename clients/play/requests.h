@@ -1,0 +1,20 @@
+/* Sends lines to the server, and notes what each reply will be the answer to. */
+#ifndef CLIENTS_PLAY_REQUESTS_H
+#define CLIENTS_PLAY_REQUESTS_H
+
+#include "clients/play/client_state.h"
+
+/* Does nothing while there is no connection, or while ASKED_LIMIT requests are unanswered. */
+void client_ask(struct client *client, enum request request, const char *line);
+
+/* Reads a high-score table afresh. */
+void client_ask_scores(struct client *client, enum play_kind kind);
+
+/* Sends the player's command, if there is one and the client is attached, and any STATUS it needs.
+ */
+void client_send_order(struct client *client);
+
+/* Closes the connection, forgets its requests, and sets the time to connect again. */
+void client_redial(struct client *client);
+
+#endif
