@@ -1,0 +1,134 @@
+/* gridfire export: a finished game's player, as a config file on stdout. */
+#include "clients/common/link.h"
+#include "clients/common/subcommands.h"
+#include "clients/export/export_reply.h"
+#include "protocol/base/flags.h"
+#include "protocol/wire/answer.h"
+#include "protocol/wire/placing.h"
+
+#include <err.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { ID_LIMIT = 64 };
+
+#define ORDER_LOST                                                                                 \
+    "The server did not keep the order of these shots, so it may not be the player's."
+
+static const char usage[] =
+    "Usage: gridfire export [--host H] [--port N] ID\n"
+    "Prints the fleet and the shots of the player with this id, in a finished game of\n"
+    "Battleship, as a config file to play against. Exits 0 if it did, 1 if the server\n"
+    "refused, and 2 if it could not talk to the server.\n\n" ADDRESS_USAGE;
+
+static void print_square(int square, char after)
+{
+    struct cell_name name = square_name(square);
+    printf("(%c,%s)%c", name.text[0], name.text + 1, after);
+}
+
+static void print_ship(int ship, struct position position)
+{
+    printf("%c ", SHIP_LETTERS[ship]);
+    for (int i = 0; i < ship_length(ship); i++)
+        print_square(position_square(position, i), i + 1 < ship_length(ship) ? ' ' : '\n');
+}
+
+/* The id stays out of it: the file is for passing on, and the id is the key to the game. */
+static void print_config(const struct exported_player *player)
+{
+    const struct config *config = &player->config;
+    puts("# A player's fleet and shots, from a finished game of Battleship.\n");
+    for (int ship = 0; ship < SHIP_COUNT; ship++)
+        print_ship(ship, config->fleet.positions[ship]);
+    printf("\n# %s\n", !player->in_order         ? ORDER_LOST
+                       : config->shots.count > 0 ? "The shots, in order."
+                                                 : "The player fired no shot.");
+    for (int i = 0; i < config->shots.count; i++)
+        print_square(config->shots.squares[i], '\n');
+    if (fflush(stdout) != 0 || ferror(stdout))
+        err(EXIT_USAGE, "cannot write the config file");
+}
+
+static void report_refusal(struct text line)
+{
+    if (text_is(answer_word(line), "unknown-command")) {
+        warnx("this server is too old to export games: it has no EXPORT command");
+        return;
+    }
+    char shown[256] = {0};
+    for (size_t i = 0; i < line.length && i < sizeof shown - 1; i++)
+        shown[i] = ascii_is_printable(line.start[i]) ? line.start[i] : '?';
+    warnx("%s", shown);
+}
+
+/* Returns the exit code, and has said why if that is not 0. */
+static int read_reply(struct link *link, struct exported_player *player)
+{
+    struct timeout timeout = timeout_start(HANDSHAKE_MILLISECONDS);
+    for (struct text line; link_read_answer_within(link, &line, &timeout) == LINK_LINE;) {
+        enum answer_kind kind = answer_kind(line);
+        if (kind == ANSWER_ERR) {
+            report_refusal(line);
+            return EXIT_REFUSED;
+        }
+        if (kind == ANSWER_OK && export_read_end(player, line))
+            return EXIT_SUCCESS;
+        if (kind == ANSWER_OK || !export_read_row(player, line)) {
+            warnx("the server sent no valid fleet and shots, at '%s'", text_quote(line).text);
+            return EXIT_NO_SERVER;
+        }
+    }
+    warnx("%s", link->problem);
+    return EXIT_NO_SERVER;
+}
+
+static int fetch(const struct address *address, const char *id, struct exported_player *player)
+{
+    struct link link;
+    if (!link_open_script(&link, address)) {
+        warnx("%s", link.problem);
+        return EXIT_NO_SERVER;
+    }
+    link_send(&link, "EXPORT %s", id);
+    int exit_code = read_reply(&link, player);
+    link_close(&link);
+    return exit_code;
+}
+
+static bool is_id(struct text id)
+{
+    for (size_t i = 0; i < id.length; i++) {
+        if (!ascii_is_letter(id.start[i]) && !ascii_is_digit(id.start[i]))
+            return false;
+    }
+    return id.length > 0 && id.length <= ID_LIMIT;
+}
+
+/* Returns the id. */
+static const char *read_arguments(int argc, char **argv, struct address *address)
+{
+    static const struct option options[] = {COMMON_OPTIONS, {0}};
+    next_option(argc, argv, options, usage, address);
+    if (argc - optind != 1)
+        errx(EXIT_USAGE, "export takes the id of one game; --help says more");
+    if (!is_id(text_of(argv[optind])))
+        errx(EXIT_USAGE, "'%s' is not a game's id, which is one word of letters and digits",
+             text_quote(text_of(argv[optind])).text);
+    address_complete(address);
+    return argv[optind];
+}
+
+int export_main(int argc, char **argv)
+{
+    struct address address = {0};
+    const char *id = read_arguments(argc, argv, &address);
+    struct exported_player player = {0};
+    int exit_code = fetch(&address, id, &player);
+    if (exit_code != EXIT_SUCCESS)
+        return exit_code;
+    if (!player.in_order)
+        warnx("warning: " ORDER_LOST);
+    print_config(&player);
+    return EXIT_SUCCESS;
+}
