@@ -21,7 +21,7 @@ void client_begin(struct client *client)
     }
     client_ask_scores(client, PLAY_BATTLESHIP);
     client_ask_scores(client, PLAY_ROBOTS);
-    client_send_order(client);
+    client_send_action(client);
 }
 
 static void lose_connection(struct client *client, const char *problem)
@@ -29,14 +29,14 @@ static void lose_connection(struct client *client, const char *problem)
     if (!client->lost)
         messages_add(&client->log, TONE_NOTICE, "Connection lost: %s", problem);
     client->lost = true;
-    client_redial(client);
+    client_reconnect_later(client);
 }
 
 static void reconnect(struct client *client)
 {
-    if (!client->dialer.connecting && clock_now() >= client->reconnect_at)
-        connector_start(&client->dialer);
-    if (!connector_collect(&client->dialer, &client->link))
+    if (!client->connector.connecting && clock_now() >= client->reconnect_at)
+        connector_start(&client->connector);
+    if (!connector_collect(&client->connector, &client->link))
         return;
     if (client->link.socket < 0) {
         lose_connection(client, client->link.problem);
@@ -69,9 +69,9 @@ static void take_line(struct client *client, struct text line)
 static bool is_overdue(const struct client *client)
 {
     micros due = client->heard_at;
-    if (client_awaits_player(client) && client->asked[0] == client->order)
-        due = client->order == ASK_NEW ? due + ROOM_WAIT_SECONDS * SECOND
-                                       : client->game.view.clock_ends;
+    if (client_awaits_player(client) && client->asked[0] == client->action)
+        due = client->action == ASK_NEW ? due + ROOM_WAIT_SECONDS * SECOND
+                                        : client->game.view.clock_ends;
     return client->asked_count > 0 && clock_now() > due + REPLY_TIMEOUT;
 }
 
@@ -105,6 +105,6 @@ void client_serve(struct client *client)
 
 void client_close(struct client *client)
 {
-    connector_abandon(&client->dialer);
+    connector_abandon(&client->connector);
     link_close(&client->link);
 }

@@ -3,11 +3,11 @@
 #ifndef CLIENTS_PLAY_CLIENT_H
 #define CLIENTS_PLAY_CLIENT_H
 
-#include "clients/play/orders.h"
+#include "clients/play/actions.h"
 #include "clients/play/replies.h"
 #include "clients/play/requests.h"
 
-/* Starts on a client whose `link` is open, whose `dialer` has the address, and whose game has
+/* Starts on a client whose `link` is open, whose `connector` has the address, and whose game has
  * an id if one is to be resumed. */
 void client_begin(struct client *client);
 

@@ -6,12 +6,12 @@ bool client_is_busy(const struct client *client)
         if (client->asked[i] == ASK_STATUS)
             return true;
     }
-    return client->order != ASK_NOTHING || client->game.outdated;
+    return client->action != ASK_NOTHING || client->game.outdated;
 }
 
 bool client_awaits_player(const struct client *client)
 {
-    return client->order != ASK_NOTHING && client->order_is_for_room;
+    return client->action != ASK_NOTHING && client->action_is_for_room;
 }
 
 bool client_set_id(struct client *client, struct text id)

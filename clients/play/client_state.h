@@ -27,7 +27,7 @@ enum request {
 };
 
 /* What the player has chosen for the next game. Any name may be empty. */
-struct wishes {
+struct choices {
     struct name player, opponent, room;
     bool seeded;
     uint64_t seed;
@@ -54,20 +54,20 @@ struct current_game {
 };
 
 struct client {
-    struct connector dialer;
+    struct connector connector;
     struct link link;
     bool attached; /* connected, and any RESUME has been answered */
     bool lost;     /* the player has been told of a drop */
-    micros reconnect_at, reconnect_delay, heard_at, ordered_at;
+    micros reconnect_at, reconnect_delay, heard_at, acted_at;
     enum request asked[ASKED_LIMIT]; /* unanswered, oldest first */
     int asked_count;
 
     /* The player's command is kept until it is answered, so that it outlives a connection. */
-    enum request order;
-    char order_line[160];
-    bool order_is_for_room;
+    enum request action;
+    char action_line[160];
+    bool action_is_for_room;
 
-    struct wishes wishes;
+    struct choices choices;
     struct current_game game;
     struct messages log;
     struct listed_opponent opponents[OPPONENT_LIMIT];

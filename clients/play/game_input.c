@@ -1,6 +1,6 @@
 #include "clients/play/game_input.h"
 
-#include "clients/play/orders.h"
+#include "clients/play/actions.h"
 #include "clients/play/panels.h"
 #include "protocol/rules/robots.h"
 #include "protocol/wire/placement.h"
@@ -71,13 +71,13 @@ static void command(struct ui *ui, int key)
     if (client_is_busy(client))
         return;
     if (key == INPUT_ENTER && held_ship(ui) != NO_SHIP)
-        order_ship(client, held_ship(ui), ui->bow, ui->down);
+        action_place_ship(client, held_ship(ui), ui->bow, ui->down);
     else if (key == INPUT_ENTER)
-        order_shot(client, ui->aim);
+        action_fire(client, ui->aim);
     else if (key == 'a' && fleet_can_move(ui))
-        order_random_fleet(client);
+        action_place_random(client);
     else if (key == '?')
-        order_hint(client);
+        action_hint(client);
 }
 
 /* A click fires. A ship goes first to the click, and is placed by a second one. */
@@ -118,7 +118,7 @@ void game_input_take(struct ui *ui, struct input input)
     if (!state_is_over(ui->client.game.view.state))
         take_while_playing(ui, input);
     else if (input.key == 'n' || input.key == INPUT_ESCAPE)
-        order_leave(&ui->client);
+        action_leave(&ui->client);
     else if (input.key == 't')
         ui->table_hidden = !ui->table_hidden;
 }

@@ -44,7 +44,7 @@ static void draw_prompt(const struct ui *ui)
     else if (client_awaits_player(client))
         canvas_put(PROMPT_ROW, 1, STYLE_NOTICE, "Your shot at %s is in. Waiting for %s to fire.",
                    cell_name(client->game.aimed).text, client->game.view.enemy.text);
-    else if (client_is_busy(client) && clock_now() - client->ordered_at > SECOND / 4)
+    else if (client_is_busy(client) && clock_now() - client->acted_at > SECOND / 4)
         canvas_put(PROMPT_ROW, 1, STYLE_NOTICE, "Waiting for the server...");
     else if (ship != NO_SHIP)
         canvas_put(PROMPT_ROW, 1, STYLE_HEADING, "Place your %s (%d cells): %s %s", ship_name(ship),

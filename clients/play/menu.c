@@ -1,6 +1,6 @@
 #include "clients/play/menu.h"
 
-#include "clients/play/orders.h"
+#include "clients/play/actions.h"
 #include "clients/play/requests.h"
 #include "clients/play/widgets.h"
 
@@ -51,7 +51,7 @@ static void draw_field(const struct ui *ui, enum item item, const char *label, c
 
 void menu_draw(const struct ui *ui)
 {
-    const struct wishes *wishes = &ui->client.wishes;
+    const struct choices *choices = &ui->client.choices;
     ui_draw_title("Choose a game", ui->local ? "private server" : "");
     draw_banner();
     for (int item = 0; item < ITEMS; item++) {
@@ -59,14 +59,14 @@ void menu_draw(const struct ui *ui)
         canvas_put(FIRST_ITEM_ROW + item, ITEM_COLUMN, chosen ? STYLE_BAR : STYLE_PLAIN, "%c %-13s",
                    chosen ? '>' : ' ', items[item].label);
     }
-    canvas_put(FIRST_ITEM_ROW, VALUE_COLUMN, STYLE_PLAIN, "against < %s >", wishes->opponent.text);
-    draw_field(ui, ITEM_ROOM, "in room ", wishes->room.text);
-    draw_field(ui, ITEM_NAME, "", wishes->player.text);
+    canvas_put(FIRST_ITEM_ROW, VALUE_COLUMN, STYLE_PLAIN, "against < %s >", choices->opponent.text);
+    draw_field(ui, ITEM_ROOM, "in room ", choices->room.text);
+    draw_field(ui, ITEM_NAME, "", choices->player.text);
     const char *about = items[ui->menu_item].about;
     canvas_put(PROMPT_ROW, 1, STYLE_HEADING, "%s",
                ui->editing ? "Type a name: letters and digits, with _ . or - between them."
                : about     ? about
-                           : about_opponent(&wishes->opponent));
+                           : about_opponent(&choices->opponent));
     ui_draw_keys(ui->editing ? "Enter|done|Esc|cancel"
                              : "Up/Down|choose|Left/Right|opponent|Enter|go|q|quit");
 }
@@ -74,15 +74,15 @@ void menu_draw(const struct ui *ui)
 static void change_opponent(struct client *client, int step)
 {
     int count = client->opponent_count, at = 0;
-    while (at < count && !name_is(&client->opponents[at].name, client->wishes.opponent.text))
+    while (at < count && !name_is(&client->opponents[at].name, client->choices.opponent.text))
         at++;
     if (count > 0)
-        client->wishes.opponent = client->opponents[(at + count + step) % count].name;
+        client->choices.opponent = client->opponents[(at + count + step) % count].name;
 }
 
 static struct name *edited_name(struct ui *ui)
 {
-    return ui->menu_item == ITEM_ROOM ? &ui->client.wishes.room : &ui->client.wishes.player;
+    return ui->menu_item == ITEM_ROOM ? &ui->client.choices.room : &ui->client.choices.player;
 }
 
 static void type_into(struct name *name, char key)
@@ -106,14 +106,14 @@ static void edit(struct ui *ui, int key)
         *edited_name(ui) = ui->draft;
     ui->editing = key != INPUT_ENTER && key != INPUT_ESCAPE;
     if (key == INPUT_ENTER && ui->menu_item == ITEM_ROOM && !name_is(&ui->draft, ""))
-        order_room(&ui->client);
+        action_join_room(&ui->client);
 }
 
 static void choose(struct ui *ui)
 {
     struct client *client = &ui->client;
     if (ui->menu_item == ITEM_BATTLESHIP || ui->menu_item == ITEM_ROBOTS) {
-        order_game(client, ui->menu_item == ITEM_ROBOTS ? PLAY_ROBOTS : PLAY_BATTLESHIP);
+        action_new_game(client, ui->menu_item == ITEM_ROBOTS ? PLAY_ROBOTS : PLAY_BATTLESHIP);
     } else if (ui->menu_item == ITEM_ROOM && ui->local) {
         messages_add(&client->log, TONE_NOTICE,
                      "Two players need a shared server: start gridfired, and leave out --local.");

@@ -60,17 +60,17 @@ static struct name flag_name(const char *flag, const char *value)
 
 static void take_option(struct ui *ui, int option)
 {
-    struct wishes *wishes = &ui->client.wishes;
+    struct choices *choices = &ui->client.choices;
     ui->local |= option == 'l';
-    wishes->seeded |= option == 's';
+    choices->seeded |= option == 's';
     if (option == 'n')
-        wishes->player = flag_name("--name", optarg);
+        choices->player = flag_name("--name", optarg);
     else if (option == 'o')
-        wishes->opponent = flag_name("--opponent", optarg);
+        choices->opponent = flag_name("--opponent", optarg);
     else if (option == 'm')
-        wishes->room = flag_name("--room", optarg);
+        choices->room = flag_name("--room", optarg);
     else if (option == 's')
-        wishes->seed = flag_number("--seed", optarg, 0, UINT64_MAX);
+        choices->seed = flag_number("--seed", optarg, 0, UINT64_MAX);
     else if (option == 'r' && !client_set_id(&ui->client, text_of(optarg)))
         errx(EXIT_USAGE, "'%s' is not a game's id", text_quote(text_of(optarg)).text);
 }
@@ -78,14 +78,15 @@ static void take_option(struct ui *ui, int option)
 static void refuse_conflicts(const struct ui *ui, const char *folder)
 {
     const struct client *client = &ui->client;
-    bool room = !name_is(&client->wishes.room, ""), resume = client->game.id[0] != '\0';
-    bool opponent = !name_is(&client->wishes.opponent, "");
-    if (ui->local && (client->dialer.address.host || client->dialer.address.port || room || resume))
+    bool room = !name_is(&client->choices.room, ""), resume = client->game.id[0] != '\0';
+    bool opponent = !name_is(&client->choices.opponent, "");
+    if (ui->local &&
+        (client->connector.address.host || client->connector.address.port || room || resume))
         errx(EXIT_USAGE, "--local starts a new, private server, so it goes with none of --host, "
                          "--port, --room and --resume");
     if (folder && !ui->local)
         errx(EXIT_USAGE, "--opponents needs --local; any other server has its own");
-    if (room && (opponent || client->wishes.seeded))
+    if (room && (opponent || client->choices.seeded))
         errx(EXIT_USAGE, "--room goes with neither --opponent nor --seed");
     if (resume && (room || opponent))
         errx(EXIT_USAGE, "--resume goes with neither --room nor --opponent");
@@ -104,7 +105,7 @@ static const char *read_options(struct ui *ui, int argc, char **argv)
                                             {"resume", required_argument, NULL, 'r'},
                                             {0}};
     const char *folder = NULL;
-    struct address *address = &ui->client.dialer.address;
+    struct address *address = &ui->client.connector.address;
     for (int option; (option = next_option(argc, argv, options, usage, address)) != -1;) {
         if (option == 'd')
             folder = optarg;
@@ -130,7 +131,7 @@ static bool start_private_server(struct local_server *server, const char *folder
 
 static bool holds_keys(const struct client *client)
 {
-    return client_is_busy(client) && clock_now() - client->ordered_at < TYPE_AHEAD;
+    return client_is_busy(client) && clock_now() - client->acted_at < TYPE_AHEAD;
 }
 
 /* `server_log` is the private server's, or -1. False if that server has ended. */
@@ -150,10 +151,10 @@ static bool run(struct ui *ui, int server_log)
 {
     struct client *client = &ui->client;
     client_begin(client);
-    if (!name_is(&client->wishes.room, ""))
-        order_room(client);
-    else if (!name_is(&client->wishes.opponent, ""))
-        order_game(client, PLAY_BATTLESHIP);
+    if (!name_is(&client->choices.room, ""))
+        action_join_room(client);
+    else if (!name_is(&client->choices.opponent, ""))
+        action_new_game(client, PLAY_BATTLESHIP);
     while (!stop_signal) {
         client_serve(client);
         for (struct input input; !ui->done && !holds_keys(client) && canvas_read(&input);)
@@ -173,16 +174,16 @@ static void say_how_to_resume(const struct client *client)
     if (game->id[0] == '\0' || state_is_over(game->view.state))
         return;
     printf("Your game is not over%s. To go on:\n  gridfire play --host %s --port %d --resume %s",
-           game->view.in_room ? ", and its clock is running" : "", client->dialer.address.host,
-           client->dialer.address.port, game->id);
-    printf("%s%s\n", name_is(&client->wishes.player, "") ? "" : " --name ",
-           client->wishes.player.text);
+           game->view.in_room ? ", and its clock is running" : "", client->connector.address.host,
+           client->connector.address.port, game->id);
+    printf("%s%s\n", name_is(&client->choices.player, "") ? "" : " --name ",
+           client->choices.player.text);
 }
 
 static int connect_and_play(struct ui *ui, int server_log)
 {
     struct client *client = &ui->client;
-    if (!link_open_script(&client->link, &client->dialer.address)) {
+    if (!link_open_script(&client->link, &client->connector.address)) {
         messages_add(&client->log, TONE_BAD, "%s", client->link.problem);
         for (int i = 0; i < client->log.count; i++)
             warnx("%s", client->log.shown[i].text);
@@ -205,7 +206,7 @@ static int connect_and_play(struct ui *ui, int server_log)
 
 int play_main(int argc, char **argv)
 {
-    static struct ui ui = {.picked = NO_SHIP}; /* static for the sake of its dialer */
+    static struct ui ui = {.picked = NO_SHIP}; /* static for the sake of its connector */
     const char *folder = read_options(&ui, argc, argv);
     if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
         errx(EXIT_USAGE, "play needs a terminal; for scripts there is 'gridfire send'");
@@ -213,8 +214,8 @@ int play_main(int argc, char **argv)
     if (ui.local && !start_private_server(&server, folder))
         return EXIT_NO_SERVER;
     if (ui.local)
-        ui.client.dialer.address = server.address;
-    address_complete(&ui.client.dialer.address);
+        ui.client.connector.address = server.address;
+    address_complete(&ui.client.connector.address);
     int exit_code = connect_and_play(&ui, server.log);
     client_close(&ui.client);
     local_server_stop(&server, SIGTERM);

@@ -1,7 +1,7 @@
 #include "clients/play/replies.h"
 
+#include "clients/play/actions.h"
 #include "clients/play/game_messages.h"
-#include "clients/play/orders.h"
 #include "clients/play/requests.h"
 #include "protocol/wire/answer.h"
 
@@ -18,10 +18,10 @@ static bool is_scripted(const struct client *client, const struct name *opponent
 static const char *why_unranked(const struct client *client, struct text reply)
 {
     struct name opponent = value_as_name(reply, "opponent");
-    return client->wishes.seeded                 ? "the game had a seed"
-           : is_scripted(client, &opponent)      ? "the opponent was a script"
-           : name_is(&client->wishes.player, "") ? "give your name in the menu first"
-                                                 : NULL;
+    return client->choices.seeded                 ? "the game had a seed"
+           : is_scripted(client, &opponent)       ? "the opponent was a script"
+           : name_is(&client->choices.player, "") ? "give your name in the menu first"
+                                                  : NULL;
 }
 
 static void take_new(struct client *client, struct text reply)
@@ -61,28 +61,28 @@ static void take_status(struct client *client, struct text reply)
 }
 
 /* The old connection no longer holds the game, so what has not happened by now never will. */
-static bool order_has_run(enum request order, const struct view *before, const struct view *now)
+static bool action_has_run(enum request action, const struct view *before, const struct view *now)
 {
     if (state_is_over(now->state))
         return true;
-    if (order == ASK_PLACE)
+    if (action == ASK_PLACE)
         return memcmp(&before->own, &now->own, sizeof now->own) != 0;
-    return order == ASK_FIRE && now->shots != before->shots;
+    return action == ASK_FIRE && now->shots != before->shots;
 }
 
 static void take_resumed(struct client *client, struct text reply)
 {
     const struct view before = client->game.view, *now = &client->game.view;
     take_status(client, reply);
-    if (order_has_run(client->order, &before, now)) {
-        client->game.placements += client->order == ASK_PLACE;
-        client->order = ASK_NOTHING;
+    if (action_has_run(client->action, &before, now)) {
+        client->game.placements += client->action == ASK_PLACE;
+        client->action = ASK_NOTHING;
     }
     client->attached = true;
-    if (client->order == ASK_NOTHING && is_cell(now->pending))
-        order_shot(client, now->pending);
+    if (client->action == ASK_NOTHING && is_cell(now->pending))
+        action_fire(client, now->pending);
     else
-        client_send_order(client);
+        client_send_action(client);
 }
 
 static void take_hint(struct client *client, struct text reply)
@@ -101,7 +101,8 @@ static void take_hint(struct client *client, struct text reply)
 static void check_rank(struct client *client, const struct ranking *before)
 {
     struct current_game *game = &client->game;
-    int rank = ranking_entered(before, &client->incoming, &client->wishes.player, game->view.shots);
+    int rank =
+        ranking_entered(before, &client->incoming, &client->choices.player, game->view.shots);
     game->rank_checked = true;
     if (game->unranked)
         messages_add(&client->log, TONE_PLAIN, "This win does not count as a high score: %s.",
@@ -132,7 +133,7 @@ static void take_refusal(struct client *client, enum request request, struct tex
     if (!taken && !expired) {
         messages_add(&client->log, TONE_BAD, "%.*s", (int)sentence.length, sentence.start);
         if (request == ASK_RESUME) /* the game may still be there */
-            client_redial(client);
+            client_reconnect_later(client);
         return;
     }
     if (taken)
@@ -141,7 +142,7 @@ static void take_refusal(struct client *client, enum request request, struct tex
         messages_add(&client->log, TONE_BAD, "The game is gone: %.*s", (int)sentence.length,
                      sentence.start);
     client->game = (struct current_game){0};
-    client->order = ASK_NOTHING;
+    client->action = ASK_NOTHING;
     client->attached = true;
 }
 
@@ -172,8 +173,8 @@ static void take_success(struct client *client, enum request request, struct tex
         client->move_time = (int)answer_number(reply, "move_time");
         break;
     case ASK_OPPONENTS:
-        if (name_is(&client->wishes.opponent, ""))
-            client->wishes.opponent = value_as_name(reply, "default");
+        if (name_is(&client->choices.opponent, ""))
+            client->choices.opponent = value_as_name(reply, "default");
         break;
     case ASK_BATTLESHIP_SCORES:
     case ASK_ROBOT_SCORES:
@@ -192,12 +193,12 @@ static bool is_about_a_game(enum request request)
 
 void client_take_reply(struct client *client, enum request request, struct text reply)
 {
-    if (request == client->order)
-        client->order = ASK_NOTHING;
+    if (request == client->action)
+        client->action = ASK_NOTHING;
     if (is_about_a_game(request) && client->game.id[0] == '\0') { /* the player has left it */
         if (request == ASK_RESUME) {
             client->attached = true;
-            client_send_order(client);
+            client_send_action(client);
         }
     } else if (answer_kind(reply) == ANSWER_OK) {
         take_success(client, request, reply);

@@ -21,17 +21,17 @@ void client_ask_scores(struct client *client, enum play_kind kind)
         client_ask(client, ASK_BATTLESHIP_SCORES, "SCORES battleship");
 }
 
-void client_send_order(struct client *client)
+void client_send_action(struct client *client)
 {
-    client->ordered_at = clock_now();
-    if (!client->attached || client->order == ASK_NOTHING)
+    client->acted_at = clock_now();
+    if (!client->attached || client->action == ASK_NOTHING)
         return;
-    client_ask(client, client->order, client->order_line);
-    if (client->order != ASK_NEW && client->order != ASK_HINT)
+    client_ask(client, client->action, client->action_line);
+    if (client->action != ASK_NEW && client->action != ASK_HINT)
         client_ask(client, ASK_STATUS, "STATUS");
 }
 
-void client_redial(struct client *client)
+void client_reconnect_later(struct client *client)
 {
     link_close(&client->link);
     client->attached = false;

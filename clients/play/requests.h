@@ -12,9 +12,9 @@ void client_ask_scores(struct client *client, enum play_kind kind);
 
 /* Sends the player's command, if there is one and the client is attached, and any STATUS it needs.
  */
-void client_send_order(struct client *client);
+void client_send_action(struct client *client);
 
 /* Closes the connection, forgets its requests, and sets the time to connect again. */
-void client_redial(struct client *client);
+void client_reconnect_later(struct client *client);
 
 #endif

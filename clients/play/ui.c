@@ -1,9 +1,9 @@
 #include "clients/play/ui.h"
 
+#include "clients/play/actions.h"
 #include "clients/play/game_input.h"
 #include "clients/play/game_page.h"
 #include "clients/play/menu.h"
-#include "clients/play/orders.h"
 #include "clients/play/widgets.h"
 
 enum page { PAGE_MENU, PAGE_SCORES, PAGE_WAITING, PAGE_GAME };
@@ -13,7 +13,7 @@ static enum page current_page(const struct ui *ui)
     const struct client *client = &ui->client;
     if (client->game.known)
         return PAGE_GAME;
-    if (client->order == ASK_NEW || client->game.id[0] != '\0')
+    if (client->action == ASK_NEW || client->game.id[0] != '\0')
         return PAGE_WAITING;
     return ui->on_scores_page ? PAGE_SCORES : PAGE_MENU;
 }
@@ -37,9 +37,9 @@ static void draw_waiting_page(const struct ui *ui)
         canvas_put(5, LEFT_PANEL, STYLE_PLAIN, "Waiting for the server...");
         return;
     }
-    int left = ROOM_WAIT_SECONDS - (int)((clock_now() - client->ordered_at) / SECOND);
+    int left = ROOM_WAIT_SECONDS - (int)((clock_now() - client->acted_at) / SECOND);
     left = left > 0 ? left : 0;
-    const char *room = client->wishes.room.text;
+    const char *room = client->choices.room.text;
     canvas_put(5, LEFT_PANEL, STYLE_HEADING, "Waiting for another player in room %s", room);
     canvas_put(7, LEFT_PANEL, STYLE_PLAIN, "They can join on this server with either of:");
     canvas_put(8, LEFT_PANEL + 2, STYLE_NOTICE, "gridfire play --room %s", room);
@@ -93,7 +93,7 @@ static void take_answer(struct ui *ui, int key)
     if (ui->question == QUESTION_QUIT)
         ui->done = key == 'y' || key == 'q';
     else if (key == 'y')
-        order_resignation(&ui->client);
+        action_resign(&ui->client);
     ui->question = QUESTION_NONE;
 }
 
@@ -132,7 +132,7 @@ static void pass_to_page(struct ui *ui, struct input input)
     else if (page == PAGE_SCORES)
         ui->on_scores_page = false;
     else if (input.key == INPUT_ESCAPE)
-        order_leave(&ui->client);
+        action_leave(&ui->client);
 }
 
 void ui_take(struct ui *ui, struct input input)

@@ -4,7 +4,7 @@ bool fleet_can_move(const struct ui *ui)
 {
     const struct view *view = &ui->client.game.view;
     return view->kind == PLAY_BATTLESHIP && view->shots == 0 && !state_is_over(view->state) &&
-           ui->client.order != ASK_FIRE && (view->in_room || !name_is(&view->enemy, "practice"));
+           ui->client.action != ASK_FIRE && (view->in_room || !name_is(&view->enemy, "practice"));
 }
 
 int held_ship(const struct ui *ui)

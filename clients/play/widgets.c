@@ -29,7 +29,7 @@ void ui_draw_ranking(const struct ui *ui, enum play_kind kind, int x)
                                   : "The server has sent no table.");
     for (int i = 0; i < ranking->count; i++) {
         const struct ranking_row *row = &ranking->rows[i];
-        bool own = name_is(&row->name, ui->client.wishes.player.text);
+        bool own = name_is(&row->name, ui->client.choices.player.text);
         canvas_put(PANEL_ROW + 2 + i, x, own ? STYLE_GOOD : STYLE_PLAIN, "%2d %-17.17s%c%4d %.10s",
                    i + 1, row->name.text, strlen(row->name.text) > 17 ? '~' : ' ', row->shots,
                    row->date.text);

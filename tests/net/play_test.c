@@ -18,10 +18,10 @@ static void settle(void)
 static void begin(enum play_kind kind)
 {
     start_daemon(NULL);
-    client = (struct client){.dialer.address = gridfired.address, .wishes.seeded = true};
+    client = (struct client){.connector.address = gridfired.address, .choices.seeded = true};
     client.link = connect_script();
     client_begin(&client);
-    order_game(&client, kind);
+    action_new_game(&client, kind);
     settle();
 }
 
@@ -35,7 +35,7 @@ static void lose_the_reply(void)
 {
     struct pollfd entry = link_poll_entry(&client.link);
     assert_int_equal(poll(&entry, 1, HANDSHAKE_MILLISECONDS), 1);
-    client_redial(&client);
+    client_reconnect_later(&client);
     settle();
 }
 
@@ -51,7 +51,7 @@ static int times_told(const char *words)
 TEST(a_shot_whose_reply_was_lost_is_not_fired_again)
 {
     begin(PLAY_ROBOTS);
-    order_shot(&client, (struct cell){1, 2});
+    action_fire(&client, (struct cell){1, 2});
     lose_the_reply();
     assert_int_equal(client.game.view.shots, 1);
     assert_int_equal(times_told("Shot 1 at B3"), 1);
@@ -62,7 +62,7 @@ TEST(a_shot_that_never_arrived_is_fired)
 {
     begin(PLAY_ROBOTS);
     shutdown(client.link.socket, SHUT_WR);
-    order_shot(&client, (struct cell){1, 2});
+    action_fire(&client, (struct cell){1, 2});
     settle();
     assert_int_equal(client.game.view.shots, 1);
     assert_int_equal(times_told("Connected again"), 1);
@@ -72,12 +72,12 @@ TEST(a_shot_that_never_arrived_is_fired)
 TEST(a_random_fleet_whose_reply_was_lost_is_not_drawn_again)
 {
     begin(PLAY_BATTLESHIP);
-    order_random_fleet(&client);
+    action_place_random(&client);
     settle();
     struct chart first = client.game.view.own;
     end();
     begin(PLAY_BATTLESHIP);
-    order_random_fleet(&client);
+    action_place_random(&client);
     lose_the_reply();
     assert_memory_equal(&first, &client.game.view.own, sizeof first);
     end();
@@ -85,8 +85,8 @@ TEST(a_random_fleet_whose_reply_was_lost_is_not_drawn_again)
 
 TEST(a_no_show_ends_the_wait_with_the_servers_sentence)
 {
-    client = (struct client){.wishes.room = {"den"}};
-    order_room(&client);
+    client = (struct client){.choices.room = {"den"}};
+    action_join_room(&client);
     assert_true(client_awaits_player(&client));
     client_take_reply(&client, ASK_NEW, text_of("ERR no-show Nobody came."));
     assert_false(client_is_busy(&client));
@@ -119,7 +119,7 @@ TEST(only_a_new_best_enters_the_table)
 TEST(no_move_is_taken_on_a_board_that_is_out_of_date)
 {
     client = (struct client){.game.id = "abc"};
-    order_shot(&client, (struct cell){0, 0});
+    action_fire(&client, (struct cell){0, 0});
     client_take_reply(&client, ASK_FIRE, text_of("OK miss cell=A1"));
     assert_true(client_is_busy(&client));
     client_take_reply(&client, ASK_RESUME, text_of("OK resumed game=robots shots=1"));

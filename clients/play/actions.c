@@ -1,0 +1,92 @@
+#include "clients/play/actions.h"
+
+#include "clients/play/requests.h"
+#include "protocol/wire/placement.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static PRINTF_LIKE(3, 4) void start_action(struct client *client, enum request action,
+                                           const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(client->action_line, sizeof client->action_line, format, arguments);
+    va_end(arguments);
+    client->action = action;
+    client->action_is_for_room = action == ASK_FIRE && client->game.view.in_room;
+    client_send_action(client);
+}
+
+struct new_option {
+    char text[sizeof " opponent=" + NAME_LIMIT];
+};
+
+static struct new_option option_for(const char *key, const struct name *value)
+{
+    struct new_option option = {0};
+    if (!name_is(value, ""))
+        snprintf(option.text, sizeof option.text, " %s=%s", key, value->text);
+    return option;
+}
+
+void action_new_game(struct client *client, enum play_kind kind)
+{
+    const struct choices *choices = &client->choices;
+    struct name seed = {0};
+    if (choices->seeded)
+        snprintf(seed.text, sizeof seed.text, "%" PRIu64, choices->seed);
+    start_action(client, ASK_NEW, "NEW %s%s%s%s", kind == PLAY_ROBOTS ? "robots" : "battleship",
+                 kind == PLAY_ROBOTS ? "" : option_for("opponent", &choices->opponent).text,
+                 option_for("seed", &seed).text, option_for("name", &choices->player).text);
+}
+
+void action_join_room(struct client *client)
+{
+    start_action(client, ASK_NEW, "NEW battleship room=%s wait=%d%s", client->choices.room.text,
+                 ROOM_WAIT_SECONDS, option_for("name", &client->choices.player).text);
+    client->action_is_for_room = true;
+}
+
+void action_place_ship(struct client *client, int ship, struct cell bow, bool down)
+{
+    start_action(client, ASK_PLACE, "PLACE %c %s %s", SHIP_LETTERS[ship], cell_name(bow).text,
+                 down ? "down" : "across");
+}
+
+void action_place_random(struct client *client)
+{
+    start_action(client, ASK_PLACE, "PLACE random");
+}
+
+void action_fire(struct client *client, struct cell cell)
+{
+    client->game.aimed = cell;
+    start_action(client, ASK_FIRE, "FIRE %s", cell_name(cell).text);
+}
+
+void action_hint(struct client *client)
+{
+    start_action(client, ASK_HINT, "HINT");
+}
+
+/* Nothing overtakes a command that waits, so the only way past one is a new connection. */
+static void withdraw_action(struct client *client)
+{
+    if (client->action != ASK_NOTHING && client->attached)
+        client_reconnect_later(client);
+    client->action = ASK_NOTHING;
+}
+
+void action_resign(struct client *client)
+{
+    withdraw_action(client);
+    start_action(client, ASK_RESIGN, "RESIGN");
+}
+
+void action_leave(struct client *client)
+{
+    withdraw_action(client);
+    client->game = (struct current_game){0};
+    client->log = (struct messages){0};
+}
