@@ -24,14 +24,14 @@ struct player {
 /* One player's part in a game: what an id stands for, and what the protocol counts as a game. */
 struct seat {
     struct seat *next_in_bucket;
+    struct game_id id; /* empty for a player of whom a version 1 file kept none */
+    struct name name;
+    uint8_t side;          /* an enum side */
+    bool forgotten;        /* it cannot be resumed */
     struct list in_queue;  /* of seats that no player holds; or of the archive */
     struct player *holder; /* or NULL */
     micros expires_at;     /* while there is no holder */
     struct quota *quota;   /* of the address that took it, while the game runs; or NULL */
-    struct game_id id;     /* empty for a player of whom a version 1 file kept none */
-    struct name name;
-    uint8_t side;   /* an enum side */
-    bool forgotten; /* it cannot be resumed */
 };
 
 /* What only a game between two players has. */

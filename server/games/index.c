@@ -62,7 +62,9 @@ void index_add(struct seat_index *index, struct seat *seat)
 {
     game_retain(game_of(seat));
     link_seat(index, seat);
-    if (++index->count > index->round + index->split)
+    index->count++;
+    /* Half the buckets stay empty, since each step along a chain is a cache miss. */
+    for (int i = 0; i < 2 && 2 * index->count > index->round + index->split; i++)
         split_one_bucket(index);
 }
 

@@ -19,12 +19,17 @@ static void add_cell(struct column *column, struct location location)
     add_text(column, location_name(location).text);
 }
 
+/* Only as add_cell spells it, which is several times quicker to read than what people may type. */
 static bool take_cell(struct text *text, struct location *location)
 {
-    struct cell cell = {0, 0};
-    bool found = cell_take(text, &cell);
-    *location = (struct location){cell.row, cell.column};
-    return found;
+    if (text->length < 2 || !ascii_is_letter(text->start[0]) || !ascii_is_digit(text->start[1]))
+        return false;
+    bool is_long = text->length > 2 && ascii_is_digit(text->start[2]);
+    int number =
+        is_long ? 10 * (text->start[1] - '0') + text->start[2] - '0' : text->start[1] - '0';
+    *location = (struct location){ascii_lower(text->start[0]) - 'a', number - 1};
+    text_skip(text, 2 + is_long);
+    return true;
 }
 
 void write_fleet(struct column *column, const struct fleet *fleet)
@@ -47,6 +52,7 @@ void write_fleet(struct column *column, const struct fleet *fleet)
 bool read_fleet(struct text text, struct fleet *fleet)
 {
     *fleet = (struct fleet){0};
+    int squares = 0;
     for (int ship = 0; ship < SHIP_COUNT; ship++) {
         struct location ends[2];
         if (ship > 0 && !text_take(&text, ','))
@@ -54,11 +60,11 @@ bool read_fleet(struct text text, struct fleet *fleet)
         if (text_take(&text, '-'))
             continue;
         if (!take_cell(&text, &ends[0]) || !text_take(&text, ':') || !take_cell(&text, &ends[1]) ||
-            position_through(ship, ends, 2, &fleet->positions[ship]) != POSITION_FINE ||
-            fleet_obstacle(fleet, ship, fleet->positions[ship]) != NO_SHIP)
+            position_through(ship, ends, 2, &fleet->positions[ship]) != POSITION_FINE)
             return false;
+        squares += ship_length(ship);
     }
-    return text.length == 0;
+    return text.length == 0 && squares_count(fleet_squares(fleet)) == squares; /* no overlap */
 }
 
 void add_moves(struct column *column, const struct move *moves, size_t count)
