@@ -7,6 +7,8 @@
 #include <err.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -15,6 +17,7 @@ struct transfer {
     struct path target;
     int old; /* the file at `target`, locked; or -1 */
     struct draft draft;
+    struct path kept; /* the new name of what a restore replaces; or empty */
 };
 
 static bool refuse(const char *target, const char *reason)
@@ -64,21 +67,50 @@ static bool begin(struct transfer *transfer, const char *source, const char *tar
            draft_fill(&transfer->draft, transfer->source);
 }
 
-static bool finish(struct transfer *transfer, bool ready)
+static bool install(struct transfer *transfer, bool (*make_way)(struct transfer *))
 {
-    bool done =
-        ready && lock_target(transfer) && draft_install(&transfer->draft, transfer->target.text);
+    return lock_target(transfer) && make_way(transfer) &&
+           draft_install(&transfer->draft, transfer->target.text);
+}
+
+static void end(struct transfer *transfer)
+{
     draft_discard(&transfer->draft);
     store_close(transfer->source);
     if (transfer->old >= 0)
         close(transfer->old);
-    return done;
+}
+
+static void print_copied(const char *verb, const char *source, const char *target,
+                         const struct contents *contents)
+{
+    printf("%s %s to %s (games: %d, scores: %d, results: %d)", verb, source, target,
+           contents->games, contents->scores, contents->results);
+}
+
+/* A backup is not in WAL mode, and a file that has been served is. */
+static bool replaces_only_a_backup(struct transfer *transfer)
+{
+    const char *target = transfer->target.text;
+    struct file_header header = raw_header(transfer->old);
+    if (transfer->old >= 0 && !header.is_empty && !header.is_ours)
+        return refuse(target, "it is not a Gridfire data file; give another name");
+    if (header.uses_log || path_has_log(target))
+        return refuse(target, "it is no backup: a server has used it, or left a log beside it. "
+                              "Are the two names swapped? If not, give another name");
+    return true;
 }
 
 bool store_back_up(const char *data, const char *copy)
 {
     struct transfer transfer;
-    return finish(&transfer, begin(&transfer, data, copy));
+    bool done = begin(&transfer, data, copy) && install(&transfer, replaces_only_a_backup);
+    if (done) {
+        print_copied("backed up", data, copy, &transfer.draft.contents);
+        putchar('\n');
+    }
+    end(&transfer);
+    return done;
 }
 
 /* Beside a file that is not in WAL mode, any log shows as stale. */
@@ -102,25 +134,66 @@ static bool keep_owner(const struct transfer *transfer)
            refuse(transfer->target.text, strerror(errno));
 }
 
-/* A data file with a ruined header cannot be told from one that was named by mistake. */
-static bool keep_stranger(const struct transfer *transfer)
+static bool choose_unused(struct path *name)
 {
-    struct file_header header = raw_header(transfer->old);
-    if (transfer->old < 0 || header.is_empty || header.is_ours)
+    int placeholder = mkstemp(name->text);
+    return placeholder >= 0 && close(placeholder) == 0 && unlink(name->text) == 0;
+}
+
+/* By links, so that the target stays whole until it is replaced. */
+static bool keep_replaced(struct transfer *transfer)
+{
+    const char *target = transfer->target.text;
+    if (transfer->old < 0 && !path_has_log(target))
         return true;
-    struct path kept = path_with(transfer->target.text, ".replaced");
-    if (link(transfer->target.text, kept.text) != 0)
+    struct path kept = path_with(target, ".replaced-XXXXXX");
+    if (!choose_unused(&kept))
         return refuse(kept.text, strerror(errno));
-    warnx("%s was not a Gridfire data file, and is kept as %s", transfer->target.text, kept.text);
-    return true;
+    transfer->kept = kept;
+    return path_link_with_logs(target, kept.text) || refuse(kept.text, strerror(errno));
+}
+
+static void print_kept(const struct transfer *transfer)
+{
+    const char *kept = transfer->kept.text;
+    if (kept[0] == '\0')
+        return;
+    if (transfer->old < 0)
+        printf("; the log that had lost its data file is kept as %s-wal", kept);
+    else
+        printf("; what it replaced is kept%s as %s", path_has_log(kept) ? ", with its -wal," : "",
+               kept);
+}
+
+/* A second name for a file that is still in use would pass for a copy of it. */
+static void report_failure(const struct transfer *transfer, const char *data, const char *copy)
+{
+    const char *kept = transfer->kept.text;
+    if (transfer->draft.is_installed) {
+        warnx("%s is in place, but may not be on the disk, or may have a stale log%s%s", data,
+              kept[0] != '\0' ? "; what it replaced is kept as " : "", kept);
+        return;
+    }
+    if (kept[0] != '\0') {
+        unlink(kept);
+        path_remove_companions(kept);
+    }
+    warnx("%s was not restored, and %s is as it was", copy, data);
 }
 
 bool store_restore(const char *data, const char *copy, bool (*can_serve)(const char *path))
 {
     struct transfer transfer;
-    bool ready = begin(&transfer, copy, data) && can_serve(transfer.draft.path.text) &&
-                 leave_wal_mode(&transfer) && keep_owner(&transfer) && keep_stranger(&transfer);
-    if (!ready)
-        warnx("%s was not restored, and %s is as it was", copy, data);
-    return finish(&transfer, ready);
+    bool done = begin(&transfer, copy, data) && can_serve(transfer.draft.path.text) &&
+                leave_wal_mode(&transfer) && keep_owner(&transfer) &&
+                install(&transfer, keep_replaced);
+    if (done) {
+        print_copied("restored", copy, data, &transfer.draft.contents);
+        print_kept(&transfer);
+        putchar('\n');
+    } else {
+        report_failure(&transfer, data, copy);
+    }
+    end(&transfer);
+    return done;
 }

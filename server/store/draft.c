@@ -2,6 +2,7 @@
 
 #include "server/os/log.h"
 
+#include <dirent.h>
 #include <err.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -10,9 +11,11 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#define RESCUE ".rescue-"
+
 bool draft_create(struct draft *draft, const char *beside, const char *suffix)
 {
-    draft->path = path_with(beside, suffix);
+    *draft = (struct draft){.path = path_with(beside, suffix)};
     draft->file = mkostemp(draft->path.text, O_CLOEXEC);
     return draft->file >= 0;
 }
@@ -24,9 +27,35 @@ static bool vacuum_into(struct store *source, const char *name)
     return sql_run(source, vacuum);
 }
 
+/* Version 1 has a row for each player of a match. */
+static bool count_contents(struct store *copy, struct contents *contents)
+{
+    int version = 0;
+    return sql_ask_number(copy, "PRAGMA user_version", &version) &&
+           sql_ask_number(copy,
+                          version == 1 ? "SELECT count(*) FROM games"
+                                       : "SELECT count(*) + total(room NOT NULL AND "
+                                         "forgotten IS NULL) FROM games",
+                          &contents->games) &&
+           sql_ask_number(copy, "SELECT count(*) FROM scores", &contents->scores) &&
+           sql_ask_number(copy, "SELECT count(*) FROM results", &contents->results);
+}
+
+/* In the copy, since a source that is served moves on. */
+static bool take_count(struct draft *draft, struct store *source)
+{
+    struct store copy = {0};
+    bool counted = (sqlite3_open_v2(draft->path.text, &copy.database, SQLITE_OPEN_READONLY, NULL) ==
+                        SQLITE_OK ||
+                    sql_fail(&copy)) &&
+                   count_contents(&copy, &draft->contents);
+    sqlite3_close(copy.database);
+    return counted || store_fail(source, "%s", copy.problem);
+}
+
 bool draft_fill(struct draft *draft, struct store *source)
 {
-    if (vacuum_into(source, draft->path.text))
+    if (vacuum_into(source, draft->path.text) && take_count(draft, source))
         return true;
     warnx("cannot copy %s: %s", source->path, source->problem);
     return false;
@@ -45,9 +74,10 @@ static bool sync_folder_of(const char *name)
  * old file without its log would pass for whole. */
 bool draft_install(struct draft *draft, const char *target)
 {
-    if (flock(draft->file, LOCK_EX | LOCK_NB) == 0 && fsync(draft->file) == 0 &&
-        rename(draft->path.text, target) == 0 && sync_folder_of(target) &&
-        path_remove_companions(target) && sync_folder_of(target))
+    draft->is_installed = flock(draft->file, LOCK_EX | LOCK_NB) == 0 && fsync(draft->file) == 0 &&
+                          rename(draft->path.text, target) == 0;
+    if (draft->is_installed && sync_folder_of(target) && path_remove_companions(target) &&
+        sync_folder_of(target))
         return true;
     warn("cannot write %s", target);
     return false;
@@ -67,7 +97,7 @@ static bool create_near(struct draft *draft, const char *name)
 {
     struct path beside = path_with(name, "");
     struct path folder = path_folder(name);
-    while (!draft_create(draft, beside.text, ".rescue-XXXXXX")) {
+    while (!draft_create(draft, beside.text, RESCUE "XXXXXX")) {
         if (errno != ENOENT || strcmp(folder.text, "/") == 0)
             return false;
         folder = path_folder(folder.text);
@@ -87,4 +117,22 @@ void draft_rescue(struct store *store)
     }
     log_line("cannot write the rescue copy %s: %s", draft.path.text, strerror(errno));
     draft_discard(&draft);
+}
+
+void draft_mention_rescues(struct store *store)
+{
+    int has_games = 0;
+    if (!sql_ask_number(store, "SELECT EXISTS (SELECT 1 FROM games)", &has_games) || has_games)
+        return;
+    DIR *folder = opendir(path_folder(store->real.text).text);
+    if (!folder)
+        return;
+    struct path prefix = path_with(strrchr(store->real.text, '/') + 1, RESCUE);
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        if (strncmp(entry->d_name, prefix.text, strlen(prefix.text)) == 0)
+            warnx("%s has no games, but the rescue copy %s stands beside it; to serve that, stop "
+                  "the server and --restore it",
+                  store->path, entry->d_name);
+    }
+    closedir(folder);
 }

@@ -6,9 +6,17 @@
 #include "server/store/paths.h"
 #include "server/store/sql.h"
 
+struct contents {
+    int games; /* as INFO counts them: one for each id that can be resumed */
+    int scores;
+    int results;
+};
+
 struct draft {
     struct path path;
     int file; /* -1 if there is none */
+    bool is_installed;
+    struct contents contents; /* once it is filled */
 };
 
 /* Makes an empty one, named `beside` + `suffix`, which must end in XXXXXX. Only sets errno. */
@@ -25,5 +33,8 @@ void draft_discard(struct draft *draft);
 
 /* Saves a store whose file has been deleted, as near to that as it can, and logs where. */
 void draft_rescue(struct store *store);
+
+/* If the store has no games, logs each rescue copy that stands beside it. */
+void draft_mention_rescues(struct store *store);
 
 #endif

@@ -46,8 +46,10 @@ bool marks_set_orphan_aside(struct store *store)
     if (placeholder < 0 || close(placeholder) != 0 || rename(log.text, aside.text) != 0)
         return store_fail(store, "cannot set the stale log %s aside: %s", log.text,
                           strerror(errno));
-    warnx("starting with no games: the log %s had lost its data file, and is kept as %s", log.text,
-          aside.text);
+    warnx("starting with no games: the log %s had lost its data file, and is kept as %s. To get "
+          "the games back, stop this server, put the file back, and rename the kept log to %s, "
+          "before any start on that file",
+          log.text, aside.text, log.text);
     /* A server may still have it open. */
     unlink(path_with(store->real.text, "-shm").text);
     return true;

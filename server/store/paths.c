@@ -82,6 +82,23 @@ bool path_is_part_of(const char *name, const char *data)
     return name_one_file(name, data);
 }
 
+bool path_has_log(const char *name)
+{
+    struct stat log;
+    return stat(path_with(name, "-wal").text, &log) == 0 && log.st_size > 0;
+}
+
+bool path_link_with_logs(const char *name, const char *second)
+{
+    static const char *const parts[] = {"-wal", "-journal", ""};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        if (link(path_with(name, parts[i]).text, path_with(second, parts[i]).text) != 0 &&
+            errno != ENOENT)
+            return false;
+    }
+    return true;
+}
+
 bool path_remove_companions(const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(companions); i++) {

@@ -36,6 +36,12 @@ static inline bool is_same_file(const struct stat *a, const struct stat *b)
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
+/* Whether a write-ahead log with something in it stands beside this file. */
+bool path_has_log(const char *name);
+
+/* Gives a second name to the file, and to the log or journal beside it, as far as they exist. */
+bool path_link_with_logs(const char *name, const char *second);
+
 /* Removes the files that SQLite keeps beside this one. */
 bool path_remove_companions(const char *name);
 

@@ -146,6 +146,7 @@ bool store_accept(struct store *store)
         !keep_private(store, "-wal") || !keep_private(store, "-shm") || !open_log(store) ||
         !identity_record(store))
         return false;
+    draft_mention_rescues(store);
     store->is_served = true;
     sqlite3_busy_timeout(store->database, 0); /* from here on, the loop must never wait */
     /* The first checkpoint gives the file a mark that no copy from before this start has. */

@@ -6,14 +6,16 @@ test_a_backup_of_a_served_file_is_whole_and_private() {
     serve
     add_game
     mkdir "$scratch/copies"
-    echo old >"$scratch/copies/a.db"
-    gridfired --data "$data" --backup "$scratch/copies/a.db"
+    : >"$scratch/copies/a.db"
+    expect_exit 0 gridfired --data "$data" --backup "$scratch/copies/a.db"
+    assert_equal "backed up $data to $scratch/copies/a.db (games: 1, scores: 0, results: 0)" "$out"
     assert_equal "600 $scratch/copies/a.db" "$(stat -c '%a %n' "$scratch/copies/"*)"
     add_game
     expect_exit 1 gridfired --data "$data" --restore "$scratch/copies/a.db"
     assert_contains 'in use by a server' "$err"
     kill_server
     gridfired --data "$data" --restore "$scratch/copies/a.db"
+    rm "$data".replaced-*
     assert_equal "600 $data" "$(stat -c '%a %n' "$scratch/folder/"*)"
     serve
     has_games 1
@@ -48,6 +50,49 @@ test_a_backup_never_replaces_the_file_or_invents_one() {
     expect_exit 2 gridfired --data "$data" --backup "$scratch/a" --restore "$scratch/b"
 }
 
+test_a_backup_replaces_nothing_but_a_backup() {
+    serve
+    gridfired --data "$data" --backup "$scratch/copy.db"
+    add_game
+    kill_server
+    echo 'Dear diary' >"$scratch/folder/notes.txt"
+    cp "$data" "$scratch/folder/stopped.db"
+    cp "$data-wal" "$scratch/folder/renamed.db-wal"
+    before=$(cksum "$scratch/folder/"*)
+    expect_exit 1 gridfired --data "$scratch/copy.db" --backup "$scratch/folder/notes.txt"
+    assert_contains 'not a Gridfire data file' "$err"
+    for name in games.db stopped.db renamed.db; do
+        expect_exit 1 gridfired --data "$scratch/copy.db" --backup "$scratch/folder/$name"
+        assert_contains swapped "$err"
+    done
+    assert_equal "$before" "$(cksum "$scratch/folder/"*)"
+}
+
+test_a_restore_keeps_each_file_that_it_replaces_with_its_log() {
+    serve
+    gridfired --data "$data" --backup "$scratch/copy.db"
+    add_game
+    kill_server
+    expect_exit 0 gridfired --data "$data" --restore "$scratch/copy.db"
+    assert_contains "restored $scratch/copy.db to $data (games: 0, scores: 0, results: 0); " "$out"
+    kept=${out##* }
+    gridfired --data "$data" --restore "$scratch/copy.db"
+    start_server --data "$kept"
+    has_games 1
+}
+
+test_a_restore_keeps_the_log_of_a_renamed_file() {
+    serve
+    gridfired --data "$data" --backup "$scratch/copy.db"
+    add_game
+    kill_server
+    mv "$data" "$scratch/moved.db"
+    expect_exit 0 gridfired --data "$data" --restore "$scratch/copy.db"
+    mv "${out##* }" "$scratch/moved.db-wal"
+    start_server --data "$scratch/moved.db"
+    has_games 1
+}
+
 test_a_bad_copy_is_not_restored() {
     serve
     add_game
@@ -78,7 +123,7 @@ test_a_missing_or_ruined_file_can_be_restored() {
         gridfire check tests/formats/version-1.txt
         stop_server
     done
-    assert_equal ruined "$(cat "$scratch/ruined.db.replaced")"
+    assert_equal ruined "$(cat "$scratch/ruined.db.replaced-"*)"
     assert_equal target.db "$(readlink "$scratch/link.db")"
 }
 
@@ -135,9 +180,11 @@ test_a_log_without_its_file_is_kept() {
     mv "$data" "$scratch/moved.db"
     serve
     has_games 0
+    logs 'stop this server, put the file back, and rename the kept log to .*/games.db-wal,'
     stop_server
-    mv "$data".orphan-* "$scratch/moved.db-wal"
-    start_server --data "$scratch/moved.db"
+    mv "$scratch/moved.db" "$data"
+    mv "$data".orphan-* "$data-wal"
+    serve
     has_games 1
 }
 

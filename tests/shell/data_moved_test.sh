@@ -71,6 +71,22 @@ test_a_deleted_file_or_folder_leaves_a_rescue_copy() {
     has_games 2
 }
 
+test_a_start_with_no_games_mentions_a_rescue_copy() {
+    serve
+    add_game
+    rm "$data"
+    stop_server
+    copy=$(rescue_copy)
+    for _ in new_file empty_file; do
+        serve
+        assert_contains "rescue copy ${copy##*/} " "$(cat "$scratch/log")"
+        stop_server
+    done
+    gridfired --data "$data" --restore "$copy"
+    serve
+    assert_lacks rescue "$(cat "$scratch/log")"
+}
+
 test_a_file_that_takes_its_place_is_left_alone() {
     for how in mv cp; do
         start_server --data "$scratch/other-$how.db"
