@@ -1,6 +1,7 @@
 #include "server/store/checks.h"
 
 #include "server/store/format.h"
+#include "server/store/game_rows.h"
 
 #include <err.h>
 #include <stdio.h>
@@ -13,7 +14,9 @@ static const char probes[] =
     "SELECT number, game, name, shots, time FROM scores LIMIT 0;"
     "SELECT number, room, first, second, winner, shots, reason, time FROM results LIMIT 0";
 
-static const char later_probes[] = "SELECT 1 FROM new_moves LIMIT 0; SELECT 1 FROM archive LIMIT 0";
+static const char later_probes[] = "SELECT " GAME_COLUMNS " FROM games LIMIT 0;"
+                                   "SELECT " GAME_COLUMNS " FROM archive LIMIT 0;"
+                                   "SELECT number, moves FROM new_moves LIMIT 0";
 
 /* False if the check could not be run. A finding is noted as the store's problem. */
 static bool run_check(struct store *store, const char *pragma, bool *sound)

@@ -1,0 +1,224 @@
+#!/bin/sh
+# Files of each format version, and the conversion from one to the next.
+. tests/support/data.sh
+
+crashed=tests/formats/version-1-crashed
+
+empty_folder() {
+    data=$scratch/folder/games.db
+    rm -rf "$scratch/folder"
+    mkdir "$scratch/folder"
+}
+
+# version_1_file HOW [COUNT]: puts the released server's file at $data: `crashed` as it is, or with
+# its log folded in, the journal mode `wal` or `delete`, and COUNT more games.
+version_1_file() {
+    empty_folder
+    tar -xzf "$crashed.tar.gz" --no-same-owner -C "$scratch/folder"
+    [ "$1" = crashed ] || sqlite3 "$data" 'PRAGMA synchronous = OFF' "PRAGMA journal_mode = $1" \
+        "INSERT INTO games (id, game, seed, draws, name, ranked, robots, robot_shots)
+         SELECT printf('%08d%012d', value, 0), 'robots', value, 5, printf('%032d', value), 0,
+         'A1+,A2+,A3+,A4+,A5+', 0 FROM generate_series(1, ${2:-0})" >/dev/null
+}
+
+version_2_file() {
+    empty_folder
+    sqlite3 "$data" 'PRAGMA synchronous = OFF' '.read tests/formats/version-2.sql'
+}
+
+passes() {
+    expect_exit 0 gridfire check "$1"
+}
+
+test_a_crashed_version_1_file_goes_on_as_under_its_release() {
+    version_1_file crashed
+    serve
+    logs 'converted .* to format version 2'
+    passes "$crashed-before.txt"
+    passes "$crashed.txt"
+    passes "$crashed-after.txt"
+    for stop in kill_server stop_server; do
+        "$stop"
+        serve
+        passes "$crashed-after.txt"
+    done
+}
+
+test_a_converted_file_goes_on_alike_after_a_restart() {
+    version_1_file crashed
+    serve
+    kill_server
+    serve
+    assert_lacks converted "$(cat "$scratch/log")"
+    passes "$crashed-before.txt"
+    passes "$crashed.txt"
+}
+
+test_a_backup_converts_neither_the_file_nor_the_copy() {
+    version_1_file crashed
+    before=$(contents)
+    expect_exit 0 gridfired --data "$data" --backup "$scratch/copy.db"
+    assert_contains '(games: 35, scores: 1, results: 7)' "$out"
+    assert_equal "$before" "$(contents)"
+    assert_equal 1 "$(sqlite3 "$scratch/copy.db" 'PRAGMA user_version')"
+    serve
+    has_games 35
+    expect_exit 0 gridfired --data "$data" --backup "$scratch/copy.db"
+    assert_contains '(games: 35, scores: 1, results: 7)' "$out"
+}
+
+# The soundness, version and rows of $data. It reads a copy, to leave the recovery to the server.
+contents() {
+    rm -rf "$scratch/look"
+    cp -r "$scratch/folder" "$scratch/look"
+    sqlite3 "$scratch/look/games.db" 'PRAGMA synchronous = OFF' 'PRAGMA integrity_check' \
+        'PRAGMA user_version' .dump >"$scratch/dump"
+    echo "$(head -n 2 "$scratch/dump" | paste -sd ' ') $(cksum <"$scratch/dump")"
+}
+
+# start_only [VARIABLE=VALUE]: runs the server until it listens. ASan would insist on coming first.
+# shellcheck disable=SC2120 # the variable is optional
+start_only() {
+    env LD_PRELOAD="$scratch/killer.so" ASAN_OPTIONS="${ASAN_OPTIONS:-}:verify_asan_link_order=0" \
+        "$@" gridfired --port 0 --data "$data"
+}
+
+# prepare HOW [COUNT]: leaves that file in $scratch/original, its contents in $old, and in $new what
+# they become.
+prepare() {
+    [ -e "$scratch/killer.so" ] ||
+        ${CC:-cc} -D_GNU_SOURCE -shared -fPIC -o "$scratch/killer.so" tests/shell/write_killer.c
+    version_1_file "$@"
+    rm -rf "$scratch/original"
+    cp -r "$scratch/folder" "$scratch/original"
+    old=$(contents)
+    expect_exit 0 start_only
+    new=$(contents)
+    assert_contains 'ok 1 ' "$old"
+    assert_contains 'ok 2 ' "$new"
+    left_old=0 left_new=0
+}
+
+# attempt EXIT COMMAND...: a start on the original, which may end with that code. The file must be
+# whole after it, and the next start must convert it. Leaves the start's own code in $status.
+attempt() {
+    allowed=$1 status=0
+    shift
+    rm -r "$scratch/folder"
+    cp -r "$scratch/original" "$scratch/folder"
+    said=$("$@" 2>&1) || status=$?
+    [ "$status" = 0 ] || [ "$status" = "$allowed" ] || fail "$* exited with $status" "$said"
+    case $(contents) in
+    "$old") left_old=$((left_old + 1)) && assert_lacks 'converted ' "$said" ;;
+    "$new") left_new=$((left_new + 1)) && assert_lacks unchanged "$said" ;;
+    *) fail "$* left neither version whole: $(contents)" "$said" ;;
+    esac
+    expect_exit 0 start_only
+    assert_equal "$new" "$(contents)"
+}
+
+test_the_conversion_survives_a_kill_at_every_write() {
+    for how in crashed delete; do
+        prepare "$how"
+        call=0 status=1
+        while [ "$status" != 0 ]; do
+            call=$((call + 1))
+            attempt 137 start_only KILL_AT="$call"
+        done
+        [ "$left_old" -gt 5 ] || fail "$how: only $left_old kills came before the commit"
+        [ "$left_new" -gt 1 ] || fail "$how: no kill came after the commit"
+        serve
+        passes "$crashed.txt"
+        stop_server
+    done
+}
+
+test_the_conversion_survives_a_kill_after_the_cache_has_spilled() {
+    for mode in wal delete; do
+        prepare "$mode" 20000
+        attempt 137 start_only KILL_AT=400
+        assert_equal '137 1' "$status $left_old"
+    done
+}
+
+# start_within BLOCKS, of 512 bytes
+start_within() (
+    ulimit -f "$1"
+    start_only
+)
+
+test_the_conversion_survives_a_full_disk() {
+    for how in crashed wal delete; do
+        prepare "$how" 400
+        blocks=0 status=1 refusals=''
+        [ "$how" != crashed ] || blocks=$(($(stat -c %s "$scratch/original/games.db-wal") / 512))
+        while [ "$status" != 0 ]; do
+            blocks=$((blocks + 20))
+            attempt 1 start_within "$blocks"
+            refusals=$refusals$said
+        done
+        assert_contains 'it is unchanged, as converting it to format version 2 failed' "$refusals"
+    done
+}
+
+test_a_version_2_file_opens_whole() {
+    version_2_file
+    serve
+    passes tests/formats/version-2.txt
+}
+
+test_a_damaged_version_2_file_is_refused() {
+    while read -r damage; do
+        version_2_file
+        sqlite3 "$data" 'PRAGMA synchronous = OFF' "$damage"
+        before=$(cksum "$data"*)
+        expect_exit 1 timeout 5 gridfired --port 0 --data "$data"
+        assert_contains damaged "$damage: $err"
+        assert_equal "$before" "$(cksum "$data"*)"
+    done <<EOF
+DROP TABLE new_moves
+DROP TABLE archive
+ALTER TABLE games DROP COLUMN snapshot
+ALTER TABLE archive DROP COLUMN snapshot
+ALTER TABLE new_moves RENAME COLUMN moves TO shots
+UPDATE games SET game = 'chess' WHERE number = 3
+UPDATE games SET rules = 'salvo' WHERE number = 9
+UPDATE games SET opponent = 'gone' WHERE number = 9
+UPDATE games SET script = x'ff' WHERE number = 7
+UPDATE games SET room = 'a b' WHERE number = 1
+UPDATE games SET room = 'den' WHERE number = 3
+UPDATE games SET called_off = 'rain' WHERE number = 1
+UPDATE games SET at_fault = 4 WHERE number = 1
+UPDATE games SET forgotten = 1 WHERE number = 17
+UPDATE games SET forgotten = 3 WHERE number = 1
+UPDATE games SET moves = x'00' WHERE number = 1
+UPDATE games SET moves = x'1f0c' WHERE number = 1
+UPDATE games SET moves = x'000c010c' WHERE number = 1
+UPDATE games SET moves = x'000c2001000c2101' WHERE number = 1
+UPDATE games SET moves = x'0008' WHERE number = 6
+UPDATE games SET moves = zeroblob(100000) WHERE number = 6
+UPDATE games SET rounds_lost = 99 WHERE number = 1
+UPDATE games SET snapshot = 'Z9+,-,-,-,- miss' WHERE number = 6
+UPDATE games SET first_id = 'x' WHERE number = 3
+UPDATE games SET second_id = first_id WHERE number = 1
+UPDATE games SET second_id = NULL WHERE number = 17
+UPDATE games SET first_id = (SELECT first_id FROM games WHERE number = 1) WHERE number = 3
+UPDATE games SET first_fleet = 'A1:E5' WHERE number = 9
+UPDATE games SET second_fleet = '-,-,-,-,-' WHERE number = 9
+UPDATE new_moves SET moves = x'00' WHERE number = 5
+UPDATE new_moves SET moves = x'090000000000630000000008' WHERE number = 5
+UPDATE new_moves SET moves = x'090000000000000000001f08' WHERE number = 5
+DELETE FROM new_moves WHERE number = 5
+EOF
+}
+
+test_a_damaged_row_of_the_archive_costs_only_that_game() {
+    version_2_file
+    id=$(sqlite3 "$data" "UPDATE archive SET moves = x'00'; SELECT first_id FROM archive LIMIT 1")
+    serve
+    expect_exit 1 gridfire send "HISTORY $id"
+    assert_contains 'ERR storage' "$out$err"
+    add_game
+}
+
+run_tests
