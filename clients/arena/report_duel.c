@@ -1,8 +1,10 @@
 /* The table of a round robin. */
 #include "clients/arena/quoting.h"
 #include "clients/arena/report.h"
-#include "clients/arena/statistics.h"
+#include "protocol/base/flags.h"
+#include "protocol/rating/ratings.h"
 
+#include <err.h>
 #include <stdlib.h>
 
 struct record {
@@ -35,20 +37,22 @@ static struct record record_against(const struct contest *contest, int own, int 
 /* In the order given. */
 static void work_out_standings(const struct contest *contest, struct standing *standings)
 {
-    struct cross_table table = {.count = contest->entrant_count};
+    double points[ENTRANT_LIMIT * ENTRANT_LIMIT];
+    struct cross_table table = {contest->entrant_count, points};
     for (int own = 0; own < table.count; own++) {
         standings[own] = (struct standing){.entrant = own};
         for (int other = 0; other < table.count; other++) {
             struct record record =
                 own == other ? (struct record){0} : record_against(contest, own, other);
-            table.points[own][other] = record.wins + record.draws / 2.0;
+            points[own * table.count + other] = record.wins + record.draws / 2.0;
             standings[own].record.wins += record.wins;
             standings[own].record.draws += record.draws;
             standings[own].record.losses += record.losses;
         }
     }
     struct rating ratings[ENTRANT_LIMIT];
-    rate_entrants(&table, ratings);
+    if (!rate_entrants(&table, ratings))
+        err(EXIT_USAGE, "cannot work out the ratings");
     for (int i = 0; i < contest->entrant_count; i++)
         standings[i].rating = ratings[i];
 }

@@ -1,7 +1,7 @@
 /* How many shots each bot needed, and whether the bots really differ. */
 #include "clients/arena/quoting.h"
 #include "clients/arena/report.h"
-#include "clients/arena/statistics.h"
+#include "protocol/rating/statistics.h"
 
 #include <inttypes.h>
 #include <math.h>

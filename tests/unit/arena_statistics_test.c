@@ -1,5 +1,6 @@
 /* The arena's intervals and ratings, against figures that follow from the formulas. */
-#include "clients/arena/statistics.h"
+#include "protocol/rating/ratings.h"
+#include "protocol/rating/statistics.h"
 #include "tests/support/testing.h"
 
 #include <math.h>
@@ -34,7 +35,7 @@ TEST(a_difference_is_significant_on_either_side_of_zero)
 /* With the extra draw, that is 75 to 25. */
 TEST(odds_of_three_to_one_are_191_points)
 {
-    static const struct cross_table table = {2, {{0, 74.5}, {24.5, 0}}};
+    const struct cross_table table = {2, (const double[]){0, 74.5, 24.5, 0}};
     struct rating ratings[2];
     rate_entrants(&table, ratings);
     REQUIRE(fabs(ratings[0].elo - ratings[1].elo - 400 * log10(3)) < 0.01);
@@ -44,12 +45,14 @@ TEST(odds_of_three_to_one_are_191_points)
 
 TEST(perfect_scores_stay_finite_and_in_order)
 {
-    static struct cross_table table = {.count = ENTRANT_LIMIT};
+    enum { PLAYERS = 64 };
+    static double points[PLAYERS * PLAYERS];
+    struct cross_table table = {PLAYERS, points};
     for (int i = 0; i < table.count; i++) {
         for (int j = i + 1; j < table.count; j++)
-            table.points[i][j] = 2000;
+            points[i * PLAYERS + j] = 2000;
     }
-    struct rating ratings[ENTRANT_LIMIT];
+    struct rating ratings[PLAYERS];
     rate_entrants(&table, ratings);
     for (int i = 1; i < table.count; i++)
         REQUIRE(ratings[i - 1].elo > ratings[i].elo && isfinite(ratings[i].margin));
