@@ -1,9 +1,9 @@
 /* gridfire arena: the command line, the server, and the way out. */
 #include "clients/arena/built_in.h"
-#include "clients/arena/report.h"
+#include "clients/arena/report_duel.h"
+#include "clients/arena/report_solo.h"
 #include "clients/arena/runner.h"
-#include "clients/common/link.h"
-#include "clients/common/local_server.h"
+#include "clients/arena/server_link.h"
 #include "clients/common/subcommands.h"
 #include "protocol/base/flags.h"
 
@@ -45,10 +45,10 @@ static const struct option options[] = {
 };
 
 struct arena {
-    struct contest contest;
+    struct tournament tournament;
     bool json;
     const char *log_path;
-    struct local_server server;
+    struct arena_server server;
 };
 
 static micros parse_timeout(const char *value)
@@ -70,33 +70,33 @@ static bool names_robots(struct text game)
 
 static void apply_option(struct arena *arena, int option)
 {
-    struct contest *contest = &arena->contest;
+    struct tournament *tournament = &arena->tournament;
     if (option == 'g')
-        contest->robots = names_robots(text_of(optarg));
+        tournament->robots = names_robots(text_of(optarg));
     else if (option == 'd')
-        contest->duel = true;
+        tournament->duel = true;
     else if (option == 'n')
-        contest->games = (int)flag_number("--games", optarg, 1, MOST_GAMES);
+        tournament->games = (int)flag_number("--games", optarg, 1, MOST_GAMES);
     else if (option == 's')
-        contest->seed = flag_number("--seed", optarg, 0, UINT64_MAX);
+        tournament->seed = flag_number("--seed", optarg, 0, UINT64_MAX);
     else if (option == 't')
-        contest->timeout = parse_timeout(optarg);
+        tournament->timeout = parse_timeout(optarg);
     else if (option == 'j')
-        contest->jobs = (int)flag_number("--jobs", optarg, 1, JOB_LIMIT);
+        tournament->jobs = (int)flag_number("--jobs", optarg, 1, JOB_LIMIT);
     else if (option == 'J')
         arena->json = true;
     else
         arena->log_path = optarg;
 }
 
-static void enter(struct contest *contest, const char *bot)
+static void add_bot(struct tournament *tournament, const char *bot)
 {
-    if (contest->entrant_count == ENTRANT_LIMIT)
-        errx(EXIT_USAGE, "the arena takes %d bots at most", ENTRANT_LIMIT);
+    if (tournament->bot_count == BOT_LIMIT)
+        errx(EXIT_USAGE, "the arena takes %d bots at most", BOT_LIMIT);
     if (bot[0] == '\0' || (bot[0] == '@' && !built_in_find(bot)))
         errx(EXIT_USAGE, "'%s' is no bot; the built-in ones are @random, @hunter and @expert",
              text_quote(text_of(bot)).text);
-    contest->entrants[contest->entrant_count++].name = bot;
+    tournament->bots[tournament->bot_count++].name = bot;
 }
 
 static uint64_t draw_seed(void)
@@ -109,66 +109,48 @@ static uint64_t draw_seed(void)
 
 static void read_command_line(struct arena *arena, int argc, char **argv)
 {
-    struct contest *contest = &arena->contest;
-    *contest = (struct contest){
+    struct tournament *tournament = &arena->tournament;
+    *tournament = (struct tournament){
         .jobs = 1, .seed = draw_seed(), .room_key = draw_seed(), .timeout = 2 * SECOND};
-    for (int option; (option = next_option(argc, argv, options, usage, &contest->address)) != -1;)
+    for (int option;
+         (option = next_option(argc, argv, options, usage, &arena->server.address)) != -1;)
         apply_option(arena, option);
     for (int i = optind; i < argc; i++)
-        enter(contest, argv[i]);
-    if (contest->entrant_count < contest_sides(contest))
+        add_bot(tournament, argv[i]);
+    if (tournament->bot_count < tournament_sides(tournament))
         errx(EXIT_USAGE, "name %s, such as @hunter; --help says more",
-             contest->duel ? "two bots or more" : "a bot");
-    if (contest->duel && contest->robots)
+             tournament->duel ? "two bots or more" : "a bot");
+    if (tournament->duel && tournament->robots)
         errx(EXIT_USAGE, "--duel is for Battleship; Robot World has one player");
-    if (contest->games == 0)
-        contest->games = contest->duel ? DUEL_GAMES : SOLO_GAMES;
-}
-
-/* The private server's clocks are out of the way: the arena keeps the time. */
-static bool find_server(struct arena *arena)
-{
-    static const char *const settings[] = {"--idle-timeout", "0", "--move-time", "86400", NULL};
-    struct address *address = &arena->contest.address;
-    if (address->host || address->port != 0)
-        address_complete(address);
-    else if (local_server_start(&arena->server, beside_this_program("gridfired"), settings))
-        *address = arena->server.address;
-    else
-        return false;
-    struct link link;
-    bool answers = link_open_script(&link, address);
-    if (!answers)
-        warnx("%s", link.problem);
-    link_close(&link);
-    return answers;
+    if (tournament->games == 0)
+        tournament->games = tournament->duel ? DUEL_GAMES : SOLO_GAMES;
 }
 
 static int play(struct arena *arena)
 {
     struct game_log log = {0};
     int ending = RUN_BROKEN;
-    if (arena->log_path && !game_log_open(&log, arena->log_path, &arena->contest))
+    if (arena->log_path && !game_log_open(&log, arena->log_path, &arena->tournament))
         warnx("cannot use %s as the log: %s", arena->log_path, log.problem);
     else
-        ending = run_contest(&arena->contest, &log);
+        ending = run_tournament(&arena->tournament, &arena->server, &log);
     game_log_close(&log);
     return ending;
 }
 
 static int report(const struct arena *arena)
 {
-    const struct contest *contest = &arena->contest;
+    const struct tournament *tournament = &arena->tournament;
     struct buffer out = {0};
-    if (contest->duel)
-        (arena->json ? report_duel_json : report_duel)(&out, contest);
+    if (tournament->duel)
+        (arena->json ? report_duel_json : report_duel)(&out, tournament);
     else
-        (arena->json ? report_solo_json : report_solo)(&out, contest);
+        (arena->json ? report_solo_json : report_solo)(&out, tournament);
     if (out.failed || fwrite(out.bytes, out.length, 1, stdout) != 1 || fflush(stdout) != 0)
         err(EXIT_USAGE, "cannot write the report");
     buffer_free(&out);
-    for (int i = 0; i < contest->entrant_count; i++) {
-        if (contest->entrants[i].dropped || contest->entrants[i].finished == 0)
+    for (int i = 0; i < tournament->bot_count; i++) {
+        if (tournament->bots[i].dropped || tournament->bots[i].finished == 0)
             return EXIT_REFUSED;
     }
     return EXIT_SUCCESS;
@@ -177,9 +159,9 @@ static int report(const struct arena *arena)
 /* By the signal itself, so that a shell's loop stops too. */
 static void die_of(const struct arena *arena, int signal_number)
 {
-    warnx("interrupted after %d of %d games%s", arena->contest.settled,
-          arena->contest.fixture_count,
-          arena->contest.duel && arena->log_path ? "; the same command goes on from there" : "");
+    warnx("interrupted after %d of %d games%s", arena->tournament.settled,
+          arena->tournament.match_count,
+          arena->tournament.duel && arena->log_path ? "; the same command goes on from there" : "");
     signal(signal_number, SIG_DFL);
     raise(signal_number);
 }
@@ -188,13 +170,13 @@ int arena_main(int argc, char **argv)
 {
     struct arena arena = {0};
     read_command_line(&arena, argc, argv);
-    contest_schedule(&arena.contest);
-    setenv(GAME_VARIABLE, contest_game(&arena.contest), true);
-    int ending = find_server(&arena) ? play(&arena) : RUN_BROKEN;
-    local_server_stop(&arena.server, SIGKILL);
+    tournament_schedule(&arena.tournament);
+    setenv(GAME_VARIABLE, tournament_game(&arena.tournament), true);
+    int ending = arena_server_start(&arena.server) ? play(&arena) : RUN_BROKEN;
+    arena_server_stop(&arena.server);
     if (ending > 0)
         die_of(&arena, ending);
     int code = ending == RUN_COMPLETE ? report(&arena) : EXIT_NO_SERVER;
-    contest_free(&arena.contest);
+    tournament_free(&arena.tournament);
     return code;
 }

@@ -54,7 +54,7 @@ static int watch(pid_t bot)
     return exit_code_of(bot);
 }
 
-/* Descendants that left the bot's process group come to the keeper as their parents die. */
+/* Descendants that left the bot's process group come to the supervisor as their parents die. */
 static void kill_adopted(void)
 {
     int list = open("/proc/thread-self/children", O_RDONLY);
@@ -68,7 +68,7 @@ static void kill_adopted(void)
     close(list);
 }
 
-static _Noreturn void become_keeper(const char *command, int input, int output)
+static _Noreturn void become_supervisor(const char *command, int input, int output)
 {
     setpgid(0, 0); /* Ctrl-C is for the arena */
     prctl(PR_SET_PDEATHSIG, STOP_NOW);
@@ -107,33 +107,33 @@ static pid_t fork_deaf(void)
     return child;
 }
 
-bool bot_process_start(struct bot_process *bot, const char *command)
+bool bot_process_start(struct bot_process *process, const char *command)
 {
     int input[2];
     int output[2];
-    pid_t keeper = pipe(input) == 0 && pipe(output) == 0 ? fork_deaf() : -1;
-    if (keeper < 0)
+    pid_t supervisor = pipe(input) == 0 && pipe(output) == 0 ? fork_deaf() : -1;
+    if (supervisor < 0)
         return false;
-    if (keeper == 0)
-        become_keeper(command, input[0], output[1]);
+    if (supervisor == 0)
+        become_supervisor(command, input[0], output[1]);
     close(input[0]);
     close(output[1]);
     fcntl(input[1], F_SETFL, O_NONBLOCK);
     fcntl(output[0], F_SETFL, O_NONBLOCK);
-    *bot = (struct bot_process){keeper, input[1], output[0]};
+    *process = (struct bot_process){supervisor, input[1], output[0]};
     return true;
 }
 
-int bot_process_stop(struct bot_process *bot, bool grace)
+int bot_process_stop(struct bot_process *process, bool grace)
 {
-    if (bot->keeper == 0)
+    if (process->supervisor == 0)
         return BOT_WAS_STOPPED;
-    kill(bot->keeper, grace ? STOP_SOON : STOP_NOW);
-    close(bot->input);
+    kill(process->supervisor, grace ? STOP_SOON : STOP_NOW);
+    close(process->input);
     int status = 0;
-    while (waitpid(bot->keeper, &status, 0) < 0 && errno == EINTR)
+    while (waitpid(process->supervisor, &status, 0) < 0 && errno == EINTR)
         continue;
-    close(bot->output);
-    bot->keeper = 0;
+    close(process->output);
+    process->supervisor = 0;
     return WIFEXITED(status) ? WEXITSTATUS(status) : BOT_WAS_STOPPED;
 }

@@ -11,23 +11,23 @@
 
 #define GIVE_UP(log, ...) (snprintf((log)->problem, sizeof(log)->problem, __VA_ARGS__), false)
 
-static void describe_contest(struct buffer *out, const struct contest *contest)
+static void describe_tournament(struct buffer *out, const struct tournament *tournament)
 {
-    buffer_printf(out, "{\"kind\":\"%s\",", contest->duel ? "duel" : "solo");
-    for (int i = 0; contest->duel && i < contest->entrant_count; i++) {
+    buffer_printf(out, "{\"kind\":\"%s\",", tournament->duel ? "duel" : "solo");
+    for (int i = 0; tournament->duel && i < tournament->bot_count; i++) {
         buffer_add(out, i == 0 ? "\"bots\":[" : "");
-        quote_json(out, text_of(contest->entrants[i].name));
-        buffer_add(out, i == contest->entrant_count - 1 ? "]," : ",");
+        quote_json(out, text_of(tournament->bots[i].name));
+        buffer_add(out, i == tournament->bot_count - 1 ? "]," : ",");
     }
 }
 
-static void describe_side(struct buffer *out, const struct contest *contest,
-                          const struct performance *side)
+static void describe_side(struct buffer *out, const struct tournament *tournament,
+                          const struct player *side)
 {
     buffer_add(out, "\"bot\":");
-    quote_json(out, text_of(contest->entrants[side->entrant].name));
-    buffer_printf(out, ",\"index\":%d,\"result\":\"%s\",\"shots\":%d,\"failure\":", side->entrant,
-                  verdict_name(side->verdict), side->shots);
+    quote_json(out, text_of(tournament->bots[side->bot].name));
+    buffer_printf(out, ",\"index\":%d,\"result\":\"%s\",\"shots\":%d,\"failure\":", side->bot,
+                  result_name(side->result), side->shots);
     if (side->failure)
         quote_json(out, text_of(side->failure));
     else
@@ -40,22 +40,22 @@ static void describe_side(struct buffer *out, const struct contest *contest,
     buffer_add(out, "]}");
 }
 
-bool game_log_add(struct game_log *log, const struct contest *contest,
-                  const struct fixture *fixture)
+bool game_log_add(struct game_log *log, const struct tournament *tournament,
+                  const struct match *match)
 {
     if (!log->file)
         return true;
     struct buffer line = {0};
-    describe_contest(&line, contest);
+    describe_tournament(&line, tournament);
     buffer_printf(&line, "\"game\":\"%s\",\"number\":%d,\"seed\":%" PRIu64 ",",
-                  contest_game(contest), fixture->number, fixture->seed);
-    buffer_add(&line, contest->duel ? "\"sides\":[{" : "");
-    describe_side(&line, contest, &fixture->sides[0]);
-    if (contest->duel) {
+                  tournament_game(tournament), match->number, match->seed);
+    buffer_add(&line, tournament->duel ? "\"sides\":[{" : "");
+    describe_side(&line, tournament, &match->sides[0]);
+    if (tournament->duel) {
         buffer_add(&line, ",{");
-        describe_side(&line, contest, &fixture->sides[1]);
+        describe_side(&line, tournament, &match->sides[1]);
     }
-    buffer_add(&line, contest->duel ? "]}\n" : "\n");
+    buffer_add(&line, tournament->duel ? "]}\n" : "\n");
     bool written = !line.failed && fwrite(line.bytes, line.length, 1, log->file) == 1 &&
                    fflush(log->file) == 0;
     buffer_free(&line);
@@ -87,36 +87,34 @@ static char *read_reason(struct text rest)
     return reason;
 }
 
-static bool read_side(struct text *rest, struct performance *side)
+static bool read_side(struct text *rest, struct player *side)
 {
-    uint64_t entrant;
-    if (!read_number(rest, "\"index\":", &entrant) || entrant >= ENTRANT_LIMIT ||
+    uint64_t bot;
+    if (!read_number(rest, "\"index\":", &bot) || bot >= BOT_LIMIT ||
         !skip_past(rest, "\"result\":\""))
         return false;
-    side->entrant = (int)entrant;
+    side->bot = (int)bot;
     struct text result = text_take_until(rest, '"');
-    while (side->verdict < VERDICT_COUNT && !text_is(result, verdict_name(side->verdict)))
-        side->verdict++;
-    if (side->verdict == VERDICT_FAILED && skip_past(rest, "\"failure\":\""))
+    while (side->result < RESULT_COUNT && !text_is(result, result_name(side->result)))
+        side->result++;
+    if (side->result == RESULT_FAILED && skip_past(rest, "\"failure\":\""))
         side->failure = read_reason(*rest);
-    return side->verdict < VERDICT_COUNT && skip_past(rest, "\"moves\":[") && skip_past(rest, "]}");
+    return side->result < RESULT_COUNT && skip_past(rest, "\"moves\":[") && skip_past(rest, "]}");
 }
 
 /* A game beyond --games stays in the log, and is not counted. */
-static bool restore(struct contest *contest, struct text line)
+static bool restore(struct tournament *tournament, struct text line)
 {
-    struct fixture read = {.state = FIXTURE_PLAYED, .logged = true};
+    struct match read = {.state = MATCH_PLAYED, .logged = true};
     uint64_t number = 0;
     bool whole = read_number(&line, "\"number\":", &number) && number > 0 &&
                  read_number(&line, "\"seed\":", &read.seed) && read_side(&line, &read.sides[0]) &&
                  read_side(&line, &read.sides[1]) && text_is(line, "]}") &&
-                 read.sides[0].entrant < read.sides[1].entrant &&
-                 read.sides[1].entrant < contest->entrant_count;
-    if (whole && number <= (uint64_t)contest->games) {
-        struct fixture *slot =
-            contest_games_between(contest, read.sides[0].entrant, read.sides[1].entrant) + number -
-            1;
-        struct fixture replaced = *slot;
+                 read.sides[0].bot < read.sides[1].bot && read.sides[1].bot < tournament->bot_count;
+    if (whole && number <= (uint64_t)tournament->games) {
+        struct match *slot =
+            tournament_games_between(tournament, read.sides[0].bot, read.sides[1].bot) + number - 1;
+        struct match replaced = *slot;
         read.number = (int)number;
         *slot = read;
         read = replaced;
@@ -134,7 +132,7 @@ static bool belongs(const struct game_log *log, struct text line)
 }
 
 /* Reads the file through, and sets `keep` to the end of its last whole game. */
-static bool read_back(struct game_log *log, struct contest *contest, off_t *keep)
+static bool read_back(struct game_log *log, struct tournament *tournament, off_t *keep)
 {
     char *bytes = NULL;
     size_t capacity = 0;
@@ -149,22 +147,22 @@ static bool read_back(struct game_log *log, struct contest *contest, off_t *keep
             continue;
         if (!belongs(log, line))
             fits = GIVE_UP(log, "line %d is not from %s; name another file", number,
-                           contest->duel ? "a tournament of these bots, in this order"
-                                         : "an arena run without --duel");
+                           tournament->duel ? "a tournament of these bots, in this order"
+                                            : "an arena run without --duel");
         else if (torn_line > 0)
             fits = GIVE_UP(log, "line %d is damaged; remove it to go on", torn_line);
-        else if (contest->duel && bytes[length - 1] == '\n' && restore(contest, line))
+        else if (tournament->duel && bytes[length - 1] == '\n' && restore(tournament, line))
             *keep = ftello(log->file);
-        else if (contest->duel)
+        else if (tournament->duel)
             torn_line = number;
     }
     free(bytes);
     return fits;
 }
 
-bool game_log_open(struct game_log *log, const char *path, struct contest *contest)
+bool game_log_open(struct game_log *log, const char *path, struct tournament *tournament)
 {
-    describe_contest(&log->opening, contest);
+    describe_tournament(&log->opening, tournament);
     struct stat file;
     bool is_stream = stat(path, &file) == 0 && !S_ISREG(file.st_mode);
     log->file = fopen(path, is_stream ? "ae" : "a+e");
@@ -175,7 +173,7 @@ bool game_log_open(struct game_log *log, const char *path, struct contest *conte
     if (flock(fileno(log->file), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
         return GIVE_UP(log, "another arena is writing to it");
     off_t keep = 0;
-    if (!read_back(log, contest, &keep))
+    if (!read_back(log, tournament, &keep))
         return false;
     if (ferror(log->file) || ftruncate(fileno(log->file), keep) != 0)
         return GIVE_UP(log, "%s", strerror(errno));

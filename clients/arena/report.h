@@ -1,17 +1,12 @@
-/* A finished contest, for people or as JSON. */
+/* The parts that the reports of solo runs and of duels share. */
 #ifndef CLIENTS_ARENA_REPORT_H
 #define CLIENTS_ARENA_REPORT_H
 
-#include "clients/arena/contest.h"
+#include "clients/arena/tournament.h"
 
-void report_solo(struct buffer *out, const struct contest *contest);
-void report_solo_json(struct buffer *out, const struct contest *contest);
-void report_duel(struct buffer *out, const struct contest *contest);
-void report_duel_json(struct buffer *out, const struct contest *contest);
-
-/* The parts that both kinds share. Those for JSON leave their object open. */
-void report_failures(struct buffer *out, const struct contest *contest);
-void report_contest_json(struct buffer *out, const struct contest *contest);
-void report_entrant_json(struct buffer *out, const struct contest *contest, int entrant);
+/* Those for JSON leave their object open. */
+void report_failures(struct buffer *out, const struct tournament *tournament);
+void report_tournament_json(struct buffer *out, const struct tournament *tournament);
+void report_bot_json(struct buffer *out, const struct tournament *tournament, int bot);
 
 #endif

@@ -1,4 +1,5 @@
-/* How many shots each bot needed, and whether the bots really differ. */
+#include "clients/arena/report_solo.h"
+
 #include "clients/arena/quoting.h"
 #include "clients/arena/report.h"
 #include "protocol/rating/statistics.h"
@@ -12,7 +13,7 @@ enum { HISTOGRAM_ROWS = 12, HISTOGRAM_WIDTH = 40 };
 
 /* Of the games that a bot finished. */
 struct summary {
-    const struct fixture *games;
+    const struct match *games;
     int game_count;
     struct sample shots;
     int best;
@@ -21,15 +22,15 @@ struct summary {
     double move_milliseconds;
 };
 
-static bool is_scored(const struct fixture *fixture)
+static bool is_scored(const struct match *match)
 {
-    return fixture->state == FIXTURE_COUNTED && fixture->sides[0].verdict == VERDICT_WON;
+    return match->state == MATCH_COUNTED && match->sides[0].result == RESULT_WON;
 }
 
 static int games_within(const struct summary *summary, int least, int most)
 {
     int count = 0;
-    for (const struct fixture *game = summary->games; game < summary->games + summary->game_count;
+    for (const struct match *game = summary->games; game < summary->games + summary->game_count;
          game++)
         count += is_scored(game) && game->sides[0].shots >= least && game->sides[0].shots <= most;
     return count;
@@ -44,13 +45,13 @@ static int score_at(const struct summary *summary, int rank)
     return score;
 }
 
-static struct summary summarize(const struct contest *contest, int entrant)
+static struct summary summarize(const struct tournament *tournament, int bot)
 {
-    struct summary summary = {contest_games_of(contest, entrant), contest->games, .best = INT32_MAX,
-                              .median = NAN, .move_milliseconds = NAN};
+    struct summary summary = {tournament_games_of(tournament, bot), tournament->games,
+                              .best = INT32_MAX, .median = NAN, .move_milliseconds = NAN};
     micros thinking = 0;
-    for (int i = 0; i < contest->games; i++) {
-        const struct performance *side = &summary.games[i].sides[0];
+    for (int i = 0; i < tournament->games; i++) {
+        const struct player *side = &summary.games[i].sides[0];
         if (!is_scored(&summary.games[i]))
             continue;
         sample_add(&summary.shots, side->shots);
@@ -68,12 +69,12 @@ static struct summary summarize(const struct contest *contest, int entrant)
 }
 
 /* The first bot's shots less the second's, in the games that both finished. */
-static struct sample differences(const struct contest *contest, int first, int second)
+static struct sample differences(const struct tournament *tournament, int first, int second)
 {
-    const struct fixture *own = contest_games_of(contest, first);
-    const struct fixture *other = contest_games_of(contest, second);
+    const struct match *own = tournament_games_of(tournament, first);
+    const struct match *other = tournament_games_of(tournament, second);
     struct sample sample = {0};
-    for (int i = 0; i < contest->games; i++) {
+    for (int i = 0; i < tournament->games; i++) {
         if (is_scored(&own[i]) && is_scored(&other[i]))
             sample_add(&sample, own[i].sides[0].shots - other[i].sides[0].shots);
     }
@@ -106,30 +107,30 @@ static void draw_histogram(struct buffer *out, const struct summary *summary)
     }
 }
 
-static void describe_entrant(struct buffer *out, const struct contest *contest, int index)
+static void describe_bot(struct buffer *out, const struct tournament *tournament, int index)
 {
-    const struct entrant *entrant = &contest->entrants[index];
-    struct summary summary = summarize(contest, index);
+    const struct bot *bot = &tournament->bots[index];
+    struct summary summary = summarize(tournament, index);
     buffer_printf(out, "\n%d. ", index + 1);
-    quote_plain(out, entrant->name);
-    buffer_printf(out, "\n  finished %d of %d, failed %d\n", entrant->finished, contest->games,
-                  entrant->failed);
+    quote_plain(out, bot->name);
+    buffer_printf(out, "\n  finished %d of %d, failed %d\n", bot->finished, tournament->games,
+                  bot->failed);
     if (summary.shots.count == 0)
         return;
     buffer_add(out, "  mean ");
     describe_mean(out, summary.shots);
-    if (contest->robots)
+    if (tournament->robots)
         buffer_printf(out, ", %+.2f against par", sample_mean(summary.shots) - ROBOTS_PAR);
     buffer_printf(out, "%s\n  median %g, best %d, worst %d, %.3f ms a move\n",
-                  entrant->failed > 0 ? ", WITHOUT the failed games" : "", summary.median,
-                  summary.best, summary.worst, summary.move_milliseconds);
+                  bot->failed > 0 ? ", WITHOUT the failed games" : "", summary.median, summary.best,
+                  summary.worst, summary.move_milliseconds);
     draw_histogram(out, &summary);
 }
 
-static void describe_difference(struct buffer *out, const struct contest *contest, int first,
+static void describe_difference(struct buffer *out, const struct tournament *tournament, int first,
                                 int second)
 {
-    struct sample sample = differences(contest, first, second);
+    struct sample sample = differences(tournament, first, second);
     buffer_printf(out, "  %d minus %d: ", first + 1, second + 1);
     if (sample.count < 2) {
         buffer_add(out, "too few games to tell\n");
@@ -139,29 +140,30 @@ static void describe_difference(struct buffer *out, const struct contest *contes
     buffer_printf(out, " in %d games\n    ", sample.count);
     if (sample_is_significant(sample)) {
         buffer_add(out, "significant: ");
-        quote_plain(out, contest->entrants[sample.sum < 0 ? first : second].name);
+        quote_plain(out, tournament->bots[sample.sum < 0 ? first : second].name);
         buffer_add(out, " needs fewer\n");
     } else {
         buffer_add(out, "not significant\n");
     }
 }
 
-void report_solo(struct buffer *out, const struct contest *contest)
+void report_solo(struct buffer *out, const struct tournament *tournament)
 {
     buffer_printf(out, "%s, --games %d --seed %" PRIu64 ". Fewer shots are better",
-                  contest->robots ? "Robot World" : "Battleship", contest->games, contest->seed);
-    if (contest->robots)
+                  tournament->robots ? "Robot World" : "Battleship", tournament->games,
+                  tournament->seed);
+    if (tournament->robots)
         buffer_printf(out, ";\npar is %.3f", ROBOTS_PAR);
     buffer_add(out, ".\n");
-    for (int i = 0; i < contest->entrant_count; i++)
-        describe_entrant(out, contest, i);
-    if (contest->entrant_count > 1)
+    for (int i = 0; i < tournament->bot_count; i++)
+        describe_bot(out, tournament, i);
+    if (tournament->bot_count > 1)
         buffer_add(out, "\nPaired differences, over the games that both finished:\n");
-    for (int first = 0; first < contest->entrant_count; first++) {
-        for (int second = first + 1; second < contest->entrant_count; second++)
-            describe_difference(out, contest, first, second);
+    for (int first = 0; first < tournament->bot_count; first++) {
+        for (int second = first + 1; second < tournament->bot_count; second++)
+            describe_difference(out, tournament, first, second);
     }
-    report_failures(out, contest);
+    report_failures(out, tournament);
 }
 
 static void add_mean_json(struct buffer *out, struct sample sample)
@@ -171,29 +173,29 @@ static void add_mean_json(struct buffer *out, struct sample sample)
     quote_json_field(out, "high", sample_mean(sample) + sample_margin(sample));
 }
 
-static void add_entrant_json(struct buffer *out, const struct contest *contest, int entrant)
+static void add_bot_json(struct buffer *out, const struct tournament *tournament, int bot)
 {
-    struct summary summary = summarize(contest, entrant);
-    report_entrant_json(out, contest, entrant);
+    struct summary summary = summarize(tournament, bot);
+    report_bot_json(out, tournament, bot);
     add_mean_json(out, summary.shots);
     quote_json_field(out, "median", summary.median);
     quote_json_field(out, "best", summary.shots.count > 0 ? (double)summary.best : NAN);
     quote_json_field(out, "worst", summary.shots.count > 0 ? (double)summary.worst : NAN);
     quote_json_field(out, "ms_per_move", summary.move_milliseconds);
-    buffer_printf(out, ",\"dropped\":%s}", contest->entrants[entrant].dropped ? "true" : "false");
+    buffer_printf(out, ",\"dropped\":%s}", tournament->bots[bot].dropped ? "true" : "false");
 }
 
-void report_solo_json(struct buffer *out, const struct contest *contest)
+void report_solo_json(struct buffer *out, const struct tournament *tournament)
 {
-    report_contest_json(out, contest);
-    quote_json_field(out, "par", contest->robots ? ROBOTS_PAR : NAN);
+    report_tournament_json(out, tournament);
+    quote_json_field(out, "par", tournament->robots ? ROBOTS_PAR : NAN);
     buffer_add(out, ",\"bots\":[");
-    for (int i = 0; i < contest->entrant_count; i++)
-        add_entrant_json(out, contest, i);
+    for (int i = 0; i < tournament->bot_count; i++)
+        add_bot_json(out, tournament, i);
     buffer_add(out, "],\"pairs\":[");
-    for (int first = 0; first < contest->entrant_count; first++) {
-        for (int second = first + 1; second < contest->entrant_count; second++) {
-            struct sample sample = differences(contest, first, second);
+    for (int first = 0; first < tournament->bot_count; first++) {
+        for (int second = first + 1; second < tournament->bot_count; second++) {
+            struct sample sample = differences(tournament, first, second);
             buffer_printf(out, "%s{\"first\":%d,\"second\":%d,\"games\":%d", second > 1 ? "," : "",
                           first, second, sample.count);
             add_mean_json(out, sample);

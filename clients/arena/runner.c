@@ -1,6 +1,6 @@
 #include "clients/arena/runner.h"
 
-#include "clients/arena/booth.h"
+#include "clients/arena/relay.h"
 
 #include <err.h>
 #include <signal.h>
@@ -11,11 +11,11 @@
 enum { TICK_MILLISECONDS = 100, BAR_WIDTH = 40, EAGER_POLLS = 50 };
 
 struct runner {
-    struct contest *contest;
+    struct tournament *tournament;
     struct game_log *log;
-    struct booth *booths; /* a job has one for each side, next to each other */
-    int booth_count;
-    int next_fixture;
+    struct seat *seats; /* a job has one for each side, next to each other */
+    int seat_count;
+    int next_match;
     micros polled_at;    /* when the last poll that was acted on began */
     micros next_drawing; /* NEVER if there is no terminal */
 };
@@ -44,11 +44,11 @@ static void draw_progress(struct runner *runner)
     if (clock_now() < runner->next_drawing)
         return;
     runner->next_drawing = clock_now() + TICK_MILLISECONDS * MILLISECOND;
-    const struct contest *contest = runner->contest;
+    const struct tournament *tournament = runner->tournament;
     char bar[BAR_WIDTH + 1] = {0};
-    memset(bar, '#', (size_t)(BAR_WIDTH * contest->settled / contest->fixture_count));
-    fprintf(stderr, "[%-*s] %d/%d games\r", BAR_WIDTH, bar, contest->settled,
-            contest->fixture_count);
+    memset(bar, '#', (size_t)(BAR_WIDTH * tournament->settled / tournament->match_count));
+    fprintf(stderr, "[%-*s] %d/%d games\r", BAR_WIDTH, bar, tournament->settled,
+            tournament->match_count);
 }
 
 static void erase_progress(const struct runner *runner)
@@ -57,42 +57,44 @@ static void erase_progress(const struct runner *runner)
         fprintf(stderr, "%*s\r", 2 * BAR_WIDTH - 1, "");
 }
 
-static struct fixture *take_fixture(struct runner *runner)
+static struct match *take_match(struct runner *runner)
 {
-    struct contest *contest = runner->contest;
-    while (runner->next_fixture < contest->fixture_count) {
-        struct fixture *fixture = &contest->fixtures[runner->next_fixture++];
-        if (fixture->state == FIXTURE_OPEN && !contest_is_cancelled(contest, fixture))
-            return fixture;
+    struct tournament *tournament = runner->tournament;
+    while (runner->next_match < tournament->match_count) {
+        struct match *match = &tournament->matches[runner->next_match++];
+        if (match->state == MATCH_OPEN && !tournament_is_cancelled(tournament, match))
+            return match;
     }
     return NULL;
 }
 
 static bool count_results(struct runner *runner)
 {
-    for (struct fixture *fixture; (fixture = contest_count_next(runner->contest));) {
-        if (!fixture->logged && !game_log_add(runner->log, runner->contest, fixture))
+    for (struct match *match; (match = tournament_count_next(runner->tournament));) {
+        if (!match->logged && !game_log_add(runner->log, runner->tournament, match))
             return false;
-        buffer_free(&fixture->sides[0].moves);
-        buffer_free(&fixture->sides[1].moves);
+        buffer_free(&match->sides[0].moves);
+        buffer_free(&match->sides[1].moves);
     }
     return true;
 }
 
 /* Collects a job's game if it is over, and starts the next. False if the log cannot be written. */
-static bool turn_over(struct runner *runner, struct booth *booths)
+static bool start_next_match(struct runner *runner, struct seat *seats)
 {
-    int sides = contest_sides(runner->contest);
-    if (booths[0].phase != BOOTH_IDLE || booths[sides - 1].phase != BOOTH_IDLE)
+    int sides = tournament_sides(runner->tournament);
+    if (seats[0].phase != SEAT_IDLE || seats[sides - 1].phase != SEAT_IDLE)
         return true;
-    if (booths[0].fixture)
-        booths[0].fixture->state = FIXTURE_PLAYED;
+    if (seats[0].match)
+        seats[0].match->state = MATCH_PLAYED;
     if (!count_results(runner))
         return false;
-    struct fixture *next = take_fixture(runner);
-    for (int side = 0; next && side < sides; side++)
-        booth_begin(&booths[side], next, side);
-    booths[0].fixture = next;
+    struct match *next = take_match(runner);
+    for (int side = 0; next && side < sides; side++) {
+        seat_begin(&seats[side], next, side);
+        relay_advance(&seats[side], false, 0);
+    }
+    seats[0].match = next;
     return true;
 }
 
@@ -111,29 +113,29 @@ static void wait_and_advance(struct runner *runner)
 {
     struct pollfd entries[2 * JOB_LIMIT];
     micros deadline = NEVER;
-    for (int i = 0; i < runner->booth_count; i++) {
-        entries[i] = booth_poll_entry(&runner->booths[i]);
-        deadline = earlier(deadline, booth_deadline(&runner->booths[i]));
+    for (int i = 0; i < runner->seat_count; i++) {
+        entries[i] = relay_poll_entry(&runner->seats[i]);
+        deadline = earlier(deadline, relay_deadline(&runner->seats[i]));
     }
     micros now = clock_now();
     micros wait =
         deadline > now ? earlier((deadline - now) / MILLISECOND + 1, TICK_MILLISECONDS) : 0;
-    int ready = poll_eagerly(entries, (nfds_t)runner->booth_count, (int)wait);
-    for (int i = 0; ready >= 0 && i < runner->booth_count; i++)
-        booth_advance(&runner->booths[i], entries[i].revents != 0, now);
+    int ready = poll_eagerly(entries, (nfds_t)runner->seat_count, (int)wait);
+    for (int i = 0; ready >= 0 && i < runner->seat_count; i++)
+        relay_advance(&runner->seats[i], entries[i].revents != 0, now);
     if (ready >= 0)
         runner->polled_at = now;
 }
 
 static const char *find_problem(const struct runner *runner)
 {
-    for (int i = 0; i < runner->booth_count; i++) {
-        if (runner->booths[i].phase == BOOTH_BROKEN)
-            return runner->booths[i].link.problem;
+    for (int i = 0; i < runner->seat_count; i++) {
+        if (runner->seats[i].phase == SEAT_BROKEN)
+            return runner->seats[i].problem;
     }
-    int sides = contest_sides(runner->contest);
-    for (int i = 0; i < runner->booth_count; i += sides) {
-        if (booth_server_deadline(&runner->booths[i], sides) <= runner->polled_at)
+    int sides = tournament_sides(runner->tournament);
+    for (int i = 0; i < runner->seat_count; i += sides) {
+        if (relay_server_deadline(&runner->seats[i], sides) <= runner->polled_at)
             return NO_ANSWER;
     }
     return NULL;
@@ -144,11 +146,11 @@ static const char *play(struct runner *runner)
 {
     const char *problem = NULL;
     while (!problem && !interruption) {
-        for (int i = 0; i < runner->booth_count; i += contest_sides(runner->contest)) {
-            if (!turn_over(runner, &runner->booths[i]))
+        for (int i = 0; i < runner->seat_count; i += tournament_sides(runner->tournament)) {
+            if (!start_next_match(runner, &runner->seats[i]))
                 return runner->log->problem;
         }
-        if (runner->contest->settled == runner->contest->fixture_count)
+        if (runner->tournament->settled == runner->tournament->match_count)
             break;
         draw_progress(runner);
         wait_and_advance(runner);
@@ -157,23 +159,25 @@ static const char *play(struct runner *runner)
     return problem;
 }
 
-int run_contest(struct contest *contest, struct game_log *log)
+int run_tournament(struct tournament *tournament, const struct arena_server *server,
+                   struct game_log *log)
 {
-    struct runner runner = {contest, log, .booth_count = contest->jobs * contest_sides(contest),
+    struct runner runner = {tournament, log,
+                            .seat_count = tournament->jobs * tournament_sides(tournament),
                             .next_drawing = isatty(STDERR_FILENO) ? 0 : NEVER};
-    runner.booths = calloc((size_t)runner.booth_count, sizeof *runner.booths);
-    if (!runner.booths)
-        err(EXIT_NO_SERVER, "cannot run %d jobs", contest->jobs);
-    for (int i = 0; i < runner.booth_count; i++)
-        booth_init(&runner.booths[i], contest);
+    runner.seats = calloc((size_t)runner.seat_count, sizeof *runner.seats);
+    if (!runner.seats)
+        err(EXIT_NO_SERVER, "cannot run %d jobs", tournament->jobs);
+    for (int i = 0; i < runner.seat_count; i++)
+        seat_init(&runner.seats[i], tournament, server);
     catch_signals();
     const char *problem = play(&runner);
     erase_progress(&runner);
     if (problem)
         warnx("%s", problem);
-    for (int i = 0; i < runner.booth_count; i++)
-        booth_close(&runner.booths[i], !problem && !interruption);
-    free(runner.booths);
+    for (int i = 0; i < runner.seat_count; i++)
+        seat_close(&runner.seats[i], !problem && !interruption);
+    free(runner.seats);
     if (interruption)
         return interruption;
     return problem ? RUN_BROKEN : RUN_COMPLETE;

@@ -1,0 +1,260 @@
+#include "clients/arena/judge.h"
+
+#include "clients/arena/built_in.h"
+#include "protocol/wire/answer.h"
+#include "protocol/wire/command.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <stdio.h>
+
+enum { COMMANDS_PER_GAME = 5000, REASON_LIMIT = 512 };
+
+static void send_command(struct seat *seat, struct text command)
+{
+    server_link_send(&seat->link, command);
+    seat->owed++;
+}
+
+static void send_new(struct seat *seat)
+{
+    const struct tournament *tournament = seat->tournament;
+    char command[LINE_LIMIT];
+    if (tournament->duel)
+        snprintf(command, sizeof command, "NEW battleship room=arena-%" PRIx64 "-%td wait=3600",
+                 tournament->room_key, seat->match - tournament->matches);
+    else
+        snprintf(command, sizeof command, "NEW %s seed=%" PRIu64,
+                 tournament->robots ? "robots" : "battleship opponent=practice", seat->match->seed);
+    send_command(seat, text_of(command));
+    seat->owed_new = true;
+    seat->phase = SEAT_IN_GAME;
+}
+
+/* In a duel the arena first sees the other side through its NEW and its placing, so that it
+ * hears of its win from a FIRE, as any bot expects, and not from a refused PLACE. */
+static void concede(struct seat *seat)
+{
+    if (seat->tournament->duel && seat->phase == SEAT_BEFORE_NEW)
+        send_new(seat);
+    if (seat->tournament->duel && seat->player->shots == 0) {
+        send_command(seat, text_of("PLACE random"));
+        send_command(seat, text_of("FIRE A1"));
+    }
+    send_command(seat, text_of("RESIGN"));
+    seat->phase = SEAT_CONCEDING;
+}
+
+static void PRINTF_LIKE(2, 3) fail(struct seat *seat, const char *format, ...)
+{
+    char reason[REASON_LIMIT];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(reason, sizeof reason, format, arguments);
+    va_end(arguments);
+    size_t length = strlen(reason);
+    if (seat->last_error[0] != '\0')
+        snprintf(reason + length, sizeof reason - length, " (its last refusal: %s)",
+                 seat->last_error);
+    seat->player->result = RESULT_FAILED;
+    seat->player->failure = strdup(reason);
+    bot_process_stop(&seat->process, false);
+    buffer_free(&seat->to_bot);
+    concede(seat);
+}
+
+/* The real id would let a bot take its game to another connection. A built-in bot gets a
+ * number to seed its choices with, so that its games can be replayed. */
+static void pass_on(struct seat *seat, struct text line)
+{
+    const char *id = memmem(line.start, line.length, " id=", strlen(" id="));
+    if (id) {
+        buffer_append(&seat->to_bot, line.start, (size_t)(id - line.start));
+        text_skip(&line, (size_t)(id - line.start));
+        text_take_word(&line);
+        uint64_t side = (uint64_t)(seat->player - seat->match->sides);
+        if (built_in_find(seat->tournament->bots[seat->bot].name))
+            buffer_printf(&seat->to_bot, " id=%" PRIu64 " ",
+                          siphash(seat->match->seed, 0, 1 + side));
+        else
+            buffer_add(&seat->to_bot, " id=arena ");
+    }
+    buffer_append(&seat->to_bot, line.start, line.length);
+    buffer_add(&seat->to_bot, "\n");
+    if (answer_kind(line) == ANSWER_ERR)
+        snprintf(seat->last_error, sizeof seat->last_error, "%.*s", (int)line.length, line.start);
+    seat_begin_turn(seat);
+}
+
+static void refuse(struct seat *seat, enum error_code code, const char *sentence)
+{
+    char line[REASON_LIMIT];
+    snprintf(line, sizeof line, "ERR %s %s", error_name(code), sentence);
+    pass_on(seat, text_of(line));
+}
+
+static void judge_new(struct seat *seat, struct text line)
+{
+    const char *game = tournament_game(seat->tournament);
+    struct text rest = line;
+    text_take_word(&rest);
+    if (seat->phase == SEAT_IN_GAME)
+        fail(seat, "sent NEW before its game was over; play on until state is won, lost or draw");
+    else if (!text_is(text_take_word(&rest), game))
+        fail(seat, "sent '%s', but the game is %s; see --game and $" GAME_VARIABLE,
+             text_quote(line).text, game);
+    else
+        send_new(seat);
+}
+
+static void judge_quit(struct seat *seat)
+{
+    if (seat->phase == SEAT_IN_GAME || !seat->has_played) {
+        fail(seat, "sent QUIT before its game was over");
+        return;
+    }
+    dprintf(seat->process.input, "OK bye\n");
+    seat_restart(seat);
+}
+
+/* Against practice there is nothing to place, but a bot that always does is none the worse. */
+static bool needs_no_fleet(const struct seat *seat)
+{
+    return !seat->tournament->duel && !seat->tournament->robots && seat->phase == SEAT_IN_GAME &&
+           seat->player->shots == 0;
+}
+
+static void judge_command(struct seat *seat, enum verb verb, struct text line)
+{
+    if (verb == VERB_REVEAL) {
+        refuse(seat, ERR_HIDDEN, "the arena refuses REVEAL");
+    } else if (verb == VERB_RESUME) {
+        refuse(seat, ERR_UNKNOWN_ID, "the arena refuses RESUME");
+    } else if (verb == VERB_HINT) {
+        refuse(seat, ERR_WRONG_GAME, "the arena refuses HINT");
+    } else if (verb == VERB_MODE) {
+        pass_on(seat, text_of("OK mode mode=script"));
+    } else if (verb == VERB_PLACE && needs_no_fleet(seat)) {
+        pass_on(seat, text_of("OK placed ship=- cells=- state=playing unplaced=-"));
+    } else if (verb == VERB_QUIT) {
+        judge_quit(seat);
+    } else if (verb == VERB_RESIGN && seat->phase == SEAT_IN_GAME) {
+        fail(seat, "resigned; every game must be played to its end");
+    } else {
+        send_command(seat, line);
+    }
+}
+
+static void judge_line(struct seat *seat, struct text line)
+{
+    struct text rest = line;
+    struct command command;
+    struct refusal why;
+    if (verb_find(text_take_word(&rest)) == VERB_NEW)
+        judge_new(seat, line);
+    else if (command_parse(line, &command, &why))
+        judge_command(seat, command.verb, line);
+    else if (why.code == ERR_SYNTAX)
+        refuse(seat, why.code, why.sentence);
+    else
+        fail(seat, "printed '%s', which is no command; print all else to stderr",
+             text_quote(line).text);
+}
+
+void judge_frame(struct seat *seat, struct frame frame)
+{
+    if (frame.kind == FRAME_TOO_LONG)
+        fail(seat, "printed a line of over %d bytes; print all but commands to stderr", LINE_LIMIT);
+    else if (frame.kind == FRAME_TELNET || frame.kind == FRAME_HANG_UP)
+        fail(seat, "printed binary data; print all but commands to stderr");
+    if (frame.kind != FRAME_LINE || text_without_comment(frame.text).length == 0)
+        return;
+    if (seat->phase == SEAT_IN_GAME)
+        seat->player->thinking += clock_now() - seat->turn_began;
+    if (++seat->commands <= COMMANDS_PER_GAME)
+        judge_line(seat, text_without_comment(frame.text));
+    else
+        fail(seat, "sent %d commands and never %s", COMMANDS_PER_GAME,
+             seat->phase == SEAT_IN_GAME ? "ended the game" : "began a game with NEW");
+}
+
+/* Ship by ship, so that the log also tells what PLACE random chose. */
+static void note_placing(struct buffer *moves, struct text line)
+{
+    struct text ships = answer_value(line, "ship");
+    struct text cells = answer_value(line, "cells");
+    for (int ship; (ship = ship_find(text_take_until(&ships, ','))) != UNKNOWN_SHIP;) {
+        buffer_printf(moves, "PLACE %c", SHIP_LETTERS[ship]);
+        for (int i = 0; i < ship_length(ship); i++)
+            buffer_printf(moves, " %s", text_quote(text_take_until(&cells, ',')).text);
+        buffer_add(moves, "\n");
+    }
+}
+
+static void follow_game(struct seat *seat, struct text line)
+{
+    struct player *player = seat->player;
+    struct text cell = answer_value(line, "cell");
+    if (ascii_is_letter(text_peek(cell))) {
+        player->shots++;
+        buffer_printf(&player->moves, "FIRE %.*s\n", (int)cell.length, cell.start);
+    } else if (text_is(answer_word(line), "placed")) {
+        note_placing(&player->moves, line);
+    }
+    struct text state = answer_value(line, "state");
+    for (enum result result = RESULT_WON; result < RESULT_COUNT; result++) {
+        if (text_is(state, result_name(result))) {
+            player->result = result;
+            seat->has_played = true;
+            seat->phase = SEAT_IDLE;
+        }
+    }
+}
+
+void judge_reply(struct seat *seat, struct text line)
+{
+    seat->owed -= answer_kind(line) != ANSWER_ROW;
+    bool denied = seat->owed_new && answer_kind(line) == ANSWER_ERR;
+    seat->owed_new = false;
+    if (denied) {
+        seat_stop_run(seat, "the server gives no game: %.*s", (int)line.length, line.start);
+        seat->owed = 0;
+    } else if (seat->phase == SEAT_CONCEDING) {
+        seat->phase = seat->owed > 0 ? SEAT_CONCEDING : SEAT_IDLE;
+    } else {
+        pass_on(seat, line);
+        if (seat->phase == SEAT_IN_GAME && answer_kind(line) == ANSWER_OK)
+            follow_game(seat, line);
+    }
+}
+
+void judge_exit(struct seat *seat, int code)
+{
+    const char *when = seat->phase == SEAT_IN_GAME ? "during the game" : "before it sent NEW";
+    if (code == 0 && seat->has_played && seat->phase == SEAT_BEFORE_NEW)
+        seat_restart(seat);
+    else if (code == BOT_WAS_STOPPED)
+        fail(seat, "closed its stdout %s", when);
+    else if (code == BOT_NOT_FOUND)
+        fail(seat, "exited with 127, command not found; check its path and its #! line");
+    else if (code == BOT_NOT_EXECUTABLE)
+        fail(seat, "exited with 126, cannot be run; try chmod +x, or name its interpreter");
+    else if (code > BOT_SIGNALLED && code - BOT_SIGNALLED < SIGSYS)
+        fail(seat, "crashed %s: %s", when, strsignal(code - BOT_SIGNALLED));
+    else
+        fail(seat, "exited with %d %s", code, when);
+}
+
+void judge_timeout(struct seat *seat)
+{
+    const char *cause =
+        "it hangs, needs a longer --timeout, or does not flush stdout after each line";
+    if (seat->to_bot.length > 0)
+        cause = "it does not read its replies";
+    else if (seat->framer.length > 0)
+        cause = "its last line has no newline, or is not flushed";
+    else if (seat->commands == 0)
+        cause = "it must speak first, with NEW, and flush stdout after each line";
+    fail(seat, "timed out, with no command in %g s: %s", (double)seat->tournament->timeout / SECOND,
+         cause);
+}
