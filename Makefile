@@ -119,7 +119,7 @@ $(BUILD)/gridfired: $(SERVER_OBJECTS) $(CORE)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lev -lsqlite3 $(LDLIBS)
 
 $(BUILD)/gridfire: $(call objects,clients/main.c) $(CORE)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lncursesw -lm -pthread $(LDLIBS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lncursesw -ljansson -lm -pthread $(LDLIBS)
 
 $(BUILD)/bots/%: $(BUILD)/objects/clients/bots/%.o
 	@mkdir -p $(@D)
@@ -127,7 +127,7 @@ $(BUILD)/bots/%: $(BUILD)/objects/clients/bots/%.o
 
 $(BUILD)/tests/%_test: $(BUILD)/objects/tests/%_test.o $(call objects,tests/support/*.c) $(CORE)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(CORE) -lcmocka -lsqlite3 -lncursesw -lm -pthread $(LDLIBS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(CORE) -lcmocka -lsqlite3 -lncursesw -ljansson -lm -pthread $(LDLIBS)
 
 $(BUILD)/tests/net/failing_gridfired: $(call objects,tests/net/failing_malloc.c) $(SERVER_OBJECTS) $(CORE)
 	@mkdir -p $(@D)

@@ -32,6 +32,7 @@ need_for() {
         need libev-dev has_header ev.h
         need libsqlite3-dev has_header sqlite3.h
         need libncurses-dev has_header curses.h
+        need libjansson-dev has_header jansson.h
         ;;
     run)
         need_for build

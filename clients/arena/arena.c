@@ -1,5 +1,6 @@
 /* gridfire arena: the command line, the server, and the way out. */
 #include "clients/arena/built_in.h"
+#include "clients/arena/json.h"
 #include "clients/arena/report_duel.h"
 #include "clients/arena/report_solo.h"
 #include "clients/arena/runner.h"
@@ -169,6 +170,7 @@ static void die_of(const struct arena *arena, int signal_number)
 int arena_main(int argc, char **argv)
 {
     struct arena arena = {0};
+    json_exit_without_memory();
     read_command_line(&arena, argc, argv);
     tournament_schedule(&arena.tournament);
     setenv(GAME_VARIABLE, tournament_game(&arena.tournament), true);

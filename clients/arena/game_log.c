@@ -1,44 +1,24 @@
 #include "clients/arena/game_log.h"
 
-#include "clients/arena/quoting.h"
+#include "clients/arena/log_line.h"
 
 #include <errno.h>
-#include <inttypes.h>
-#include <stdlib.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #define GIVE_UP(log, ...) (snprintf((log)->problem, sizeof(log)->problem, __VA_ARGS__), false)
 
-static void describe_tournament(struct buffer *out, const struct tournament *tournament)
-{
-    buffer_printf(out, "{\"kind\":\"%s\",", tournament->duel ? "duel" : "solo");
-    for (int i = 0; tournament->duel && i < tournament->bot_count; i++) {
-        buffer_add(out, i == 0 ? "\"bots\":[" : "");
-        quote_json(out, text_of(tournament->bots[i].name));
-        buffer_add(out, i == tournament->bot_count - 1 ? "]," : ",");
-    }
-}
-
-static void describe_side(struct buffer *out, const struct tournament *tournament,
-                          const struct player *side)
-{
-    buffer_add(out, "\"bot\":");
-    quote_json(out, text_of(tournament->bots[side->bot].name));
-    buffer_printf(out, ",\"index\":%d,\"result\":\"%s\",\"shots\":%d,\"failure\":", side->bot,
-                  result_name(side->result), side->shots);
-    if (side->failure)
-        quote_json(out, text_of(side->failure));
-    else
-        buffer_add(out, "null");
-    buffer_add(out, ",\"moves\":[");
-    for (struct text moves = buffer_text(&side->moves); moves.length > 0;) {
-        quote_json(out, text_take_until(&moves, '\n'));
-        buffer_add(out, moves.length > 0 ? "," : "");
-    }
-    buffer_add(out, "]}");
-}
+struct reading {
+    struct tournament *tournament;
+    json_t *header;
+    struct buffer opening; /* the header, as the arena writes it */
+    struct text file;
+    struct text rest;
+    size_t keep;      /* up to the end of the last whole duel */
+    const char *torn; /* where a line starts that is not whole */
+};
 
 bool game_log_add(struct game_log *log, const struct tournament *tournament,
                   const struct match *match)
@@ -46,123 +26,119 @@ bool game_log_add(struct game_log *log, const struct tournament *tournament,
     if (!log->file)
         return true;
     struct buffer line = {0};
-    describe_tournament(&line, tournament);
-    buffer_printf(&line, "\"game\":\"%s\",\"number\":%d,\"seed\":%" PRIu64 ",",
-                  tournament_game(tournament), match->number, match->seed);
-    buffer_add(&line, tournament->duel ? "\"sides\":[{" : "");
-    describe_side(&line, tournament, &match->sides[0]);
-    if (tournament->duel) {
-        buffer_add(&line, ",{");
-        describe_side(&line, tournament, &match->sides[1]);
-    }
-    buffer_add(&line, tournament->duel ? "]}\n" : "\n");
+    json_add_line(&line, log_line_of(tournament, match));
     bool written = !line.failed && fwrite(line.bytes, line.length, 1, log->file) == 1 &&
                    fflush(log->file) == 0;
     buffer_free(&line);
     return written || GIVE_UP(log, "cannot write the log: %s", strerror(errno));
 }
 
-/* A key with its quotes cannot occur inside a string, where each quote has a backslash. */
-static bool skip_past(struct text *rest, const char *marker)
+static size_t line_number(struct text file, const char *place)
 {
-    const char *found = memmem(rest->start, rest->length, marker, strlen(marker));
-    if (found)
-        text_skip(rest, (size_t)(found - rest->start) + strlen(marker));
-    return found != NULL;
+    size_t number = 0;
+    for (; file.length > 0 && file.start <= place; number++)
+        text_take_line(&file);
+    return number;
 }
 
-static bool read_number(struct text *rest, const char *marker, uint64_t *number)
+/* Consumes what is left of a line, if that is blank. */
+static bool take_line_end(struct text *rest)
 {
-    return skip_past(rest, marker) && text_to_number(text_take_until(rest, ','), number);
+    text_skip_blanks(rest);
+    bool carriage_return = text_take(rest, '\r');
+    return text_take(rest, '\n') || carriage_return;
 }
 
-static char *read_reason(struct text rest)
+/* False at the end of the file. */
+static bool skip_blank_lines(struct text *rest)
 {
-    char *reason = calloc(rest.length + 1, 1);
-    for (size_t length = 0; reason && rest.length > 1 && text_peek(rest) != '"'; length++) {
-        text_take(&rest, '\\');
-        reason[length] = text_quote((struct text){rest.start, 1}).text[0];
-        text_skip(&rest, 1);
-    }
-    return reason;
+    do
+        text_skip_byte_order_mark(rest);
+    while (take_line_end(rest));
+    return rest->length > 0;
 }
 
-static bool read_side(struct text *rest, struct player *side)
+/* What is not JSON is cut off only if it is surely a torn line of this log: it starts as the
+ * arena's lines do, or, as a tool may have rewritten those, it is an object after a whole duel. */
+static bool is_torn_line(const struct reading *reading, struct text line)
 {
-    uint64_t bot;
-    if (!read_number(rest, "\"index\":", &bot) || bot >= BOT_LIMIT ||
-        !skip_past(rest, "\"result\":\""))
-        return false;
-    side->bot = (int)bot;
-    struct text result = text_take_until(rest, '"');
-    while (side->result < RESULT_COUNT && !text_is(result, result_name(side->result)))
-        side->result++;
-    if (side->result == RESULT_FAILED && skip_past(rest, "\"failure\":\""))
-        side->failure = read_reason(*rest);
-    return side->result < RESULT_COUNT && skip_past(rest, "\"moves\":[") && skip_past(rest, "]}");
+    if (reading->keep > 0 && text_peek(line) == '{')
+        return true;
+    size_t length = reading->opening.length - strlen("}\n");
+    return memcmp(line.start, reading->opening.bytes,
+                  line.length < length ? line.length : length) == 0;
 }
 
-/* A game beyond --games stays in the log, and is not counted. */
-static bool restore(struct tournament *tournament, struct text line)
+/* The file is read as a series of JSON values, so a game may be spread over lines. */
+static bool read_game(struct game_log *log, struct reading *reading)
 {
-    struct match read = {.state = MATCH_PLAYED, .logged = true};
-    uint64_t number = 0;
-    bool whole = read_number(&line, "\"number\":", &number) && number > 0 &&
-                 read_number(&line, "\"seed\":", &read.seed) && read_side(&line, &read.sides[0]) &&
-                 read_side(&line, &read.sides[1]) && text_is(line, "]}") &&
-                 read.sides[0].bot < read.sides[1].bot && read.sides[1].bot < tournament->bot_count;
-    if (whole && number <= (uint64_t)tournament->games) {
-        struct match *slot =
-            tournament_games_between(tournament, read.sides[0].bot, read.sides[1].bot) + number - 1;
-        struct match replaced = *slot;
-        read.number = (int)number;
-        *slot = read;
-        read = replaced;
-    }
-    free(read.sides[0].failure);
-    free(read.sides[1].failure);
-    return whole;
+    const char *start = reading->rest.start;
+    bool duel = reading->tournament->duel;
+    json_t *line = json_take(&reading->rest);
+    bool belongs = line ? log_line_belongs(line, reading->header)
+                        : is_torn_line(reading, text_trim(text_take_line(&reading->rest)));
+    bool whole = belongs && duel && log_line_restore(line, reading->tournament);
+    json_decref(line);
+    if (reading->torn)
+        return GIVE_UP(log, "line %zu is damaged; remove it to go on",
+                       line_number(reading->file, reading->torn));
+    if (!belongs)
+        return GIVE_UP(
+            log, "line %zu is not from %s; name another file", line_number(reading->file, start),
+            duel ? "a tournament of these bots, in this order" : "an arena run without --duel");
+    take_line_end(&reading->rest);
+    if (whole)
+        reading->keep = reading->file.length - reading->rest.length;
+    else if (duel)
+        reading->torn = start;
+    return true;
 }
 
-/* A line that was torn may end within the opening. */
-static bool belongs(const struct game_log *log, struct text line)
+/* Sets `keep` to the part of the file that ends with its last whole duel. */
+static bool read_games(struct game_log *log, struct tournament *tournament, struct text file,
+                       size_t *keep)
 {
-    size_t length = line.length < log->opening.length ? line.length : log->opening.length;
-    return memcmp(line.start, log->opening.bytes, length) == 0;
-}
-
-/* Reads the file through, and sets `keep` to the end of its last whole game. */
-static bool read_back(struct game_log *log, struct tournament *tournament, off_t *keep)
-{
-    char *bytes = NULL;
-    size_t capacity = 0;
-    int torn_line = 0;
-    bool fits = true;
-    ssize_t length;
-    for (int number = 1; fits && (length = getline(&bytes, &capacity, log->file)) > 0; number++) {
-        struct text rest = {bytes, (size_t)length};
-        text_skip_byte_order_mark(&rest);
-        struct text line = text_trim(text_take_line(&rest));
-        if (line.length == 0)
-            continue;
-        if (!belongs(log, line))
-            fits = GIVE_UP(log, "line %d is not from %s; name another file", number,
-                           tournament->duel ? "a tournament of these bots, in this order"
-                                            : "an arena run without --duel");
-        else if (torn_line > 0)
-            fits = GIVE_UP(log, "line %d is damaged; remove it to go on", torn_line);
-        else if (tournament->duel && bytes[length - 1] == '\n' && restore(tournament, line))
-            *keep = ftello(log->file);
-        else if (tournament->duel)
-            torn_line = number;
-    }
-    free(bytes);
+    struct reading reading = {tournament, log_line_header(tournament), .file = file, .rest = file};
+    json_add_line(&reading.opening, json_incref(reading.header));
+    bool fits = !reading.opening.failed || GIVE_UP(log, "%s", strerror(ENOMEM));
+    while (fits && skip_blank_lines(&reading.rest))
+        fits = read_game(log, &reading);
+    *keep = reading.keep;
+    json_decref(reading.header);
+    buffer_free(&reading.opening);
     return fits;
+}
+
+/* An editor may have left the last line without its newline. */
+static bool cut_after(struct game_log *log, struct text kept)
+{
+    bool unended = kept.length > 0 && kept.start[kept.length - 1] != '\n';
+    if (ftruncate(fileno(log->file), (off_t)kept.length) != 0 ||
+        (unended && (fputc('\n', log->file) == EOF || fflush(log->file) != 0)))
+        return GIVE_UP(log, "%s", strerror(errno));
+    return true;
+}
+
+static bool read_back(struct game_log *log, struct tournament *tournament)
+{
+    struct stat file;
+    if (fstat(fileno(log->file), &file) != 0)
+        return GIVE_UP(log, "%s", strerror(errno));
+    size_t size = (size_t)file.st_size;
+    if (size == 0)
+        return true;
+    char *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fileno(log->file), 0);
+    if (bytes == MAP_FAILED)
+        return GIVE_UP(log, "%s", strerror(errno));
+    size_t keep;
+    bool usable = read_games(log, tournament, (struct text){bytes, size}, &keep) &&
+                  cut_after(log, (struct text){bytes, keep});
+    munmap(bytes, size);
+    return usable;
 }
 
 bool game_log_open(struct game_log *log, const char *path, struct tournament *tournament)
 {
-    describe_tournament(&log->opening, tournament);
     struct stat file;
     bool is_stream = stat(path, &file) == 0 && !S_ISREG(file.st_mode);
     log->file = fopen(path, is_stream ? "ae" : "a+e");
@@ -172,18 +148,11 @@ bool game_log_open(struct game_log *log, const char *path, struct tournament *to
         return true;
     if (flock(fileno(log->file), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
         return GIVE_UP(log, "another arena is writing to it");
-    off_t keep = 0;
-    if (!read_back(log, tournament, &keep))
-        return false;
-    if (ferror(log->file) || ftruncate(fileno(log->file), keep) != 0)
-        return GIVE_UP(log, "%s", strerror(errno));
-    fseeko(log->file, 0, SEEK_END);
-    return true;
+    return read_back(log, tournament);
 }
 
 void game_log_close(struct game_log *log)
 {
     if (log->file)
         fclose(log->file);
-    buffer_free(&log->opening);
 }

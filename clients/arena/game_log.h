@@ -9,8 +9,7 @@
 /* Zeroed, it logs nothing. */
 struct game_log {
     FILE *file;
-    struct buffer opening; /* how each line of this tournament starts */
-    char problem[256];     /* why the last call failed, as a sentence */
+    char problem[256]; /* why the last call failed, as a sentence */
 };
 
 /* Restores the games in a tournament's log, and empties the log of a solo run. A file that

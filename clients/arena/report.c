@@ -1,6 +1,6 @@
 #include "clients/arena/report.h"
 
-#include "clients/arena/quoting.h"
+#include "clients/arena/utf8.h"
 
 #include <inttypes.h>
 
@@ -23,12 +23,12 @@ static void list_failures(struct buffer *out, const struct tournament *tournamen
         buffer_printf(out, "  game %d ", match->number);
         if (tournament->duel) {
             buffer_add(out, "against ");
-            quote_plain(out, tournament->bots[rival_of(match, bot)].name);
+            utf8_add_printable(out, tournament->bots[rival_of(match, bot)].name);
         } else {
             buffer_printf(out, "(seed %" PRIu64 ")", match->seed);
         }
         buffer_add(out, ": ");
-        quote_plain(out, side->failure);
+        utf8_add_printable(out, side->failure);
         buffer_add(out, "\n");
     }
     if (tournament->bots[bot].failed > shown)
@@ -43,39 +43,56 @@ void report_failures(struct buffer *out, const struct tournament *tournament)
         if (bot->failed == 0)
             continue;
         buffer_add(out, "\n");
-        quote_plain(out, bot->name);
+        utf8_add_printable(out, bot->name);
         buffer_printf(out, " FAILED %d of %d games%s:\n", bot->failed, bot->failed + bot->finished,
                       bot->dropped ? ", and was dropped after three in a row" : "");
         list_failures(out, tournament, i);
     }
 }
 
-void report_tournament_json(struct buffer *out, const struct tournament *tournament)
+json_t *report_tournament_json(const struct tournament *tournament)
 {
-    buffer_printf(out, "{\"kind\":\"%s\",\"game\":\"%s\",\"games\":%d,\"seed\":%" PRIu64,
-                  tournament->duel ? "duel" : "solo", tournament_game(tournament),
-                  tournament->games, tournament->seed);
+    return json_pack("{s:s, s:s, s:i, s:o}", "kind", tournament->duel ? "duel" : "solo", "game",
+                     tournament_game(tournament), "games", tournament->games, "seed",
+                     json_of_seed(tournament->seed));
 }
 
-void report_bot_json(struct buffer *out, const struct tournament *tournament, int bot)
+static json_t *failure_json(const struct tournament *tournament, const struct match *match,
+                            const struct player *player)
 {
-    buffer_add(out, bot == 0 ? "{\"name\":" : ",{\"name\":");
-    quote_json(out, text_of(tournament->bots[bot].name));
-    buffer_printf(out, ",\"finished\":%d,\"failed\":%d,\"failures\":[",
-                  tournament->bots[bot].finished, tournament->bots[bot].failed);
-    for (int i = 0, listed = 0;
-         i < tournament->match_count && listed < tournament->bots[bot].failed; i++) {
-        const struct match *match = &tournament->matches[i];
-        const struct player *side = match_failure_of(match, bot);
-        if (!side)
-            continue;
-        buffer_printf(out, "%s{\"number\":%d,\"seed\":%" PRIu64, listed++ > 0 ? "," : "",
-                      match->number, match->seed);
-        if (tournament->duel)
-            quote_json_field(out, "against", rival_of(match, bot));
-        buffer_add(out, ",\"reason\":");
-        quote_json(out, text_of(side->failure));
-        buffer_add(out, "}");
+    json_t *failure =
+        json_pack("{s:i, s:o}", "number", match->number, "seed", json_of_seed(match->seed));
+    if (tournament->duel)
+        json_object_set_new(failure, "against", json_integer(rival_of(match, player->bot)));
+    json_object_set_new(failure, "reason", json_of_text(text_of(player->failure)));
+    return failure;
+}
+
+json_t *report_bot_json(const struct tournament *tournament, int bot)
+{
+    const struct bot *own = &tournament->bots[bot];
+    json_t *failures = json_array();
+    for (int i = 0; i < tournament->match_count && (int)json_array_size(failures) < own->failed;
+         i++) {
+        const struct player *player = match_failure_of(&tournament->matches[i], bot);
+        if (player)
+            json_array_append_new(failures,
+                                  failure_json(tournament, &tournament->matches[i], player));
     }
-    buffer_add(out, "]");
+    return json_pack("{s:o, s:i, s:i, s:o}", "name", json_of_text(text_of(own->name)), "finished",
+                     own->finished, "failed", own->failed, "failures", failures);
+}
+
+json_t *report_pairs_json(const struct tournament *tournament,
+                          json_t *(*describe)(const struct tournament *, int first, int second))
+{
+    json_t *pairs = json_array();
+    for (int first = 0; first < tournament->bot_count; first++) {
+        for (int second = first + 1; second < tournament->bot_count; second++) {
+            json_t *pair = json_pack("{s:i, s:i}", "first", first, "second", second);
+            json_object_update_new(pair, describe(tournament, first, second));
+            json_array_append_new(pairs, pair);
+        }
+    }
+    return pairs;
 }

@@ -2,11 +2,18 @@
 #ifndef CLIENTS_ARENA_REPORT_H
 #define CLIENTS_ARENA_REPORT_H
 
+#include "clients/arena/json.h"
 #include "clients/arena/tournament.h"
 
-/* Those for JSON leave their object open. */
+/* Each bot's first failures, for people. */
 void report_failures(struct buffer *out, const struct tournament *tournament);
-void report_tournament_json(struct buffer *out, const struct tournament *tournament);
-void report_bot_json(struct buffer *out, const struct tournament *tournament, int bot);
+
+/* New objects, for the caller to add its own keys to. */
+json_t *report_tournament_json(const struct tournament *tournament);
+json_t *report_bot_json(const struct tournament *tournament, int bot);
+
+/* A new array of what `describe` makes of each pair of bots, with their indexes before it. */
+json_t *report_pairs_json(const struct tournament *tournament,
+                          json_t *(*describe)(const struct tournament *, int first, int second));
 
 #endif

@@ -1,7 +1,7 @@
 #include "clients/arena/report_duel.h"
 
-#include "clients/arena/quoting.h"
 #include "clients/arena/report.h"
+#include "clients/arena/utf8.h"
 #include "protocol/base/flags.h"
 #include "protocol/rating/ratings.h"
 
@@ -81,37 +81,41 @@ void report_duel(struct buffer *out, const struct tournament *tournament)
         buffer_printf(out, "%4d %7.0f  +/-%3.0f %7d %7d %7d %7d  ", i + 1, row->rating.elo,
                       row->rating.margin, row->record.wins, row->record.draws, row->record.losses,
                       tournament->bots[row->bot].failed);
-        quote_plain(out, tournament->bots[row->bot].name);
+        utf8_add_printable(out, tournament->bots[row->bot].name);
         buffer_add(out, "\n");
     }
     report_failures(out, tournament);
 }
 
-static void close_with_record(struct buffer *out, struct record record)
+static json_t *record_json(struct record record)
 {
-    buffer_printf(out, ",\"wins\":%d,\"draws\":%d,\"losses\":%d}", record.wins, record.draws,
-                  record.losses);
+    return json_pack("{s:i, s:i, s:i}", "wins", record.wins, "draws", record.draws, "losses",
+                     record.losses);
+}
+
+static json_t *bot_json(const struct tournament *tournament, const struct standing *standing)
+{
+    json_t *bot = report_bot_json(tournament, standing->bot);
+    json_object_set_new(bot, "rating", json_of_figure(standing->rating.elo));
+    json_object_set_new(bot, "error", json_of_figure(standing->rating.margin));
+    json_object_update_new(bot, record_json(standing->record));
+    return bot;
+}
+
+static json_t *pair_json(const struct tournament *tournament, int first, int second)
+{
+    return record_json(record_against(tournament, first, second));
 }
 
 void report_duel_json(struct buffer *out, const struct tournament *tournament)
 {
     struct standing standings[BOT_LIMIT];
     work_out_standings(tournament, standings);
-    report_tournament_json(out, tournament);
-    buffer_add(out, ",\"bots\":[");
-    for (int i = 0; i < tournament->bot_count; i++) {
-        report_bot_json(out, tournament, i);
-        quote_json_field(out, "rating", standings[i].rating.elo);
-        quote_json_field(out, "error", standings[i].rating.margin);
-        close_with_record(out, standings[i].record);
-    }
-    buffer_add(out, "],\"pairs\":[");
-    for (int first = 0; first < tournament->bot_count; first++) {
-        for (int second = first + 1; second < tournament->bot_count; second++) {
-            buffer_printf(out, "%s{\"first\":%d,\"second\":%d", second > 1 ? "," : "", first,
-                          second);
-            close_with_record(out, record_against(tournament, first, second));
-        }
-    }
-    buffer_add(out, "]}\n");
+    json_t *bots = json_array();
+    for (int i = 0; i < tournament->bot_count; i++)
+        json_array_append_new(bots, bot_json(tournament, &standings[i]));
+    json_t *report = report_tournament_json(tournament);
+    json_object_set_new(report, "bots", bots);
+    json_object_set_new(report, "pairs", report_pairs_json(tournament, pair_json));
+    json_add_line(out, report);
 }

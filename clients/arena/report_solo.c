@@ -1,7 +1,7 @@
 #include "clients/arena/report_solo.h"
 
-#include "clients/arena/quoting.h"
 #include "clients/arena/report.h"
+#include "clients/arena/utf8.h"
 #include "protocol/rating/statistics.h"
 
 #include <inttypes.h>
@@ -112,7 +112,7 @@ static void describe_bot(struct buffer *out, const struct tournament *tournament
     const struct bot *bot = &tournament->bots[index];
     struct summary summary = summarize(tournament, index);
     buffer_printf(out, "\n%d. ", index + 1);
-    quote_plain(out, bot->name);
+    utf8_add_printable(out, bot->name);
     buffer_printf(out, "\n  finished %d of %d, failed %d\n", bot->finished, tournament->games,
                   bot->failed);
     if (summary.shots.count == 0)
@@ -140,7 +140,7 @@ static void describe_difference(struct buffer *out, const struct tournament *tou
     buffer_printf(out, " in %d games\n    ", sample.count);
     if (sample_is_significant(sample)) {
         buffer_add(out, "significant: ");
-        quote_plain(out, tournament->bots[sample.sum < 0 ? first : second].name);
+        utf8_add_printable(out, tournament->bots[sample.sum < 0 ? first : second].name);
         buffer_add(out, " needs fewer\n");
     } else {
         buffer_add(out, "not significant\n");
@@ -166,42 +166,48 @@ void report_solo(struct buffer *out, const struct tournament *tournament)
     report_failures(out, tournament);
 }
 
-static void add_mean_json(struct buffer *out, struct sample sample)
+static void set_figure(json_t *object, const char *key, double value)
 {
-    quote_json_field(out, "mean", sample_mean(sample));
-    quote_json_field(out, "low", sample_mean(sample) - sample_margin(sample));
-    quote_json_field(out, "high", sample_mean(sample) + sample_margin(sample));
+    json_object_set_new(object, key, json_of_figure(value));
 }
 
-static void add_bot_json(struct buffer *out, const struct tournament *tournament, int bot)
+static void set_mean(json_t *object, struct sample sample)
 {
-    struct summary summary = summarize(tournament, bot);
-    report_bot_json(out, tournament, bot);
-    add_mean_json(out, summary.shots);
-    quote_json_field(out, "median", summary.median);
-    quote_json_field(out, "best", summary.shots.count > 0 ? (double)summary.best : NAN);
-    quote_json_field(out, "worst", summary.shots.count > 0 ? (double)summary.worst : NAN);
-    quote_json_field(out, "ms_per_move", summary.move_milliseconds);
-    buffer_printf(out, ",\"dropped\":%s}", tournament->bots[bot].dropped ? "true" : "false");
+    set_figure(object, "mean", sample_mean(sample));
+    set_figure(object, "low", sample_mean(sample) - sample_margin(sample));
+    set_figure(object, "high", sample_mean(sample) + sample_margin(sample));
+}
+
+static json_t *bot_json(const struct tournament *tournament, int index)
+{
+    struct summary summary = summarize(tournament, index);
+    json_t *bot = report_bot_json(tournament, index);
+    set_mean(bot, summary.shots);
+    set_figure(bot, "median", summary.median);
+    set_figure(bot, "best", summary.shots.count > 0 ? (double)summary.best : NAN);
+    set_figure(bot, "worst", summary.shots.count > 0 ? (double)summary.worst : NAN);
+    set_figure(bot, "ms_per_move", summary.move_milliseconds);
+    json_object_set_new(bot, "dropped", json_boolean(tournament->bots[index].dropped));
+    return bot;
+}
+
+static json_t *pair_json(const struct tournament *tournament, int first, int second)
+{
+    struct sample sample = differences(tournament, first, second);
+    json_t *pair = json_pack("{s:i}", "games", sample.count);
+    set_mean(pair, sample);
+    json_object_set_new(pair, "significant", json_boolean(sample_is_significant(sample)));
+    return pair;
 }
 
 void report_solo_json(struct buffer *out, const struct tournament *tournament)
 {
-    report_tournament_json(out, tournament);
-    quote_json_field(out, "par", tournament->robots ? ROBOTS_PAR : NAN);
-    buffer_add(out, ",\"bots\":[");
+    json_t *bots = json_array();
     for (int i = 0; i < tournament->bot_count; i++)
-        add_bot_json(out, tournament, i);
-    buffer_add(out, "],\"pairs\":[");
-    for (int first = 0; first < tournament->bot_count; first++) {
-        for (int second = first + 1; second < tournament->bot_count; second++) {
-            struct sample sample = differences(tournament, first, second);
-            buffer_printf(out, "%s{\"first\":%d,\"second\":%d,\"games\":%d", second > 1 ? "," : "",
-                          first, second, sample.count);
-            add_mean_json(out, sample);
-            buffer_printf(out, ",\"significant\":%s}",
-                          sample_is_significant(sample) ? "true" : "false");
-        }
-    }
-    buffer_add(out, "]}\n");
+        json_array_append_new(bots, bot_json(tournament, i));
+    json_t *report = report_tournament_json(tournament);
+    set_figure(report, "par", tournament->robots ? ROBOTS_PAR : NAN);
+    json_object_set_new(report, "bots", bots);
+    json_object_set_new(report, "pairs", report_pairs_json(tournament, pair_json));
+    json_add_line(out, report);
 }

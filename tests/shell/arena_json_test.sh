@@ -1,0 +1,102 @@
+#!/bin/sh
+# The arena's JSON: logs of the release, logs that a tool has rewritten, and the widest seeds.
+. tests/support/lib.sh
+
+# Release e83135a wrote these two, as the log and the report of `cup`.
+released_log=tests/formats/arena-duel.jsonl
+released_report=tests/formats/arena-duel-report.json
+widest=18446744073709551615
+
+# The third bot always fails, and its name has all that JSON must escape or cannot hold.
+cup() {
+    expect_exit "${1:-1}" gridfire arena --duel --json --games 2 --seed "${2:-$widest}" --log "$scratch/log" \
+        @hunter @expert "$(printf 'echo \\"seed\\":-1\t# "seed":-1 é/😀\033\177\302\233\377')"
+}
+
+resumes_with_nothing_to_play() {
+    cp "$scratch/log" "$scratch/before"
+    cup
+    cmp "$scratch/before" "$scratch/log"
+    assert_equal "$(jq -c . "$released_report")" "$(jq -c . "$scratch/out")"
+}
+
+test_the_log_and_the_report_are_written_as_released() {
+    cup
+    cmp "$released_log" "$scratch/log"
+    cmp "$released_report" "$scratch/out"
+}
+
+test_a_released_log_resumes_with_its_exact_seeds() {
+    cp "$released_log" "$scratch/log"
+    resumes_with_nothing_to_play
+    for seed in 9007199254740993 9223372036854775807 9223372036854775808 18446744073709551614; do
+        sed "s/$widest/$seed/" "$released_log" >"$scratch/log"
+        cup 1 7
+        assert_contains "{\"number\":1,\"seed\":$seed," "$out"
+    done
+}
+
+test_equivalent_json_resumes() {
+    for options in -c -cSa -S; do
+        jq "$options" . "$released_log" >"$scratch/log"
+        resumes_with_nothing_to_play
+    done
+    for change in 's/$/\r/' '1s/^/\xef\xbb\xbf/' 's/.*/\n\r\n \t& /' 's/,"/ , "/g' 's,/,\\/,g' \
+        's/"kind"/"\\u006bind"/' 's/"number":./&.0/' 's/^{/{"note":{"number":9},/'; do
+        LC_ALL=C sed "$change" "$released_log" >"$scratch/log"
+        resumes_with_nothing_to_play
+    done
+}
+
+test_a_torn_last_line_is_played_again() {
+    for torn in 1 30 75 200; do
+        head -c "$torn" "$released_log" >"$scratch/log"
+        cup
+        cmp "$released_log" "$scratch/log"
+    done
+    jq -cSa . "$released_log" | head -c -40 >"$scratch/log"
+    cup
+    assert_equal "$(jq -cS . "$released_log")" "$(jq -cS . "$scratch/log")"
+}
+
+test_a_last_line_without_its_newline_is_kept() {
+    head -n 2 "$released_log" | sed 's/^{/{ /' >"$scratch/start"
+    head -c -1 "$scratch/start" >"$scratch/log"
+    cup
+    tail -n +3 "$released_log" | cat "$scratch/start" - | cmp - "$scratch/log"
+}
+
+is_refused() {
+    cp "$scratch/log" "$scratch/before"
+    cup 2
+    assert_contains "$1" "$err"
+    cmp "$scratch/before" "$scratch/log"
+}
+
+test_other_json_is_refused_untouched() {
+    for text in '{"notes":1}' '{"notes":' '[1]' 7; do
+        echo "$text" >"$scratch/log"
+        is_refused 'line 1 is not from'
+    done
+    for change in 's/"index":1/"index":3/' 's/"number":2/"number":0/' 's/"number":2/&.5/' \
+        's/"seed":\([0-9]\)/"seed":-\1/' 's/"seed":[0-9]*,/"seed":1e20,/' 's/"result":"/&x/'; do
+        sed "2$change" "$released_log" >"$scratch/log"
+        is_refused 'line 2 is damaged'
+    done
+}
+
+test_a_solo_run_keeps_the_widest_seed_and_replaces_a_rewritten_log() {
+    echo '{ "game": "robots", "kind": "solo" }' >"$scratch/log"
+    for _ in 1 2; do
+        expect_exit 0 gridfire arena --json --games 1 --seed "$widest" --log "$scratch/log" @hunter
+        assert_contains "\"seed\":$widest," "$out"
+        assert_equal "1 1" "$(grep -c "\"seed\":$widest," "$scratch/log") $(wc -l <"$scratch/log")"
+    done
+}
+
+test_the_server_does_not_link_jansson() {
+    assert_contains jansson "$(ldd "$BUILD/gridfire")"
+    assert_lacks jansson "$(ldd "$BUILD/gridfired")"
+}
+
+run_tests
