@@ -74,6 +74,7 @@ void turns_receive(struct server *server, struct connection *connection)
 
 void turns_resume(struct server *server)
 {
+    opponents_note_input(&server->referee.opponents);
     micros until = server->clock_read_at + TURN_TIME;
     while (!list_is_empty(&server->runnable) && server_real_time(server) < until)
         turns_take(server, OWNER_OF(server->runnable.next, struct connection, in_work));

@@ -35,7 +35,7 @@ static const char *reopen(struct config_file *file, const char *path, enum link_
     return file->is_open && fstat(file->descriptor, &file->status) == 0 ? NULL : strerror(errno);
 }
 
-const char *config_file_read_again(struct config_file *file)
+static const char *read_open_file(struct config_file *file)
 {
     errno = 0;
     if (!S_ISREG(file->status.st_mode))
@@ -53,7 +53,7 @@ const char *config_file_read(struct config_file *file, const char *path, enum li
     const char *problem =
         is_still_open(file, path, links) ? NULL : reopen(file, path, links, spare);
     if (!problem)
-        problem = config_file_read_again(file);
+        problem = read_open_file(file);
     /* A descriptor that was the spare's goes back to it. */
     if (problem || !spare->held)
         config_file_close(file);

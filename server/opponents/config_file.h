@@ -30,9 +30,6 @@ enum link_rule { FOLLOW_LINKS, REFUSE_LINKS };
 const char *config_file_read(struct config_file *file, const char *path, enum link_rule links,
                              struct spare *spare);
 
-/* Likewise for the file that is open, without asking where its path leads now. */
-const char *config_file_read_again(struct config_file *file);
-
 void config_file_close(struct config_file *file);
 
 static inline struct text config_file_text(const struct config_file *file)

@@ -33,7 +33,7 @@ void opponents_open(struct opponents *opponents, const char *config_path, const 
     opponents->config_path = config_path;
     opponents->folder = (struct folder){.path = folder};
     opponents->file.is_open = false;
-    opponents->file_is_config = false;
+    opponents->last.is_fresh = false;
     opponents->last.opponent = NULL;
     opponents->spare = (struct spare){0};
     spare_hold(&opponents->spare);
@@ -92,15 +92,10 @@ static bool read_config(struct opponents *opponents, const struct name *name, st
         return true;
     }
     if (opponents->config_path && strcmp(name->text, "config") == 0) {
-        problem = opponents->file_is_config
-                      ? config_file_read_again(&opponents->file)
-                      : config_file_read(&opponents->file, opponents->config_path, FOLLOW_LINKS,
-                                         &opponents->spare);
-        opponents->file_is_config = opponents->file.is_open;
+        problem = config_file_read(&opponents->file, opponents->config_path, FOLLOW_LINKS, &opponents->spare);
     } else {
         if (!opponents->folder.path || is_reserved(name))
             return refuse_unknown(name, why);
-        opponents->file_is_config = false;
         problem = folder_read(&opponents->folder, name, &opponents->file, &opponents->spare);
         if (problem && errno == ENOENT)
             return refuse_unknown(name, why);
@@ -145,11 +140,14 @@ struct opponent *opponents_load(struct opponents *opponents, const struct name *
     struct name wanted = *name;
     if (wanted.text[0] == '\0')
         text_to_name(text_of(opponents_default(opponents)), &wanted);
+    if (opponents->last.is_fresh && strcmp(opponents->last.opponent->name.text, wanted.text) == 0)
+        return opponents->last.opponent;
     struct text text;
     bool ready =
         read_config(opponents, &wanted, &text, why) &&
         (is_last(opponents, &wanted, text) || parse_as_last(opponents, &wanted, text, why));
     spare_hold(&opponents->spare);
+    opponents->last.is_fresh = ready;
     if (!ready && why->code == ERR_BAD_CONFIG)
         log_throttled("refused the config file of %s", why->sentence);
     return ready ? opponents->last.opponent : NULL;

@@ -11,11 +11,11 @@ struct opponents {
     struct folder folder;    /* its path may be NULL */
     struct spare spare;      /* lets games start when connections have taken every descriptor */
     struct config_file file;
-    bool file_is_config; /* `config_path` led to it, later than any input came */
     /* A config is read for each game, but parsed only if it differs from the last sound one. */
     struct {
         struct opponent *opponent; /* or NULL */
         struct config_text text;
+        bool is_fresh; /* its file was read later than any input came */
     } last;
 };
 
@@ -24,11 +24,11 @@ typedef void opponents_visitor(void *context, const char *name, const char *kind
 void opponents_open(struct opponents *opponents, const char *config_path, const char *folder);
 void opponents_close(struct opponents *opponents);
 
-/* Call it between receiving commands and running them: their sender may just have replaced the
- * --config file. Commands that arrived together need only one look at where its path leads. */
+/* Call it between receiving commands and running them, since their sender may just have changed a
+ * file, and whenever time has passed. Commands that arrived together need only one reading. */
 static inline void opponents_note_input(struct opponents *opponents)
 {
-    opponents->file_is_config = false;
+    opponents->last.is_fresh = false;
 }
 
 const char *opponents_default(const struct opponents *opponents);
