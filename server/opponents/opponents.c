@@ -92,7 +92,8 @@ static bool read_config(struct opponents *opponents, const struct name *name, st
         return true;
     }
     if (opponents->config_path && strcmp(name->text, "config") == 0) {
-        problem = config_file_read(&opponents->file, opponents->config_path, FOLLOW_LINKS, &opponents->spare);
+        problem = config_file_read(&opponents->file, opponents->config_path, FOLLOW_LINKS,
+                                   &opponents->spare);
     } else {
         if (!opponents->folder.path || is_reserved(name))
             return refuse_unknown(name, why);

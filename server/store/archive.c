@@ -26,13 +26,15 @@ bool archive_open(struct archive *archive, struct store *store, size_t limit)
     sqlite3_stmt *query = sql_statement(
         store, SQL_LOAD_ARCHIVE, "SELECT number, first_id, second_id FROM archive ORDER BY number");
     int status = 0;
-    while ((status = sqlite3_step(query)) == SQLITE_ROW) {
+    size_t count = 0;
+    for (; (status = sqlite3_step(query)) == SQLITE_ROW; count++) {
         archive->last_number = sqlite3_column_int64(query, 0);
         for (int side = 0; limit > 0 && side < SIDE_COUNT; side++)
             hashes_of_row(archive, archive->last_number)[side] =
                 hash_of(sql_column(query, 1 + side));
     }
-    return sql_finish(store, query, status);
+    return sql_finish(store, query, status) &&
+           (count <= limit || (sql_begin_repairs(store) && archive_trim(archive, store)));
 }
 
 void archive_close(struct archive *archive)
@@ -40,17 +42,19 @@ void archive_close(struct archive *archive)
     free(archive->id_hashes);
 }
 
-bool archive_add(struct archive *archive, struct store *store, const struct game *game)
+bool archive_add(struct archive *archive, struct store *store, const struct row *row)
 {
     if (archive->limit == 0)
         return true;
-    uint32_t *hashes = hashes_of_row(archive, ++archive->last_number);
-    for (int side = 0; side < SIDE_COUNT; side++)
-        hashes[side] =
-            side < game_seat_count(game) ? hash_of(text_of(game->seats[side].id.text)) : 0;
-    return game_row_write(store,
-                          sql_statement(store, SQL_ARCHIVE, "INSERT INTO archive " GAME_VALUES),
-                          archive->last_number, game);
+    struct row numbered = *row;
+    numbered.values[NUMBER].number = ++archive->last_number;
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        const struct value *id = &row->values[of_seat(side, ID)];
+        hashes_of_row(archive, archive->last_number)[side] =
+            id->type == VALUE_TEXT ? hash_of(id->bytes) : 0;
+    }
+    return row_insert(store, sql_statement(store, SQL_ARCHIVE, "INSERT INTO archive " GAME_VALUES),
+                      &numbered);
 }
 
 bool archive_trim(const struct archive *archive, struct store *store)

@@ -6,7 +6,7 @@
 #define SERVER_STORE_ARCHIVE_H
 
 #include "server/games/game.h"
-#include "server/store/sql.h"
+#include "server/store/row.h"
 
 struct archive {
     size_t limit;
@@ -14,12 +14,12 @@ struct archive {
     uint32_t (*id_hashes)[SIDE_COUNT]; /* of row N at N % limit */
 };
 
-/* Close it either way. */
+/* Drops the rows beyond `limit`. Close it either way. */
 bool archive_open(struct archive *archive, struct store *store, size_t limit);
 void archive_close(struct archive *archive);
 
 /* Both belong in a transaction. If that fails, put `last_number` back. */
-bool archive_add(struct archive *archive, struct store *store, const struct game *game);
+bool archive_add(struct archive *archive, struct store *store, const struct row *row);
 bool archive_trim(const struct archive *archive, struct store *store);
 
 /* Leaves NULL in `*seat` if no game has that id; otherwise release its game. */

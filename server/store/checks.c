@@ -1,7 +1,7 @@
 #include "server/store/checks.h"
 
 #include "server/store/format.h"
-#include "server/store/game_rows.h"
+#include "server/store/row.h"
 
 #include <err.h>
 #include <stdio.h>
@@ -16,7 +16,7 @@ static const char probes[] =
 
 static const char later_probes[] = "SELECT " GAME_COLUMNS " FROM games LIMIT 0;"
                                    "SELECT " GAME_COLUMNS " FROM archive LIMIT 0;"
-                                   "SELECT number, moves FROM new_moves LIMIT 0";
+                                   "SELECT number, moves, rows FROM journal LIMIT 0";
 
 /* False if the check could not be run. A finding is noted as the store's problem. */
 static bool run_check(struct store *store, const char *pragma, bool *sound)

@@ -62,6 +62,7 @@ bool format_convert(struct store *store)
         return false;
     if (version == FORMAT_VERSION)
         return true;
+    store->is_converted = true;
     sqlite3_create_function(store->database, "moves_of", 2 * SIDE_COUNT, SQLITE_UTF8, NULL,
                             moves_of, NULL, NULL);
     /* The pragma leaves an operator's own views and triggers alone. */
@@ -75,6 +76,8 @@ bool format_commit(struct store *store)
 {
     if (sqlite3_get_autocommit(store->database))
         return true;
+    if (!store->is_converted)
+        return sql_execute(store, "COMMIT");
     if (!sql_execute(store, "COMMIT"))
         return fail_to_convert(store);
     log_line("converted %s to format version %d, which earlier releases cannot open", store->path,

@@ -12,6 +12,8 @@ bool format_create(struct store *store);
 /* Converts one of an earlier version, in a transaction that it leaves open: the file is as it was
  * until format_commit, and closing it before that undoes the work. */
 bool format_convert(struct store *store);
+
+/* Commits that, and the other repairs of a start. */
 bool format_commit(struct store *store);
 
 #endif

@@ -1,110 +1,87 @@
 #include "server/store/game_rows.h"
 
 #include "protocol/wire/words.h"
-#include "server/store/columns.h"
 
-// clang-format off
-enum {
-    NUMBER, GAME, RULES, OPPONENT, SCRIPT, ROOM, RANKED, CALLED_OFF, AT_FAULT, FORGOTTEN, MOVES,
-    ROUNDS_LOST, SNAPSHOT, FIRST_SEAT
-};
-enum { ID, NAME, SEED, DRAWS, FLEET, SEAT_COLUMNS };
-// clang-format on
-
-static int of_seat(int side, int column)
-{
-    return FIRST_SEAT + side * SEAT_COLUMNS + column;
-}
-
-/* What is bound must last until the statement has run. */
-struct encoded {
-    struct column moves;
-    struct column boards[SIDE_COUNT];
-};
-
-/* Both leave NULL for nothing. */
-static void set_number(sqlite3_stmt *insert, int column, uint64_t number)
+/* The first two leave NULL for nothing. */
+static void set_number(struct row *row, int column, uint64_t number)
 {
     if (number != 0)
-        sqlite3_bind_int64(insert, column + 1, (int64_t)number);
+        row->values[column] = (struct value){VALUE_NUMBER, .number = (int64_t)number};
 }
 
-static void set_text(sqlite3_stmt *insert, int column, struct text text)
+static void set_text(struct row *row, int column, struct text text)
 {
     if (text.length > 0)
-        sqlite3_bind_text(insert, column + 1, text.start, (int)text.length, SQLITE_STATIC);
+        row->values[column] = (struct value){VALUE_TEXT, .bytes = text};
 }
 
-static void set_blob(sqlite3_stmt *insert, int column, const void *bytes, size_t length)
+static void set_blob(struct row *row, int column, const void *bytes, size_t length)
 {
-    sqlite3_bind_blob(insert, column + 1, bytes, (int)length, SQLITE_STATIC);
+    row->values[column] = (struct value){VALUE_BLOB, .bytes = {bytes, length}};
 }
 
-static void bind_seats(sqlite3_stmt *insert, const struct game *game)
+static void fill_seats(struct row *row, const struct game *game)
 {
     unsigned forgotten = 0;
     for (int side = 0; side < game_seat_count(game); side++) {
         const struct seat *seat = &game->seats[side];
         const struct rng *stream = &game->record.streams[side];
-        set_text(insert, of_seat(side, ID), text_of(seat->id.text));
-        set_text(insert, of_seat(side, NAME), text_of(seat->name.text));
-        sqlite3_bind_int64(insert, of_seat(side, SEED) + 1, (int64_t)stream->seed);
-        set_number(insert, of_seat(side, DRAWS), stream->drawn);
+        set_text(row, of_seat(side, ID), text_of(seat->id.text));
+        set_text(row, of_seat(side, NAME), text_of(seat->name.text));
+        row->values[of_seat(side, SEED)] =
+            (struct value){VALUE_NUMBER, .number = (int64_t)stream->seed};
+        set_number(row, of_seat(side, DRAWS), stream->drawn);
         forgotten |= seat->forgotten ? side_bit(side) : 0;
     }
-    set_number(insert, FORGOTTEN, forgotten);
+    set_number(row, FORGOTTEN, forgotten);
 }
 
-static void bind_ending(sqlite3_stmt *insert, enum ending ending, unsigned at_fault)
+static void fill_ending(struct row *row, enum ending ending, unsigned at_fault)
 {
-    set_text(insert, CALLED_OFF, text_of(ending_words[ending].text));
-    set_number(insert, AT_FAULT, at_fault);
+    set_text(row, CALLED_OFF, text_of(ending_words[ending].text));
+    set_number(row, AT_FAULT, at_fault);
 }
 
-static void bind_robots(sqlite3_stmt *insert, const struct robot_world *world,
-                        struct column *snapshot)
+static void fill_robots(struct row *row, const struct robot_world *world, struct column *snapshot)
 {
     write_snapshot(snapshot, world);
-    set_text(insert, SNAPSHOT, column_text(snapshot));
+    set_text(row, SNAPSHOT, column_text(snapshot));
     if (world->resigned)
-        bind_ending(insert, ENDING_RESIGNED, side_bit(FIRST_SIDE));
+        fill_ending(row, ENDING_RESIGNED, side_bit(FIRST_SIDE));
 }
 
-static void bind_battleship(sqlite3_stmt *insert, const struct game *game, struct column *fleets)
+static void fill_battleship(struct row *row, const struct game *game, struct column *fleets)
 {
     const struct battleship *battleship = &game->record.battleship;
     const struct shot_list *script = &game->opponent->config.shots;
     for (int side = 0; side < SIDE_COUNT; side++) {
         write_fleet(&fleets[side], &battleship->boards[side].fleet);
-        set_text(insert, of_seat(side, FLEET), column_text(&fleets[side]));
+        set_text(row, of_seat(side, FLEET), column_text(&fleets[side]));
     }
-    set_text(insert, OPPONENT, text_of(game->opponent->name.text));
+    set_text(row, OPPONENT, text_of(game->opponent->name.text));
     if (game->opponent->kind == OPPONENT_SCRIPT) /* a finished game needs no more of it */
-        set_blob(insert, SCRIPT, script->squares,
-                 battleship_is_over(battleship) ? 0 : script->count);
+        set_blob(row, SCRIPT, script->squares, battleship_is_over(battleship) ? 0 : script->count);
     if (game->match)
-        set_text(insert, ROOM, text_of(game->match->room.text));
-    bind_ending(insert, battleship->called_off, battleship->at_fault);
+        set_text(row, ROOM, text_of(game->match->room.text));
+    fill_ending(row, battleship->called_off, battleship->at_fault);
 }
 
-bool game_row_write(struct store *store, sqlite3_stmt *insert, int64_t number,
-                    const struct game *game)
+void game_row_fill(struct row *row, struct encoded *encoded, int64_t number,
+                   const struct game *game)
 {
     const struct record *record = &game->record;
-    struct encoded encoded;
-    encoded.moves.length = 0;
-    add_moves(&encoded.moves, record->moves, record->move_count);
-    sqlite3_bind_int64(insert, NUMBER + 1, number);
-    set_text(insert, GAME, text_of(kind_words[record->kind].text));
-    set_number(insert, RANKED, game->ranked);
-    set_blob(insert, MOVES, encoded.moves.bytes, encoded.moves.length);
-    set_number(insert, ROUNDS_LOST, record_rounds_lost(record));
-    bind_seats(insert, game);
+    encoded->moves.length = 0;
+    add_moves(&encoded->moves, record->moves, record->move_count);
+    *row = (struct row){.values[NUMBER] = {VALUE_NUMBER, .number = number}};
+    set_text(row, GAME, text_of(kind_words[record->kind].text));
+    set_number(row, RANKED, game->ranked);
+    set_blob(row, MOVES, encoded->moves.bytes, encoded->moves.length);
+    set_number(row, ROUNDS_LOST, record_rounds_lost(record));
+    fill_seats(row, game);
     if (record->kind == KIND_ROBOTS)
-        bind_robots(insert, &record->robots, encoded.boards);
+        fill_robots(row, &record->robots, encoded->boards);
     else
-        bind_battleship(insert, game, encoded.boards);
-    return sql_run(store, insert);
+        fill_battleship(row, game, encoded->boards);
 }
 
 static uint64_t number_in(sqlite3_stmt *row, int column)

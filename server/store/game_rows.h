@@ -3,18 +3,17 @@
 #define SERVER_STORE_GAME_ROWS_H
 
 #include "server/games/game.h"
-#include "server/store/sql.h"
+#include "server/store/columns.h"
+#include "server/store/row.h"
 
-#define GAME_COLUMNS                                                                               \
-    "number, game, rules, opponent, script, room, ranked, called_off, at_fault, forgotten, "       \
-    "moves, "                                                                                      \
-    "rounds_lost, snapshot, first_id, first_name, first_seed, first_draws, first_fleet, "          \
-    "second_id, second_name, second_seed, second_draws, second_fleet"
-#define GAME_VALUES "(" GAME_COLUMNS ") VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)"
+/* What a row points to, besides its game. */
+struct encoded {
+    struct column moves;
+    struct column boards[SIDE_COUNT];
+};
 
-/* Runs a statement that ends in GAME_VALUES. */
-bool game_row_write(struct store *store, sqlite3_stmt *insert, int64_t number,
-                    const struct game *game);
+void game_row_fill(struct row *row, struct encoded *encoded, int64_t number,
+                   const struct game *game);
 
 /* Starts zeroed, but for `prefix_size`. Release `last_script` in the end. */
 struct row_reader {

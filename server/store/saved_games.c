@@ -2,14 +2,14 @@
 
 #include "server/store/commits.h"
 #include "server/store/game_rows.h"
-#include "server/store/new_moves.h"
+#include "server/store/row_changes.h"
 #include "server/store/scores.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
-
 /* In moves. A longer table would save some rewriting of rows, and slow the start. */
-enum { NEW_MOVES_KEPT = 64 * 1024, TRIM_STEP = 4096, EXTRA_ROWS = 64 };
+enum { JOURNAL_KEPT = 64 * 1024, TRIM_STEP = 4096, EXTRA_ROWS = 64 };
+
+/* Rows are written at once, unless that was last done less than this long ago. */
+#define PUT_OFF_TIME (25 * MILLISECOND)
 
 void saved_games_open(struct saved_games *games)
 {
@@ -18,14 +18,25 @@ void saved_games_open(struct saved_games *games)
     list_init(&games->appending);
 }
 
+static void release_put_off(struct saved_games *games)
+{
+    while (games->put_off_count > 0) {
+        struct saved_game *saved = games->put_off[--games->put_off_count];
+        saved->is_put_off = false;
+        game_release(game_saved_as(saved));
+    }
+}
+
 void saved_games_close(struct saved_games *games)
 {
     saved_games_clear_changes(games);
-    buffer_free(&games->new_moves);
+    release_put_off(games);
+    buffer_free(&games->entry.moves);
+    buffer_free(&games->entry.rows);
     archive_close(&games->archive);
 }
 
-static struct saved_game *set_up(struct game *game, int64_t number)
+struct saved_game *saved_games_take_in(struct game *game, int64_t number)
 {
     struct saved_game *saved = saved_game_of(game);
     *saved = (struct saved_game){.number = number,
@@ -37,7 +48,7 @@ static struct saved_game *set_up(struct game *game, int64_t number)
 
 void saved_games_add(struct saved_games *games, struct game *game)
 {
-    set_up(game, ++games->last_number);
+    saved_games_take_in(game, ++games->last_number);
 }
 
 struct saved_game *saved_games_note_change(struct saved_games *games, struct game *game)
@@ -47,6 +58,9 @@ struct saved_game *saved_games_note_change(struct saved_games *games, struct gam
         game_retain(game);
         list_append(&games->changed, &saved->in_changed);
     }
+    /* The journal cannot be given moves that the record has dropped. */
+    saved->needs_row |=
+        (uint32_t)record_moves_made(&game->record) - saved->moves_saved > game->record.move_count;
     return saved;
 }
 
@@ -64,73 +78,9 @@ void saved_games_clear_changes(struct saved_games *games)
 {
     for (struct list *first; (first = list_first(&games->changed));) {
         list_remove(first);
+        changed_at(first)->has_news = false;
         game_release(game_saved_as(changed_at(first)));
     }
-}
-
-static bool has_new_ids(const struct table *table, const struct game *game)
-{
-    const struct seat *first = &game->seats[FIRST_SIDE];
-    const struct seat *last = &game->seats[game_seat_count(game) - 1];
-    return !(first->forgotten && last->forgotten) && !index_find(&table->index, &first->id) &&
-           (last == first ||
-            (!index_find(&table->index, &last->id) && strcmp(first->id.text, last->id.text) != 0));
-}
-
-struct loading {
-    struct saved_games *games;
-    struct table *table;
-    struct row_reader reader;
-    struct new_moves new_moves;
-};
-
-static bool load_game(struct loading *loading, sqlite3_stmt *row)
-{
-    int64_t number = loading->games->last_number = sqlite3_column_int64(row, 0);
-    struct game *game = game_row_read(&loading->reader, row);
-    if (!game)
-        return false;
-    uint64_t in_row = record_moves_made(&game->record);
-    if (!has_new_ids(loading->table, game) ||
-        !new_moves_apply(&loading->new_moves, number, &game->record)) {
-        game_release(game);
-        return false;
-    }
-    struct saved_game *saved = set_up(game, number);
-    saved->has_row = true;
-    saved->appending_since = loading->new_moves.first_position;
-    if (record_moves_made(&game->record) != in_row)
-        list_append(&loading->games->appending, &saved->in_appending);
-    table_add(loading->table, game);
-    return true;
-}
-
-static bool load_rows(struct loading *loading, struct store *store)
-{
-    sqlite3_stmt *query =
-        sql_statement(store, SQL_LOAD_GAMES, "SELECT " GAME_COLUMNS " FROM games ORDER BY number");
-    int status = sqlite3_step(query);
-    while (status == SQLITE_ROW && load_game(loading, query))
-        status = sqlite3_step(query);
-    if (status == SQLITE_ROW)
-        store_fail(store,
-                   "game number %" PRId64 " in it is damaged; restore a backup, or delete that row",
-                   loading->games->last_number);
-    return sql_finish(store, query, status) && status == SQLITE_DONE;
-}
-
-bool saved_games_load(struct saved_games *games, struct store *store, struct table *table)
-{
-    struct loading loading = {games, table, .reader.prefix_size = table->prefix_size};
-    bool loaded = new_moves_read(store, &loading.new_moves) && load_rows(&loading, store);
-    games->position = loading.new_moves.end_position;
-    games->trimmed = loading.new_moves.first_position;
-    /* A new game must not get the number, and so the moves, of one that is gone. */
-    if (games->last_number < loading.new_moves.last_game)
-        games->last_number = loading.new_moves.last_game;
-    free(loading.new_moves.moves);
-    opponent_release(loading.reader.last_script);
-    return loaded;
 }
 
 /* At most as many as could have begun to append in this commit, and a few more. */
@@ -141,7 +91,7 @@ static void pick_oldest_appending(struct saved_games *games)
     const struct list *last_changed = games->changed.previous;
     for (struct list *node = games->appending.next; node != &games->appending && allowance > 0;
          node = node->next) {
-        if (appending_at(node)->appending_since > games->position - NEW_MOVES_KEPT)
+        if (appending_at(node)->appending_since > games->position - JOURNAL_KEPT)
             break;
         saved_games_note_change(games, game_saved_as(appending_at(node)))->needs_row = true;
         if (counted != last_changed)
@@ -151,33 +101,56 @@ static void pick_oldest_appending(struct saved_games *games)
     }
 }
 
-static bool write_retirement(struct saved_games *games, struct store *store,
-                             const struct saved_game *saved)
+/* Their rows come before those of the games that have changed since. */
+static void pick_put_off(struct saved_games *games)
 {
-    const struct game *game = game_saved_as(saved);
-    sqlite3_stmt *delete =
-        sql_statement(store, SQL_DELETE_GAME, "DELETE FROM games WHERE number = ?");
-    return (!saved->has_row || sql_run_with(store, delete, saved->number)) &&
-           (!record_is_over(&game->record) || archive_add(&games->archive, store, game));
+    struct list *newer = games->changed.next;
+    for (size_t i = 0; i < games->put_off_count; i++) {
+        struct saved_game *saved = games->put_off[i];
+        if (list_is_empty(&saved->in_changed)) {
+            saved_games_note_change(games, game_saved_as(saved));
+            list_append(newer, &saved->in_changed);
+        }
+        saved->needs_row = true;
+    }
 }
 
-static bool write_game(struct saved_games *games, struct store *store, struct saved_game *saved)
+static bool may_put_off(const struct saved_games *games, micros now)
+{
+    size_t count = games->put_off_count;
+    for (const struct list *node = games->changed.next; node != &games->changed; node = node->next)
+        count += changed_at(node)->needs_row;
+    return now < games->rows_due_at && count <= PUT_OFF_LIMIT;
+}
+
+static bool write_row(struct saved_games *games, struct store *store,
+                      const struct saved_game *saved)
 {
     const struct game *game = game_saved_as(saved);
-    uint64_t made = record_moves_made(&game->record);
-    uint32_t unsaved = (uint32_t)made - saved->moves_saved;
-    saved->needs_row |= unsaved > game->record.move_count;
+    enum row_change change = !saved->is_retired              ? ROW_SAVED
+                             : record_is_over(&game->record) ? ROW_ARCHIVED
+                                                             : ROW_DROPPED;
+    struct row row;
+    struct encoded encoded;
+    game_row_fill(&row, &encoded, saved->number, game);
+    if (!games->is_putting_off)
+        return row_change_make(store, &games->archive, change, &row);
+    row_change_put_off(&games->entry.rows, change, &row);
+    return true;
+}
+
+static bool write_game(struct saved_games *games, struct store *store,
+                       const struct saved_game *saved)
+{
+    const struct game *game = game_saved_as(saved);
     if (saved->needs_score && !scores_add_game(store, game))
         return false;
-    if (!saved->needs_row) {
-        new_moves_gather(&games->new_moves, saved->number, &game->record, made - unsaved);
-        return true;
-    }
-    if (saved->is_retired)
-        return write_retirement(games, store, saved);
-    return game_row_write(store,
-                          sql_statement(store, SQL_SAVE_GAME, "REPLACE INTO games " GAME_VALUES),
-                          saved->number, game);
+    if (saved->needs_row)
+        return write_row(games, store, saved);
+    uint64_t made = record_moves_made(&game->record);
+    journal_gather(&games->entry.moves, saved->number, &game->record,
+                   made - ((uint32_t)made - saved->moves_saved));
+    return true;
 }
 
 static bool write_changes(struct saved_games *games, struct store *store)
@@ -190,12 +163,22 @@ static bool write_changes(struct saved_games *games, struct store *store)
     return games->archive.last_number == archived || archive_trim(&games->archive, store);
 }
 
+static void note_put_off(struct saved_games *games, struct saved_game *saved)
+{
+    if (games->put_off_count == 0)
+        games->put_off_since = games->position;
+    games->put_off[games->put_off_count++] = saved;
+    saved->is_put_off = true;
+    game_retain(game_saved_as(saved));
+}
+
 static void note_written(struct saved_games *games, struct saved_game *saved)
 {
     uint32_t made = (uint32_t)record_moves_made(&game_saved_as(saved)->record);
     if (saved->needs_row) {
         list_remove(&saved->in_appending);
-        saved->has_row = true;
+        if (games->is_putting_off && !saved->is_put_off)
+            note_put_off(games, saved);
     } else if (made != saved->moves_saved && list_is_empty(&saved->in_appending)) {
         list_append(&games->appending, &saved->in_appending);
         saved->appending_since = games->position;
@@ -205,32 +188,59 @@ static void note_written(struct saved_games *games, struct saved_game *saved)
     saved->needs_score = false;
 }
 
-/* Where `new_moves` is to start after this commit. */
+/* Where `journal` is to start after this commit. */
 static int64_t start_needed(const struct saved_games *games)
 {
     const struct list *first = list_first(&games->appending);
     int64_t needed = first ? appending_at(first)->appending_since : games->position;
+    if (games->put_off_count > 0 && games->put_off_since < needed)
+        needed = games->put_off_since;
     return needed >= games->trimmed + TRIM_STEP ? needed : games->trimmed;
 }
 
-bool saved_games_write(struct saved_games *games, struct store *store)
+static void plan_commit(struct saved_games *games, micros now)
 {
+    struct journal_entry *entry = &games->entry;
     pick_oldest_appending(games);
+    games->is_putting_off = may_put_off(games, now);
+    if (!games->is_putting_off) {
+        pick_put_off(games);
+        games->rows_due_at = now + PUT_OFF_TIME;
+    }
+    entry->catches_up = !games->is_putting_off && games->put_off_count > 0;
+    entry->moves.length = entry->rows.length = 0;
+    entry->moves.failed = entry->rows.failed = false;
+}
+
+bool saved_games_write(struct saved_games *games, struct store *store, micros now)
+{
+    plan_commit(games, now);
     int64_t archived = games->archive.last_number;
     int64_t start = start_needed(games);
     int64_t end = games->position;
-    games->new_moves.length = 0;
-    games->new_moves.failed = false;
     bool written = store_begin(store) && write_changes(games, store) &&
-                   new_moves_append(store, &games->new_moves, &end) &&
-                   (start == games->trimmed || new_moves_trim(store, start));
+                   journal_append(store, &games->entry, &end) &&
+                   (start == games->trimmed || journal_trim(store, start));
     if (!store_end(store, written)) {
         games->archive.last_number = archived;
         return false;
     }
     for (struct list *node = games->changed.next; node != &games->changed; node = node->next)
         note_written(games, changed_at(node));
+    if (!games->is_putting_off)
+        release_put_off(games);
     games->position = end;
     games->trimmed = start;
     return true;
+}
+
+struct seat *saved_games_find(const struct saved_games *games, const struct game_id *id)
+{
+    struct seat *seat = NULL;
+    for (struct list *node = games->changed.next; !seat && node != &games->changed;
+         node = node->next)
+        seat = game_find_seat(game_saved_as(changed_at(node)), id);
+    for (size_t i = 0; !seat && i < games->put_off_count; i++)
+        seat = game_find_seat(game_saved_as(games->put_off[i]), id);
+    return seat;
 }

@@ -2,6 +2,7 @@
 
 #include "server/os/log.h"
 #include "server/store/commits.h"
+#include "server/store/loading.h"
 #include "server/store/scores.h"
 #include "server/store/store.h"
 
@@ -35,6 +36,7 @@ static void hear(struct listener *listener, const struct event *event)
     if (event->kind == EVENT_STARTED)
         saved_games_add(&saver->games, event->game);
     struct saved_game *saved = saved_games_note_change(&saver->games, event->game);
+    saved->has_news = true;
     saved->needs_row |= event->kind != EVENT_FIRED;
     saved->is_retired |= event->kind == EVENT_RETIRED;
     if (event->kind == EVENT_ENDED && (event->game->match || is_a_score(saver, event->game))) {
@@ -47,8 +49,7 @@ static void hear(struct listener *listener, const struct event *event)
 static bool load(struct saver *saver, struct table *table)
 {
     table->prefix_size = sizeof(struct saved_game);
-    if (saved_games_load(&saver->games, saver->store, table) &&
-        archive_open(&saver->games.archive, saver->store, saver->settings.archive_limit) &&
+    if (load_games(&saver->games, saver->store, table, saver->settings.archive_limit) &&
         store_accept(saver->store))
         return true;
     warnx("cannot use %s: %s", saver->settings.path, store_problem(saver->store));
@@ -78,6 +79,8 @@ void saver_close(struct saver *saver)
 {
     if (saver->is_failing && !list_is_empty(&saver->games.changed))
         log_line("the last changes could not be stored; none of them was answered");
+    if (!saver->is_failing && saver->games.put_off_count > 0) /* so that queries find them */
+        saved_games_write(&saver->games, saver->store, NEVER - SECOND);
     saved_games_close(&saver->games);
     store_close(saver->store);
 }
@@ -98,7 +101,8 @@ bool saver_commit(struct saver *saver, micros now)
     bool unchanged = list_is_empty(&saver->games.changed);
     if ((saver->is_failing || unchanged) && now < saver->check_at)
         return unchanged;
-    bool stored = (unchanged || saved_games_write(&saver->games, saver->store)) &&
+    bool has_work = !unchanged || (saver->games.put_off_count > 0 && !saver->is_failing);
+    bool stored = (!has_work || saved_games_write(&saver->games, saver->store, now)) &&
                   store_confirm(saver->store, now);
     note_outcome(saver, stored, now);
     if (stored) {
@@ -116,15 +120,10 @@ bool saver_is_due_a_check(const struct saver *saver, micros now)
 bool saver_find_retired(struct saver *saver, const struct game_id *id, struct seat **seat,
                         bool *is_unsaved)
 {
-    const struct list *changed = &saver->games.changed;
-    for (const struct list *node = changed->next; node != changed; node = node->next) {
-        struct game *game = game_saved_as(OWNER_OF(node, struct saved_game, in_changed));
-        *seat = game_find_seat(game, id);
-        *is_unsaved = *seat && record_is_over(&game->record);
-        if (*is_unsaved) {
-            game_retain(game);
-            return true;
-        }
-    }
-    return archive_find(&saver->games.archive, saver->store, id, seat);
+    *seat = saved_games_find(&saver->games, id);
+    if (!*seat || !record_is_over(record_of(*seat)) || saver->settings.archive_limit == 0)
+        return archive_find(&saver->games.archive, saver->store, id, seat);
+    *is_unsaved = saver_has_changes_to(saver, game_of(*seat));
+    game_retain(game_of(*seat));
+    return true;
 }

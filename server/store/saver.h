@@ -30,7 +30,7 @@ void saver_close(struct saver *saver);
 /* Whether a reply about this game has to wait for the next commit. */
 static inline bool saver_has_changes_to(const struct saver *saver, const struct game *game)
 {
-    return saver->settings.path && !list_is_empty(&saved_game_of(game)->in_changed);
+    return saver->settings.path && saved_game_of(game)->has_news;
 }
 
 /* True once all changes are stored. After a failure it tries again only when `check_at` is due. */

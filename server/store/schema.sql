@@ -19,7 +19,7 @@ CREATE TABLE IF NOT EXISTS games (
     called_off TEXT,      -- resigned or timeout
     at_fault INTEGER,     -- then the seats that did: 1 the first, 2 the second, 3 both
     forgotten INTEGER,    -- likewise, a seat that can no longer be resumed
-    moves BLOB,           -- as of this row's writing; later ones are in new_moves
+    moves BLOB,           -- as of this row's writing; later ones are in the journal
     rounds_lost INTEGER,  -- Battleship has these first rounds out of order, and Robot World lacks them
     snapshot TEXT,        -- the robots (protected, unprotected, terminated) and the last outcome,
                           -- after `moves`, such as B2+,A5,-,-,- jumped
@@ -35,12 +35,17 @@ CREATE TABLE IF NOT EXISTS games (
     second_fleet TEXT
 );
 
--- A commit appends all its moves as one row. Each takes 12 bytes, low bytes first: the game's number
--- (6), how many moves the game had before (4), and the move (2). A row is deleted once each of its
--- games has been written again, so it may hold moves that `games` has too, or of games that are gone.
-CREATE TABLE IF NOT EXISTS new_moves (
-    number INTEGER PRIMARY KEY, -- rises by one for each move
-    moves BLOB NOT NULL
+-- A row for each commit. It is deleted once each of its games has been written again, so it may hold
+-- moves that `games` has too, or of games that are gone. All numbers have their low bytes first.
+CREATE TABLE IF NOT EXISTS journal (
+    number INTEGER PRIMARY KEY, -- rises by one for each move, and by at least one
+    -- For each: the game's number (6 bytes), how many moves it had before (4), and the move (2).
+    moves BLOB NOT NULL,
+    -- Changes to `games` that a busy server has put off. Each is a letter (S save, D delete, A move
+    -- to the archive) and then each column: a byte (0 NULL, 1 integer, 2 text, 3 blob), followed by
+    -- 8 bytes for an integer, or by a length in 2 bytes and that many for the last two. An empty
+    -- value says that all earlier ones have been made.
+    rows BLOB
 );
 
 -- Finished games that have left `games`, in its columns, but numbered in the order of their leaving.

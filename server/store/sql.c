@@ -73,6 +73,11 @@ bool sql_execute(struct store *store, const char *sql)
     return sqlite3_exec(store->database, sql, NULL, NULL, NULL) == SQLITE_OK || sql_fail(store);
 }
 
+bool sql_begin_repairs(struct store *store)
+{
+    return !sqlite3_get_autocommit(store->database) || sql_execute(store, "BEGIN IMMEDIATE");
+}
+
 bool sql_ask_number(struct store *store, const char *sql, int *number)
 {
     sqlite3_stmt *statement = NULL;

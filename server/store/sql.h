@@ -20,6 +20,7 @@ enum statement {
     SQL_APPEND_MOVES,
     SQL_TRIM_MOVES,
     SQL_LOAD_MOVES,
+    SQL_LOAD_PUT_OFF,
     SQL_ARCHIVE,
     SQL_TRIM_ARCHIVE,
     SQL_LOAD_ARCHIVE,
@@ -71,7 +72,8 @@ struct store {
     int file; /* descriptors of our own, or -1 */
     int log;
     bool sync;
-    bool is_served; /* since store_accept */
+    bool is_converted; /* from an earlier format, though maybe not committed yet */
+    bool is_served;    /* since store_accept */
     struct identity identity;
     struct marks marks;
     struct checkpoints checkpoints;
@@ -79,6 +81,11 @@ struct store {
 };
 
 bool sql_execute(struct store *store, const char *sql);
+
+/* Opens, unless it is open, the transaction for what a start has to write. The file is as it was
+ * until store_accept commits that. */
+bool sql_begin_repairs(struct store *store);
+
 bool sql_ask_number(struct store *store, const char *sql, int *number);
 
 /* Prepares `text` on first use. Every function below takes the NULL that a failure gives. */

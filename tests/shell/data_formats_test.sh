@@ -176,11 +176,11 @@ test_a_damaged_version_2_file_is_refused() {
         assert_contains damaged "$damage: $err"
         assert_equal "$before" "$(cksum "$data"*)"
     done <<EOF
-DROP TABLE new_moves
+DROP TABLE journal
 DROP TABLE archive
 ALTER TABLE games DROP COLUMN snapshot
 ALTER TABLE archive DROP COLUMN snapshot
-ALTER TABLE new_moves RENAME COLUMN moves TO shots
+ALTER TABLE journal RENAME COLUMN moves TO shots
 UPDATE games SET game = 'chess' WHERE number = 3
 UPDATE games SET rules = 'salvo' WHERE number = 9
 UPDATE games SET opponent = 'gone' WHERE number = 9
@@ -205,10 +205,12 @@ UPDATE games SET second_id = NULL WHERE number = 17
 UPDATE games SET first_id = (SELECT first_id FROM games WHERE number = 1) WHERE number = 3
 UPDATE games SET first_fleet = 'A1:E5' WHERE number = 9
 UPDATE games SET second_fleet = '-,-,-,-,-' WHERE number = 9
-UPDATE new_moves SET moves = x'00' WHERE number = 5
-UPDATE new_moves SET moves = x'090000000000630000000008' WHERE number = 5
-UPDATE new_moves SET moves = x'090000000000000000001f08' WHERE number = 5
-DELETE FROM new_moves WHERE number = 5
+UPDATE journal SET moves = x'00' WHERE number = 5
+UPDATE journal SET moves = x'090000000000630000000008' WHERE number = 5
+UPDATE journal SET moves = x'090000000000000000001f08' WHERE number = 5
+DELETE FROM journal WHERE number = 5
+UPDATE journal SET rows = substr(rows, 1, 99) WHERE number = 224
+UPDATE journal SET rows = x'58' WHERE number = 224
 EOF
 }
 

@@ -1,4 +1,5 @@
 /* Games that go through the store, with no socket. */
+#include "server/store/backup.h"
 #include "server/store/store.h"
 #include "tests/support/sessions.h"
 
@@ -9,8 +10,8 @@ static char path[256];
 
 static void restart(void)
 {
-    open_referee(
-        (struct referee_settings){.data_path = path, .opponents_folder = "tests/opponents"});
+    open_referee((struct referee_settings){
+        .data_path = path, .opponents_folder = "tests/opponents", .archive_limit = 1000});
 }
 
 static void start_on_new_file(const char *name)
@@ -306,7 +307,7 @@ TEST(a_move_is_appended_and_leaves_its_games_row_alone)
         fire_at(session, square);
         assert_true(referee_commit(&referee));
     }
-    assert_int_equal(ask_file("SELECT count(*) FROM new_moves"), 10);
+    assert_int_equal(ask_file("SELECT count(*) FROM journal WHERE length(moves) > 0"), 10);
     assert_int_equal(ask_file("SELECT length(moves) FROM games"), 0);
 }
 
@@ -332,7 +333,7 @@ TEST(old_moves_go_into_their_games_rows_and_none_is_lost)
             busy = resume(ids[1].text);
         }
     }
-    assert_in_range(ask_file("SELECT sum(length(moves)) / 12 FROM new_moves"), 1, 125000);
+    assert_in_range(ask_file("SELECT sum(length(moves)) / 12 FROM journal"), 1, 125000);
     assert_contains(ask(busy, "HISTORY"), " shots=150000 count=1000 complete=no\n");
     assert_starts(ask(resume(ids[0].text), "HISTORY"), "ROW round=1 cell=C3 ");
 }
@@ -356,6 +357,61 @@ TEST(a_new_game_never_gets_the_moves_of_one_that_is_gone)
     assert_contains(ask(resume(id.text), "STATUS"), " shots=0 ");
 }
 
+/* Copies the file as a crash would leave it, and goes on from the copy. */
+static void crash_and_restart(void)
+{
+    static int copies;
+    const char *copy = scratch_path(format("crashed-%d.db", copies++));
+    REQUIRE(store_back_up(path, copy));
+    close_referee();
+    snprintf(path, sizeof path, "%s", copy);
+    restart();
+}
+
+TEST(rows_that_were_put_off_survive_a_crash_and_count_once)
+{
+    start_on_new_file("busy.db");
+    struct session *session = join();
+    struct game_id ids[600];
+    for (size_t i = 0; i < COUNT_OF(ids); i++) {
+        static const char *const steps[] = {"NEW battleship", "PLACE random", "FIRE A1"};
+        for (size_t step = 0; step < COUNT_OF(steps); step++) {
+            ask(session, steps[step]);
+            assert_true(referee_commit(&referee));
+        }
+        ids[i] = session->player.seat->id;
+    }
+    assert_in_range(ask_file("SELECT count(*) FROM archive"), 1, COUNT_OF(ids) - 10);
+    for (int crashes = 0; crashes < 3; crashes++) {
+        session = join();
+        for (size_t i = 0; i < COUNT_OF(ids); i++)
+            assert_contains(ask(session, format("HISTORY %s", ids[i].text)),
+                            i + 1 < COUNT_OF(ids) ? "state=lost shots=1 "
+                                                  : "state=playing shots=1 ");
+        crash_and_restart();
+        assert_int_equal(ask_file("SELECT count(*) FROM archive"), COUNT_OF(ids) - 1);
+        assert_int_equal(ask_file("SELECT count(*) FROM games"), 1);
+    }
+}
+
+TEST(a_failed_commit_holds_no_reply_about_a_game_that_it_only_tidies)
+{
+    start_on_new_file("tidy.db");
+    struct session *mover = join();
+    struct session *reader = join();
+    ask(mover, "NEW robots");
+    assert_true(referee_commit(&referee));
+    ask(reader, "NEW robots");
+    assert_true(referee_commit(&referee));
+    reader->unsaved = false;
+    referee.now += SECOND / 2;
+    REQUIRE(rename(path, scratch_path("untidy.db")) == 0);
+    ask(mover, "FIRE A1");
+    assert_false(referee_commit(&referee));
+    ask(reader, "STATUS");
+    assert_false(reader->unsaved);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -371,6 +427,8 @@ int main(void)
         cmocka_unit_test(a_move_is_appended_and_leaves_its_games_row_alone),
         cmocka_unit_test(old_moves_go_into_their_games_rows_and_none_is_lost),
         cmocka_unit_test(a_new_game_never_gets_the_moves_of_one_that_is_gone),
+        cmocka_unit_test(rows_that_were_put_off_survive_a_crash_and_count_once),
+        cmocka_unit_test(a_failed_commit_holds_no_reply_about_a_game_that_it_only_tidies),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
