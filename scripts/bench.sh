@@ -22,7 +22,7 @@ stop_all() {
 }
 
 wait_until() {
-    patience=500
+    patience=1500
     until "$@" >/dev/null 2>&1; do
         [ $((patience -= 1)) -gt 0 ] || { echo "gave up waiting for: $*" >&2 && exit 1; }
         sleep 0.02
@@ -175,12 +175,12 @@ bench_data() {
     compare 'With storage: 50 connections, one command at a time' '' gridfire-data redis-aof
     stop_all
     start_gridfire gridfire --data "$scratch/start.db"
-    load gridfire --leave-games 100000 >/dev/null
+    load gridfire --leave-games 1000000 >/dev/null
     kill -s KILL "$pid"
     stop_all
     began=$(date +%s%N)
     start_gridfire gridfire --data "$scratch/start.db"
-    printf '\nStarting with 100,000 stored games, 20 rounds into each, after kill -9: %s ms\n' \
+    printf '\nStarting with a million stored games, 20 rounds into each, after kill -9: %s ms\n' \
         $((($(date +%s%N) - began) / 1000000))
 }
 

@@ -1,15 +1,24 @@
 #include "server/store/checkpoints.h"
 
+#include "server/os/files.h"
 #include "server/os/log.h"
 #include "server/store/marks.h"
 #include "server/store/raw.h"
 
-enum { FRAMES_BETWEEN = 1000, MEBIBYTE = 1 << 20, LARGE_LOG = 8 * MEBIBYTE };
+/* A checkpoint waits three times for the disk, however little it has to write. */
+enum {
+    FRAMES_BETWEEN = 4000,
+    FRAMES_TO_WRITE_OUT = 250,
+    MEBIBYTE = 1 << 20,
+    LARGE_LOG = 24 * MEBIBYTE
+};
 
 static int note_commit(void *context, sqlite3 *database, const char *name, int frames)
 {
     (void)database, (void)name;
-    ((struct checkpoints *)context)->frames = frames;
+    struct checkpoints *checkpoints = context;
+    checkpoints->has_started_over |= frames <= checkpoints->frames;
+    checkpoints->frames = frames;
     return SQLITE_OK;
 }
 
@@ -38,9 +47,20 @@ static void note_delay(struct store *store, int status, int64_t size, micros now
                                    : sqlite3_errstr(status));
 }
 
+/* So that the next checkpoint finds little left to wait for. */
+static void write_out_early(struct store *store)
+{
+    struct checkpoints *checkpoints = &store->checkpoints;
+    if (checkpoints->frames < checkpoints->written_out + FRAMES_TO_WRITE_OUT)
+        return;
+    checkpoints->written_out = checkpoints->frames;
+    file_start_writing_out(store->log);
+}
+
 void checkpoints_tend(struct store *store, micros now)
 {
     struct checkpoints *checkpoints = &store->checkpoints;
+    write_out_early(store);
     checkpoints->is_owed |= checkpoints->frames >= FRAMES_BETWEEN;
     if (!checkpoints->is_owed || now < checkpoints->retry_at)
         return;

@@ -4,6 +4,8 @@
 #include "server/store/identity.h"
 #include "server/store/marks.h"
 
+#define THOROUGH_INTERVAL (10 * MILLISECOND)
+
 /* An overwritten file would feed its pages into our log; the other troubles can wait until after
  * the commit. */
 static bool may_write(struct store *store)
@@ -34,9 +36,15 @@ bool store_confirm(struct store *store, micros now)
 {
     if (!store->path)
         return true;
-    if (!identity_check(store))
+    bool is_thorough = now >= store->thorough_check_at || store->checkpoints.has_started_over ||
+                       !identity_looks_unchanged(store);
+    if (is_thorough && !identity_check(store))
         return false;
-    marks_renew(store);
+    if (is_thorough) {
+        store->thorough_check_at = now + THOROUGH_INTERVAL;
+        store->checkpoints.has_started_over = false;
+        marks_renew(store);
+    }
     checkpoints_tend(store, now);
     return true;
 }

@@ -41,6 +41,14 @@ static bool stands_at(const char *name, const char *suffix, const struct stat *o
     return lstat(path_with(name, suffix).text, &found) == 0 && is_same_file(&found, ours);
 }
 
+bool identity_looks_unchanged(const struct store *store)
+{
+    const struct identity *identity = &store->identity;
+    return identity->last_seen == IN_PLACE &&
+           stands_at(identity->given.text, "", &identity->file) &&
+           stands_at(identity->given.text, "-wal", &identity->log);
+}
+
 static bool is_deleted(int file)
 {
     struct stat status;

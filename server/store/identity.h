@@ -9,6 +9,9 @@
 /* Call it once SQLite has opened the log. */
 bool identity_record(struct store *store);
 
+/* The quick part of identity_check: true if the file and its log stand where they stood. */
+bool identity_looks_unchanged(const struct store *store);
+
 /* True if all is in place. Logs each change, with what to do about it. */
 bool identity_check(struct store *store);
 

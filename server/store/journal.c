@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { GAME_SIZE = 6, ORDINAL_SIZE = 4, ITEM_SIZE = GAME_SIZE + ORDINAL_SIZE + MOVE_SIZE };
+enum { GAME_SIZE = 6, ORDINAL_SIZE = 4, HEADING_SIZE = GAME_SIZE + ORDINAL_SIZE + 1 };
 
 struct journal_move {
     int64_t game;
@@ -16,19 +16,22 @@ struct journal_move {
 void journal_gather(struct buffer *moves, int64_t number, const struct record *record,
                     uint64_t known)
 {
-    for (uint64_t made = record_moves_made(record); known < made; known++) {
-        char item[ITEM_SIZE];
-        put_number(item, (uint64_t)number, GAME_SIZE);
-        put_number(item + GAME_SIZE, known, ORDINAL_SIZE);
-        put_number(item + GAME_SIZE + ORDINAL_SIZE,
-                   record->moves[record->move_count - (made - known)].bits, MOVE_SIZE);
-        buffer_append(moves, item, sizeof item);
+    for (uint64_t made = record_moves_made(record); known < made;) {
+        size_t count = made - known < UINT8_MAX ? (size_t)(made - known) : UINT8_MAX;
+        struct column run;
+        put_number(run.bytes, (uint64_t)number, GAME_SIZE);
+        put_number(run.bytes + GAME_SIZE, known, ORDINAL_SIZE);
+        put_number(run.bytes + GAME_SIZE + ORDINAL_SIZE, count, 1);
+        run.length = HEADING_SIZE;
+        add_moves(&run, record->moves + record->move_count - (made - known), count);
+        buffer_append(moves, run.bytes, run.length);
+        known += count;
     }
 }
 
 static int64_t step_for(size_t moves_length)
 {
-    return moves_length > 0 ? (int64_t)(moves_length / ITEM_SIZE) : 1;
+    return (int64_t)moves_length + 1;
 }
 
 static void bind_bytes(sqlite3_stmt *insert, int parameter, const struct buffer *bytes)
@@ -61,21 +64,34 @@ bool journal_trim(struct store *store, int64_t position)
         position);
 }
 
+static bool take_run(struct journal *table, size_t capacity, struct text *bytes)
+{
+    size_t count = bytes->length >= HEADING_SIZE ? (uint8_t)bytes->start[HEADING_SIZE - 1] : 0;
+    if (bytes->length < HEADING_SIZE + count * MOVE_SIZE || table->count + count > capacity)
+        return false;
+    int64_t game = (int64_t)get_number(bytes->start, GAME_SIZE);
+    uint32_t ordinal = (uint32_t)get_number(bytes->start + GAME_SIZE, ORDINAL_SIZE);
+    for (text_skip(bytes, HEADING_SIZE); count > 0; count--, text_skip(bytes, MOVE_SIZE)) {
+        table->moves[table->count] =
+            (struct journal_move){game, (uint32_t)table->count, ordinal++, get_move(bytes->start)};
+        table->count++;
+    }
+    return true;
+}
+
 static bool take_row(struct journal *table, size_t capacity, sqlite3_stmt *row)
 {
     struct text bytes = sql_column(row, 1);
-    if (bytes.length % ITEM_SIZE != 0 || table->count + bytes.length / ITEM_SIZE > capacity)
-        return false;
     int64_t position = sqlite3_column_int64(row, 0);
-    if (table->first_position > 0 && position != table->end_position)
+    if (table->first_position == 0)
+        table->first_position = position;
+    else if (position != table->end_position)
         return false;
-    table->first_position = table->first_position == 0 ? position : table->first_position;
     table->end_position = position + step_for(bytes.length);
-    for (; bytes.length > 0; text_skip(&bytes, ITEM_SIZE), table->count++)
-        table->moves[table->count] = (struct journal_move){
-            (int64_t)get_number(bytes.start, GAME_SIZE), (uint32_t)table->count,
-            (uint32_t)get_number(bytes.start + GAME_SIZE, ORDINAL_SIZE),
-            get_move(bytes.start + GAME_SIZE + ORDINAL_SIZE)};
+    while (bytes.length > 0) {
+        if (!take_run(table, capacity, &bytes))
+            return false;
+    }
     return true;
 }
 
@@ -94,7 +110,7 @@ bool journal_read(struct store *store, struct journal *table)
     *table = (struct journal){.end_position = 1};
     if (!sql_ask_number(store, "SELECT total(length(moves)) FROM journal", &size))
         return false;
-    size_t capacity = (size_t)size / ITEM_SIZE;
+    size_t capacity = (size_t)size / MOVE_SIZE;
     table->moves = malloc((capacity + 1) * sizeof *table->moves);
     if (!table->moves)
         return store_fail(store, "no memory is left");

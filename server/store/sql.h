@@ -56,10 +56,12 @@ struct marks {
 
 /* See checkpoints.h. */
 struct checkpoints {
-    int frames;      /* in the log, at our last commit */
-    bool is_owed;    /* however short the log is */
-    micros retry_at; /* after one that was held up */
-    int64_t warned;  /* the log's size at the last warning, or 0 */
+    int frames;            /* in the log, at our last commit */
+    int written_out;       /* how many of those are on their way to the disk */
+    bool has_started_over; /* since the log was last marked */
+    bool is_owed;          /* however short the log is */
+    micros retry_at;       /* after one that was held up */
+    int64_t warned;        /* the log's size at the last warning, or 0 */
 };
 
 struct store {
@@ -74,6 +76,7 @@ struct store {
     bool sync;
     bool is_converted; /* from an earlier format, though maybe not committed yet */
     bool is_served;    /* since store_accept */
+    micros thorough_check_at;
     struct identity identity;
     struct marks marks;
     struct checkpoints checkpoints;

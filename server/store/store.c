@@ -132,7 +132,7 @@ static bool keep_private(struct store *store, const char *suffix)
 /* The transaction opens the log now, while there are descriptors for it. */
 static bool open_log(struct store *store)
 {
-    return sql_execute(store, "PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 8388608") &&
+    return sql_execute(store, "PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 25165824") &&
            sql_execute(store,
                        store->sync ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL") &&
            sql_execute(store, "BEGIN; SELECT 1 FROM sqlite_schema LIMIT 1; COMMIT");

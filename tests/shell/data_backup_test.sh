@@ -134,7 +134,7 @@ copy_by() {
     vacuum) sqlite3 "$data" "VACUUM INTO '$2'" ;;
     shell) sqlite3 "$data" ".backup '$2'" ;;
     stopped) stop_server && cp "$data" "$2" && serve ;;
-    running) stop_server && serve && cp "$data" "$2" && churn 1500 ;;
+    running) stop_server && serve && cp "$data" "$2" && churn 4200 ;;
     esac
 }
 
@@ -161,7 +161,7 @@ test_a_copy_is_never_mixed_with_a_stale_log() {
 
 test_a_crashed_file_can_be_copied_or_restored_with_its_log() {
     serve
-    churn 1500
+    churn 4200
     add_game
     kill_server
     cp -r "$scratch/folder" "$scratch/elsewhere"

@@ -205,12 +205,12 @@ UPDATE games SET second_id = NULL WHERE number = 17
 UPDATE games SET first_id = (SELECT first_id FROM games WHERE number = 1) WHERE number = 3
 UPDATE games SET first_fleet = 'A1:E5' WHERE number = 9
 UPDATE games SET second_fleet = '-,-,-,-,-' WHERE number = 9
-UPDATE journal SET moves = x'00' WHERE number = 5
-UPDATE journal SET moves = x'090000000000630000000008' WHERE number = 5
-UPDATE journal SET moves = x'090000000000000000001f08' WHERE number = 5
-DELETE FROM journal WHERE number = 5
-UPDATE journal SET rows = substr(rows, 1, 99) WHERE number = 224
-UPDATE journal SET rows = x'58' WHERE number = 224
+UPDATE journal SET moves = x'00' WHERE number = 33
+UPDATE journal SET moves = x'09000000000063000000010008' WHERE number = 33
+UPDATE journal SET moves = x'09000000000000000000011f08' WHERE number = 33
+DELETE FROM journal WHERE number = 33
+UPDATE journal SET rows = substr(rows, 1, 99) WHERE number = 2115
+UPDATE journal SET rows = x'58' WHERE number = 2115
 EOF
 }
 

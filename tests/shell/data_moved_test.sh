@@ -133,7 +133,7 @@ test_a_log_that_a_reader_makes_grow_is_reported() {
     exec 3>"$scratch/sql"
     echo "BEGIN; SELECT 'reading', count(*) FROM games;" >&3
     wait_until grep -q reading "$scratch/reading"
-    churn 3000
+    churn 6500
     logs 'has grown to .* MiB: an outside reader'
     exec 3>&-
     logs 'has shrunk'

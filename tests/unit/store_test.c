@@ -244,15 +244,15 @@ TEST(checkpoints_are_put_off_for_a_reader_and_then_shrink_the_log)
     start_on_new_file("read.db");
     struct session *session = join();
     ask(session, "NEW robots seed=2");
-    commit_shots(session, 3000);
-    assert_in_range(log_size(), 1, 5 << 20);
+    commit_shots(session, 7000);
+    assert_in_range(log_size(), 1, 17 << 20);
     sqlite3 *reader = NULL;
     REQUIRE(sqlite3_open(path, &reader) == SQLITE_OK);
     REQUIRE(sqlite3_exec(reader, "BEGIN; SELECT * FROM games", NULL, NULL, NULL) == SQLITE_OK);
-    commit_shots(session, 3000);
+    commit_shots(session, 7000);
     sqlite3_close(reader);
     commit_shots(session, 10);
-    assert_true(log_size() > 10 << 20); /* none of those commits tried a checkpoint */
+    assert_true(log_size() > 25 << 20); /* none of those commits tried a checkpoint */
     pass_time(SECOND);
     assert_in_range(log_size(), 1, 64 << 10);
 }
@@ -324,17 +324,17 @@ TEST(old_moves_go_into_their_games_rows_and_none_is_lost)
     struct session *busy = join();
     ask(busy, "NEW robots seed=2");
     ids[1] = busy->player.seat->id;
-    for (int shot = 1; shot <= 150000; shot++) {
+    for (int shot = 1; shot <= 300000; shot++) {
         ask(busy, "FIRE A1");
-        if (shot % 100 == 0)
+        if (shot % 5 == 0)
             assert_true(referee_commit(&referee));
-        if (shot % 50000 == 0) {
+        if (shot % 100000 == 0) {
             restart();
             busy = resume(ids[1].text);
         }
     }
-    assert_in_range(ask_file("SELECT sum(length(moves)) / 12 FROM journal"), 1, 125000);
-    assert_contains(ask(busy, "HISTORY"), " shots=150000 count=1000 complete=no\n");
+    assert_in_range(ask_file("SELECT sum(length(moves)) FROM journal"), 1, 1000000);
+    assert_contains(ask(busy, "HISTORY"), " shots=300000 count=1000 complete=no\n");
     assert_starts(ask(resume(ids[0].text), "HISTORY"), "ROW round=1 cell=C3 ");
 }
 

@@ -1,0 +1,8 @@
+/* What systems differ in about files. */
+#ifndef SERVER_OS_FILES_H
+#define SERVER_OS_FILES_H
+
+/* Has the system begin to write the file's changes to the disk, and does not wait for that. */
+void file_start_writing_out(int file);
+
+#endif
