@@ -29,9 +29,9 @@ void journal_gather(struct buffer *moves, int64_t number, const struct record *r
     }
 }
 
-static int64_t step_for(size_t moves_length)
+static int64_t step_for(size_t moves_length, size_t rows_length)
 {
-    return (int64_t)moves_length + 1;
+    return (int64_t)(moves_length + rows_length) + 1;
 }
 
 static void bind_bytes(sqlite3_stmt *insert, int parameter, const struct buffer *bytes)
@@ -53,7 +53,7 @@ bool journal_append(struct store *store, const struct journal_entry *entry, int6
     bind_bytes(insert, 2, &entry->moves);
     if (has_rows)
         bind_bytes(insert, 3, &entry->rows);
-    *position += step_for(entry->moves.length);
+    *position += step_for(entry->moves.length, entry->rows.length);
     return sql_run(store, insert);
 }
 
@@ -87,7 +87,7 @@ static bool take_row(struct journal *table, size_t capacity, sqlite3_stmt *row)
         table->first_position = position;
     else if (position != table->end_position)
         return false;
-    table->end_position = position + step_for(bytes.length);
+    table->end_position = position + step_for(bytes.length, (size_t)sqlite3_column_int(row, 2));
     while (bytes.length > 0) {
         if (!take_run(table, capacity, &bytes))
             return false;
@@ -114,8 +114,8 @@ bool journal_read(struct store *store, struct journal *table)
     table->moves = malloc((capacity + 1) * sizeof *table->moves);
     if (!table->moves)
         return store_fail(store, "no memory is left");
-    sqlite3_stmt *query =
-        sql_statement(store, SQL_LOAD_MOVES, "SELECT number, moves FROM journal ORDER BY number");
+    sqlite3_stmt *query = sql_statement(
+        store, SQL_LOAD_MOVES, "SELECT number, moves, length(rows) FROM journal ORDER BY number");
     int status = sqlite3_step(query);
     while (status == SQLITE_ROW && take_row(table, capacity, query))
         status = sqlite3_step(query);

@@ -3,6 +3,9 @@
 #define STILL_PUT_OFF                                                                              \
     "SELECT rows FROM journal WHERE length(rows) > 0 AND number > "                                \
     "(SELECT coalesce(max(number), 0) FROM journal WHERE length(rows) = 0) ORDER BY number"
+#define SAY_ALL_ARE_MADE                                                                           \
+    "INSERT INTO journal SELECT number + length(moves) + coalesce(length(rows), 0) + 1, x'', x'' " \
+    "FROM journal ORDER BY number DESC LIMIT 1"
 
 bool row_change_make(struct store *store, struct archive *archive, enum row_change change,
                      const struct row *row)
@@ -48,7 +51,7 @@ bool row_changes_recover(struct store *store, struct archive *archive)
                 (!all.failed || store_fail(store, "no memory is left")) &&
                 (all.length == 0 ||
                  (sql_begin_repairs(store) && make_all(store, archive, buffer_text(&all)) &&
-                  sql_execute(store, "UPDATE journal SET rows = NULL WHERE rows NOT NULL")));
+                  sql_execute(store, SAY_ALL_ARE_MADE)));
     buffer_free(&all);
     return made;
 }

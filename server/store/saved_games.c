@@ -5,8 +5,8 @@
 #include "server/store/row_changes.h"
 #include "server/store/scores.h"
 
-/* In bytes of moves. A longer table would save some rewriting of rows, and slow the start. */
-enum { JOURNAL_KEPT = 512 * 1024, TRIM_STEP = 32 * 1024, EXTRA_ROWS = 64 };
+/* In bytes. A longer table would save some rewriting of rows, and slow the start. */
+enum { JOURNAL_KEPT = 1024 * 1024, TRIM_STEP = 32 * 1024, EXTRA_ROWS = 64 };
 
 /* Rows are written at once, unless that was last done less than this long ago. */
 #define PUT_OFF_TIME (25 * MILLISECOND)

@@ -38,7 +38,7 @@ CREATE TABLE IF NOT EXISTS games (
 -- A row for each commit. It is deleted once each of its games has been written again, so it may hold
 -- moves that `games` has too, or of games that are gone. All numbers have their low bytes first.
 CREATE TABLE IF NOT EXISTS journal (
-    number INTEGER PRIMARY KEY, -- the row before's, plus the length of its `moves`, plus 1
+    number INTEGER PRIMARY KEY, -- the row before's, plus the lengths of its other columns, plus 1
     -- For each game: its number (6 bytes), how many moves it had, how many follow (4 and 1), and those.
     moves BLOB NOT NULL,
     -- Changes to `games` that a busy server has put off. Each is a letter (S save, D delete, A move

@@ -58,7 +58,7 @@ INSERT INTO games VALUES(25,'robots',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,X''
 INSERT INTO games VALUES(27,'robots',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,X'',NULL,'E1+,E2+,A1+,D3+,C4+ ','fwsvn54q829r05nkd3te',NULL,6,5,NULL,NULL,NULL,NULL,NULL,NULL);
 INSERT INTO games VALUES(29,'robots',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,X'',NULL,'E1+,E2+,A1+,D3+,C4+ ','47bdvbjq0fyvq5yj9gx8',NULL,6,5,NULL,NULL,NULL,NULL,NULL,NULL);
 CREATE TABLE journal (
-    number INTEGER PRIMARY KEY, -- the row before's, plus the length of its `moves`, plus 1
+    number INTEGER PRIMARY KEY, -- the row before's, plus the lengths of its other columns, plus 1
     -- For each game: its number (6 bytes), how many moves it had, how many follow (4 and 1), and those.
     moves BLOB NOT NULL,
     -- Changes to `games` that a busy server has put off. Each is a letter (S save, D delete, A move

@@ -22,10 +22,10 @@ plant_clean_tree() {
     plant server/games/room.h 'void room_new(void);'
     plant server/games/room.c '#include "server/games/game.h"' 'void room_new(void) { game_new(); }'
     plant server/store/store.c 'void sqlite3_close(void); void store(void) { sqlite3_close(); }'
-    plant server/commands/referee.h 'void referee(void);'
-    plant server/commands/referee.c 'void referee(void) {}'
+    plant server/commands/commands.h 'void referee(void);'
+    plant server/commands/commands.c 'void referee(void) {}'
     plant server/main.c 'void ev_run(void); int main(void) { ev_run(); }'
-    plant clients/arena/arena.c '#include "server/commands/referee.h"' 'void arena(void) { referee(); }'
+    plant clients/arena/arena.c '#include "server/commands/commands.h"' 'void arena(void) { referee(); }'
     plant tests/unit/game_test.c '#include "server/games/game.h"'
 }
 

@@ -333,7 +333,7 @@ TEST(old_moves_go_into_their_games_rows_and_none_is_lost)
             busy = resume(ids[1].text);
         }
     }
-    assert_in_range(ask_file("SELECT sum(length(moves)) FROM journal"), 1, 1000000);
+    assert_in_range(ask_file("SELECT sum(length(moves)) FROM journal"), 1, 1100000);
     assert_contains(ask(busy, "HISTORY"), " shots=300000 count=1000 complete=no\n");
     assert_starts(ask(resume(ids[0].text), "HISTORY"), "ROW round=1 cell=C3 ");
 }
@@ -412,6 +412,17 @@ TEST(a_failed_commit_holds_no_reply_about_a_game_that_it_only_tidies)
     assert_false(reader->unsaved);
 }
 
+TEST(the_journal_stays_short_when_it_holds_rows_and_no_moves)
+{
+    start_on_new_file("rows.db");
+    struct session *session = join();
+    for (int i = 0; i < 3000; i++) {
+        ask(session, "NEW battleship");
+        assert_true(referee_commit(&referee));
+    }
+    assert_in_range(ask_file("SELECT sum(length(rows)) FROM journal"), 1, 300000);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -429,6 +440,7 @@ int main(void)
         cmocka_unit_test(a_new_game_never_gets_the_moves_of_one_that_is_gone),
         cmocka_unit_test(rows_that_were_put_off_survive_a_crash_and_count_once),
         cmocka_unit_test(a_failed_commit_holds_no_reply_about_a_game_that_it_only_tidies),
+        cmocka_unit_test(the_journal_stays_short_when_it_holds_rows_and_no_moves),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
