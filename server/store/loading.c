@@ -44,6 +44,10 @@ static bool load_game(struct loading *loading, sqlite3_stmt *row)
 
 static bool load_rows(struct loading *loading, struct store *store)
 {
+    int count = 0;
+    if (!sql_ask_number(store, "SELECT count(*) FROM games", &count))
+        return false;
+    index_expect(&loading->table->index, (size_t)count);
     sqlite3_stmt *query =
         sql_statement(store, SQL_LOAD_GAMES, "SELECT " GAME_COLUMNS " FROM games ORDER BY number");
     int status = sqlite3_step(query);
