@@ -81,7 +81,8 @@ static bool serve(const struct settings *settings)
 static bool can_serve(const char *path)
 {
     static struct referee referee;
-    struct referee_settings settings = {.data_path = path, .max_games = INT32_MAX};
+    struct referee_settings settings = {
+        .data_path = path, .max_games = INT32_MAX, .archive_limit = LARGEST_ARCHIVE};
     bool loaded = referee_open(&referee, &settings, clock_now());
     referee_close(&referee);
     return loaded;

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { ARCHIVE_IN_MEMORY = 1000, ARCHIVE_IN_FILE = 100000, LARGEST_ARCHIVE = 1000000 };
+enum { ARCHIVE_IN_MEMORY = 1000, ARCHIVE_IN_FILE = 100000 };
 
 static const char usage[] =
     "Usage: gridfired [OPTION...]\n"

@@ -4,6 +4,8 @@
 
 #include "server/net/server.h"
 
+enum { LARGEST_ARCHIVE = 1000000 };
+
 struct settings {
     struct net_settings net;
     struct referee_settings referee;

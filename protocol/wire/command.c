@@ -115,7 +115,7 @@ static const struct {
                      "RESUME followed by the id that NEW gave"},
     [VERB_EXPORT] = {{"EXPORT", "EXPORT ID", "give your fleet and shots in a finished game"},
                      parse_word,
-                     "EXPORT followed by the id that NEW gave"},
+                     "EXPORT followed by the id that STATUS shows"},
     [VERB_OPPONENTS] = {{"OPPONENTS", "OPPONENTS", "list whom you can play at Battleship"},
                         NULL,
                         NULL},

@@ -85,7 +85,8 @@ bool on_resume(struct session *session, const struct command *command, struct re
     struct seat *seat = game_id_parse(command->word, &id) ? table_find(table, &id) : NULL;
     if (!seat)
         return REFUSE(why, ERR_UNKNOWN_ID,
-                      "no game has that id, or it has expired; give the id from the reply to NEW, "
+                      "no game has that id, or it was replaced or has expired; give the id from "
+                      "the reply to NEW, "
                       "or start a NEW game");
     table_hold(table, &session->player, seat);
     struct view view = session_view(session);

@@ -1,5 +1,6 @@
 #include "server/store/archive.h"
 
+#include "server/os/log.h"
 #include "server/store/game_rows.h"
 
 #include <stdlib.h>
@@ -33,8 +34,13 @@ bool archive_open(struct archive *archive, struct store *store, size_t limit)
             hashes_of_row(archive, archive->last_number)[side] =
                 hash_of(sql_column(query, 1 + side));
     }
-    return sql_finish(store, query, status) &&
-           (count <= limit || (sql_begin_repairs(store) && archive_trim(archive, store)));
+    if (!sql_finish(store, query, status))
+        return false;
+    if (count <= limit)
+        return true;
+    log_line("dropping the oldest %zu games of the archive, to fit --archive %zu", count - limit,
+             limit);
+    return sql_begin_repairs(store) && archive_trim(archive, store);
 }
 
 void archive_close(struct archive *archive)

@@ -1,6 +1,7 @@
 #include "server/store/draft.h"
 
 #include "server/os/log.h"
+#include "server/store/row_changes.h"
 
 #include <dirent.h>
 #include <err.h>
@@ -27,11 +28,13 @@ static bool vacuum_into(struct store *source, const char *name)
     return sql_run(source, vacuum);
 }
 
-/* Version 1 has a row for each player of a match. */
+/* Version 1 has a row for each player of a match. Changes that were put off are made for the count,
+ * and undone when the copy is closed. */
 static bool count_contents(struct store *copy, struct contents *contents)
 {
     int version = 0;
     return sql_ask_number(copy, "PRAGMA user_version", &version) &&
+           (version == 1 || row_changes_recover(copy, &(struct archive){0})) &&
            sql_ask_number(copy,
                           version == 1 ? "SELECT count(*) FROM games"
                                        : "SELECT count(*) + total(room NOT NULL AND "
@@ -45,11 +48,11 @@ static bool count_contents(struct store *copy, struct contents *contents)
 static bool take_count(struct draft *draft, struct store *source)
 {
     struct store copy = {0};
-    bool counted = (sqlite3_open_v2(draft->path.text, &copy.database, SQLITE_OPEN_READONLY, NULL) ==
-                        SQLITE_OK ||
+    bool counted = (sqlite3_open_v2(draft->path.text, &copy.database, SQLITE_OPEN_READWRITE,
+                                    NULL) == SQLITE_OK ||
                     sql_fail(&copy)) &&
                    count_contents(&copy, &draft->contents);
-    sqlite3_close(copy.database);
+    sql_close(&copy);
     return counted || store_fail(source, "%s", copy.problem);
 }
 

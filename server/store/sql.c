@@ -88,3 +88,10 @@ bool sql_ask_number(struct store *store, const char *sql, int *number)
     sqlite3_finalize(statement);
     return answered;
 }
+
+void sql_close(struct store *store)
+{
+    for (int i = 0; i < SQL_COUNT; i++)
+        sqlite3_finalize(store->statements[i]);
+    sqlite3_close(store->database);
+}

@@ -109,6 +109,9 @@ bool sql_run_with(struct store *store, sqlite3_stmt *statement, int64_t number);
 /* Text or a blob; empty for NULL. */
 struct text sql_column(sqlite3_stmt *statement, int column);
 
+/* Closes the database, which undoes an open transaction. */
+void sql_close(struct store *store);
+
 /* Both note a problem, and are false. */
 bool sql_fail(struct store *store);
 bool store_fail(struct store *store, const char *format, ...) PRINTF_LIKE(2, 3);

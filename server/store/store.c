@@ -171,9 +171,7 @@ void store_close(struct store *store)
         return;
     if (store->is_served)
         stop_serving(store);
-    for (int i = 0; i < SQL_COUNT; i++)
-        sqlite3_finalize(store->statements[i]);
-    sqlite3_close(store->database);
+    sql_close(store);
     if (store->log >= 0)
         close(store->log);
     if (store->file >= 0)

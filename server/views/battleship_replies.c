@@ -225,7 +225,8 @@ void battleship_reply_export(const struct view *view)
     const struct record *record = record_of(view->seat);
     int side = view->seat->side;
     write_fleet_rows(reply, &record->battleship.boards[side].fleet);
-    reply_say(reply, "In a shell, 'gridfire export ID' makes a config file of this.");
+    reply_say(reply, "In a shell, this makes a config file: gridfire export %s",
+              view->seat->id.text);
     reply_ok(reply, "export");
     reply_key(reply, "shots");
     for (int i = 0, left = battleship_shots(&record->battleship, side); left > 0; i++) {

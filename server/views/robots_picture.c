@@ -95,7 +95,7 @@ void robots_draw_history(const struct view *view)
         [ROBOT_COLLIDED] = "hit: two collided",
     };
     const struct record *record = record_of(view->seat);
-    reply_say(view->reply, "   Shot  At  Result");
+    reply_say(view->reply, "  Round  At  Result");
     for (size_t i = 0; i < record->move_count; i++)
         reply_say(view->reply, "  %5" PRIu64 "  %s  %s", record_rounds_lost(record) + i + 1,
                   location_name(move_location(record->moves[i])).text,

@@ -2,6 +2,23 @@
 # --backup, --restore, and the ways in which people do without them.
 . tests/support/data.sh
 
+test_a_restore_keeps_the_archive_and_counts_what_a_busy_server_put_off() {
+    serve
+    id=$(gridfire send 'NEW robots' RESIGN | sed -n 's/.* id=\([a-z0-9]*\).*/\1/p')
+    gridfire send --resume "$id" 'NEW robots' >/dev/null
+    gridfire bench --leave-games 40 >/dev/null
+    kill_server
+    expect_exit 0 gridfired --data "$data" --backup "$scratch/copy.db"
+    assert_contains 'games: 41,' "$out"
+    gridfired --data "$data" --restore "$scratch/copy.db"
+    serve
+    has_games 41
+    expect_exit 0 gridfire send "HISTORY $id"
+    stop_server
+    start_server --data "$data" --archive 0
+    logs 'dropping the oldest 1 games'
+}
+
 test_a_backup_of_a_served_file_is_whole_and_private() {
     serve
     add_game
