@@ -165,7 +165,7 @@ void judge_frame(struct seat *seat, struct frame frame)
 {
     if (frame.kind == FRAME_TOO_LONG)
         fail(seat, "printed a line of over %d bytes; print all but commands to stderr", LINE_LIMIT);
-    else if (frame.kind == FRAME_TELNET || frame.kind == FRAME_HANG_UP)
+    else if (frame.kind != FRAME_LINE && frame.kind != FRAME_NONE)
         fail(seat, "printed binary data; print all but commands to stderr");
     if (frame.kind != FRAME_LINE || text_without_comment(frame.text).length == 0)
         return;

@@ -37,13 +37,15 @@ static bool parse_new(struct text *rest, struct command *command, struct refusal
         return false;
     unsigned allowed = OPTION_SEED | OPTION_NAME;
     if (!text_is(command->word, "robots"))
-        allowed |= OPTION_OPPONENT | OPTION_ROOM | OPTION_AGAINST | OPTION_WAIT;
+        allowed |= OPTION_OPPONENT | OPTION_ROOM | OPTION_AGAINST | OPTION_WAIT | OPTION_CONFIG;
     if (!options_parse(rest, allowed, &command->options, why))
         return false;
     unsigned given = command->options.given;
     if ((given & OPTION_ROOM) && (given & (OPTION_SEED | OPTION_OPPONENT)))
         return REFUSE(why, ERR_SYNTAX,
                       "room= goes with neither seed= nor opponent=; leave them out");
+    if ((given & OPTION_CONFIG) && (given & (OPTION_ROOM | OPTION_OPPONENT)))
+        return REFUSE(why, ERR_SYNTAX, "config= is the opponent; leave out opponent= and room=");
     if (!(given & OPTION_ROOM) && (given & (OPTION_AGAINST | OPTION_WAIT)))
         return REFUSE(why, ERR_SYNTAX, "against= and wait= are for two players; add room=NAME");
     return true;
@@ -82,11 +84,21 @@ static bool parse_hint(struct text *rest, struct command *command, struct refusa
 static bool parse_mode(struct text *rest, struct command *command, struct refusal *why)
 {
     struct text mode = text_take_word(rest);
-    command->human = text_is(mode, "human");
-    if (command->human || text_is(mode, "script"))
+    command->mode = text_is(mode, "human")  ? MODE_HUMAN
+                    : text_is(mode, "play") ? MODE_PLAY
+                                            : MODE_SCRIPT;
+    if (command->mode != MODE_SCRIPT || text_is(mode, "script"))
         return true;
-    return REFUSE(why, ERR_SYNTAX, "'%s' is not a mode; use MODE human or MODE script",
+    return REFUSE(why, ERR_SYNTAX, "'%s' is not a mode; use MODE human, MODE play or MODE script",
                   text_quote(mode).text);
+}
+
+static bool parse_all(struct text *rest, struct command *command, struct refusal *why)
+{
+    (void)why;
+    command->word = *rest;
+    text_skip(rest, rest->length);
+    return true;
 }
 
 static const struct {
@@ -119,15 +131,18 @@ static const struct {
     [VERB_OPPONENTS] = {{"OPPONENTS", "OPPONENTS", "list whom you can play at Battleship"},
                         NULL,
                         NULL},
+    [VERB_CONFIG] = {{"CONFIG", "CONFIG LINE|clear", "send an opponent of your own, line by line"},
+                     parse_all,
+                     NULL},
     [VERB_SCORES] = {{"SCORES", "SCORES GAME [limit=N]", "show the high scores"},
                      parse_scores,
                      "SCORES battleship or SCORES robots"},
     [VERB_RESULTS] = {{"RESULTS", "RESULTS [room=NAME]", "list finished two-player games"},
                       parse_results,
                       NULL},
-    [VERB_MODE] = {{"MODE", "MODE human|script", "turn boards and sentences on or off"},
+    [VERB_MODE] = {{"MODE", "MODE human|play|script", "choose how replies look"},
                    parse_mode,
-                   "MODE human or MODE script"},
+                   "MODE human, MODE play or MODE script"},
     [VERB_HELP] = {{"HELP", "HELP [COMMAND|GAME]", "explain a command, or a game's rules"},
                    parse_word,
                    NULL},
@@ -199,5 +214,11 @@ bool command_parse(struct text line, struct command *command, struct refusal *wh
         return true;
     if (looks_like_http(line))
         refusal_set(why, ERR_HTTP, "this is not a web server; connect with nc or telnet");
+    else if (memchr(line.start, '\x1b', line.length))
+        refusal_set(
+            why, why->code,
+            "the line has the code of an arrow or other special key in it, as nc and telnet "
+            "cannot edit or recall lines; type it again, mending slips with Backspace, or "
+            "connect with 'rlwrap nc'");
     return false;
 }

@@ -5,6 +5,7 @@
 
 #include "protocol/wire/options.h"
 #include "protocol/wire/placement.h"
+#include "protocol/wire/reply.h"
 
 enum verb {
     VERB_NEW,
@@ -18,6 +19,7 @@ enum verb {
     VERB_RESUME,
     VERB_EXPORT,
     VERB_OPPONENTS,
+    VERB_CONFIG,
     VERB_SCORES,
     VERB_RESULTS,
     VERB_MODE,
@@ -31,10 +33,11 @@ enum verb {
 struct command {
     enum verb verb;
     struct text word; /* the game of NEW or SCORES, or the one argument of another verb */
+    struct text line; /* as it came, with its comment; whoever runs CONFIG sets this */
     union {
         struct command_options options; /* NEW, SCORES, RESULTS */
         struct cell target;             /* FIRE */
-        bool human;                     /* MODE */
+        enum mode mode;                 /* MODE */
         struct {                        /* PLACE */
             bool at_random;
             struct placement placement;

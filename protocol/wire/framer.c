@@ -3,6 +3,7 @@
 #include <arpa/telnet.h>
 
 enum state { IN_TEXT, AFTER_IAC, AFTER_DO, AFTER_WILL, AFTER_NO, AFTER_SB, IN_SUB, IN_SUB_IAC };
+enum start { AT_START, AFTER_FF, AFTER_FF_FE, AFTER_FF_FE_ANY, AFTER_FE, IS_UTF16, IS_NOT_UTF16 };
 enum { CTRL_C = 3, CTRL_D = 4, DELETE = 127, MARK_LENGTH = 3 };
 
 /* Some clients tell their window's size unasked: four bytes, each of which may be doubled. */
@@ -13,7 +14,8 @@ static const struct frame hang_up = {FRAME_HANG_UP, {"", 0}};
 
 struct frame framer_finish(struct framer *framer, const char line[LINE_LIMIT])
 {
-    struct frame frame = {FRAME_LINE, {line, framer->length}};
+    struct frame frame = {framer->start == IS_UTF16 ? FRAME_UTF16 : FRAME_LINE,
+                          {line, framer->length}};
     framer->length = 0;
     framer->dropping = false;
     framer->past_start = true;
@@ -28,6 +30,22 @@ static void drop_byte_order_mark(struct framer *framer, const char *line)
     framer->past_start = true;
 }
 
+/* As web pages have them: in UTF-8, the usual, the figure and the narrow one; and in Latin-1. */
+static void replace_no_break_space(struct framer *framer, char *line)
+{
+    static const char *const spaces[] = {"\xC2\xA0", "\xE2\x80\x87", "\xE2\x80\xAF", "\xA0"};
+    for (size_t i = 0; i < COUNT_OF(spaces); i++) {
+        size_t length = strlen(spaces[i]);
+        size_t at = framer->length - length;
+        if (length > framer->length || memcmp(line + at, spaces[i], length) != 0 ||
+            (length == 1 && at > 0 && (unsigned char)line[at - 1] > DELETE))
+            continue;
+        line[at] = ' ';
+        framer->length = (uint16_t)(at + 1);
+        return;
+    }
+}
+
 static struct frame keep(struct framer *framer, char *line, unsigned char byte)
 {
     if (framer->dropping)
@@ -38,6 +56,8 @@ static struct frame keep(struct framer *framer, char *line, unsigned char byte)
         return (struct frame){FRAME_TOO_LONG, {"", 0}};
     }
     line[framer->length++] = (char)byte;
+    if (byte > DELETE)
+        replace_no_break_space(framer, line);
     if (!framer->past_start && framer->length == MARK_LENGTH)
         drop_byte_order_mark(framer, line);
     return no_frame;
@@ -60,14 +80,21 @@ static struct frame enter(struct framer *framer, enum state state)
     return no_frame;
 }
 
+static struct frame end_line(struct framer *framer, const char *line)
+{
+    bool is_empty = framer->length == 0 && !framer->dropping;
+    struct frame frame = framer_finish(framer, line);
+    return is_empty && framer->wants_empty_lines ? (struct frame){FRAME_LINE, {"", 0}} : frame;
+}
+
 static struct frame on_text(struct framer *framer, char *line, unsigned char byte)
 {
     switch (byte) {
     case '\r':
         framer->wants_crlf = true;
-        return framer_finish(framer, line);
+        return end_line(framer, line);
     case '\n':
-        return framer_finish(framer, line);
+        return framer->after_cr ? no_frame : end_line(framer, line);
     case '\0': /* telnet's "no operation" */
         return no_frame;
     case '\b':
@@ -172,6 +199,25 @@ static struct frame on_byte(struct framer *framer, char *line, unsigned char byt
     return no_frame;
 }
 
+/* FF FE is also telnet's DONT, but no client follows that and its option with a NUL. */
+static enum start look_for_utf16(enum start start, unsigned char byte)
+{
+    switch (start) {
+    case AT_START:
+        return byte == 0xFF ? AFTER_FF : byte == 0xFE ? AFTER_FE : IS_NOT_UTF16;
+    case AFTER_FF:
+        return byte == 0xFE ? AFTER_FF_FE : IS_NOT_UTF16;
+    case AFTER_FF_FE:
+        return AFTER_FF_FE_ANY;
+    case AFTER_FF_FE_ANY:
+        return byte == '\0' ? IS_UTF16 : IS_NOT_UTF16;
+    case AFTER_FE:
+        return byte == 0xFF ? IS_UTF16 : IS_NOT_UTF16;
+    default:
+        return start;
+    }
+}
+
 /* Kept out of line, so that the usual line pays nothing for it. */
 __attribute__((noinline)) static struct frame next_by_bytes(struct framer *framer, char *line,
                                                             struct text *input)
@@ -179,7 +225,9 @@ __attribute__((noinline)) static struct frame next_by_bytes(struct framer *frame
     while (input->length > 0) {
         unsigned char byte = (unsigned char)input->start[0];
         text_skip(input, 1);
+        framer->start = look_for_utf16(framer->start, byte) & 7U;
         struct frame frame = on_byte(framer, line, byte);
+        framer->after_cr = byte == '\r';
         if (frame.kind != FRAME_NONE)
             return frame;
     }
@@ -189,7 +237,8 @@ __attribute__((noinline)) static struct frame next_by_bytes(struct framer *frame
 /* Nearly all input is whole lines of printable text, which need no copy and no other check. */
 static size_t plain_line_length(const struct framer *framer, struct text input)
 {
-    if (framer->length > 0 || framer->state != IN_TEXT || !framer->past_start || framer->dropping)
+    if (framer->length > 0 || framer->state != IN_TEXT || !framer->past_start || framer->dropping ||
+        framer->start != IS_NOT_UTF16)
         return 0;
     size_t length = 0;
     while (length < input.length && ascii_is_printable(input.start[length]))
@@ -203,6 +252,7 @@ struct frame framer_next(struct framer *framer, char line[LINE_LIMIT], struct te
     struct text plain = {input->start, plain_line_length(framer, *input)};
     if (plain.length > 0) {
         text_skip(input, plain.length + 1);
+        framer->after_cr = false;
         return (struct frame){FRAME_LINE, plain};
     }
     return next_by_bytes(framer, line, input);

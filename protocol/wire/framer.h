@@ -9,11 +9,12 @@ enum { LINE_LIMIT = 1024 };
 
 enum frame_kind {
     FRAME_NONE,     /* the input is used up */
-    FRAME_LINE,     /* `text` is a line without its ending, never an empty one */
+    FRAME_LINE,     /* `text` is a line without its ending, empty only with `wants_empty_lines` */
     FRAME_TOO_LONG, /* the line has just passed LINE_LIMIT; the rest of it will be dropped */
     FRAME_TELNET,   /* `text` must be sent to the client */
     FRAME_HANG_UP,  /* Ctrl-C or Ctrl-D */
     FRAME_UNENDED,  /* the line ended within a subnegotiation, and is dropped */
+    FRAME_UTF16,    /* a line of an input that began with UTF-16's byte-order mark; it is dropped */
 };
 
 struct frame {
@@ -26,6 +27,9 @@ struct framer {
     uint16_t length; /* of the line so far */
     uint8_t state;
     uint8_t raw_left : 4; /* bytes of a subnegotiation to come that may look like a line's end */
+    uint8_t start : 3;    /* how far the first bytes have shown whether this is UTF-16 */
+    bool after_cr : 1;
+    bool wants_empty_lines : 1; /* the caller sets this */
     bool dropping : 1;
     bool past_start : 1;
     bool wants_crlf : 1; /* the client has sent a CR or a telnet command */

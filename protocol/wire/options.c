@@ -15,7 +15,7 @@ static const struct option_form forms[] = {
     {OPTION_OPPONENT, "opponent", "NAME"}, {OPTION_SEED, "seed", "N"},
     {OPTION_NAME, "name", "WHO"},          {OPTION_ROOM, "room", "NAME"},
     {OPTION_AGAINST, "against", "WHO"},    {OPTION_WAIT, "wait", "S"},
-    {OPTION_LIMIT, "limit", "N"},
+    {OPTION_LIMIT, "limit", "N"},          {OPTION_CONFIG, "config", "sent"},
 };
 
 static bool read_name(const char *key, struct text value, struct name *name, struct refusal *why)
@@ -54,6 +54,13 @@ static bool read_value(const struct option_form *form, struct text value,
         return read_number(form->key, value, 0, LONGEST_WAIT, &options->wait, why);
     case OPTION_LIMIT:
         return read_number(form->key, value, 1, LARGEST_LIMIT, &options->limit, why);
+    case OPTION_CONFIG:
+        return text_is(value, "sent") ||
+               REFUSE(why, ERR_SYNTAX,
+                      "'%s' will not do for config=; send the file's lines with CONFIG, "
+                      "and use config=sent",
+                      text_quote(value).text);
+    case OPTION_REMATCH:
     case OPTION_SEED:
         break;
     }

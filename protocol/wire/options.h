@@ -12,6 +12,8 @@ enum option_flag {
     OPTION_AGAINST = 1U << 4U,
     OPTION_WAIT = 1U << 5U,
     OPTION_LIMIT = 1U << 6U,
+    OPTION_CONFIG = 1U << 7U,
+    OPTION_REMATCH = 1U << 8U, /* no key gives this: the opponent is the one of the current game */
 };
 
 /* What the options of any verb can set. Those not given are empty, or have their defaults. */

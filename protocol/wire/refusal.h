@@ -38,6 +38,10 @@ enum error_code {
 
 #define SHORT_OF_MEMORY "the server is short of memory; try again later"
 
+#define UTF16_SENTENCE                                                                             \
+    "the input is UTF-16, as some Windows programs save text; save it as UTF-8, or pass it "       \
+    "through 'iconv -f utf-16 -t utf-8'"
+
 struct refusal {
     enum error_code code;
     char sentence[320];

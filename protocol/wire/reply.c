@@ -1,5 +1,7 @@
 #include "protocol/wire/reply.h"
 
+enum { SCREEN_WIDTH = 80 };
+
 static bool list_is_empty(const struct reply *reply)
 {
     return reply->out.length > 0 && reply->out.bytes[reply->out.length - 1] == '=';
@@ -18,25 +20,122 @@ void reply_end_list(struct reply *reply)
         buffer_add(&reply->out, "-");
 }
 
+static void end_line(struct reply *reply)
+{
+    buffer_add(&reply->out, reply->human && reply->wants_crlf ? "\r\n" : "\n");
+}
+
+void reply_end_for_people(struct reply *reply)
+{
+    if (reply->play)
+        reply->out.length = reply->line_start;
+    else
+        end_line(reply);
+}
+
+/* The boards set both colours, and text only those that show on dark and on light. */
+const char *reply_style(const struct reply *reply, enum style style)
+{
+    static const char *const codes[] = {
+        [STYLE_PLAIN] = "\x1b[0m",          [STYLE_STRONG] = "\x1b[0;1m",
+        [STYLE_GOOD] = "\x1b[0;1;32m",      [STYLE_BAD] = "\x1b[0;1;31m",
+        [STYLE_WATER] = "\x1b[0;96;44m",    [STYLE_MISS] = "\x1b[0;1;97;44m",
+        [STYLE_SHIP] = "\x1b[0;30;47m",     [STYLE_HIT] = "\x1b[0;1;97;41m",
+        [STYLE_POSSIBLE] = "\x1b[0;30;46m", [STYLE_LIKELY] = "\x1b[0;30;103m",
+    };
+    return reply->play ? codes[style] : "";
+}
+
+/* What follows a prompt starts on a new line, whether or not the terminal has echoed one. */
+static void leave_prompt(struct reply *reply)
+{
+    if (reply->at_prompt)
+        end_line(reply);
+    reply->at_prompt = false;
+}
+
+/* Consumes as many words as fit a line. Colours take no room. */
+static struct text take_screen_line(struct text *rest)
+{
+    size_t last_blank = 0;
+    size_t width = 0;
+    bool in_code = false;
+    for (size_t i = 0; i < rest->length; i++) {
+        char c = rest->start[i];
+        in_code |= c == '\x1b';
+        last_blank = c == ' ' ? i : last_blank;
+        if (!in_code && ++width == SCREEN_WIDTH) {
+            struct text line = {rest->start, last_blank > 0 ? last_blank : i};
+            text_skip(rest, line.length);
+            text_skip_blanks(rest);
+            return line;
+        }
+        in_code &= c != 'm';
+    }
+    struct text line = *rest;
+    text_skip(rest, rest->length);
+    return line;
+}
+
+static void add_screen_lines(struct reply *reply, enum style style, struct text rest)
+{
+    leave_prompt(reply);
+    do {
+        struct text line = take_screen_line(&rest);
+        if (style != STYLE_PLAIN)
+            buffer_add(&reply->out, reply_style(reply, style));
+        buffer_append(&reply->out, line.start, line.length);
+        if (style != STYLE_PLAIN)
+            buffer_add(&reply->out, reply_style(reply, STYLE_PLAIN));
+        end_line(reply);
+    } while (rest.length > 0);
+}
+
 void reply_error(struct reply *reply, const struct refusal *refusal)
 {
+    if (reply->play) {
+        struct refusal shown = *refusal;
+        shown.sentence[0] = ascii_upper(shown.sentence[0]);
+        add_screen_lines(reply, STYLE_BAD, text_of(shown.sentence));
+        return;
+    }
     buffer_add(&reply->out, "ERR ");
     buffer_add(&reply->out, error_name(refusal->code));
     buffer_add(&reply->out, " ");
     buffer_add(&reply->out, refusal->sentence);
-    reply_end(reply);
+    end_line(reply);
+}
+
+PRINTF_LIKE(3, 0)
+static void say(struct reply *reply, enum style style, const char *format, va_list arguments)
+{
+    if (reply->play) {
+        struct buffer text = {0};
+        buffer_vprintf(&text, format, arguments);
+        add_screen_lines(reply, style, buffer_text(&text));
+        reply->out.failed |= text.failed;
+        buffer_free(&text);
+    } else if (reply->human) {
+        buffer_add(&reply->out, "# ");
+        buffer_vprintf(&reply->out, format, arguments);
+        end_line(reply);
+    }
 }
 
 void reply_say(struct reply *reply, const char *format, ...)
 {
-    if (!reply->human)
-        return;
     va_list arguments;
     va_start(arguments, format);
-    buffer_add(&reply->out, "# ");
-    buffer_vprintf(&reply->out, format, arguments);
+    say(reply, STYLE_PLAIN, format, arguments);
     va_end(arguments);
-    reply_end(reply);
+}
+
+void reply_say_in(struct reply *reply, enum style style, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    say(reply, style, format, arguments);
+    va_end(arguments);
 }
 
 void reply_say_lines(struct reply *reply, const char *lines)
@@ -45,4 +144,24 @@ void reply_say_lines(struct reply *reply, const char *lines)
         struct text line = text_take_line(&rest);
         reply_say(reply, "%.*s", (int)line.length, line.start);
     }
+}
+
+void reply_prompt(struct reply *reply, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    leave_prompt(reply);
+    buffer_add(&reply->out, reply_style(reply, STYLE_STRONG));
+    buffer_vprintf(&reply->out, format, arguments);
+    buffer_printf(&reply->out, ">%s ", reply_style(reply, STYLE_PLAIN));
+    va_end(arguments);
+    reply->at_prompt = true;
+}
+
+void reply_set_mode(struct reply *reply, enum mode mode)
+{
+    if (reply->play && mode != MODE_PLAY)
+        leave_prompt(reply);
+    reply->human = mode != MODE_SCRIPT;
+    reply->play = mode == MODE_PLAY;
 }

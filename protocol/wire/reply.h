@@ -10,20 +10,49 @@
 #include "protocol/base/buffer.h"
 #include "protocol/wire/refusal.h"
 
+enum mode { MODE_HUMAN, MODE_SCRIPT, MODE_PLAY };
+
+/* Colours, which only play mode shows. The later ones are for a board's cells. */
+enum style {
+    STYLE_PLAIN,
+    STYLE_STRONG,
+    STYLE_GOOD,
+    STYLE_BAD,
+    STYLE_WATER,
+    STYLE_MISS,
+    STYLE_SHIP,
+    STYLE_HIT,
+    STYLE_POSSIBLE,
+    STYLE_LIKELY,
+};
+
 struct reply {
     struct buffer out;
-    bool human;      /* '#' lines are wanted */
-    bool wants_crlf; /* honoured in human mode only */
+    uint32_t line_start; /* of the OK or ROW that is being written */
+    bool human;          /* sentences and pictures are wanted */
+    bool play;           /* and nothing else, with no '#' */
+    bool at_prompt;
+    bool wants_crlf; /* not honoured in script mode */
 };
+
+void reply_set_mode(struct reply *reply, enum mode mode);
+
+/* Begins an OK or a ROW whose first word the caller writes. */
+static inline void reply_begin(struct reply *reply)
+{
+    reply->line_start = reply->out.length;
+}
 
 static inline void reply_ok(struct reply *reply, const char *word)
 {
+    reply_begin(reply);
     buffer_add(&reply->out, "OK ");
     buffer_add(&reply->out, word);
 }
 
 static inline void reply_row(struct reply *reply)
 {
+    reply_begin(reply);
     buffer_add(&reply->out, "ROW");
 }
 
@@ -48,11 +77,15 @@ static inline void reply_number(struct reply *reply, const char *key, uint64_t v
     buffer_add_number(&reply->out, value);
 }
 
+void reply_end_for_people(struct reply *reply);
+
+/* Play mode takes the line back. */
 static inline void reply_end(struct reply *reply)
 {
-    if (reply->human && reply->wants_crlf)
-        buffer_add(&reply->out, "\r");
-    buffer_add(&reply->out, "\n");
+    if (reply->human)
+        reply_end_for_people(reply);
+    else
+        buffer_add(&reply->out, "\n");
 }
 
 /* For the one line that is most of what a busy server says: it is written through a cursor, with
@@ -102,10 +135,17 @@ void reply_end_list(struct reply *reply);
 
 void reply_error(struct reply *reply, const struct refusal *refusal);
 
-/* One '#' line, in human mode only. */
+/* One '#' line. Script mode leaves it out, and play mode wraps it to fit the screen. */
 void reply_say(struct reply *reply, const char *format, ...) PRINTF_LIKE(2, 3);
+void reply_say_in(struct reply *reply, enum style style, const char *format, ...) PRINTF_LIKE(3, 4);
 
-/* A '#' line for each line of `lines`, in human mode only. */
+/* Likewise for each line of `lines`. */
 void reply_say_lines(struct reply *reply, const char *lines);
+
+/* What switches to that style within a line, which must end in STYLE_PLAIN. */
+const char *reply_style(const struct reply *reply, enum style style);
+
+/* For play mode only: a question, with no line ending. */
+void reply_prompt(struct reply *reply, const char *format, ...) PRINTF_LIKE(2, 3);
 
 #endif

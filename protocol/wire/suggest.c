@@ -1,10 +1,11 @@
 #include "protocol/wire/suggest.h"
 
-#include "protocol/wire/cell.h"
+#include "protocol/wire/placement.h"
 
-enum { WORD_LIMIT = 12, NEAR = 2 };
+enum { WORD_LIMIT = 12, SHORTEST_GUESS = 3, LONG_WORD = 7 };
 
-/* Words that people bring from other games and servers. */
+/* Words that people bring from other games and servers. NULL is for those that merely look like a
+ * verb. */
 static const struct {
     const char *word;
     const char *meaning;
@@ -15,7 +16,17 @@ static const struct {
     {"?", "HELP"},
     {"shoot", "FIRE"},
     {"start", "NEW"},
-    {"play", "NEW"},
+    {"play", "MODE play"},
+    {"hit", "FIRE"},
+    {"attack", "FIRE"},
+    {"move", NULL},
+    {"more", NULL},
+    {"now", NULL},
+    {"result", "RESULTS"},
+    {"surrender", "RESIGN"},
+    {"give", "RESIGN"},
+    {"rules", "HELP"},
+    {"restart", "NEW"},
     {"board", "STATUS"},
     {"robots", "NEW robots"},
     {"battleship", "NEW battleship"},
@@ -52,22 +63,32 @@ static size_t edit_distance(struct text a, struct text b)
     return cost[a.length][b.length];
 }
 
+/* The verb cut short, or with one slip of the fingers; two in a long word. */
+static bool is_slip_for(struct text word, struct text verb)
+{
+    bool starts_alike =
+        same_letter(word.start[0], verb.start[0]) ||
+        (same_letter(word.start[0], verb.start[1]) && word.length >= verb.length - 1);
+    bool is_cut_short = word.length < verb.length && text_starts_with(verb, text_quote(word).text);
+    return is_cut_short ||
+           (starts_alike && edit_distance(word, verb) <= 1U + (word.length >= LONG_WORD));
+}
+
 static const char *nearest_verb(struct text word, const char *const *verbs)
 {
     for (size_t i = 0; i < COUNT_OF(synonyms); i++) {
         if (text_is(word, synonyms[i].word))
             return synonyms[i].meaning;
     }
-    const char *nearest = NULL;
-    size_t best = smaller(NEAR, word.length / 2) + 1;
-    for (; *verbs && word.length <= WORD_LIMIT; verbs++) {
-        size_t distance = edit_distance(word, text_of(*verbs));
-        if (distance < best) {
-            best = distance;
-            nearest = *verbs;
-        }
+    const char *guess = NULL;
+    for (; *verbs && word.length >= SHORTEST_GUESS && word.length <= WORD_LIMIT; verbs++) {
+        if (!is_slip_for(word, text_of(*verbs)))
+            continue;
+        if (guess)
+            return NULL; /* either would be a toss-up */
+        guess = *verbs;
     }
-    return nearest;
+    return guess;
 }
 
 bool refuse_unknown_command(struct text line, const char *const *verbs, struct refusal *why)
@@ -77,6 +98,9 @@ bool refuse_unknown_command(struct text line, const char *const *verbs, struct r
         return REFUSE(why, ERR_UNKNOWN_COMMAND, "a cell alone is not a command; type FIRE %s",
                       text_quote(line).text);
     struct text word = text_take_word(&line);
+    if (ship_find(word) != UNKNOWN_SHIP && cell_take(&line, &cell))
+        return REFUSE(why, ERR_UNKNOWN_COMMAND, "'%s' is a ship; to place it, put PLACE before it",
+                      text_quote(word).text);
     const char *nearest = nearest_verb(word, verbs);
     if (nearest)
         return REFUSE(why, ERR_UNKNOWN_COMMAND, "'%s' is not a command; did you mean %s?",

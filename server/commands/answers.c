@@ -1,5 +1,6 @@
 #include "server/commands/answers.h"
 
+#include "server/commands/play_mode.h"
 #include "server/views/replies.h"
 
 static struct session *session_of(struct player *player)
@@ -10,6 +11,7 @@ static struct session *session_of(struct player *player)
 static void wake(struct session *session)
 {
     const struct transport *transport = &session->referee->transport;
+    play_mode_prompt(session);
     session_hold_replies(session, session->player.seat);
     transport->wake(transport->context, session);
 }
@@ -27,6 +29,19 @@ static void answer_fire(struct session *session, const struct game *game)
     reply_round(&view, session->reply.human ? saver_rank_of(&session->referee->saver, game) : 0);
 }
 
+/* Only play mode speaks unasked: of a match that has been called off by someone else. */
+static bool is_news_in_play_mode(const struct event *event, struct player *player)
+{
+    return event->kind == EVENT_ENDED && event->game->match && player != event->player &&
+           event->game->record.battleship.called_off && session_of(player)->reply.play;
+}
+
+static void tell_news(struct session *session)
+{
+    struct view view = session_view(session);
+    reply_round(&view, 0);
+}
+
 static void answer_players(const struct event *event)
 {
     for (int side = 0; side < game_seat_count(event->game); side++) {
@@ -35,6 +50,8 @@ static void answer_players(const struct event *event)
             answer_new(session_of(player));
         else if (player && session_of(player)->awaits_round)
             answer_fire(session_of(player), event->game);
+        else if (player && is_news_in_play_mode(event, player))
+            tell_news(session_of(player));
         else
             continue;
         if (player != event->player)

@@ -1,11 +1,13 @@
 #include "server/commands/commands.h"
 
-#include "protocol/wire/framer.h"
 #include "server/commands/answers.h"
 #include "server/commands/help.h"
 #include "server/commands/new_game.h"
+#include "server/commands/phrases.h"
+#include "server/commands/play_mode.h"
 #include "server/commands/playing.h"
 #include "server/commands/records.h"
+#include "server/commands/sent_config.h"
 #include "server/commands/server_commands.h"
 #include "server/os/log.h"
 #include "server/views/replies.h"
@@ -27,6 +29,7 @@ static const struct {
     [VERB_RESUME] = {on_resume, NEEDS_NOTHING},
     [VERB_EXPORT] = {on_export, NEEDS_NOTHING},
     [VERB_OPPONENTS] = {on_opponents, NEEDS_NOTHING},
+    [VERB_CONFIG] = {on_config, NEEDS_NOTHING},
     [VERB_SCORES] = {on_scores, NEEDS_NOTHING},
     [VERB_RESULTS] = {on_results, NEEDS_NOTHING},
     [VERB_MODE] = {on_mode, NEEDS_NOTHING},
@@ -86,38 +89,61 @@ static void refuse(struct session *session, enum verb verb, const struct refusal
     }
 }
 
+static inline void run(struct session *session, const struct command *command, bool is_parsed,
+                       struct refusal *why)
+{
+    session->referee->commands++;
+    bool done = is_parsed && check_needs(session, command->verb, why) &&
+                commands[command->verb].run(session, command, why);
+    session_hold_replies(session, session->player.seat);
+    if (done)
+        log_outcome(session, command->verb, NULL);
+    else
+        refuse(session, command->verb, why);
+}
+
+static void run_for_person(struct session *session, struct text line, struct command *command)
+{
+    struct buffer from_menu = {0};
+    struct buffer spelled = {0};
+    struct refusal why;
+    bool is_play = session->reply.play;
+    if (is_play ? !play_mode_take_line(session, &line, &from_menu) : line.length > 0) {
+        bool is_parsed = phrases_parse(session, line, &spelled, command, &why);
+        if (!is_play || !is_parsed || play_mode_allows(session, command, line))
+            run(session, command, is_parsed, &why);
+    }
+    buffer_free(&from_menu);
+    buffer_free(&spelled);
+}
+
 void commands_run(struct session *session, struct text line)
 {
-    line = text_without_comment(line);
-    if (line.length == 0)
-        return;
-    session->referee->commands++;
     struct command command;
     struct refusal why;
     command.verb = VERB_COUNT;
-    bool done = command_parse(line, &command, &why) && check_needs(session, command.verb, &why) &&
-                commands[command.verb].run(session, &command, &why);
-    session_hold_replies(session, session->player.seat);
-    if (done)
-        log_outcome(session, command.verb, NULL);
+    command.line = line;
+    line = text_without_comment(line);
+    if (session->reply.human)
+        run_for_person(session, line, &command);
+    else if (line.length > 0)
+        run(session, &command, command_parse(line, &command, &why), &why);
+    if (session->reply.play)
+        play_mode_prompt(session);
+}
+
+void commands_refuse_dropped_line(struct session *session, enum frame_kind kind)
+{
+    struct refusal why;
+    if (kind == FRAME_TOO_LONG)
+        refusal_set(&why, ERR_TOO_LONG, "the line was dropped; keep a line within %d bytes",
+                    LINE_LIMIT);
+    else if (kind == FRAME_UTF16)
+        refusal_set(&why, ERR_SYNTAX, UTF16_SENTENCE);
     else
-        refuse(session, command.verb, &why);
-}
-
-void commands_refuse_long_line(struct session *session)
-{
-    struct refusal why;
-    refusal_set(&why, ERR_TOO_LONG, "the line was dropped; keep a line within %d bytes",
-                LINE_LIMIT);
+        refusal_set(&why, ERR_SYNTAX,
+                    "the line was dropped, as a telnet subnegotiation (IAC SB) in it had no end");
     session->referee->commands++;
     refuse(session, VERB_COUNT, &why);
-}
-
-void commands_refuse_subnegotiation(struct session *session)
-{
-    struct refusal why;
-    refusal_set(&why, ERR_SYNTAX,
-                "the line was dropped, as a telnet subnegotiation (IAC SB) in it had no end");
-    session->referee->commands++;
-    refuse(session, VERB_COUNT, &why);
+    play_mode_prompt(session);
 }

@@ -8,6 +8,7 @@
 #ifndef SERVER_COMMANDS_COMMANDS_H
 #define SERVER_COMMANDS_COMMANDS_H
 
+#include "protocol/wire/framer.h"
 #include "server/commands/session.h"
 
 /* Call it once for an open referee, before any line is run. */
@@ -16,8 +17,7 @@ void commands_attach(struct referee *referee, struct transport transport);
 /* Answers a line from the framer, unless it is blank or has to wait. */
 void commands_run(struct session *session, struct text line);
 
-/* For the lines that the framer drops. */
-void commands_refuse_long_line(struct session *session);
-void commands_refuse_subnegotiation(struct session *session);
+/* For a frame that stands for a line which the framer has dropped. */
+void commands_refuse_dropped_line(struct session *session, enum frame_kind kind);
 
 #endif

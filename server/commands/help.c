@@ -5,6 +5,7 @@
 static const char *const details[VERB_COUNT] = {
     [VERB_NEW] = "  NEW battleship [opponent=NAME] [seed=N] [name=WHO]\n"
                  "  NEW battleship room=NAME [name=WHO] [against=WHO] [wait=S]   two players\n"
+                 "  NEW battleship config=sent [seed=N]        against the lines of CONFIG\n"
                  "  NEW robots [seed=N] [name=WHO]\n"
                  "The same seed and moves give the same game. Your old game is resigned.\n",
     [VERB_PLACE] = "  PLACE carrier A1 down      from a cell: down, up, left or right\n"
@@ -22,11 +23,14 @@ static const char *const details[VERB_COUNT] = {
     [VERB_HISTORY] = "With an id, those of that game, even a finished one that NEW has replaced.\n",
     [VERB_EXPORT] = "In a shell, 'gridfire export ID' turns them into a config file, so that\n"
                     "anyone can play against that game.\n",
+    [VERB_CONFIG] = "Send each line of a config file after CONFIG, and then type\n"
+                    "NEW battleship config=sent. In a shell: gridfire play --config FILE.\n",
     [VERB_SCORES] =
         "Each name's best win. It counts if NEW had a name= and no seed=, and you took\n"
         "no HINT. At Battleship the opponent must be a strategy, or practice.\n",
     [VERB_RESULTS] = "The newest come first. Add limit=N for more than ten.\n",
-    [VERB_MODE] = "Script mode leaves out the lines that start with '#', such as this one.\n",
+    [VERB_MODE] = "Script mode leaves out the lines that start with '#'. Play mode, which PLAY\n"
+                  "also starts, has colours, a menu and prompts, and no OK lines.\n",
 };
 
 static void list_verb(struct reply *reply, enum verb verb)
@@ -50,21 +54,43 @@ static void list_verbs(struct reply *reply, enum game_kind kind)
     }
 }
 
+static void help_for_play(struct reply *reply)
+{
+    reply_say_lines(
+        reply, "  b3              fire at row B, column 3\n"
+               "  b3 down         place the next ship from there: across, down, left or up\n"
+               "  frigate b3 up   place or move that ship\n"
+               "  random          place all the ships that are left\n"
+               "  hint            see where the enemy's ships are likely\n"
+               "  board           see the game again, and its id\n"
+               "  history         see the moves so far\n"
+               "  resign          give the game up\n"
+               "  again           start another like it\n"
+               "  menu            choose another game\n"
+               "  scores          see the high scores\n"
+               "  quit            leave\n"
+               "For the rules, type help battleship or help robots; for more, help commands.\n");
+}
+
 static void help_overview(struct reply *reply)
 {
     reply_say_lines(reply,
                     "Battleship: hide five ships, then sink the enemy's before it sinks yours.\n"
                     "Robot World: shoot five hidden robots, which jump when they are first hit.\n");
     list_verbs(reply, KIND_COUNT);
+    reply_say(reply, "For short: b3, b3 down, random, board, again, give up, q; PLAY has a menu.");
     reply_say(reply, "For the full rules, type HELP battleship or HELP robots.");
 }
 
 bool on_help(struct session *session, const struct command *command, struct refusal *why)
 {
     struct reply *reply = &session->reply;
-    enum verb verb = verb_find(command->word);
+    enum verb verb =
+        reply->human && text_is(command->word, "play") ? VERB_MODE : verb_find(command->word);
     enum game_kind kind = kind_find(command->word);
-    if (command->word.length == 0) {
+    if (reply->play && command->word.length == 0) {
+        help_for_play(reply);
+    } else if (command->word.length == 0 || (reply->human && text_is(command->word, "commands"))) {
         help_overview(reply);
     } else if (verb < VERB_COUNT) {
         list_verb(reply, verb);

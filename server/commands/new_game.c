@@ -1,5 +1,6 @@
 #include "server/commands/new_game.h"
 
+#include "server/commands/sent_config.h"
 #include "server/games/start.h"
 #include "server/os/log.h"
 #include "server/views/replies.h"
@@ -25,23 +26,67 @@ static bool check_quota(const struct session *session, struct refusal *why)
                   session->referee->quotas.limits[RESOURCE_GAMES]);
 }
 
+/* The lines that made it may be gone, as after RESUME; the game has all that they said. */
+static struct opponent *sent_opponent_of(const struct game *game, struct refusal *why)
+{
+    struct config config = {game->record.battleship.boards[SECOND_SIDE].fleet,
+                            game->opponent->config.shots};
+    struct opponent *opponent = opponent_new(&game->opponent->name, &config);
+    if (!opponent)
+        refusal_set(why, ERR_BUSY, SHORT_OF_MEMORY);
+    return opponent;
+}
+
+/* Release it. NULL is a refusal. */
+static struct opponent *find_opponent(struct session *session,
+                                      const struct command_options *options, struct refusal *why)
+{
+    if (options->given & OPTION_CONFIG)
+        return sent_config_read(session, why);
+    if ((options->given & OPTION_REMATCH) && strcmp(options->opponent.text, SENT_NAME) == 0)
+        return sent_opponent_of(game_of(session->player.seat), why);
+    struct opponent *opponent =
+        opponents_load(&session->referee->opponents, &options->opponent, why);
+    return opponent ? opponent_share(opponent) : NULL;
+}
+
+static bool start_requested(struct session *session, const struct solo_request *request,
+                            struct refusal *why)
+{
+    struct table *table = &session->referee->table;
+    if (!check_quota(session, why) || !check_room(session, NULL, why))
+        return false;
+    struct game *game = start_prepare_solo(table, request);
+    if (!game)
+        return REFUSE(why, ERR_BUSY, SHORT_OF_MEMORY);
+    start_game(table, game, (struct player *[]){&session->player});
+    return true;
+}
+
 static bool start_alone(struct session *session, enum game_kind kind,
                         const struct command_options *options, struct refusal *why)
 {
-    struct referee *referee = session->referee;
     struct solo_request request = {.name = &options->player,
                                    .seed = options->given & OPTION_SEED ? &options->seed : NULL};
-    request.ranked = (options->given & OPTION_NAME) && !request.seed && !referee->settings.debug;
-    if (kind == KIND_BATTLESHIP &&
-        !(request.opponent = opponents_load(&referee->opponents, &options->opponent, why)))
+    request.ranked =
+        (options->given & OPTION_NAME) && !request.seed && !session->referee->settings.debug;
+    if (kind == KIND_BATTLESHIP && !(request.opponent = find_opponent(session, options, why)))
         return false;
-    if (!check_quota(session, why) || !check_room(session, NULL, why))
-        return false;
-    struct game *game = start_prepare_solo(&referee->table, &request);
-    if (!game)
-        return REFUSE(why, ERR_BUSY, SHORT_OF_MEMORY);
-    start_game(&referee->table, game, (struct player *[]){&session->player});
-    return true;
+    bool started = start_requested(session, &request, why);
+    opponent_release(request.opponent);
+    return started;
+}
+
+static void tell_wait(struct reply *reply, const struct command_options *options)
+{
+    const char *whom = options->against.text[0] != '\0' ? options->against.text : "another player";
+    reply_say(reply, "Waiting up to %u seconds for %s to type:", (unsigned)options->wait, whom);
+    if (options->given & OPTION_REMATCH)
+        reply_say(reply, "  again");
+    else if (reply->play)
+        reply_say(reply, "  PLAY, then 6, then %s", options->room.text);
+    else
+        reply_say(reply, "  NEW battleship room=%s", options->room.text);
 }
 
 static bool enter_room(struct session *session, const struct command_options *options,
@@ -56,12 +101,8 @@ static bool enter_room(struct session *session, const struct command_options *op
     if (partner ? !rooms_pair(rooms, partner, &session->player, &request)
                 : !rooms_wait(rooms, &session->player, &request))
         return REFUSE(why, ERR_BUSY, SHORT_OF_MEMORY);
-    if (!partner) {
-        reply_say(&session->reply,
-                  "Waiting up to %u seconds for %s to type:", (unsigned)options->wait,
-                  options->against.text[0] != '\0' ? options->against.text : "another player");
-        reply_say(&session->reply, "  NEW battleship room=%s", options->room.text);
-    }
+    if (!partner)
+        tell_wait(&session->reply, options);
     return true;
 }
 

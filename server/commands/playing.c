@@ -24,9 +24,9 @@ bool on_place(struct session *session, const struct command *command, struct ref
         !session_check_storage(session, why))
         return false;
     if (!command->at_random)
-        action_place(table, seat, &fleet);
+        table_place(table, seat, &fleet);
     struct view view = session_view(session);
-    battleship_reply_placed(&view, command->at_random ? action_place_randomly(table, seat)
+    battleship_reply_placed(&view, command->at_random ? table_place_randomly(table, seat)
                                                       : ship_bit(command->placement.ship));
     return true;
 }
@@ -63,7 +63,7 @@ static bool check_shot(struct session *session, struct cell cell, struct refusal
     struct seat *seat = session->player.seat;
     return (record_of(seat)->kind == KIND_ROBOTS ? check_shot_at_robots(cell, why)
                                                  : check_shot_at_ships(seat, cell, why)) &&
-           (action_prepare_shot(seat) || REFUSE(why, ERR_BUSY, SHORT_OF_MEMORY)) &&
+           (table_prepare_shot(seat) || REFUSE(why, ERR_BUSY, SHORT_OF_MEMORY)) &&
            session_check_storage(session, why);
 }
 
@@ -81,7 +81,7 @@ bool on_fire(struct session *session, const struct command *command, struct refu
     session->was_slow = game->opponent && game->opponent->strategy;
     session->awaits_round = true;
     if (!game->match || battleship_pending(&game->record.battleship, seat->side) == NO_SQUARE)
-        action_fire(&session->referee->table, seat, cell_location(command->target));
+        table_fire(&session->referee->table, seat, cell_location(command->target));
     if (session->awaits_round)
         battleship_tell_wait(&view);
     return true;
@@ -94,7 +94,7 @@ static bool give_up_score(struct session *session, struct refusal *why)
         return true;
     if (!session_check_storage(session, why))
         return false;
-    action_unrank(&session->referee->table, session->player.seat);
+    table_unrank(&session->referee->table, session->player.seat);
     return true;
 }
 
@@ -135,7 +135,7 @@ bool on_resign(struct session *session, const struct command *command, struct re
     (void)command;
     if (!session_check_storage(session, why))
         return false;
-    action_concede(&session->referee->table, session->player.seat, ENDING_RESIGNED);
+    table_concede(&session->referee->table, session->player.seat, ENDING_RESIGNED);
     struct view view = session_view(session);
     reply_resigned(&view);
     return true;

@@ -1,6 +1,7 @@
 #include "server/commands/server_commands.h"
 
 #include "protocol/wire/version.h"
+#include "server/commands/play_mode.h"
 
 struct tally {
     struct reply *reply;
@@ -14,6 +15,8 @@ static void write_opponent(void *context, const char *name, const char *kind)
     reply_text(tally->reply, "name", name);
     reply_text(tally->reply, "kind", kind);
     reply_end(tally->reply);
+    if (tally->reply->play)
+        reply_say(tally->reply, "  %-33s%s", name, kind);
     tally->count++;
 }
 
@@ -24,7 +27,7 @@ bool on_opponents(struct session *session, const struct command *command, struct
     struct tally tally = {reply, 0};
     session->was_slow = true;
     opponents_list(&session->referee->opponents, write_opponent, &tally);
-    reply_say(reply, "To play one of them, type NEW battleship opponent=NAME.");
+    reply_say(reply, "To play one of them, type NEW battleship and its name.");
     reply_ok(reply, "opponents");
     reply_number(reply, "count", tally.count);
     reply_text(reply, "default", opponents_default(&session->referee->opponents));
@@ -34,10 +37,11 @@ bool on_opponents(struct session *session, const struct command *command, struct
 
 bool on_mode(struct session *session, const struct command *command, struct refusal *why)
 {
-    (void)why;
-    session->reply.human = command->human;
+    if (command->mode == MODE_PLAY)
+        return play_mode_enter(session, why);
+    reply_set_mode(&session->reply, command->mode);
     reply_ok(&session->reply, "mode");
-    reply_text(&session->reply, "mode", command->human ? "human" : "script");
+    reply_text(&session->reply, "mode", session->reply.human ? "human" : "script");
     reply_end(&session->reply);
     return true;
 }
@@ -47,6 +51,9 @@ bool on_info(struct session *session, const struct command *command, struct refu
     (void)command, (void)why;
     const struct referee *referee = session->referee;
     struct reply *reply = &session->reply;
+    if (reply->play)
+        reply_say(reply, "Gridfire " GRIDFIRE_VERSION ". Connections: %u. Games: %zu.",
+                  referee->sessions, referee->table.seat_count);
     reply_ok(reply, "info");
     reply_number(reply, "protocol", PROTOCOL_VERSION);
     reply_text(reply, "version", GRIDFIRE_VERSION);
@@ -63,10 +70,11 @@ bool on_info(struct session *session, const struct command *command, struct refu
 bool on_quit(struct session *session, const struct command *command, struct refusal *why)
 {
     (void)command, (void)why;
-    const struct seat *seat = session->player.seat;
-    if (seat && !record_is_over(record_of(seat)))
+    if (session_has_running_game(session))
         reply_say(&session->reply, "To go on later, connect again and type RESUME %s",
-                  seat->id.text);
+                  session->player.seat->id.text);
+    if (session->reply.play)
+        reply_say(&session->reply, "Goodbye! If your nc stays open, press Ctrl-C.");
     reply_ok(&session->reply, "bye");
     reply_end(&session->reply);
     session_end(session);

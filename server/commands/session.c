@@ -1,11 +1,33 @@
 #include "server/commands/session.h"
 
+#include <stdlib.h>
+
 void session_start(struct session *session, struct referee *referee)
 {
     *session = (struct session){.referee = referee, .reply.human = true};
     session->number = ++referee->sessions_ever;
     referee->sessions++;
-    reply_say(&session->reply, "Welcome to Gridfire. Type NEW battleship, NEW robots or HELP.");
+    reply_say(&session->reply,
+              "Welcome to Gridfire. Type PLAY; or NEW battleship, NEW robots or HELP.");
+}
+
+struct extras *session_extras(struct session *session, struct refusal *why)
+{
+    if (!session->extras)
+        session->extras = calloc(1, sizeof *session->extras);
+    if (!session->extras)
+        refusal_set(why, ERR_BUSY, SHORT_OF_MEMORY);
+    return session->extras;
+}
+
+static void free_extras(struct session *session)
+{
+    if (!session->extras)
+        return;
+    buffer_free(&session->extras->config);
+    buffer_free(&session->extras->asked_about);
+    free(session->extras);
+    session->extras = NULL;
 }
 
 void session_note_eof(struct session *session)
@@ -22,6 +44,7 @@ void session_end(struct session *session)
     session->awaits_round = false;
     table_let_go(&session->referee->table, &session->player);
     quota_give_back(&session->player.quota, RESOURCE_CONNECTIONS);
+    free_extras(session);
     session->referee->sessions--;
     session->ended = true;
 }
@@ -39,7 +62,7 @@ void session_say_goodbye(struct session *session, enum error_code code)
     const struct seat *seat = session->player.seat;
     const char *cause = code == ERR_IDLE ? "nothing came for too long" : "the server is stopping";
     struct refusal why;
-    if (!seat || record_is_over(record_of(seat)))
+    if (!session_has_running_game(session))
         refusal_set(&why, code, "%s; connect again %s", cause,
                     code == ERR_IDLE ? "to play" : "later");
     else if (code == ERR_SHUTDOWN && !session->referee->settings.data_path)

@@ -6,15 +6,34 @@
 #include "server/commands/referee.h"
 #include "server/views/view.h"
 
+/* What play mode has asked, so what a line may be the answer to. */
+enum question { QUESTION_NONE, QUESTION_MENU, QUESTION_ROOM, QUESTION_DISCARD };
+
+/* What few sessions need. One in play mode always has it. */
+struct extras {
+    struct buffer config; /* the lines of CONFIG */
+    unsigned config_lines;
+    bool config_overflowed;
+
+    enum question question;
+    struct buffer asked_about; /* the line that would discard a running game */
+    bool is_confirmed;         /* and is being run again */
+    struct name name;          /* for games from the menu */
+    struct game_id counted;    /* the latest game in the tally */
+    unsigned won;
+    unsigned lost;
+};
+
 struct session {
     struct referee *referee;
-    struct player player; /* the caller sets its quota, and session_end gives that back */
-    struct reply reply;   /* the caller sends `reply.out`, and frees it in the end */
-    uint32_t number;      /* stands for this client in the log */
-    bool was_slow;        /* a command may have taken long; the caller clears this */
-    bool awaits_round;    /* FIRE waits for the other player's shot */
-    bool unsaved;         /* `reply.out` must wait for referee_commit; the caller clears this */
-    bool ended;           /* takes no more lines; the connection is to close */
+    struct player player;  /* the caller sets its quota, and session_end gives that back */
+    struct reply reply;    /* the caller sends `reply.out`, and frees it in the end */
+    struct extras *extras; /* or NULL */
+    uint32_t number;       /* stands for this client in the log */
+    bool was_slow;         /* a command may have taken long; the caller clears this */
+    bool awaits_round;     /* FIRE waits for the other player's shot */
+    bool unsaved;          /* `reply.out` must wait for referee_commit; the caller clears this */
+    bool ended;            /* takes no more lines; the connection is to close */
 };
 
 /* Checks, then acts and replies. It either writes an OK line, or begins to wait, or changes nothing
@@ -24,7 +43,8 @@ typedef bool handler(struct session *session, const struct command *command, str
 /* Greets the client. */
 void session_start(struct session *session, struct referee *referee);
 
-/* A command is waiting for its reply. No line may be run until the transport's `wake`. */
+/* A command is waiting for its reply. No line may be run until the transport's `wake`, but in
+ * play mode. */
 static inline bool session_is_waiting(const struct session *session)
 {
     return session->player.waiter || session->awaits_round;
@@ -56,6 +76,14 @@ static inline bool session_check_storage(const struct session *session, struct r
 static inline void session_hold_replies(struct session *session, const struct seat *seat)
 {
     session->unsaved |= seat && saver_has_changes_to(&session->referee->saver, game_of(seat));
+}
+
+/* Makes them, if it has none yet. NULL is a refusal. */
+struct extras *session_extras(struct session *session, struct refusal *why);
+
+static inline bool session_has_running_game(const struct session *session)
+{
+    return session->player.seat && !record_is_over(record_of(session->player.seat));
 }
 
 /* The client has closed its side, which ends a wait in a room. */

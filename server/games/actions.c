@@ -1,12 +1,12 @@
 #include "server/games/actions.h"
 
-void action_place(struct table *table, struct seat *seat, const struct fleet *fleet)
+void table_place(struct table *table, struct seat *seat, const struct fleet *fleet)
 {
     record_of(seat)->battleship.boards[seat->side].fleet = *fleet;
     table_announce(table, EVENT_PLACED, game_of(seat), seat->holder);
 }
 
-unsigned action_place_randomly(struct table *table, struct seat *seat)
+unsigned table_place_randomly(struct table *table, struct seat *seat)
 {
     struct record *record = record_of(seat);
     unsigned ships =
@@ -38,7 +38,7 @@ static void fire_back(struct game *game)
         record_fire(record, SECOND_SIDE, square_location(square));
 }
 
-void action_fire(struct table *table, struct seat *seat, struct location target)
+void table_fire(struct table *table, struct seat *seat, struct location target)
 {
     struct game *game = game_of(seat);
     record_fire(&game->record, seat->side, target);
@@ -54,19 +54,19 @@ void action_fire(struct table *table, struct seat *seat, struct location target)
         end(table, game, seat->holder);
 }
 
-void action_unrank(struct table *table, struct seat *seat)
+void table_unrank(struct table *table, struct seat *seat)
 {
     game_of(seat)->ranked = false;
     table_announce(table, EVENT_UNRANKED, game_of(seat), seat->holder);
 }
 
-void action_concede(struct table *table, struct seat *seat, enum ending ending)
+void table_concede(struct table *table, struct seat *seat, enum ending ending)
 {
     record_call_off(record_of(seat), side_bit(seat->side), ending);
     end(table, game_of(seat), seat->holder);
 }
 
-void action_time_out(struct table *table, struct game *game)
+void table_time_out(struct table *table, struct game *game)
 {
     unsigned both = side_bit(FIRST_SIDE) | side_bit(SECOND_SIDE);
     record_call_off(&game->record, both & ~(unsigned)game->record.battleship.waiting,

@@ -4,27 +4,27 @@
 
 #include "server/games/table.h"
 
-void action_place(struct table *table, struct seat *seat, const struct fleet *fleet);
+void table_place(struct table *table, struct seat *seat, const struct fleet *fleet);
 
 /* Returns the set of ships placed. */
-unsigned action_place_randomly(struct table *table, struct seat *seat);
+unsigned table_place_randomly(struct table *table, struct seat *seat);
 
-/* Call it before action_fire. False if memory is short. */
-static inline bool action_prepare_shot(struct seat *seat)
+/* Call it before table_fire. False if memory is short. */
+static inline bool table_prepare_shot(struct seat *seat)
 {
     return record_reserve(record_of(seat), SIDE_COUNT);
 }
 
 /* The computer answers at once. In a match, the round is played when both have fired. */
-void action_fire(struct table *table, struct seat *seat, struct location target);
+void table_fire(struct table *table, struct seat *seat, struct location target);
 
 /* The player has taken help, so a win will not count. */
-void action_unrank(struct table *table, struct seat *seat);
+void table_unrank(struct table *table, struct seat *seat);
 
 /* The seat's player loses, by `ending`. */
-void action_concede(struct table *table, struct seat *seat, enum ending ending);
+void table_concede(struct table *table, struct seat *seat, enum ending ending);
 
 /* Ends a match against whoever owes a shot. */
-void action_time_out(struct table *table, struct game *game);
+void table_time_out(struct table *table, struct game *game);
 
 #endif

@@ -39,7 +39,7 @@ void expiry_forget(struct table *table, struct seat *seat, enum ending ending)
 {
     struct game *game = game_of(seat);
     if (!record_is_over(&game->record) && (game->match || ending == ENDING_RESIGNED))
-        action_concede(table, seat, ending);
+        table_concede(table, seat, ending);
     quota_give_back(&seat->quota, RESOURCE_GAMES);
     table_detach(seat);
     seat->forgotten = true;
@@ -87,7 +87,7 @@ static void expire(struct table *table, struct seat *seat)
     /* Two players who expire together, as after a restart, are both absent. */
     struct game *game = game_of(seat);
     if (game->match && !record_is_over(&game->record) && !table_is_alive(table, other_seat(seat))) {
-        action_time_out(table, game);
+        table_time_out(table, game);
         expiry_forget(table, other_seat(seat), ENDING_NONE);
     }
     expiry_forget(table, seat, ENDING_TIMEOUT);
@@ -99,8 +99,7 @@ void expiry_tick(struct table *table)
         return;
     micros now = table_play_time(table);
     for (int i = 0; i < TIMEOUTS_AT_A_TIME && timed_next_deadline(next_clocks(table)) <= now; i++)
-        action_time_out(table,
-                        OWNER_OF(timed_first(next_clocks(table)), struct match, clock)->game);
+        table_time_out(table, OWNER_OF(timed_first(next_clocks(table)), struct match, clock)->game);
     for (int i = 0; i < EXPIRIES_AT_A_TIME && next_expiry(table) <= now; i++)
         expire(table, next_to_expire(table));
 }

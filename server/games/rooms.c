@@ -84,6 +84,11 @@ bool rooms_pair(struct rooms *rooms, struct player *partner, struct player *play
     return true;
 }
 
+const struct name *rooms_name(const struct player *player)
+{
+    return &player->waiter->request.room;
+}
+
 void rooms_leave(struct player *player)
 {
     struct waiter *waiter = player->waiter;

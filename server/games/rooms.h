@@ -29,6 +29,9 @@ bool rooms_wait(struct rooms *rooms, struct player *player, const struct room_re
 bool rooms_pair(struct rooms *rooms, struct player *partner, struct player *player,
                 const struct room_request *request);
 
+/* The room in which the player waits. */
+const struct name *rooms_name(const struct player *player);
+
 /* Stops waiting, with no event. Harmless for a player that does not wait. */
 void rooms_leave(struct player *player);
 

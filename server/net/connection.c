@@ -54,10 +54,18 @@ static void begin_draining(struct server *server, struct connection *connection)
     connection_watch(server, connection, EV_READ);
 }
 
+/* In play mode a line is run at once, even while a command waits. */
+static bool must_wait(const struct connection *connection)
+{
+    const struct session *session = &connection->session;
+    return session_is_waiting(session) &&
+           !(session->reply.play && input_has_bytes(&connection->input));
+}
+
 static bool has_work(const struct connection *connection)
 {
     const struct session *session = &connection->session;
-    if (session_is_waiting(session))
+    if (must_wait(connection))
         return session->player.waiter && (connection->peer_closed || connection->peer_closing);
     return !session->ended && (input_has_bytes(&connection->input) || connection->peer_closed);
 }
@@ -83,7 +91,7 @@ void connection_run(struct server *server, struct connection *connection)
     micros until = server->clock_read_at + TURN_TIME;
     for (int steps = 1; has_work(connection) && out->length < OUTPUT_LIMIT && !out->failed;
          steps++) {
-        if (session_is_waiting(session))
+        if (must_wait(connection))
             session_note_eof(session);
         else if (input_has_bytes(&connection->input))
             input_step(&connection->input, session);
@@ -92,7 +100,7 @@ void connection_run(struct server *server, struct connection *connection)
         if (turn_is_over(server, session, steps, until))
             break;
     }
-    if (session_is_waiting(session))
+    if (must_wait(connection))
         input_look_ahead(&connection->input, session);
     input_trim(&connection->input);
 }
@@ -124,7 +132,7 @@ static void wait_for_server(struct server *server, struct connection *connection
 
 static void wait_for_more(struct server *server, struct connection *connection)
 {
-    if (session_is_waiting(&connection->session)) {
+    if (must_wait(connection)) {
         wait_for_server(server, connection);
     } else {
         connection_enqueue(server, connection, QUEUE_IDLE);

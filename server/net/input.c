@@ -59,37 +59,32 @@ void input_look_ahead(struct input *input, struct session *session)
     }
 }
 
+static inline void run_frame(struct input *input, struct session *session, struct frame frame)
+{
+    if (frame.kind == FRAME_LINE)
+        commands_run(session, frame.text);
+    else if (frame.kind == FRAME_TELNET)
+        buffer_append(&session->reply.out, frame.text.start, frame.text.length);
+    else if (frame.kind == FRAME_HANG_UP)
+        hang_up(input, session);
+    else if (frame.kind != FRAME_NONE)
+        commands_refuse_dropped_line(session, frame.kind);
+}
+
 void input_step(struct input *input, struct session *session)
 {
     struct backlog *backlog = input->backlog;
+    input->framer.wants_empty_lines = session->reply.play;
     struct frame frame = framer_next(&input->framer, backlog->line, &backlog->unread);
     session->reply.wants_crlf = input->framer.wants_crlf;
-    switch (frame.kind) {
-    case FRAME_LINE:
-        commands_run(session, frame.text);
-        break;
-    case FRAME_TOO_LONG:
-        commands_refuse_long_line(session);
-        break;
-    case FRAME_UNENDED:
-        commands_refuse_subnegotiation(session);
-        break;
-    case FRAME_TELNET:
-        buffer_append(&session->reply.out, frame.text.start, frame.text.length);
-        break;
-    case FRAME_HANG_UP:
-        hang_up(input, session);
-        break;
-    case FRAME_NONE:
-        break;
-    }
+    run_frame(input, session, frame);
 }
 
 bool input_finish(struct input *input, struct session *session)
 {
     if (input->framer.length == 0)
         return false;
-    commands_run(session, framer_finish(&input->framer, input->backlog->line).text);
+    run_frame(input, session, framer_finish(&input->framer, input->backlog->line));
     return true;
 }
 

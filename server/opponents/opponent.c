@@ -10,6 +10,30 @@ struct opponent *opponent_new(const struct name *name, const struct config *conf
     return opponent;
 }
 
+struct complaint {
+    const char *opponent;
+    struct refusal *why;
+};
+
+static void complain(void *context, const struct config_note *note)
+{
+    const struct complaint *complaint = context;
+    refusal_set(complaint->why, ERR_BAD_CONFIG, "%s:%d:%d: %s", complaint->opponent, note->line,
+                note->column, note->sentence);
+}
+
+struct opponent *opponent_parse(const struct name *name, struct text text, struct refusal *why)
+{
+    struct config config;
+    struct complaint complaint = {name->text, why};
+    if (!config_parse(text, &config, &(struct config_listener){complain, &complaint, false}))
+        return NULL;
+    struct opponent *opponent = opponent_new(name, &config);
+    if (!opponent)
+        refusal_set(why, ERR_BUSY, SHORT_OF_MEMORY);
+    return opponent;
+}
+
 struct opponent *opponent_share(struct opponent *opponent)
 {
     opponent->users++;

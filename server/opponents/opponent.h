@@ -5,6 +5,7 @@
 #include "protocol/rules/board.h"
 #include "protocol/strategy/strategy.h"
 #include "protocol/wire/config.h"
+#include "protocol/wire/refusal.h"
 
 enum opponent_kind { OPPONENT_SCRIPT, OPPONENT_STRATEGY, OPPONENT_PRACTICE, OPPONENT_PLAYER };
 
@@ -19,6 +20,9 @@ struct opponent {
 
 /* A scripted one, with one user. NULL if memory is short. */
 struct opponent *opponent_new(const struct name *name, const struct config *config);
+
+/* Likewise from the text of a config file. NULL is a refusal, with the first fault. */
+struct opponent *opponent_parse(const struct name *name, struct text text, struct refusal *why);
 
 /* The opponents that need no file, by number from 0; NULL after the last. They are never freed. */
 struct opponent *opponent_built_in(int number);

@@ -16,18 +16,6 @@ static bool is_reserved(const struct name *name)
            strcmp(name->text, "config") == 0 || strcmp(name->text, "player") == 0;
 }
 
-struct complaint {
-    const char *opponent;
-    struct refusal *why;
-};
-
-static void complain(void *context, const struct config_note *note)
-{
-    const struct complaint *complaint = context;
-    refusal_set(complaint->why, ERR_BAD_CONFIG, "%s:%d:%d: %s", complaint->opponent, note->line,
-                note->column, note->sentence);
-}
-
 void opponents_open(struct opponents *opponents, const char *config_path, const char *folder)
 {
     opponents->config_path = config_path;
@@ -118,13 +106,9 @@ static bool is_last(const struct opponents *opponents, const struct name *name, 
 static bool parse_as_last(struct opponents *opponents, const struct name *name, struct text text,
                           struct refusal *why)
 {
-    struct config config;
-    struct complaint complaint = {name->text, why};
-    if (!config_parse(text, &config, &(struct config_listener){complain, &complaint, false}))
-        return false;
-    struct opponent *opponent = opponent_new(name, &config);
+    struct opponent *opponent = opponent_parse(name, text, why);
     if (!opponent)
-        return REFUSE(why, ERR_BUSY, SHORT_OF_MEMORY);
+        return false;
     opponent_release(opponents->last.opponent);
     opponents->last.opponent = opponent;
     opponents->last.text.length = text.length;

@@ -59,8 +59,9 @@ static void fill_battleship(struct row *row, const struct game *game, struct col
         set_text(row, of_seat(side, FLEET), column_text(&fleets[side]));
     }
     set_text(row, OPPONENT, text_of(game->opponent->name.text));
-    if (game->opponent->kind == OPPONENT_SCRIPT) /* a finished game needs no more of it */
-        set_blob(row, SCRIPT, script->squares, battleship_is_over(battleship) ? 0 : script->count);
+    if (game->opponent->kind == OPPONENT_SCRIPT) /* a rematch may need it; the archive does not */
+        set_blob(row, SCRIPT, script->squares,
+                 game->seats[FIRST_SIDE].forgotten ? 0 : script->count);
     if (game->match)
         set_text(row, ROOM, text_of(game->match->room.text));
     fill_ending(row, battleship->called_off, battleship->at_fault);

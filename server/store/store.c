@@ -64,6 +64,9 @@ static bool has_log(const struct store *store)
 
 static bool open_database(struct store *store, const char *name)
 {
+    /* Both spare each call a lock. They take effect only before SQLite's first use. */
+    sqlite3_config(SQLITE_CONFIG_SINGLETHREAD);
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
     if (sqlite3_open_v2(name, &store->database,
                         SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI,
                         NULL) != SQLITE_OK)

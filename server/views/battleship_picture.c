@@ -14,18 +14,24 @@ struct half_line {
     char text[40];
 };
 
-static struct half_line board_row(const struct grid *grid, struct shot last, int row)
+/* With the codes of its colours. */
+struct board_row {
+    char text[256];
+};
+
+static struct board_row board_row(const struct reply *reply, const struct grid *grid,
+                                  struct shot last, int row)
 {
-    struct half_line line = {{(char)('A' + row), ' '}};
+    struct board_row line = {{(char)('A' + row), ' '}};
     char *end = line.text + 2;
     for (int square = row * BOARD_SIDE; square < (row + 1) * BOARD_SIDE; square++) {
         bool latest = last.result != SHOT_NONE && last.square == square;
+        end = put(end, reply_style(reply, grid_style(grid->marks[square])));
         *end++ = latest ? '[' : ' ';
         *end++ = grid->marks[square];
         *end++ = latest ? ']' : ' ';
     }
-    if (end[-1] == ' ')
-        end[-1] = '\0';
+    put(end, reply_style(reply, STYLE_PLAIN));
     return line;
 }
 
@@ -74,9 +80,11 @@ static void draw_boards(const struct view *view, enum ships_are enemy)
     struct grid target = grid_of(target_board(view), enemy);
     reply_say(reply, SIDE_BY_SIDE, "   Your fleet", "   Enemy waters");
     reply_say(reply, SIDE_BY_SIDE, COLUMN_NUMBERS, COLUMN_NUMBERS);
-    for (int row = 0; row < BOARD_SIDE; row++)
-        reply_say(reply, SIDE_BY_SIDE, board_row(&own, own_board(view)->last, row).text,
-                  board_row(&target, target_board(view)->last, row).text);
+    for (int row = 0; row < BOARD_SIDE; row++) {
+        struct board_row right = board_row(reply, &target, target_board(view)->last, row);
+        reply_say(reply, "  %s      %.*s", board_row(reply, &own, own_board(view)->last, row).text,
+                  (int)text_trim(text_of(right.text)).length, right.text);
+    }
     reply_say(reply, SIDE_BY_SIDE,
               rules_of(view)->practice ? "(none, in practice)" : afloat_line(own_board(view)).text,
               afloat_line(target_board(view)).text);
@@ -87,11 +95,12 @@ static void tell_our_shot(struct reply *reply, struct shot shot)
 {
     struct cell_name cell = square_name(shot.square);
     if (shot.result == SHOT_SUNK)
-        reply_say(reply, "You fired at %s: a hit. You sank the %s!", cell.text,
-                  ship_name(shot.ship));
+        reply_say_in(reply, STYLE_GOOD, "You fired at %s: a hit. You sank the %s!", cell.text,
+                     ship_name(shot.ship));
     else
-        reply_say(reply, "You fired at %s: %s", cell.text,
-                  shot.result == SHOT_HIT ? "a hit!" : "a miss.");
+        reply_say_in(reply, shot.result == SHOT_HIT ? STYLE_GOOD : STYLE_PLAIN,
+                     "You fired at %s: %s", cell.text,
+                     shot.result == SHOT_HIT ? "a hit!" : "a miss.");
 }
 
 /* To begin a sentence with. */
@@ -114,26 +123,41 @@ static void tell_their_shot(const struct view *view)
     if (shot.result == SHOT_NONE)
         reply_say(reply, "%s has no shots left.", enemy.text);
     else if (shot.result != SHOT_MISS)
-        reply_say(reply, "%s fired at %s and %s your %s!", enemy.text, cell.text,
-                  shot.result == SHOT_SUNK ? "sank" : "hit", ship_name(ship));
+        reply_say_in(reply, STYLE_BAD, "%s fired at %s and %s your %s!", enemy.text, cell.text,
+                     shot.result == SHOT_SUNK ? "sank" : "hit", ship_name(ship));
     else if (ship != NO_SHIP)
         reply_say(reply, "%s fired at %s again, and wasted its turn.", enemy.text, cell.text);
     else
         reply_say(reply, "%s fired at %s and missed.", enemy.text, cell.text);
 }
 
-/* Suggests a command that will work, so that a newcomer can copy it. */
-static void ask_for_ship(const struct view *view)
+int battleship_next_ship(const struct view *view)
 {
-    struct reply *reply = view->reply;
-    int ship = 0;
-    while (!(battleship_unplaced(rules_of(view), view->seat->side) & ship_bit(ship)))
-        ship++;
+    return __builtin_ctz(battleship_unplaced(rules_of(view), view->seat->side));
+}
+
+struct position battleship_free_position(const struct view *view, int ship)
+{
     int number = 0;
     while (fleet_obstacle(&own_board(view)->fleet, ship, position_numbered(ship, number)) !=
            NO_SHIP)
         number++;
-    struct position position = position_numbered(ship, number);
+    return position_numbered(ship, number);
+}
+
+int battleship_fresh_square(const struct view *view)
+{
+    int square = square_at((struct location){4, 4});
+    while (squares_has(target_board(view)->fired, square))
+        square = (square + 37) % BOARD_SQUARES; /* coprime, so it reaches every square */
+    return square;
+}
+
+static void ask_for_ship(const struct view *view)
+{
+    struct reply *reply = view->reply;
+    int ship = battleship_next_ship(view);
+    struct position position = battleship_free_position(view, ship);
     reply_say(reply, "Place your %s (%d cells), such as PLACE %s %s %s", ship_name(ship),
               ship_length(ship), ship_keyword(ship), square_name(position.bow).text,
               position.step == ACROSS ? "right" : "down");
@@ -143,9 +167,7 @@ static void ask_for_ship(const struct view *view)
 static void ask_for_shot(const struct view *view)
 {
     struct reply *reply = view->reply;
-    int square = square_at((struct location){4, 4});
-    while (squares_has(target_board(view)->fired, square))
-        square = (square + 37) % BOARD_SQUARES; /* coprime, so it reaches every square */
+    int square = battleship_fresh_square(view);
     if (battleship_may_place(rules_of(view), view->seat->side))
         reply_say(reply, "Your fleet is ready. Until your first shot, PLACE can still move it.");
     reply_say(reply, "Your shot: type FIRE and a cell, such as FIRE %s.", square_name(square).text);
@@ -162,15 +184,15 @@ static void tell_the_end(const struct view *view)
         reply_say(reply, "A draw: %s.",
                   rules->called_off ? "you both ran out of time" : "both fleets sank in one round");
     else if (state == STATE_WON && rules->called_off)
-        reply_say(reply, "%s %s. You won!", enemy.text, lapse);
+        reply_say_in(reply, STYLE_GOOD, "%s %s. You won!", enemy.text, lapse);
     else if (state == STATE_WON)
-        reply_say(reply, "You won in %d shots!", target_board(view)->shot_count);
+        reply_say_in(reply, STYLE_GOOD, "You won in %d shots!", target_board(view)->shot_count);
     else if (rules->called_off)
-        reply_say(reply, "You %s. %s won.", lapse, enemy.text);
+        reply_say_in(reply, STYLE_BAD, "You %s. %s won.", lapse, enemy.text);
     else
-        reply_say(reply, "%s won.", enemy.text);
-    reply_say(reply,
-              "Type REVEAL to see the enemy's ships, NEW battleship to play again, or QUIT.");
+        reply_say_in(reply, STYLE_BAD, "%s won.", enemy.text);
+    if (!reply->play)
+        reply_say(reply, "Type REVEAL to see the enemy's ships, AGAIN for a rematch, or QUIT.");
 }
 
 static void prompt(const struct view *view)
@@ -181,6 +203,8 @@ static void prompt(const struct view *view)
         tell_the_end(view);
         return;
     }
+    if (view->reply->play)
+        return; /* its prompt comes last */
     if (pending != NO_SQUARE) {
         reply_say(view->reply,
                   "Your shot at %s waits for the enemy's. Type FIRE %s to wait with it.",
@@ -209,7 +233,7 @@ void battleship_welcome(const struct view *view)
 void battleship_draw(const struct view *view)
 {
     const struct battleship *rules = rules_of(view);
-    draw_boards(view, SHIPS_HIDDEN);
+    draw_boards(view, view->reply->play && battleship_is_over(rules) ? SHIPS_SHOWN : SHIPS_HIDDEN);
     if (target_board(view)->shot_count > 0 && !rules->called_off) {
         tell_our_shot(view->reply, target_board(view)->last);
         if (is_match(view) || (seat_state(view->seat) != STATE_WON && !rules->practice))
@@ -221,10 +245,10 @@ void battleship_draw(const struct view *view)
 void battleship_draw_revealed(const struct view *view)
 {
     draw_boards(view, SHIPS_SHOWN);
-    if (battleship_is_over(rules_of(view)))
-        reply_say(view->reply, "Type NEW battleship to play again.");
-    else
+    if (!battleship_is_over(rules_of(view)))
         prompt(view);
+    else if (!view->reply->play)
+        reply_say(view->reply, "Type AGAIN for a rematch.");
 }
 
 void battleship_tell_wait(const struct view *view)

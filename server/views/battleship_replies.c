@@ -166,6 +166,7 @@ static void write_round(const struct view *view)
     const struct battleship *game = rules_of(view);
     int side = view->seat->side;
     const struct shot *ours = game->called_off ? &no_shot : &game->boards[!side].last;
+    reply_begin(view->reply);
     char *at = reply_claim(view->reply, LONGEST_ROUND);
     if (!at)
         return;
@@ -181,6 +182,7 @@ static void write_round(const struct view *view)
 static void write_past_round(struct reply *reply, const struct battleship *game, int side)
 {
     const struct shot *ours = &game->boards[!side].last;
+    reply_begin(reply);
     char *at = reply_claim(reply, LONGEST_ROUND);
     if (!at)
         return;

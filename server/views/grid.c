@@ -21,3 +21,10 @@ struct grid grid_of(const struct board *board, enum ships_are ships)
     }
     return grid;
 }
+
+enum style grid_style(char mark)
+{
+    if (mark == '.' || mark == 'o')
+        return mark == '.' ? STYLE_WATER : STYLE_MISS;
+    return mark == ascii_upper(mark) ? STYLE_SHIP : STYLE_HIT;
+}

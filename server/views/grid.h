@@ -3,6 +3,7 @@
 #define SERVER_VIEWS_GRID_H
 
 #include "protocol/rules/board.h"
+#include "protocol/wire/reply.h"
 
 /* '.' is untouched and 'o' a miss. A hit is 'x', or with ships shown, the ship's letter in
  * lower case; an intact part of a shown ship is its capital. */
@@ -13,5 +14,7 @@ struct grid {
 enum ships_are { SHIPS_HIDDEN, SHIPS_SHOWN };
 
 struct grid grid_of(const struct board *board, enum ships_are ships);
+
+enum style grid_style(char mark);
 
 #endif

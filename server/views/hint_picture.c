@@ -4,35 +4,47 @@
 #include "protocol/wire/placing.h"
 #include "server/views/grid.h"
 
-#include <stdio.h>
+struct map {
+    struct grid grid;
+    int percents[BOARD_SQUARES];
+    int highest;
+    int choice;
+};
 
-static int percent_at(const struct odds *odds, int square)
+static struct map map_of(const struct board *target, const struct odds *odds, int choice)
 {
-    return ((odds->wounded[square] + odds->unfound[square]) * 100 + CERTAIN / 2) / CERTAIN;
+    struct map map = {.grid = grid_of(target, SHIPS_HIDDEN), .highest = 1, .choice = choice};
+    for (int square = 0; square < BOARD_SQUARES; square++) {
+        int percent =
+            ((odds->wounded[square] + odds->unfound[square]) * 100 + CERTAIN / 2) / CERTAIN;
+        map.percents[square] = percent < 0 ? 0 : percent > 100 ? 100 : percent;
+        if (map.percents[square] > map.highest)
+            map.highest = map.percents[square];
+    }
+    return map;
 }
 
-static void draw_row(struct reply *reply, const struct odds *odds, const struct grid *grid, int row,
-                     int choice)
+static enum style style_at(const struct map *map, int square)
 {
-    static const char shades[] = " .:+*#@";
-    int hottest = 1;
-    for (int square = 0; square < BOARD_SQUARES; square++)
-        hottest = percent_at(odds, square) > hottest ? percent_at(odds, square) : hottest;
-    char numbers[5 * BOARD_SIDE + 1];
-    char shading[2 * BOARD_SIDE + 1] = "";
-    for (size_t column = 0; column < BOARD_SIDE; column++) {
-        int square = row * BOARD_SIDE + (int)column;
-        int percent = percent_at(odds, square);
-        if (grid->marks[square] != '.')
-            snprintf(&numbers[5 * column], 6, "   %c ", grid->marks[square]);
+    if (map->grid.marks[square] != '.')
+        return grid_style(map->grid.marks[square]);
+    int tenths = 10 * map->percents[square] / map->highest;
+    return tenths >= 9 ? STYLE_LIKELY : tenths >= 6 ? STYLE_POSSIBLE : STYLE_WATER;
+}
+
+static void draw_row(struct reply *reply, const struct map *map, int row)
+{
+    struct buffer line = {0};
+    for (int square = row * BOARD_SIDE; square < (row + 1) * BOARD_SIDE; square++) {
+        buffer_add(&line, reply_style(reply, style_at(map, square)));
+        if (map->grid.marks[square] != '.')
+            buffer_printf(&line, "   %c ", map->grid.marks[square]);
         else
-            snprintf(&numbers[5 * column], 6, square == choice ? "[%3d]" : " %3d ",
-                     percent < 0     ? 0
-                     : percent > 100 ? 100
-                                     : percent);
-        memset(&shading[2 * column], shades[(percent * 6 + hottest - 1) / hottest], 2);
+            buffer_printf(&line, square == map->choice ? "[%3d]" : " %3d ", map->percents[square]);
     }
-    reply_say(reply, "  %c%s |%s|", 'A' + row, numbers, shading);
+    reply_say(reply, "  %c%.*s%s", 'A' + row, (int)line.length, buffer_text(&line).start,
+              reply_style(reply, STYLE_PLAIN));
+    buffer_free(&line);
 }
 
 void hint_draw(struct reply *reply, const struct board *target, const struct strategy *strategy,
@@ -41,15 +53,15 @@ void hint_draw(struct reply *reply, const struct board *target, const struct str
     struct knowledge knowledge = knowledge_of(target);
     struct odds odds;
     odds_work_out(&knowledge, &odds);
-    struct grid grid = grid_of(target, SHIPS_HIDDEN);
-    reply_say(reply, "The chance of a ship in each cell, in percent, and as a heat map:");
+    struct map map = map_of(target, &odds, choice);
+    reply_say(reply, "The chance of a ship in each cell, in percent:");
     reply_say(reply, "      1    2    3    4    5    6    7    8    9   10");
     for (int row = 0; row < BOARD_SIDE; row++)
-        draw_row(reply, &odds, &grid, row, choice);
-    reply_say(reply, "  o miss   x hit   [ ] the hint                 cold  . : + * # @  hot");
+        draw_row(reply, &map, row);
+    reply_say(reply, "  o miss   x hit   [ ] the hint");
     reply_say(reply, odds.chasing
                          ? "A ship that you hit may be afloat: look along the line of the hits."
                          : "Ships are likeliest where they have the most ways to fit.");
-    reply_say(reply, "To take %s's advice, type FIRE %s.", strategy->name,
+    reply_say(reply, "To take %s's advice, type %s%s.", strategy->name, reply->play ? "" : "FIRE ",
               square_name(choice).text);
 }

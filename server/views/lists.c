@@ -30,10 +30,22 @@ static void write_score(void *context, const struct score *score)
     reply_end(listing->reply);
 }
 
+static void draw_result(struct reply *reply, const struct result *result)
+{
+    const char *first = result->first[0] != '\0' ? result->first : "someone";
+    const char *second = result->second[0] != '\0' ? result->second : "someone";
+    bool first_won = strcmp(result->winner, "second") != 0;
+    reply_say(reply, "  %.10s  %s: %s %s %s in %" PRIu64 " rounds (%s)", result->time, result->room,
+              first_won ? first : second, result->winner[0] != '\0' ? "beat" : "drew with",
+              first_won ? second : first, result->shots, result->reason);
+}
+
 static void write_result(void *context, const struct result *result)
 {
     struct listing *listing = context;
     listing->count++;
+    if (listing->reply->play)
+        draw_result(listing->reply, result);
     reply_row(listing->reply);
     reply_text(listing->reply, "room", result->room);
     reply_text(listing->reply, "first", result->first);
@@ -75,5 +87,8 @@ bool reply_scores(struct reply *reply, struct store *store, enum game_kind kind,
 bool reply_results(struct reply *reply, struct store *store, const char *room, int limit)
 {
     struct listing rows = {reply, reply->out.length, 0};
-    return end_list(&rows, "results", store_list_results(store, room, limit, write_result, &rows));
+    bool listed = store_list_results(store, room, limit, write_result, &rows);
+    if (reply->play && rows.count == 0)
+        reply_say(reply, "No game between two players has ended yet.");
+    return end_list(&rows, "results", listed);
 }

@@ -45,6 +45,8 @@ void reply_new(const struct view *view)
 
 void reply_status(const struct view *view, const char *word)
 {
+    if (view->reply->play)
+        reply_say(view->reply, "This game's id, for RESUME: %s", view->seat->id.text);
     begin_overview(view, word);
     kind_of(view)->write_status(view);
     reply_end(view->reply);
@@ -63,8 +65,12 @@ void reply_round(const struct view *view, int rank)
 
 void reply_resigned(const struct view *view)
 {
-    reply_say(view->reply, "You resigned. Type REVEAL to see what was hidden, or NEW %s.",
-              kind_name(view));
+    if (!view->reply->play)
+        reply_say(view->reply, "You resigned. Type REVEAL to see what was hidden, or AGAIN.");
+    else if (record_of(view->seat)->kind == KIND_ROBOTS)
+        kind_of(view)->reveal(view);
+    else
+        kind_of(view)->draw(view);
     reply_ok(view->reply, "resigned");
     write_state(view);
     reply_end(view->reply);

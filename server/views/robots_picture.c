@@ -1,29 +1,67 @@
 #include "server/views/robots_picture.h"
 
 #include "protocol/wire/placing.h"
+#include "server/views/grid.h"
 
 #include <inttypes.h>
 
-static char mark_at(const struct robot_world *world, int row, int column)
+struct field {
+    char marks[FIELD_SIDE][FIELD_SIDE];
+    int last; /* the square of the latest shot, or -1 */
+};
+
+/* A square that was fired at is empty until the next jump, which may end there. */
+static struct field field_of(const struct record *record)
 {
-    for (int i = 0; world && i < ROBOT_COUNT; i++) {
-        const struct robot *robot = &world->robots[i];
-        if (!robot->terminated && robot->location.row == row && robot->location.column == column)
-            return robot->protected ? 'R' : 'r';
+    struct field field = {.last = -1};
+    memset(field.marks, '.', sizeof field.marks);
+    bool is_stale = false;
+    for (int i = record->move_count - 1; i >= 0; i--) {
+        struct location at = move_location(record->moves[i]);
+        char *mark = &field.marks[at.row][at.column];
+        if (*mark == '.')
+            *mark = is_stale ? '?' : move_outcome(record->moves[i]) == ROBOT_MISS ? 'o' : 'x';
+        if (field.last < 0)
+            field.last = at.row * FIELD_SIDE + at.column;
+        is_stale |= move_outcome(record->moves[i]) == ROBOT_JUMPED;
     }
-    return '.';
+    return field;
 }
 
-/* Shows no earlier shots, which would mislead: robots jump onto squares that were tried. */
-static void draw_field(struct reply *reply, const struct robot_world *revealed)
+static enum style style_of(char mark)
 {
-    reply_say(reply, "            1  2  3  4  5");
-    for (int row = 0; row < FIELD_SIDE; row++) {
-        char marks[] = "  .  .  .  .  .";
-        for (int column = 0; column < FIELD_SIDE; column++)
-            marks[3 * column + 2] = mark_at(revealed, row, column);
-        reply_say(reply, "    %c or %d%s", 'A' + row, row + 1, marks);
+    return mark == '?' ? STYLE_POSSIBLE : mark == 'r' ? STYLE_SHIP : grid_style(mark);
+}
+
+static void draw_row(struct reply *reply, const struct field *field, int row)
+{
+    char text[128] = "";
+    char *end = text;
+    for (int column = 0; column < FIELD_SIDE; column++) {
+        bool latest = row * FIELD_SIDE + column == field->last;
+        end = put(end, reply_style(reply, style_of(field->marks[row][column])));
+        *end++ = latest ? '[' : ' ';
+        *end++ = field->marks[row][column];
+        *end++ = latest ? ']' : ' ';
     }
+    end = put(end, reply_style(reply, STYLE_PLAIN));
+    reply_say(reply, "    %c or %d %.*s", 'A' + row, row + 1, (int)(end - text) - (end[-1] == ' '),
+              text);
+}
+
+static void draw_field(struct reply *reply, const struct record *record, bool reveals)
+{
+    struct field field = field_of(record);
+    for (int i = 0; reveals && i < ROBOT_COUNT; i++) {
+        const struct robot *robot = &record->robots.robots[i];
+        if (!robot->terminated)
+            field.marks[robot->location.row][robot->location.column] = robot->protected ? 'R' : 'r';
+    }
+    reply_say(reply, "            1  2  3  4  5");
+    for (int row = 0; row < FIELD_SIDE; row++)
+        draw_row(reply, &field, row);
+    if (record->move_count > 0)
+        reply_say(reply, "  o miss   x hit   ? tried, but a robot may have jumped there since");
 }
 
 static void prompt(struct reply *reply, const struct robot_world *world)
@@ -31,16 +69,18 @@ static void prompt(struct reply *reply, const struct robot_world *world)
     int active = robots_operational(world);
     switch (robots_state(world)) {
     case STATE_WON:
-        reply_say(reply, "You won! No robot is active. Your score: %" PRIu64 " shots (par is 36).",
-                  world->shots);
-        reply_say(reply, "Type NEW robots or NEW battleship to play again, or QUIT.");
+        reply_say_in(reply, STYLE_GOOD,
+                     "You won! No robot is active. Your score: %" PRIu64 " shots (par is 36).",
+                     world->shots);
+        if (!reply->play)
+            reply_say(reply, "Type AGAIN to play again, NEW battleship, or QUIT.");
         break;
     case STATE_LOST:
-        reply_say(reply, "You resigned. Type REVEAL to see the robots, or NEW robots.");
+        reply_say(reply, "You resigned. Type REVEAL to see the robots, or AGAIN.");
         break;
     default:
-        reply_say(reply, "%d robot%s still active. Type FIRE and a square, such as FIRE B3.",
-                  active, active == 1 ? " is" : "s are");
+        reply_say(reply, "%d robot%s still active.%s", active, active == 1 ? " is" : "s are",
+                  reply->play ? "" : " Type FIRE and a square, such as FIRE B3.");
     }
 }
 
@@ -53,7 +93,7 @@ void robots_welcome(const struct view *view)
 
 void robots_draw(const struct view *view)
 {
-    draw_field(view->reply, NULL);
+    draw_field(view->reply, record_of(view->seat), false);
     prompt(view->reply, &record_of(view->seat)->robots);
 }
 
@@ -68,9 +108,10 @@ void robots_draw_round(const struct view *view)
     struct reply *reply = view->reply;
     const struct record *record = record_of(view->seat);
     struct location target = move_location(record->moves[record->move_count - 1]);
-    draw_field(reply, NULL);
-    reply_say(reply, "Shot %" PRIu64 " at %s: %s", record->robots.shots, location_name(target).text,
-              sentences[record->robots.last]);
+    draw_field(reply, record, false);
+    reply_say_in(reply, record->robots.last == ROBOT_MISS ? STYLE_PLAIN : STYLE_GOOD,
+                 "Shot %" PRIu64 " at %s: %s", record->robots.shots, location_name(target).text,
+                 sentences[record->robots.last]);
     prompt(reply, &record->robots);
 }
 
@@ -78,12 +119,12 @@ void robots_draw_revealed(const struct view *view)
 {
     struct reply *reply = view->reply;
     const struct record *record = record_of(view->seat);
-    draw_field(reply, &record->robots);
+    draw_field(reply, record, true);
     reply_say(reply, "R is a protected robot, and r an unprotected one.");
     if (robots_state(&record->robots) == STATE_PLAYING)
         prompt(reply, &record->robots);
-    else
-        reply_say(reply, "Type NEW robots to play again.");
+    else if (!reply->play)
+        reply_say(reply, "Type AGAIN to play again.");
 }
 
 void robots_draw_history(const struct view *view)

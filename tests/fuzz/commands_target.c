@@ -9,6 +9,7 @@
 struct client {
     struct session session;
     int unanswered;
+    bool has_played;
 };
 
 static void check_keys(struct text keys)
@@ -26,6 +27,10 @@ static void check_keys(struct text keys)
 static void check_replies(struct client *client)
 {
     struct buffer *out = &client->session.reply.out;
+    if (client->has_played) { /* which promises nothing to programs */
+        buffer_free(out);
+        return;
+    }
     for (struct text rest = buffer_text(out); rest.length > 0;) {
         struct text line = text_take_line(&rest);
         for (size_t i = 0; i < line.length; i++)
@@ -44,17 +49,20 @@ static void restart(struct client *client, struct referee *referee)
 {
     session_start(&client->session, referee);
     client->unanswered = 0;
+    client->has_played = false;
 }
 
 static void run(struct client *client, struct text line)
 {
     check_replies(client);
-    if (session_is_waiting(&client->session)) { /* a line cannot be run now, so the client leaves */
+    /* If a line cannot be run now, the client leaves. */
+    if (session_is_waiting(&client->session) && !client->session.reply.play) {
         session_end(&client->session);
         restart(client, client->session.referee);
     }
     client->unanswered += text_without_comment(line).length > 0;
     commands_run(&client->session, line);
+    client->has_played |= client->session.reply.play;
     check_replies(client);
     if (client->session.ended)
         restart(client, client->session.referee);

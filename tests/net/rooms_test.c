@@ -155,6 +155,29 @@ TEST(are_you_there_is_answered_once_while_a_command_waits)
     stop_daemon();
 }
 
+static void await_words(struct link *link, const char *words)
+{
+    while (!memmem(buffer_text(&link->in.buffer).start, link->in.buffer.length, words,
+                   strlen(words))) {
+        REQUIRE(poll(&(struct pollfd){link->socket, POLLIN, 0}, 1, PATIENCE_MILLISECONDS) == 1);
+        REQUIRE(line_reader_fill(&link->in, link->socket));
+    }
+}
+
+TEST(in_play_mode_lines_act_at_once_while_a_command_waits)
+{
+    start_daemon(NULL);
+    struct link ann = connect_raw();
+    send_literal(&ann, "PLAY\r\nNEW battleship room=r\r\nSTATUS\r\n");
+    await_words(&ann, "Nobody has come");
+    send_literal(&ann, "\r\nQUIT\r\n");
+    assert_contains(read_to_end(&ann), "Goodbye");
+    struct link bob = connect_script();
+    assert_starts(request(&bob, "NEW battleship room=r wait=0"), "ERR no-show");
+    link_close(&bob);
+    stop_daemon();
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -165,6 +188,7 @@ int main(void)
         cmocka_unit_test(a_shutdown_answers_those_who_wait),
         cmocka_unit_test(one_who_leaves_behind_more_commands_than_are_read_gives_its_place_back),
         cmocka_unit_test(are_you_there_is_answered_once_while_a_command_waits),
+        cmocka_unit_test(in_play_mode_lines_act_at_once_while_a_command_waits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

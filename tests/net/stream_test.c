@@ -180,6 +180,22 @@ TEST(a_goodbye_gives_the_id_if_resume_will_work)
     stop_daemon();
 }
 
+TEST(utf16_is_refused_with_its_cure_and_a_no_break_space_is_not)
+{
+    start_daemon(NULL);
+    struct link windows = connect_raw();
+    send_literal(&windows, "\xFF\xFEI\0N\0F\0O\0\r\0\n\0Q\0U\0I\0T\0");
+    shutdown(windows.socket, SHUT_WR);
+    const char *replies = after_greeting(read_to_end(&windows));
+    assert_starts(replies, "ERR syntax the input is UTF-16");
+    assert_contains(strchr(replies, '\n'), "save it as UTF-8");
+    assert_lacks(replies, "OK");
+    struct link pasted = connect_script();
+    assert_starts(request(&pasted, "NEW\xC2\xA0robots\xC2\xA0"), "OK new");
+    link_close(&pasted);
+    stop_daemon();
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -195,6 +211,7 @@ int main(void)
         cmocka_unit_test(one_who_quits_and_never_reads_is_dropped),
         cmocka_unit_test(a_subnegotiation_with_no_end_gets_an_error),
         cmocka_unit_test(a_goodbye_gives_the_id_if_resume_will_work),
+        cmocka_unit_test(utf16_is_refused_with_its_cure_and_a_no_break_space_is_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -84,6 +84,30 @@ test_two_people_at_telnet_always_know_what_they_wait_for() {
     see 'Ann resigned. You won!'
 }
 
+test_play_mode_at_nc_and_telnet() {
+    start_server
+    for client in nc telnet; do
+        open_screen "$client" "$client 127.0.0.1 $GRIDFIRE_PORT"
+        see 'Type PLAY'
+        type_line play
+        see 'Choose a game, 1 to 7>'
+        type_line 3
+        see 'Your carrier, 5 long'
+        type_line 'a1 down'
+        see 'Your battleship, 4 long'
+        type_line random
+        see 'Your shot (such as E5'
+        type_line e5
+        see 'You fired at E5'
+        assert_contains "$(printf '\033')[44m" "$(terminal capture-pane -e -p -t "$client")"
+        assert_lacks OK "$(screen_text)"
+        press Up Enter
+        see 'arrow'
+        type_line q
+        see 'Goodbye'
+    done
+}
+
 test_ctrl_c_and_ctrl_d_leave_telnet() {
     start_server
     for key in C-c C-d; do

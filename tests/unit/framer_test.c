@@ -6,7 +6,8 @@ static bool wanted_crlf;
 
 static void describe(struct buffer *out, struct frame frame)
 {
-    static const char *const marks[] = {"", "[", "<too long>", "<send ", "<hang up>", "<unended>"};
+    static const char *const marks[] = {"",          "[",         "<too long>", "<send ",
+                                        "<hang up>", "<unended>", "<utf-16 "};
     buffer_add(out, marks[frame.kind]);
     for (size_t i = 0; i < frame.text.length; i++) {
         unsigned char byte = (unsigned char)frame.text.start[i];
@@ -124,6 +125,19 @@ TEST(a_subnegotiation_with_no_end_costs_one_line)
     expect_frames(text_of(format("%2000s\xFF\xFA\x18\nz\n", "x")), "<too long>[z]");
 }
 
+TEST(a_no_break_space_is_a_space)
+{
+    EXPECT("x\xC2\xA0y\xE2\x80\xAFz\xA0\n", "[x y z ]");
+    EXPECT("\xC3\xA0\n", "[%C3%A0]");
+}
+
+TEST(each_line_of_utf16_is_marked_but_telnets_dont_is_not)
+{
+    EXPECT("\xFF\xFEx\0y\0\r\0\n\0z\0", "<utf-16 y<utf-16 z");
+    EXPECT("\xFE\xFF\0x\0\n", "<utf-16 %FEx");
+    EXPECT("\xFF\xFE\x01x\n", "[x]");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -138,6 +152,8 @@ int main(void)
         cmocka_unit_test(a_cr_or_a_telnet_command_asks_for_crlf),
         cmocka_unit_test(are_you_there_is_answered_in_mid_line),
         cmocka_unit_test(a_subnegotiation_with_no_end_costs_one_line),
+        cmocka_unit_test(a_no_break_space_is_a_space),
+        cmocka_unit_test(each_line_of_utf16_is_marked_but_telnets_dont_is_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,14 @@
+/* CONFIG: a config file that the client sends, a line at a time. */
+#ifndef SERVER_COMMANDS_SENT_CONFIG_H
+#define SERVER_COMMANDS_SENT_CONFIG_H
+
+#include "server/commands/session.h"
+
+#define SENT_NAME "sent"
+
+handler on_config;
+
+/* The opponent of `NEW battleship config=sent`, to be released. NULL is a refusal. */
+struct opponent *sent_config_read(const struct session *session, struct refusal *why);
+
+#endif
