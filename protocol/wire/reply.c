@@ -33,12 +33,12 @@ void reply_end_for_people(struct reply *reply)
         end_line(reply);
 }
 
-/* The boards set both colours, and text only those that show on dark and on light. */
+/* All but red set both colours, so that they show on dark and on light terminals. */
 const char *reply_style(const struct reply *reply, enum style style)
 {
     static const char *const codes[] = {
         [STYLE_PLAIN] = "\x1b[0m",          [STYLE_STRONG] = "\x1b[0;1m",
-        [STYLE_GOOD] = "\x1b[0;1;32m",      [STYLE_BAD] = "\x1b[0;1;31m",
+        [STYLE_GOOD] = "\x1b[0;30;102m",    [STYLE_BAD] = "\x1b[0;1;31m",
         [STYLE_WATER] = "\x1b[0;96;44m",    [STYLE_MISS] = "\x1b[0;1;97;44m",
         [STYLE_SHIP] = "\x1b[0;30;47m",     [STYLE_HIT] = "\x1b[0;1;97;41m",
         [STYLE_POSSIBLE] = "\x1b[0;30;46m", [STYLE_LIKELY] = "\x1b[0;30;103m",

@@ -121,10 +121,12 @@ static bool spell_for_own_game(const struct seat *seat, struct text line, struct
     return out->length > 0;
 }
 
-static bool spell_shot(struct text line, struct buffer *out)
+/* Where the prompt has asked for a ship, a cell is the start of that answer. */
+static bool spell_shot(const struct session *session, struct text line, struct buffer *out)
 {
     struct cell cell;
-    if (cell_parse_alone(line, &cell))
+    if (cell_parse_alone(line, &cell) &&
+        !(session->reply.play && next_ship(session) != UNKNOWN_SHIP))
         buffer_printf(out, "FIRE %.*s", TEXT(line));
     return out->length > 0;
 }
@@ -157,7 +159,7 @@ bool phrases_parse(const struct session *session, struct text line, struct buffe
         return false;
     if (is_rematch(line))
         return parse_rematch(session, scratch, command, why);
-    bool is_phrase = spell_shot(line, scratch) || spell_new(session, line, scratch) ||
+    bool is_phrase = spell_shot(session, line, scratch) || spell_new(session, line, scratch) ||
                      spell_place(session, line, scratch) ||
                      spell_for_own_game(session->player.seat, line, scratch) ||
                      spell_synonym(line, scratch);

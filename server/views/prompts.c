@@ -31,10 +31,20 @@ static void prompt_at_battleship(const struct view *view)
                      square_name(battleship_fresh_square(view)).text, game->match ? "" : "hint, ");
 }
 
+static struct cell_name next_in_sweep(const struct record *record)
+{
+    if (record->move_count == 0)
+        return location_name((struct location){0, 0});
+    struct location last = move_location(record->moves[record->move_count - 1]);
+    int square = (last.row * FIELD_SIDE + last.column + 1) % FIELD_SQUARES;
+    return location_name((struct location){square / FIELD_SIDE, square % FIELD_SIDE});
+}
+
 void prompt_for_move(const struct view *view)
 {
     if (record_of(view->seat)->kind == KIND_BATTLESHIP)
         prompt_at_battleship(view);
     else
-        reply_prompt(view->reply, "Your shot (such as B3; or help)");
+        reply_prompt(view->reply, "Your shot (such as %s; or help)",
+                     next_in_sweep(record_of(view->seat)).text);
 }

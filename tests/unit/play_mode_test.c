@@ -44,15 +44,15 @@ TEST(copying_each_prompts_example_finishes_a_game_and_again_starts_the_next)
     open_referee((struct referee_settings){0});
     struct session *person = join_to_play();
     const char *text = type_line(person, "2");
-    for (int games = 0; games < 2; games++) {
-        assert_contains(text, "Battleship against hunter");
+    for (int games = 0; games < 3; games++) {
+        assert_contains(text, games < 2 ? "Battleship against hunter" : "Robot World.");
         for (const char *example; (example = strstr(text, "(such as "));) {
             example += strlen("(such as ");
             text = type_line(person, format("%.*s", (int)strcspn(example, ";"), example));
         }
         assert_contains(text, "Type again, menu, history or quit> ");
         assert_true(games == 0 || strstr(text, "So far you have won"));
-        text = type_line(person, "again");
+        text = type_line(person, games == 1 ? "7" : "again");
     }
     assert_contains(ask(person, "board"), "\x1b[0;96;44m");
 }
