@@ -47,10 +47,11 @@ bool refuse_as_cell(struct text rest, struct refusal *why)
                       text_quote(culprit).text);
     for (size_t i = 0; i < culprit.length; i++) {
         if ((unsigned char)culprit.start[i] > '~')
-            return REFUSE(why, ERR_SYNTAX,
-                          "'%s' has a character that is not ASCII, such as a no-break space; "
-                          "retype it, as in B3 or (B,3)",
-                          text_quote(culprit).text);
+            return REFUSE(
+                why, ERR_SYNTAX,
+                "'%s' has a character that is not ASCII, such as a curly quote or a long dash; "
+                "retype it, as in B3 or (B,3)",
+                text_quote(culprit).text);
     }
     return REFUSE(why, ERR_SYNTAX, "'%s' is not a cell; write row then column, as in B3 or (B,3)",
                   text_quote(culprit).text);

@@ -97,6 +97,10 @@ bool refuse_unknown_command(struct text line, const char *const *verbs, struct r
     if (cell_parse_alone(line, &cell))
         return REFUSE(why, ERR_UNKNOWN_COMMAND, "a cell alone is not a command; type FIRE %s",
                       text_quote(line).text);
+    struct text ahead = line;
+    if (cell_take(&ahead, &cell) && ascii_is_blank(text_peek(ahead)))
+        return REFUSE(why, ERR_UNKNOWN_COMMAND, "'%s' is more than a cell; fire at one at a time",
+                      text_quote(line).text);
     struct text word = text_take_word(&line);
     if (ship_find(word) != UNKNOWN_SHIP && cell_take(&line, &cell))
         return REFUSE(why, ERR_UNKNOWN_COMMAND, "'%s' is a ship; to place it, put PLACE before it",

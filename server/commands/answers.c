@@ -84,6 +84,16 @@ static void hear(struct listener *listener, const struct event *event)
     }
 }
 
+void answers_tell_other_player(const struct session *session, const char *news)
+{
+    const struct seat *seat = session->player.seat;
+    struct player *other = seat && game_of(seat)->match ? other_seat(seat)->holder : NULL;
+    if (!other || !session_of(other)->reply.play)
+        return;
+    reply_say_in(&session_of(other)->reply, STYLE_STRONG, "%s", news);
+    wake(session_of(other));
+}
+
 static bool has_left(struct player *player)
 {
     return session_of(player)->referee->transport.has_left(session_of(player));

@@ -7,4 +7,7 @@
 
 void answers_listen(struct referee *referee);
 
+/* If the session has been in a match whose other player is in play mode, tells that player. */
+void answers_tell_other_player(const struct session *session, const char *news);
+
 #endif

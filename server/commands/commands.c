@@ -56,7 +56,7 @@ static bool check_needs(const struct session *session, enum verb verb, struct re
                       kind_view(game->record.kind)->title, verb_help(verb)->name,
                       kind_words[game->record.kind].text);
     if (game->match && verb == VERB_HINT)
-        return REFUSE(why, ERR_WRONG_GAME, "there are no hints against another player; just FIRE");
+        return REFUSE(why, ERR_WRONG_GAME, "there are no hints against another player; just fire");
     /* A bot that only ever fires must still learn how its match ended. */
     if (game->match && verb == VERB_FIRE && game->record.battleship.called_off)
         return true;

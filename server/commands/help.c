@@ -61,7 +61,7 @@ static void help_for_play(struct reply *reply)
                "  b3 down         place the next ship from there: across, down, left or up\n"
                "  frigate b3 up   place or move that ship\n"
                "  random          place all the ships that are left\n"
-               "  hint            see where the enemy's ships are likely\n"
+               "  hint            see where ships are likely; a win is then no high score\n"
                "  board           see the game again, and its id\n"
                "  history         see the moves so far\n"
                "  resign          give the game up\n"

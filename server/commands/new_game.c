@@ -1,5 +1,6 @@
 #include "server/commands/new_game.h"
 
+#include "server/commands/answers.h"
 #include "server/commands/sent_config.h"
 #include "server/games/start.h"
 #include "server/os/log.h"
@@ -103,6 +104,9 @@ static bool enter_room(struct session *session, const struct command_options *op
         return REFUSE(why, ERR_BUSY, SHORT_OF_MEMORY);
     if (!partner)
         tell_wait(&session->reply, options);
+    if (!partner && (options->given & OPTION_REMATCH) && !session_has_running_game(session))
+        answers_tell_other_player(session,
+                                  "The other player wants a rematch. To accept, type again.");
     return true;
 }
 

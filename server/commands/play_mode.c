@@ -8,11 +8,10 @@ static const struct {
     const char *remark;
     const char *game; /* the arguments of NEW; NULL if a room has to be named */
 } menu[] = {
-    {"Battleship, easy", "against random, which fires anywhere", "battleship opponent=random"},
-    {"Battleship, medium", "against hunter, which plays as people do",
-     "battleship opponent=hunter"},
-    {"Battleship, hard", "against expert, which works out the odds", "battleship opponent=expert"},
-    {"Battleship, scripted", "against this server's own opponent", "battleship"},
+    {"Battleship, easy", "the computer fires anywhere", "battleship opponent=random"},
+    {"Battleship, medium", "it hunts as people do", "battleship opponent=hunter"},
+    {"Battleship, hard", "it works out the odds", "battleship opponent=expert"},
+    {"Battleship, scripted", "its fleet and shots are the same each time", "battleship"},
     {"Battleship, practice", "nobody fires back", "battleship opponent=practice"},
     {"Battleship, two players", "against a friend on this server", NULL},
     {"Robot World", "five hidden robots that jump when hit", "robots"},
@@ -49,14 +48,6 @@ bool play_mode_enter(struct session *session, struct refusal *why)
     return true;
 }
 
-static void spell_new(const struct session *session, const char *game, struct text room,
-                      struct buffer *out)
-{
-    buffer_printf(out, "NEW %s%.*s", game, (int)room.length, room.start);
-    if (session->extras->name.text[0] != '\0')
-        buffer_printf(out, " name=%s", session->extras->name.text);
-}
-
 static bool take_choice(struct session *session, uint64_t choice, struct buffer *command)
 {
     if (choice < 1 || choice > COUNT_OF(menu)) {
@@ -66,7 +57,7 @@ static bool take_choice(struct session *session, uint64_t choice, struct buffer 
         reply_say(&session->reply, "Agree on a word with your friend. You both type it here.");
         session->extras->question = QUESTION_ROOM;
     } else {
-        spell_new(session, menu[choice - 1].game, text_of(""), command);
+        buffer_printf(command, "NEW %s", menu[choice - 1].game);
     }
     return command->length == 0;
 }
@@ -74,7 +65,7 @@ static bool take_choice(struct session *session, uint64_t choice, struct buffer 
 static bool take_name(struct session *session, struct text name)
 {
     if (text_to_name(name, &session->extras->name))
-        reply_say(&session->reply, "Hello, %s. Games from the menu are played in your name.",
+        reply_say(&session->reply, "Hello, %s. Your next games are played in your name.",
                   session->extras->name.text);
     else
         reply_say_in(&session->reply, STYLE_BAD,
@@ -106,7 +97,7 @@ static bool take_room(struct session *session, struct text line, struct buffer *
             return false;
     }
     if (text_to_name(line, &room)) {
-        spell_new(session, "battleship room=", line, command);
+        buffer_printf(command, "NEW battleship room=%s", room.text);
         return false;
     }
     reply_say_in(&session->reply, STYLE_BAD,
@@ -173,9 +164,14 @@ static bool allows_while_waiting(struct session *session, enum verb verb)
     return false;
 }
 
-bool play_mode_allows(struct session *session, const struct command *command, struct text line)
+bool play_mode_allows(struct session *session, struct command *command, struct text line)
 {
     struct extras *extras = session->extras;
+    if (command->verb == VERB_NEW && !(command->options.given & OPTION_NAME) &&
+        extras->name.text[0] != '\0') {
+        command->options.player = extras->name;
+        command->options.given |= OPTION_NAME;
+    }
     if (session_is_waiting(session))
         return allows_while_waiting(session, command->verb);
     if (command->verb != VERB_NEW || !session_has_running_game(session) || extras->is_confirmed)

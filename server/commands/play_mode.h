@@ -11,8 +11,9 @@ bool play_mode_enter(struct session *session, struct refusal *why);
  * now point into `scratch`. */
 bool play_mode_take_line(struct session *session, struct text *line, struct buffer *scratch);
 
-/* Whether to run a command now. If not, it has asked a question, or said why not. */
-bool play_mode_allows(struct session *session, const struct command *command, struct text line);
+/* Whether to run a command now. If not, it has asked a question, or said why not. A NEW gets
+ * the player's name. */
+bool play_mode_allows(struct session *session, struct command *command, struct text line);
 
 /* Says what is wanted next. Harmless in other modes. */
 void play_mode_prompt(struct session *session);

@@ -25,7 +25,7 @@ struct session;
 
 /* What the referee needs of whoever carries the sessions' bytes. */
 struct transport {
-    /* A session has been given a reply outside its own turn. */
+    /* A session has been given a reply, or in play mode some news, outside its own turn. */
     void (*wake)(void *context, struct session *session);
     /* Whether a waiting session's client has gone without that being read yet. */
     bool (*has_left)(struct session *session);

@@ -1,6 +1,7 @@
 #include "server/commands/server_commands.h"
 
 #include "protocol/wire/version.h"
+#include "server/commands/answers.h"
 #include "server/commands/play_mode.h"
 
 struct tally {
@@ -70,9 +71,12 @@ bool on_info(struct session *session, const struct command *command, struct refu
 bool on_quit(struct session *session, const struct command *command, struct refusal *why)
 {
     (void)command, (void)why;
-    if (session_has_running_game(session))
+    if (session_has_running_game(session)) {
         reply_say(&session->reply, "To go on later, connect again and type RESUME %s",
                   session->player.seat->id.text);
+        answers_tell_other_player(session, "The other player has left. Unless they are back in "
+                                           "time, you win on the clock, if you have fired.");
+    }
     if (session->reply.play)
         reply_say(&session->reply, "Goodbye! If your nc stays open, press Ctrl-C.");
     reply_ok(&session->reply, "bye");

@@ -32,8 +32,7 @@ static void free_extras(struct session *session)
 
 void session_note_eof(struct session *session)
 {
-    if (session->player.waiter)
-        rooms_give_up(&session->referee->rooms, &session->player);
+    rooms_give_up(&session->referee->rooms, &session->player);
 }
 
 void session_end(struct session *session)

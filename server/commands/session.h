@@ -18,7 +18,7 @@ struct extras {
     enum question question;
     struct buffer asked_about; /* the line that would discard a running game */
     bool is_confirmed;         /* and is being run again */
-    struct name name;          /* for games from the menu */
+    struct name name;          /* for games that are given none */
     struct game_id counted;    /* the latest game in the tally */
     unsigned won;
     unsigned lost;

@@ -103,6 +103,8 @@ void rooms_leave(struct player *player)
 
 void rooms_give_up(struct rooms *rooms, struct player *player)
 {
+    if (!player->waiter)
+        return;
     struct name room = player->waiter->request.room;
     rooms_leave(player);
     listeners_tell(&rooms->table->listeners, &(struct event){EVENT_NO_SHOW, NULL, player, &room});

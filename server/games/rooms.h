@@ -35,7 +35,7 @@ const struct name *rooms_name(const struct player *player);
 /* Stops waiting, with no event. Harmless for a player that does not wait. */
 void rooms_leave(struct player *player);
 
-/* Stops waiting, with EVENT_NO_SHOW. */
+/* Likewise, with EVENT_NO_SHOW. */
 void rooms_give_up(struct rooms *rooms, struct player *player);
 
 micros rooms_deadline(const struct rooms *rooms);

@@ -24,7 +24,7 @@ void close_referee(void)
 static void count_wake(void *context, struct session *session)
 {
     (void)context;
-    assert_false(session_is_waiting(session));
+    assert_true(!session_is_waiting(session) || session->reply.play);
     wakes++;
 }
 

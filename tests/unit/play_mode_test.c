@@ -186,6 +186,14 @@ TEST(one_who_waits_for_a_shot_can_look_and_resign_and_the_other_is_told)
     assert_contains(type_line(ann, "resign"), "You resigned. Bob won.\nType again");
     assert_contains(on_screen(heard(bob)), "Ann resigned. You won!\nType again");
     assert_contains(type_line(bob, "results"), "den: bob beat ann in 1 rounds (resigned)");
+    type_line(bob, "again");
+    assert_contains(on_screen(heard(ann)), "wants a rematch");
+    assert_contains(type_line(ann, "again"), "Battleship against bob");
+    type_line(ann, "quit");
+    assert_contains(on_screen(heard(bob)), "The other player has left");
+    type_line(bob, "new robots");
+    type_line(bob, "yes");
+    assert_string_equal(bob->player.seat->name.text, "bob");
     close_referee();
 }
 
