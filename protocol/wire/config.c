@@ -1,5 +1,7 @@
 #include "protocol/wire/config.h"
 
+#include "protocol/wire/config_destroyer.h"
+#include "protocol/wire/config_header.h"
 #include "protocol/wire/placing.h"
 
 #include <stdarg.h>
@@ -12,6 +14,9 @@ struct parser {
     int line;
     int ship_lines[SHIP_COUNT]; /* where each was given, rightly or not; 0 if not yet */
     int last_ship_line;
+    int last_line; /* of those that say anything */
+    struct roster roster;
+    bool has_unsettled_destroyer;
     struct squares aimed_at;
     int shot_count;
     bool faulty;
@@ -54,6 +59,13 @@ static void add_shot(struct parser *parser, int square, const char *at)
         shots->squares[shots->count++] = (uint8_t)square;
 }
 
+/* A search to the end of the line for each fault would take quadratic time. */
+static struct text near_fault(struct text rest)
+{
+    enum { REACH = 128 };
+    return (struct text){rest.start, rest.length < REACH ? rest.length : REACH};
+}
+
 static void read_shots(struct parser *parser, struct text rest)
 {
     while (rest.length > 0) {
@@ -62,7 +74,7 @@ static void read_shots(struct parser *parser, struct text rest)
         struct cell cell;
         int square = 0;
         if (!cell_take(&rest, &cell)) {
-            refuse_as_cell(rest, &why);
+            refuse_as_cell(near_fault(rest), &why);
             note(parser, FAULT, at, "%s", why.sentence);
             text_take_word(&rest);
         } else if (aim_at(cell, &square, &why)) {
@@ -85,49 +97,125 @@ static const char *place_of_fault(const struct placement *placement, enum error_
     return placement->written_at[0];
 }
 
-static void read_ship(struct parser *parser, struct text line)
+/* Sentences use our names for the ships, so this ties one to the name in the file. */
+static void note_ship_fault(struct parser *parser, const struct ship_line *ship, const char *at)
 {
-    struct placement placement = {.ship = UNKNOWN_SHIP};
-    struct refusal why;
-    struct text rest = line;
-    bool well_formed = placement_parse(&rest, &placement, &why);
-    int ship = placement.ship;
-    parser->last_ship_line = parser->line;
-    if (ship != UNKNOWN_SHIP && parser->ship_lines[ship] != 0) {
-        note(parser, FAULT, line.start, "the %s (%c) is given twice; it is already on line %d",
-             ship_name(ship), SHIP_LETTERS[ship], parser->ship_lines[ship]);
-        return;
-    }
-    if (ship != UNKNOWN_SHIP)
-        parser->ship_lines[ship] = parser->line;
-    if (!well_formed && ship == UNKNOWN_SHIP)
-        note(parser, FAULT, line.start,
-             "'%s' is neither a ship nor a shot; start a comment with '#'", text_quote(line).text);
-    else if (!well_formed)
-        note(parser, FAULT, rest.start, "%s", why.sentence);
-    else if (!place_ship(&parser->config->fleet, &placement, &why))
-        note(parser, FAULT, place_of_fault(&placement, why.code), "%s", why.sentence);
+    if (ship->other_name.length == 0 || ship->placement.ship == UNKNOWN_SHIP)
+        note(parser, FAULT, at, "%s", ship->why.sentence);
+    else
+        note(parser, FAULT, at, "%s ('%s' is the %s here)", ship->why.sentence,
+             text_quote(ship->other_name).text, ship_name(ship->placement.ship));
 }
 
-static void read_line(struct parser *parser, struct text line)
+static bool claim_ship(struct parser *parser, int ship, struct refusal *why)
 {
-    parser->line++;
-    parser->line_start = line.start;
-    text_skip_byte_order_mark(&line); /* files that were joined end to end have several */
-    line = text_without_comment(line);
-    struct text ahead = line;
-    struct cell cell;
-    if (ascii_is_letter(text_peek(line)) && !cell_take(&ahead, &cell))
+    if (ship == UNKNOWN_SHIP)
+        return true;
+    if (parser->ship_lines[ship] != 0)
+        return REFUSE(why, ERR_SYNTAX, "the %s (%c) is given twice; it is already on line %d",
+                      ship_name(ship), SHIP_LETTERS[ship], parser->ship_lines[ship]);
+    parser->ship_lines[ship] = parser->line;
+    return true;
+}
+
+static bool settle_destroyer(struct parser *parser, struct ship_line *ship, const char *at)
+{
+    if (!ship->fault_at && destroyer_settle(&parser->roster, &ship->placement, &ship->why))
+        return true;
+    parser->has_unsettled_destroyer = true;
+    note_ship_fault(parser, ship, ship->fault_at ? ship->fault_at : at);
+    return false;
+}
+
+static void read_ship(struct parser *parser, struct config_line *line)
+{
+    struct quote written = text_quote(line->text);
+    struct ship_line ship;
+    ship_line_parse(line, &ship);
+    parser->last_ship_line = parser->line;
+    if (ship.is_destroyer && !settle_destroyer(parser, &ship, line->text.start))
+        return;
+    if (!claim_ship(parser, ship.placement.ship, &ship.why))
+        note_ship_fault(parser, &ship, line->text.start);
+    else if (ship.fault_at && ship.placement.ship == UNKNOWN_SHIP)
+        note(parser, FAULT, line->text.start,
+             "'%s' is neither a ship nor a shot; start a comment with '#'", written.text);
+    else if (ship.fault_at)
+        note_ship_fault(parser, &ship, ship.fault_at);
+    else if (!place_ship(&parser->config->fleet, &ship.placement, &ship.why))
+        note_ship_fault(parser, &ship, place_of_fault(&ship.placement, ship.why.code));
+}
+
+static void read_header(struct parser *parser, enum config_header header, const char *at)
+{
+    if (parser->last_ship_line != 0)
+        note(parser, FAULT, at, "a header row must come before the first ship; move or delete it");
+    else if (header == HEADER_COLUMN_FIRST)
+        note(
+            parser, FAULT, at,
+            "the header puts the column before the row; write row then column, as in Carrier,B3,H");
+}
+
+static void read_ellipsis(struct parser *parser, const char *at)
+{
+    if (parser->line == parser->last_line)
+        note(parser, WARNING, at, "the closing '...' is ignored; it adds no shots");
+    else
+        note(parser, FAULT, at,
+             "'...' is not a cell, and may only be the last line; write out what it stands for, "
+             "or delete it");
+}
+
+static void read_line(struct parser *parser, struct config_line *line)
+{
+    enum config_header header = config_header_in(line->text);
+    if (header != HEADER_NONE)
+        read_header(parser, header, line->text.start);
+    else if (config_line_is_ellipsis(line))
+        read_ellipsis(parser, line->text.start);
+    else if (ship_line_is(line))
         read_ship(parser, line);
     else
-        read_shots(parser, line);
+        read_shots(parser, line->text);
+}
+
+/* Gathers what the meaning of a line may depend on, wherever in the file that stands. */
+static void survey(struct parser *parser, struct text text, struct config_line *line)
+{
+    for (int number = 1; text.length > 0; number++) {
+        config_line_take(&text, line);
+        if (line->text.length > 0)
+            parser->last_line = number;
+        if (ship_line_is(line)) {
+            struct ship_line ship;
+            ship_line_parse(line, &ship);
+            roster_add(&parser->roster, &ship);
+        }
+    }
+}
+
+static void read_lines(struct parser *parser, struct text text, struct config_line *line)
+{
+    while (text.length > 0 && !has_heard_enough(parser)) {
+        config_line_take(&text, line);
+        parser->line++;
+        read_line(parser, line);
+    }
+}
+
+/* An unsettled destroyer has its own fault, and may be either of these. */
+static bool is_missing(const struct parser *parser, int ship)
+{
+    if (parser->has_unsettled_destroyer && (ship == FRIGATE || ship == MINESWEEPER))
+        return false;
+    return parser->ship_lines[ship] == 0;
 }
 
 /* A missing ship has no line of its own, so it is reported where it could be added. */
 static void check_fleet_is_whole(struct parser *parser)
 {
     for (int ship = 0; ship < SHIP_COUNT; ship++) {
-        if (parser->ship_lines[ship] != 0)
+        if (!is_missing(parser, ship))
             continue;
         parser->line = parser->last_ship_line + 1;
         if (parser->last_ship_line == 0) {
@@ -142,19 +230,28 @@ static void check_fleet_is_whole(struct parser *parser)
     }
 }
 
+static const char *why_unreadable(struct text text)
+{
+    if (text.length > CONFIG_TEXT_LIMIT)
+        return "the file is larger than 64 KiB";
+    if (memchr(text.start, '\0', text.length))
+        return "the file has NUL bytes, so it is UTF-16 or not text; save it as UTF-8 or ASCII";
+    return NULL;
+}
+
 bool config_parse(struct text text, struct config *config, const struct config_listener *listener)
 {
     *config = (struct config){0};
     text_skip_byte_order_mark(&text);
-    struct parser parser = {.config = config, .listener = listener, .line_start = text.start};
-    if (memchr(text.start, '\0', text.length)) {
-        parser.line = 1;
-        note(&parser, FAULT, text.start,
-             "the file has NUL bytes, so it is UTF-16 or not text; save it as UTF-8 or ASCII");
+    const char *problem = why_unreadable(text);
+    if (problem) {
+        listener->hear(listener->context, &(struct config_note){false, 1, 1, problem});
         return false;
     }
-    while (text.length > 0 && !has_heard_enough(&parser))
-        read_line(&parser, text_take_line(&text));
+    struct config_line line;
+    struct parser parser = {.config = config, .listener = listener, .line_start = line.bytes};
+    survey(&parser, text, &line);
+    read_lines(&parser, text, &line);
     check_fleet_is_whole(&parser);
     if (!parser.faulty && parser.shot_count < BOARD_SQUARES)
         note(&parser, WARNING, parser.line_start,

@@ -1,5 +1,6 @@
 #include "protocol/base/buffer.h"
 #include "protocol/wire/config.h"
+#include "protocol/wire/placement.h"
 #include "tests/support/testing.h"
 
 static struct config config;
@@ -57,11 +58,11 @@ TEST(each_fault_is_named_with_its_place)
         {SAMPLE_FLEET "(J,1) (J,0)", "6:7:", "off the board"},
         {SAMPLE_FLEET "(K,1)", "6:1:", "off the board"},
         {SAMPLE_FLEET "(J,10\n", "6:1:", "unclosed"},
-        {SAMPLE_FLEET "...", "6:1:", "'...' is not a cell"},
+        {SAMPLE_FLEET "...\nA1", "6:1:", "'...' is not a cell"},
         {SAMPLE_FLEET "A1-A5", "6:3:", "not a cell"},
-        {SAMPLE_FLEET "A1\xC2\xA0"
+        {SAMPLE_FLEET "A1\xE2\x80\x8B"
                       "A2",
-         "6:3:", "no-break space"},
+         "6:3:", "not ASCII"},
         {"A C2 C6\nB E10 H10\nF J1 J3\nS D2 F2\nA1", "5:1:", "minesweeper (M) is missing"},
         {"", "1:1:", "empty"},
     };
@@ -72,6 +73,156 @@ TEST(each_fault_is_named_with_its_place)
         assert_contains(notes, cases[i][2]);
         assert_string_equal(strchr(notes, '\n'), "\n");
     }
+}
+
+#define BIG_SHIPS "Carrier,C2,H\nBattleship,E10,V\n"
+#define TABLE BIG_SHIPS "Cruiser,J1,H\nSubmarine,D2,V\nDestroyer,A9,H\n"
+#define NBSP "\xC2\xA0"
+
+static void assert_is_sample_fleet(const char *file)
+{
+    const struct config expected = {
+        .fleet = {{{21, ACROSS}, {49, DOWN}, {90, ACROSS}, {31, DOWN}, {8, ACROSS}}}};
+    assert_string_equal(notes_on(text_of(file), false), "");
+    assert_true(sound);
+    assert_memory_equal(&config, &expected, sizeof config);
+}
+
+TEST(a_last_line_of_dots_is_only_a_warning)
+{
+    static const char *const endings[] = {"...", "\xE2\x80\xA6\r\n", "... # on\n\n# end\n,,\n",
+                                          "...,,\n" NBSP};
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        const char *file = format(SAMPLE_FLEET "%s", endings[i]);
+        assert_is_sample_fleet(file);
+        assert_starts(notes_on(text_of(file), true), "6:1: warning: the closing '...'");
+    }
+}
+
+TEST(tables_are_read_with_any_separator_and_header)
+{
+    static const char *const headers[] = {
+        "",
+        "Ship,Start,Direction\n",
+        "\xEF\xBB\xBF\"ship_name\";\"StartCell\";\"Dir (H/V)\";\r\n",
+        ",,\nName\tPosition\tOrientation\n",
+        "type row col direction\n",
+        "\"# mine, v2\",,\n"};
+    static const char *const tables[] = {
+        TABLE,
+        "Carrier;C2;H;;\r\n;;;;\r\nBattleship; E10; V\r\nCruiser;J1;J3\r\nSub;D2;v\r\nM;A9;h\r\n",
+        "Carrier\tC2\tH\t\n\t\t\nB\tE\t10\tV\nCruiser\tJ1\tH\nSub\tD2\tV\nPatrol Boat\tA9\tH",
+        "Aircraft Carrier C2 H\nBattleship E10 V\nDestroyer J1 H\nSub D2 V\nPatrol Boat A9 H\n",
+        "\"Carrier\",\"C2\",\"H\"\n\"\",\"\"\n\"B\",\"(E,10)\",\"down\"\n,F,J,1,H\nS,D2,,V\nM,A9-"
+        "A10",
+        "A" NBSP "C2" NBSP "H" NBSP "\nB\xA0(E,10) V\nF\xE2\x80\xAFJ1 H\n" NBSP
+        "S D2 V\nPatrol" NBSP "Boat A9 H",
+    };
+    for (size_t h = 0; h < COUNT_OF(headers); h++) {
+        for (size_t t = 0; t < COUNT_OF(tables); t++)
+            assert_is_sample_fleet(format("%s%s", headers[h], tables[t]));
+    }
+    assert_contains(notes_on(text_of(TABLE), true), "warning: the list has only 0 of 100 shots");
+}
+
+TEST(shots_may_follow_a_table)
+{
+    assert_string_equal(notes_on(text_of(TABLE "J10,,\n\"(J,9)\";\nA,1\nB;2" NBSP "C3"), false),
+                        "");
+    const struct shot_list expected = {5, {99, 98, 0, 11, 22}};
+    assert_memory_equal(&config.shots, &expected, sizeof expected);
+}
+
+TEST(names_have_their_usual_spellings)
+{
+    static const char *const boats[] = {"patrol boat", "PatrolBoat",  "Patrol-Boat",
+                                        "patrol_boat", "Patrol",      "patrol ship",
+                                        "PT boat",     "Mine Sweeper"};
+    static const char *const carriers[] = {"AircraftCarrier", "aircraft_carrier",
+                                           "Aircraft-Carrier"};
+    for (size_t i = 0; i < COUNT_OF(boats); i++)
+        assert_is_sample_fleet(format("%s,C2,H\nBattle Ship,E10,V\nF,J1,H\nS,D2,V\n%s,A9,H",
+                                      carriers[i % COUNT_OF(carriers)], boats[i]));
+}
+
+/* The lines in the order that has this number, of the 120 that there are. */
+static const char *in_order(const char *const three[3], int order)
+{
+    const char *lines[] = {"Carrier,C2,H", "Battleship,E10,V", three[0], three[1], three[2]};
+    const char *file = "";
+    for (int left = 5; left > 0; order /= left--) {
+        file = format("%s%s\n", file, lines[order % left]);
+        lines[order % left] = lines[left - 1];
+    }
+    return file;
+}
+
+TEST(a_destroyer_means_the_same_in_any_order)
+{
+    static const char *const fleets[][3] = {
+        {"Cruiser,J1,H", "Submarine,D2,V", "Destroyer,A9,H"},
+        {"Destroyer,J1,H", "Submarine,D2,V", "Patrol Boat,A9,H"},
+        {"Cruiser,J1,H", "Destroyer,D2,V", "Patrol Boat,A9,H"},
+        {"Cruiser,J1,H", "Destroyer,D2,F2", "Destroyer,A9,H"},
+        {"Destroyer J1 J2 J3", "Sub,D2,V", "Destroyer,A9,H"},
+        {"Destroyer,J1,H", "Sub,D2,V", "Destroyer A10-A9"},
+        {"Destroyer,J3,J1", "Sub,D2,V", "Destroyer,A9,A10"},
+    };
+    for (size_t i = 0; i < COUNT_OF(fleets); i++) {
+        for (int order = 0; order < 120; order++)
+            assert_is_sample_fleet(in_order(fleets[i], order));
+    }
+}
+
+TEST(a_fault_in_a_table_is_named_once_with_its_place)
+{
+    static const char *const cases[][3] = {
+        {BIG_SHIPS "Sub,D2,V\nDestroyer,A9,H", "4:1:", "'patrol boat' for 2 or 'cruiser' for 3"},
+        {BIG_SHIPS "Sub,D2,V\nDestroyer,A1,A4", "4:1:", "length 2 or 3, not 4"},
+        {BIG_SHIPS "Sub,D2,V\nDestroyer,A1,X", "4:14:", "'X' is not a direction"},
+        {BIG_SHIPS "Cruiser,J1,H\nDestroyer,A9,H", "5:1:", "submarine (S) is missing"},
+        {SAMPLE_FLEET "Destroyer,A1,H", "6:1:", "already has all three"},
+        {SAMPLE_FLEET "Destroyer,A1,A2", "6:1:", "line 5 ('Destroyer' is the minesweeper here)"},
+        {BIG_SHIPS "S D2 V\nM A9 H\n\"Cruiser\";" NBSP "\"J9\";\"H\"", "5:14:", "off the board"},
+        {"Carier,A1,H\n" TABLE, "1:1:", "unknown ship 'Carier'"},
+        {"Ship,A1,H\n" TABLE, "1:1:", "unknown ship 'Ship'"},
+        {"Carier,AI,H\n" TABLE, "1:1:", "'Carier,AI,H' is neither"},
+        {"Boat,H\n" TABLE, "1:1:", "neither"},
+        {"Ship,X,Y,Direction\n" TABLE, "1:1:", "column before the row"},
+        {TABLE "Ship,Start,Direction", "6:1:", "before the first ship"},
+        {"\xE2\x80\xA6\n" TABLE, "1:1:", "may only be the last line"},
+        {TABLE "...\n...", "6:1:", "may only be the last line"},
+        {TABLE "A1 ...", "6:4:", "not a cell"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *notes = notes_on(text_of(cases[i][0]), true);
+        assert_false(sound);
+        assert_starts(notes, cases[i][1]);
+        assert_contains(notes, cases[i][2]);
+        const char *next = strchr(notes, '\n') + 1;
+        assert_true(*next == '\0' || strstr(next, "warning: "));
+    }
+}
+
+TEST(place_takes_none_of_these_forms)
+{
+    static const char *const lines[] = {"carrier,A1,H", "cruiser A1 H", "destroyer A1 A2",
+                                        "patrol boat A1 H", "carrier A 1 H"};
+    for (size_t i = 0; i < COUNT_OF(lines); i++) {
+        struct text rest = text_of(lines[i]);
+        struct placement placement;
+        struct refusal why;
+        assert_true(!placement_parse(&rest, &placement, &why) || placement.ship == UNKNOWN_SHIP);
+    }
+}
+
+TEST(a_file_may_fill_the_limit_but_not_pass_it)
+{
+    static char file[64 * 1024 + 1];
+    memset(file, ',', sizeof file);
+    memcpy(file, SAMPLE_FLEET, sizeof SAMPLE_FLEET - 1);
+    assert_string_equal(notes_on((struct text){file, sizeof file - 1}, false), "");
+    assert_contains(notes_on((struct text){file, sizeof file}, false), "larger than 64 KiB");
 }
 
 TEST(utf_16_is_named)
@@ -117,6 +268,14 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(files_as_people_save_them_are_the_same_opponent),
         cmocka_unit_test(each_fault_is_named_with_its_place),
+        cmocka_unit_test(a_last_line_of_dots_is_only_a_warning),
+        cmocka_unit_test(tables_are_read_with_any_separator_and_header),
+        cmocka_unit_test(shots_may_follow_a_table),
+        cmocka_unit_test(names_have_their_usual_spellings),
+        cmocka_unit_test(a_destroyer_means_the_same_in_any_order),
+        cmocka_unit_test(a_fault_in_a_table_is_named_once_with_its_place),
+        cmocka_unit_test(place_takes_none_of_these_forms),
+        cmocka_unit_test(a_file_may_fill_the_limit_but_not_pass_it),
         cmocka_unit_test(utf_16_is_named),
         cmocka_unit_test(a_thorough_check_lists_every_fault),
         cmocka_unit_test(repeats_and_a_short_list_are_only_warnings),

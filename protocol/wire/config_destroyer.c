@@ -1,0 +1,87 @@
+#include "protocol/wire/config_destroyer.h"
+
+#include "protocol/rules/fleet.h"
+
+#include <stdlib.h>
+
+/* By all of its cells or by its two ends; 1 if only its first cell is given. */
+static int written_length(const struct placement *placement)
+{
+    if (placement->cell_count != 2)
+        return placement->cell_count;
+    int rows = abs(placement->cells[0].row - placement->cells[1].row);
+    int columns = abs(placement->cells[0].column - placement->cells[1].column);
+    return (rows > columns ? rows : columns) + 1;
+}
+
+static int ship_of_length(int length)
+{
+    if (length == ship_length(FRIGATE))
+        return FRIGATE;
+    return length == ship_length(MINESWEEPER) ? MINESWEEPER : UNKNOWN_SHIP;
+}
+
+void roster_add(struct roster *roster, const struct ship_line *ship)
+{
+    if (ship->placement.ship != UNKNOWN_SHIP)
+        roster->named |= ship_bit(ship->placement.ship);
+    if (!ship->is_destroyer || ship->fault_at)
+        return;
+    int measured = ship_of_length(written_length(&ship->placement));
+    if (measured != UNKNOWN_SHIP)
+        roster->measured |= ship_bit(measured);
+}
+
+static bool has(unsigned ships, int ship)
+{
+    return (ships & ship_bit(ship)) != 0;
+}
+
+/* Next to a cruiser, a destroyer of 3 is the fleet's other ship of that length. */
+static int ship_for_three(const struct roster *roster)
+{
+    return has(roster->named, FRIGATE) && !has(roster->named, SUBMARINE) ? SUBMARINE : FRIGATE;
+}
+
+static bool settle_by_cells(const struct roster *roster, struct placement *placement,
+                            struct refusal *why)
+{
+    int ship = ship_of_length(written_length(placement));
+    if (ship == UNKNOWN_SHIP)
+        return REFUSE(why, ERR_WRONG_LENGTH,
+                      "a destroyer has length 2 or 3, not %d; give its two ends, as in A1 A2 or "
+                      "A1 A3",
+                      written_length(placement));
+    placement->ship = ship == FRIGATE ? ship_for_three(roster) : ship;
+    return true;
+}
+
+static int ship_left_open(const struct roster *roster)
+{
+    unsigned taken = roster->named | roster->measured;
+    if (has(roster->measured, FRIGATE))
+        taken |= ship_bit(ship_for_three(roster));
+    if (!has(taken, FRIGATE))
+        return FRIGATE;
+    if (!has(taken, MINESWEEPER))
+        return MINESWEEPER;
+    return has(taken, SUBMARINE) ? UNKNOWN_SHIP : SUBMARINE;
+}
+
+bool destroyer_settle(const struct roster *roster, struct placement *placement, struct refusal *why)
+{
+    if (placement->cell_count > 1)
+        return settle_by_cells(roster, placement, why);
+    unsigned taken = roster->named | roster->measured;
+    if (!has(taken, FRIGATE) && !has(taken, MINESWEEPER))
+        return REFUSE(why, ERR_UNKNOWN_SHIP,
+                      "a destroyer has length 2 in one edition and 3 in another, and the rest of "
+                      "the file leaves both open; write 'patrol boat' for 2 or 'cruiser' for 3, "
+                      "or give its two ends");
+    placement->ship = ship_left_open(roster);
+    if (placement->ship == UNKNOWN_SHIP)
+        return REFUSE(why, ERR_UNKNOWN_SHIP,
+                      "a destroyer has length 2 or 3, and the file already has all three such "
+                      "ships; delete a line, or write 'carrier' for 5 or 'battleship' for 4");
+    return true;
+}
