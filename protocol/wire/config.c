@@ -7,6 +7,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#define TABLE_ADVICE ", and give a table just the columns Ship,Start,Direction, in that order"
+
 struct parser {
     struct config *config;
     const struct config_listener *listener;
@@ -139,7 +141,8 @@ static void read_ship(struct parser *parser, struct config_line *line)
         note_ship_fault(parser, &ship, line->text.start);
     else if (ship.fault_at && ship.placement.ship == UNKNOWN_SHIP)
         note(parser, FAULT, line->text.start,
-             "'%s' is neither a ship nor a shot; start a comment with '#'", written.text);
+             "'%s' is neither a ship nor a shot; start a comment with '#'%s", written.text,
+             strchr(written.text, ',') ? TABLE_ADVICE : "");
     else if (ship.fault_at)
         note_ship_fault(parser, &ship, ship.fault_at);
     else if (!place_ship(&parser->config->fleet, &ship.placement, &ship.why))

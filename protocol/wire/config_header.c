@@ -40,6 +40,8 @@ static bool skip_to_word(struct text *rest)
 
 enum config_header config_header_in(struct text line)
 {
+    if (text_is(line, "sep="))
+        return HEADER_USUAL; /* Excel's hint, whose separator has been trimmed off */
     unsigned topics = 0;
     bool column_first = false;
     while (skip_to_word(&line)) {

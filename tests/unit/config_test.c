@@ -91,7 +91,7 @@ static void assert_is_sample_fleet(const char *file)
 TEST(a_last_line_of_dots_is_only_a_warning)
 {
     static const char *const endings[] = {"...", "\xE2\x80\xA6\r\n", "... # on\n\n# end\n,,\n",
-                                          "...,,\n" NBSP};
+                                          "...,,\n\xC2\xA0"};
     for (size_t i = 0; i < COUNT_OF(endings); i++) {
         const char *file = format(SAMPLE_FLEET "%s", endings[i]);
         assert_is_sample_fleet(file);
@@ -107,6 +107,7 @@ TEST(tables_are_read_with_any_separator_and_header)
         "\xEF\xBB\xBF\"ship_name\";\"StartCell\";\"Dir (H/V)\";\r\n",
         ",,\nName\tPosition\tOrientation\n",
         "type row col direction\n",
+        "sep=;\r\nShip;Start;Direction\r\n",
         "\"# mine, v2\",,\n"};
     static const char *const tables[] = {
         TABLE,
@@ -187,6 +188,8 @@ TEST(a_fault_in_a_table_is_named_once_with_its_place)
         {"Carier,A1,H\n" TABLE, "1:1:", "unknown ship 'Carier'"},
         {"Ship,A1,H\n" TABLE, "1:1:", "unknown ship 'Ship'"},
         {"Carier,AI,H\n" TABLE, "1:1:", "'Carier,AI,H' is neither"},
+        {"H,C2,Carrier\n" TABLE, "1:1:", "Ship,Start,Direction, in that order"},
+        {"Ship,Start,Direction,Remark\n" TABLE, "1:1:", "just the columns"},
         {"Boat,H\n" TABLE, "1:1:", "neither"},
         {"Ship,X,Y,Direction\n" TABLE, "1:1:", "column before the row"},
         {TABLE "Ship,Start,Direction", "6:1:", "before the first ship"},
