@@ -235,7 +235,7 @@ static void check_fleet_is_whole(struct parser *parser)
 
 static const char *why_unreadable(struct text text)
 {
-    if (text.length > CONFIG_TEXT_LIMIT)
+    if (text.length > CONFIG_SIZE_LIMIT)
         return "the file is larger than 64 KiB";
     if (memchr(text.start, '\0', text.length))
         return "the file has NUL bytes, so it is UTF-16 or not text; save it as UTF-8 or ASCII";

@@ -4,11 +4,11 @@
 
 #include "protocol/base/text.h"
 
-enum { CONFIG_TEXT_LIMIT = 64 * 1024 };
+enum { CONFIG_SIZE_LIMIT = 64 * 1024 };
 
 struct config_line {
     struct text text; /* what the line says, within `bytes`; empty if nothing */
-    char bytes[CONFIG_TEXT_LIMIT];
+    char bytes[CONFIG_SIZE_LIMIT];
 };
 
 /* Consumes a line of `rest`, which is no longer than the limit, and copies it with each byte in its

@@ -2,12 +2,10 @@
 #ifndef SERVER_OPPONENTS_CONFIG_FILE_H
 #define SERVER_OPPONENTS_CONFIG_FILE_H
 
-#include "protocol/base/text.h"
+#include "protocol/wire/config_lines.h"
 #include "server/os/spare.h"
 
 #include <sys/stat.h>
-
-enum { CONFIG_SIZE_LIMIT = 64 * 1024 };
 
 struct config_text {
     size_t length;
