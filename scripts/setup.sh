@@ -53,6 +53,8 @@ need_for() {
         need jq command -v jq
         need git command -v git
         need groff-base command -v groff
+        need perl command -v prove
+        need libxml2-utils command -v xmllint
         ;;
     bench)
         need_for build

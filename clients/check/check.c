@@ -1,19 +1,29 @@
-/* gridfire check: runs transcript files, and counts how they went. */
+/* gridfire check: runs transcripts and counts how they went, or records one. */
+#include "clients/check/junit.h"
+#include "clients/check/own_server.h"
+#include "clients/check/plain.h"
+#include "clients/check/record.h"
+#include "clients/check/sources.h"
+#include "clients/check/tap.h"
 #include "clients/check/transcript.h"
 #include "clients/common/subcommands.h"
 #include "protocol/base/flags.h"
 
 #include <err.h>
-#include <stdio.h>
 #include <stdlib.h>
 
-enum { TRANSCRIPT_LIMIT = 1024 * 1024 };
-
 static const char usage[] =
-    "Usage: gridfire check [--host H] [--port N] [--timeout S] FILE...\n"
+    "Usage: gridfire check [OPTION...] FILE|FOLDER|-...\n"
+    "       gridfire check --record [OPTION...] [FILE] >TRANSCRIPT\n"
     "Runs transcripts against a server, and shows the first mismatch in each.\n"
+    "A folder stands for each *.txt below it, and - for standard input.\n"
     "Exits 0 if all pass, 1 on a mismatch, and 2 if a file or the server is unusable.\n"
-    "\n" ADDRESS_USAGE "  --timeout S   how long to wait for a whole reply (10)\n"
+    "\n" ADDRESS_USAGE
+    "  --local       a private server for each, with its '# server:' line's options\n"
+    "  --timeout S   how long to wait for a whole reply (10)\n"
+    "  --tap         print TAP, as for: prove -e 'gridfire check --local --tap' FILES\n"
+    "  --junit FILE  also write a report in JUnit's XML\n"
+    "  --record      make a transcript of a file of commands, or of what you type\n"
     "\n"
     "A transcript:\n"
     "  # a comment\n"
@@ -22,43 +32,128 @@ static const char usage[] =
     "  > RESUME {id}\n"
     "  < OK resumed ...\n";
 
-static int check_file(const char *path, const struct address *address, int milliseconds)
+struct settings {
+    struct address address;
+    int milliseconds;
+    bool local, tap, record;
+    const char *junit;
+};
+
+static struct settings read_settings(int argc, char **argv)
 {
-    static char bytes[TRANSCRIPT_LIMIT + 1];
-    FILE *file = fopen(path, "rb");
-    size_t length = file ? fread(bytes, 1, sizeof bytes, file) : 0;
-    int exit_code = EXIT_USAGE;
-    if (!file || ferror(file))
-        warn("%s", path);
-    else if (length > TRANSCRIPT_LIMIT)
-        warnx("%s: too large; a transcript can have 1 MiB at most", path);
+    /* --t has always been short for --timeout. */
+    static const struct option options[] = {COMMON_OPTIONS,
+                                            {"timeout", required_argument, NULL, 't'},
+                                            {"t", required_argument, NULL, 't'},
+                                            {"local", no_argument, NULL, 'l'},
+                                            {"tap", no_argument, NULL, 'T'},
+                                            {"junit", required_argument, NULL, 'j'},
+                                            {"record", no_argument, NULL, 'r'},
+                                            {0}};
+    struct settings settings = {.milliseconds = 10 * 1000};
+    for (int option; (option = next_option(argc, argv, options, usage, &settings.address)) != -1;) {
+        if (option == 't')
+            settings.milliseconds = (int)flag_number("--timeout", optarg, 1, 86400) * 1000;
+        if (option == 'j')
+            settings.junit = optarg;
+        settings.local |= option == 'l';
+        settings.tap |= option == 'T';
+        settings.record |= option == 'r';
+    }
+    return settings;
+}
+
+static void check_settings(const struct settings *settings, int paths)
+{
+    if (settings->local && (settings->address.host || settings->address.port != 0))
+        errx(EXIT_USAGE,
+             "--local starts its own server, so it goes with neither --host nor --port");
+    if (settings->record && (settings->tap || settings->junit))
+        errx(EXIT_USAGE, "--record prints a transcript, so it goes with neither --tap nor --junit");
+    if (settings->record && paths > 1)
+        errx(EXIT_USAGE, "--record takes one file of commands at most");
+    if (!settings->record && paths == 0)
+        errx(EXIT_USAGE, "check needs at least one transcript; --help shows what one looks like");
+}
+
+static void run_locally(struct text transcript, int milliseconds, struct outcome *outcome)
+{
+    struct own_server server = {0};
+    struct text rest = transcript;
+    for (int line = 1; rest.length > 0; line++) {
+        if (!server_options_add(&server.options, text_take_line(&rest), line, outcome))
+            return;
+    }
+    if (own_server_start(&server, outcome))
+        transcript_run(transcript, &server.local.address, milliseconds, outcome);
+    own_server_stop(&server, outcome);
+}
+
+static void run(const struct settings *settings, const struct source *source,
+                struct outcome *outcome)
+{
+    struct text transcript;
+    if (!source_read(source, &transcript, outcome))
+        return;
+    if (settings->local)
+        run_locally(transcript, settings->milliseconds, outcome);
     else
-        exit_code = transcript_run(path, (struct text){bytes, length}, address, milliseconds);
-    if (file)
-        fclose(file);
-    return exit_code;
+        transcript_run(transcript, &settings->address, settings->milliseconds, outcome);
+}
+
+static int run_and_report(const struct settings *settings, const struct source *source,
+                          size_t number, struct junit *junit)
+{
+    struct outcome outcome = {.path = source->path};
+    micros start = clock_now();
+    run(settings, source, &outcome);
+    if (settings->junit)
+        junit_add(junit, &outcome, clock_now() - start);
+    if (settings->tap)
+        tap_print(&outcome, number);
+    else
+        plain_print(&outcome);
+    fflush(stdout);
+    outcome_free(&outcome);
+    return outcome.exit_code;
+}
+
+static int run_all(const struct settings *settings, const struct sources *sources,
+                   struct junit *junit)
+{
+    int worst = EXIT_SUCCESS;
+    size_t failed = 0;
+    if (settings->tap)
+        tap_print_plan(sources->count);
+    for (size_t i = 0; i < sources->count; i++) {
+        int exit_code = run_and_report(settings, &sources->items[i], i + 1, junit);
+        failed += exit_code != EXIT_SUCCESS;
+        worst = exit_code > worst ? exit_code : worst;
+    }
+    printf("%s%zu passed, %zu failed\n", settings->tap ? "# " : "", sources->count - failed,
+           failed);
+    return worst;
+}
+
+static int check_paths(const struct settings *settings, char **paths)
+{
+    struct junit junit = settings->junit ? junit_open(settings->junit) : (struct junit){0};
+    struct sources sources = {0};
+    for (; *paths; paths++)
+        sources_add(&sources, *paths);
+    int exit_code = run_all(settings, &sources, &junit);
+    sources_free(&sources);
+    return settings->junit && !junit_close(&junit) ? EXIT_USAGE : exit_code;
 }
 
 int check_main(int argc, char **argv)
 {
-    static const struct option options[] = {
-        COMMON_OPTIONS, {"timeout", required_argument, NULL, 't'}, {0}};
-    struct address address = {0};
-    int seconds = 10;
-    while (next_option(argc, argv, options, usage, &address) == 't')
-        seconds = (int)flag_number("--timeout", optarg, 1, 86400);
-    if (optind == argc)
-        errx(EXIT_USAGE, "check needs at least one transcript; --help shows what one looks like");
-    address_complete(&address);
-    int worst = EXIT_SUCCESS;
-    int failed = 0;
-    for (int i = optind; i < argc; i++) {
-        int exit_code = check_file(argv[i], &address, seconds * 1000);
-        if (exit_code == EXIT_SUCCESS)
-            printf("%s: ok\n", argv[i]);
-        failed += exit_code != EXIT_SUCCESS;
-        worst = exit_code > worst ? exit_code : worst;
-    }
-    printf("%d passed, %d failed\n", argc - optind - failed, failed);
-    return worst;
+    struct settings settings = read_settings(argc, argv);
+    check_settings(&settings, argc - optind);
+    if (!settings.local)
+        address_complete(&settings.address);
+    if (settings.record)
+        return record_file(optind < argc ? argv[optind] : "-",
+                           settings.local ? NULL : &settings.address, settings.milliseconds);
+    return check_paths(&settings, argv + optind);
 }

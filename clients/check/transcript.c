@@ -5,7 +5,6 @@
 #include "protocol/base/flags.h"
 #include "protocol/wire/answer.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/socket.h>
 
@@ -16,50 +15,54 @@ struct party {
     struct name name;
     struct link link;
     bool connected;
+    struct buffer sent; /* the commands that get a reply, one a line */
+    size_t current;     /* where in `sent` the one is whose reply is being read, or was last */
+    size_t answered;    /* where the first is that has had no OK or ERR */
 };
 
 struct run {
-    const char *path;
+    struct outcome *outcome;
     const struct address *address;
     int milliseconds;
     struct timeout timeout; /* for the reply that is being read */
     bool in_reply;          /* the last step matched a '#' or ROW line, so the timeout runs on */
+    bool any_rows;          /* the ROW lines of the next reply are passed over */
     int line;
     int expectations;
     struct party parties[PARTY_LIMIT];
     int party_count;
     struct party *party;
     struct captures captures;
-    int exit_code;
 };
 
-PRINTF_LIKE(3, 4) static bool fail(struct run *run, int exit_code, const char *format, ...)
+#define FAIL(run, exit_code, ...) outcome_fail((run)->outcome, exit_code, (run)->line, __VA_ARGS__)
+
+/* Commands may be sent ahead of their replies, so this need not be the latest. */
+static struct text current_command(struct party *party)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    printf("%s:%d: ", run->path, run->line);
-    vprintf(format, arguments);
-    putchar('\n');
-    va_end(arguments);
-    run->exit_code = exit_code;
-    return false;
+    if (party->answered < party->sent.length)
+        party->current = party->answered;
+    struct text rest = buffer_text(&party->sent);
+    text_skip(&rest, party->current);
+    return text_take_until(&rest, '\n');
 }
 
-static void print_safely(const char *label, struct text text)
+static void count_answer(struct party *party)
 {
-    printf("  %-10s", label);
-    for (size_t i = 0; i < text.length; i++)
-        putchar(ascii_is_printable(text.start[i]) ? text.start[i] : '?');
-    putchar('\n');
+    if (party->answered < party->sent.length)
+        party->answered += current_command(party).length + 1;
 }
 
 static bool mismatch(struct run *run, struct text pattern, enum link_status status, struct text got)
 {
     struct buffer expected = {0};
     pattern_expand(pattern, &run->captures, &expected);
-    fail(run, EXIT_REFUSED, "mismatch");
-    print_safely("expected:", buffer_text(&expected));
-    print_safely("got:", status == LINK_LINE ? got : text_of(run->party->link.problem));
+    FAIL(run, EXIT_REFUSED, "mismatch");
+    outcome_add_detail(run->outcome, "expected:", buffer_text(&expected));
+    outcome_add_detail(run->outcome,
+                       "got:", status == LINK_LINE ? got : text_of(run->party->link.problem));
+    struct text command = current_command(run->party);
+    outcome_add_detail(run->outcome, "command:", command.length > 0 ? command : text_of("(none)"));
     buffer_free(&expected);
     return false;
 }
@@ -68,7 +71,7 @@ static bool connect_party(struct run *run)
 {
     struct party *party = run->party;
     if (!party->connected && !link_open(&party->link, run->address))
-        return fail(run, EXIT_NO_SERVER, "%s", party->link.problem);
+        return FAIL(run, EXIT_NO_SERVER, "%s", party->link.problem);
     party->connected = true;
     return true;
 }
@@ -78,20 +81,22 @@ static void disconnect_party(struct party *party)
     if (party->connected)
         link_close(&party->link);
     party->connected = false;
+    buffer_free(&party->sent);
+    party->current = party->answered = 0;
 }
 
 static bool switch_party(struct run *run, struct text word)
 {
     struct name name;
     if (!text_to_name(word, &name))
-        return fail(run, EXIT_USAGE, "give the connection a short name, as in '@ ann'");
+        return FAIL(run, EXIT_USAGE, "give the connection a short name, as in '@ ann'");
     struct party *end = run->parties + run->party_count;
     for (run->party = run->parties; run->party < end; run->party++) {
         if (strcmp(run->party->name.text, name.text) == 0)
             return true;
     }
     if (run->party_count == PARTY_LIMIT)
-        return fail(run, EXIT_USAGE, "a transcript can name %d connections at most",
+        return FAIL(run, EXIT_USAGE, "a transcript can name %d connections at most",
                     PARTY_LIMIT - 1);
     run->parties[run->party_count++].name = name;
     return true;
@@ -100,10 +105,26 @@ static bool switch_party(struct run *run, struct text word)
 static bool send_command(struct run *run, struct text command)
 {
     struct link *link = &run->party->link;
-    if (!pattern_expand(command, &run->captures, &link->out))
-        return fail(run, EXIT_USAGE, "this uses a {name} that no earlier '<' line has captured");
+    if (!pattern_expand(command, &run->captures, &link->out)) {
+        FAIL(run, EXIT_USAGE, "this uses a {name} that no earlier '<' line has captured");
+        outcome_add_detail(run->outcome, "command:", command);
+        return false;
+    }
+    if (text_without_comment(command).length > 0) {
+        pattern_expand(command, &run->captures, &run->party->sent);
+        buffer_add(&run->party->sent, "\n");
+    }
     buffer_add(&link->out, "\n");
     link_flush(link);
+    return true;
+}
+
+static bool matched(struct run *run)
+{
+    if (!run->in_reply) {
+        count_answer(run->party);
+        run->any_rows = false;
+    }
     return true;
 }
 
@@ -118,9 +139,11 @@ static bool expect_line(struct run *run, struct text pattern)
         enum link_status status = link_read_within(&run->party->link, &got, &run->timeout);
         bool passed_over = status == LINK_LINE && answer_kind(got) == ANSWER_REMARK;
         run->in_reply = passed_over || answer_kind(got) == ANSWER_ROW;
+        if (run->any_rows && answer_kind(got) == ANSWER_ROW)
+            continue;
         if (status == LINK_LINE && passed_over == (text_peek(pattern) == '#') &&
             pattern_match(pattern, got, &run->captures))
-            return true;
+            return matched(run);
         if (!passed_over)
             return mismatch(run, pattern, status, got);
     }
@@ -151,7 +174,10 @@ static bool act(struct run *run, struct text action)
         return close_our_side(run);
     if (text_is(action, "closed"))
         return expect_close(run);
-    return fail(run, EXIT_USAGE, "the actions are '! eof' and '! closed'");
+    if (!text_is(action, "rows"))
+        return FAIL(run, EXIT_USAGE, "the actions are '! eof', '! closed' and '! rows'");
+    run->any_rows = true;
+    return true;
 }
 
 static bool run_line(struct run *run, struct text line)
@@ -173,7 +199,7 @@ static bool run_line(struct run *run, struct text line)
     case '@':
         return switch_party(run, line);
     default:
-        return fail(run, EXIT_USAGE,
+        return FAIL(run, EXIT_USAGE,
                     "start each line with '>' (send), '<' (expect), '@', '!' or '#' (comment), "
                     "and save the file as UTF-8");
     }
@@ -183,24 +209,22 @@ static bool run_line(struct run *run, struct text line)
 static void finish(struct run *run)
 {
     for (run->party = run->parties; run->party < run->parties + run->party_count; run->party++) {
-        if (run->party->connected && run->exit_code == EXIT_SUCCESS && close_our_side(run))
+        if (run->party->connected && run->outcome->exit_code == EXIT_SUCCESS && close_our_side(run))
             expect_close(run);
         disconnect_party(run->party);
     }
-    if (run->exit_code == EXIT_SUCCESS && run->expectations == 0)
-        fail(run, EXIT_USAGE, "the transcript expects nothing; add a '<' line");
+    if (run->outcome->exit_code == EXIT_SUCCESS && run->expectations == 0)
+        FAIL(run, EXIT_USAGE, "the transcript expects nothing; add a '<' line");
 }
 
-int transcript_run(const char *path, struct text transcript, const struct address *address,
-                   int milliseconds)
+void transcript_run(struct text transcript, const struct address *address, int milliseconds,
+                    struct outcome *outcome)
 {
     struct run run = {
-        .path = path, .address = address, .milliseconds = milliseconds, .party_count = 1};
+        .outcome = outcome, .address = address, .milliseconds = milliseconds, .party_count = 1};
     run.party = run.parties;
-    text_skip_byte_order_mark(&transcript);
     do
         run.line++;
     while (run_line(&run, text_take_line(&transcript)) && transcript.length > 0);
     finish(&run);
-    return run.exit_code;
 }

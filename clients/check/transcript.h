@@ -2,11 +2,11 @@
 #ifndef CLIENTS_CHECK_TRANSCRIPT_H
 #define CLIENTS_CHECK_TRANSCRIPT_H
 
+#include "clients/check/outcome.h"
 #include "clients/common/address.h"
-#include "protocol/base/text.h"
 
-/* Prints the first mismatch as `path`:LINE, and returns the exit code that it deserves. */
-int transcript_run(const char *path, struct text transcript, const struct address *address,
-                   int milliseconds);
+/* Stops at the first fault, which goes into `outcome`. */
+void transcript_run(struct text transcript, const struct address *address, int milliseconds,
+                    struct outcome *outcome);
 
 #endif

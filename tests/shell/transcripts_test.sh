@@ -3,15 +3,17 @@
 . tests/support/lib.sh
 
 play_transcript() {
+    gridfire check --local "$1"
+}
+
+# This one needs the server's pid and log.
+play_until_signal() {
     # shellcheck disable=SC2046 # a list of options
     start_server $(sed -n 's/^# server: //p' "$1")
     gridfire check "$1" &
     checker=$!
-    last_verb=$(sed -n 's/^# The test sends SIGTERM .*: //p' "$1")
-    if [ -n "$last_verb" ]; then
-        wait_until grep -q "$last_verb" "$scratch/log"
-        stop_server
-    fi
+    wait_until grep -q "$(sed -n 's/^# The test sends SIGTERM .*: //p' "$1")" "$scratch/log"
+    stop_server
     wait "$checker"
 }
 
@@ -31,6 +33,10 @@ test_every_command_and_error_code_has_a_transcript() {
 }
 
 for transcript in tests/transcripts/*.txt; do
-    grep -q "^# data_test.sh runs this" "$transcript" || report play_transcript "$transcript"
+    if grep -q "^# The test sends SIGTERM" "$transcript"; then
+        report play_until_signal "$transcript"
+    elif ! grep -q "^# data_test.sh runs this" "$transcript"; then
+        report play_transcript "$transcript"
+    fi
 done
 run_tests
