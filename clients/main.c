@@ -16,6 +16,7 @@ static const struct {
 } subcommands[] = {
     {"play", play_main, "play on a full screen"},
     {"send", send_main, "send commands to a server, and print the replies"},
+    {"with", with_main, "run a command with a private server"},
     {"export", export_main, "print a finished game as a config file, to play against"},
     {"check", check_main, "run transcripts against a server"},
     {"bench", bench_main, "measure a server under load"},

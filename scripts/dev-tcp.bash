@@ -1,6 +1,8 @@
 #!/usr/bin/env bash
 # Plays Robot World to the end with nothing but bash: no nc, and no library.
 # Usage: dev-tcp.bash [seed=N] [name=WHO]
+# It plays at $GRIDFIRE_HOST and $GRIDFIRE_PORT. To give it a server of its own:
+#     build/gridfire with -- scripts/dev-tcp.bash seed=1
 set -eu
 exec 3<>"/dev/tcp/${GRIDFIRE_HOST:-127.0.0.1}/${GRIDFIRE_PORT:-7510}"
 

@@ -2,6 +2,8 @@
 # Plays Battleship to the end with the shell library: it searches on a checkerboard, and
 # fires around each hit.
 # Usage: play-battleship.sh [opponent=NAME | room=NAME] [seed=N] [name=WHO]
+# It plays at $GRIDFIRE_HOST and $GRIDFIRE_PORT. To give it a server of its own:
+#     build/gridfire with -- scripts/play-battleship.sh seed=1
 set -eu
 # shellcheck source=clients/gridfire.sh
 . "$(dirname "$0")/../clients/gridfire.sh"

@@ -1,6 +1,8 @@
 #!/bin/sh
 # Plays Robot World to the end with the shell library, sweeping the field again and again.
 # Usage: play-robots.sh [seed=N] [name=WHO]
+# It plays at $GRIDFIRE_HOST and $GRIDFIRE_PORT. To give it a server of its own:
+#     build/gridfire with -- scripts/play-robots.sh seed=1
 set -eu
 # shellcheck source=clients/gridfire.sh
 . "$(dirname "$0")/../clients/gridfire.sh"

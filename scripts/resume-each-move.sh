@@ -1,6 +1,8 @@
 #!/bin/sh
 # Plays Robot World to the end with a fresh nc for each move: only the game's id is kept.
 # Usage: resume-each-move.sh [seed=N] [name=WHO]
+# It plays at $GRIDFIRE_HOST and $GRIDFIRE_PORT. To give it a server of its own:
+#     build/gridfire with -- scripts/resume-each-move.sh seed=1
 set -eu
 
 # Sends its arguments as commands, and keeps the reply to the last one. Thanks to QUIT, any

@@ -1,6 +1,5 @@
 #include "clients/common/local_server.h"
 
-#include "clients/common/line_reader.h"
 #include "clients/common/timeout.h"
 
 #include <err.h>
@@ -9,11 +8,12 @@
 #include <limits.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { ARGUMENT_LIMIT = 32, EXIT_NOT_RUN = 127, SAID_LIMIT = 16 * 1024 };
+enum { EXIT_NOT_RUN = 127, SAID_LIMIT = 16 * 1024 };
 
 const char *beside_this_program(const char *relative)
 {
@@ -25,61 +25,89 @@ const char *beside_this_program(const char *relative)
     return path;
 }
 
-static _Noreturn void become_server(const char *program, const char *const *options, int log)
+/* NULL if memory is short. */
+static const char **server_arguments(const char *program, const char *const *options)
 {
-    const char *argv[ARGUMENT_LIMIT] = {program, "--bind", "127.0.0.1", "--port", "0"};
-    for (size_t i = 5; *options && i < ARGUMENT_LIMIT - 1; i++)
-        argv[i] = *options++;
+    const char *first[] = {program, "--bind", "127.0.0.1", "--port", "0"};
+    size_t count = 0;
+    while (options[count])
+        count++;
+    const char **argv = (const char **)calloc(COUNT_OF(first) + count + 1, sizeof *argv);
+    for (size_t i = 0; argv && i < COUNT_OF(first) + count; i++)
+        argv[i] = i < COUNT_OF(first) ? first[i] : options[i - COUNT_OF(first)];
+    return argv;
+}
+
+static _Noreturn void become_server(const char **argv, pid_t parent, int log)
+{
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent) /* it died too early for that to count */
+        _exit(EXIT_NOT_RUN);
     setpgid(0, 0); /* Ctrl-C is for the client, which then stops the server */
+    dup2(log, STDOUT_FILENO);
     dup2(log, STDERR_FILENO);
     closefrom(STDERR_FILENO + 1);
-    execv(program, (char *const *)argv);
-    warn("cannot run %s", program);
+    execv(argv[0], (char *const *)argv);
+    warn("cannot run %s", argv[0]);
     _exit(EXIT_NOT_RUN);
 }
 
-/* 0 if the server ends first or takes too long, in which case its words are passed on. */
-static int read_port(int log)
+/* 0 if the server ends first or takes too long, in which case its words are passed on. `said` gets
+ * the first lines, and all that was read after the one with the port. */
+static int read_port(int log, struct buffer *said)
 {
     struct line_reader reader = {0};
-    struct buffer said = {0};
     uint64_t port = 0;
     struct timeout timeout = timeout_start(HANDSHAKE_MILLISECONDS);
     while (port == 0 && timeout_poll(&timeout, (struct pollfd){log, POLLIN, 0}) &&
            line_reader_fill(&reader, log)) {
         for (struct text line; port == 0 && line_reader_next(&reader, &line);) {
-            if (said.length < SAID_LIMIT)
-                buffer_printf(&said, "%.*s\n", (int)line.length, line.start);
+            if (said->length < SAID_LIMIT)
+                buffer_printf(said, "%.*s\n", (int)line.length, line.start);
             if (text_starts_with(text_take_until(&line, ':'), "listening on"))
                 text_to_number(line, &port);
         }
     }
-    if (port == 0)
-        fwrite(buffer_text(&said).start, 1, said.length, stderr);
+    struct text rest = line_reader_rest(&reader);
+    if (port != 0)
+        buffer_append(said, rest.start, rest.length);
+    else
+        fwrite(buffer_text(said).start, 1, said->length, stderr);
     if (port == 0 && clock_now() >= timeout.deadline)
         warnx("the private server did not start in %d s", HANDSHAKE_MILLISECONDS / 1000);
-    buffer_free(&said);
     line_reader_free(&reader);
     return (int)port;
 }
 
-bool local_server_start(struct local_server *server, const char *program,
-                        const char *const *options)
+bool local_server_start_keeping_log(struct local_server *server, const char *program,
+                                    const char *const *options, struct line_reader *said)
 {
     int ends[2];
-    pid_t pid = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
+    const char **argv = server_arguments(program, options);
+    pid_t parent = getpid(), pid = argv && pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
     if (pid == 0)
-        become_server(program, options, ends[1]);
+        become_server(argv, parent, ends[1]);
+    free((void *)argv);
     if (pid < 0) {
         warn("cannot start a server");
         return false;
     }
     close(ends[1]);
-    *server = (struct local_server){pid, ends[0], {"127.0.0.1", read_port(ends[0])}};
-    if (server->address.port == 0)
+    *server = (struct local_server){pid, ends[0], {"127.0.0.1", read_port(ends[0], &said->buffer)}};
+    if (server->address.port == 0) {
         local_server_stop(server, SIGKILL);
+        line_reader_free(said);
+    }
     return server->address.port != 0;
+}
+
+bool local_server_start(struct local_server *server, const char *program,
+                        const char *const *options)
+{
+    struct line_reader said = {0};
+    bool started = local_server_start_keeping_log(server, program, options, &said);
+    line_reader_free(&said);
+    return started;
 }
 
 int local_server_stop(struct local_server *server, int signal_number)

@@ -3,12 +3,13 @@
 #define CLIENTS_COMMON_LOCAL_SERVER_H
 
 #include "clients/common/address.h"
+#include "clients/common/line_reader.h"
 
 #include <sys/types.h>
 
 struct local_server {
     pid_t pid; /* 0 once it is stopped */
-    int log;   /* the reading end of its stderr */
+    int log;   /* the reading end of its stdout and stderr */
     struct address address;
 };
 
@@ -19,6 +20,11 @@ const char *beside_this_program(const char *relative);
  * said goes to stderr. The usual `program` is beside_this_program("gridfired"). */
 bool local_server_start(struct local_server *server, const char *program,
                         const char *const *options);
+
+/* The same, for a caller that goes on to read the log. After a start, `said` holds all that has
+ * been read of it, and is the caller's to free. */
+bool local_server_start_keeping_log(struct local_server *server, const char *program,
+                                    const char *const *options, struct line_reader *said);
 
 /* Sends `signal_number`, waits for the end, and returns the status from waitpid. */
 int local_server_stop(struct local_server *server, int signal_number);

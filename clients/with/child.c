@@ -1,0 +1,83 @@
+#include "clients/with/child.h"
+
+#include "protocol/base/text.h"
+
+#include <err.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127, EXIT_SIGNALLED = 128 };
+
+static sigset_t awaited_signals(void)
+{
+    static const int numbers[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM,
+                                  SIGUSR1, SIGUSR2, SIGALRM, SIGCHLD};
+    sigset_t set;
+    sigemptyset(&set);
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        sigaddset(&set, numbers[i]);
+    return set;
+}
+
+static _Noreturn void become(char **command)
+{
+    execvp(command[0], command);
+    int code = errno == ENOENT || errno == ENOTDIR ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
+    warn("cannot run %s", command[0]);
+    _exit(code);
+}
+
+struct child child_start(char **command)
+{
+    struct child child;
+    sigset_t awaited = awaited_signals();
+    pthread_sigmask(SIG_BLOCK, &awaited, &child.usual_mask);
+    child.pid = fork();
+    if (child.pid < 0)
+        err(EXIT_CANNOT_RUN, "cannot run %s", command[0]);
+    if (child.pid == 0) {
+        child_release_signals(&child);
+        become(command);
+    }
+    signal(SIGPIPE, SIG_IGN); /* a stderr that nobody reads must not cost the command's status */
+    return child;
+}
+
+/* The terminal signals the whole process group, so the command has had this one already. */
+static bool was_typed(const siginfo_t *info)
+{
+    return info->si_code == SI_KERNEL && (info->si_signo == SIGINT || info->si_signo == SIGQUIT);
+}
+
+int child_wait(const struct child *child)
+{
+    sigset_t awaited = awaited_signals();
+    for (;;) {
+        siginfo_t info;
+        int status = 0;
+        int number = sigwaitinfo(&awaited, &info);
+        if (number == SIGCHLD && waitpid(child->pid, &status, WNOHANG) == child->pid)
+            return status;
+        if (number > 0 && number != SIGCHLD && !was_typed(&info))
+            kill(child->pid, number);
+    }
+}
+
+void child_release_signals(const struct child *child)
+{
+    pthread_sigmask(SIG_SETMASK, &child->usual_mask, NULL);
+}
+
+/* A shell stops a loop only if it sees the signal itself, and not just 128 + N. */
+int child_end_alike(int status)
+{
+    if (!WIFSIGNALED(status))
+        return WEXITSTATUS(status);
+    prctl(PR_SET_DUMPABLE, 0); /* a core of this process could replace the command's */
+    signal(WTERMSIG(status), SIG_DFL);
+    raise(WTERMSIG(status));
+    return EXIT_SIGNALLED + WTERMSIG(status);
+}
