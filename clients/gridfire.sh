@@ -1,5 +1,6 @@
 # shellcheck shell=sh
-# Drives a Gridfire server from a POSIX shell, over one connection. It needs only nc.
+# Drives a Gridfire server from a POSIX shell, over one connection. It needs only nc,
+# and the standard utilities.
 #
 #     . ./gridfire.sh
 #     gf_connect || exit
@@ -80,6 +81,71 @@ gf_receive() {
     gf_complain "the connection is closed${GF_REPLY:+: $GF_REPLY}"
     gf_close
     return 2
+}
+
+# gf_config FILE: sends a config file, for NEW battleship config=sent. Returns 0, 1 if the server
+# refused it, and 2 if the file cannot be sent or it could not talk to the server.
+gf_config() {
+    GF_REPLY='' GF_WORD='' GF_ROWS=''
+    if [ $# -ne 1 ] || [ ! -r "$1" ] || [ -d "$1" ]; then
+        gf_complain "gf_config takes one file that it can read${1:+, not $1}"
+        return 2
+    fi
+    if ! gf_commands=$(od -An -v -tu1 -N 65537 <"$1" | gf_config_commands); then
+        gf_complain "$1:${gf_commands##*"$gf_newline"}"
+        return 2
+    fi
+    gf_number=0
+    while IFS= read -r gf_command; do
+        gf_send "$gf_command" || { gf_config_failed "$1" $? && return 1 || return 2; }
+        gf_number=$((gf_number + 1))
+    done <<END
+$gf_commands
+END
+}
+
+# gf_config_failed FILE STATUS: true if gf_send's STATUS was a refusal, which it reports.
+gf_config_failed() {
+    [ "$2" = 1 ] || return
+    case $gf_number in
+    0) gf_complain "$1: the server takes no config files: $GF_REPLY" ;;
+    *) gf_complain "$1:$gf_number: the server refused this line: $GF_REPLY" ;;
+    esac
+}
+
+# Turns a file's bytes, as numbers since a shell cannot hold them all, into CONFIG commands. If it
+# fails, its last line is "LINE: why". The rules and words are those of common/sent_config.c.
+gf_config_commands() {
+    LC_ALL=C awk '
+    function refuse(why) { print line ": " why; exit 1 }
+    function take_line(    start, text, in_comment, control, wide, c) {
+        start = byte[at] " " byte[at + 1]
+        wide = start == "255 254" || start == "254 255"
+        for (text = ""; at < size && (c = byte[at]) != 10 && c != 13; at++) {
+            if (c == 0) wide = 1
+            if (c == 35) in_comment = 1
+            if (in_comment) continue
+            if ((c < 32 && c != 9) || c == 127 || c == 255) control = 1
+            else text = text sprintf("%c", c)
+        }
+        if (byte[at] == 13) at++
+        if (byte[at] == 10) at++
+        sub(/[ \t]+$/, "", text)
+        if (wide) refuse("the file is UTF-16 or not text; save it as UTF-8 or ASCII")
+        if (size > 65536 && at == size) refuse("the file passes its limit of 64 KiB here")
+        if (control) refuse("the line has a control character or byte 255; remove it")
+        if (length("CONFIG " text) > 1024)
+            refuse("the line is too long for a command of 1024 bytes; split it")
+        if (tolower(text) ~ /^[ \t]*clear$/)
+            refuse("\047clear\047 is neither a ship nor a shot; remove it")
+        print (text == "" ? "CONFIG" : "CONFIG " text)
+    }
+    { for (i = 1; i <= NF; i++) byte[size++] = $i + 0 }
+    END {
+        print "CONFIG clear"
+        at = byte[0] == 239 && byte[1] == 187 && byte[2] == 191 ? 3 : 0
+        for (line = 1; at < size; line++) take_line()
+    }'
 }
 
 # gf_get KEY [LINE]: prints the value of KEY in LINE, or in the last reply. Returns 1 if none.

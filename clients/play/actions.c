@@ -33,11 +33,12 @@ static struct new_option option_for(const char *key, const struct name *value)
 void action_new_game(struct client *client, enum play_kind kind)
 {
     const struct choices *choices = &client->choices;
+    const char *key = client_is_own_config(client, &choices->opponent) ? "config" : "opponent";
     struct name seed = {0};
     if (choices->seeded)
         snprintf(seed.text, sizeof seed.text, "%" PRIu64, choices->seed);
     start_action(client, ASK_NEW, "NEW %s%s%s%s", kind == PLAY_ROBOTS ? "robots" : "battleship",
-                 kind == PLAY_ROBOTS ? "" : option_for("opponent", &choices->opponent).text,
+                 kind == PLAY_ROBOTS ? "" : option_for(key, &choices->opponent).text,
                  option_for("seed", &seed).text, option_for("name", &choices->player).text);
 }
 

@@ -12,6 +12,8 @@ enum { LINES_AT_A_TIME = 1000 };
 void client_begin(struct client *client)
 {
     client->attached = client->game.id[0] == '\0' || client->game.revealed;
+    if (client->config.path)
+        client_send_config(client);
     client_ask(client, ASK_INFO, "INFO");
     client_ask(client, ASK_OPPONENTS, "OPPONENTS");
     if (!client->attached) {
@@ -55,6 +57,11 @@ static void take_line(struct client *client, struct text line)
         lose_connection(client, "the server answered a question that was not asked");
     } else if (answer_kind(line) == ANSWER_ROW) {
         client_take_row(client, request, line);
+    } else if (request == ASK_CONFIG && answer_kind(line) == ANSWER_ERR) {
+        buffer_append(&client->config_refusal, line.start, line.length);
+        client_reconnect_later(client);
+    } else if (request == ASK_CONFIG && --client->config_unanswered > 0) {
+        client->heard_at = clock_now();
     } else {
         client->heard_at = clock_now();
         memmove(client->asked, client->asked + 1,
@@ -107,4 +114,6 @@ void client_close(struct client *client)
 {
     connector_abandon(&client->connector);
     link_close(&client->link);
+    sent_config_free(&client->config);
+    buffer_free(&client->config_refusal);
 }

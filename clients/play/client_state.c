@@ -14,6 +14,11 @@ bool client_awaits_player(const struct client *client)
     return client->action != ASK_NOTHING && client->action_is_for_room;
 }
 
+bool client_is_own_config(const struct client *client, const struct name *opponent)
+{
+    return client->config.path && name_is(opponent, SENT_OPPONENT);
+}
+
 bool client_set_id(struct client *client, struct text id)
 {
     if (id.length == 0 || id.length > ID_LIMIT)

@@ -2,6 +2,7 @@
 #ifndef CLIENTS_PLAY_CLIENT_STATE_H
 #define CLIENTS_PLAY_CLIENT_STATE_H
 
+#include "clients/common/sent_config.h"
 #include "clients/play/connector.h"
 #include "clients/play/messages.h"
 #include "clients/play/ranking.h"
@@ -20,6 +21,7 @@ enum request {
     ASK_STATUS,
     ASK_POLL, /* a STATUS that the player does not wait for */
     ASK_REVEAL,
+    ASK_CONFIG, /* all of a file's commands, as one request */
     ASK_INFO,
     ASK_OPPONENTS,
     ASK_BATTLESHIP_SCORES,
@@ -67,6 +69,10 @@ struct client {
     char action_line[160];
     bool action_is_for_room;
 
+    struct sent_config config; /* each connection is sent it anew */
+    int config_unanswered;
+    struct buffer config_refusal; /* the ERR, after which the client must not be served again */
+
     struct choices choices;
     struct current_game game;
     struct messages log;
@@ -81,6 +87,9 @@ bool client_is_busy(const struct client *client);
 
 /* Whether the player's command waits for another player. */
 bool client_awaits_player(const struct client *client);
+
+/* Whether `opponent` stands for the player's own config file. */
+bool client_is_own_config(const struct client *client, const struct name *opponent);
 
 /* Starts on a new game with this id. False, with nothing changed, if it has not the form of one. */
 bool client_set_id(struct client *client, struct text id);

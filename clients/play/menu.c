@@ -18,8 +18,11 @@ static const struct {
     {"Quit", ""},
 };
 
-static const char *about_opponent(const struct name *opponent)
+static const char *about_opponent(const struct client *client)
 {
+    const struct name *opponent = &client->choices.opponent;
+    if (client_is_own_config(client, opponent))
+        return "Your own config file: its fleet, and its list of shots.";
     return name_is(opponent, "random")     ? "Easy: it fires anywhere."
            : name_is(opponent, "hunter")   ? "Medium: it searches, and finishes off what it hits."
            : name_is(opponent, "expert")   ? "Hard: it plays the odds, and hides its fleet well."
@@ -66,7 +69,7 @@ void menu_draw(const struct ui *ui)
     canvas_put(PROMPT_ROW, 1, STYLE_HEADING, "%s",
                ui->editing ? "Type a name: letters and digits, with _ . or - between them."
                : about     ? about
-                           : about_opponent(&choices->opponent));
+                           : about_opponent(&ui->client));
     ui_draw_keys(ui->editing ? "Enter|done|Esc|cancel"
                              : "Up/Down|choose|Left/Right|opponent|Enter|go|q|quit");
 }

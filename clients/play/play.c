@@ -21,6 +21,7 @@ static const char usage[] =
     "Battleship and Robot World on a full screen, by keys or mouse.\n\n" ADDRESS_USAGE
     "  --local       start a private server, which ends with the program\n"
     "  --opponents DIR  with --local, offer each NAME.conf in DIR\n"
+    "  --config FILE offer this config file as the opponent 'sent', on any server\n"
     "  --name WHO    your name, for the high scores and for the other player\n"
     "  --seed N      play the same game every time\n"
     "  --opponent NAME  start Battleship against this opponent\n"
@@ -69,6 +70,8 @@ static void take_option(struct ui *ui, int option)
         choices->opponent = flag_name("--opponent", optarg);
     else if (option == 'm')
         choices->room = flag_name("--room", optarg);
+    else if (option == 'c')
+        ui->client.config.path = optarg;
     else if (option == 's')
         choices->seed = flag_number("--seed", optarg, 0, UINT64_MAX);
     else if (option == 'r' && !client_set_id(&ui->client, text_of(optarg)))
@@ -98,6 +101,7 @@ static const char *read_options(struct ui *ui, int argc, char **argv)
     static const struct option options[] = {COMMON_OPTIONS,
                                             {"local", no_argument, NULL, 'l'},
                                             {"opponents", required_argument, NULL, 'd'},
+                                            {"config", required_argument, NULL, 'c'},
                                             {"name", required_argument, NULL, 'n'},
                                             {"seed", required_argument, NULL, 's'},
                                             {"opponent", required_argument, NULL, 'o'},
@@ -115,6 +119,8 @@ static const char *read_options(struct ui *ui, int argc, char **argv)
         errx(EXIT_USAGE, "play takes only options, not '%s'; --help lists them",
              text_quote(text_of(argv[optind])).text);
     refuse_conflicts(ui, folder);
+    if (ui->client.config.path)
+        ui->client.config = sent_config_read(ui->client.config.path);
     return folder;
 }
 
@@ -147,19 +153,26 @@ static bool wait_for_events(const struct client *client, int server_log)
     return entries[1].revents == 0 || read(server_log, ignored, sizeof ignored) != 0;
 }
 
-static bool run(struct ui *ui, int server_log)
+static void begin(struct client *client)
 {
-    struct client *client = &ui->client;
     client_begin(client);
     if (!name_is(&client->choices.room, ""))
         action_join_room(client);
     else if (!name_is(&client->choices.opponent, ""))
         action_new_game(client, PLAY_BATTLESHIP);
+    if (client->config.path && name_is(&client->choices.opponent, ""))
+        client->choices.opponent = (struct name){SENT_OPPONENT};
+}
+
+static bool run(struct ui *ui, int server_log)
+{
+    struct client *client = &ui->client;
+    begin(client);
     while (!stop_signal) {
         client_serve(client);
         for (struct input input; !ui->done && !holds_keys(client) && canvas_read(&input);)
             ui_take(ui, input);
-        if (ui->done)
+        if (ui->done || client->config_refusal.length > 0)
             break;
         ui_draw(ui);
         if (!wait_for_events(client, server_log))
@@ -201,7 +214,11 @@ static int connect_and_play(struct ui *ui, int server_log)
     }
     if (!ui->local)
         say_how_to_resume(client);
-    return EXIT_SUCCESS;
+    if (client->config_refusal.length == 0)
+        return EXIT_SUCCESS;
+    sent_config_report_refusal(&client->config, client->config_unanswered,
+                               buffer_text(&client->config_refusal));
+    return EXIT_REFUSED;
 }
 
 int play_main(int argc, char **argv)

@@ -169,6 +169,8 @@ static void take_success(struct client *client, enum request request, struct tex
     case ASK_REVEAL:
         client->game.revealed = true;
         break;
+    case ASK_CONFIG:
+        break;
     case ASK_INFO:
         client->move_time = (int)answer_number(reply, "move_time");
         break;
@@ -207,13 +209,20 @@ void client_take_reply(struct client *client, enum request request, struct text 
     }
 }
 
+static void take_opponent(struct client *client, struct text row)
+{
+    struct name name = value_as_name(row, "name");
+    if (client->opponent_count < OPPONENT_LIMIT && !client_is_own_config(client, &name))
+        client->opponents[client->opponent_count++] =
+            (struct listed_opponent){name, text_is(answer_value(row, "kind"), "script")};
+}
+
 void client_take_row(struct client *client, enum request request, struct text row)
 {
     if (request == ASK_REVEAL)
         chart_reveal(&client->game.revealed_cells, row);
     else if (request == ASK_BATTLESHIP_SCORES || request == ASK_ROBOT_SCORES)
         ranking_add(&client->incoming, row);
-    else if (request == ASK_OPPONENTS && client->opponent_count < OPPONENT_LIMIT)
-        client->opponents[client->opponent_count++] = (struct listed_opponent){
-            value_as_name(row, "name"), text_is(answer_value(row, "kind"), "script")};
+    else if (request == ASK_OPPONENTS)
+        take_opponent(client, row);
 }

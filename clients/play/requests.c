@@ -13,6 +13,16 @@ void client_ask(struct client *client, enum request request, const char *line)
     link_send(&client->link, "%s", line);
 }
 
+void client_send_config(struct client *client)
+{
+    const struct buffer *commands = &client->config.commands;
+    client->heard_at = clock_now();
+    client->asked[client->asked_count++] = ASK_CONFIG;
+    client->config_unanswered = client->config.command_count;
+    buffer_append(&client->link.out, commands->bytes, commands->length);
+    client->opponents[client->opponent_count++] = (struct listed_opponent){{SENT_OPPONENT}, true};
+}
+
 void client_ask_scores(struct client *client, enum play_kind kind)
 {
     if (kind == PLAY_ROBOTS)

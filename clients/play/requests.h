@@ -7,6 +7,9 @@
 /* Does nothing while there is no connection, or while ASKED_LIMIT requests are unanswered. */
 void client_ask(struct client *client, enum request request, const char *line);
 
+/* Sends the player's config file, and lists it as an opponent. For the start of a connection. */
+void client_send_config(struct client *client);
+
 /* Reads a high-score table afresh. */
 void client_ask_scores(struct client *client, enum play_kind kind);
 

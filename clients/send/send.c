@@ -1,6 +1,7 @@
 /* gridfire send: commands from the arguments or stdin, replies to stdout. */
 #include "clients/common/link.h"
 #include "clients/common/outbox.h"
+#include "clients/common/sent_config.h"
 #include "clients/common/subcommands.h"
 #include "protocol/base/flags.h"
 #include "protocol/wire/answer.h"
@@ -14,13 +15,16 @@
 enum { UNSENT_LIMIT = 64 * 1024, WAIT_FOR_EVER = -1 };
 
 static const char usage[] =
-    "Usage: gridfire send [--host H] [--port N] [--resume ID] [COMMAND...]\n"
+    "Usage: gridfire send [--host H] [--port N] [--resume ID] [--config FILE]\n"
+    "                     [COMMAND...]\n"
     "Sends each argument as a command, or else each line of stdin, and prints the\n"
     "OK, ROW and ERR lines. Exits 0 if all were OK, 1 on an ERR, and 2 if it could\n"
-    "not talk to the server.\n\n" ADDRESS_USAGE "  --resume ID   take up this game first\n";
+    "not talk to the server.\n\n" ADDRESS_USAGE "  --resume ID   take up this game first\n"
+    "  --config FILE send this config file first, for NEW battleship to play\n";
 
 struct sender {
     struct link link;
+    struct sent_config config;
     struct framer framer;
     char line[LINE_LIMIT];
     uint64_t unanswered;
@@ -28,8 +32,29 @@ struct sender {
     int exit_code;
 };
 
+/* A word that is no KEY=VALUE may name an opponent too, in human mode. */
+static bool is_battleship_against_anyone(struct text line)
+{
+    if (!text_is(text_take_word(&line), "NEW") || !text_is(text_take_word(&line), "battleship"))
+        return false;
+    while (line.length > 0) {
+        struct text word = text_take_word(&line);
+        if (!memchr(word.start, '=', word.length) || text_starts_with(word, "opponent=") ||
+            text_starts_with(word, "room=") || text_starts_with(word, "config="))
+            return false;
+    }
+    return true;
+}
+
 static void queue_frame(struct sender *sender, struct frame frame)
 {
+    static const char option[] = " config=" SENT_OPPONENT;
+    char longer[LINE_LIMIT + sizeof option];
+    struct text line = text_without_comment(frame.text);
+    if (sender->config.path && frame.kind == FRAME_LINE && is_battleship_against_anyone(line)) {
+        snprintf(longer, sizeof longer, "%.*s%s", (int)line.length, line.start, option);
+        frame.text = text_of(longer);
+    }
     sender->unanswered += outbox_add(&sender->link.out, frame);
 }
 
@@ -114,6 +139,24 @@ static bool resume(struct sender *sender, const char *id)
     return true;
 }
 
+/* Waits for every answer, so that no game is played against a part of the file. */
+static bool send_config(struct sender *sender)
+{
+    const struct sent_config *config = &sender->config;
+    buffer_append(&sender->link.out, config->commands.bytes, config->commands.length);
+    for (int unanswered = config->command_count; unanswered > 0; unanswered--) {
+        struct text line;
+        if (link_read_answer(&sender->link, &line, HANDSHAKE_MILLISECONDS) != LINK_LINE)
+            return false;
+        if (answer_kind(line) != ANSWER_OK) {
+            sent_config_report_refusal(config, unanswered, line);
+            sender->exit_code = EXIT_REFUSED;
+            break;
+        }
+    }
+    return true;
+}
+
 static void insist_on_one_line(const char *argument)
 {
     for (const char *c = argument; *c != '\0'; c++) {
@@ -126,7 +169,9 @@ static void insist_on_one_line(const char *argument)
 
 static bool talk(struct sender *sender, const char *id, char **commands)
 {
-    if (id && !resume(sender, id))
+    if (sender->config.path && !send_config(sender))
+        return false;
+    if (id && sender->exit_code == EXIT_SUCCESS && !resume(sender, id))
         return false;
     if (sender->exit_code != EXIT_SUCCESS)
         return true;
@@ -140,20 +185,29 @@ static bool talk(struct sender *sender, const char *id, char **commands)
 
 int send_main(int argc, char **argv)
 {
-    static const struct option options[] = {
-        COMMON_OPTIONS, {"resume", required_argument, NULL, 'r'}, {0}};
+    static const struct option options[] = {COMMON_OPTIONS,
+                                            {"resume", required_argument, NULL, 'r'},
+                                            {"config", required_argument, NULL, 'c'},
+                                            {0}};
     struct address address = {0};
-    const char *id = NULL;
-    while (next_option(argc, argv, options, usage, &address) == 'r')
-        insist_on_one_line(id = optarg);
+    const char *id = NULL, *path = NULL;
+    for (int option; (option = next_option(argc, argv, options, usage, &address)) != -1;) {
+        if (option == 'c')
+            path = optarg;
+        else
+            insist_on_one_line(id = optarg);
+    }
     for (int i = optind; i < argc; i++)
         insist_on_one_line(argv[i]);
     address_complete(&address);
     struct sender sender = {0};
+    if (path)
+        sender.config = sent_config_read(path);
     if (!link_open_script(&sender.link, &address) || !talk(&sender, id, argv + optind)) {
         warnx("%s", sender.link.problem);
         sender.exit_code = EXIT_NO_SERVER;
     }
     link_close(&sender.link);
+    sent_config_free(&sender.config);
     return sender.exit_code;
 }

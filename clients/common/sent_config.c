@@ -1,0 +1,111 @@
+#include "clients/common/sent_config.h"
+
+#include "protocol/base/flags.h"
+#include "protocol/wire/framer.h"
+
+#include <arpa/telnet.h>
+#include <err.h>
+#include <stdio.h>
+
+#define PREFIX "CONFIG "
+
+enum { FILE_LIMIT = 64 * 1024, TEXT_LIMIT = LINE_LIMIT - (sizeof PREFIX - 1), DELETE = 127 };
+
+/* One byte more than the limit is read, to notice a file that is too large. */
+static struct text read_file(const char *path)
+{
+    static char bytes[FILE_LIMIT + 1];
+    FILE *file = fopen(path, "rb");
+    size_t length = file ? fread(bytes, 1, sizeof bytes, file) : 0;
+    if (!file || ferror(file))
+        err(EXIT_USAGE, "%s", path);
+    fclose(file);
+    return (struct text){bytes, length};
+}
+
+/* The blanks in front stay, so that the server's columns are the file's. */
+static struct text part_to_send(struct text line)
+{
+    struct text kept = text_without_comment(line);
+    line.length = kept.length > 0 ? (size_t)(kept.start - line.start) + kept.length : 0;
+    return line;
+}
+
+static bool is_utf16(struct text line)
+{
+    return memchr(line.start, '\0', line.length) || text_starts_with(line, "\xFF\xFE") ||
+           text_starts_with(line, "\xFE\xFF");
+}
+
+/* A connection would take these for keys or for telnet's commands. */
+static bool has_control_byte(struct text text)
+{
+    for (size_t i = 0; i < text.length; i++) {
+        unsigned char byte = (unsigned char)text.start[i];
+        if ((byte < ' ' && byte != '\t') || byte == DELETE || byte == IAC)
+            return true;
+    }
+    return false;
+}
+
+/* NULL if there is none. gf_config in gridfire.sh has the same rules and words. */
+static const char *fault_of(struct text line, bool passes_limit)
+{
+    struct text sent = part_to_send(line);
+    if (is_utf16(line))
+        return "the file is UTF-16 or not text; save it as UTF-8 or ASCII";
+    if (passes_limit)
+        return "the file passes its limit of 64 KiB here";
+    if (has_control_byte(sent))
+        return "the line has a control character or byte 255; remove it";
+    if (sent.length > TEXT_LIMIT)
+        return "the line is too long for a command of 1024 bytes; split it";
+    if (text_is(text_trim(sent), "clear"))
+        return "'clear' is neither a ship nor a shot; remove it";
+    return NULL;
+}
+
+static void add_command(struct sent_config *config, struct text text)
+{
+    buffer_printf(&config->commands, "%s%.*s\n", text.length > 0 ? PREFIX : "CONFIG",
+                  (int)text.length, text.start);
+    config->command_count++;
+    if (config->commands.failed)
+        errx(EXIT_USAGE, "%s: out of memory", config->path);
+}
+
+struct sent_config sent_config_read(const char *path)
+{
+    struct sent_config config = {.path = path};
+    struct text rest = read_file(path);
+    bool too_large = rest.length > FILE_LIMIT;
+    text_skip_byte_order_mark(&rest);
+    add_command(&config, text_of("clear"));
+    while (rest.length > 0) {
+        struct text line = text_take_line(&rest);
+        const char *fault = fault_of(line, too_large && rest.length == 0);
+        if (fault) {
+            sent_config_free(&config);
+            errx(EXIT_USAGE, "%s:%d: %s", path, config.command_count, fault);
+        }
+        add_command(&config, part_to_send(line));
+    }
+    return config;
+}
+
+void sent_config_report_refusal(const struct sent_config *config, int unanswered, struct text reply)
+{
+    char shown[LINE_LIMIT] = "";
+    for (size_t i = 0; i < reply.length && i < sizeof shown - 1; i++)
+        shown[i] = ascii_is_printable(reply.start[i]) ? reply.start[i] : '?';
+    int line = config->command_count - unanswered;
+    if (line == 0)
+        warnx("%s: the server takes no config files: %s", config->path, shown);
+    else
+        warnx("%s:%d: the server refused this line: %s", config->path, line, shown);
+}
+
+void sent_config_free(struct sent_config *config)
+{
+    buffer_free(&config->commands);
+}
