@@ -114,7 +114,7 @@ gf_config_failed() {
 }
 
 # Turns a file's bytes, as numbers since a shell cannot hold them all, into CONFIG commands. If it
-# fails, its last line is "LINE: why". The rules and words are those of common/sent_config.c.
+# fails, its last line is "LINE: why". The rules and words are those of common/config_upload.c.
 gf_config_commands() {
     LC_ALL=C awk '
     function refuse(why) { print line ": " why; exit 1 }

@@ -114,6 +114,6 @@ void client_close(struct client *client)
 {
     connector_abandon(&client->connector);
     link_close(&client->link);
-    sent_config_free(&client->config);
+    config_upload_free(&client->config);
     buffer_free(&client->config_refusal);
 }

@@ -2,7 +2,7 @@
 #ifndef CLIENTS_PLAY_CLIENT_STATE_H
 #define CLIENTS_PLAY_CLIENT_STATE_H
 
-#include "clients/common/sent_config.h"
+#include "clients/common/config_upload.h"
 #include "clients/play/connector.h"
 #include "clients/play/messages.h"
 #include "clients/play/ranking.h"
@@ -69,7 +69,7 @@ struct client {
     char action_line[160];
     bool action_is_for_room;
 
-    struct sent_config config; /* each connection is sent it anew */
+    struct config_upload config; /* each connection is sent it anew */
     int config_unanswered;
     struct buffer config_refusal; /* the ERR, after which the client must not be served again */
 

@@ -120,7 +120,7 @@ static const char *read_options(struct ui *ui, int argc, char **argv)
              text_quote(text_of(argv[optind])).text);
     refuse_conflicts(ui, folder);
     if (ui->client.config.path)
-        ui->client.config = sent_config_read(ui->client.config.path);
+        ui->client.config = config_upload_read(ui->client.config.path);
     return folder;
 }
 
@@ -216,8 +216,8 @@ static int connect_and_play(struct ui *ui, int server_log)
         say_how_to_resume(client);
     if (client->config_refusal.length == 0)
         return EXIT_SUCCESS;
-    sent_config_report_refusal(&client->config, client->config_unanswered,
-                               buffer_text(&client->config_refusal));
+    config_upload_report_refusal(&client->config, client->config_unanswered,
+                                 buffer_text(&client->config_refusal));
     return EXIT_REFUSED;
 }
 

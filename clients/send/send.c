@@ -1,7 +1,7 @@
 /* gridfire send: commands from the arguments or stdin, replies to stdout. */
+#include "clients/common/config_upload.h"
 #include "clients/common/link.h"
 #include "clients/common/outbox.h"
-#include "clients/common/sent_config.h"
 #include "clients/common/subcommands.h"
 #include "protocol/base/flags.h"
 #include "protocol/wire/answer.h"
@@ -24,7 +24,7 @@ static const char usage[] =
 
 struct sender {
     struct link link;
-    struct sent_config config;
+    struct config_upload config;
     struct framer framer;
     char line[LINE_LIMIT];
     uint64_t unanswered;
@@ -142,14 +142,14 @@ static bool resume(struct sender *sender, const char *id)
 /* Waits for every answer, so that no game is played against a part of the file. */
 static bool send_config(struct sender *sender)
 {
-    const struct sent_config *config = &sender->config;
+    const struct config_upload *config = &sender->config;
     buffer_append(&sender->link.out, config->commands.bytes, config->commands.length);
     for (int unanswered = config->command_count; unanswered > 0; unanswered--) {
         struct text line;
         if (link_read_answer(&sender->link, &line, HANDSHAKE_MILLISECONDS) != LINK_LINE)
             return false;
         if (answer_kind(line) != ANSWER_OK) {
-            sent_config_report_refusal(config, unanswered, line);
+            config_upload_report_refusal(config, unanswered, line);
             sender->exit_code = EXIT_REFUSED;
             break;
         }
@@ -202,12 +202,12 @@ int send_main(int argc, char **argv)
     address_complete(&address);
     struct sender sender = {0};
     if (path)
-        sender.config = sent_config_read(path);
+        sender.config = config_upload_read(path);
     if (!link_open_script(&sender.link, &address) || !talk(&sender, id, argv + optind)) {
         warnx("%s", sender.link.problem);
         sender.exit_code = EXIT_NO_SERVER;
     }
     link_close(&sender.link);
-    sent_config_free(&sender.config);
+    config_upload_free(&sender.config);
     return sender.exit_code;
 }

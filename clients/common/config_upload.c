@@ -1,4 +1,4 @@
-#include "clients/common/sent_config.h"
+#include "clients/common/config_upload.h"
 
 #include "protocol/base/flags.h"
 #include "protocol/wire/framer.h"
@@ -65,7 +65,7 @@ static const char *fault_of(struct text line, bool passes_limit)
     return NULL;
 }
 
-static void add_command(struct sent_config *config, struct text text)
+static void add_command(struct config_upload *config, struct text text)
 {
     buffer_printf(&config->commands, "%s%.*s\n", text.length > 0 ? PREFIX : "CONFIG",
                   (int)text.length, text.start);
@@ -74,9 +74,9 @@ static void add_command(struct sent_config *config, struct text text)
         errx(EXIT_USAGE, "%s: out of memory", config->path);
 }
 
-struct sent_config sent_config_read(const char *path)
+struct config_upload config_upload_read(const char *path)
 {
-    struct sent_config config = {.path = path};
+    struct config_upload config = {.path = path};
     struct text rest = read_file(path);
     bool too_large = rest.length > FILE_LIMIT;
     text_skip_byte_order_mark(&rest);
@@ -85,7 +85,7 @@ struct sent_config sent_config_read(const char *path)
         struct text line = text_take_line(&rest);
         const char *fault = fault_of(line, too_large && rest.length == 0);
         if (fault) {
-            sent_config_free(&config);
+            config_upload_free(&config);
             errx(EXIT_USAGE, "%s:%d: %s", path, config.command_count, fault);
         }
         add_command(&config, part_to_send(line));
@@ -93,7 +93,8 @@ struct sent_config sent_config_read(const char *path)
     return config;
 }
 
-void sent_config_report_refusal(const struct sent_config *config, int unanswered, struct text reply)
+void config_upload_report_refusal(const struct config_upload *config, int unanswered,
+                                  struct text reply)
 {
     char shown[LINE_LIMIT] = "";
     for (size_t i = 0; i < reply.length && i < sizeof shown - 1; i++)
@@ -105,7 +106,7 @@ void sent_config_report_refusal(const struct sent_config *config, int unanswered
         warnx("%s:%d: the server refused this line: %s", config->path, line, shown);
 }
 
-void sent_config_free(struct sent_config *config)
+void config_upload_free(struct config_upload *config)
 {
     buffer_free(&config->commands);
 }

@@ -1,6 +1,6 @@
 /* A config file of the user's, as the CONFIG commands that take it to a server. */
-#ifndef CLIENTS_COMMON_SENT_CONFIG_H
-#define CLIENTS_COMMON_SENT_CONFIG_H
+#ifndef CLIENTS_COMMON_CONFIG_UPLOAD_H
+#define CLIENTS_COMMON_CONFIG_UPLOAD_H
 
 #include "protocol/base/buffer.h"
 
@@ -8,7 +8,7 @@
 #define SENT_OPPONENT "sent"
 
 /* Zeroed, it stands for no file. */
-struct sent_config {
+struct config_upload {
     const char *path;
     struct buffer commands; /* CONFIG clear, and then one for each line; all end in LF */
     int command_count;
@@ -16,12 +16,12 @@ struct sent_config {
 
 /* Exits with a message if the file cannot be read, or would not arrive as it is written. Whether it
  * is a sound config is for the server to say. */
-struct sent_config sent_config_read(const char *path);
+struct config_upload config_upload_read(const char *path);
 
 /* Says on stderr that `reply`, an ERR, came while `unanswered` of the commands had no reply. */
-void sent_config_report_refusal(const struct sent_config *config, int unanswered,
-                                struct text reply);
+void config_upload_report_refusal(const struct config_upload *config, int unanswered,
+                                  struct text reply);
 
-void sent_config_free(struct sent_config *config);
+void config_upload_free(struct config_upload *config);
 
 #endif
