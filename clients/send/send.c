@@ -5,6 +5,7 @@
 #include "clients/common/subcommands.h"
 #include "protocol/base/flags.h"
 #include "protocol/wire/answer.h"
+#include "protocol/wire/refusal.h"
 
 #include <err.h>
 #include <errno.h>
@@ -48,6 +49,8 @@ static bool is_battleship_against_anyone(struct text line)
 
 static void queue_frame(struct sender *sender, struct frame frame)
 {
+    if (frame.kind == FRAME_UTF16)
+        errx(EXIT_USAGE, UTF16_SENTENCE);
     static const char option[] = " config=" SENT_OPPONENT;
     char longer[LINE_LIMIT + sizeof option];
     struct text line = text_without_comment(frame.text);

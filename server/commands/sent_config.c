@@ -63,6 +63,7 @@ struct opponent *sent_config_read(const struct session *session, struct refusal 
                     SENT_NAME
                     ": this connection has sent no lines; send each as CONFIG and the line");
     else /* The last ending is ours, and may be one byte past the limit. */
-        return opponent_parse(&(struct name){SENT_NAME}, (struct text){extras->config.bytes, extras->config.length - 1}, why);
+        return opponent_parse(&(struct name){SENT_NAME},
+                              (struct text){extras->config.bytes, extras->config.length - 1}, why);
     return NULL;
 }
