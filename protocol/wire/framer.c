@@ -238,7 +238,7 @@ __attribute__((noinline)) static struct frame next_by_bytes(struct framer *frame
 static size_t plain_line_length(const struct framer *framer, struct text input)
 {
     if (framer->length > 0 || framer->state != IN_TEXT || !framer->past_start || framer->dropping ||
-        framer->start != IS_NOT_UTF16)
+        framer->after_cr || framer->start != IS_NOT_UTF16)
         return 0;
     size_t length = 0;
     while (length < input.length && ascii_is_printable(input.start[length]))
@@ -252,7 +252,6 @@ struct frame framer_next(struct framer *framer, char line[LINE_LIMIT], struct te
     struct text plain = {input->start, plain_line_length(framer, *input)};
     if (plain.length > 0) {
         text_skip(input, plain.length + 1);
-        framer->after_cr = false;
         return (struct frame){FRAME_LINE, plain};
     }
     return next_by_bytes(framer, line, input);

@@ -44,10 +44,8 @@ void commands_attach(struct referee *referee, struct transport transport)
     answers_listen(referee);
 }
 
-static bool check_needs(const struct session *session, enum verb verb, struct refusal *why)
+static bool check_game(const struct session *session, enum verb verb, struct refusal *why)
 {
-    if (commands[verb].need == NEEDS_NOTHING)
-        return true;
     if (!session_check_game(session, why))
         return false;
     const struct game *game = game_of(session->player.seat);
@@ -64,6 +62,13 @@ static bool check_needs(const struct session *session, enum verb verb, struct re
         return REFUSE(why, ERR_GAME_OVER, "the game is over; NEW %s starts another",
                       kind_words[game->record.kind].text);
     return true;
+}
+
+static inline bool check_needs(const struct session *session, enum verb verb, struct refusal *why)
+{
+    return commands[verb].need == NEEDS_NOTHING ||
+           (verb == VERB_FIRE && session_has_running_game(session)) ||
+           check_game(session, verb, why);
 }
 
 /* Only our own words are logged: even a mistyped line may hold a game's id. */

@@ -95,6 +95,11 @@ void index_remove(struct seat_index *index, struct seat *seat)
     game_release(game_of(seat));
 }
 
+void index_prefetch(const struct seat_index *index, const struct seat *seat)
+{
+    __builtin_prefetch(bucket_of(index, &seat->id));
+}
+
 struct seat *index_find(const struct seat_index *index, const struct game_id *id)
 {
     struct seat *seat = *bucket_of(index, id);

@@ -25,6 +25,9 @@ void index_close(struct seat_index *index);
 void index_add(struct seat_index *index, struct seat *seat);
 void index_remove(struct seat_index *index, struct seat *seat);
 
+/* Starts to fetch what index_remove will need. */
+void index_prefetch(const struct seat_index *index, const struct seat *seat);
+
 struct seat *index_find(const struct seat_index *index, const struct game_id *id);
 
 #endif

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 /* A turn ends when its replies reach OUTPUT_LIMIT, or its time is up. */
-enum { OUTPUT_LIMIT = 32 * 1024, STEPS_BETWEEN_LOOKS = 16 };
+enum { OUTPUT_LIMIT = 32 * 1024, STEPS_BETWEEN_LOOKS = 16, OUTPUT_BLOCK = 4096 };
 
 void connection_enqueue(struct server *server, struct connection *connection, enum queue which)
 {
@@ -84,10 +84,30 @@ static bool turn_is_over(struct server *server, struct session *session, int ste
     return worth_a_look && server_real_time(server) >= until;
 }
 
+static void lend_output_block(struct server *server, struct buffer *out)
+{
+    if (out->bytes)
+        return;
+    out->bytes = blocks_take(&server->output_blocks, OUTPUT_BLOCK);
+    out->capacity = out->bytes ? OUTPUT_BLOCK : 0;
+}
+
+/* An idle connection holds no block. */
+static void drop_sent(struct server *server, struct buffer *out, size_t sent)
+{
+    if (sent < out->length || out->capacity != OUTPUT_BLOCK) {
+        buffer_consume(out, sent);
+        return;
+    }
+    blocks_give_back(&server->output_blocks, out->bytes);
+    *out = (struct buffer){0};
+}
+
 void connection_run(struct server *server, struct connection *connection)
 {
     struct session *session = &connection->session;
-    const struct buffer *out = &session->reply.out;
+    struct buffer *out = &session->reply.out;
+    lend_output_block(server, out);
     micros until = server->clock_read_at + TURN_TIME;
     for (int steps = 1; has_work(connection) && out->length < OUTPUT_LIMIT && !out->failed;
          steps++) {
@@ -102,21 +122,20 @@ void connection_run(struct server *server, struct connection *connection)
     }
     if (must_wait(connection))
         input_look_ahead(&connection->input, session);
-    input_trim(&connection->input);
+    input_trim(&connection->input, &server->input_blocks);
 }
 
 /* Returns how many bytes went out, or -1 if the connection is of no more use. */
-static ssize_t send_replies(struct connection *connection)
+static ssize_t send_replies(struct server *server, struct connection *connection)
 {
     struct buffer *out = &connection->session.reply.out;
     if (out->failed)
         return -1;
-    if (out->length == 0)
-        return 0;
-    ssize_t sent = send(connection->watcher.fd, out->bytes, out->length, MSG_NOSIGNAL);
+    ssize_t sent =
+        out->length == 0 ? 0 : send(connection->watcher.fd, out->bytes, out->length, MSG_NOSIGNAL);
     if (sent < 0)
         return errno == EAGAIN || errno == EINTR ? 0 : -1;
-    buffer_consume(out, (size_t)sent);
+    drop_sent(server, out, (size_t)sent);
     return sent;
 }
 
@@ -152,7 +171,7 @@ void connection_settle(struct server *server, struct connection *connection)
         return;
     }
     list_remove(&connection->in_work);
-    ssize_t sent = send_replies(connection);
+    ssize_t sent = send_replies(server, connection);
     if (sent < 0) {
         connection_destroy(server, connection);
     } else if (connection->session.reply.out.length > 0) {

@@ -4,11 +4,11 @@
 #include <stdlib.h>
 #include <sys/socket.h>
 
-enum read_result input_read(struct input *input, int socket)
+enum read_result input_read(struct input *input, struct blocks *blocks, int socket)
 {
     size_t kept = input_has_bytes(input) ? input->backlog->unread.length : 0;
     if (!input->backlog)
-        input->backlog = malloc(sizeof *input->backlog);
+        input->backlog = blocks_take(blocks, sizeof *input->backlog);
     struct backlog *backlog = input->backlog;
     if (!backlog)
         return READ_FAILED;
@@ -59,39 +59,44 @@ void input_look_ahead(struct input *input, struct session *session)
     }
 }
 
-static inline void run_frame(struct input *input, struct session *session, struct frame frame)
+static inline void run_frame(struct input *input, struct session *session,
+                             const struct frame *frame)
 {
-    if (frame.kind == FRAME_LINE)
-        commands_run(session, frame.text);
-    else if (frame.kind == FRAME_TELNET)
-        buffer_append(&session->reply.out, frame.text.start, frame.text.length);
-    else if (frame.kind == FRAME_HANG_UP)
+    if (frame->kind == FRAME_LINE)
+        commands_run(session, frame->text);
+    else if (frame->kind == FRAME_TELNET)
+        buffer_append(&session->reply.out, frame->text.start, frame->text.length);
+    else if (frame->kind == FRAME_HANG_UP)
         hang_up(input, session);
-    else if (frame.kind != FRAME_NONE)
-        commands_refuse_dropped_line(session, frame.kind);
+    else if (frame->kind != FRAME_NONE)
+        commands_refuse_dropped_line(session, frame->kind);
 }
 
 void input_step(struct input *input, struct session *session)
 {
     struct backlog *backlog = input->backlog;
-    input->framer.wants_empty_lines = session->reply.play;
+    if (input->framer.wants_empty_lines != session->reply.play)
+        input->framer.wants_empty_lines = session->reply.play;
     struct frame frame = framer_next(&input->framer, backlog->line, &backlog->unread);
     session->reply.wants_crlf = input->framer.wants_crlf;
-    run_frame(input, session, frame);
+    run_frame(input, session, &frame);
 }
 
 bool input_finish(struct input *input, struct session *session)
 {
     if (input->framer.length == 0)
         return false;
-    run_frame(input, session, framer_finish(&input->framer, input->backlog->line));
+    struct frame frame = framer_finish(&input->framer, input->backlog->line);
+    run_frame(input, session, &frame);
     return true;
 }
 
-void input_trim(struct input *input)
+void input_trim(struct input *input, struct blocks *blocks)
 {
-    if (!input_has_bytes(input) && input->framer.length == 0)
-        input_free(input);
+    if (!input->backlog || input_has_bytes(input) || input->framer.length > 0)
+        return;
+    blocks_give_back(blocks, input->backlog);
+    input->backlog = NULL;
 }
 
 void input_free(struct input *input)

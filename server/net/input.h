@@ -5,6 +5,7 @@
 
 #include "protocol/wire/framer.h"
 #include "server/commands/commands.h"
+#include "server/net/blocks.h"
 
 enum { READ_SIZE = 4096 };
 
@@ -25,7 +26,7 @@ enum read_result { READ_OK, READ_CLOSED, READ_FAILED };
 
 /* Reads once, and must not be full. READ_CLOSED is an orderly end; a reset, or no memory, is
  * READ_FAILED. */
-enum read_result input_read(struct input *input, int socket);
+enum read_result input_read(struct input *input, struct blocks *blocks, int socket);
 
 static inline bool input_has_bytes(const struct input *input)
 {
@@ -45,7 +46,7 @@ void input_step(struct input *input, struct session *session);
 bool input_finish(struct input *input, struct session *session);
 
 /* Gives the memory back if nothing is in it. */
-void input_trim(struct input *input);
+void input_trim(struct input *input, struct blocks *blocks);
 
 void input_free(struct input *input);
 

@@ -3,6 +3,7 @@
 #define SERVER_NET_LOOP_H
 
 #include "server/commands/commands.h"
+#include "server/net/blocks.h"
 #include "server/os/log.h"
 #include "server/os/sockets.h"
 
@@ -52,6 +53,8 @@ struct server {
     struct list parked;  /* or, since that failed, for a later one */
     struct list closing; /* those whose sessions have ended, oldest first */
     uint32_t open_sockets;
+    struct blocks input_blocks;
+    struct blocks output_blocks;
 
     ev_prepare before_sleep;
     ev_idle stay_awake;

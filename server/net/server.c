@@ -137,6 +137,8 @@ bool server_run(struct server *server, const struct net_settings *settings)
     if (listening)
         ev_run(server->loop, 0);
     closing_destroy_all(server);
+    blocks_free(&server->input_blocks);
+    blocks_free(&server->output_blocks);
     log_finish();
     stop_signals(server);
     ev_loop_destroy(server->loop);

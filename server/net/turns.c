@@ -60,7 +60,8 @@ void turns_serve(struct server *server)
  * processor's caches, and wakes a busy client less often. */
 void turns_receive(struct server *server, struct connection *connection)
 {
-    enum read_result result = input_read(&connection->input, connection->watcher.fd);
+    enum read_result result =
+        input_read(&connection->input, &server->input_blocks, connection->watcher.fd);
     if (result == READ_FAILED) {
         connection_destroy(server, connection);
         return;
