@@ -338,8 +338,10 @@ TEST(each_allocation_fails_in_turn)
         }
         bystander_moves();
         staying[i] = connect_script();
+        send_literal(&staying[i],
+                     "IN"); /* which keeps a block, so the next input needs a new one */
     }
-    assert_in_range(failures, 8 * COUNT_OF(staying), 15 * COUNT_OF(staying));
+    assert_in_range(failures, 4 * COUNT_OF(staying), 15 * COUNT_OF(staying));
     for (size_t i = 0; i < COUNT_OF(staying); i++)
         link_close(&staying[i]);
     finish();
