@@ -17,7 +17,7 @@ struct parser {
     int ship_lines[SHIP_COUNT]; /* where each was given, rightly or not; 0 if not yet */
     int last_ship_line;
     int last_line; /* of those that say anything */
-    struct roster roster;
+    struct ships_seen seen;
     bool has_unsettled_destroyer;
     struct squares aimed_at;
     int shot_count;
@@ -122,7 +122,7 @@ static bool claim_ship(struct parser *parser, int ship, struct refusal *why)
 
 static bool settle_destroyer(struct parser *parser, struct ship_line *ship, const char *at)
 {
-    if (!ship->fault_at && destroyer_settle(&parser->roster, &ship->placement, &ship->why))
+    if (!ship->fault_at && destroyer_settle(&parser->seen, &ship->placement, &ship->why))
         return true;
     parser->has_unsettled_destroyer = true;
     note_ship_fault(parser, ship, ship->fault_at ? ship->fault_at : at);
@@ -192,7 +192,7 @@ static void survey(struct parser *parser, struct text text, struct config_line *
         if (ship_line_is(line)) {
             struct ship_line ship;
             ship_line_parse(line, &ship);
-            roster_add(&parser->roster, &ship);
+            ships_seen_add(&parser->seen, &ship);
         }
     }
 }

@@ -21,15 +21,15 @@ static int ship_of_length(int length)
     return length == ship_length(MINESWEEPER) ? MINESWEEPER : UNKNOWN_SHIP;
 }
 
-void roster_add(struct roster *roster, const struct ship_line *ship)
+void ships_seen_add(struct ships_seen *seen, const struct ship_line *ship)
 {
     if (ship->placement.ship != UNKNOWN_SHIP)
-        roster->named |= ship_bit(ship->placement.ship);
+        seen->named |= ship_bit(ship->placement.ship);
     if (!ship->is_destroyer || ship->fault_at)
         return;
     int measured = ship_of_length(written_length(&ship->placement));
     if (measured != UNKNOWN_SHIP)
-        roster->measured |= ship_bit(measured);
+        seen->measured |= ship_bit(measured);
 }
 
 static bool has(unsigned ships, int ship)
@@ -38,12 +38,12 @@ static bool has(unsigned ships, int ship)
 }
 
 /* Next to a cruiser, a destroyer of 3 is the fleet's other ship of that length. */
-static int ship_for_three(const struct roster *roster)
+static int ship_for_three(const struct ships_seen *seen)
 {
-    return has(roster->named, FRIGATE) && !has(roster->named, SUBMARINE) ? SUBMARINE : FRIGATE;
+    return has(seen->named, FRIGATE) && !has(seen->named, SUBMARINE) ? SUBMARINE : FRIGATE;
 }
 
-static bool settle_by_cells(const struct roster *roster, struct placement *placement,
+static bool settle_by_cells(const struct ships_seen *seen, struct placement *placement,
                             struct refusal *why)
 {
     int ship = ship_of_length(written_length(placement));
@@ -52,15 +52,15 @@ static bool settle_by_cells(const struct roster *roster, struct placement *place
                       "a destroyer has length 2 or 3, not %d; give its two ends, as in A1 A2 or "
                       "A1 A3",
                       written_length(placement));
-    placement->ship = ship == FRIGATE ? ship_for_three(roster) : ship;
+    placement->ship = ship == FRIGATE ? ship_for_three(seen) : ship;
     return true;
 }
 
-static int ship_left_open(const struct roster *roster)
+static int ship_left_open(const struct ships_seen *seen)
 {
-    unsigned taken = roster->named | roster->measured;
-    if (has(roster->measured, FRIGATE))
-        taken |= ship_bit(ship_for_three(roster));
+    unsigned taken = seen->named | seen->measured;
+    if (has(seen->measured, FRIGATE))
+        taken |= ship_bit(ship_for_three(seen));
     if (!has(taken, FRIGATE))
         return FRIGATE;
     if (!has(taken, MINESWEEPER))
@@ -68,17 +68,18 @@ static int ship_left_open(const struct roster *roster)
     return has(taken, SUBMARINE) ? UNKNOWN_SHIP : SUBMARINE;
 }
 
-bool destroyer_settle(const struct roster *roster, struct placement *placement, struct refusal *why)
+bool destroyer_settle(const struct ships_seen *seen, struct placement *placement,
+                      struct refusal *why)
 {
     if (placement->cell_count > 1)
-        return settle_by_cells(roster, placement, why);
-    unsigned taken = roster->named | roster->measured;
+        return settle_by_cells(seen, placement, why);
+    unsigned taken = seen->named | seen->measured;
     if (!has(taken, FRIGATE) && !has(taken, MINESWEEPER))
         return REFUSE(why, ERR_UNKNOWN_SHIP,
                       "a destroyer has length 2 in one edition and 3 in another, and the rest of "
                       "the file leaves both open; write 'patrol boat' for 2 or 'cruiser' for 3, "
                       "or give its two ends");
-    placement->ship = ship_left_open(roster);
+    placement->ship = ship_left_open(seen);
     if (placement->ship == UNKNOWN_SHIP)
         return REFUSE(why, ERR_UNKNOWN_SHIP,
                       "a destroyer has length 2 or 3, and the file already has all three such "

@@ -5,16 +5,16 @@
 
 #include "protocol/wire/config_ships.h"
 
-/* Sets of ships. A zeroed roster has none. */
-struct roster {
+/* Sets of ships. A zeroed seen has none. */
+struct ships_seen {
     unsigned named;    /* given under a name that has one meaning */
     unsigned measured; /* given as a destroyer's cells: the frigate for 3, the minesweeper for 2 */
 };
 
-void roster_add(struct roster *roster, const struct ship_line *ship);
+void ships_seen_add(struct ships_seen *seen, const struct ship_line *ship);
 
 /* Sets the ship of a destroyer's placement, or says why it cannot and what to write. */
-bool destroyer_settle(const struct roster *roster, struct placement *placement,
+bool destroyer_settle(const struct ships_seen *seen, struct placement *placement,
                       struct refusal *why);
 
 #endif

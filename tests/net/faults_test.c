@@ -338,10 +338,11 @@ TEST(each_allocation_fails_in_turn)
         }
         bystander_moves();
         staying[i] = connect_script();
-        send_literal(&staying[i],
-                     "IN"); /* which keeps a block, so the next input needs a new one */
+        if (i % 2 == 0) /* half a line keeps a block, so the next input has to allocate one */
+            send_literal(&staying[i], "IN");
     }
-    assert_in_range(failures, 4 * COUNT_OF(staying), 15 * COUNT_OF(staying));
+    /* The connection, its greeting, its input or the game's moves, and the game. */
+    assert_in_range(failures, 7 * COUNT_OF(staying) / 2, 15 * COUNT_OF(staying));
     for (size_t i = 0; i < COUNT_OF(staying); i++)
         link_close(&staying[i]);
     finish();
