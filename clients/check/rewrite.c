@@ -2,6 +2,7 @@
 
 #include "clients/check/expectation.h"
 #include "protocol/wire/answer.h"
+#include "protocol/wire/words.h"
 
 #include <arpa/telnet.h>
 
@@ -16,9 +17,20 @@ static struct text argument_of(struct text command)
     return text_take_word(&command);
 }
 
+/* Human mode also takes a game's name without NEW, unless it is the ship and a cell. */
+static bool starts_game(struct text command)
+{
+    if (has_verb(command, "NEW"))
+        return argument_of(command).length > 0;
+    if (has_verb(command, "play"))
+        text_take_word(&command);
+    struct cell cell;
+    return kind_find(text_take_word(&command)) != KIND_COUNT && !cell_take(&command, &cell);
+}
+
 static bool has_option(struct text command, const char *key)
 {
-    return has_verb(command, "NEW") && answer_value(command, key).length > 0;
+    return starts_game(command) && answer_value(command, key).length > 0;
 }
 
 /* The server would take these for editing keys, or for telnet's commands. */
@@ -37,7 +49,7 @@ const char *rewrite_refusal(struct text command)
     if (has_control_byte(command))
         return "it has a control character; use no arrow keys, and save a file as UTF-8";
     command = text_without_comment(command);
-    if (has_verb(command, "PLAY") ||
+    if (text_is(command, "PLAY") || text_is(command, "menu") ||
         (has_verb(command, "MODE") && text_is(argument_of(command), "play")))
         return "play mode has no OK lines to expect; stay in human or script mode";
     if (has_option(command, "room"))
@@ -63,7 +75,8 @@ static void add_naming_ids(const struct captures *ids, struct text command, stru
 static bool is_rematch(const struct rewriter *rewriter, struct text command)
 {
     return rewriter->current && !rewriter->script_mode &&
-           (text_is(command, "again") || text_is(command, "rematch"));
+           (text_is(command, "again") || text_is(command, "rematch") ||
+            (has_verb(command, "play") && text_is(argument_of(command), "again")));
 }
 
 void rewrite_command(struct rewriter *rewriter, struct text command, struct buffer *out)
@@ -71,8 +84,7 @@ void rewrite_command(struct rewriter *rewriter, struct text command, struct buff
     struct text bare = text_without_comment(command);
     if (is_rematch(rewriter, bare))
         bare = buffer_text(rewriter->current);
-    bool needs_seed =
-        has_verb(bare, "NEW") && argument_of(bare).length > 0 && !has_option(bare, "seed");
+    bool needs_seed = starts_game(bare) && !has_option(bare, "seed");
     add_naming_ids(&rewriter->ids, needs_seed ? bare : command, out);
     if (needs_seed)
         buffer_printf(out, " seed=%u", ++rewriter->seeds);
@@ -81,6 +93,10 @@ void rewrite_command(struct rewriter *rewriter, struct text command, struct buff
 static void keep_without_seed(struct buffer *start, struct text command)
 {
     buffer_free(start);
+    if (has_verb(command, "play"))
+        text_take_word(&command);
+    if (!has_verb(command, "NEW")) /* which a rematch in mid-game needs */
+        buffer_add(start, "NEW");
     while (command.length > 0) {
         struct text word = text_take_word(&command);
         if (!text_starts_with(word, "seed="))

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <sys/socket.h>
 
-enum { PARTY_LIMIT = 16 };
+enum { LONG_LINE = 160, PARTY_LIMIT = 16 };
 
 /* A named connection, opened when it is first used. */
 struct party {
@@ -53,6 +53,19 @@ static void count_answer(struct party *party)
         party->answered += current_command(party).length + 1;
 }
 
+/* For a line too long to compare by eye. */
+static void point_at_difference(struct run *run, struct text pattern, struct text got)
+{
+    struct text expected = {"", 0};
+    struct text word = expected;
+    do {
+        expected = text_take_word(&pattern);
+        word = text_take_word(&got);
+    } while (word.length > 0 && pattern_match(expected, word, &run->captures));
+    outcome_add_detail(run->outcome, "wanted:", expected);
+    outcome_add_detail(run->outcome, "found:", word);
+}
+
 static bool mismatch(struct run *run, struct text pattern, enum link_status status, struct text got)
 {
     struct buffer expected = {0};
@@ -63,6 +76,8 @@ static bool mismatch(struct run *run, struct text pattern, enum link_status stat
                        "got:", status == LINK_LINE ? got : text_of(run->party->link.problem));
     struct text command = current_command(run->party);
     outcome_add_detail(run->outcome, "command:", command.length > 0 ? command : text_of("(none)"));
+    if (status == LINK_LINE && got.length > LONG_LINE)
+        point_at_difference(run, pattern, got);
     buffer_free(&expected);
     return false;
 }

@@ -5,7 +5,7 @@
 
 #include "protocol/wire/config_ships.h"
 
-/* Sets of ships. A zeroed seen has none. */
+/* Sets of ships. Starts zeroed. */
 struct ships_seen {
     unsigned named;    /* given under a name that has one meaning */
     unsigned measured; /* given as a destroyer's cells: the frigate for 3, the minesweeper for 2 */

@@ -119,4 +119,11 @@ test_a_typed_game_shows_its_replies_and_names_its_id() {
     expect_exit 0 gridfire check --local "$scratch/made.txt"
 }
 
+test_a_game_that_is_started_without_new_gets_a_seed_too() {
+    record 0 robots b1 'play again' 'give up' 'play battleship expert' 'battleship b1 h' again
+    assert_contains '> robots seed=1' "$out"
+    assert_contains '> NEW robots seed=2' "$out"
+    assert_contains '> NEW battleship expert seed=4' "$out"
+}
+
 run_tests

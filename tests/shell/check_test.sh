@@ -153,4 +153,11 @@ test_a_report_that_cannot_be_written_is_an_error() {
     expect_exit 0 gridfire check --local "$scratch/a.txt"
 }
 
+test_in_a_long_line_the_word_that_differs_is_shown() {
+    printf '%s\n' '> NEW battleship' '< OK new ...' '> STATUS' \
+        '< OK status game=* id={id} state=playing ...' >"$scratch/long.txt"
+    expect_exit 1 gridfire check --local "$scratch/long.txt"
+    assert_contains "$(printf 'wanted:   state=playing\n  found:    state=placing')" "$out"
+}
+
 run_tests
