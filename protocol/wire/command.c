@@ -208,17 +208,21 @@ static bool looks_like_http(struct text line)
     return text_starts_with(first, "host:") || text_starts_with(line, "HTTP/");
 }
 
+void command_explain_keys(struct text line, struct refusal *why)
+{
+    if (memchr(line.start, '\x1b', line.length))
+        refusal_set(
+            why, why->code,
+            "the line has the code of an arrow or other special key in it, as nc and telnet "
+            "cannot edit or recall lines; type it again, mending slips with Backspace, or "
+            "connect with 'rlwrap nc'");
+}
+
 bool command_parse(struct text line, struct command *command, struct refusal *why)
 {
     if (parse_verb_and_arguments(line, command, why))
         return true;
     if (looks_like_http(line))
         refusal_set(why, ERR_HTTP, "this is not a web server; connect with nc or telnet");
-    else if (memchr(line.start, '\x1b', line.length))
-        refusal_set(
-            why, why->code,
-            "the line has the code of an arrow or other special key in it, as nc and telnet "
-            "cannot edit or recall lines; type it again, mending slips with Backspace, or "
-            "connect with 'rlwrap nc'");
     return false;
 }

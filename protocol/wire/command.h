@@ -59,4 +59,7 @@ enum verb verb_find(struct text word);
 /* `line` is not empty, and has been through text_without_comment. */
 bool command_parse(struct text line, struct command *command, struct refusal *why);
 
+/* Rewords any refusal of a line that holds a special key's code, since that is its true cause. */
+void command_explain_keys(struct text line, struct refusal *why);
+
 #endif

@@ -101,10 +101,12 @@ static inline void run(struct session *session, const struct command *command, b
     bool done = is_parsed && check_needs(session, command->verb, why) &&
                 commands[command->verb].run(session, command, why);
     session_hold_replies(session, session->player.seat);
-    if (done)
+    if (done) {
         log_outcome(session, command->verb, NULL);
-    else
-        refuse(session, command->verb, why);
+        return;
+    }
+    command_explain_keys(text_without_comment(command->line), why);
+    refuse(session, command->verb, why);
 }
 
 static void run_for_person(struct session *session, struct text line, struct command *command)
@@ -137,8 +139,10 @@ void commands_run(struct session *session, struct text line)
         play_mode_prompt(session);
 }
 
-void commands_refuse_dropped_line(struct session *session, enum frame_kind kind)
+void commands_refuse_dropped_line(struct session *session, enum frame_kind kind, struct text start)
 {
+    if (verb_find(text_take_word(&start)) == VERB_CONFIG)
+        sent_config_note_loss(session);
     struct refusal why;
     if (kind == FRAME_TOO_LONG)
         refusal_set(&why, ERR_TOO_LONG, "the line was dropped; keep a line within %d bytes",

@@ -17,7 +17,8 @@ void commands_attach(struct referee *referee, struct transport transport);
 /* Answers a line from the framer, unless it is blank or has to wait. */
 void commands_run(struct session *session, struct text line);
 
-/* For a frame that stands for a line which the framer has dropped. */
-void commands_refuse_dropped_line(struct session *session, enum frame_kind kind);
+/* For a frame that stands for a line which the framer has dropped. `start` is as much of that
+ * line as is known. */
+void commands_refuse_dropped_line(struct session *session, enum frame_kind kind, struct text start);
 
 #endif

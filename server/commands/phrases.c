@@ -55,9 +55,7 @@ static void spell_rematch(const struct seat *seat, struct buffer *out)
 /* Without NEW, a game's name must not cost anyone a running game: it may be meant as a ship's. */
 static bool spell_new(const struct session *session, struct text line, struct buffer *out)
 {
-    bool is_new = take_words(&line, "new");
-    if (!is_new)
-        take_words(&line, "play");
+    bool is_new = take_words(&line, "new") || take_words(&line, "play");
     struct text game = text_take_word(&line);
     if (kind_find(game) == KIND_COUNT || (!is_new && session_has_running_game(session)))
         return false;

@@ -91,7 +91,8 @@ static void take_answer(struct session *session, struct text line, struct buffer
 static bool take_room(struct session *session, struct text line, struct buffer *command)
 {
     struct name room;
-    static const char *const ways_out[] = {"quit", "q", "exit", "menu", "help", "?"};
+    static const char *const ways_out[] = {"quit", "q",     "exit",   "menu",  "help",
+                                           "?",    "board", "status", "resign"};
     for (size_t i = 0; i < COUNT_OF(ways_out); i++) {
         if (text_is(line, ways_out[i]))
             return false;
@@ -122,7 +123,7 @@ static bool take_line(struct session *session, struct text line, struct buffer *
     if (command->length > 0)
         return false;
     /* In mid-game a lone number is more likely half a cell. */
-    if (text_to_number(line, &choice) &&
+    if (!session_is_waiting(session) && text_to_number(line, &choice) &&
         (question == QUESTION_MENU || !session_has_running_game(session)))
         return take_choice(session, choice, command);
     if (text_is(line, "new"))
@@ -142,18 +143,22 @@ bool play_mode_take_line(struct session *session, struct text *line, struct buff
     return false;
 }
 
-static bool allows_while_waiting(struct session *session, enum verb verb)
+/* The other modes answer each command in its turn, so no wait may follow the player there. A shot
+ * that waits stays pending. */
+static bool allows_while_waiting(struct session *session, const struct command *command)
 {
     struct reply *reply = &session->reply;
+    enum verb verb = command->verb;
     bool in_room = session->player.waiter != NULL;
-    if (verb == VERB_RESIGN && in_room) {
+    bool leaves_mode = verb == VERB_MODE && command->mode != MODE_PLAY;
+    if (in_room && (verb == VERB_RESIGN || leaves_mode)) {
         rooms_leave(&session->player);
         reply_say(reply, "You have stopped waiting.");
-        return false;
+        return leaves_mode;
     }
-    if (verb == VERB_RESIGN && !session->referee->saver.is_failing)
-        session->awaits_round = false; /* its own reply says all */
-    if (verb == VERB_QUIT || verb == VERB_HELP || verb == VERB_RESIGN || verb == VERB_MODE ||
+    if (leaves_mode || (verb == VERB_RESIGN && !session->referee->saver.is_failing))
+        session->awaits_round = false;
+    if (verb == VERB_QUIT || verb == VERB_HELP || verb == VERB_RESIGN || leaves_mode ||
         (!in_room && (verb == VERB_STATUS || verb == VERB_HISTORY)))
         return true;
     if (in_room)
@@ -164,16 +169,23 @@ static bool allows_while_waiting(struct session *session, enum verb verb)
     return false;
 }
 
+/* In a rematch in a room, the other player waits for the old name. */
+static bool takes_players_name(const struct command_options *options)
+{
+    return !(options->given & OPTION_NAME) ||
+           (options->given & (OPTION_REMATCH | OPTION_ROOM)) == OPTION_REMATCH;
+}
+
 bool play_mode_allows(struct session *session, struct command *command, struct text line)
 {
     struct extras *extras = session->extras;
-    if (command->verb == VERB_NEW && !(command->options.given & OPTION_NAME) &&
+    if (command->verb == VERB_NEW && takes_players_name(&command->options) &&
         extras->name.text[0] != '\0') {
         command->options.player = extras->name;
         command->options.given |= OPTION_NAME;
     }
     if (session_is_waiting(session))
-        return allows_while_waiting(session, command->verb);
+        return allows_while_waiting(session, command);
     if (command->verb != VERB_NEW || !session_has_running_game(session) || extras->is_confirmed)
         return true;
     buffer_free(&extras->asked_about);

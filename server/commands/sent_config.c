@@ -51,13 +51,21 @@ bool on_config(struct session *session, const struct command *command, struct re
     return true;
 }
 
+void sent_config_note_loss(struct session *session)
+{
+    struct refusal ignored;
+    if (session_extras(session, &ignored))
+        session->extras->config.failed = true;
+}
+
 struct opponent *sent_config_read(const struct session *session, struct refusal *why)
 {
     const struct extras *extras = session->extras;
     if (extras && extras->config_overflowed)
         refusal_set(why, ERR_BAD_CONFIG, TOO_LARGE);
     else if (extras && extras->config.failed)
-        refusal_set(why, ERR_BUSY, "a line was lost for want of memory; CONFIG clear starts over");
+        refusal_set(why, ERR_BAD_CONFIG,
+                    SENT_NAME ": one of its lines was refused; CONFIG clear starts over");
     else if (!extras || extras->config_lines == 0)
         refusal_set(why, ERR_BAD_CONFIG,
                     SENT_NAME

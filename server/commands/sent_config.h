@@ -8,6 +8,9 @@
 
 handler on_config;
 
+/* A CONFIG line has been dropped, so the file has a hole in it. */
+void sent_config_note_loss(struct session *session);
+
 /* The opponent of `NEW battleship config=sent`, to be released. NULL is a refusal. */
 struct opponent *sent_config_read(const struct session *session, struct refusal *why);
 

@@ -69,7 +69,9 @@ static inline void run_frame(struct input *input, struct session *session,
     else if (frame->kind == FRAME_HANG_UP)
         hang_up(input, session);
     else if (frame->kind != FRAME_NONE)
-        commands_refuse_dropped_line(session, frame->kind);
+        commands_refuse_dropped_line(
+            session, frame->kind,
+            (struct text){input->backlog->line, frame->kind == FRAME_TOO_LONG ? LINE_LIMIT : 0});
 }
 
 void input_step(struct input *input, struct session *session)

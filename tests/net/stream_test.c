@@ -196,6 +196,21 @@ TEST(utf16_is_refused_with_its_cure_and_a_no_break_space_is_not)
     stop_daemon();
 }
 
+TEST(a_config_that_has_lost_a_line_is_not_played)
+{
+    start_daemon(NULL);
+    struct link link = connect_script();
+    for (int ship = 0; ship < 5; ship++)
+        request(&link, format("CONFIG %c %c1 right", "ABFSM"[ship], 'A' + ship));
+    assert_starts(request(&link, format("INFO %1100s", "")), "ERR too-long");
+    assert_starts(request(&link, "NEW battleship config=sent"), "OK new");
+    assert_starts(request(&link, format("CONFIG %1100s", "A1")), "ERR too-long");
+    assert_starts(request(&link, "NEW battleship config=sent"),
+                  "ERR bad-config sent: one of its lines");
+    link_close(&link);
+    stop_daemon();
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -212,6 +227,7 @@ int main(void)
         cmocka_unit_test(a_subnegotiation_with_no_end_gets_an_error),
         cmocka_unit_test(a_goodbye_gives_the_id_if_resume_will_work),
         cmocka_unit_test(utf16_is_refused_with_its_cure_and_a_no_break_space_is_not),
+        cmocka_unit_test(a_config_that_has_lost_a_line_is_not_played),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -97,7 +97,7 @@ TEST(a_near_verb_is_suggested_but_never_run)
 
 TEST(a_clients_text_is_quoted_short_and_printable)
 {
-    assert_contains(refusal_of("\x01[2J\x07\xff"), "'?[2J?"
+    assert_contains(refusal_of("\x1b[2J\x07\xff"), "'?[2J?"
                                                    "?'");
     assert_true(strlen(refusal_of(format("x%0900d", 0))) < 100);
 }

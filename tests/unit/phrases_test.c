@@ -118,6 +118,7 @@ TEST(an_arrow_key_is_named_with_its_cure)
     assert_contains(typed("\x1b[Afire b3"),
                     "ERR unknown-command the line has the code of an arrow");
     assert_contains(typed("fire b\x1b[D3"), "rlwrap nc");
+    assert_contains(typed("NEW \x1b[Arobots"), "ERR unknown-game the line has the code");
     assert_contains(typed("board"), " shots=0 ");
 }
 

@@ -197,6 +197,36 @@ TEST(one_who_waits_for_a_shot_can_look_and_resign_and_the_other_is_told)
     close_referee();
 }
 
+TEST(no_wait_and_no_question_outlives_its_place)
+{
+    open_referee((struct referee_settings){0});
+    struct session *ann = enter_room("ann");
+    assert_contains(ask(ann, "MODE script"), "\nOK mode mode=script\n");
+    assert_false(session_is_waiting(ann));
+    struct session *bob = enter_room("bob");
+    assert_contains(type_line(bob, "6"), "Waiting (");
+    assert_contains(type_line(bob, "menu"), "Waiting (");
+    ask(ann, "NEW battleship room=den");
+    assert_contains(on_screen(heard(bob)), "Your carrier");
+    type_line(bob, "random");
+    type_line(bob, "a1");
+    ask(bob, "MODE script");
+    assert_false(session_is_waiting(bob));
+    assert_contains(ask(bob, "STATUS"), " pending=A1 ");
+}
+
+TEST(a_rematch_is_played_in_the_latest_name)
+{
+    open_referee((struct referee_settings){0});
+    struct session *person = join_to_play();
+    static const char *const lines[] = {"name ann", "7", "resign", "name bob", "again"};
+    for (size_t i = 0; i < COUNT_OF(lines); i++)
+        type_line(person, lines[i]);
+    assert_string_equal(person->player.seat->name.text, "bob");
+    assert_contains(type_line(person, "play battleship"), "Type yes or no> ");
+    close_referee();
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -206,6 +236,8 @@ int main(void)
         cmocka_unit_test(the_other_modes_leave_it),
         cmocka_unit_test(one_who_stops_waiting_for_a_partner_is_not_paired),
         cmocka_unit_test(one_who_waits_for_a_shot_can_look_and_resign_and_the_other_is_told),
+        cmocka_unit_test(no_wait_and_no_question_outlives_its_place),
+        cmocka_unit_test(a_rematch_is_played_in_the_latest_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
