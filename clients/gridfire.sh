@@ -76,6 +76,11 @@ gf_receive() {
             *) return 1 ;;
             esac
             ;;
+        '#'* | '') ;;
+        *)
+            GF_REPLY='the server sent a line that is not for programs, as after MODE play'
+            break
+            ;;
         esac
     done
     gf_complain "the connection is closed${GF_REPLY:+: $GF_REPLY}"

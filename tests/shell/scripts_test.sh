@@ -125,4 +125,10 @@ test_setup_names_the_packages_elsewhere() {
     assert_contains tmux "$err"
 }
 
+test_the_library_does_not_wait_for_an_ok_in_play_mode() {
+    start_server
+    expect_exit 2 timeout 20 sh -c '. clients/gridfire.sh; gf_connect; gf_send MODE play'
+    assert_contains 'not for programs' "$err"
+}
+
 run_tests
