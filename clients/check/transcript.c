@@ -56,8 +56,8 @@ static void count_answer(struct party *party)
 /* For a line too long to compare by eye. */
 static void point_at_difference(struct run *run, struct text pattern, struct text got)
 {
-    struct text expected = {"", 0};
-    struct text word = expected;
+    struct text expected;
+    struct text word;
     do {
         expected = text_take_word(&pattern);
         word = text_take_word(&got);
