@@ -32,19 +32,24 @@ bool store_end(struct store *store, bool keep)
     return false;
 }
 
+static bool check_thoroughly(struct store *store, micros now)
+{
+    if (!identity_check(store))
+        return false;
+    store->thorough_check_at = now + THOROUGH_INTERVAL;
+    store->checkpoints.has_started_over = false;
+    marks_renew(store);
+    return true;
+}
+
 bool store_confirm(struct store *store, micros now)
 {
     if (!store->path)
         return true;
     bool is_thorough = now >= store->thorough_check_at || store->checkpoints.has_started_over ||
                        !identity_looks_unchanged(store);
-    if (is_thorough && !identity_check(store))
+    if (is_thorough && !check_thoroughly(store, now))
         return false;
-    if (is_thorough) {
-        store->thorough_check_at = now + THOROUGH_INTERVAL;
-        store->checkpoints.has_started_over = false;
-        marks_renew(store);
-    }
     checkpoints_tend(store, now);
     return true;
 }

@@ -17,6 +17,11 @@ static bool is_a_score(const struct saver *saver, const struct game *game)
            record_state(&game->record, FIRST_SIDE) == STATE_WON;
 }
 
+static bool makes_score_or_result(const struct saver *saver, const struct game *game)
+{
+    return game->match || is_a_score(saver, game);
+}
+
 int saver_rank_of(struct saver *saver, const struct game *game)
 {
     return is_a_score(saver, game) ? scores_rank_game(saver->store, game) : 0;
@@ -25,8 +30,7 @@ int saver_rank_of(struct saver *saver, const struct game *game)
 static void hear_without_file(struct listener *listener, const struct event *event)
 {
     struct saver *saver = OWNER_OF(listener, struct saver, listener);
-    if ((event->game->match || is_a_score(saver, event->game)) &&
-        !scores_add_game(saver->store, event->game))
+    if (makes_score_or_result(saver, event->game) && !scores_add_game(saver->store, event->game))
         log_throttled("lost a score or a result: %s", store_problem(saver->store));
 }
 
@@ -39,7 +43,7 @@ static void hear(struct listener *listener, const struct event *event)
     saved->has_news = true;
     saved->needs_row |= event->kind != EVENT_FIRED;
     saved->is_retired |= event->kind == EVENT_RETIRED;
-    if (event->kind == EVENT_ENDED && (event->game->match || is_a_score(saver, event->game))) {
+    if (event->kind == EVENT_ENDED && makes_score_or_result(saver, event->game)) {
         list_append(&saver->games.changed, &saved->in_changed); /* in the order of their ends */
         saved->needs_score = true;
         saver->has_new_scores = true;

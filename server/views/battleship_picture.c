@@ -108,8 +108,7 @@ static struct name enemy_subject(const struct view *view)
 {
     struct name subject = {{0}};
     memcpy(subject.text, enemy_title(view), strlen(enemy_title(view)));
-    if (ascii_is_letter(subject.text[0]))
-        subject.text[0] = (char)(subject.text[0] - 'a' + 'A');
+    subject.text[0] = ascii_upper(subject.text[0]);
     return subject;
 }
 
