@@ -1,10 +1,10 @@
 /* gridfire arena: the command line, the server, and the way out. */
 #include "clients/arena/built_in.h"
-#include "clients/arena/json.h"
 #include "clients/arena/report_duel.h"
 #include "clients/arena/report_solo.h"
 #include "clients/arena/runner.h"
 #include "clients/arena/server_link.h"
+#include "clients/common/json.h"
 #include "clients/common/subcommands.h"
 #include "protocol/base/flags.h"
 

@@ -2,8 +2,8 @@
 #ifndef CLIENTS_ARENA_LOG_LINE_H
 #define CLIENTS_ARENA_LOG_LINE_H
 
-#include "clients/arena/json.h"
 #include "clients/arena/tournament.h"
+#include "clients/common/json.h"
 
 /* A new object of the keys that start each line of this tournament: `kind`, and a duel's `bots`. */
 json_t *log_line_header(const struct tournament *tournament);

@@ -1,6 +1,6 @@
 #include "clients/arena/report.h"
 
-#include "clients/arena/utf8.h"
+#include "clients/common/utf8.h"
 
 #include <inttypes.h>
 

@@ -2,8 +2,8 @@
 #ifndef CLIENTS_ARENA_REPORT_H
 #define CLIENTS_ARENA_REPORT_H
 
-#include "clients/arena/json.h"
 #include "clients/arena/tournament.h"
+#include "clients/common/json.h"
 
 /* Each bot's first failures, for people. */
 void report_failures(struct buffer *out, const struct tournament *tournament);

@@ -1,7 +1,7 @@
 #include "clients/arena/report_duel.h"
 
 #include "clients/arena/report.h"
-#include "clients/arena/utf8.h"
+#include "clients/common/utf8.h"
 #include "protocol/base/flags.h"
 #include "protocol/rating/ratings.h"
 

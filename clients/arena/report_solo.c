@@ -1,7 +1,7 @@
 #include "clients/arena/report_solo.h"
 
 #include "clients/arena/report.h"
-#include "clients/arena/utf8.h"
+#include "clients/common/utf8.h"
 #include "protocol/rating/statistics.h"
 
 #include <inttypes.h>

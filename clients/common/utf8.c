@@ -1,4 +1,4 @@
-#include "clients/arena/utf8.h"
+#include "clients/common/utf8.h"
 
 /* The length of the UTF-8 character at the start of `text`, or 0 if there is none (RFC 3629). */
 static size_t decode(struct text text, uint32_t *code)

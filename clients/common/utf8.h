@@ -1,6 +1,6 @@
 /* Any bytes, such as a bot's name or output, made into UTF-8. */
-#ifndef CLIENTS_ARENA_UTF8_H
-#define CLIENTS_ARENA_UTF8_H
+#ifndef CLIENTS_COMMON_UTF8_H
+#define CLIENTS_COMMON_UTF8_H
 
 #include "protocol/base/buffer.h"
 

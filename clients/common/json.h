@@ -1,6 +1,6 @@
-/* Jansson, and what the arena needs beyond it: strings of any bytes, and unsigned 64-bit seeds. */
-#ifndef CLIENTS_ARENA_JSON_H
-#define CLIENTS_ARENA_JSON_H
+/* Jansson, and what the clients need beyond it: strings of any bytes, and unsigned 64-bit seeds. */
+#ifndef CLIENTS_COMMON_JSON_H
+#define CLIENTS_COMMON_JSON_H
 
 #include "protocol/base/buffer.h"
 

@@ -1,6 +1,6 @@
-#include "clients/arena/json.h"
+#include "clients/common/json.h"
 
-#include "clients/arena/utf8.h"
+#include "clients/common/utf8.h"
 #include "protocol/base/flags.h"
 
 #include <err.h>
