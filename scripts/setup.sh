@@ -48,6 +48,7 @@ need_for() {
         for program in ncat busybox mksh yash zsh; do
             need "$program" command -v "$program"
         done
+        need bubblewrap command -v bwrap
         need tmux command -v tmux
         need sqlite3 command -v sqlite3
         need jq command -v jq

@@ -3,10 +3,11 @@
 #ifndef CLIENTS_ARENA_BOT_PROCESS_H
 #define CLIENTS_ARENA_BOT_PROCESS_H
 
+#include "clients/arena/bot_supervisor.h"
+#include "protocol/base/clock.h"
+
 #include <stdbool.h>
 #include <sys/types.h>
-
-enum { BOT_WAS_STOPPED = -1, BOT_NOT_EXECUTABLE = 126, BOT_NOT_FOUND = 127, BOT_SIGNALLED = 128 };
 
 struct bot_process {
     pid_t supervisor; /* 0 when there is no bot */
@@ -14,12 +15,16 @@ struct bot_process {
     int output;
 };
 
-/* `command` is a built-in bot, the path of an executable, or else a shell command line.
- * False, with errno set, if the system refuses. */
-bool bot_process_start(struct bot_process *process, const char *command);
+/* False, with errno set, if the system refuses. */
+bool bot_process_start(struct bot_process *process, const struct bot_launch *launch);
 
-/* Closes its input and, with `grace`, gives it a moment to end by itself. Returns its exit code
- * as a shell would give it, or BOT_WAS_STOPPED. Nothing of it runs any more by then. */
-int bot_process_stop(struct bot_process *process, bool grace);
+/* Closes its input, which becomes -1, and gives it `grace` to end by itself, without waiting.
+ * What it prints from then on is dropped. Does nothing the second time, or if there is no bot. */
+void bot_process_dismiss(struct bot_process *process, micros grace);
+
+/* Dismisses it unless that was done, and waits; a `grace` of 0 kills at once in either case.
+ * Returns its exit code as a shell would give it, BOT_WAS_STOPPED or BOT_OVER_MEMORY. Nothing of
+ * it runs any more by then. */
+int bot_process_stop(struct bot_process *process, micros grace);
 
 #endif

@@ -1,0 +1,13 @@
+/* The descendants of the calling process, as /proc shows them. */
+#ifndef CLIENTS_ARENA_PROCESS_TREE_H
+#define CLIENTS_ARENA_PROCESS_TREE_H
+
+#include <stdbool.h>
+
+/* Whether together they hold more resident memory than that. A shared page counts once. */
+bool process_tree_exceeds(int megabytes);
+
+/* Kills and reaps them all. The caller is a subreaper, so orphans come to it. */
+void process_tree_kill(void);
+
+#endif
