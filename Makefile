@@ -30,7 +30,10 @@ SHELL_SOURCES := .ci/run $(wildcard clients/*.sh clients/*/*.sh scripts/*.sh scr
 	tests/*.sh tests/*/*.sh)
 VERSION := $(shell sed -n 's/.*GRIDFIRE_VERSION "\(.*\)"/\1/p' protocol/wire/version.h)
 DIST := gridfire-$(VERSION)
-GENERATED := $(patsubst %,$(BUILD)/generated/%.inc,scripts/opponents/classic.conf $(wildcard server/store/*.sql))
+PAGE := clients/common/page/report
+GENERATED := $(patsubst %,$(BUILD)/generated/%.inc,scripts/opponents/classic.conf $(wildcard server/store/*.sql) \
+	$(addprefix $(PAGE).,html css js css.sha256 js.sha256))
+AS_BYTES := od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g'
 
 .PHONY: all run play test test-sqlite test-programs sanitize lint layers tidy bench strength fuzz format install \
 	uninstall dist clean help
@@ -164,6 +167,12 @@ $(BUILD)/objects/%.o: %.c Makefile | $(GENERATED)
 
 $(BUILD)/generated/%.inc: %
 	@mkdir -p $(@D)
-	od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
+	<$< $(AS_BYTES) >$@
+
+# A file's hash in base 64, as a Content-Security-Policy wants it.
+$(BUILD)/generated/%.sha256.inc: %
+	@mkdir -p $(@D)
+	sha256sum <$< | cut -c 1-64 | tr a-f A-F | basenc --base16 -d | base64 | tr -d '\n' | $(AS_BYTES) >$@
+	@test -s $@
 
 -include $(patsubst %.c,$(BUILD)/objects/%.d,$(C_SOURCES))

@@ -1,0 +1,238 @@
+#include "clients/common/logged_game.h"
+
+#include "clients/common/logged_board.h"
+#include "protocol/wire/command.h"
+#include "protocol/wire/placing.h"
+#include "protocol/wire/words.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+
+struct logged_side {
+    const char *bot;
+    const char *result;
+    const char *failure; /* NULL unless it failed */
+    const json_t *moves;
+    size_t first_shot; /* the moves before it place ships */
+    struct fleet fleet;
+    struct logged_board target;
+};
+
+struct reading {
+    bool duel;
+    bool robots;
+    int number;
+    uint64_t seed;
+    int side_count;
+    struct logged_side sides[SIDE_COUNT];
+    struct logged_game_problem *problem;
+};
+
+static bool PRINTF_LIKE(2, 3) damaged(struct reading *game, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(game->problem->text, sizeof game->problem->text, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+/* Empty if the value is no string. */
+static struct text text_in(const json_t *value)
+{
+    return json_is_string(value)
+               ? (struct text){json_string_value(value), json_string_length(value)}
+               : text_of("");
+}
+
+static bool bad_move(struct reading *game, const struct logged_side *side, size_t index,
+                     const char *why)
+{
+    return damaged(game, "move %zu of '%s', '%s', %s", index + 1,
+                   text_quote(text_of(side->bot)).text,
+                   text_quote(text_in(json_array_get(side->moves, index))).text, why);
+}
+
+static bool is_move(const json_t *move, enum verb verb, struct command *command)
+{
+    struct text line = text_without_comment(text_in(move));
+    struct refusal why;
+    return line.length > 0 && command_parse(line, command, &why) && command->verb == verb;
+}
+
+static size_t shot_count(const struct logged_side *side)
+{
+    return json_array_size(side->moves) - side->first_shot;
+}
+
+static bool read_fleet(struct reading *game, struct logged_side *side)
+{
+    struct command command;
+    struct refusal why;
+    for (; is_move(json_array_get(side->moves, side->first_shot), VERB_PLACE, &command);
+         side->first_shot++) {
+        if (command.at_random || !place_ship(&side->fleet, &command.placement, &why))
+            return bad_move(game, side, side->first_shot, "is no place for a ship");
+    }
+    if (shot_count(side) > 0 && fleet_unplaced(&side->fleet) != 0)
+        return bad_move(game, side, side->first_shot, "comes before all its ships are placed");
+    return true;
+}
+
+static bool read_side(struct reading *game, const json_t *object, struct logged_side *side)
+{
+    side->bot = json_string_value(json_object_get(object, "bot"));
+    side->result = json_string_value(json_object_get(object, "result"));
+    side->moves = json_object_get(object, "moves");
+    if (!side->bot || !side->result || !json_is_array(side->moves))
+        return damaged(game, "it lacks a bot's name, its result or its moves");
+    int state = word_find(text_of(side->result), state_words, STATE_DRAW + 1);
+    if (text_is(text_of(side->result), "failed")) {
+        struct text reason = text_in(json_object_get(object, "failure"));
+        side->failure = reason.length > 0 ? reason.start : "no reason was logged";
+    } else if (state < STATE_WON || state > STATE_DRAW) {
+        return damaged(game, "'%s' is no result", text_quote(text_of(side->result)).text);
+    }
+    return !game->duel || read_fleet(game, side);
+}
+
+static bool read_heading(struct reading *game, const json_t *line)
+{
+    struct text kind = text_in(json_object_get(line, "kind"));
+    enum game_kind played = kind_find(text_in(json_object_get(line, "game")));
+    game->duel = text_is(kind, "duel");
+    game->robots = played == KIND_ROBOTS;
+    game->side_count = game->duel ? SIDE_COUNT : 1;
+    if (!game->duel && !text_is(kind, "solo"))
+        return damaged(game, "its kind is neither solo nor duel");
+    if (played == KIND_COUNT || (game->duel && game->robots))
+        return damaged(game, "its game is none that the arena plays");
+    if (!json_get_count(line, "number", INT_MAX, &game->number))
+        return damaged(game, "it has no number");
+    return json_get_seed(line, &game->seed) || damaged(game, "it has no seed");
+}
+
+/* For a bot that fails before its first shot, the arena may place a fleet that is not logged. */
+static struct logged_board fleet_of(const struct logged_side *side)
+{
+    bool unknown = fleet_unplaced(&side->fleet) != 0 || (side->failure && shot_count(side) == 0);
+    return logged_board_of_fleet(side->fleet, unknown);
+}
+
+static bool read_sides(struct reading *game, const json_t *line)
+{
+    if (!game->duel) {
+        game->sides[0].target = logged_board_of_seed(game->robots, game->seed);
+        return read_side(game, line, &game->sides[0]);
+    }
+    const json_t *sides = json_object_get(line, "sides");
+    if (json_array_size(sides) != SIDE_COUNT)
+        return damaged(game, "it is a duel without two sides");
+    for (size_t i = 0; i < SIDE_COUNT; i++) {
+        if (!read_side(game, json_array_get(sides, i), &game->sides[i]))
+            return false;
+        game->sides[!i].target = fleet_of(&game->sides[i]);
+    }
+    return true;
+}
+
+static bool has_won(const struct logged_side *side)
+{
+    return text_is(text_of(side->result), "won");
+}
+
+static bool fire_all(struct reading *game, struct logged_side *side, json_t *shots)
+{
+    for (size_t i = side->first_shot; i < json_array_size(side->moves); i++) {
+        struct command command;
+        if (!is_move(json_array_get(side->moves, i), VERB_FIRE, &command))
+            return bad_move(game, side, i, "is no shot");
+        struct location at = cell_location(command.target);
+        const char *refusal = logged_board_refusal(&side->target, at);
+        if (refusal)
+            return bad_move(game, side, i, refusal);
+        json_array_append_new(shots, logged_board_fire(&side->target, at));
+    }
+    if (!game->duel && has_won(side) && !logged_board_is_beaten(&side->target))
+        return damaged(game, "its moves do not win the game of its seed; a tool that rewrote the "
+                             "log may have rounded the seed");
+    return true;
+}
+
+static bool play_side(struct reading *game, struct logged_side *side, json_t *sides)
+{
+    json_t *shots = json_array();
+    json_array_append_new(sides, json_pack("{s:s, s:s, s:s?, s:s, s:o}", "bot", side->bot, "result",
+                                           side->result, "failure", side->failure, "board",
+                                           side->target.marks, "shots", shots));
+    return fire_all(game, side, shots);
+}
+
+static size_t round_count(const struct reading *game)
+{
+    size_t first = shot_count(&game->sides[0]);
+    size_t second = shot_count(&game->sides[1]);
+    return first > second ? first : second;
+}
+
+static json_t *solo_ending(const struct logged_side *side)
+{
+    size_t shots = shot_count(side);
+    return json_sprintf("%s %s %s %zu shot%s%s%s", side->bot, side->result,
+                        has_won(side) ? "in" : "after", shots, shots == 1 ? "" : "s",
+                        side->failure ? ": " : ".", side->failure ? side->failure : "");
+}
+
+static json_t *duel_ending(const struct reading *game)
+{
+    bool second_won = has_won(&game->sides[1]);
+    const struct logged_side *one = &game->sides[second_won];
+    const struct logged_side *other = &game->sides[!second_won];
+    if (one->failure && other->failure)
+        return json_sprintf("A draw, as both failed. %s: %s; %s: %s", one->bot, one->failure,
+                            other->bot, other->failure);
+    const struct logged_side *failed = one->failure ? one : other;
+    const struct logged_side *rest = one->failure ? other : one;
+    if (failed->failure)
+        return json_sprintf("%s %s, as %s failed: %s", rest->bot,
+                            has_won(rest) ? "won" : "did not win", failed->bot, failed->failure);
+    if (!has_won(one))
+        return json_sprintf("A draw, in round %zu.", round_count(game));
+    return json_sprintf("%s won in round %zu%s.", one->bot, round_count(game),
+                        logged_board_is_beaten(&one->target) ? "" : ", with both fleets afloat");
+}
+
+static json_t *describe(const struct reading *game, json_t *sides)
+{
+    const struct logged_board *board = &game->sides[0].target;
+    return json_pack("{s:s, s:i, s:o, s:i, s:i, s:I, s:o, s:o, s:o}", "game",
+                     kind_words[game->robots ? KIND_ROBOTS : KIND_BATTLESHIP].text, "number",
+                     game->number, "seed", json_sprintf("%" PRIu64, game->seed), "rows",
+                     board->rows, "columns", board->columns, "rounds",
+                     (json_int_t)round_count(game), "ending",
+                     game->duel ? duel_ending(game) : solo_ending(&game->sides[0]), "legend",
+                     logged_board_legend(game->robots), "sides", sides);
+}
+
+json_t *logged_game_read(const json_t *line, struct logged_game_problem *problem)
+{
+    struct reading game = {.problem = problem};
+    if (!read_heading(&game, line) || !read_sides(&game, line))
+        return NULL;
+    json_t *sides = json_array();
+    for (int i = 0; i < game.side_count; i++) {
+        if (!play_side(&game, &game.sides[i], sides)) {
+            json_decref(sides);
+            return NULL;
+        }
+    }
+    return describe(&game, sides);
+}
+
+json_t *logged_game_json(const json_t *line)
+{
+    struct logged_game_problem problem;
+    json_t *game = logged_game_read(line, &problem);
+    return game ? game : json_pack("{s:s}", "problem", problem.text);
+}
