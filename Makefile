@@ -65,10 +65,13 @@ test-sqlite: ## run the storage tests against conda-forge's current SQLite; need
 sanitize: ## run the tests under ASan and UBSan
 	@+$(AGAIN) test BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)'
 
-lint: ## run clang-format, shellcheck, clang-tidy and layers, and compile with warnings as errors
+# NODE_PATH lets a Node.js that is not Debian's find the modules of Debian's eslint.
+lint: ## run clang-format, shellcheck, eslint, tsc, clang-tidy and layers, and compile with warnings as errors
 	@$(SETUP) lint
 	@clang-format --dry-run -Werror $(C_SOURCES) $(C_HEADERS)
 	shellcheck -x $(SHELL_SOURCES)
+	NODE_PATH=/usr/share/nodejs eslint --format unix $(PAGE).js
+	tsc --project .tsconfig.json
 	@+$(AGAIN) -s layers test-programs tidy BUILD=$(BUILD)/strict CFLAGS='-O2 -Werror'
 
 layers: $(call objects,$(filter-out tests/%,$(C_SOURCES))) ## check that modules depend one way, as scripts/layers.txt allows
@@ -101,7 +104,8 @@ uninstall: ## remove what install put there
 dist: ## pack the source into build/gridfire-VERSION.tar.gz
 	@mkdir -p $(BUILD)
 	tar --sort=name --owner=0 --group=0 --transform='s,^,$(DIST)/,' -czf $(BUILD)/$(DIST).tar.gz \
-		Makefile README.md protocol server clients scripts tests .ci .clang-* .gitattributes .gitignore
+		Makefile README.md protocol server clients scripts tests .ci .clang-* .gitattributes .gitignore \
+		.eslintrc.json .tsconfig.json
 
 clean: ## remove all that was built
 	rm -rf $(BUILD)

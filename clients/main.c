@@ -21,6 +21,7 @@ static const struct {
     {"check", check_main, "run transcripts against a server"},
     {"bench", bench_main, "measure a server under load"},
     {"arena", arena_main, "measure bots, or play them against each other"},
+    {"replay", replay_main, "show a game from the arena's log, board by board"},
 };
 
 static void print_usage(FILE *stream)

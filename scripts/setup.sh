@@ -56,6 +56,7 @@ need_for() {
         need groff-base command -v groff
         need perl command -v prove
         need libxml2-utils command -v xmllint
+        need chromium command -v chromium
         ;;
     bench)
         need_for build
@@ -74,6 +75,8 @@ need_for() {
         need clang-format command -v clang-format
         need clang-tidy command -v clang-tidy
         need shellcheck command -v shellcheck
+        need eslint command -v eslint
+        need node-typescript command -v tsc
         ;;
     *)
         echo "setup.sh: '$1' is no target" >&2

@@ -9,5 +9,6 @@ int export_main(int argc, char **argv);
 int check_main(int argc, char **argv);
 int bench_main(int argc, char **argv);
 int arena_main(int argc, char **argv);
+int replay_main(int argc, char **argv);
 
 #endif
