@@ -2,6 +2,7 @@
 
 #include "clients/arena/shell_words.h"
 
+#include <fcntl.h>
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -25,6 +26,19 @@ bool bot_command_is_code(const char *path)
 {
     return matches(path, "*.@(py|pyz|sh|bash|js|mjs|cjs|ts|rb|pl|pm|php|lua|awk|R|jl|tcl|java|jar|"
                          "class|dll|exe|so|go|rkt|scm|hs)");
+}
+
+/* By its first bytes too, as some file systems call every file executable. */
+bool bot_command_is_executable(const char *path)
+{
+    char start[4] = "";
+    int file = path_is_file(path) && access(path, X_OK) == 0 ? open(path, O_RDONLY) : -1;
+    if (file < 0)
+        return false;
+    bool known = read(file, start, sizeof start) == sizeof start &&
+                 (memcmp(start, "#!", 2) == 0 || memcmp(start, "\177ELF", 4) == 0);
+    close(file);
+    return known;
 }
 
 bool bot_command_is_system(const char *path)
@@ -138,7 +152,7 @@ static void read_arguments(struct bot_command *command, const char *first, struc
     /* An unknown runner may be given the real bot, as in `go run bot.go` or `./trace ./bot`. */
     while (shell_next_word(rest, &word)) {
         struct file_path path = path_from(command->directory.text, word.text);
-        if (access(path.text, X_OK) == 0 || (!is_own && bot_command_is_code(word.text)))
+        if (bot_command_is_executable(path.text) || (!is_own && bot_command_is_code(word.text)))
             add_program(command, "/", path.text);
         else if (matches(word.text, INTERPRETERS))
             read_arguments(command, word.text, rest);

@@ -21,6 +21,9 @@ void bot_command_free(struct bot_command *command);
 /* Whether the name ends as a source file's or a library's does. */
 bool bot_command_is_code(const char *path);
 
+/* Whether it is a binary or a #! script that may be run. */
+bool bot_command_is_executable(const char *path);
+
 /* Whether it lies in /usr (but for /usr/local), /bin or /sbin. */
 bool bot_command_is_system(const char *path);
 

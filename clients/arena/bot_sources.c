@@ -130,23 +130,10 @@ static void follow_import(struct search *search, struct text statement, struct t
     }
 }
 
-/* By its first bytes too, as some file systems call every file executable. */
-static bool is_executable(const char *path)
-{
-    char start[4] = "";
-    int file = path_is_file(path) && access(path, X_OK) == 0 ? open(path, O_RDONLY) : -1;
-    if (file < 0)
-        return false;
-    bool known = read(file, start, sizeof start) == sizeof start &&
-                 (memcmp(start, "#!", 2) == 0 || memcmp(start, "\177ELF", 4) == 0);
-    close(file);
-    return known;
-}
-
 static bool add_code(struct search *search, const char *folder, const char *name, bool sourced)
 {
     struct file_path path = path_from(folder, name);
-    return (sourced || bot_command_is_code(name) || is_executable(path.text)) &&
+    return (sourced || bot_command_is_code(name) || bot_command_is_executable(path.text)) &&
            path_is_file(path.text) && !bot_command_is_system(path.text) &&
            add_file(search, path.text);
 }
@@ -167,8 +154,6 @@ static void add_named(struct search *search, struct text word, bool sourced)
 
 static void follow_names(struct search *search, struct text statement)
 {
-    struct text written = statement;
-    statement = text_take_until(&written, '>');
     struct text first = take_name(&statement);
     bool sourced = text_is(first, ".") || text_is(first, "source");
     bool java = false;
@@ -178,10 +163,16 @@ static void follow_names(struct search *search, struct text statement)
             add_class(search, word);
         java = java || text_is(word, "java");
     }
-    text_take(&written, '>');
-    text_take_word(&written);
-    if (written.length > 0 && ++search->lookups < LOOKUP_LIMIT / 10)
-        follow_names(search, written);
+}
+
+/* The word after a '>' is a file that the script writes. */
+static void follow_statement(struct search *search, struct text statement)
+{
+    while (statement.length > 0) {
+        follow_names(search, text_take_until(&statement, '>'));
+        text_take(&statement, '>');
+        text_take_word(&statement);
+    }
 }
 
 static void follow_script(struct search *search, struct text rest)
@@ -195,7 +186,7 @@ static void follow_script(struct search *search, struct text rest)
         while (line.length > 0 && text_peek(line) != '#') {
             struct text statement = text_take_until(&line, ';');
             follow_import(search, statement, &rest);
-            follow_names(search, statement);
+            follow_statement(search, statement);
         }
     }
 }

@@ -1,0 +1,23 @@
+/* Small shell bots in a temporary folder, run as the arena runs them. */
+#ifndef TESTS_SUPPORT_BOTS_H
+#define TESTS_SUPPORT_BOTS_H
+
+#include "clients/arena/bot_process.h"
+#include "tests/support/testing.h"
+
+#define BOT_PATIENCE (30 * SECOND)
+
+/* A cmocka setup: makes a new empty folder the working directory. */
+int enter_new_folder(void **state);
+
+/* Writes an executable file, and the folders on the way to it. */
+void write_program(const char *path, const char *content);
+
+/* The next line that the bot prints, or all up to the end of its output; as from format(). */
+const char *line_from_bot(const struct bot_process *process);
+const char *output_of_bot(const struct bot_process *process);
+
+/* Runs it to its end, checks its exit code, and returns its output. */
+const char *run_bot_to_end(struct bot_launch launch, int code);
+
+#endif

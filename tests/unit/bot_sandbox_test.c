@@ -1,0 +1,189 @@
+/* What a sandboxed bot can see and do. */
+#include "clients/arena/sandbox.h"
+#include "protocol/base/flags.h"
+#include "tests/support/bots.h"
+
+#include <arpa/inet.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define LISTS_FILES "#!/bin/sh\nfind \"${1:-.}\" -type f | LC_ALL=C sort\n"
+
+static struct sandbox *plan(const char *const *commands, const char *const *secrets)
+{
+    int count = 0;
+    while (commands[count])
+        count++;
+    return sandbox_plan(commands, count, 0, secrets);
+}
+
+/* The output of the first command. */
+static const char *run(const char *const *commands, const char *const *secrets, int code)
+{
+    struct sandbox *sandbox = plan(commands, secrets);
+    REQUIRE(sandbox_check(sandbox));
+    const char *output = run_bot_to_end((struct bot_launch){commands[0], 1, sandbox, 0, -1}, code);
+    sandbox_free(sandbox);
+    return output;
+}
+
+/* Keeps a child's exit from removing the tests' folder. */
+static void leave_at_once(int code, void *unused)
+{
+    (void)unused;
+    _exit(code);
+}
+
+/* What is said when the first command's sandbox is refused. */
+static const char *refusal(const char *const *commands, const char *const *secrets,
+                           const char *path)
+{
+    int errors[2];
+    REQUIRE(pipe(errors) == 0 && fflush(NULL) == 0);
+    pid_t child = fork();
+    if (child == 0) {
+        dup2(errors[1], STDERR_FILENO);
+        on_exit(leave_at_once, NULL);
+        setenv("PATH", path, 1);
+        _exit(sandbox_check(plan(commands, secrets)) ? 0 : EXIT_USAGE);
+    }
+    close(errors[1]);
+    const char *words = output_of_bot(&(struct bot_process){.output = errors[0]});
+    close(errors[0]);
+    int status = 0;
+    REQUIRE(waitpid(child, &status, 0) == child && WEXITSTATUS(status) == EXIT_USAGE);
+    return words;
+}
+
+TEST(a_bot_sees_its_own_folder_however_it_is_named)
+{
+    write_program("subs/Ann Lee/bot", LISTS_FILES);
+    write_program("subs/Ann Lee/data/book", "");
+    write_program("subs/bob/bot", "");
+    write_file("notes", "");
+    const char *const *commands =
+        LIST("subs/Ann Lee/bot", "sh 'subs/Ann Lee/bot'", "exec env A=1 ./subs/Ann\\ Lee/bot",
+             "sh -c 'sh -e \"subs/Ann Lee/bot\"' 2>/dev/null");
+    for (; *commands; commands++)
+        assert_string_equal(run(LIST(*commands, "subs/bob/bot", *commands), NULL, 0),
+                            "./subs/Ann Lee/bot\n./subs/Ann Lee/data/book\n");
+}
+
+TEST(a_bot_may_change_to_its_folder)
+{
+    write_program("subs/ann/bin/run", LISTS_FILES);
+    write_program("subs/ann/book", "");
+    write_program("subs/bob/run", "");
+    assert_string_equal(run(LIST("cd subs/ann && bin/run ..", "cd subs/bob && ./run"), NULL, 0),
+                        "../ann/bin/run\n../ann/book\n");
+}
+
+TEST(a_shared_folder_shows_no_rival_and_no_secret)
+{
+    write_program("ann", LISTS_FILES);
+    const char *const *files = LIST("bob.py", "carl/Main.class", "carl/book", "data/book",
+                                    "data/log", "errors/1", "roster.csv");
+    for (; *files; files++)
+        write_program(*files, "");
+    assert_string_equal(run(LIST("./ann", "python3 bob.py", "java -cp carl Main", "@expert"),
+                            LIST("data/log", "errors/", "./roster.csv", "no/such/file"), 0),
+                        "./ann\n./data/book\n");
+}
+
+TEST(a_secret_that_is_written_later_stays_hidden)
+{
+    write_program("ann", "echo ready; read -r line; ls");
+    struct sandbox *sandbox = plan(LIST("./ann"), LIST("log"));
+    struct bot_process process;
+    REQUIRE(bot_process_start(&process, &(struct bot_launch){"./ann", 1, sandbox, 0, -1}));
+    line_from_bot(&process);
+    write_file("log", "seeds");
+    REQUIRE(write(process.input, "\n", 1) == 1);
+    assert_string_equal(output_of_bot(&process), "ann\n");
+    bot_process_stop(&process, 0);
+    sandbox_free(sandbox);
+}
+
+TEST(links_work_but_lead_to_no_rival)
+{
+    write_program("real/bob/bot", "echo bob");
+    write_program("real/ann/book", "");
+    REQUIRE(symlink("real", "subs") == 0 && symlink("../bob/bot", "real/ann/bot") == 0);
+    REQUIRE(symlink("bob", "real/carl") == 0);
+    assert_string_equal(run(LIST("subs/bob/bot", "subs/ann/bot"), NULL, 0), "bob\n");
+    run(LIST("subs/ann/bot 2>/dev/null", "subs/bob/bot"), NULL, BOT_NOT_FOUND);
+    assert_contains(refusal(LIST("subs/carl/bot", "subs/bob/bot"), NULL, "/usr/bin"),
+                    "real/carl leads to its folder");
+}
+
+TEST(a_program_in_tmp_comes_alone)
+{
+    char program[] = "/tmp/gridfire-bot-XXXXXX";
+    close(mkstemp(program));
+    write_program(program, "find /tmp -type f");
+    const char *output = run(LIST(program), NULL, 0);
+    unlink(program);
+    assert_string_equal(output, format("%s\n", program));
+}
+
+TEST(only_the_temporary_folders_can_be_written)
+{
+    write_program("ann/bot", "for d in / /usr /etc /dev /dev/shm /tmp ann /proc/self/comm; do\n"
+                             "[ -w $d ] && echo $d; done\n"
+                             "head -c 70000000 /dev/zero >/tmp/big 2>/dev/null || echo full");
+    assert_string_equal(run(LIST("ann/bot"), NULL, 0), "/dev/shm\n/tmp\nfull\n");
+    assert_string_equal(run(LIST("ann/bot"), LIST("ann/log"), 0), "/dev/shm\n/tmp\nfull\n");
+}
+
+TEST(nothing_of_the_arena_is_in_sight)
+{
+    setenv("GRADER_NOTE", "private", 1);
+    const char *output = run(LIST("cat /proc/[0-9]*/environ /proc/[0-9]*/cmdline 2>/dev/null | "
+                                  "tr '\\0' ' '; grep CapEff /proc/self/status; ls /proc/self/fd"),
+                             NULL, 0);
+    assert_contains(output, "HOME=/tmp");
+    assert_contains(output, "CapEff:\t0000000000000000\n0\n1\n2\n3\n");
+    assert_lacks(output, "private");
+    assert_lacks(output, "--ro-bind");
+    assert_lacks(output, "bot_sandbox_test");
+}
+
+TEST(there_is_no_network)
+{
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    socklen_t size = sizeof address;
+    int listener = socket(AF_INET, SOCK_STREAM, 0);
+    REQUIRE(bind(listener, (struct sockaddr *)&address, size) == 0 && listen(listener, 2) == 0);
+    REQUIRE(getsockname(listener, (struct sockaddr *)&address, &size) == 0);
+    const char *command = format("nc.openbsd -z 127.0.0.1 %d", ntohs(address.sin_port));
+    run_bot_to_end((struct bot_launch){.command = command, .stderr_file = -1}, 0);
+    run(LIST(command), NULL, 1);
+    close(listener);
+}
+
+TEST(a_refusal_names_its_cause)
+{
+    write_program("ann/bot", "");
+    write_program("mock/bwrap", "#!/bin/sh\necho 'No permissions' >&2; exit 1");
+    assert_contains(refusal(LIST("ann/bot"), NULL, "/none"), "install the package bubblewrap");
+    assert_contains(refusal(LIST("ann/bot"), NULL, "mock"), "sandbox: No permissions");
+    assert_contains(refusal(LIST("ann/bot"), LIST("ann"), "/usr/bin"), "must hide ann");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup(a_bot_sees_its_own_folder_however_it_is_named, enter_new_folder),
+        cmocka_unit_test_setup(a_bot_may_change_to_its_folder, enter_new_folder),
+        cmocka_unit_test_setup(a_shared_folder_shows_no_rival_and_no_secret, enter_new_folder),
+        cmocka_unit_test_setup(a_secret_that_is_written_later_stays_hidden, enter_new_folder),
+        cmocka_unit_test_setup(links_work_but_lead_to_no_rival, enter_new_folder),
+        cmocka_unit_test_setup(a_program_in_tmp_comes_alone, enter_new_folder),
+        cmocka_unit_test_setup(only_the_temporary_folders_can_be_written, enter_new_folder),
+        cmocka_unit_test_setup(nothing_of_the_arena_is_in_sight, enter_new_folder),
+        cmocka_unit_test_setup(there_is_no_network, enter_new_folder),
+        cmocka_unit_test_setup(a_refusal_names_its_cause, enter_new_folder),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
