@@ -1,0 +1,11 @@
+/* Tells solo scores that honest play cannot reach, on fleets or robots drawn uniformly. */
+#ifndef PROTOCOL_RATING_HONESTY_H
+#define PROTOCOL_RATING_HONESTY_H
+
+#include <stdbool.h>
+
+/* Whether too many games were short. `games_by_shots`, from 0 to `most_shots`, counts the finished
+ * games, and `failed` the others. The game is Robot World if `robots`, and else Battleship. */
+bool score_is_suspect(bool robots, const int *games_by_shots, int most_shots, int failed);
+
+#endif

@@ -1,0 +1,39 @@
+#include "protocol/rating/sprt.h"
+
+#include <math.h>
+
+/* Wald's bound for 4.5% errors, which leaves room for the variance being an estimate. */
+#define BOUND 3.055
+
+/* Bots that have tied so far may still differ in rare games, and by much. So the variance is at
+ * least what one game with this difference would give: somewhat more than a failure costs in
+ * shots, or than a win is above a draw in points. */
+#define RARE_SHOTS 75.0
+#define RARE_POINTS 0.65
+
+/* The normal approximation, for a mean of `delta` against one of 0. */
+static struct sprt weigh(double games, double sum, double variance, double delta)
+{
+    struct sprt test = {SPRT_UNDECIDED, delta * (sum - games * delta / 2) / variance, BOUND};
+    if (fabs(test.llr) >= BOUND)
+        test.verdict = test.llr > 0 ? SPRT_BETTER : SPRT_NOT_BETTER;
+    return test;
+}
+
+struct sprt sprt_of_shots(struct sample saved, double delta)
+{
+    if (saved.count < 2)
+        return (struct sprt){SPRT_UNDECIDED, 0, BOUND};
+    double variance = fmax(sample_variance(saved), RARE_SHOTS * RARE_SHOTS / saved.count);
+    return weigh(saved.count, saved.sum, variance, delta);
+}
+
+/* The variance is taken about an even score, so that a streak of wins does not shrink it. */
+struct sprt sprt_of_duels(int wins, int draws, int losses, double elo)
+{
+    double decided = (double)wins + losses, games = decided + draws;
+    if (games == 0)
+        return (struct sprt){SPRT_UNDECIDED, 0, BOUND};
+    double variance = fmax(decided / 4, RARE_POINTS * RARE_POINTS) / games;
+    return weigh(games, (wins - losses) / 2.0, variance, 1 / (1 + pow(10, -elo / 400)) - 0.5);
+}
