@@ -29,6 +29,7 @@
 
 const FAILURES_SHOWN = 5;
 const MOST_BARS = 50;
+const BARS_A_TICK = 5;
 const PLAY_MILLISECONDS = 300;
 
 /** @type {ArenaReport} */
@@ -151,7 +152,7 @@ function flags(bot) {
 }
 
 /**
- * Such as "1–3, 5".
+ * Such as "1–3, 5", with a word joiner to keep each range on one line.
  * @param {Bot[]} bots
  */
 function rankRanges(bots) {
@@ -159,7 +160,7 @@ function rankRanges(bots) {
     const sorted = [...ranks].sort((a, b) => a - b);
     const ends = sorted.filter(rank => !ranks.has(rank + 1));
     return sorted.filter(rank => !ranks.has(rank - 1))
-        .map((start, i) => (start === ends[i] ? `${start}` : `${start}–${ends[i]}`)).join(', ');
+        .map((start, i) => (start === ends[i] ? `${start}` : `${start}–\u2060${ends[i]}`)).join(', ');
 }
 
 /** @param {Bot} bot */
@@ -434,10 +435,11 @@ function histogram(bot, {least, width, bars}) {
         bar.title = `${from}${width > 1 ? `–${from + width - 1}` : ''} shots: ${counted(games, 'game')}`;
         return bar;
     });
+    const ticks = counts.map((_, i) => element('span', '', i % BARS_A_TICK === 0 && `${least + i * width}`));
     return element('div', '',
         element('h3', '', solo ? 'Shots in finished games' : 'Shots in wins by sinking',
             element('div', 'faint', `The tallest bar is ${counted(tallest, 'game')}`)),
-        element('div', 'histogram', ...columns), axis(least, least + bars * width - 1));
+        element('div', 'histogram', ...columns), element('div', 'ticks faint', ...ticks));
 }
 
 /** @param {Failure[]} failures */

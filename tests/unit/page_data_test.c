@@ -1,0 +1,52 @@
+/* What page_add puts around a report. tests/shell/page_test.sh looks at the page in a browser. */
+#include "clients/common/logged_game.h"
+#include "clients/common/page.h"
+#include "tests/support/testing.h"
+
+static struct buffer page_of(const char *report)
+{
+    struct buffer page = {0};
+    page_add(&page, json_loads(report, 0, NULL));
+    buffer_append(&page, "", 1);
+    REQUIRE(!page.failed);
+    return page;
+}
+
+TEST(only_a_whole_number_of_seconds_refreshes_the_page)
+{
+    struct buffer page = page_of("{\"kind\":\"league\",\"refresh\":30}");
+    assert_contains(page.bytes, "<meta http-equiv=\"refresh\" content=\"30\">");
+    buffer_free(&page);
+    page = page_of("{\"kind\":\"league\",\"refresh\":\"0;url=x\"}");
+    assert_lacks(page.bytes, "http-equiv=\"refresh\"");
+    buffer_free(&page);
+}
+
+TEST(seeds_become_strings_and_no_text_opens_a_tag)
+{
+    struct buffer page = page_of(
+        "{\"seed\":-1,\"a\":[{\"seed\":null},{\"seed\":\"7\"}],\"b\":\"<!--\\\"seed\\\":1\"}");
+    assert_contains(page.bytes, ">{\"seed\":\"18446744073709551615\",\"a\":[{\"seed\":null},"
+                                "{\"seed\":\"7\"}],\"b\":\"\\u003c!--\\\"seed\\\":1\"}\n</script>");
+    assert_lacks(page.bytes, "<!--");
+    buffer_free(&page);
+}
+
+TEST(a_damaged_game_gives_the_page_its_problem)
+{
+    json_t *line = json_pack("{s:s, s:s, s:i}", "kind", "solo", "game", "robots", "number", 1);
+    json_t *game = logged_game_json(line);
+    assert_string_equal(json_string_value(json_object_get(game, "problem")), "it has no seed");
+    json_decref(game);
+    json_decref(line);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(only_a_whole_number_of_seconds_refreshes_the_page),
+        cmocka_unit_test(seeds_become_strings_and_no_text_opens_a_tag),
+        cmocka_unit_test(a_damaged_game_gives_the_page_its_problem),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
