@@ -35,8 +35,8 @@ GENERATED := $(patsubst %,$(BUILD)/generated/%.inc,scripts/opponents/classic.con
 	$(addprefix $(PAGE).,html css js css.sha256 js.sha256))
 AS_BYTES := od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g'
 
-.PHONY: all run play test test-sqlite test-programs sanitize lint layers tidy bench strength fuzz format install \
-	uninstall dist clean help
+.PHONY: all run play test test-sqlite test-programs sanitize lint layers tidy bench strength verdicts fuzz format \
+	install uninstall dist clean help
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -70,6 +70,7 @@ lint: ## run clang-format, shellcheck, eslint, tsc, clang-tidy and layers, and c
 	@$(SETUP) lint
 	@clang-format --dry-run -Werror $(C_SOURCES) $(C_HEADERS)
 	shellcheck -x $(SHELL_SOURCES)
+	@BUILD='$(BUILD)' sh scripts/lint-python.sh $(wildcard clients/bots/*.py)
 	NODE_PATH=/usr/share/nodejs eslint --format unix $(PAGE).js
 	tsc --project .tsconfig.json
 	@+$(AGAIN) -s layers test-programs tidy BUILD=$(BUILD)/strict CFLAGS='-O2 -Werror'
@@ -86,6 +87,11 @@ strength: ## measure how well the strategies shoot and hide, over GAMES (100000)
 	@$(SETUP) build
 	@+$(AGAIN) -s $(BUILD)/tests/bench/strength
 	@$(BUILD)/tests/bench/strength $(GAMES)
+
+verdicts: ## simulate how often the verdicts on bots are wrong, and time the ratings
+	@$(SETUP) build
+	@+$(AGAIN) -s $(BUILD)/tests/bench/verdicts
+	@$(BUILD)/tests/bench/verdicts
 
 fuzz: ## fuzz the framing, the commands and the config reader, each for FUZZ_SECONDS (600)
 	@$(SETUP) fuzz
@@ -104,7 +110,7 @@ uninstall: ## remove what install put there
 dist: ## pack the source into build/gridfire-VERSION.tar.gz
 	@mkdir -p $(BUILD)
 	tar --sort=name --owner=0 --group=0 --transform='s,^,$(DIST)/,' -czf $(BUILD)/$(DIST).tar.gz \
-		Makefile README.md protocol server clients scripts tests .ci .clang-* .gitattributes .gitignore \
+		Makefile README.md protocol server clients scripts tests .ci .clang-* .ruff.toml .gitattributes .gitignore \
 		.eslintrc.json .tsconfig.json
 
 clean: ## remove all that was built
@@ -114,7 +120,7 @@ help: ## show this list
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' Makefile
 
 test-programs: all $(TEST_PROGRAMS) $(BUILD)/tests/net/failing_gridfired \
-	$(BUILD)/tests/bench/echo $(BUILD)/tests/bench/strength
+	$(BUILD)/tests/bench/echo $(BUILD)/tests/bench/strength $(BUILD)/tests/bench/verdicts
 
 tidy: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(C_SOURCES))
 
@@ -126,7 +132,7 @@ $(BUILD)/gridfired: $(SERVER_OBJECTS) $(CORE)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lev -lsqlite3 $(LDLIBS)
 
 $(BUILD)/gridfire: $(call objects,clients/main.c) $(CORE)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lncursesw -ljansson -lm -pthread $(LDLIBS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lncursesw -ljansson -lsqlite3 -lm -pthread $(LDLIBS)
 
 $(BUILD)/bots/%: $(BUILD)/objects/clients/bots/%.o
 	@mkdir -p $(@D)
@@ -146,6 +152,10 @@ $(BUILD)/tests/bench/echo: $(call objects,tests/bench/echo.c server/os/sockets.c
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lev $(LDLIBS)
 
 $(BUILD)/tests/bench/strength: $(call objects,tests/bench/strength.c) $(CORE)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lm $(LDLIBS)
+
+$(BUILD)/tests/bench/verdicts: $(call objects,tests/bench/verdicts.c tests/support/simulation.c) $(CORE)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lm $(LDLIBS)
 

@@ -21,6 +21,7 @@ file 644 clients/gridfire.1 share/man/man1/gridfire.1
 file 644 server/gridfired.8 share/man/man8/gridfired.8
 file 644 server/gridfired.service "$unit"
 file 755 clients/bots/hunter.sh share/gridfire/bots/hunter.sh
+file 755 clients/bots/hunter.py share/gridfire/bots/hunter.py
 file 644 clients/bots/hunter.c share/gridfire/bots/hunter.c
 for opponent in scripts/opponents/*.conf; do
     file 644 "$opponent" "share/gridfire/opponents/${opponent##*/}"

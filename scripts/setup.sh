@@ -52,6 +52,7 @@ need_for() {
         need tmux command -v tmux
         need sqlite3 command -v sqlite3
         need jq command -v jq
+        need python3 test -x /usr/bin/python3
         need git command -v git
         need groff-base command -v groff
         need perl command -v prove
@@ -75,6 +76,7 @@ need_for() {
         need clang-format command -v clang-format
         need clang-tidy command -v clang-tidy
         need shellcheck command -v shellcheck
+        need mypy command -v mypy
         need eslint command -v eslint
         need node-typescript command -v tsc
         ;;

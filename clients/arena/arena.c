@@ -1,184 +1,183 @@
-/* gridfire arena: the command line, the server, and the way out. */
+/* gridfire arena: sets a run up, has it played, reports it, and exits. */
+#include "clients/arena/arena_options.h"
 #include "clients/arena/built_in.h"
-#include "clients/arena/report_duel.h"
-#include "clients/arena/report_solo.h"
+#include "clients/arena/fingerprint.h"
+#include "clients/arena/report_csv.h"
+#include "clients/arena/report_json.h"
+#include "clients/arena/report_text.h"
+#include "clients/arena/roster.h"
 #include "clients/arena/runner.h"
-#include "clients/arena/server_link.h"
-#include "clients/common/json.h"
 #include "clients/common/subcommands.h"
+#include "clients/common/whole_file.h"
 #include "protocol/base/flags.h"
 
 #include <err.h>
-#include <math.h>
+#include <fcntl.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-enum { SOLO_GAMES = 1000, DUEL_GAMES = 100, MOST_GAMES = 1000000, LONGEST_TIMEOUT = 3000 };
-
-static const char usage[] =
-    "Usage: gridfire arena [OPTION...] BOT...\n"
-    "Plays every BOT on the same games, and says how many shots it needs. A BOT is\n"
-    "@random, @hunter, @expert, or a program or shell command that writes protocol\n"
-    "commands on stdout and reads the replies on stdin. The arena is no sandbox.\n"
-    "\n"
-    "  --game G      battleship or robots (battleship)\n"
-    "  --duel        play the bots against each other, in a round robin\n"
-    "  --games N     for each bot (1000), or each pair in a duel (100)\n"
-    "  --seed S      the first game's seed, which gives the rest (drawn at random)\n"
-    "  --timeout S   seconds for each command, such as 0.5 (2)\n"
-    "  --jobs N      games at a time (1)\n"
-    "  --json        report as JSON\n"
-    "  --log FILE    write a JSON line for each game; a duel goes on from it\n"
-    "  --host H, --port N   use this server, not a private one\n";
-
-static const struct option options[] = {
-    COMMON_OPTIONS,
-    {"game", required_argument, NULL, 'g'},
-    {"duel", no_argument, NULL, 'd'},
-    {"games", required_argument, NULL, 'n'},
-    {"seed", required_argument, NULL, 's'},
-    {"timeout", required_argument, NULL, 't'},
-    {"jobs", required_argument, NULL, 'j'},
-    {"json", no_argument, NULL, 'J'},
-    {"log", required_argument, NULL, 'l'},
-    {0},
-};
-
 struct arena {
+    struct arena_options options;
     struct tournament tournament;
-    bool json;
-    const char *log_path;
     struct arena_server server;
+    struct launches launches;
+    struct game_recorder recorder;
 };
 
-static micros parse_timeout(const char *value)
+static bool is_same_file(const char *one, const char *other)
 {
-    char *end;
-    double seconds = strtod(value, &end);
-    if (*end != '\0' || !(seconds >= 0.001 && seconds <= LONGEST_TIMEOUT))
-        errx(EXIT_USAGE, "--timeout takes seconds from 0.001 to %d, not '%s'", LONGEST_TIMEOUT,
-             text_quote(text_of(value)).text);
-    return llround(seconds * SECOND);
+    struct stat a;
+    struct stat b;
+    return one && other && stat(one, &a) == 0 && stat(other, &b) == 0 && S_ISREG(a.st_mode) &&
+           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
-static bool names_robots(struct text game)
+/* Before the games, whose results would otherwise be lost. What it holds stays until then. */
+static void check_output(const struct arena_options *options, const char *path, const char *other)
 {
-    if (!text_is(game, "robots") && !text_is(game, "battleship"))
-        errx(EXIT_USAGE, "--game takes battleship or robots, not '%s'", text_quote(game).text);
-    return text_is(game, "robots");
+    struct stat existing;
+    if (!path || (stat(path, &existing) == 0 && S_ISFIFO(existing.st_mode)))
+        return;
+    int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    if (file < 0)
+        err(EXIT_USAGE, "cannot write %s", path);
+    close(file);
+    if (is_same_file(path, options->log) || is_same_file(path, options->roster) ||
+        is_same_file(path, other))
+        errx(EXIT_USAGE, "%s is named for two things; give each its own file", path);
 }
 
-static void apply_option(struct arena *arena, int option)
+static void prepare_bots(struct arena *arena)
 {
+    const struct arena_options *options = &arena->options;
+    char old_log[PATH_MAX + sizeof OLD_LOG_SUFFIX];
+    snprintf(old_log, sizeof old_log, "%s" OLD_LOG_SUFFIX, options->log ? options->log : "");
+    const char *paths[] = {options->log,    options->log ? old_log : NULL,
+                           options->roster, options->csv,
+                           options->html,   options->stderr_folder};
+    const char *secrets[COUNT_OF(paths) + 1] = {NULL};
+    for (size_t i = 0, count = 0; i < COUNT_OF(paths); i++) {
+        if (paths[i])
+            secrets[count++] = paths[i];
+    }
+    launches_prepare(&arena->launches, &arena->tournament, options->stderr_folder, secrets);
+}
+
+static void open_files(struct arena *arena)
+{
+    const struct arena_options *options = &arena->options;
+    struct game_log *log = &arena->recorder.log;
+    if (options->log && !game_log_open(log, options->log))
+        errx(EXIT_USAGE, "cannot use %s as the log: %s", options->log, log->problem);
+    check_output(options, options->csv, NULL);
+    check_output(options, options->html, options->csv);
+    arena->recorder.keeps_highlights = options->html != NULL;
+}
+
+static void go_on_from_log(struct arena *arena)
+{
+    const char *path = arena->options.log;
+    struct game_log *log = &arena->recorder.log;
     struct tournament *tournament = &arena->tournament;
-    if (option == 'g')
-        tournament->robots = names_robots(text_of(optarg));
-    else if (option == 'd')
-        tournament->duel = true;
-    else if (option == 'n')
-        tournament->games = (int)flag_number("--games", optarg, 1, MOST_GAMES);
-    else if (option == 's')
-        tournament->seed = flag_number("--seed", optarg, 0, UINT64_MAX);
-    else if (option == 't')
-        tournament->timeout = parse_timeout(optarg);
-    else if (option == 'j')
-        tournament->jobs = (int)flag_number("--jobs", optarg, 1, JOB_LIMIT);
-    else if (option == 'J')
-        arena->json = true;
-    else
-        arena->log_path = optarg;
+    for (int i = 0; path && i < tournament->bot_count; i++)
+        tournament->bots[i].program = bot_fingerprint(tournament->bots[i].command);
+    struct seeds seeds = seeds_plan(tournament);
+    bool usable = !path || game_log_resume(log, path, tournament, &seeds);
+    seeds_deal(&seeds, tournament);
+    if (!usable)
+        errx(EXIT_USAGE, "cannot use %s as the log: %s", path, log->problem);
+    launches_clear_old_errors(&arena->launches, tournament);
 }
 
-static void add_bot(struct tournament *tournament, const char *bot)
+/* To stdout if there is no `path`. Frees `out`. */
+static bool deliver(struct buffer *out, const char *path)
 {
-    if (tournament->bot_count == BOT_LIMIT)
-        errx(EXIT_USAGE, "the arena takes %d bots at most", BOT_LIMIT);
-    if (bot[0] == '\0' || (bot[0] == '@' && !built_in_find(bot)))
-        errx(EXIT_USAGE, "'%s' is no bot; the built-in ones are @random, @hunter and @expert",
-             text_quote(text_of(bot)).text);
-    tournament->bots[tournament->bot_count++].name = bot;
+    bool written = !out->failed &&
+                   (path ? whole_file_replace(path, buffer_text(out))
+                         : fwrite(out->bytes, out->length, 1, stdout) == 1 && fflush(stdout) == 0);
+    if (!written)
+        warn("cannot write %s", path ? path : "the report");
+    buffer_free(out);
+    return written;
 }
 
-static uint64_t draw_seed(void)
+static bool write_reports(const struct arena *arena, const struct verdict *verdict)
 {
-    uint64_t seed;
-    if (getentropy(&seed, sizeof seed) != 0)
-        err(EXIT_USAGE, "cannot draw a seed");
-    return seed & SEED_MASK;
-}
-
-static void read_command_line(struct arena *arena, int argc, char **argv)
-{
-    struct tournament *tournament = &arena->tournament;
-    *tournament = (struct tournament){
-        .jobs = 1, .seed = draw_seed(), .room_key = draw_seed(), .timeout = 2 * SECOND};
-    for (int option;
-         (option = next_option(argc, argv, options, usage, &arena->server.address)) != -1;)
-        apply_option(arena, option);
-    for (int i = optind; i < argc; i++)
-        add_bot(tournament, argv[i]);
-    if (tournament->bot_count < tournament_sides(tournament))
-        errx(EXIT_USAGE, "name %s, such as @hunter; --help says more",
-             tournament->duel ? "two bots or more" : "a bot");
-    if (tournament->duel && tournament->robots)
-        errx(EXIT_USAGE, "--duel is for Battleship; Robot World has one player");
-    if (tournament->games == 0)
-        tournament->games = tournament->duel ? DUEL_GAMES : SOLO_GAMES;
-}
-
-static int play(struct arena *arena)
-{
-    struct game_log log = {0};
-    int ending = RUN_BROKEN;
-    if (arena->log_path && !game_log_open(&log, arena->log_path, &arena->tournament))
-        warnx("cannot use %s as the log: %s", arena->log_path, log.problem);
-    else
-        ending = run_tournament(&arena->tournament, &arena->server, &log);
-    game_log_close(&log);
-    return ending;
+    const struct arena_options *options = &arena->options;
+    struct buffer out = {0};
+    (options->json ? report_json : report_text)(&out, verdict);
+    bool written = deliver(&out, NULL);
+    if (options->csv) {
+        report_csv(&out, verdict);
+        written &= deliver(&out, options->csv);
+    }
+    if (options->html) {
+        report_html(&out, verdict, &arena->recorder);
+        written &= deliver(&out, options->html);
+    }
+    return written;
 }
 
 static int report(const struct arena *arena)
 {
-    const struct tournament *tournament = &arena->tournament;
-    struct buffer out = {0};
-    if (tournament->duel)
-        (arena->json ? report_duel_json : report_duel)(&out, tournament);
-    else
-        (arena->json ? report_solo_json : report_solo)(&out, tournament);
-    if (out.failed || fwrite(out.bytes, out.length, 1, stdout) != 1 || fflush(stdout) != 0)
-        err(EXIT_USAGE, "cannot write the report");
-    buffer_free(&out);
-    for (int i = 0; i < tournament->bot_count; i++) {
-        if (tournament->bots[i].dropped || tournament->bots[i].finished == 0)
-            return EXIT_REFUSED;
+    struct verdict *verdict = verdict_of(&arena->tournament);
+    int code = EXIT_SUCCESS;
+    for (int i = 0; i < arena->tournament.bot_count; i++) {
+        if (arena->tournament.bots[i].dropped || verdict->bots[i].finished == 0)
+            code = EXIT_REFUSED;
     }
-    return EXIT_SUCCESS;
+    if (!write_reports(arena, verdict))
+        code = EXIT_USAGE;
+    free(verdict);
+    return code;
 }
 
 /* By the signal itself, so that a shell's loop stops too. */
 static void die_of(const struct arena *arena, int signal_number)
 {
     warnx("interrupted after %d of %d games%s", arena->tournament.settled,
-          arena->tournament.match_count,
-          arena->tournament.duel && arena->log_path ? "; the same command goes on from there" : "");
+          arena->tournament.fixture_count,
+          arena->options.log ? "; the same command goes on from there" : "");
     signal(signal_number, SIG_DFL);
     raise(signal_number);
 }
 
+static int play(struct arena *arena)
+{
+    open_files(arena);
+    prepare_bots(arena);
+    go_on_from_log(arena);
+    struct venue venue = {
+        .tournament = &arena->tournament, .server = &arena->server, .launches = &arena->launches};
+    int ending = run_tournament(&venue, &arena->recorder);
+    if (ending == RUN_BROKEN)
+        return EXIT_NO_SERVER;
+    arena->tournament.interrupted = arena->tournament.settled < arena->tournament.fixture_count;
+    int code = report(arena);
+    if (ending != RUN_COMPLETE)
+        die_of(arena, ending);
+    return code;
+}
+
 int arena_main(int argc, char **argv)
 {
-    struct arena arena = {0};
+    static struct arena arena;
+    prctl(PR_SET_DUMPABLE, 0); /* or a bot could read the seeds in this process's memory */
     json_exit_without_memory();
-    read_command_line(&arena, argc, argv);
+    arena.options = arena_options_read(argc, argv, &arena.tournament);
+    arena.server.address = arena.options.address;
+    arena.tournament.room_key = seed_draw();
     tournament_schedule(&arena.tournament);
     setenv(GAME_VARIABLE, tournament_game(&arena.tournament), true);
-    int ending = arena_server_start(&arena.server) ? play(&arena) : RUN_BROKEN;
+    int code = arena_server_start(&arena.server) ? play(&arena) : EXIT_NO_SERVER;
     arena_server_stop(&arena.server);
-    if (ending > 0)
-        die_of(&arena, ending);
-    int code = ending == RUN_COMPLETE ? report(&arena) : EXIT_NO_SERVER;
+    game_recorder_close(&arena.recorder);
+    launches_free(&arena.launches);
+    roster_free(&arena.tournament);
     tournament_free(&arena.tournament);
     return code;
 }

@@ -1,6 +1,7 @@
 #include "clients/arena/judge.h"
 
 #include "clients/arena/built_in.h"
+#include "clients/arena/play_clock.h"
 #include "protocol/wire/answer.h"
 #include "protocol/wire/command.h"
 
@@ -8,24 +9,25 @@
 #include <signal.h>
 #include <stdio.h>
 
-enum { COMMANDS_PER_GAME = 5000, REASON_LIMIT = 512 };
+enum { REASON_LIMIT = 512 };
 
-static void send_command(struct seat *seat, struct text command)
+static void send_command(struct arena_seat *seat, struct text command)
 {
-    server_link_send(&seat->link, command);
+    server_link_send(&seat->bot->link, command);
     seat->owed++;
 }
 
-static void send_new(struct seat *seat)
+static void send_new(struct arena_seat *seat)
 {
-    const struct tournament *tournament = seat->tournament;
+    const struct tournament *tournament = seat->venue->tournament;
     char command[LINE_LIMIT];
     if (tournament->duel)
         snprintf(command, sizeof command, "NEW battleship room=arena-%" PRIx64 "-%td wait=3600",
-                 tournament->room_key, seat->match - tournament->matches);
+                 tournament->room_key, seat->fixture - tournament->fixtures);
     else
         snprintf(command, sizeof command, "NEW %s seed=%" PRIu64,
-                 tournament->robots ? "robots" : "battleship opponent=practice", seat->match->seed);
+                 tournament->robots ? "robots" : "battleship opponent=practice",
+                 seat->fixture->seed);
     send_command(seat, text_of(command));
     seat->owed_new = true;
     seat->phase = SEAT_IN_GAME;
@@ -33,11 +35,11 @@ static void send_new(struct seat *seat)
 
 /* In a duel the arena first sees the other side through its NEW and its placing, so that it
  * hears of its win from a FIRE, as any bot expects, and not from a refused PLACE. */
-static void concede(struct seat *seat)
+static void concede(struct arena_seat *seat)
 {
-    if (seat->tournament->duel && seat->phase == SEAT_BEFORE_NEW)
+    if (seat->venue->tournament->duel && seat->phase == SEAT_BEFORE_NEW)
         send_new(seat);
-    if (seat->tournament->duel && seat->player->shots == 0) {
+    if (seat->venue->tournament->duel && seat->side->shots == 0) {
         send_command(seat, text_of("PLACE random"));
         send_command(seat, text_of("FIRE A1"));
     }
@@ -45,7 +47,7 @@ static void concede(struct seat *seat)
     seat->phase = SEAT_CONCEDING;
 }
 
-static void PRINTF_LIKE(2, 3) fail(struct seat *seat, const char *format, ...)
+static void PRINTF_LIKE(2, 3) fail(struct arena_seat *seat, const char *format, ...)
 {
     char reason[REASON_LIMIT];
     va_list arguments;
@@ -56,46 +58,52 @@ static void PRINTF_LIKE(2, 3) fail(struct seat *seat, const char *format, ...)
     if (seat->last_error[0] != '\0')
         snprintf(reason + length, sizeof reason - length, " (its last refusal: %s)",
                  seat->last_error);
-    seat->player->result = RESULT_FAILED;
-    seat->player->failure = strdup(reason);
-    bot_process_stop(&seat->process, false);
-    buffer_free(&seat->to_bot);
+    seat->side->result = RESULT_FAILED;
+    seat->side->failure = strdup(reason);
+    bot_process_stop(&seat->bot->process, 0);
+    buffer_free(&seat->bot->to_bot);
     concede(seat);
 }
 
 /* The real id would let a bot take its game to another connection. A built-in bot gets a
  * number to seed its choices with, so that its games can be replayed. */
-static void pass_on(struct seat *seat, struct text line)
+static void pass_on(struct arena_seat *seat, struct text line)
 {
     const char *id = memmem(line.start, line.length, " id=", strlen(" id="));
     if (id) {
-        buffer_append(&seat->to_bot, line.start, (size_t)(id - line.start));
+        buffer_append(&seat->bot->to_bot, line.start, (size_t)(id - line.start));
         text_skip(&line, (size_t)(id - line.start));
         text_take_word(&line);
-        uint64_t side = (uint64_t)(seat->player - seat->match->sides);
-        if (built_in_find(seat->tournament->bots[seat->bot].name))
-            buffer_printf(&seat->to_bot, " id=%" PRIu64 " ",
-                          siphash(seat->match->seed, 0, 1 + side));
+        uint64_t side = (uint64_t)(seat->side - seat->fixture->sides);
+        if (built_in_find(seat->venue->tournament->bots[seat->side->bot].command))
+            buffer_printf(&seat->bot->to_bot, " id=%" PRIu64 " ",
+                          siphash(seat->fixture->seed, 0, 1 + side));
         else
-            buffer_add(&seat->to_bot, " id=arena ");
+            buffer_add(&seat->bot->to_bot, " id=arena ");
     }
-    buffer_append(&seat->to_bot, line.start, line.length);
-    buffer_add(&seat->to_bot, "\n");
+    buffer_append(&seat->bot->to_bot, line.start, line.length);
+    buffer_add(&seat->bot->to_bot, "\n");
     if (answer_kind(line) == ANSWER_ERR)
         snprintf(seat->last_error, sizeof seat->last_error, "%.*s", (int)line.length, line.start);
     seat_begin_turn(seat);
 }
 
-static void refuse(struct seat *seat, enum error_code code, const char *sentence)
+static void refuse(struct arena_seat *seat, enum error_code code, const char *sentence)
 {
     char line[REASON_LIMIT];
     snprintf(line, sizeof line, "ERR %s %s", error_name(code), sentence);
     pass_on(seat, text_of(line));
 }
 
-static void judge_new(struct seat *seat, struct text line)
+static void begin_game(struct arena_seat *seat)
 {
-    const char *game = tournament_game(seat->tournament);
+    seat->side->asked = true;
+    send_new(seat);
+}
+
+static void judge_new(struct arena_seat *seat, struct text line)
+{
+    const char *game = tournament_game(seat->venue->tournament);
     struct text rest = line;
     text_take_word(&rest);
     if (seat->phase == SEAT_IN_GAME)
@@ -104,27 +112,27 @@ static void judge_new(struct seat *seat, struct text line)
         fail(seat, "sent '%s', but the game is %s; see --game and $" GAME_VARIABLE,
              text_quote(line).text, game);
     else
-        send_new(seat);
+        begin_game(seat);
 }
 
-static void judge_quit(struct seat *seat)
+static void judge_quit(struct arena_seat *seat)
 {
-    if (seat->phase == SEAT_IN_GAME || !seat->has_played) {
+    if (seat->phase == SEAT_IN_GAME || !seat->bot->has_played) {
         fail(seat, "sent QUIT before its game was over");
         return;
     }
-    dprintf(seat->process.input, "OK bye\n");
+    dprintf(seat->bot->process.input, "OK bye\n");
     seat_restart(seat);
 }
 
 /* Against practice there is nothing to place, but a bot that always does is none the worse. */
-static bool needs_no_fleet(const struct seat *seat)
+static bool needs_no_fleet(const struct arena_seat *seat)
 {
-    return !seat->tournament->duel && !seat->tournament->robots && seat->phase == SEAT_IN_GAME &&
-           seat->player->shots == 0;
+    return !seat->venue->tournament->duel && !seat->venue->tournament->robots &&
+           seat->phase == SEAT_IN_GAME && seat->side->shots == 0;
 }
 
-static void judge_command(struct seat *seat, enum verb verb, struct text line)
+static void judge_command(struct arena_seat *seat, enum verb verb, struct text line)
 {
     if (verb == VERB_REVEAL) {
         refuse(seat, ERR_HIDDEN, "the arena refuses REVEAL");
@@ -145,7 +153,7 @@ static void judge_command(struct seat *seat, enum verb verb, struct text line)
     }
 }
 
-static void judge_line(struct seat *seat, struct text line)
+static void judge_line(struct arena_seat *seat, struct text line)
 {
     struct text rest = line;
     struct command command;
@@ -161,7 +169,7 @@ static void judge_line(struct seat *seat, struct text line)
              text_quote(line).text);
 }
 
-void judge_frame(struct seat *seat, struct frame frame)
+void judge_frame(struct arena_seat *seat, struct frame frame)
 {
     if (frame.kind == FRAME_TOO_LONG)
         fail(seat, "printed a line of over %d bytes; print all but commands to stderr", LINE_LIMIT);
@@ -170,8 +178,11 @@ void judge_frame(struct seat *seat, struct frame frame)
     if (frame.kind != FRAME_LINE || text_without_comment(frame.text).length == 0)
         return;
     if (seat->phase == SEAT_IN_GAME)
-        seat->player->thinking += clock_now() - seat->turn_began;
-    if (++seat->commands <= COMMANDS_PER_GAME)
+        seat->side->thinking += play_clock_now() - seat->turn_began;
+    seat->bot->has_spoken = true;
+    if (seat->deadline < seat->turn_began)
+        judge_timeout(seat); /* its earlier moves were each in time, but not their sum */
+    else if (++seat->commands <= COMMANDS_PER_GAME)
         judge_line(seat, text_without_comment(frame.text));
     else
         fail(seat, "sent %d commands and never %s", COMMANDS_PER_GAME,
@@ -191,27 +202,27 @@ static void note_placing(struct buffer *moves, struct text line)
     }
 }
 
-static void follow_game(struct seat *seat, struct text line)
+static void follow_game(struct arena_seat *seat, struct text line)
 {
-    struct player *player = seat->player;
+    struct side_result *side = seat->side;
     struct text cell = answer_value(line, "cell");
     if (ascii_is_letter(text_peek(cell))) {
-        player->shots++;
-        buffer_printf(&player->moves, "FIRE %.*s\n", (int)cell.length, cell.start);
+        side->shots++;
+        buffer_printf(&side->moves, "FIRE %.*s\n", (int)cell.length, cell.start);
     } else if (text_is(answer_word(line), "placed")) {
-        note_placing(&player->moves, line);
+        note_placing(&side->moves, line);
     }
     struct text state = answer_value(line, "state");
     for (enum result result = RESULT_WON; result < RESULT_COUNT; result++) {
         if (text_is(state, result_name(result))) {
-            player->result = result;
-            seat->has_played = true;
+            side->result = result;
+            seat->bot->has_played = true;
             seat->phase = SEAT_IDLE;
         }
     }
 }
 
-void judge_reply(struct seat *seat, struct text line)
+void judge_reply(struct arena_seat *seat, struct text line)
 {
     seat->owed -= answer_kind(line) != ANSWER_ROW;
     bool denied = seat->owed_new && answer_kind(line) == ANSWER_ERR;
@@ -228,11 +239,17 @@ void judge_reply(struct seat *seat, struct text line)
     }
 }
 
-void judge_exit(struct seat *seat, int code)
+void judge_exit(struct arena_seat *seat, int code)
 {
     const char *when = seat->phase == SEAT_IN_GAME ? "during the game" : "before it sent NEW";
-    if (code == 0 && seat->has_played && seat->phase == SEAT_BEFORE_NEW)
+    if (code == 0 && seat->bot->has_played && seat->phase == SEAT_BEFORE_NEW)
         seat_restart(seat);
+    else if (code == BOT_OVER_MEMORY)
+        fail(seat, "used over %d MB of memory %s; see --memory",
+             seat->venue->tournament->limits.memory_mb, when);
+    else if (code == BOT_NOT_FOUND && seat->venue->tournament->limits.sandbox)
+        fail(seat, "exited with 127, command not found; check its path and its #! line, and "
+                   "that its interpreter is under /usr or /opt, where the sandbox shows it");
     else if (code == BOT_WAS_STOPPED)
         fail(seat, "closed its stdout %s", when);
     else if (code == BOT_NOT_FOUND)
@@ -245,16 +262,26 @@ void judge_exit(struct seat *seat, int code)
         fail(seat, "exited with %d %s", code, when);
 }
 
-void judge_timeout(struct seat *seat)
+static const char *cause_of_silence(const struct arena_seat *seat)
 {
-    const char *cause =
-        "it hangs, needs a longer --timeout, or does not flush stdout after each line";
-    if (seat->to_bot.length > 0)
-        cause = "it does not read its replies";
-    else if (seat->framer.length > 0)
-        cause = "its last line has no newline, or is not flushed";
-    else if (seat->commands == 0)
-        cause = "it must speak first, with NEW, and flush stdout after each line";
-    fail(seat, "timed out, with no command in %g s: %s", (double)seat->tournament->timeout / SECOND,
-         cause);
+    if (seat->bot->to_bot.length > 0)
+        return "it does not read its replies";
+    if (seat->bot->framer.length > 0)
+        return "its last line has no newline, or is not flushed";
+    if (!seat->bot->has_spoken)
+        return "if it is slow to start, give it a longer --start-time; if not, it must speak "
+               "first, with NEW, and flush stdout after each line";
+    if (seat->commands == 0)
+        return "it must ask for each game with NEW, and flush stdout after each line";
+    return "it hangs, needs a longer --timeout, or does not flush stdout after each line";
+}
+
+void judge_timeout(struct arena_seat *seat)
+{
+    if (seat_is_short_of_game_time(seat))
+        fail(seat, "timed out, having thought for all %g s of its --game-time",
+             (double)seat->venue->tournament->limits.game_time / SECOND);
+    else
+        fail(seat, "timed out, with no command in %g s: %s",
+             (double)(seat->deadline - seat->turn_began) / SECOND, cause_of_silence(seat));
 }

@@ -6,14 +6,14 @@
 #include "clients/arena/seat.h"
 
 /* From the bot. */
-void judge_frame(struct seat *seat, struct frame frame);
+void judge_frame(struct arena_seat *seat, struct frame frame);
 
 /* From the server. */
-void judge_reply(struct seat *seat, struct text line);
+void judge_reply(struct arena_seat *seat, struct text line);
 
 /* `code` is from bot_process_stop. */
-void judge_exit(struct seat *seat, int code);
+void judge_exit(struct arena_seat *seat, int code);
 
-void judge_timeout(struct seat *seat);
+void judge_timeout(struct arena_seat *seat);
 
 #endif

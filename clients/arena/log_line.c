@@ -1,7 +1,39 @@
 #include "clients/arena/log_line.h"
 
+#include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
+
+enum { NO_BOT = -1 };
+
+static json_t *name_of(const struct tournament *tournament, int bot)
+{
+    return json_of_text(text_of(tournament->bots[bot].name));
+}
+
+static json_t *program_of(const struct tournament *tournament, int bot)
+{
+    return json_sprintf("%016" PRIx64, tournament->bots[bot].program);
+}
+
+/* The clocks of single commands are given only if they may have decided the game. */
+static json_t *limits_of(const struct tournament *tournament, const struct fixture *fixture)
+{
+    const struct limits *limits = &tournament->limits;
+    struct buffer words = {0};
+    if (fixture->sides[0].failure || fixture->sides[1].failure)
+        buffer_printf(&words, " timeout=%g start-time=%g", (double)limits->timeout / SECOND,
+                      (double)limits->start_time / SECOND);
+    if (limits->game_time > 0)
+        buffer_printf(&words, " game-time=%g", (double)limits->game_time / SECOND);
+    if (limits->memory_mb > 0)
+        buffer_printf(&words, " memory=%d", limits->memory_mb);
+    if (limits->sandbox)
+        buffer_add(&words, " sandbox");
+    json_t *string = json_of_text(text_trim(buffer_text(&words)));
+    buffer_free(&words);
+    return string;
+}
 
 json_t *log_line_header(const struct tournament *tournament)
 {
@@ -9,85 +41,165 @@ json_t *log_line_header(const struct tournament *tournament)
         return json_pack("{s:s}", "kind", "solo");
     json_t *names = json_array();
     for (int i = 0; i < tournament->bot_count; i++)
-        json_array_append_new(names, json_of_text(text_of(tournament->bots[i].name)));
+        json_array_append_new(names, name_of(tournament, i));
     return json_pack("{s:s, s:o}", "kind", "duel", "bots", names);
 }
 
-static json_t *describe_player(const struct tournament *tournament, const struct player *player)
+static json_t *describe_side(const struct tournament *tournament, const struct side_result *side)
 {
     json_t *moves = json_array();
-    for (struct text rest = buffer_text(&player->moves); rest.length > 0;)
+    for (struct text rest = buffer_text(&side->moves); rest.length > 0;)
         json_array_append_new(moves, json_of_text(text_take_until(&rest, '\n')));
-    json_t *name = json_of_text(text_of(tournament->bots[player->bot].name));
-    json_t *failure = player->failure ? json_of_text(text_of(player->failure)) : json_null();
-    return json_pack("{s:o, s:i, s:s, s:i, s:o, s:o}", "bot", name, "index", player->bot, "result",
-                     result_name(player->result), "shots", player->shots, "failure", failure,
-                     "moves", moves);
+    json_t *failure = side->failure ? json_of_text(text_of(side->failure)) : json_null();
+    return json_pack("{s:o, s:i, s:s, s:i, s:o, s:o, s:o}", "bot", name_of(tournament, side->bot),
+                     "index", side->bot, "result", result_name(side->result), "shots", side->shots,
+                     "failure", failure, "moves", moves, "program",
+                     program_of(tournament, side->bot));
 }
 
-json_t *log_line_of(const struct tournament *tournament, const struct match *match)
+json_t *log_line_of(const struct tournament *tournament, const struct fixture *fixture)
 {
     json_t *line = log_line_header(tournament);
     json_object_set_new(line, "game", json_string(tournament_game(tournament)));
-    json_object_set_new(line, "number", json_integer(match->number));
-    json_object_set_new(line, "seed", json_of_seed(match->seed));
-    json_t *first = describe_player(tournament, &match->sides[0]);
+    json_object_set_new(line, "number", json_integer(fixture->number));
+    json_object_set_new(line, "seed", json_of_seed(fixture->seed));
+    json_t *first = describe_side(tournament, &fixture->sides[0]);
     if (tournament->duel)
         json_object_set_new(
             line, "sides",
-            json_pack("[o, o]", first, describe_player(tournament, &match->sides[1])));
+            json_pack("[o, o]", first, describe_side(tournament, &fixture->sides[1])));
     else
         json_object_update_new(line, first);
+    json_object_set_new(line, "limits", limits_of(tournament, fixture));
     return line;
 }
 
-bool log_line_belongs(const json_t *line, json_t *header)
+/* Frees `expected`. */
+static bool is_same(const json_t *value, json_t *expected)
 {
-    const char *key;
-    json_t *value;
-    json_object_foreach(header, key, value)
-    {
-        if (!json_equal(value, json_object_get(line, key)))
-            return false;
+    bool same = json_equal(value, expected);
+    json_decref(expected);
+    return same;
+}
+
+static bool has_string(const json_t *object, const char *key, const char *string)
+{
+    return is_same(json_object_get(object, key), json_string(string));
+}
+
+/* The first bot of that name from `start` on. */
+static int find_bot(const struct tournament *tournament, const json_t *name, int start)
+{
+    for (int bot = start; bot < tournament->bot_count; bot++) {
+        if (is_same(name, name_of(tournament, bot)))
+            return bot;
     }
-    return true;
+    return NO_BOT;
 }
 
-static bool read_player(const json_t *side, int bot_count, struct player *player)
+static bool read_side(const json_t *object, int last_index, struct side_result *side)
 {
-    const char *result = json_string_value(json_object_get(side, "result"));
-    const char *failure = json_string_value(json_object_get(side, "failure"));
-    if (!result || !json_get_count(side, "index", bot_count - 1, &player->bot))
-        return false;
-    while (player->result < RESULT_COUNT && !text_is(text_of(result), result_name(player->result)))
-        player->result++;
-    if (player->result == RESULT_FAILED && failure)
-        player->failure = strdup(failure);
-    return player->result < RESULT_COUNT && json_is_array(json_object_get(side, "moves"));
+    const json_t *moves = json_object_get(object, "moves");
+    const char *failure = json_string_value(json_object_get(object, "failure"));
+    while (side->result < RESULT_COUNT && !has_string(object, "result", result_name(side->result)))
+        side->result++;
+    if (side->result == RESULT_FAILED)
+        side->failure = strdup(failure ? failure : "the log gives no reason");
+    for (size_t i = 0; json_is_string(json_array_get(moves, i)); i++)
+        buffer_printf(&side->moves, "%s\n", json_string_value(json_array_get(moves, i)));
+    side->asked = true;
+    return side->result < RESULT_COUNT && json_is_array(moves) &&
+           json_get_count(object, "index", last_index, &side->bot) &&
+           json_get_count(object, "shots", COMMANDS_PER_GAME, &side->shots);
 }
 
-static bool read_match(const json_t *line, int bot_count, struct match *match)
+static bool read_heading(const json_t *line, struct fixture *fixture)
+{
+    return json_get_count(line, "number", INT_MAX, &fixture->number) && fixture->number > 0 &&
+           json_get_seed(line, &fixture->seed);
+}
+
+static bool has_program(const json_t *side, const struct tournament *tournament, int bot)
+{
+    return is_same(json_object_get(side, "program"), program_of(tournament, bot));
+}
+
+/* Where each of the line's bots stands now. Bots may have been added, but none taken or moved. */
+static bool find_bots(const json_t *names, const struct tournament *tournament, int *places)
+{
+    int next = 0;
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        int place = find_bot(tournament, json_array_get(names, i), next);
+        if (place == NO_BOT)
+            return false;
+        places[i] = place;
+        next = place + 1;
+    }
+    return next > 0;
+}
+
+/* Release 1.0.0 logged no programs or limits, and went on from its duels regardless. */
+static bool is_duel_current(const json_t *line, const struct tournament *tournament,
+                            const struct fixture *fixture)
 {
     const json_t *sides = json_object_get(line, "sides");
-    return json_get_count(line, "number", INT_MAX, &match->number) && match->number > 0 &&
-           json_get_seed(line, &match->seed) && json_array_size(sides) == 2 &&
-           read_player(json_array_get(sides, 0), bot_count, &match->sides[0]) &&
-           read_player(json_array_get(sides, 1), bot_count, &match->sides[1]) &&
-           match->sides[0].bot < match->sides[1].bot;
+    const json_t *limits = json_object_get(line, "limits");
+    if (!limits)
+        return !tournament->limits.sandbox;
+    return is_same(limits, limits_of(tournament, fixture)) &&
+           has_program(json_array_get(sides, 0), tournament, fixture->sides[0].bot) &&
+           has_program(json_array_get(sides, 1), tournament, fixture->sides[1].bot);
 }
 
-bool log_line_restore(const json_t *line, struct tournament *tournament)
+static enum line_fit read_duel(const json_t *line, const struct tournament *tournament,
+                               struct fixture *fixture)
 {
-    struct match read = {.state = MATCH_PLAYED, .logged = true};
-    bool whole = read_match(line, tournament->bot_count, &read);
-    if (whole && read.number <= tournament->games) {
-        struct match *games =
-            tournament_games_between(tournament, read.sides[0].bot, read.sides[1].bot);
-        struct match replaced = games[read.number - 1];
-        games[read.number - 1] = read;
-        read = replaced;
-    }
-    free(read.sides[0].failure);
-    free(read.sides[1].failure);
-    return whole;
+    int places[BOT_LIMIT] = {0};
+    const json_t *names = json_object_get(line, "bots");
+    const json_t *sides = json_object_get(line, "sides");
+    if (!has_string(line, "kind", "duel") || !find_bots(names, tournament, places))
+        return LINE_FOREIGN;
+    int last = (int)json_array_size(names) - 1;
+    if (!read_heading(line, fixture) || json_array_size(sides) != 2 ||
+        !read_side(json_array_get(sides, 0), last, &fixture->sides[0]) ||
+        !read_side(json_array_get(sides, 1), last, &fixture->sides[1]) ||
+        fixture->sides[0].bot >= fixture->sides[1].bot)
+        return LINE_DAMAGED;
+    for (int side = 0; side < 2; side++)
+        fixture->sides[side].bot = places[fixture->sides[side].bot];
+    return is_duel_current(line, tournament, fixture) ? LINE_CURRENT : LINE_OUTDATED;
+}
+
+/* Copies of one bot have the same name, and are known apart only by their indexes. */
+static int find_solo_bot(const struct tournament *tournament, const json_t *name, int index)
+{
+    if (find_bot(tournament, name, index) == index)
+        return index;
+    int bot = find_bot(tournament, name, 0);
+    return bot != NO_BOT && find_bot(tournament, name, bot + 1) == NO_BOT ? bot : NO_BOT;
+}
+
+static enum line_fit read_solo(const json_t *line, const struct tournament *tournament,
+                               struct fixture *fixture)
+{
+    if (!has_string(line, "kind", "solo"))
+        return LINE_FOREIGN;
+    if (!read_heading(line, fixture) || !read_side(line, BOT_LIMIT - 1, &fixture->sides[0]))
+        return LINE_DAMAGED;
+    int index = fixture->sides[0].bot;
+    int bot = find_solo_bot(tournament, json_object_get(line, "bot"), index);
+    if (bot == NO_BOT || !has_string(line, "game", tournament_game(tournament)))
+        return LINE_STRANGER;
+    fixture->sides[0].bot = fixture->sides[1].bot = bot;
+    if (!has_program(line, tournament, bot) ||
+        !is_same(json_object_get(line, "limits"), limits_of(tournament, fixture)))
+        return LINE_OUTDATED;
+    return bot == index ? LINE_CURRENT : LINE_MOVED;
+}
+
+enum line_fit log_line_read(const json_t *line, const struct tournament *tournament,
+                            struct fixture *fixture)
+{
+    *fixture = (struct fixture){.state = FIXTURE_PLAYED, .logged = true};
+    return (tournament->duel ? read_duel : read_solo)(line, tournament, fixture);
 }

@@ -1,4 +1,4 @@
-/* A match as a line of --log, and back. */
+/* A game as a line of --log, and back. */
 #ifndef CLIENTS_ARENA_LOG_LINE_H
 #define CLIENTS_ARENA_LOG_LINE_H
 
@@ -9,13 +9,20 @@
 json_t *log_line_header(const struct tournament *tournament);
 
 /* A new object. */
-json_t *log_line_of(const struct tournament *tournament, const struct match *match);
+json_t *log_line_of(const struct tournament *tournament, const struct fixture *fixture);
 
-/* Whether the line has all that `header` has. */
-bool log_line_belongs(const json_t *line, json_t *header);
+/* What a line is to this run. */
+enum line_fit {
+    LINE_FOREIGN,  /* it is of another kind of run, or of a duel of other bots */
+    LINE_DAMAGED,  /* it is not a whole game */
+    LINE_STRANGER, /* it is a solo game of another bot, or of the other game */
+    LINE_OUTDATED, /* a bot's program, or a limit that mattered, has changed since */
+    LINE_CURRENT,
+    LINE_MOVED, /* likewise, but its bot has another `index` now */
+};
 
-/* Puts a duel into the tournament as played, unless it is beyond --games. False, with nothing
- * changed, if the line is not a whole duel. */
-bool log_line_restore(const json_t *line, struct tournament *tournament);
+/* From LINE_OUTDATED on, `fixture` is the game, with this run's indexes. Free it in any case. */
+enum line_fit log_line_read(const json_t *line, const struct tournament *tournament,
+                            struct fixture *fixture);
 
 #endif

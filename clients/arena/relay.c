@@ -1,6 +1,7 @@
 #include "clients/arena/relay.h"
 
 #include "clients/arena/judge.h"
+#include "clients/arena/play_clock.h"
 #include "protocol/wire/answer.h"
 
 #include <errno.h>
@@ -8,32 +9,37 @@
 
 enum { REPLY_LIMIT = 16 * 1024 * 1024 };
 
-static bool waits_for_bot(const struct seat *seat)
+static bool waits_for_bot(const struct arena_seat *seat)
 {
     return seat->owed == 0 && (seat->phase == SEAT_BEFORE_NEW || seat->phase == SEAT_IN_GAME);
 }
 
-struct pollfd relay_poll_entry(const struct seat *seat)
+struct pollfd relay_poll_entry(const struct arena_seat *seat)
 {
     if (seat->owed > 0)
-        return server_link_poll_entry(&seat->link);
+        return server_link_poll_entry(&seat->bot->link);
     if (!waits_for_bot(seat))
         return (struct pollfd){.fd = -1};
-    if (seat->to_bot.length > 0)
-        return (struct pollfd){seat->process.input, POLLOUT, 0};
-    return (struct pollfd){seat->process.output, POLLIN, 0};
+    if (seat->bot->to_bot.length > 0)
+        return (struct pollfd){seat->bot->process.input, POLLOUT, 0};
+    return (struct pollfd){seat->bot->process.output, POLLIN, 0};
 }
 
-micros relay_deadline(const struct seat *seat)
+bool relay_is_ready(const struct arena_seat *seat)
+{
+    return seat->owed > 0 && server_link_is_ready(&seat->bot->link);
+}
+
+micros relay_deadline(const struct arena_seat *seat)
 {
     return waits_for_bot(seat) ? seat->deadline : NEVER;
 }
 
-micros relay_server_deadline(const struct seat *seats, int sides)
+micros relay_server_deadline(const struct arena_seat *seats, int sides)
 {
     micros latest = 0;
     int owed = 0;
-    for (const struct seat *seat = seats; seat < seats + sides; seat++) {
+    for (const struct arena_seat *seat = seats; seat < seats + sides; seat++) {
         if (waits_for_bot(seat))
             return NEVER;
         owed += seat->owed;
@@ -42,57 +48,72 @@ micros relay_server_deadline(const struct seat *seats, int sides)
     return owed > 0 ? latest + HANDSHAKE_MILLISECONDS * MILLISECOND : NEVER;
 }
 
-static void write_to_bot(struct seat *seat)
+static void write_to_bot(struct arena_seat *seat)
 {
-    if (seat->to_bot.length == 0)
+    if (seat->bot->to_bot.length == 0)
         return;
-    ssize_t count = write(seat->process.input, seat->to_bot.bytes, seat->to_bot.length);
+    ssize_t count =
+        write(seat->bot->process.input, seat->bot->to_bot.bytes, seat->bot->to_bot.length);
     if (count >= 0)
-        buffer_consume(&seat->to_bot, (size_t)count);
+        buffer_consume(&seat->bot->to_bot, (size_t)count);
     else if (errno != EAGAIN)
-        buffer_free(&seat->to_bot); /* it has gone; the end of its output will say how */
+        buffer_free(&seat->bot->to_bot); /* it has gone; the end of its output will say how */
 }
 
-static void read_from_bot(struct seat *seat)
+static void read_from_bot(struct arena_seat *seat)
 {
-    ssize_t count = read(seat->process.output, seat->from_bot, sizeof seat->from_bot);
+    ssize_t count =
+        read(seat->bot->process.output, seat->bot->from_bot, sizeof seat->bot->from_bot);
     if (count > 0)
-        seat->unread = (struct text){seat->from_bot, (size_t)count};
+        seat->bot->unread = (struct text){seat->bot->from_bot, (size_t)count};
     else if (count == 0)
-        judge_exit(seat, bot_process_stop(&seat->process, true));
+        judge_exit(seat, bot_process_stop(&seat->bot->process, EXIT_GRACE));
 }
 
-static void read_from_server(struct seat *seat)
+static void read_from_server(struct arena_seat *seat)
 {
-    server_link_receive(&seat->link);
     enum server_link_status status = SERVER_LINK_LINE;
     struct text line;
-    while (seat->owed > 0 && (status = server_link_read(&seat->link, &line)) == SERVER_LINK_LINE) {
+    while (seat->owed > 0 &&
+           (status = server_link_read(&seat->bot->link, &line)) == SERVER_LINK_LINE) {
         if (answer_kind(line) != ANSWER_ROW)
-            seat->progressed_at = clock_now();
+            seat->progressed_at = play_clock_now();
         judge_reply(seat, line);
     }
-    if (seat->to_bot.length > REPLY_LIMIT)
+    if (seat->bot->to_bot.length > REPLY_LIMIT)
         seat_stop_run(seat, "the server's reply has no end");
     else if (status == SERVER_LINK_BROKEN)
-        seat_stop_run(seat, "%s", server_link_problem(&seat->link));
+        seat_stop_run(seat, "%s", server_link_problem(&seat->bot->link));
 }
 
-void relay_advance(struct seat *seat, bool ready, micros polled_at)
+static void pass_commands_on(struct arena_seat *seat)
 {
-    bool was_bots_turn = waits_for_bot(seat);
-    if (ready && seat->owed > 0)
-        read_from_server(seat);
-    else if (ready && seat->to_bot.length == 0)
-        read_from_bot(seat);
-    write_to_bot(seat);
-    while (waits_for_bot(seat) && seat->to_bot.length == 0 && seat->unread.length > 0) {
-        judge_frame(seat, framer_next(&seat->framer, seat->line, &seat->unread));
+    for (;;) {
+        if (relay_is_ready(seat))
+            read_from_server(seat);
         write_to_bot(seat);
+        struct instance *bot = seat->bot;
+        if (!waits_for_bot(seat) || bot->to_bot.length > 0 || bot->unread.length == 0)
+            return;
+        judge_frame(seat, framer_next(&bot->framer, bot->line, &bot->unread));
     }
+}
+
+void relay_advance(struct arena_seat *seat, bool ready, micros polled_at)
+{
+    if (!seat->bot)
+        return;
+    bool was_bots_turn = waits_for_bot(seat);
+    if (ready && seat->owed > 0) {
+        server_link_receive(&seat->bot->link);
+        read_from_server(seat);
+    } else if (ready && seat->bot->to_bot.length == 0) {
+        read_from_bot(seat);
+    }
+    pass_commands_on(seat);
     /* Only a poll that began after the deadline proves that the bot, not the arena, was late. */
     if (relay_deadline(seat) <= polled_at)
         judge_timeout(seat);
     if (was_bots_turn)
-        seat->progressed_at = clock_now();
+        seat->progressed_at = play_clock_now();
 }

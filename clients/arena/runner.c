@@ -1,30 +1,38 @@
 #include "clients/arena/runner.h"
 
+#include "clients/arena/play_clock.h"
+#include "clients/arena/progress.h"
 #include "clients/arena/relay.h"
+#include "clients/common/utf8.h"
 
 #include <err.h>
+#include <sched.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
-enum { TICK_MILLISECONDS = 100, BAR_WIDTH = 40, EAGER_POLLS = 50 };
+#define EAGER_TIME (MILLISECOND / 10)
+
+/* Whoever presses Ctrl-C is waiting. */
+#define INTERRUPTED_GRACE (2 * SECOND)
 
 struct runner {
     struct tournament *tournament;
-    struct game_log *log;
-    struct seat *seats; /* a job has one for each side, next to each other */
+    struct game_recorder *recorder;
+    struct arena_seat *seats; /* a job has one for each side, next to each other */
     int seat_count;
-    int next_match;
-    micros polled_at;    /* when the last poll that was acted on began */
-    micros next_drawing; /* NEVER if there is no terminal */
+    int next_fixture;
+    micros polled_at; /* when the last poll that was acted on began */
+    struct progress progress;
+    bool told_of[BOT_LIMIT]; /* that the bot cannot be started */
 };
 
 static volatile sig_atomic_t interruption;
 
+/* A second signal ends the arena at once, and the bots with it. */
 static void note_signal(int number)
 {
     interruption = number;
+    signal(number, SIG_DFL);
 }
 
 /* A signal that is ignored, as under nohup, stays so. */
@@ -39,69 +47,61 @@ static void catch_signals(void)
     signal(SIGCHLD, SIG_DFL);
 }
 
-static void draw_progress(struct runner *runner)
-{
-    if (clock_now() < runner->next_drawing)
-        return;
-    runner->next_drawing = clock_now() + TICK_MILLISECONDS * MILLISECOND;
-    const struct tournament *tournament = runner->tournament;
-    char bar[BAR_WIDTH + 1] = {0};
-    memset(bar, '#', (size_t)(BAR_WIDTH * tournament->settled / tournament->match_count));
-    fprintf(stderr, "[%-*s] %d/%d games\r", BAR_WIDTH, bar, tournament->settled,
-            tournament->match_count);
-}
-
-static void erase_progress(const struct runner *runner)
-{
-    if (runner->next_drawing != NEVER)
-        fprintf(stderr, "%*s\r", 2 * BAR_WIDTH - 1, "");
-}
-
-static struct match *take_match(struct runner *runner)
+static struct fixture *take_fixture(struct runner *runner)
 {
     struct tournament *tournament = runner->tournament;
-    while (runner->next_match < tournament->match_count) {
-        struct match *match = &tournament->matches[runner->next_match++];
-        if (match->state == MATCH_OPEN && !tournament_is_cancelled(tournament, match))
-            return match;
+    while (runner->next_fixture < tournament->fixture_count) {
+        struct fixture *fixture = &tournament->fixtures[runner->next_fixture++];
+        if (fixture->state == FIXTURE_OPEN && !tournament_has_dropped(tournament, fixture))
+            return fixture;
     }
     return NULL;
 }
 
-static bool count_results(struct runner *runner)
+/* At once, so that nobody waits for a long run to learn of a mistyped path. */
+static void tell_of_dead_bots(struct runner *runner)
 {
-    for (struct match *match; (match = tournament_count_next(runner->tournament));) {
-        if (!match->logged && !game_log_add(runner->log, runner->tournament, match))
-            return false;
-        buffer_free(&match->sides[0].moves);
-        buffer_free(&match->sides[1].moves);
+    for (int i = 0; i < runner->tournament->bot_count; i++) {
+        const struct bot *bot = &runner->tournament->bots[i];
+        if (!bot->dropped || bot->started || runner->told_of[i])
+            continue;
+        struct buffer name = {0};
+        utf8_add_printable(&name, bot->name);
+        progress_erase(&runner->progress);
+        warnx("%.*s does not start, and is left out; the report says why", (int)name.length,
+              buffer_text(&name).start);
+        buffer_free(&name);
+        runner->told_of[i] = true;
     }
-    return true;
 }
 
 /* Collects a job's game if it is over, and starts the next. False if the log cannot be written. */
-static bool start_next_match(struct runner *runner, struct seat *seats)
+static bool start_next_game(struct runner *runner, struct arena_seat *seats)
 {
     int sides = tournament_sides(runner->tournament);
     if (seats[0].phase != SEAT_IDLE || seats[sides - 1].phase != SEAT_IDLE)
         return true;
-    if (seats[0].match)
-        seats[0].match->state = MATCH_PLAYED;
-    if (!count_results(runner))
+    if (seats[0].fixture && seats[0].fixture->state == FIXTURE_OPEN)
+        seats[0].fixture->state = FIXTURE_PLAYED;
+    for (int side = 0; side < sides; side++)
+        seat_leave(&seats[side], runner->tournament->bot_count + runner->seat_count);
+    tournament_settle(runner->tournament);
+    tell_of_dead_bots(runner);
+    if (!game_recorder_catch_up(runner->recorder, runner->tournament))
         return false;
-    struct match *next = take_match(runner);
+    struct fixture *next = take_fixture(runner);
     for (int side = 0; next && side < sides; side++) {
         seat_begin(&seats[side], next, side);
         relay_advance(&seats[side], false, 0);
     }
-    seats[0].match = next;
     return true;
 }
 
-/* The server and a fast bot answer in less time than it takes to wake a sleeping core. */
+/* A fast bot answers in less time than it takes to wake a sleeping core. */
 static int poll_eagerly(struct pollfd *entries, nfds_t count, int milliseconds)
 {
-    for (int i = 0; i < EAGER_POLLS; i++) {
+    for (micros until = clock_now() + EAGER_TIME; milliseconds > 0 && clock_now() < until;) {
+        sched_yield(); /* in case the bot is on this core */
         int ready = poll(entries, count, 0);
         if (ready != 0)
             return ready;
@@ -112,14 +112,14 @@ static int poll_eagerly(struct pollfd *entries, nfds_t count, int milliseconds)
 static void wait_and_advance(struct runner *runner)
 {
     struct pollfd entries[2 * JOB_LIMIT];
-    micros deadline = NEVER;
+    micros now = play_clock_now();
+    micros deadline = now + PLAY_CLOCK_TICK;
     for (int i = 0; i < runner->seat_count; i++) {
         entries[i] = relay_poll_entry(&runner->seats[i]);
-        deadline = earlier(deadline, relay_deadline(&runner->seats[i]));
+        deadline = earlier(
+            deadline, relay_is_ready(&runner->seats[i]) ? now : relay_deadline(&runner->seats[i]));
     }
-    micros now = clock_now();
-    micros wait =
-        deadline > now ? earlier((deadline - now) / MILLISECOND + 1, TICK_MILLISECONDS) : 0;
+    micros wait = deadline > now ? (deadline - now) / MILLISECOND + 1 : 0;
     int ready = poll_eagerly(entries, (nfds_t)runner->seat_count, (int)wait);
     for (int i = 0; ready >= 0 && i < runner->seat_count; i++)
         relay_advance(&runner->seats[i], entries[i].revents != 0, now);
@@ -144,39 +144,43 @@ static const char *find_problem(const struct runner *runner)
 /* Returns what went wrong, or NULL. */
 static const char *play(struct runner *runner)
 {
+    const struct tournament *tournament = runner->tournament;
     const char *problem = NULL;
     while (!problem && !interruption) {
-        for (int i = 0; i < runner->seat_count; i += tournament_sides(runner->tournament)) {
-            if (!start_next_match(runner, &runner->seats[i]))
-                return runner->log->problem;
+        for (int i = 0; i < runner->seat_count; i += tournament_sides(tournament)) {
+            if (!start_next_game(runner, &runner->seats[i]))
+                return runner->recorder->log.problem;
         }
-        if (runner->tournament->settled == runner->tournament->match_count)
+        if (tournament->settled == tournament->fixture_count)
             break;
-        draw_progress(runner);
+        progress_draw(&runner->progress, tournament->settled, tournament->fixture_count);
         wait_and_advance(runner);
         problem = find_problem(runner);
     }
     return problem;
 }
 
-int run_tournament(struct tournament *tournament, const struct arena_server *server,
-                   struct game_log *log)
+int run_tournament(struct venue *venue, struct game_recorder *recorder)
 {
-    struct runner runner = {tournament, log,
+    struct tournament *tournament = venue->tournament;
+    struct runner runner = {tournament, recorder,
                             .seat_count = tournament->jobs * tournament_sides(tournament),
-                            .next_drawing = isatty(STDERR_FILENO) ? 0 : NEVER};
+                            .progress = progress_start()};
     runner.seats = calloc((size_t)runner.seat_count, sizeof *runner.seats);
     if (!runner.seats)
         err(EXIT_NO_SERVER, "cannot run %d jobs", tournament->jobs);
     for (int i = 0; i < runner.seat_count; i++)
-        seat_init(&runner.seats[i], tournament, server);
+        runner.seats[i].venue = venue;
     catch_signals();
     const char *problem = play(&runner);
-    erase_progress(&runner);
+    if (problem != recorder->log.problem && !game_recorder_finish(recorder, tournament))
+        problem = recorder->log.problem;
+    progress_erase(&runner.progress);
     if (problem)
         warnx("%s", problem);
     for (int i = 0; i < runner.seat_count; i++)
-        seat_close(&runner.seats[i], !problem && !interruption);
+        seat_leave(&runner.seats[i], INT32_MAX);
+    pool_close(&venue->pool, problem || interruption ? INTERRUPTED_GRACE : EXIT_GRACE);
     free(runner.seats);
     if (interruption)
         return interruption;

@@ -1,25 +1,12 @@
 #include "clients/arena/seat.h"
 
+#include "clients/arena/play_clock.h"
+#include "clients/arena/seeds.h"
+
 #include <errno.h>
 #include <stdio.h>
 
-/* However short the timeout, an interpreter needs time to start. */
-#define START_UP_TIME SECOND
-
-void seat_init(struct seat *seat, const struct tournament *tournament,
-               const struct arena_server *server)
-{
-    *seat = (struct seat){.tournament = tournament, .server = server, .link = SERVER_LINK_CLOSED};
-}
-
-void seat_close(struct seat *seat, bool grace)
-{
-    bot_process_stop(&seat->process, grace);
-    buffer_free(&seat->to_bot);
-    server_link_close(&seat->link);
-}
-
-void seat_stop_run(struct seat *seat, const char *format, ...)
+void seat_stop_run(struct arena_seat *seat, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -28,36 +15,63 @@ void seat_stop_run(struct seat *seat, const char *format, ...)
     seat->phase = SEAT_BROKEN;
 }
 
-void seat_begin_turn(struct seat *seat)
+bool seat_is_short_of_game_time(const struct arena_seat *seat)
 {
-    seat->turn_began = clock_now();
-    seat->deadline = seat->turn_began + seat->tournament->timeout;
+    const struct limits *limits = &seat->venue->tournament->limits;
+    return limits->game_time > 0 && seat->phase == SEAT_IN_GAME &&
+           limits->game_time - seat->side->thinking < limits->timeout;
 }
 
-/* With a new connection too, or STATUS would show what the last bot found. */
-void seat_restart(struct seat *seat)
+void seat_begin_turn(struct arena_seat *seat)
 {
-    seat_close(seat, true);
-    seat->bot = seat->player->bot;
-    seat->has_played = false;
-    seat->framer = (struct framer){0};
-    seat->unread = text_of("");
-    if (!server_link_open(&seat->link, seat->server))
-        seat_stop_run(seat, "%s", server_link_problem(&seat->link));
-    else if (!bot_process_start(&seat->process, seat->tournament->bots[seat->bot].name))
+    const struct limits *limits = &seat->venue->tournament->limits;
+    micros allowed = limits->timeout;
+    if (!seat->bot->has_spoken)
+        allowed += limits->start_time;
+    else if (seat_is_short_of_game_time(seat))
+        allowed = limits->game_time - seat->side->thinking;
+    seat->turn_began = play_clock_now();
+    seat->deadline = seat->turn_began + allowed;
+}
+
+/* With a new link too, or STATUS would show what the last process found. */
+static void start_bot(struct arena_seat *seat)
+{
+    const struct venue *venue = seat->venue;
+    struct bot_launch launch = venue->launches->of[seat->side->bot];
+    launch.seed =
+        seed_for_bot(venue->tournament, seat->fixture, (int)(seat->side - seat->fixture->sides));
+    seat->bot = instance_new(seat->side->bot);
+    if (!server_link_open(&seat->bot->link, venue->server))
+        seat_stop_run(seat, "%s", server_link_problem(&seat->bot->link));
+    else if (!bot_process_start(&seat->bot->process, &launch))
         seat_stop_run(seat, "cannot start a bot: %s", strerror(errno));
-    seat_begin_turn(seat);
-    seat->deadline += START_UP_TIME;
 }
 
-void seat_begin(struct seat *seat, struct match *match, int side)
+void seat_restart(struct arena_seat *seat)
 {
-    seat->match = match;
-    seat->player = &match->sides[side];
+    instance_close(seat->bot, EXIT_GRACE);
+    start_bot(seat);
+    seat_begin_turn(seat);
+}
+
+void seat_begin(struct arena_seat *seat, struct fixture *fixture, int side)
+{
+    seat->fixture = fixture;
+    seat->side = &fixture->sides[side];
     seat->phase = SEAT_BEFORE_NEW;
     seat->commands = 0;
     seat->last_error[0] = '\0';
+    seat->bot = pool_take(&seat->venue->pool, seat->side->bot);
+    if (!seat->bot)
+        start_bot(seat);
     seat_begin_turn(seat);
-    if (seat->process.supervisor == 0 || seat->bot != seat->player->bot)
-        seat_restart(seat);
+}
+
+void seat_leave(struct arena_seat *seat, int most)
+{
+    if (seat->bot)
+        pool_put(&seat->venue->pool, seat->bot, most);
+    seat->bot = NULL;
+    seat->fixture = NULL;
 }

@@ -1,38 +1,34 @@
-/* One side of a game in play: a bot's process, its own link to the server, and its clock. */
+/* One side of a game in play: a running bot, and its clock. */
 #ifndef CLIENTS_ARENA_SEAT_H
 #define CLIENTS_ARENA_SEAT_H
 
-#include "clients/arena/bot_process.h"
-#include "clients/arena/server_link.h"
-#include "clients/arena/tournament.h"
-#include "protocol/wire/framer.h"
+#include "clients/arena/instance.h"
+#include "clients/arena/launches.h"
 
 enum seat_phase {
-    SEAT_IDLE,       /* its part in the match is done */
+    SEAT_IDLE,       /* its part in the game is done */
     SEAT_BEFORE_NEW, /* the bot has yet to ask for the game */
     SEAT_IN_GAME,
     SEAT_CONCEDING, /* the bot has failed, and the arena is resigning for it */
     SEAT_BROKEN,    /* no fault of the bot's: `problem` says why the run cannot go on */
 };
 
-struct seat {
-    const struct tournament *tournament;
+/* What all seats share. */
+struct venue {
+    struct tournament *tournament;
     const struct arena_server *server;
-    struct match *match;
-    struct player *player;
+    const struct launches *launches;
+    struct pool pool;
+};
+
+struct arena_seat {
+    struct venue *venue;
+    struct fixture *fixture; /* NULL while there is no game, and then so is `bot` */
+    struct side_result *side;
+    struct instance *bot;
     enum seat_phase phase;
 
-    struct bot_process process;
-    int bot;         /* that the process runs, as an index into the tournament's */
-    bool has_played; /* this process has finished a game */
-    struct buffer to_bot;
-    char from_bot[4096];
-    struct text unread; /* in `from_bot` */
-    struct framer framer;
-    char line[LINE_LIMIT];
-
-    struct server_link link;
-    int owed;      /* replies that the server has yet to give */
+    int owed;      /* replies that the referee has yet to give */
     bool owed_new; /* the next of them answers NEW */
 
     micros turn_began;
@@ -43,22 +39,22 @@ struct seat {
     char problem[256];
 };
 
-void seat_init(struct seat *seat, const struct tournament *tournament,
-               const struct arena_server *server);
-
-/* Takes a side of a match, with the same process if that is the right bot. */
-void seat_begin(struct seat *seat, struct match *match, int side);
+/* Takes a side of a game, with a process from the pool if the bot has one there. */
+void seat_begin(struct arena_seat *seat, struct fixture *fixture, int side);
 
 /* Starts the bot's clock for its next command. */
-void seat_begin_turn(struct seat *seat);
+void seat_begin_turn(struct arena_seat *seat);
+
+/* Whether it is --game-time that ends the turn. */
+bool seat_is_short_of_game_time(const struct arena_seat *seat);
 
 /* Starts a fresh process for the same game, with no blame. */
-void seat_restart(struct seat *seat);
+void seat_restart(struct arena_seat *seat);
 
 /* Marks the seat as broken, with a sentence that says why. */
-void seat_stop_run(struct seat *seat, const char *format, ...) PRINTF_LIKE(2, 3);
+void seat_stop_run(struct arena_seat *seat, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* Stops the bot, and closes the connection. */
-void seat_close(struct seat *seat, bool grace);
+/* Gives the bot back to the pool, which holds `most` as pool_put does. */
+void seat_leave(struct arena_seat *seat, int most);
 
 #endif

@@ -3,7 +3,6 @@
 #include "clients/common/outbox.h"
 
 #include <err.h>
-#include <signal.h>
 
 static bool answers(const struct arena_server *server)
 {
@@ -15,31 +14,40 @@ static bool answers(const struct arena_server *server)
     return opened;
 }
 
-/* The private server's clocks are out of the way: the arena keeps the time. */
 bool arena_server_start(struct arena_server *server)
 {
-    static const char *const settings[] = {"--idle-timeout", "0", "--move-time", "86400", NULL};
-    if (server->address.host || server->address.port != 0)
-        address_complete(&server->address);
-    else if (local_server_start(&server->local, beside_this_program("gridfired"), settings))
-        server->address = server->local.address;
-    else
-        return false;
+    if (!server->address.host && server->address.port == 0) {
+        server->own = own_referee_open();
+        return server->own != NULL;
+    }
+    address_complete(&server->address);
     return answers(server);
 }
 
 void arena_server_stop(struct arena_server *server)
 {
-    local_server_stop(&server->local, SIGKILL);
+    own_referee_close(server->own);
 }
 
 bool server_link_open(struct server_link *link, const struct arena_server *server)
 {
-    return link_open_script(&link->link, &server->address);
+    *link = (struct server_link){.link.socket = -1};
+    if (server->own)
+        link->own = own_session_open(server->own);
+    return link->own || link_open_script(&link->link, &server->address);
+}
+
+bool server_link_is_ready(const struct server_link *link)
+{
+    return link->own && own_session_is_ready(link->own);
 }
 
 void server_link_send(struct server_link *link, struct text command)
 {
+    if (link->own) {
+        own_session_send(link->own, command);
+        return;
+    }
     outbox_add(&link->link.out, (struct frame){FRAME_LINE, command});
     link_flush(&link->link);
 }
@@ -57,6 +65,8 @@ void server_link_receive(struct server_link *link)
 
 enum server_link_status server_link_read(struct server_link *link, struct text *line)
 {
+    if (link->own)
+        return own_session_read(link->own, line) ? SERVER_LINK_LINE : SERVER_LINK_WAITING;
     enum link_status status = link_read_answer_within(&link->link, line, &link->no_wait);
     if (status == LINK_CLOSED)
         return SERVER_LINK_BROKEN;
@@ -70,5 +80,6 @@ const char *server_link_problem(const struct server_link *link)
 
 void server_link_close(struct server_link *link)
 {
+    own_session_close(link->own);
     link_close(&link->link);
 }

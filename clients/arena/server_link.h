@@ -1,32 +1,32 @@
-/* The one place where the arena talks to a server: send a line, get reply lines. The rest of the
- * arena does not know that there is a socket behind it. */
+/* The one place where the arena talks to a referee: send a line, get reply lines. The rest of the
+ * arena does not know whether there is a socket behind it. */
 #ifndef CLIENTS_ARENA_SERVER_LINK_H
 #define CLIENTS_ARENA_SERVER_LINK_H
 
+#include "clients/arena/own_referee.h"
 #include "clients/common/link.h"
-#include "clients/common/local_server.h"
 
-/* The server of a run. Starts zeroed, but for what --host and --port put in `address`. */
+/* The referee of a run. Starts zeroed, but for what --host and --port put in `address`. */
 struct arena_server {
     struct address address;
-    struct local_server local;
+    struct referee *own; /* NULL if it is a server */
 };
 
-/* Starts a private server unless an address was given, and sees that the server answers. If not,
- * it says why on stderr. Stop it either way. */
+/* Opens the arena's own referee unless an address was given, and sees that it answers. If not, it
+ * says why on stderr. Stop it either way. */
 bool arena_server_start(struct arena_server *server);
 void arena_server_stop(struct arena_server *server);
 
-/* One session with the server, in script mode. Its fields are for server_link.c alone. */
+/* One session with the referee, in script mode. Its fields are for server_link.c alone. */
 struct server_link {
+    struct own_session *own; /* or NULL, and then the rest is in use */
     struct link link;
     struct timeout no_wait; /* for all reads after a receive, so that they come to an end */
 };
 
-#define SERVER_LINK_CLOSED ((struct server_link){.link.socket = -1})
-
 enum server_link_status { SERVER_LINK_LINE, SERVER_LINK_WAITING, SERVER_LINK_BROKEN };
 
+/* Close it either way. */
 bool server_link_open(struct server_link *link, const struct arena_server *server);
 
 /* Sends one command, which is not blank and gets exactly one reply. It never blocks. */
@@ -36,7 +36,10 @@ void server_link_send(struct server_link *link, struct text command);
 struct pollfd server_link_poll_entry(const struct server_link *link);
 void server_link_receive(struct server_link *link);
 
-/* The next OK, ERR or ROW line, without waiting. It lasts until the next read or receive. */
+/* Whether there is something to read that no poll will tell of. */
+bool server_link_is_ready(const struct server_link *link);
+
+/* The next OK, ERR or ROW line, without waiting. It lasts until the link is next used. */
 enum server_link_status server_link_read(struct server_link *link, struct text *line);
 
 /* Why it did not open, or is broken, as a sentence. */

@@ -1,102 +1,150 @@
 #include "clients/arena/tournament.h"
 
 #include "protocol/base/flags.h"
-#include "protocol/rules/rng.h"
+#include "protocol/rules/squares.h"
 
 #include <err.h>
 #include <stdlib.h>
 
-enum { MATCH_LIMIT = 5000000 };
+enum { FIXTURE_LIMIT = 5000000 };
 
-/* Each seed follows from the one before, so a run that starts at a game's seed replays it. */
-static uint64_t seed_after(uint64_t seed)
+/* Neighbours first, so that games which run at the same time seldom need the same bot. */
+static void pair_bots(struct tournament *tournament)
 {
-    return siphash(seed, 0, 0) & SEED_MASK;
-}
-
-static void schedule_series(struct tournament *tournament, int first, int second)
-{
-    uint64_t seed = tournament->seed;
-    for (int number = 1; number <= tournament->games; number++, seed = seed_after(seed))
-        tournament->matches[tournament->match_count++] = (struct match){
-            .number = number, .seed = seed, .sides = {{.bot = first}, {.bot = second}}};
+    int farthest = tournament->duel ? tournament->bot_count - 1 : 0;
+    for (int apart = tournament->duel; apart <= farthest; apart++) {
+        int firsts = tournament->gauntlet ? 1 : tournament->bot_count - apart;
+        for (int first = 0; first < firsts; first++)
+            tournament->pairings[tournament->pairing_count++] =
+                (struct pairing){first, first + apart};
+    }
 }
 
 void tournament_schedule(struct tournament *tournament)
 {
-    int count = tournament->bot_count;
-    size_t total =
-        (size_t)(tournament->duel ? count * (count - 1) / 2 : count) * (size_t)tournament->games;
-    if (total > MATCH_LIMIT)
-        errx(EXIT_USAGE, "that makes %zu games, and %d is the most", total, MATCH_LIMIT);
-    tournament->matches = calloc(total, sizeof *tournament->matches);
-    if (!tournament->matches)
+    pair_bots(tournament);
+    size_t total = (size_t)tournament->pairing_count * (size_t)tournament->games;
+    if (total == 0 || total > FIXTURE_LIMIT)
+        errx(EXIT_USAGE, "that makes %zu games, and %d is the most", total, FIXTURE_LIMIT);
+    tournament->fixtures = calloc(total, sizeof *tournament->fixtures);
+    if (!tournament->fixtures)
         err(EXIT_USAGE, "cannot hold %zu games", total);
-    for (int first = 0; first < count; first++) {
-        if (!tournament->duel)
-            schedule_series(tournament, first, first);
-        for (int second = first + 1; tournament->duel && second < count; second++)
-            schedule_series(tournament, first, second);
+    tournament->fixture_count = (int)total;
+    for (int i = 0; i < tournament->fixture_count; i++) {
+        struct pairing pairing = tournament->pairings[i % tournament->pairing_count];
+        tournament->fixtures[i] =
+            (struct fixture){.number = i / tournament->pairing_count + 1,
+                             .sides = {{.bot = pairing.first}, {.bot = pairing.second}}};
     }
 }
 
-struct match *tournament_games_of(const struct tournament *tournament, int bot)
+struct fixture *tournament_find(const struct tournament *tournament, struct pairing pairing,
+                                int number)
 {
-    return tournament->matches + (ptrdiff_t)bot * tournament->games;
+    for (int i = 0; number <= tournament->games && i < tournament->pairing_count; i++) {
+        if (tournament->pairings[i].first == pairing.first &&
+            tournament->pairings[i].second == pairing.second)
+            return tournament_games_numbered(tournament, number) + i;
+    }
+    return NULL;
 }
 
-struct match *tournament_games_between(const struct tournament *tournament, int first, int second)
+bool tournament_has_dropped(const struct tournament *tournament, const struct fixture *fixture)
 {
-    int earlier_pairs = first * (2 * tournament->bot_count - first - 1) / 2 + second - first - 1;
-    return tournament->matches + (ptrdiff_t)earlier_pairs * tournament->games;
+    return tournament->bots[fixture->sides[0].bot].dropped ||
+           tournament->bots[fixture->sides[1].bot].dropped;
 }
 
-bool tournament_is_cancelled(const struct tournament *tournament, const struct match *match)
+bool tournament_all_started(const struct tournament *tournament, const struct fixture *fixture)
 {
-    return tournament->bots[match->sides[0].bot].dropped;
+    return tournament->bots[fixture->sides[0].bot].started &&
+           tournament->bots[fixture->sides[1].bot].started;
 }
 
-static void count_side(struct tournament *tournament, const struct player *side)
+int tournament_worst_finish(const struct tournament *tournament)
 {
-    struct bot *bot = &tournament->bots[side->bot];
-    bool failed = side->result == RESULT_FAILED;
-    bot->failed += failed;
-    bot->finished += !failed;
-    bot->failures_in_a_row = failed ? bot->failures_in_a_row + 1 : 0;
-    bot->dropped = !tournament->duel && bot->failures_in_a_row == FAILURES_TO_DROP;
+    return tournament->robots ? COMMANDS_PER_GAME : BOARD_SQUARES;
 }
 
-struct match *tournament_count_next(struct tournament *tournament)
+int tournament_score(const struct tournament *tournament, const struct fixture *fixture)
 {
-    struct match *next = tournament->matches + tournament->settled;
-    while (tournament->settled < tournament->match_count &&
-           tournament_is_cancelled(tournament, next))
-        next = tournament->matches + ++tournament->settled;
-    if (tournament->settled == tournament->match_count || next->state == MATCH_OPEN)
-        return NULL;
-    for (int side = 0; side < tournament_sides(tournament); side++)
-        count_side(tournament, &next->sides[side]);
-    next->state = MATCH_COUNTED;
-    tournament->settled++;
-    return next;
+    bool finished = fixture->state == FIXTURE_COUNTED && fixture->sides[0].result == RESULT_WON;
+    return finished ? fixture->sides[0].shots : tournament_worst_finish(tournament);
 }
 
-double match_points(const struct match *match, int side)
+static enum result result_of(const struct fixture *fixture, int side)
 {
-    enum result own = match->sides[side].result;
-    enum result other = match->sides[1 - side].result;
+    if (fixture->state == FIXTURE_FORFEITED)
+        return fixture->sides[side].forfeited ? RESULT_FAILED : RESULT_WON;
+    return fixture->sides[side].result;
+}
+
+double fixture_points(const struct fixture *fixture, int side)
+{
+    enum result own = result_of(fixture, side);
+    enum result other = result_of(fixture, 1 - side);
     if (own == other)
         return 0.5;
     return own == RESULT_WON || other == RESULT_FAILED ? 1 : 0;
 }
 
-const struct player *match_failure_of(const struct match *match, int bot)
+static void count(struct tournament *tournament, struct fixture *fixture)
 {
-    for (int side = 0; side < 2 && match->state == MATCH_COUNTED; side++) {
-        if (match->sides[side].bot == bot && match->sides[side].failure)
-            return &match->sides[side];
+    fixture->state = FIXTURE_COUNTED;
+    for (int i = 0; i < tournament_sides(tournament); i++) {
+        const struct side_result *side = &fixture->sides[i];
+        struct bot *bot = &tournament->bots[side->bot];
+        bot->started |= side->asked;
+        bot->failures_in_a_row = side->result == RESULT_FAILED ? bot->failures_in_a_row + 1 : 0;
+        bot->dropped |= bot->failures_in_a_row == FAILURES_TO_DROP;
     }
-    return NULL;
+}
+
+/* Another job may have played it already, or be playing it; that is not looked at. */
+static void forfeit(const struct tournament *tournament, struct fixture *fixture)
+{
+    fixture->state = FIXTURE_FORFEITED;
+    for (int i = 0; i < tournament_sides(tournament); i++)
+        fixture->sides[i].forfeited = tournament->bots[fixture->sides[i].bot].dropped;
+}
+
+static struct sprt test_after(struct tournament *tournament, const struct fixture *games)
+{
+    struct early_stop *sprt = &tournament->sprt;
+    if (!tournament->duel) {
+        sample_add(&sprt->saved, tournament_score(tournament, &games[1]) -
+                                     tournament_score(tournament, &games[0]));
+        return sprt_of_shots(sprt->saved, sprt->delta);
+    }
+    double points = fixture_points(games, 0);
+    ++*(points > 0.5 ? &sprt->wins : points < 0.5 ? &sprt->losses : &sprt->draws);
+    return sprt_of_duels(sprt->wins, sprt->draws, sprt->losses, sprt->delta);
+}
+
+static void stop_if_known(struct tournament *tournament)
+{
+    struct sprt *test = &tournament->sprt.test;
+    *test = test_after(tournament,
+                       tournament_games_numbered(tournament, tournament_played(tournament)));
+    if (!tournament->bots[0].started || !tournament->bots[1].started)
+        test->verdict = SPRT_UNDECIDED;
+    if (test->verdict != SPRT_UNDECIDED)
+        tournament->fixture_count = tournament->settled;
+}
+
+void tournament_settle(struct tournament *tournament)
+{
+    while (tournament->settled < tournament->fixture_count) {
+        struct fixture *next = &tournament->fixtures[tournament->settled];
+        if (!next->logged && tournament_has_dropped(tournament, next))
+            forfeit(tournament, next);
+        else if (next->state == FIXTURE_PLAYED)
+            count(tournament, next);
+        else
+            return;
+        if (++tournament->settled % tournament->pairing_count == 0 && tournament->sprt.delta > 0)
+            stop_if_known(tournament);
+    }
 }
 
 const char *result_name(enum result result)
@@ -105,13 +153,17 @@ const char *result_name(enum result result)
     return names[result];
 }
 
+void fixture_free(struct fixture *fixture)
+{
+    for (int side = 0; side < 2; side++) {
+        free(fixture->sides[side].failure);
+        buffer_free(&fixture->sides[side].moves);
+    }
+}
+
 void tournament_free(struct tournament *tournament)
 {
-    for (int i = 0; i < tournament->match_count; i++) {
-        for (int side = 0; side < 2; side++) {
-            free(tournament->matches[i].sides[side].failure);
-            buffer_free(&tournament->matches[i].sides[side].moves);
-        }
-    }
-    free(tournament->matches);
+    for (int i = 0; i < tournament->pairing_count * tournament->games; i++)
+        fixture_free(&tournament->fixtures[i]);
+    free(tournament->fixtures);
 }

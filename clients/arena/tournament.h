@@ -1,59 +1,91 @@
-/* Who plays which games, and how those went. A solo game has one side, and a duel has two. */
+/* Who plays which games, and how those went. A solo game has one side, and a duel has two. The
+ * bots take turns: every bot, or pair, plays game 1, then every one plays game 2, and so on. */
 #ifndef CLIENTS_ARENA_TOURNAMENT_H
 #define CLIENTS_ARENA_TOURNAMENT_H
 
 #include "protocol/base/buffer.h"
 #include "protocol/base/clock.h"
+#include "protocol/rating/sprt.h"
 
-enum { BOT_LIMIT = 64, JOB_LIMIT = 128, FAILURES_TO_DROP = 3 };
-
-/* Seeds that the arena draws are this narrow, so that JSON readers do not round them. */
-#define SEED_MASK ((UINT64_C(1) << 53U) - 1)
+enum { BOT_LIMIT = 64, PAIR_LIMIT = BOT_LIMIT * (BOT_LIMIT - 1) / 2, JOB_LIMIT = 128 };
+enum { FAILURES_TO_DROP = 3, COMMANDS_PER_GAME = 5000 };
 
 enum result { RESULT_FAILED, RESULT_WON, RESULT_DRAW, RESULT_LOST, RESULT_COUNT };
 
 struct bot {
-    const char *name; /* the argument, as given */
-    int finished;
-    int failed;
+    char *name; /* its label in the roster, or else its command */
+    char *command;
+    uint64_t program; /* its fingerprint */
     int failures_in_a_row;
+    bool started; /* it has got as far as NEW in a game that is counted */
     bool dropped;
 };
 
 /* How one bot did in one match. */
-struct player {
+struct side_result {
     int bot; /* an index into the tournament's */
     enum result result;
     int shots;
-    micros thinking;
-    char *failure;       /* the reason, in printable ASCII; NULL unless it failed */
+    bool asked;          /* for the game, with NEW */
+    bool forfeited;      /* the bot had been dropped */
+    micros thinking;     /* in this run; the log does not keep it */
+    char *failure;       /* the reason; NULL unless it failed */
     struct buffer moves; /* a command on each line; kept until it is logged */
 };
 
-enum match_state { MATCH_OPEN, MATCH_PLAYED, MATCH_COUNTED };
+enum fixture_state { FIXTURE_OPEN, FIXTURE_PLAYED, FIXTURE_COUNTED, FIXTURE_FORFEITED };
 
 /* One game on the schedule. */
-struct match {
-    enum match_state state;
+struct fixture {
+    enum fixture_state state;
     bool logged; /* by an earlier run */
     int number;  /* from 1, among the games of its bot or pair */
     uint64_t seed;
-    struct player sides[2];
+    struct side_result sides[2];
+};
+
+/* In a solo run, `first` and `second` are the same. */
+struct pairing {
+    int first;
+    int second;
+};
+
+/* What bounds each bot. */
+struct limits {
+    micros timeout;
+    micros start_time;
+    micros game_time; /* 0 for no limit */
+    int memory_mb;    /* likewise */
+    bool sandbox;
+};
+
+/* The test of --sprt, over the games so far. */
+struct early_stop {
+    double delta; /* 0 if there is none */
+    struct sample saved;
+    int wins, draws, losses;
+    struct sprt test;
 };
 
 struct tournament {
     bool duel;
+    bool gauntlet;
     bool robots;
-    int games; /* for each bot, or each pair */
+    bool seeded;      /* by --seed */
+    bool interrupted; /* by a signal */
+    int games;        /* for each bot, or each pair */
     int jobs;
-    uint64_t seed;
+    uint64_t seed;     /* of the first game */
     uint64_t room_key; /* keeps this run's rooms apart from all others on the server */
-    micros timeout;
+    struct limits limits;
+    struct early_stop sprt;
     struct bot bots[BOT_LIMIT];
     int bot_count;
-    struct match *matches; /* bot by bot, or pair by pair */
-    int match_count;
-    int settled; /* all matches before this one are counted, or never will be */
+    struct pairing pairings[PAIR_LIMIT];
+    int pairing_count;
+    struct fixture *fixtures; /* by number, and then by pairing */
+    int fixture_count;        /* that are to be played, which --sprt cuts short */
+    int settled;              /* all before this one are counted or forfeited */
 };
 
 static inline int tournament_sides(const struct tournament *tournament)
@@ -66,28 +98,47 @@ static inline const char *tournament_game(const struct tournament *tournament)
     return tournament->robots ? "robots" : "battleship";
 }
 
-/* Draws up the matches from the settings, or exits if they are too many. */
+/* How many games are settled for every bot, or pair. Only these are reported. */
+static inline int tournament_played(const struct tournament *tournament)
+{
+    return tournament->settled / tournament->pairing_count;
+}
+
+/* The `pairing_count` games of that number. */
+static inline struct fixture *tournament_games_numbered(const struct tournament *tournament,
+                                                        int number)
+{
+    return tournament->fixtures + (ptrdiff_t)(number - 1) * tournament->pairing_count;
+}
+
+/* Draws up the games, without their seeds, or exits if they are too many. */
 void tournament_schedule(struct tournament *tournament);
 
-/* The `games` matches of one bot, or of a pair in which `first` < `second`. */
-struct match *tournament_games_of(const struct tournament *tournament, int bot);
-struct match *tournament_games_between(const struct tournament *tournament, int first, int second);
+/* NULL if no such game is on the schedule. */
+struct fixture *tournament_find(const struct tournament *tournament, struct pairing pairing,
+                                int number);
 
-/* Whether the match's bot has been dropped. */
-bool tournament_is_cancelled(const struct tournament *tournament, const struct match *match);
+bool tournament_has_dropped(const struct tournament *tournament, const struct fixture *fixture);
 
-/* Counts the next match and returns it, or NULL if that is still to be played. Counting in
- * order keeps "three in a row", the log and the report the same for any number of jobs. */
-struct match *tournament_count_next(struct tournament *tournament);
+/* A game of a bot that has never started is not logged, and gives its opponent nothing. */
+bool tournament_all_started(const struct tournament *tournament, const struct fixture *fixture);
 
-/* A side's share of a duel: 1, 0.5 or 0. If both sides failed, it is a draw. */
-double match_points(const struct match *match, int side);
+/* Settles the games that can be, in order. That keeps "three in a row", --sprt, the log and the
+ * report the same for any number of jobs. */
+void tournament_settle(struct tournament *tournament);
 
-/* The side of a counted match on which `bot` failed, or NULL. */
-const struct player *match_failure_of(const struct match *match, int bot);
+/* The most shots that a finished game can take, which is what a failure is charged. */
+int tournament_worst_finish(const struct tournament *tournament);
+
+/* Of a settled solo game. */
+int tournament_score(const struct tournament *tournament, const struct fixture *fixture);
+
+/* A side's share of a settled duel: 1, 0.5 or 0. If both sides failed, it is a draw. */
+double fixture_points(const struct fixture *fixture, int side);
 
 const char *result_name(enum result result);
 
+void fixture_free(struct fixture *fixture);
 void tournament_free(struct tournament *tournament);
 
 #endif

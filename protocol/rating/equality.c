@@ -1,7 +1,6 @@
 #include "protocol/rating/equality.h"
 
 #include <math.h>
-#include <string.h>
 
 /* Wald's test, the gap over its error, fails near a perfect score, where the error grows faster
  * than the gap. It stands if the error is small or the verdict is plain either way. */
@@ -48,7 +47,6 @@ static double merge(const struct fit *fit, unsigned gone, unsigned kept, struct 
 static double deviate_by_refit(struct equality_test *test, unsigned row, unsigned column)
 {
     double mutual = merge(test->fit, row, column, &test->merged);
-    memset(test->merged.strengths, 0, test->merged.count * sizeof(double));
     fit_maximise(&test->merged);
     double if_equal = fit_log_likelihood(&test->merged) - mutual * M_LN2;
     return sqrt(2 * fmax(test->log_likelihood - if_equal, 0));

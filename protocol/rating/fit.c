@@ -4,13 +4,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIT_VECTORS = 5, MOST_NEWTON_STEPS = 200 };
+enum { FIT_VECTORS = 5, MOST_ROUGH_STEPS = 20, MOST_EXACT_STEPS = 500 };
 
 /* All in logits. */
-#define PRECISION 1e-5
+#define ROUGH_PRECISION 5e-3
+#define PRECISION 1e-3
 #define SAFE_CHANGE 1.5   /* of a gap, within which a Newton step is sure to gain */
 #define DECIDED_GAP 15.0  /* beyond which a meeting adds next to no curvature */
 #define WIDEST_ODDS 300.0 /* of a strength, beyond which its odds could overflow */
+
+/* Keeps a player whose every meeting is lopsided from being lost in rounding. */
+#define LEAST_WEIGHT 1e-8
 
 bool fit_open(struct fit *fit, size_t count, size_t most_meetings)
 {
@@ -69,7 +73,7 @@ static const struct meeting *add_row(struct fit *fit, const struct meeting *meet
         }
         double share = 1 / (own + other), winning = own * share, losing = other * share;
         double surplus = meeting->won * losing - meeting->lost * winning;
-        double weight = (meeting->won + meeting->lost) * winning * losing;
+        double weight = (meeting->won + meeting->lost) * winning * losing + LEAST_WEIGHT;
         slope += surplus;
         information += weight;
         fit->slope[meeting->column] -= surplus;
@@ -121,15 +125,52 @@ static void subtract_mean(double *values, size_t count)
         values[i] -= sum / (double)count;
 }
 
+/* Each player's log odds against its opponents as a whole. */
+static void guess_strengths(struct fit *fit)
+{
+    double *won = fit->slope, *lost = fit->step;
+    for (size_t i = 0; i < fit->count; i++)
+        won[i] = lost[i] = 0.5;
+    for (size_t i = 0; i < fit->meeting_count; i++) {
+        struct meeting meeting = fit->meetings[i];
+        won[meeting.row] += meeting.won;
+        lost[meeting.row] += meeting.lost;
+        won[meeting.column] += meeting.lost;
+        lost[meeting.column] += meeting.won;
+    }
+    for (size_t i = 0; i < fit->count; i++)
+        fit->strengths[i] = log(won[i] / lost[i]);
+    subtract_mean(fit->strengths, fit->count);
+}
+
+/* A step of Newton's method. Returns how far it wanted to move any player. */
+static double improve(struct fit *fit, bool exactly)
+{
+    differentiate(fit);
+    if (exactly)
+        solver_solve(&fit->solver, fit->slope, fit->step);
+    else
+        solver_solve_roughly(&fit->solver, fit->slope, fit->step);
+    subtract_mean(fit->step, fit->count);
+    double length = largest(fit->step, fit->count), share = safe_share_of_step(fit);
+    /* A field of perfect scores spreads out step after step, and gets there sooner this way. */
+    if (!exactly && share == 1 && length > fmax(2, largest(fit->strengths, fit->count) / 4))
+        share = 2;
+    vector_add(fit->strengths, share, fit->step, fit->count);
+    return length;
+}
+
+/* Rough steps can overlook a weak link between busy players, so exact ones have the last word. */
 void fit_maximise(struct fit *fit)
 {
+    guess_strengths(fit);
     fit->solver.has_factor = false;
-    for (int step = 0; step < MOST_NEWTON_STEPS; step++) {
-        differentiate(fit);
-        solver_solve(&fit->solver, fit->slope, fit->step);
-        subtract_mean(fit->step, fit->count);
-        vector_add(fit->strengths, safe_share_of_step(fit), fit->step, fit->count);
-        if (largest(fit->step, fit->count) < PRECISION)
+    for (int step = 0; step < MOST_ROUGH_STEPS; step++) {
+        if (improve(fit, false) < ROUGH_PRECISION)
+            break;
+    }
+    for (int step = 0; step < MOST_EXACT_STEPS; step++) {
+        if (improve(fit, true) < PRECISION)
             break;
     }
 }

@@ -20,12 +20,12 @@ struct fit {
     struct solver solver;
 };
 
-/* Makes room for `count` players of strength 0, and no meetings yet. False for want of memory. */
+/* Makes room for `count` players, and no meetings yet. False for want of memory. */
 bool fit_open(struct fit *fit, size_t count, size_t most_meetings);
 void fit_close(struct fit *fit);
 
-/* Moves the strengths to the likeliest with the same mean, and leaves the curvature there, with its
- * true diagonal in `information`. */
+/* Moves the strengths to the likeliest with a mean of 0, and leaves the curvature there and its
+ * factor, with its true diagonal in `information`. */
 void fit_maximise(struct fit *fit);
 
 double fit_log_likelihood(const struct fit *fit);

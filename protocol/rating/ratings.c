@@ -72,7 +72,6 @@ static void list_meetings(const struct group *group, struct fit *fit)
 static struct matrix error_points(struct fit *fit)
 {
     struct matrix points = fit->solver.matrix;
-    matrix_factor(fit->solver.matrix, fit->solver.factor);
     memset(points.cells, 0, fit->count * fit->count * sizeof *points.cells);
     for (size_t i = 0; i < fit->count; i++) {
         matrix_row(points, i)[i] = 1;

@@ -40,10 +40,14 @@ static bool conjugate_gradients(const struct solver *solver, const double *targe
 
 void solver_solve(struct solver *solver, const double *target, double *x)
 {
-    if (conjugate_gradients(solver, target, x))
-        return;
     matrix_factor(solver->matrix, solver->factor);
     solver->has_factor = true;
     memcpy(x, target, solver->matrix.size * sizeof *x);
     matrix_solve(solver->factor, x);
+}
+
+void solver_solve_roughly(struct solver *solver, const double *target, double *x)
+{
+    if (!conjugate_gradients(solver, target, x))
+        solver_solve(solver, target, x);
 }

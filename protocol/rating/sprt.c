@@ -9,7 +9,10 @@
  * least what one game with this difference would give: somewhat more than a failure costs in
  * shots, or than a win is above a draw in points. */
 #define RARE_SHOTS 75.0
-#define RARE_POINTS 0.65
+#define RARE_POINTS 0.75
+
+/* A short run shows too little of the tail as well; this much holds the errors in simulation. */
+#define SKEW_CAUTION 2.5
 
 /* The normal approximation, for a mean of `delta` against one of 0. */
 static struct sprt weigh(double games, double sum, double variance, double delta)
@@ -20,11 +23,25 @@ static struct sprt weigh(double games, double sum, double variance, double delta
     return test;
 }
 
+/* How much the variance grows as the mean does, if the tails are what moves it: the third central
+ * moment over the second. */
+static double variance_per_shot(struct sample saved, double variance)
+{
+    double mean = sample_mean(saved);
+    double cubes =
+        saved.sum_of_cubes - 3 * mean * saved.sum_of_squares + 2 * mean * mean * saved.sum;
+    return cubes / saved.count / variance;
+}
+
+/* A run that is short of failures has both the wrong mean and too small a variance. So a hypothesis
+ * that lies towards the long tail is judged by the variance that it would have. */
 struct sprt sprt_of_shots(struct sample saved, double delta)
 {
     if (saved.count < 2)
         return (struct sprt){SPRT_UNDECIDED, 0, BOUND};
     double variance = fmax(sample_variance(saved), RARE_SHOTS * RARE_SHOTS / saved.count);
+    double towards_rejected = sample_mean(saved) < delta / 2 ? delta : -delta;
+    variance += SKEW_CAUTION * fmax(towards_rejected * variance_per_shot(saved, variance), 0);
     return weigh(saved.count, saved.sum, variance, delta);
 }
 
@@ -34,6 +51,6 @@ struct sprt sprt_of_duels(int wins, int draws, int losses, double elo)
     double decided = (double)wins + losses, games = decided + draws;
     if (games == 0)
         return (struct sprt){SPRT_UNDECIDED, 0, BOUND};
-    double variance = fmax(decided / 4, RARE_POINTS * RARE_POINTS) / games;
+    double variance = (decided / 4 + RARE_POINTS * RARE_POINTS) / games;
     return weigh(games, (wins - losses) / 2.0, variance, 1 / (1 + pow(10, -elo / 400)) - 0.5);
 }

@@ -13,6 +13,7 @@ void sample_add(struct sample *sample, double value)
     sample->nonzero += value != 0;
     sample->sum += value;
     sample->sum_of_squares += value * value;
+    sample->sum_of_cubes += value * value * value;
 }
 
 double sample_mean(struct sample sample)

@@ -16,6 +16,7 @@ struct sample {
     int nonzero;
     double sum;
     double sum_of_squares;
+    double sum_of_cubes;
 };
 
 void sample_add(struct sample *sample, double value);

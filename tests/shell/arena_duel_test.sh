@@ -23,17 +23,42 @@ test_a_failure_loses_that_game_only() {
 }
 
 test_nobody_is_blamed_for_waiting_and_two_failures_draw() {
-    expect_exit 1 gridfire arena --duel --json --games 2 --timeout 0.5 clients/bots/hunter.sh \
-        "$moody 3 'sleep 100'" 'sleep 100' false
-    assert_equal '[[6,0,0,0],[4,0,2,2],[0,2,4,6],[0,2,4,6]]' "$(records)"
+    expect_exit 1 gridfire arena --duel --json --games 1 --timeout 0.5 clients/bots/hunter.sh \
+        "$moody 3 'sleep 100'" "$moody 3 'exit 1'"
+    assert_equal '[[2,0,0,0],[0,1,1,2],[0,1,1,2]]' "$(records)"
 }
 
 # With the extra draw that is 2 points to 1, and 400 log10(2) is 120.
 test_a_draw_is_half_a_win_in_the_ratings() {
     expect_exit 1 gridfire arena --duel --json --games 2 --jobs 1 \
-        "mkdir $scratch/once 2>/dev/null && exit 1; exec $BUILD/bots/hunter" false
+        "mkdir $scratch/once 2>/dev/null && exit 1; exec $BUILD/bots/hunter" "$moody 0 'exit 1'"
     assert_equal '[[1,1,0,1],[0,1,1,2]]' "$(records)"
     assert_equal '[1560,1440]' "$(jq -c '[.bots[].rating | round]' "$scratch/out")"
+}
+
+test_a_dead_bot_is_dropped_and_forfeits_the_rest() {
+    expect_exit 1 gridfire arena --duel --json --games 20 --jobs 2 --log "$scratch/games" @hunter "$moody 0 'exit 1'"
+    assert_equal '[[20,0,0,0],[0,0,20,3]] 3' "$(records) $(wc -l <"$scratch/games")"
+    assert_equal '[true,17]' "$(jq -c '.bots[1] | [.dropped, .forfeited]' "$scratch/out")"
+}
+
+test_a_bot_that_does_not_start_gives_nobody_a_win() {
+    expect_exit 1 gridfire arena --duel --json --games 5 --seed 1 --log "$scratch/games" @random ./no-such-bot @expert
+    assert_equal '[[0,0,5,0],[0,0,0,3],[5,0,0,0]] 5' "$(records) $(wc -l <"$scratch/games")"
+    assert_equal '[null,false,3]' "$(jq -c '.bots[1] | [.rating, .started, .rank]' "$scratch/out")"
+    assert_contains './no-such-bot does not start' "$err"
+}
+
+test_a_hopeless_bot_does_not_blur_the_others() {
+    gridfire arena --duel --json --games 100 --seed 1 @expert @hunter >"$scratch/two"
+    expect_exit 0 gridfire arena --duel --json --games 100 --seed 1 @expert @hunter @random
+    assert_equal '[true,[0,0,1]]' "$(jq -sc '[.[1].bots[0].error < 1.1 * .[0].bots[0].error, [.[1].pairs[].better]]' \
+        "$scratch/two" "$scratch/out")"
+}
+
+test_a_gauntlet_plays_only_the_first_bot() {
+    expect_exit 0 gridfire arena --gauntlet --json --games 3 @expert @hunter @random @hunter
+    assert_equal '[[9,3,3,3],[0,0,0]]' "$(jq -c '[[.bots[].finished], [.pairs[].first]]' "$scratch/out")"
 }
 
 tournament() {
@@ -41,12 +66,12 @@ tournament() {
 }
 
 test_a_tournament_goes_on_from_a_torn_log() {
-    bot="echo '\"noise'"
+    bot="echo NEW battleship; echo '\"noise'"
     tournament 1 "$bot"
     whole=$out
     cp "$scratch/games" "$scratch/whole"
     for torn in 5 300; do
-        { head -n 6 "$scratch/whole" && sed -n 7p "$scratch/whole" | head -c "$torn"; } >"$scratch/games"
+        { head -n 3 "$scratch/whole" && sed -n 4p "$scratch/whole" | head -c "$torn"; } >"$scratch/games"
         tournament 1 "$bot"
         assert_equal "$whole" "$out"
         cmp "$scratch/whole" "$scratch/games"

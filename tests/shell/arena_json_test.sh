@@ -13,17 +13,27 @@ cup() {
         @hunter @expert "$(printf 'echo \\"seed\\":-1\t# "seed":-1 é/😀\033\177\302\233\377')"
 }
 
+# What the release reported, but for the ratings, which have been corrected.
+facts() {
+    jq -c '[.kind, .game, .games, .seed, (.bots[] | .name, .finished, .failed, .wins, .draws, .losses,
+        (.failures | sort_by(.against, .number))), (.pairs[] | .first, .second, .wins, .draws, .losses)]' "$1"
+}
+
 resumes_with_nothing_to_play() {
     cp "$scratch/log" "$scratch/before"
     cup
     cmp "$scratch/before" "$scratch/log"
-    assert_equal "$(jq -c . "$released_report")" "$(jq -c . "$scratch/out")"
+    assert_equal "$(facts "$released_report")" "$(facts "$scratch/out")"
 }
 
-test_the_log_and_the_report_are_written_as_released() {
+# Only the first two lines are of games that can still be played: the third bot does not start.
+assert_log_is_as_released() {
+    assert_equal "$(head -n 2 "$released_log")" "$(sed 's/,"\(program\|limits\)":"[^"]*"//g' "$scratch/log")"
+}
+
+test_the_log_is_written_as_released_with_two_more_keys() {
     cup
-    cmp "$released_log" "$scratch/log"
-    cmp "$released_report" "$scratch/out"
+    assert_log_is_as_released
 }
 
 test_a_released_log_resumes_with_its_exact_seeds() {
@@ -52,18 +62,17 @@ test_a_torn_last_line_is_played_again() {
     for torn in 1 30 75 200; do
         head -c "$torn" "$released_log" >"$scratch/log"
         cup
-        cmp "$released_log" "$scratch/log"
+        assert_log_is_as_released
     done
-    jq -cSa . "$released_log" | head -c -40 >"$scratch/log"
+    head -n 2 "$released_log" | jq -cSa . | head -c -40 >"$scratch/log"
     cup
-    assert_equal "$(jq -cS . "$released_log")" "$(jq -cS . "$scratch/log")"
+    assert_equal "$(head -n 2 "$released_log" | jq -c '.sides[].moves')" "$(jq -c '.sides[].moves' "$scratch/log")"
 }
 
 test_a_last_line_without_its_newline_is_kept() {
-    head -n 2 "$released_log" | sed 's/^{/{ /' >"$scratch/start"
-    head -c -1 "$scratch/start" >"$scratch/log"
+    head -n 1 "$released_log" | head -c -1 >"$scratch/log"
     cup
-    tail -n +3 "$released_log" | cat "$scratch/start" - | cmp - "$scratch/log"
+    assert_log_is_as_released
 }
 
 is_refused() {

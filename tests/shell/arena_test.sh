@@ -51,7 +51,7 @@ test_a_logged_game_replays_alone() {
 }
 
 fails_with() {
-    expect_exit 1 gridfire arena --json --games 5 --timeout "${3:-10}" "$2"
+    expect_exit 1 gridfire arena --json --games 5 --timeout "${3:-10}" --start-time 1 "$2"
     assert_equal '[0,3,true,null]' "$(field '.bots[0] | [.finished, .failed, .dropped, .mean]')"
     assert_contains "$1" "$(field '.bots[0].failures[2].reason')"
 }
@@ -150,7 +150,7 @@ test_a_terminal_shows_progress_and_ctrl_c_cleans_up() {
 test_the_sample_bots_play_on_a_live_server() {
     start_server
     mkfifo "$scratch/replies"
-    for bot in "$hunter" clients/bots/hunter.sh; do
+    for bot in "$hunter" clients/bots/hunter.sh clients/bots/hunter.py; do
         # shellcheck disable=SC2094 # a FIFO
         "$bot" <"$scratch/replies" | gridfire send | tee "$scratch/replies" | grep -m 1 -E 'state=(won|lost)' >/dev/null
     done
@@ -170,7 +170,9 @@ test_a_full_server_is_not_blamed_on_the_bot() {
 test_wrong_arguments_are_refused() {
     echo 'my notes' >"$scratch/notes"
     for arguments in '' @nobody '--timeout 1x @hunter' '--game chess @hunter' '--duel @hunter' \
-        '--duel --game robots @hunter @random' "--log $scratch/notes @hunter" '--log /dev/full @hunter'; do
+        '--duel --game robots @hunter @random' "--log $scratch/notes @hunter" '--log /dev/full @hunter' \
+        '--sprt 1 @hunter' '--sprt 0 @hunter @expert' '--memory 0 @hunter' "--csv $scratch/no/such @hunter" \
+        "--log $scratch/same --html $scratch/same @hunter" "--stderr $scratch/notes @hunter"; do
         # shellcheck disable=SC2086 # several words
         expect_exit 2 gridfire arena $arguments
     done

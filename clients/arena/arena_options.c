@@ -1,0 +1,176 @@
+#include "clients/arena/arena_options.h"
+
+#include "clients/arena/roster.h"
+#include "protocol/base/flags.h"
+
+#include <err.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum { SOLO_GAMES = 1000, DUEL_GAMES = 100, SPRT_GAMES = 10000, MOST_GAMES = 1000000 };
+enum { LONGEST_TIME = 3000, LARGEST_LEAD = 1000, MOST_MEGABYTES = 1000000 };
+
+static const char usage[] =
+    "Usage: gridfire arena [OPTION...] BOT...\n"
+    "Plays every BOT on the same games, and ranks them. A BOT is @random, @hunter,\n"
+    "@expert, or a program or shell command that writes protocol commands on stdout\n"
+    "and reads the replies on stdin. Without --sandbox, a bot can do all that you can.\n"
+    "\n"
+    "  --roster FILE   more bots: a label and a command on each line, as CSV\n"
+    "  --game G        battleship or robots (battleship)\n"
+    "  --duel          play the bots against each other, in a round robin\n"
+    "  --gauntlet      a duel of the first bot against each of the rest\n"
+    "  --games N       for each bot (1000), or each pair in a duel (100)\n"
+    "  --sprt D        stop once it is known whether the first of two bots is better\n"
+    "                  by D shots, or D Elo in a duel; --games is the cap (10000)\n"
+    "  --seed S        repeat a run (without it, each game's seed is drawn in secret)\n"
+    "  --jobs N        games at a time (1)\n"
+    "  --host H, --port N   have this server referee\n"
+    "\n"
+    "  --sandbox       no network, and no sight of the log or of other bots\n"
+    "  --timeout S     seconds for each command, such as 0.5 (2)\n"
+    "  --start-time S  seconds more for a new process's first command (5)\n"
+    "  --game-time S   seconds for all of a bot's commands in one game\n"
+    "  --memory MB     for a bot and its children together\n"
+    "\n"
+    "  --json          report as JSON\n"
+    "  --csv FILE      also write a sheet, with a row for each bot\n"
+    "  --html FILE     also write a page, with charts and replays\n"
+    "  --log FILE      write a JSON line for each game, and go on from those it has\n"
+    "  --stderr DIR    keep each bot's standard error in a file there\n";
+
+static const struct option options[] = {
+    COMMON_OPTIONS,
+    {"roster", required_argument, NULL, 'r'},
+    {"game", required_argument, NULL, 'g'},
+    {"duel", no_argument, NULL, 'd'},
+    {"gauntlet", no_argument, NULL, 'G'},
+    {"games", required_argument, NULL, 'n'},
+    {"sprt", required_argument, NULL, 'p'},
+    {"seed", required_argument, NULL, 's'},
+    {"jobs", required_argument, NULL, 'j'},
+    {"sandbox", no_argument, NULL, 'b'},
+    {"timeout", required_argument, NULL, 't'},
+    {"start-time", required_argument, NULL, 'S'},
+    {"game-time", required_argument, NULL, 'T'},
+    {"memory", required_argument, NULL, 'm'},
+    {"json", no_argument, NULL, 'J'},
+    {"csv", required_argument, NULL, 'c'},
+    {"html", required_argument, NULL, 'w'},
+    {"log", required_argument, NULL, 'l'},
+    {"stderr", required_argument, NULL, 'e'},
+    {0},
+};
+
+static double read_amount(const char *flag, const char *unit, int most)
+{
+    char *end;
+    double amount = strtod(optarg, &end);
+    if (*end != '\0' || !(amount >= 0.001 && amount <= most))
+        errx(EXIT_USAGE, "%s takes %s from 0.001 to %d, not '%s'", flag, unit, most,
+             text_quote(text_of(optarg)).text);
+    return amount;
+}
+
+static micros read_seconds(const char *flag)
+{
+    return llround(read_amount(flag, "seconds", LONGEST_TIME) * SECOND);
+}
+
+static bool names_robots(struct text game)
+{
+    if (!text_is(game, "robots") && !text_is(game, "battleship"))
+        errx(EXIT_USAGE, "--game takes battleship or robots, not '%s'", text_quote(game).text);
+    return text_is(game, "robots");
+}
+
+/* It is struck out of the command line, which every process can read. */
+static void take_seed(struct tournament *tournament)
+{
+    tournament->seed = flag_number("--seed", optarg, 0, UINT64_MAX);
+    tournament->seeded = true;
+    memset(optarg, '*', strlen(optarg));
+}
+
+static void apply_to_games(struct tournament *tournament, int option)
+{
+    if (option == 'g')
+        tournament->robots = names_robots(text_of(optarg));
+    else if (option == 'd')
+        tournament->duel = true;
+    else if (option == 'G')
+        tournament->duel = tournament->gauntlet = true;
+    else if (option == 'n')
+        tournament->games = (int)flag_number("--games", optarg, 1, MOST_GAMES);
+    else if (option == 'p')
+        tournament->sprt.delta = read_amount("--sprt", "shots or Elo", LARGEST_LEAD);
+    else if (option == 's')
+        take_seed(tournament);
+    else if (option == 'j')
+        tournament->jobs = (int)flag_number("--jobs", optarg, 1, JOB_LIMIT);
+}
+
+static void apply_to_limits(struct limits *limits, int option)
+{
+    if (option == 'b')
+        limits->sandbox = true;
+    else if (option == 't')
+        limits->timeout = read_seconds("--timeout");
+    else if (option == 'S')
+        limits->start_time = read_seconds("--start-time");
+    else if (option == 'T')
+        limits->game_time = read_seconds("--game-time");
+    else if (option == 'm')
+        limits->memory_mb = (int)flag_number("--memory", optarg, 1, MOST_MEGABYTES);
+}
+
+static void apply_to_files(struct arena_options *files, int option)
+{
+    if (option == 'r' && files->roster)
+        errx(EXIT_USAGE, "--roster is given twice; put all the bots in one file");
+    else if (option == 'r')
+        files->roster = optarg;
+    else if (option == 'J')
+        files->json = true;
+    else if (option == 'c')
+        files->csv = optarg;
+    else if (option == 'w')
+        files->html = optarg;
+    else if (option == 'l')
+        files->log = optarg;
+    else if (option == 'e')
+        files->stderr_folder = optarg;
+}
+
+static void complete(struct tournament *tournament)
+{
+    if (tournament->bot_count < tournament_sides(tournament))
+        errx(EXIT_USAGE, "name %s, such as @hunter; --help says more",
+             tournament->duel ? "two bots or more" : "a bot");
+    if (tournament->duel && tournament->robots)
+        errx(EXIT_USAGE, "duels are for Battleship; Robot World has one player");
+    if (tournament->sprt.delta > 0 && tournament->bot_count != 2)
+        errx(EXIT_USAGE, "--sprt compares two bots, not %d", tournament->bot_count);
+    if (tournament->games == 0 && tournament->sprt.delta > 0)
+        tournament->games = SPRT_GAMES;
+    if (tournament->games == 0)
+        tournament->games = tournament->duel ? DUEL_GAMES : SOLO_GAMES;
+}
+
+struct arena_options arena_options_read(int argc, char **argv, struct tournament *tournament)
+{
+    struct arena_options chosen = {0};
+    tournament->jobs = 1;
+    tournament->limits = (struct limits){.timeout = 2 * SECOND, .start_time = 5 * SECOND};
+    for (int option; (option = next_option(argc, argv, options, usage, &chosen.address)) != -1;) {
+        apply_to_games(tournament, option);
+        apply_to_limits(&tournament->limits, option);
+        apply_to_files(&chosen, option);
+    }
+    for (int i = optind; i < argc; i++)
+        roster_add_command(tournament, argv[i]);
+    if (chosen.roster)
+        roster_add_file(tournament, chosen.roster);
+    complete(tournament);
+    return chosen;
+}

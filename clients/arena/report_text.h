@@ -1,0 +1,9 @@
+/* The verdict for people. */
+#ifndef CLIENTS_ARENA_REPORT_TEXT_H
+#define CLIENTS_ARENA_REPORT_TEXT_H
+
+#include "clients/arena/verdict.h"
+
+void report_text(struct buffer *out, const struct verdict *verdict);
+
+#endif

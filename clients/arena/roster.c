@@ -1,0 +1,96 @@
+#include "clients/arena/roster.h"
+
+#include "clients/arena/built_in.h"
+#include "clients/common/sheet.h"
+#include "protocol/base/flags.h"
+
+#include <err.h>
+#include <stdlib.h>
+
+#define NO_BOT "'%s' is no bot; the built-in ones are @random, @hunter and @expert"
+
+struct columns {
+    int label;
+    int command;
+    bool are_named; /* by a heading, so there may be others */
+};
+
+static bool is_bot(const char *command)
+{
+    return command[0] != '\0' && (command[0] != '@' || built_in_find(command));
+}
+
+static void add_bot(struct tournament *tournament, const char *name, const char *command)
+{
+    if (tournament->bot_count == BOT_LIMIT)
+        errx(EXIT_USAGE, "the arena takes %d bots at most", BOT_LIMIT);
+    struct bot *bot = &tournament->bots[tournament->bot_count++];
+    bot->name = strdup(name);
+    bot->command = strdup(command);
+    if (!bot->name || !bot->command)
+        err(EXIT_USAGE, "cannot hold the bots");
+}
+
+void roster_add_command(struct tournament *tournament, const char *command)
+{
+    if (!is_bot(command))
+        errx(EXIT_USAGE, NO_BOT, text_quote(text_of(command)).text);
+    add_bot(tournament, command, command);
+}
+
+static struct columns columns_of(const struct sheet *first_row)
+{
+    int label = sheet_find_column(first_row, (const char *[]){"label", "name", "student", "team",
+                                                              "author", "id", "bot", NULL});
+    int command = sheet_find_column(first_row, (const char *[]){"command", "cmd", NULL});
+    if (command < 0 && label >= 0)
+        command = sheet_find_column(first_row, (const char *[]){"program", "path", "bot", NULL});
+    if (command < 0 || command == label)
+        return (struct columns){0, 1, false};
+    return (struct columns){label >= 0 ? label : command == 0, command, true};
+}
+
+static void add_row(struct tournament *tournament, const struct sheet *row, struct columns columns)
+{
+    const char *label = columns.label < row->count ? row->cells[columns.label] : "";
+    const char *command = columns.command < row->count ? row->cells[columns.command] : "";
+    if (label[0] == '\0' || command[0] == '\0')
+        sheet_refuse(row, "this line has no %s; write a label and a command, as in ann,./bot",
+                     label[0] == '\0' ? "label" : "command");
+    if (row->count > 2 && !columns.are_named)
+        sheet_refuse(row,
+                     "this line has %d cells; put a cell that holds '%c' in double quotes, or "
+                     "head the two columns that matter \"label\" and \"command\"",
+                     row->count, row->separator);
+    if (!is_bot(command))
+        sheet_refuse(row, NO_BOT, text_quote(text_of(command)).text);
+    for (int i = 0; i < tournament->bot_count; i++) {
+        if (text_is(text_of(label), tournament->bots[i].name))
+            sheet_refuse(row, "the label '%s' is used twice", text_quote(text_of(label)).text);
+    }
+    add_bot(tournament, label, command);
+}
+
+void roster_add_file(struct tournament *tournament, const char *path)
+{
+    struct sheet sheet;
+    sheet_open(&sheet, path);
+    bool has_row = sheet_next(&sheet);
+    struct columns columns = columns_of(&sheet);
+    if (columns.are_named)
+        has_row = sheet_next(&sheet);
+    if (!has_row)
+        errx(EXIT_USAGE, "%s lists no bot; write a label and a command on each line", path);
+    do
+        add_row(tournament, &sheet, columns);
+    while (sheet_next(&sheet));
+    sheet_close(&sheet);
+}
+
+void roster_free(struct tournament *tournament)
+{
+    for (int i = 0; i < tournament->bot_count; i++) {
+        free(tournament->bots[i].name);
+        free(tournament->bots[i].command);
+    }
+}

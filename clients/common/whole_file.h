@@ -1,0 +1,14 @@
+/* Files that are read or written in one piece. On failure, errno says why. */
+#ifndef CLIENTS_COMMON_WHOLE_FILE_H
+#define CLIENTS_COMMON_WHOLE_FILE_H
+
+#include "protocol/base/buffer.h"
+
+/* Appends the file to `content`. One of more than `most` bytes is EFBIG. */
+bool whole_file_read(const char *path, size_t most, struct buffer *content);
+
+/* A reader, or a crash, finds the old file or the new, and never a part. What is no regular file,
+ * such as /dev/stdout, is written to as it is. */
+bool whole_file_replace(const char *path, struct text content);
+
+#endif

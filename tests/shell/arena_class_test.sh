@@ -1,0 +1,78 @@
+#!/bin/sh
+# Rosters, sheets, bots' standard error, and the teacher's page of the manual.
+# shellcheck disable=SC2016 # the bots' own shells expand these
+. tests/support/lib.sh
+
+# roster_gives NAMES FORMAT: the roster is what printf makes of FORMAT.
+roster_gives() {
+    # shellcheck disable=SC2059 # it is one
+    printf "$2" >"$scratch/roster"
+    expect_exit 0 gridfire arena --json --games 1 --roster "$scratch/roster"
+    assert_equal "$1" "$(jq -r '[.bots[].name] | join("|")' "$scratch/out")"
+}
+
+test_a_roster_is_read_however_it_was_saved() {
+    for format in 'ann,@hunter\nbob,@random' '\357\273\277Name,Command\r\n"ann","@hunter"\r\n,\r\n\r\nbob,@random,,\r\n' \
+        'ann\t@hunter\rbob\t@random\r' 'sep=;\nann;@hunter\nbob;@random\n' '# class 3b, autumn\n ann , @hunter \nbob,\302\240@random\n' \
+        'ann  @hunter\nbob @random\n' 'command,mail,label\n@hunter,a@b,ann\n@random,,bob\n'; do
+        roster_gives 'ann|bob' "$format"
+    done
+    roster_gives 'Lee, Ann|"é"' 'Lee, Ann;@hunter\n"""é""";@random\n'
+    roster_gives 'Lee, Ann|#1' '"Lee, Ann",cd clients/bots; ./hunter.sh\n#1,"clients/bots/hunter.sh" --fast\n'
+}
+
+roster_is_refused() {
+    # shellcheck disable=SC2059 # it is one
+    printf "$2" >"$scratch/roster"
+    expect_exit 2 gridfire arena --roster "$scratch/roster"
+    assert_contains "$1" "$err"
+}
+
+test_a_wrong_roster_is_refused_by_its_line() {
+    roster_is_refused 'roster:3: this line has no command' 'ann,@hunter\n\nbob\n'
+    roster_is_refused "roster:2: the label 'ANN' is used twice" 'ann,@hunter\nANN,@random\n'
+    roster_is_refused 'roster:1: this line has 3 cells' 'Lee,Ann,@hunter\n'
+    roster_is_refused 'roster:1: this line is not UTF-8' 'Ren\351,@hunter\n'
+    roster_is_refused 'UTF-16' '\377\376a\0,\0'
+    roster_is_refused 'a quote is not closed' 'ann,"./bot\nbob,./bot\n'
+    roster_is_refused 'is no bot' 'ann,@nobody\n'
+    roster_is_refused 'lists no bot' 'label,command\n'
+}
+
+test_a_sheet_holds_no_formula() {
+    printf '%s\n' '"=HYPERLINK(""x"")",@expert' '"a;=1,b",@hunter' '-2+3,@random' >"$scratch/roster"
+    expect_exit 0 gridfire arena --json --games 30 --seed 1 --roster "$scratch/roster" --csv "$scratch/sheet"
+    assert_equal "$(printf '%s\n' name,rank "\"'=HYPERLINK(\"\"x\"\")\",1" '"a;=1,b",2' "\"'-2+3\",3")" \
+        "$(sed -E 's/(rank|",[0-9]),.*/\1/' "$scratch/sheet")"
+    assert_equal "$(jq '.bots[0].score * 1000 | round / 1000' "$scratch/out")" "$(sed -n 2p "$scratch/sheet" | cut -d , -f 3)"
+}
+
+test_each_bot_has_a_bounded_file_of_errors_inside_the_folder() {
+    printf '%s\n' "../a b,echo one >&2; exec $BUILD/bots/hunter" \
+        "a?b,head -c 3000000 /dev/zero >&2; exec $BUILD/bots/hunter" >"$scratch/roster"
+    for _ in 1 2; do
+        expect_exit 0 gridfire arena --games 2 --roster "$scratch/roster" --stderr "$scratch/errors"
+    done
+    assert_equal 'one ' "$(cat "$scratch/errors/a_b+1.stderr") $err"
+    size=$(wc -c <"$scratch/errors/a_b+2.stderr")
+    [ "$size" -gt 1000000 ] && [ "$size" -lt 1100000 ]
+}
+
+test_the_teachers_page_works_as_written() {
+    sed -n '/^```sh$/,/^```$/{/^```/!p;}' clients/arena/GRADING.md | sed 's/--games 1000/--games 30/' >"$scratch/steps"
+    for name in ann 'Bob $(Ng)' cy; do
+        mkdir -p "$scratch/submissions/$name"
+        cp clients/bots/hunter.py "$scratch/submissions/$name/bot.py"
+    done
+    echo 'print(' >"$scratch/submissions/cy/bot.py"
+    cd "$scratch"
+    expect_exit 0 sh steps
+    assert_contains 'game 7, seed' "$out"
+    assert_equal 6 "$(wc -l <grades.csv)"
+    assert_contains '"cy",5,100,' "$(grep 'did not start' grades.csv)"
+    assert_contains ',30,0,0,' "$(grep Bob grades.csv)"
+    assert_contains SyntaxError "$(cat errors/cy.stderr)"
+    assert_contains 'top mark' "$(cat report.html)"
+}
+
+run_tests

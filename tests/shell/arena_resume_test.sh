@@ -1,0 +1,119 @@
+#!/bin/sh
+# Long runs of the arena: turns, interruptions, and going on from a log.
+. tests/support/lib.sh
+
+field() {
+    jq -rc "$1" "$scratch/out"
+}
+
+# make_bot NAME: a sweeper that adds a line to NAME.games for each game that it plays.
+make_bot() {
+    sed "s,^    shot=0,&; echo >>$scratch/$1.games," tests/bots/moody.sh >"$scratch/$1"
+    chmod +x "$scratch/$1"
+}
+
+played() {
+    for name; do wc -l <"$scratch/$name.games"; done | xargs
+}
+
+run() {
+    expect_exit 0 gridfire arena --json --games 4 --log "$scratch/games" "$@"
+}
+
+seeds() {
+    jq -sc 'map([.number, .seed]) | unique' "$scratch/games"
+}
+
+test_bots_take_turns() {
+    run @hunter @random
+    assert_equal '[1,1,2,2,3,3,4,4]' "$(jq -sc 'map(.number)' "$scratch/games")"
+}
+
+test_an_interrupted_run_reports_so_far_and_goes_on() {
+    make_bot a
+    bot="$scratch/a 1 '[ \$(wc -l <$scratch/a.games) != 3 ] || { echo >$scratch/stuck; read -r _; exit; }'"
+    gridfire arena --json --games 4 --timeout 100 --log "$scratch/games" --csv "$scratch/sheet" @hunter "$bot" >"$scratch/out" &
+    wait_until test -e "$scratch/stuck"
+    kill "$!"
+    wait "$!" || assert_equal 143 $?
+    assert_equal '[true,2,2,2] 3' "$(field '[.interrupted, .played, .bots[].finished]') $(wc -l <"$scratch/sheet")"
+    first=$(field .seed)
+    run @hunter "$bot"
+    assert_equal "5 8 4 $first" "$(played a) $(wc -l <"$scratch/games") $(seeds | jq length) $(field .seed)"
+}
+
+test_a_resumed_seeded_run_is_the_whole_run() {
+    run --seed 5 @hunter @random
+    cp "$scratch/games" "$scratch/whole"
+    head -c 2500 "$scratch/whole" >"$scratch/games"
+    run --seed 5 @hunter @random
+    cmp "$scratch/whole" "$scratch/games"
+}
+
+test_a_late_bot_plays_only_its_own_games_on_the_same_seeds() {
+    make_bot a && make_bot b && make_bot c
+    run "$scratch/a" "$scratch/c"
+    before=$(seeds)
+    run "$scratch/a" "$scratch/b" "$scratch/c"
+    assert_equal "4 4 4 $before" "$(played a b c) $(seeds)"
+    assert_equal '[0,1,2]' "$(jq -sc 'sort_by(.bot) | map(.index) | [.[0], .[4], .[8]]' "$scratch/games")"
+    assert_equal '[0,0,0]' "$(field '[.pairs[].mean]')"
+}
+
+test_a_late_bot_joins_a_duel() {
+    make_bot a && make_bot b && make_bot c
+    run --duel "$scratch/a" "$scratch/c"
+    before="$(seeds) $(field .seed)"
+    run --duel "$scratch/a" "$scratch/b" "$scratch/c"
+    assert_equal "8 8 8 $before" "$(played a b c) $(seeds) $(field .seed)"
+}
+
+test_a_changed_program_plays_again_and_its_old_games_are_kept() {
+    for mode in --jobs=1 --duel; do
+        rm -f "$scratch"/*
+        make_bot a && make_bot b
+        run "$mode" "$scratch/a" "sh $scratch/b"
+        before=$(seeds)
+        echo '# better' >>"$scratch/b"
+        run "$mode" "$scratch/a" "sh $scratch/b"
+        assert_contains 'played again by' "$err"
+        assert_equal "8 4 $before" "$(played b) $(wc -l <"$scratch/games.old") $(seeds)"
+        [ "$mode" = --duel ] || assert_equal '4 8' "$(played a) $(wc -l <"$scratch/games")"
+    done
+}
+
+test_a_longer_timeout_replays_only_the_failed_games() {
+    make_bot a
+    bot="$scratch/a 1 '[ \$(wc -l <$scratch/a.games) != 2 ] || exit 1'"
+    run "$bot"
+    run "$bot"
+    assert_equal '4 1' "$(played a) $(field '.bots[0].failed')"
+    run --timeout 3 "$bot"
+    assert_equal '5 0' "$(played a) $(field '.bots[0].failed')"
+}
+
+test_the_games_of_another_solo_run_are_moved_and_can_come_back() {
+    make_bot a
+    run --seed 1 "$scratch/a"
+    cp "$scratch/games" "$scratch/first"
+    run --seed 2 "$scratch/a"
+    cmp "$scratch/first" "$scratch/games.old"
+    run --seed 2 @hunter
+    assert_equal '["@hunter"] 8' "$(jq -sc 'map(.bot) | unique' "$scratch/games") $(wc -l <"$scratch/games.old")"
+    cat "$scratch/games.old" >>"$scratch/games"
+    run --seed 2 @hunter "$scratch/a"
+    assert_equal 8 "$(played a)"
+}
+
+test_a_bot_that_did_not_start_is_not_logged_and_plays_once_mended() {
+    make_bot a
+    chmod -x "$scratch/a"
+    expect_exit 1 gridfire arena --games 4 --log "$scratch/games" "$scratch/a" @hunter
+    assert_contains 'DID NOT START' "$out"
+    assert_equal 4 "$(wc -l <"$scratch/games")"
+    chmod +x "$scratch/a"
+    run "$scratch/a" @hunter
+    assert_equal '[4,4]' "$(field '[.bots[].finished]')"
+}
+
+run_tests
