@@ -129,7 +129,7 @@ $(BUILD)/tidy/%.ok: %.c $(BUILD)/objects/%.o .clang-tidy
 	clang-tidy --quiet $< -- $(OUR_FLAGS) $(CPPFLAGS) >$@ 2>&1 || { cat $@; exit 1; }
 
 $(BUILD)/gridfired: $(SERVER_OBJECTS) $(CORE)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lev -lsqlite3 $(LDLIBS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lev -lsqlite3 -lm $(LDLIBS)
 
 $(BUILD)/gridfire: $(call objects,clients/main.c) $(CORE)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lncursesw -ljansson -lsqlite3 -lm -pthread $(LDLIBS)
@@ -145,7 +145,7 @@ $(BUILD)/tests/%_test: $(BUILD)/objects/tests/%_test.o $(call objects,tests/supp
 $(BUILD)/tests/net/failing_gridfired: $(call objects,tests/net/failing_malloc.c) $(SERVER_OBJECTS) $(CORE)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc -o $@ $^ \
-		-lev -lsqlite3 $(LDLIBS)
+		-lev -lsqlite3 -lm $(LDLIBS)
 
 $(BUILD)/tests/bench/echo: $(call objects,tests/bench/echo.c server/os/sockets.c)
 	@mkdir -p $(@D)
@@ -164,7 +164,7 @@ $(BUILD)/tests/fuzz/replay_test: $(call objects,tests/fuzz/*_target.c)
 fuzz-%: $(BUILD)/objects/tests/fuzz/%_target.o $(CORE)
 	@mkdir -p $(BUILD)/$*-corpus
 	$(CC) $(OUR_FLAGS) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer -DTARGET=fuzz_$* -o $(BUILD)/$* \
-		tests/fuzz/entry.c $^ -lsqlite3 $(LDLIBS)
+		tests/fuzz/entry.c $^ -lsqlite3 -lm $(LDLIBS)
 	@echo "fuzzing $* for $(FUZZ_SECONDS) s; the log is $(BUILD)/$*.log"
 	$(BUILD)/$* -max_total_time=$(FUZZ_SECONDS) -timeout=10 -dict=tests/fuzz/words.dict \
 		-artifact_prefix=tests/fuzz/inputs/$*- $(BUILD)/$*-corpus tests/fuzz/inputs \

@@ -72,8 +72,8 @@ static bool serve(const struct settings *settings)
     /* Freed memory is kept for reuse: handing a million games' worth back stalls for 30 ms. */
     mallopt(M_TRIM_THRESHOLD, -1);
     ignore_stray_signals();
-    bool served =
-        referee_open(&server.referee, rules, clock_now()) && server_run(&server, &settings->net);
+    bool served = referee_open(&server.referee, rules, clock_now()) &&
+                  commands_read_players(&server.referee) && server_run(&server, &settings->net);
     referee_close(&server.referee);
     return served;
 }

@@ -25,6 +25,8 @@ static const char usage[] =
     "  --sync               with --data, survive a power cut too; slower\n"
     "  --backup COPY        copy the --data file, even while it is served, and exit\n"
     "  --restore COPY       check COPY, make it the --data file, and exit\n"
+    "  --players FILE       names that need LOGIN, with their keys; SIGHUP rereads it\n"
+    "  --require-login      with --players, give nobody else a game\n"
     "  --debug              let REVEAL answer during a game\n"
     "  --game-ttl S         seconds to keep a game that no connection holds (3600)\n"
     "  --move-time S        seconds for a shot, between two players (120)\n"
@@ -48,6 +50,8 @@ static const struct option options[] = {
     {"sync", no_argument, NULL, 'S'},
     {"backup", required_argument, NULL, 'B'},
     {"restore", required_argument, NULL, 'R'},
+    {"players", required_argument, NULL, 'P'},
+    {"require-login", no_argument, NULL, 'L'},
     {"debug", no_argument, NULL, 'd'},
     {"game-ttl", required_argument, NULL, 't'},
     {"move-time", required_argument, NULL, 'm'},
@@ -110,6 +114,12 @@ static bool apply_referee_option(struct referee_settings *referee, int option)
         return true;
     case 'D':
         referee->data_path = optarg;
+        return true;
+    case 'P':
+        referee->players_path = optarg;
+        return true;
+    case 'L':
+        referee->require_login = true;
         return true;
     case 'S':
         referee->sync = true;
@@ -195,6 +205,8 @@ struct settings settings_from_command_line(int argc, char **argv)
     check_copying(&settings, checking);
     if (settings.referee.sync && !settings.referee.data_path)
         errx(EXIT_USAGE, "--sync has nothing to write without --data FILE");
+    if (settings.referee.require_login && !settings.referee.players_path)
+        errx(EXIT_USAGE, "--require-login would let nobody play without --players FILE");
     if (checking && optind == argc)
         errx(EXIT_USAGE, "--check needs at least one file");
     if (!checking && optind < argc)

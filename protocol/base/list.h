@@ -51,4 +51,16 @@ static inline void list_append(struct list *list, struct list *node)
     list->previous = node;
 }
 
+/* Moves all of `other` to the end of `list`. */
+static inline void list_append_all(struct list *list, struct list *other)
+{
+    if (list_is_empty(other))
+        return;
+    other->next->previous = list->previous;
+    list->previous->next = other->next;
+    other->previous->next = list;
+    list->previous = other->previous;
+    list_init(other);
+}
+
 #endif

@@ -130,6 +130,19 @@ bool text_to_number(struct text text, uint64_t *number);
 /* Accepts [A-Za-z0-9_][A-Za-z0-9_.-]{0,31}. */
 bool text_to_name(struct text text, struct name *name);
 
+static inline bool names_match(const struct name *one, const struct name *other)
+{
+    return strcmp(one->text, other->text) == 0;
+}
+
+static inline size_t name_hash(const struct name *name)
+{
+    size_t hash = 0;
+    for (const char *c = name->text; *c != '\0'; c++)
+        hash = hash * 31 + (unsigned char)*c;
+    return hash;
+}
+
 /* A stranger's text made safe to show: cut short, with '?' for all but printable ASCII. */
 struct quote text_quote(struct text text);
 

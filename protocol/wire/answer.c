@@ -52,5 +52,5 @@ bool answer_is_farewell(struct text line)
     struct text code = answer_word(line);
     return answer_kind(line) == ANSWER_ERR &&
            (text_is(code, error_name(ERR_FULL)) || text_is(code, error_name(ERR_IDLE)) ||
-            text_is(code, error_name(ERR_SHUTDOWN)));
+            text_is(code, error_name(ERR_KICKED)) || text_is(code, error_name(ERR_SHUTDOWN)));
 }

@@ -37,10 +37,15 @@ static bool parse_new(struct text *rest, struct command *command, struct refusal
         return false;
     unsigned allowed = OPTION_SEED | OPTION_NAME;
     if (!text_is(command->word, "robots"))
-        allowed |= OPTION_OPPONENT | OPTION_ROOM | OPTION_AGAINST | OPTION_WAIT | OPTION_CONFIG;
+        allowed |= OPTION_OPPONENT | OPTION_ROOM | OPTION_AGAINST | OPTION_WAIT | OPTION_CONFIG |
+                   OPTION_LEAGUE;
     if (!options_parse(rest, allowed, &command->options, why))
         return false;
     unsigned given = command->options.given;
+    if (given & OPTION_LEAGUE)
+        return (given & ~(unsigned)(OPTION_LEAGUE | OPTION_NAME | OPTION_WAIT)) == 0 ||
+               REFUSE(why, ERR_SYNTAX,
+                      "the league chooses your opponent; add only name= and wait=");
     if ((given & OPTION_ROOM) && (given & (OPTION_SEED | OPTION_OPPONENT)))
         return REFUSE(why, ERR_SYNTAX,
                       "room= goes with neither seed= nor opponent=; leave them out");
@@ -91,6 +96,56 @@ static bool parse_mode(struct text *rest, struct command *command, struct refusa
         return true;
     return REFUSE(why, ERR_SYNTAX, "'%s' is not a mode; use MODE human, MODE play or MODE script",
                   text_quote(mode).text);
+}
+
+/* Its refusal quotes nothing, as any word of the line may be a key. */
+static bool parse_login(struct text *rest, struct command *command, struct refusal *why)
+{
+    command->word = text_take_word(rest);
+    command->key = text_take_word(rest);
+    return (command->key.length > 0 && rest->length == 0) ||
+           REFUSE(why, ERR_SYNTAX, "LOGIN takes two words; the form is LOGIN NAME KEY");
+}
+
+static bool parse_standings(struct text *rest, struct command *command, struct refusal *why)
+{
+    return options_parse_about(rest, OPTION_LEAGUE, 0, &command->options, why);
+}
+
+static bool parse_matches(struct text *rest, struct command *command, struct refusal *why)
+{
+    return options_parse_about(rest, OPTION_LEAGUE, OPTION_LIMIT | OPTION_BEFORE | OPTION_STATE,
+                               &command->options, why);
+}
+
+static bool parse_watch(struct text *rest, struct command *command, struct refusal *why)
+{
+    return options_parse_about(rest, OPTION_MATCH, OPTION_AFTER, &command->options, why);
+}
+
+static bool parse_admin(struct text *rest, struct command *command, struct refusal *why)
+{
+    static const struct {
+        const char *word;
+        enum option_flag subject; /* 0 for a list */
+    } actions[] = {
+        [ADMIN_CONNECTIONS] = {"connections", 0},   [ADMIN_GAMES] = {"games", 0},
+        [ADMIN_KICK] = {"kick", OPTION_NAME},       [ADMIN_BAR] = {"bar", OPTION_NAME},
+        [ADMIN_UNBAR] = {"unbar", OPTION_NAME},     [ADMIN_PAUSE] = {"pause", OPTION_LEAGUE},
+        [ADMIN_RESUME] = {"resume", OPTION_LEAGUE}, [ADMIN_CLOSE] = {"close", OPTION_LEAGUE},
+    };
+    struct text word = text_take_word(rest);
+    for (command->action = 0; command->action < COUNT_OF(actions); command->action++) {
+        enum option_flag subject = actions[command->action].subject;
+        if (!text_is(word, actions[command->action].word))
+            continue;
+        if (command->action == ADMIN_KICK && text_starts_with(*rest, "client="))
+            subject = OPTION_CLIENT;
+        return subject ? options_parse_about(rest, subject, 0, &command->options, why)
+                       : options_parse(rest, OPTION_LIMIT | OPTION_AFTER, &command->options, why);
+    }
+    return REFUSE(why, ERR_SYNTAX,
+                  "ADMIN takes connections, games, kick, bar, unbar, pause, resume or close");
 }
 
 static bool parse_all(struct text *rest, struct command *command, struct refusal *why)
@@ -148,6 +203,22 @@ static const struct {
                    NULL},
     [VERB_INFO] = {{"INFO", "INFO", "show the server's version and counters"}, NULL, NULL},
     [VERB_QUIT] = {{"QUIT", "QUIT", "leave; your game can be resumed"}, NULL, NULL},
+    [VERB_LOGIN] = {{"LOGIN", "LOGIN NAME KEY", "prove that a name is yours"},
+                    parse_login,
+                    "LOGIN NAME KEY"},
+    [VERB_LEAGUES] = {{"LEAGUES", "LEAGUES", "list the leagues"}, NULL, NULL},
+    [VERB_STANDINGS] = {{"STANDINGS", "STANDINGS league=NAME", "show a league's table"},
+                        parse_standings,
+                        "STANDINGS league=NAME"},
+    [VERB_MATCHES] = {{"MATCHES", "MATCHES league=NAME", "list its matches, newest first"},
+                      parse_matches,
+                      "MATCHES league=NAME"},
+    [VERB_WATCH] = {{"WATCH", "WATCH match=N [after=R]", "follow a match, or see it again"},
+                    parse_watch,
+                    "WATCH match=N"},
+    [VERB_ADMIN] = {{"ADMIN", "ADMIN ACTION", "run the event, as its organiser"},
+                    parse_admin,
+                    "ADMIN connections, or HELP admin"},
 };
 
 const struct verb_help *verb_help(enum verb verb)

@@ -26,16 +26,35 @@ enum verb {
     VERB_HELP,
     VERB_INFO,
     VERB_QUIT,
+    VERB_LOGIN, /* from here on they are for leagues, and a newcomer is not shown them */
+    VERB_LEAGUES,
+    VERB_STANDINGS,
+    VERB_MATCHES,
+    VERB_WATCH,
+    VERB_ADMIN,
     VERB_COUNT,
+};
+
+enum admin_action {
+    ADMIN_CONNECTIONS,
+    ADMIN_GAMES,
+    ADMIN_KICK,
+    ADMIN_BAR,
+    ADMIN_UNBAR,
+    ADMIN_PAUSE,
+    ADMIN_RESUME,
+    ADMIN_CLOSE,
 };
 
 /* Its texts point into the line. */
 struct command {
     enum verb verb;
+    enum admin_action action;
     struct text word; /* the game of NEW or SCORES, or the one argument of another verb */
     struct text line; /* as it came, with its comment; whoever runs CONFIG sets this */
     union {
-        struct command_options options; /* NEW, SCORES, RESULTS */
+        struct command_options options; /* NEW, and the verbs that list */
+        struct text key;                /* LOGIN */
         struct cell target;             /* FIRE */
         enum mode mode;                 /* MODE */
         struct {                        /* PLACE */

@@ -16,6 +16,9 @@ static const struct option_form forms[] = {
     {OPTION_NAME, "name", "WHO"},          {OPTION_ROOM, "room", "NAME"},
     {OPTION_AGAINST, "against", "WHO"},    {OPTION_WAIT, "wait", "S"},
     {OPTION_LIMIT, "limit", "N"},          {OPTION_CONFIG, "config", "sent"},
+    {OPTION_LEAGUE, "league", "NAME"},     {OPTION_MATCH, "match", "N"},
+    {OPTION_AFTER, "after", "N"},          {OPTION_BEFORE, "before", "N"},
+    {OPTION_STATE, "state", "playing"},    {OPTION_CLIENT, "client", "N"},
 };
 
 static bool read_name(const char *key, struct text value, struct name *name, struct refusal *why)
@@ -47,6 +50,7 @@ static bool read_value(const struct option_form *form, struct text value,
     case OPTION_NAME:
         return read_name(form->key, value, &options->player, why);
     case OPTION_ROOM:
+    case OPTION_LEAGUE:
         return read_name(form->key, value, &options->room, why);
     case OPTION_AGAINST:
         return read_name(form->key, value, &options->against, why);
@@ -54,6 +58,16 @@ static bool read_value(const struct option_form *form, struct text value,
         return read_number(form->key, value, 0, LONGEST_WAIT, &options->wait, why);
     case OPTION_LIMIT:
         return read_number(form->key, value, 1, LARGEST_LIMIT, &options->limit, why);
+    case OPTION_MATCH:
+        return read_number(form->key, value, 0, INT64_MAX, &options->match, why);
+    case OPTION_AFTER:
+        return read_number(form->key, value, 0, INT64_MAX, &options->after, why);
+    case OPTION_BEFORE:
+        return read_number(form->key, value, 0, INT64_MAX, &options->before, why);
+    case OPTION_CLIENT:
+        return read_number(form->key, value, 0, INT64_MAX, &options->client, why);
+    case OPTION_STATE:
+        return text_is(value, "playing") || REFUSE(why, ERR_SYNTAX, "state= can only be playing");
     case OPTION_CONFIG:
         return text_is(value, "sent") ||
                REFUSE(why, ERR_SYNTAX,
@@ -89,10 +103,9 @@ static const struct option_form *find_form(struct text key, unsigned allowed)
     return NULL;
 }
 
-bool options_parse(struct text *rest, unsigned allowed, struct command_options *options,
-                   struct refusal *why)
+static bool read_options(struct text *rest, unsigned allowed, struct command_options *options,
+                         struct refusal *why)
 {
-    *options = (struct command_options){.wait = DEFAULT_WAIT, .limit = DEFAULT_LIMIT};
     while (rest->length > 0) {
         struct text word = text_take_word(rest);
         struct text value = word;
@@ -107,4 +120,34 @@ bool options_parse(struct text *rest, unsigned allowed, struct command_options *
             return false;
     }
     return true;
+}
+
+static const struct command_options defaults = {
+    .wait = DEFAULT_WAIT, .limit = DEFAULT_LIMIT, .before = INT64_MAX};
+
+bool options_parse(struct text *rest, unsigned allowed, struct command_options *options,
+                   struct refusal *why)
+{
+    *options = defaults;
+    return read_options(rest, allowed, options, why);
+}
+
+bool options_parse_about(struct text *rest, enum option_flag subject, unsigned allowed,
+                         struct command_options *options, struct refusal *why)
+{
+    const struct option_form *form = forms;
+    while (form->flag != subject)
+        form++;
+    *options = defaults;
+    struct text ahead = *rest;
+    struct text first = text_take_word(&ahead);
+    if (first.length > 0 && !memchr(first.start, '=', first.length)) {
+        if (!read_value(form, first, options, why))
+            return false;
+        options->given = subject;
+        *rest = ahead;
+    }
+    return read_options(rest, allowed | subject, options, why) &&
+           ((options->given & subject) ||
+            REFUSE(why, ERR_SYNTAX, "that needs %s=%s", form->key, form->placeholder));
 }

@@ -13,7 +13,13 @@ enum option_flag {
     OPTION_WAIT = 1U << 5U,
     OPTION_LIMIT = 1U << 6U,
     OPTION_CONFIG = 1U << 7U,
-    OPTION_REMATCH = 1U << 8U, /* no key gives this: the opponent is the one of the current game */
+    OPTION_LEAGUE = 1U << 8U,
+    OPTION_MATCH = 1U << 9U,
+    OPTION_AFTER = 1U << 10U,
+    OPTION_BEFORE = 1U << 11U,
+    OPTION_STATE = 1U << 12U,
+    OPTION_CLIENT = 1U << 13U,
+    OPTION_REMATCH = 1U << 14U, /* no key gives this: the opponent is the one of the current game */
 };
 
 /* What the options of any verb can set. Those not given are empty, or have their defaults. */
@@ -22,14 +28,22 @@ struct command_options {
     uint64_t seed;
     uint64_t wait;
     uint64_t limit;
+    uint64_t match;
+    uint64_t after;
+    uint64_t before;
+    uint64_t client;
     struct name player;
     struct name opponent;
-    struct name room;
+    struct name room; /* or league */
     struct name against;
 };
 
 /* Consumes all of `rest`. Each option in `allowed` may come once; the rest are ERR_SYNTAX. */
 bool options_parse(struct text *rest, unsigned allowed, struct command_options *options,
                    struct refusal *why);
+
+/* Likewise for a verb that needs its `subject`, whose value may also come first without its key. */
+bool options_parse_about(struct text *rest, enum option_flag subject, unsigned allowed,
+                         struct command_options *options, struct refusal *why);
 
 #endif

@@ -11,10 +11,12 @@ const char *error_name(enum error_code code)
         [ERR_UNKNOWN_COMMAND] = "unknown-command",
         [ERR_SYNTAX] = "syntax",
         [ERR_UNKNOWN_GAME] = "unknown-game",
+        [ERR_DENIED] = "denied",
         [ERR_UNKNOWN_OPPONENT] = "unknown-opponent",
         [ERR_BAD_CONFIG] = "bad-config",
         [ERR_UNKNOWN_ID] = "unknown-id",
         [ERR_BUSY] = "busy",
+        [ERR_CLOSED] = "closed",
         [ERR_NO_SHOW] = "no-show",
         [ERR_NO_GAME] = "no-game",
         [ERR_WRONG_GAME] = "wrong-game",
@@ -33,6 +35,7 @@ const char *error_name(enum error_code code)
         [ERR_STORAGE] = "storage",
         [ERR_FULL] = "full",
         [ERR_IDLE] = "idle",
+        [ERR_KICKED] = "kicked",
         [ERR_SHUTDOWN] = "shutdown",
     };
     return names[code];

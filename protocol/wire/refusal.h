@@ -11,10 +11,12 @@ enum error_code {
     ERR_UNKNOWN_COMMAND,
     ERR_SYNTAX,
     ERR_UNKNOWN_GAME,
+    ERR_DENIED,
     ERR_UNKNOWN_OPPONENT,
     ERR_BAD_CONFIG,
     ERR_UNKNOWN_ID,
     ERR_BUSY,
+    ERR_CLOSED,
     ERR_NO_SHOW,
     ERR_NO_GAME,
     ERR_WRONG_GAME,
@@ -33,6 +35,7 @@ enum error_code {
     ERR_STORAGE,
     ERR_FULL,
     ERR_IDLE,
+    ERR_KICKED,
     ERR_SHUTDOWN,
 };
 

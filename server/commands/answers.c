@@ -1,12 +1,8 @@
 #include "server/commands/answers.h"
 
+#include "server/commands/deferred.h"
 #include "server/commands/play_mode.h"
 #include "server/views/replies.h"
-
-static struct session *session_of(struct player *player)
-{
-    return OWNER_OF(player, struct session, player);
-}
 
 static void wake(struct session *session)
 {
@@ -59,29 +55,44 @@ static void answer_players(const struct event *event)
     }
 }
 
-static void refuse_late(struct session *session, const struct refusal *why)
+void answers_finish(struct session *session, const struct refusal *why)
 {
-    session->awaits_round = false;
-    reply_error(&session->reply, why);
+    if (why)
+        reply_error(&session->reply, why);
     wake(session);
+}
+
+static void refuse_no_show(struct session *session, const struct room_request *request)
+{
+    struct refusal why;
+    if (request->is_league)
+        refusal_set(&why, ERR_NO_SHOW, "league %s had no opponent for you in time; ask again",
+                    request->room.text);
+    else
+        refusal_set(&why, ERR_NO_SHOW,
+                    "nobody came to room %s in time; agree on the room's name, and stay connected",
+                    request->room.text);
+    answers_finish(session, &why);
+}
+
+static void refuse_displaced(struct session *session)
+{
+    struct refusal why;
+    refusal_set(&why, ERR_NO_GAME, "another connection has taken this game; RESUME takes it back");
+    session->awaits_round = false;
+    answers_finish(session, &why);
 }
 
 static void hear(struct listener *listener, const struct event *event)
 {
-    (void)listener;
-    struct refusal why;
-    if (event->kind == EVENT_NO_SHOW) {
-        refusal_set(&why, ERR_NO_SHOW,
-                    "nobody came to room %s in time; agree on the room's name, and stay connected",
-                    event->room->text);
-        refuse_late(session_of(event->player), &why);
-    } else if (event->kind != EVENT_DISPLACED) {
+    if (event->kind == EVENT_NO_SHOW)
+        refuse_no_show(session_of(event->player), event->request);
+    else if (event->kind != EVENT_DISPLACED)
         answer_players(event);
-    } else if (session_of(event->player)->awaits_round) {
-        refusal_set(&why, ERR_NO_GAME,
-                    "another connection has taken this game; RESUME takes it back");
-        refuse_late(session_of(event->player), &why);
-    }
+    else if (session_of(event->player)->awaits_round)
+        refuse_displaced(session_of(event->player));
+    if ((event->kind == EVENT_ROUND || event->kind == EVENT_ENDED) && event->game->match)
+        deferred_note_round(OWNER_OF(listener, struct referee, answerer), event->game->match);
 }
 
 void answers_tell_other_player(const struct session *session, const char *news)

@@ -7,6 +7,9 @@
 
 void answers_listen(struct referee *referee);
 
+/* Sends what a session has been given outside its own turn, after `why` unless that is NULL. */
+void answers_finish(struct session *session, const struct refusal *why);
+
 /* If the session has been in a match whose other player is in play mode, tells that player. */
 void answers_tell_other_player(const struct session *session, const char *news);
 

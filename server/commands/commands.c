@@ -1,7 +1,11 @@
 #include "server/commands/commands.h"
 
+#include "server/commands/admin.h"
 #include "server/commands/answers.h"
+#include "server/commands/deferred.h"
 #include "server/commands/help.h"
+#include "server/commands/league_commands.h"
+#include "server/commands/login.h"
 #include "server/commands/new_game.h"
 #include "server/commands/phrases.h"
 #include "server/commands/play_mode.h"
@@ -36,12 +40,29 @@ static const struct {
     [VERB_HELP] = {on_help, NEEDS_NOTHING},
     [VERB_INFO] = {on_info, NEEDS_NOTHING},
     [VERB_QUIT] = {on_quit, NEEDS_NOTHING},
+    [VERB_LOGIN] = {on_login, NEEDS_NOTHING},
+    [VERB_LEAGUES] = {on_leagues, NEEDS_NOTHING},
+    [VERB_STANDINGS] = {on_standings, NEEDS_NOTHING},
+    [VERB_MATCHES] = {on_matches, NEEDS_NOTHING},
+    [VERB_WATCH] = {on_watch, NEEDS_NOTHING},
+    [VERB_ADMIN] = {on_admin, NEEDS_NOTHING},
 };
 
 void commands_attach(struct referee *referee, struct transport transport)
 {
     referee->transport = transport;
     answers_listen(referee);
+}
+
+bool commands_read_players(struct referee *referee)
+{
+    return !referee->settings.players_path || login_read_players(referee);
+}
+
+void commands_tick(struct referee *referee)
+{
+    referee_tick(referee);
+    deferred_tick(referee);
 }
 
 static bool check_game(const struct session *session, enum verb verb, struct refusal *why)

@@ -5,6 +5,7 @@
 static const char *const details[VERB_COUNT] = {
     [VERB_NEW] = "  NEW battleship [opponent=NAME] [seed=N] [name=WHO]\n"
                  "  NEW battleship room=NAME [name=WHO] [against=WHO] [wait=S]   two players\n"
+                 "  NEW battleship league=NAME [name=WHO] [wait=S]   see HELP leagues\n"
                  "  NEW battleship config=sent [seed=N]        against the lines of CONFIG\n"
                  "  NEW robots [seed=N] [name=WHO]\n"
                  "The same seed and moves give the same game. Your old game is resigned.\n",
@@ -31,6 +32,20 @@ static const char *const details[VERB_COUNT] = {
     [VERB_RESULTS] = "The newest come first. Add limit=N for more than ten.\n",
     [VERB_MODE] = "Script mode leaves out the lines that start with '#'. Play mode, which PLAY\n"
                   "also starts, has colours, a menu and prompts, and no OK lines.\n",
+    [VERB_LOGIN] = "The organiser gives you the key. It crosses the network as you type it, and\n"
+                   "its letter case matters. Your games are then played in that name.\n",
+    [VERB_LEAGUES] =
+        "In a league the server pairs the players, match after match, and rates them.\n"
+        "To play, type NEW battleship league=NAME, after LOGIN if you were given a key,\n"
+        "or else with name=WHO. After a match, type AGAIN for the next.\n",
+    [VERB_MATCHES] = "Add limit=N for more than ten, before=N for older ones, or state=playing.\n",
+    [VERB_WATCH] =
+        "Shows the rounds after R, or waits for the next. The fleets are shown once it is\n"
+        "over. In play mode it follows the match to its end.\n",
+    [VERB_ADMIN] = "  ADMIN connections|games [limit=N] [after=N]\n"
+                   "  ADMIN kick NAME|client=N     close those connections\n"
+                   "  ADMIN bar|unbar NAME         and keep that player out, or no longer\n"
+                   "  ADMIN pause|resume|close LEAGUE   running matches go on\n",
 };
 
 static void list_verb(struct reply *reply, enum verb verb)
@@ -49,7 +64,8 @@ static void list_verb(struct reply *reply, enum verb verb)
 static void list_verbs(struct reply *reply, enum game_kind kind)
 {
     for (enum verb verb = 0; verb < VERB_COUNT; verb++) {
-        if (kind == KIND_COUNT || verb_has_use_in(verb, kind))
+        bool is_for_newcomers = verb < VERB_LOGIN || !reply->human;
+        if (kind == KIND_COUNT ? is_for_newcomers : verb_has_use_in(verb, kind))
             list_verb(reply, verb);
     }
 }
@@ -79,7 +95,20 @@ static void help_overview(struct reply *reply)
                     "Robot World: shoot five hidden robots, which jump when they are first hit.\n");
     list_verbs(reply, KIND_COUNT);
     reply_say(reply, "For short: b3, b3 down, random, board, again, give up, q; PLAY has a menu.");
-    reply_say(reply, "For the full rules, type HELP battleship or HELP robots.");
+    reply_say(reply,
+              "For the rules, type HELP battleship or HELP robots; for contests, HELP leagues.");
+}
+
+/* LEAGUES stands for all that there is to leagues. */
+static void explain_verb(struct reply *reply, enum verb verb)
+{
+    list_verb(reply, verb);
+    reply_say_lines(reply, details[verb] ? details[verb] : "");
+    for (enum verb other = VERB_LOGIN; verb == VERB_LEAGUES && reply->human && other < VERB_COUNT;
+         other++) {
+        if (other != verb)
+            list_verb(reply, other);
+    }
 }
 
 bool on_help(struct session *session, const struct command *command, struct refusal *why)
@@ -93,8 +122,7 @@ bool on_help(struct session *session, const struct command *command, struct refu
     } else if (command->word.length == 0 || (reply->human && text_is(command->word, "commands"))) {
         help_overview(reply);
     } else if (verb < VERB_COUNT) {
-        list_verb(reply, verb);
-        reply_say_lines(reply, details[verb] ? details[verb] : "");
+        explain_verb(reply, verb);
     } else if (kind < KIND_COUNT) {
         reply_say_lines(reply, kind_view(kind)->rules);
         if (!reply->human)

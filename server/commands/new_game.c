@@ -1,6 +1,8 @@
 #include "server/commands/new_game.h"
 
 #include "server/commands/answers.h"
+#include "server/commands/join_league.h"
+#include "server/commands/login.h"
 #include "server/commands/sent_config.h"
 #include "server/games/start.h"
 #include "server/os/log.h"
@@ -60,7 +62,7 @@ static bool start_requested(struct session *session, const struct solo_request *
     struct game *game = start_prepare_solo(table, request);
     if (!game)
         return REFUSE(why, ERR_BUSY, SHORT_OF_MEMORY);
-    start_game(table, game, (struct player *[]){&session->player});
+    start_game(table, game, (struct player *[]){&session->player}, &session->player);
     return true;
 }
 
@@ -95,7 +97,7 @@ static bool enter_room(struct session *session, const struct command_options *op
 {
     struct rooms *rooms = &session->referee->rooms;
     struct room_request request = {options->room, options->player, options->against,
-                                   (micros)options->wait * SECOND};
+                                   (micros)options->wait * SECOND, false};
     struct player *partner = rooms_find_partner(rooms, &request);
     if (!check_quota(session, why) || !check_room(session, partner, why))
         return false;
@@ -110,6 +112,29 @@ static bool enter_room(struct session *session, const struct command_options *op
     return true;
 }
 
+static bool enter_league(struct session *session, const struct command_options *options,
+                         struct refusal *why)
+{
+    if (!league_check_name(session, options, why))
+        return false;
+    struct seat *running = league_seat_of(session, options);
+    if (running)
+        return league_rejoin(session, running, why);
+    return check_quota(session, why) && check_room(session, NULL, why) &&
+           league_join(session, options, why);
+}
+
+static bool start(struct session *session, enum game_kind kind,
+                  const struct command_options *options, struct refusal *why)
+{
+    if (!login_allows(session, &options->player, why))
+        return false;
+    if (options->given & OPTION_LEAGUE)
+        return enter_league(session, options, why);
+    return options->given & OPTION_ROOM ? enter_room(session, options, why)
+                                        : start_alone(session, kind, options, why);
+}
+
 bool on_new(struct session *session, const struct command *command, struct refusal *why)
 {
     session->was_slow = true;
@@ -118,9 +143,12 @@ bool on_new(struct session *session, const struct command *command, struct refus
         return REFUSE(why, ERR_UNKNOWN_GAME,
                       "there is no game '%s'; type NEW battleship or NEW robots",
                       text_quote(command->word).text);
-    return command->options.given & OPTION_ROOM
-               ? enter_room(session, &command->options, why)
-               : start_alone(session, kind, &command->options, why);
+    if ((command->options.given & OPTION_NAME) || login_of(session)->text[0] == '\0')
+        return start(session, kind, &command->options, why);
+    struct command_options named = command->options;
+    named.player = *login_of(session);
+    named.given |= OPTION_NAME;
+    return start(session, kind, &named, why);
 }
 
 bool on_resume(struct session *session, const struct command *command, struct refusal *why)
@@ -128,6 +156,8 @@ bool on_resume(struct session *session, const struct command *command, struct re
     struct table *table = &session->referee->table;
     struct game_id id;
     struct seat *seat = game_id_parse(command->word, &id) ? table_find(table, &id) : NULL;
+    if (!login_allows(session, seat ? &seat->name : login_of(session), why))
+        return false;
     if (!seat)
         return REFUSE(why, ERR_UNKNOWN_ID,
                       "no game has that id, or it was replaced or has expired; give the id from "

@@ -45,10 +45,11 @@ static void spell_rematch(const struct seat *seat, struct buffer *out)
     if (seat->name.text[0] != '\0')
         buffer_printf(out, " name=%s", seat->name.text);
     if (game->match)
-        buffer_printf(out, " room=%s", game->match->room.text);
+        buffer_printf(out, " %s=%s", game_is_in_league(game) ? "league" : "room",
+                      game->match->room.text);
     else if (game->opponent)
         buffer_printf(out, " opponent=%s", game->opponent->name.text);
-    if (game->match && other_seat(seat)->name.text[0] != '\0')
+    if (game->match && !game_is_in_league(game) && other_seat(seat)->name.text[0] != '\0')
         buffer_printf(out, " against=%s", other_seat(seat)->name.text);
 }
 
@@ -116,6 +117,9 @@ static bool spell_for_own_game(const struct seat *seat, struct text line, struct
         buffer_printf(out, "EXPORT %s", seat->id.text);
     else if (seat && is_just(line, "scores"))
         buffer_printf(out, "SCORES %s", kind_words[record_of(seat)->kind].text);
+    else if (seat && game_is_in_league(game_of(seat)) &&
+             (is_just(line, "standings") || is_just(line, "matches")))
+        buffer_printf(out, "%.*s league=%s", TEXT(line), game_of(seat)->match->room.text);
     return out->length > 0;
 }
 

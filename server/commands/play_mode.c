@@ -136,6 +136,8 @@ static bool take_line(struct session *session, struct text line, struct buffer *
 
 bool play_mode_take_line(struct session *session, struct text *line, struct buffer *scratch)
 {
+    if (session_is_watching(session))
+        session_stop_deferring(session);
     if (line->length == 0 || take_line(session, *line, scratch))
         return true;
     if (scratch->length > 0)
@@ -162,8 +164,9 @@ static bool allows_while_waiting(struct session *session, const struct command *
         (!in_room && (verb == VERB_STATUS || verb == VERB_HISTORY)))
         return true;
     if (in_room)
-        reply_say(reply, "Nobody has come to room %s yet. To stop waiting, type resign.",
-                  rooms_name(&session->player)->text);
+        reply_say(reply, "Nobody has come to %s %s yet. To stop waiting, type resign.",
+                  session->player.waiter->request.is_league ? "league" : "room",
+                  session->player.waiter->request.room.text);
     else
         reply_say(reply, "The other player has not fired yet. To give the game up, type resign.");
     return false;
@@ -183,6 +186,10 @@ bool play_mode_allows(struct session *session, struct command *command, struct t
         extras->name.text[0] != '\0') {
         command->options.player = extras->name;
         command->options.given |= OPTION_NAME;
+    }
+    if (session->is_deferred && command->verb != VERB_QUIT) {
+        reply_say(&session->reply, "One moment, please; then type that again.");
+        return false;
     }
     if (session_is_waiting(session))
         return allows_while_waiting(session, command);
@@ -229,7 +236,9 @@ void play_mode_prompt(struct session *session)
     enum question question = session->extras->question;
     if (question == QUESTION_DISCARD && !session_has_running_game(session))
         question = session->extras->question = QUESTION_NONE;
-    if (session_is_waiting(session))
+    if (session->is_deferred)
+        reply_prompt(reply, session_is_watching(session) ? "Watching (Enter stops)" : "Waiting");
+    else if (session_is_waiting(session))
         reply_prompt(reply, "Waiting (status, help, resign or quit)");
     else if (question == QUESTION_DISCARD)
         reply_prompt(reply, "Start a new game? Type yes or no");

@@ -13,12 +13,16 @@ bool referee_open(struct referee *referee, const struct referee_settings *settin
     memcpy(referee->quotas.limits, settings->per_address, sizeof settings->per_address);
     opponents_open(&referee->opponents, settings->config_path, settings->opponents_folder);
     rooms_open(&referee->rooms, &referee->table);
+    list_init(&referee->deferred);
+    list_init(&referee->spectators);
     struct table_settings table = {settings->game_ttl, settings->move_time, settings->max_games,
                                    settings->data_path ? 0 : settings->archive_limit};
     struct saver_settings saver = {settings->data_path, settings->sync, !settings->debug,
                                    settings->archive_limit};
-    if (table_open(&referee->table, &table, &referee->now))
-        return saver_open(&referee->saver, &saver, &referee->table);
+    bool has_table = table_open(&referee->table, &table, &referee->now);
+    leagues_open(&referee->leagues, &referee->rooms);
+    if (has_table)
+        return saver_open(&referee->saver, &saver, &referee->leagues, &referee->accounts);
     warn("cannot start");
     return false;
 }
@@ -29,6 +33,8 @@ void referee_close(struct referee *referee)
     if (referee->saver.store)
         saver_close(&referee->saver);
     table_close(&referee->table);
+    leagues_close(&referee->leagues);
+    accounts_free(&referee->accounts);
 }
 
 /* No clock runs while nobody can move. */
@@ -52,14 +58,19 @@ bool referee_commit(struct referee *referee)
 
 micros referee_deadline(const struct referee *referee)
 {
-    return earlier(expiry_deadline(&referee->table),
-                   earlier(referee->saver.check_at, rooms_deadline(&referee->rooms)));
+    if (!list_is_empty(&referee->spectators))
+        return referee->now;
+    micros waits =
+        earlier(rooms_deadline(&referee->rooms), timed_next_deadline(&referee->deferred));
+    micros games = earlier(expiry_deadline(&referee->table), leagues_deadline(&referee->leagues));
+    return earlier(referee->saver.check_at, earlier(waits, games));
 }
 
 void referee_tick(struct referee *referee)
 {
     if (saver_is_due_a_check(&referee->saver, referee->now))
         referee_commit(referee);
+    leagues_tick(&referee->leagues);
     rooms_tick(&referee->rooms);
     expiry_tick(&referee->table);
 }

@@ -3,7 +3,7 @@
 #ifndef SERVER_COMMANDS_REFEREE_H
 #define SERVER_COMMANDS_REFEREE_H
 
-#include "server/games/rooms.h"
+#include "server/accounts/failures.h"
 #include "server/opponents/opponents.h"
 #include "server/store/saver.h"
 
@@ -11,6 +11,8 @@ struct referee_settings {
     const char *config_path;      /* or NULL */
     const char *opponents_folder; /* or NULL */
     const char *data_path;        /* or NULL */
+    const char *players_path;     /* or NULL */
+    bool require_login;
     bool sync;
     bool debug;
     bool verbose;
@@ -29,6 +31,11 @@ struct transport {
     void (*wake)(void *context, struct session *session);
     /* Whether a waiting session's client has gone without that being read yet. */
     bool (*has_left)(struct session *session);
+    /* Calls `visit` for each session that has not ended. That may end it, and wake it. */
+    void (*each_session)(void *context, void (*visit)(void *argument, struct session *session),
+                         void *argument);
+    /* Where its client is, as a value for a reply. */
+    void (*add_address)(struct session *session, struct buffer *out);
     void *context;
 };
 
@@ -42,6 +49,11 @@ struct referee {
     uint32_t sessions_ever;
     struct table table;
     struct rooms rooms;
+    struct leagues leagues;
+    struct accounts accounts;
+    struct login_failures login_failures;
+    struct list deferred;   /* commands that wait for a moment, by that moment */
+    struct list spectators; /* those whose round has come */
     struct quotas quotas;
     struct saver saver;
     struct transport transport;
@@ -58,13 +70,13 @@ void referee_close(struct referee *referee);
 /* Stops the clocks. Call it before the clients are dismissed. */
 void referee_begin_stopping(struct referee *referee);
 
-/* When referee_tick next has work to do, or NEVER. */
+/* When commands_tick next has work to do, or NEVER. */
 micros referee_deadline(const struct referee *referee);
 
 /* Stores what has changed. Once it is true, the replies of `unsaved` sessions may be sent. */
 bool referee_commit(struct referee *referee);
 
-/* Does a bounded share of what is due at `referee->now`. */
+/* The games' part of commands_tick. */
 void referee_tick(struct referee *referee);
 
 #endif

@@ -13,11 +13,21 @@ void session_start(struct session *session, struct referee *referee)
 
 struct extras *session_extras(struct session *session, struct refusal *why)
 {
-    if (!session->extras)
-        session->extras = calloc(1, sizeof *session->extras);
-    if (!session->extras)
+    if (session->extras)
+        return session->extras;
+    session->extras = calloc(1, sizeof *session->extras);
+    if (session->extras)
+        list_init(&session->extras->deferred.timed.node);
+    else
         refusal_set(why, ERR_BUSY, SHORT_OF_MEMORY);
     return session->extras;
+}
+
+void session_stop_deferring(struct session *session)
+{
+    if (session->is_deferred)
+        list_remove(&session->extras->deferred.timed.node);
+    session->is_deferred = false;
 }
 
 static void free_extras(struct session *session)
@@ -41,6 +51,7 @@ void session_end(struct session *session)
         return;
     rooms_leave(&session->player);
     session->awaits_round = false;
+    session_stop_deferring(session);
     table_let_go(&session->referee->table, &session->player);
     quota_give_back(&session->player.quota, RESOURCE_CONNECTIONS);
     free_extras(session);

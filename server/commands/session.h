@@ -9,11 +9,31 @@
 /* What play mode has asked, so what a line may be the answer to. */
 enum question { QUESTION_NONE, QUESTION_MENU, QUESTION_ROOM, QUESTION_DISCARD };
 
+typedef void deferred_answer(struct session *session);
+
+/* See deferred.h. */
+struct deferred {
+    struct timed timed;
+    struct session *session;
+    deferred_answer *answer;
+};
+
+struct watching {
+    uint64_t match; /* 0 unless the latest command that waited was WATCH */
+    uint64_t after;
+};
+
 /* What few sessions need. One in play mode always has it. */
 struct extras {
     struct buffer config; /* the lines of CONFIG */
     unsigned config_lines;
     bool config_overflowed;
+
+    struct name login; /* empty until LOGIN */
+    unsigned failed_logins;
+    struct deferred deferred;
+    struct watching watching;
+    struct name league; /* of a STANDINGS that waits */
 
     enum question question;
     struct buffer asked_about; /* the line that would discard a running game */
@@ -30,7 +50,8 @@ struct session {
     struct reply reply;    /* the caller sends `reply.out`, and frees it in the end */
     struct extras *extras; /* or NULL */
     uint32_t number;       /* stands for this client in the log */
-    bool was_slow;         /* a command may have taken long; the caller clears this */
+    bool was_slow : 1;     /* a command may have taken long; the caller clears this */
+    bool is_deferred : 1;  /* a command waits for `extras->deferred` */
     bool awaits_round;     /* FIRE waits for the other player's shot */
     bool unsaved;          /* `reply.out` must wait for referee_commit; the caller clears this */
     bool ended;            /* takes no more lines; the connection is to close */
@@ -47,7 +68,17 @@ void session_start(struct session *session, struct referee *referee);
  * play mode. */
 static inline bool session_is_waiting(const struct session *session)
 {
-    return session->player.waiter || session->awaits_round;
+    return session->player.waiter || session->awaits_round || session->is_deferred;
+}
+
+static inline bool session_is_watching(const struct session *session)
+{
+    return session->is_deferred && session->extras->watching.match != 0;
+}
+
+static inline struct session *session_of(struct player *player)
+{
+    return OWNER_OF(player, struct session, player);
 }
 
 /* Of the session's own game. */
@@ -85,6 +116,9 @@ static inline bool session_has_running_game(const struct session *session)
 {
     return session->player.seat && !record_is_over(record_of(session->player.seat));
 }
+
+/* Ends the wait of a deferred command, with no reply. Harmless if there is none. */
+void session_stop_deferring(struct session *session);
 
 /* The client has closed its side, which ends a wait in a room. */
 void session_note_eof(struct session *session);

@@ -15,7 +15,7 @@ enum event_kind {
     EVENT_FORGOTTEN, /* a seat can no longer be resumed */
     EVENT_RETIRED,   /* nor can any other: retain the game if you still need it */
     EVENT_DISPLACED, /* `player` is about to lose its seat to another; the game does not change */
-    EVENT_NO_SHOW,   /* `player` has waited in a room in vain; there is no game */
+    EVENT_NO_SHOW,   /* `player` has waited in a room or a league in vain; there is no game */
 };
 
 #define EVENT_BIT(kind) (1U << (unsigned)(kind))
@@ -23,8 +23,8 @@ enum event_kind {
 struct event {
     enum event_kind kind;
     struct game *game;
-    struct player *player;   /* whose command brought it about; NULL if the time did */
-    const struct name *room; /* for EVENT_NO_SHOW */
+    struct player *player;              /* whose command brought it about; NULL if the time did */
+    const struct room_request *request; /* for EVENT_NO_SHOW */
 };
 
 /* It must not change the games. */

@@ -9,6 +9,9 @@ static bool add_match(struct game *game, const struct name *room)
         return false;
     *game->match = (struct match){.game = game, .room = *room};
     list_init(&game->match->clock.node);
+    list_init(&game->match->in_league);
+    list_init(&game->match->in_bucket);
+    list_init(&game->match->spectators);
     return true;
 }
 

@@ -38,7 +38,13 @@ struct seat {
 struct match {
     struct timed clock;
     struct game *game;
-    struct name room;
+    struct name room; /* or league */
+
+    uint64_t number; /* 0 in a room; the rest is for a league's match, while it runs */
+    micros started_at;
+    struct list in_league;
+    struct list in_bucket;
+    struct list spectators; /* who wait for its next round; the games do not know what they are */
 };
 
 struct game {
@@ -65,6 +71,11 @@ void game_release(struct game *game);
 static inline int game_seat_count(const struct game *game)
 {
     return game->match ? SIDE_COUNT : 1;
+}
+
+static inline bool game_is_in_league(const struct game *game)
+{
+    return game->match && game->match->number != 0;
 }
 
 static inline struct game *game_of(const struct seat *seat)

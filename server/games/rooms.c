@@ -6,14 +6,6 @@
 
 enum { NO_SHOWS_AT_A_TIME = 64 };
 
-struct waiter {
-    struct player *player;
-    struct room_request request;
-    struct quota *quota; /* in which the game to come has its place; or NULL */
-    struct list in_bucket;
-    struct timed patience;
-};
-
 void rooms_open(struct rooms *rooms, struct table *table)
 {
     rooms->table = table;
@@ -24,10 +16,7 @@ void rooms_open(struct rooms *rooms, struct table *table)
 
 static struct list *bucket_of(struct rooms *rooms, const struct name *room)
 {
-    size_t hash = 0;
-    for (const char *c = room->text; *c != '\0'; c++)
-        hash = hash * 31 + (unsigned char)*c;
-    return &rooms->by_name[hash % COUNT_OF(rooms->by_name)];
+    return &rooms->by_name[name_hash(room) % COUNT_OF(rooms->by_name)];
 }
 
 static bool accepts(const struct room_request *one, const struct room_request *other)
@@ -45,7 +34,7 @@ struct player *rooms_find_partner(struct rooms *rooms, const struct room_request
 {
     struct list *bucket = bucket_of(rooms, &request->room);
     for (struct list *node = bucket->next; node != bucket;) {
-        const struct waiter *waiter = OWNER_OF(node, struct waiter, in_bucket);
+        const struct waiter *waiter = waiter_at(node);
         node = node->next;
         if (!suit_each_other(&waiter->request, request))
             continue;
@@ -58,15 +47,21 @@ struct player *rooms_find_partner(struct rooms *rooms, const struct room_request
 
 bool rooms_wait(struct rooms *rooms, struct player *player, const struct room_request *request)
 {
+    return rooms_wait_in(rooms, bucket_of(rooms, &request->room), player, request);
+}
+
+bool rooms_wait_in(struct rooms *rooms, struct list *queue, struct player *player,
+                   const struct room_request *request)
+{
     struct waiter *waiter = malloc(sizeof *waiter);
     if (!waiter)
         return false;
-    *waiter = (struct waiter){.player = player, .request = *request};
+    *waiter = (struct waiter){.player = player, .request = *request, .since = *rooms->table->now};
     if (!start_replaces_own(player))
         waiter->quota = quota_take(player->quota, RESOURCE_GAMES);
-    list_init(&waiter->in_bucket);
+    list_init(&waiter->in_queue);
     list_init(&waiter->patience.node);
-    list_append(bucket_of(rooms, &request->room), &waiter->in_bucket);
+    list_append(queue, &waiter->in_queue);
     timed_schedule(&rooms->by_deadline, &waiter->patience, *rooms->table->now + request->patience);
     player->waiter = waiter;
     return true;
@@ -80,13 +75,8 @@ bool rooms_pair(struct rooms *rooms, struct player *partner, struct player *play
     if (!game)
         return false;
     rooms_leave(partner);
-    start_game(rooms->table, game, (struct player *[]){partner, player});
+    start_game(rooms->table, game, (struct player *[]){partner, player}, player);
     return true;
-}
-
-const struct name *rooms_name(const struct player *player)
-{
-    return &player->waiter->request.room;
 }
 
 void rooms_leave(struct player *player)
@@ -94,7 +84,7 @@ void rooms_leave(struct player *player)
     struct waiter *waiter = player->waiter;
     if (!waiter)
         return;
-    list_remove(&waiter->in_bucket);
+    list_remove(&waiter->in_queue);
     list_remove(&waiter->patience.node);
     quota_give_back(&waiter->quota, RESOURCE_GAMES);
     free(waiter);
@@ -105,9 +95,10 @@ void rooms_give_up(struct rooms *rooms, struct player *player)
 {
     if (!player->waiter)
         return;
-    struct name room = player->waiter->request.room;
+    struct room_request request = player->waiter->request;
     rooms_leave(player);
-    listeners_tell(&rooms->table->listeners, &(struct event){EVENT_NO_SHOW, NULL, player, &room});
+    listeners_tell(&rooms->table->listeners,
+                   &(struct event){EVENT_NO_SHOW, NULL, player, &request});
 }
 
 micros rooms_deadline(const struct rooms *rooms)

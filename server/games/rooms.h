@@ -9,7 +9,23 @@ struct room_request {
     struct name name;
     struct name against; /* empty for anyone */
     micros patience;
+    bool is_league; /* and `room` is its name */
 };
+
+struct waiter {
+    struct player *player;
+    struct room_request request;
+    struct quota *quota;  /* in which the game to come has its place; or NULL */
+    struct list in_queue; /* of its room's bucket, or of its league */
+    struct timed patience;
+    micros since;
+    int entrant; /* a league's to use */
+};
+
+static inline struct waiter *waiter_at(const struct list *node)
+{
+    return OWNER_OF(node, struct waiter, in_queue);
+}
 
 struct rooms {
     struct table *table;
@@ -29,8 +45,9 @@ bool rooms_wait(struct rooms *rooms, struct player *player, const struct room_re
 bool rooms_pair(struct rooms *rooms, struct player *partner, struct player *player,
                 const struct room_request *request);
 
-/* The room in which the player waits. */
-const struct name *rooms_name(const struct player *player);
+/* As rooms_wait, but in a queue from which the caller pairs the players. */
+bool rooms_wait_in(struct rooms *rooms, struct list *queue, struct player *player,
+                   const struct room_request *request);
 
 /* Stops waiting, with no event. Harmless for a player that does not wait. */
 void rooms_leave(struct player *player);

@@ -83,7 +83,8 @@ struct game *start_prepare_match(struct table *table, const struct name *room,
     return game;
 }
 
-void start_game(struct table *table, struct game *game, struct player *const *players)
+void start_game(struct table *table, struct game *game, struct player *const *players,
+                struct player *cause)
 {
     int count = game_seat_count(game);
     table_add(table, game);
@@ -96,5 +97,5 @@ void start_game(struct table *table, struct game *game, struct player *const *pl
     }
     for (int side = 0; side < count; side++)
         expiry_make_way(table);
-    table_announce(table, EVENT_STARTED, game, players[count - 1]);
+    table_announce(table, EVENT_STARTED, game, cause);
 }

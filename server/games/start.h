@@ -32,7 +32,8 @@ struct game *start_prepare_solo(struct table *table, const struct solo_request *
 struct game *start_prepare_match(struct table *table, const struct name *room,
                                  const struct name *first, const struct name *second);
 
-/* Seats a player on each side of the game. The last of them is the one whose command this is. */
-void start_game(struct table *table, struct game *game, struct player *const *players);
+/* Seats a player on each side of the game. `cause` is the one whose command this is, or NULL. */
+void start_game(struct table *table, struct game *game, struct player *const *players,
+                struct player *cause);
 
 #endif

@@ -60,7 +60,7 @@ struct server {
     ev_idle stay_awake;
     ev_timer tick;
     micros clock_read_at;
-    ev_signal signals[2];
+    ev_signal signals[3];
     micros stop_by; /* NEVER until a signal comes */
 
     struct referee referee; /* opened by the caller */

@@ -48,7 +48,7 @@ static void before_sleep(struct ev_loop *loop, ev_prepare *prepare, int events)
     struct server *server = ev_userdata(loop);
     micros now = server_now(server);
     turns_serve(server);
-    referee_tick(&server->referee);
+    commands_tick(&server->referee);
     closing_expire(server);
     turns_resume(server);
     turns_settle(server);
@@ -75,11 +75,18 @@ static void on_signal(struct ev_loop *loop, ev_signal *signal, int events)
     closing_dismiss_all(server);
 }
 
+static void on_hangup(struct ev_loop *loop, ev_signal *signal, int events)
+{
+    (void)signal, (void)events;
+    commands_read_players(&((struct server *)ev_userdata(loop))->referee);
+}
+
 static void start_watchers(struct server *server)
 {
-    static const int numbers[] = {SIGINT, SIGTERM};
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
-        ev_signal_init(&server->signals[i], on_signal, numbers[i]);
+        ev_signal_init(&server->signals[i], numbers[i] == SIGHUP ? on_hangup : on_signal,
+                       numbers[i]);
         ev_signal_start(server->loop, &server->signals[i]);
     }
     ev_timer_init(&server->tick, on_tick, 0, (double)TICK / SECOND);
@@ -128,7 +135,9 @@ bool server_run(struct server *server, const struct net_settings *settings)
         return false;
     }
     ev_set_userdata(server->loop, server);
-    commands_attach(&server->referee, (struct transport){turns_wake, turns_has_left, server});
+    commands_attach(&server->referee,
+                    (struct transport){turns_wake, turns_has_left, turns_each_session,
+                                       turns_add_address, server});
     server->clock_read_at = clock_now(); /* loading the games took nobody's time */
     server->stop_by = NEVER;
     set_up_queues(server);

@@ -40,6 +40,28 @@ bool turns_has_left(struct session *session)
                                        socket_peer_state(connection->watcher.fd) != PEER_OPEN);
 }
 
+void turns_each_session(void *server, void (*visit)(void *argument, struct session *session),
+                        void *argument)
+{
+    const struct timeout_queue *queues = ((struct server *)server)->queues;
+    for (const struct timeout_queue *queue = queues; queue < queues + QUEUE_COUNT; queue++) {
+        for (struct list *node = queue->connections.next; node != &queue->connections;
+             node = node->next) {
+            struct session *session = &OWNER_OF(node, struct connection, in_queue)->session;
+            if (!session->ended)
+                visit(argument, session);
+        }
+    }
+}
+
+void turns_add_address(struct session *session, struct buffer *out)
+{
+    const struct connection *connection = OWNER_OF(session, struct connection, session);
+    struct endpoint end = socket_remote_end(connection->watcher.fd);
+    size_t length = strspn(end.host, "0123456789abcdef.:"); /* without an IPv6 zone */
+    buffer_append(out, length > 0 ? end.host : "-", length > 0 ? length : 1);
+}
+
 void turns_take(struct server *server, struct connection *connection)
 {
     connection_run(server, connection);

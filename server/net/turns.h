@@ -7,6 +7,9 @@
 /* For the referee's transport. */
 void turns_wake(void *server, struct session *session);
 bool turns_has_left(struct session *session);
+void turns_each_session(void *server, void (*visit)(void *argument, struct session *session),
+                        void *argument);
+void turns_add_address(struct session *session, struct buffer *out);
 
 /* Reads from the client, and lines the connection up for a turn. May destroy it. */
 void turns_receive(struct server *server, struct connection *connection);

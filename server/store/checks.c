@@ -18,6 +18,10 @@ static const char later_probes[] = "SELECT " GAME_COLUMNS " FROM games LIMIT 0;"
                                    "SELECT " GAME_COLUMNS " FROM archive LIMIT 0;"
                                    "SELECT number, moves, rows FROM journal LIMIT 0";
 
+static const char league_probes[] =
+    "SELECT number, league, first, second, winner, shots, reason, time FROM matches LIMIT 0;"
+    "SELECT " GAME_COLUMNS " FROM replays LIMIT 0";
+
 /* False if the check could not be run. A finding is noted as the store's problem. */
 static bool run_check(struct store *store, const char *pragma, bool *sound)
 {
@@ -57,7 +61,8 @@ bool checks_pass(struct store *store)
     if (version < 1)
         return store_fail(store, "it is damaged (it has no format version); restore a backup");
     return run_check(store, "PRAGMA quick_check(1)", &sound) && sound &&
-           has_tables(store, probes) && (version == 1 || has_tables(store, later_probes));
+           has_tables(store, probes) && (version == 1 || has_tables(store, later_probes)) &&
+           (version < 3 || has_tables(store, league_probes));
 }
 
 static bool mend_indexes_of(struct store *store, const char *table)

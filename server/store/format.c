@@ -63,6 +63,9 @@ bool format_convert(struct store *store)
     if (version == FORMAT_VERSION)
         return true;
     store->is_converted = true;
+    if (version == 2) /* it only lacks the leagues' tables */
+        return (sql_execute(store, "BEGIN IMMEDIATE") && sql_execute(store, schema)) ||
+               fail_to_convert(store);
     sqlite3_create_function(store->database, "moves_of", 2 * SIDE_COUNT, SQLITE_UTF8, NULL,
                             moves_of, NULL, NULL);
     /* The pragma leaves an operator's own views and triggers alone. */

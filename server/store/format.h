@@ -4,7 +4,7 @@
 
 #include "server/store/sql.h"
 
-enum { FORMAT_VERSION = 2 };
+enum { FORMAT_VERSION = 3 };
 
 /* For an empty database. */
 bool format_create(struct store *store);

@@ -2,6 +2,9 @@
 
 #include "protocol/wire/words.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+
 /* The first two leave NULL for nothing. */
 static void set_number(struct row *row, int column, uint64_t number)
 {
@@ -36,6 +39,14 @@ static void fill_seats(struct row *row, const struct game *game)
     set_number(row, FORGOTTEN, forgotten);
 }
 
+static void fill_room(struct row *row, const struct match *match, struct encoded *encoded)
+{
+    if (match->number != 0)
+        snprintf(encoded->room, sizeof encoded->room, "%s/%" PRIu64, match->room.text,
+                 match->number);
+    set_text(row, ROOM, text_of(match->number != 0 ? encoded->room : match->room.text));
+}
+
 static void fill_ending(struct row *row, enum ending ending, unsigned at_fault)
 {
     set_text(row, CALLED_OFF, text_of(ending_words[ending].text));
@@ -62,8 +73,6 @@ static void fill_battleship(struct row *row, const struct game *game, struct col
     if (game->opponent->kind == OPPONENT_SCRIPT) /* a rematch may need it; the archive does not */
         set_blob(row, SCRIPT, script->squares,
                  game->seats[FIRST_SIDE].forgotten ? 0 : script->count);
-    if (game->match)
-        set_text(row, ROOM, text_of(game->match->room.text));
     fill_ending(row, battleship->called_off, battleship->at_fault);
 }
 
@@ -79,6 +88,8 @@ void game_row_fill(struct row *row, struct encoded *encoded, int64_t number,
     set_blob(row, MOVES, encoded->moves.bytes, encoded->moves.length);
     set_number(row, ROUNDS_LOST, record_rounds_lost(record));
     fill_seats(row, game);
+    if (game->match)
+        fill_room(row, game->match, encoded);
     if (record->kind == KIND_ROBOTS)
         fill_robots(row, &record->robots, encoded->boards);
     else
@@ -203,12 +214,26 @@ static bool read_seat(sqlite3_stmt *row, struct seat *seat)
            (!seat->forgotten || record_is_over(record));
 }
 
+/* NULL if its room is damaged, or memory is short. */
+static struct game *new_game_of(const struct row_reader *reader, sqlite3_stmt *row)
+{
+    struct text rest = sql_column(row, ROOM);
+    if (rest.length == 0)
+        return game_new(NULL, reader->prefix_size);
+    struct name room;
+    uint64_t number = 0;
+    if (!text_to_name(text_take_until(&rest, '/'), &room) ||
+        (rest.length > 0 && (!text_to_number(rest, &number) || number > INT64_MAX)))
+        return NULL;
+    struct game *game = game_new(&room, reader->prefix_size);
+    if (game)
+        game->match->number = number;
+    return game;
+}
+
 struct game *game_row_read(struct row_reader *reader, sqlite3_stmt *row)
 {
-    struct name room = {{0}};
-    struct game *game = read_name(row, ROOM, &room)
-                            ? game_new(room.text[0] != '\0' ? &room : NULL, reader->prefix_size)
-                            : NULL;
+    struct game *game = new_game_of(reader, row);
     if (!game)
         return NULL;
     game->ranked = number_in(row, RANKED) != 0;

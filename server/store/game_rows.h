@@ -10,6 +10,7 @@
 struct encoded {
     struct column moves;
     struct column boards[SIDE_COUNT];
+    char room[NAME_LIMIT + sizeof "/18446744073709551615"];
 };
 
 void game_row_fill(struct row *row, struct encoded *encoded, int64_t number,

@@ -50,18 +50,21 @@ static void hear(struct listener *listener, const struct event *event)
     }
 }
 
-static bool load(struct saver *saver, struct table *table)
+static bool load(struct saver *saver, struct leagues *leagues, struct accounts *accounts)
 {
+    struct table *table = leagues->rooms->table;
     table->prefix_size = sizeof(struct saved_game);
     if (load_games(&saver->games, saver->store, table, saver->settings.archive_limit) &&
-        store_accept(saver->store))
+        league_rows_load(saver->store, leagues, accounts) && store_accept(saver->store))
         return true;
     warnx("cannot use %s: %s", saver->settings.path, store_problem(saver->store));
     return false;
 }
 
-bool saver_open(struct saver *saver, const struct saver_settings *settings, struct table *table)
+bool saver_open(struct saver *saver, const struct saver_settings *settings, struct leagues *leagues,
+                struct accounts *accounts)
 {
+    struct table *table = leagues->rooms->table;
     const unsigned changes = EVENT_BIT(EVENT_STARTED) | EVENT_BIT(EVENT_PLACED) |
                              EVENT_BIT(EVENT_FIRED) | EVENT_BIT(EVENT_UNRANKED) |
                              EVENT_BIT(EVENT_ENDED) | EVENT_BIT(EVENT_FORGOTTEN) |
@@ -76,7 +79,7 @@ bool saver_open(struct saver *saver, const struct saver_settings *settings, stru
     }
     saved_games_open(&saver->games);
     listeners_add(&table->listeners, &saver->listener);
-    return saver->store && (!settings->path || load(saver, table));
+    return saver->store && (!settings->path || load(saver, leagues, accounts));
 }
 
 void saver_close(struct saver *saver)
@@ -114,6 +117,11 @@ bool saver_commit(struct saver *saver, micros now)
         saver->has_new_scores = false;
     }
     return stored || unchanged;
+}
+
+bool saver_confirm(struct saver *saver, micros now)
+{
+    return store_confirm(saver->store, now);
 }
 
 bool saver_is_due_a_check(const struct saver *saver, micros now)

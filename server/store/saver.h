@@ -3,6 +3,7 @@
 #ifndef SERVER_STORE_SAVER_H
 #define SERVER_STORE_SAVER_H
 
+#include "server/store/league_rows.h"
 #include "server/store/saved_games.h"
 
 struct saver_settings {
@@ -22,9 +23,11 @@ struct saver {
     micros check_at; /* when the store is next due a call, changes or none */
 };
 
-/* Fills an empty table from the data file, if there is one, and listens to it from then on. False,
- * after a message on stderr, if the file cannot be used. Close it either way, before the table. */
-bool saver_open(struct saver *saver, const struct saver_settings *settings, struct table *table);
+/* Fills empty leagues, their table and the bars from the data file, if there is one, and listens to
+ * it from then on. False, after a message on stderr, if the file cannot be used. Close it either
+ * way, before the table. */
+bool saver_open(struct saver *saver, const struct saver_settings *settings, struct leagues *leagues,
+                struct accounts *accounts);
 void saver_close(struct saver *saver);
 
 /* Whether a reply about this game has to wait for the next commit. */
@@ -35,6 +38,9 @@ static inline bool saver_has_changes_to(const struct saver *saver, const struct 
 
 /* True once all changes are stored. After a failure it tries again only when `check_at` is due. */
 bool saver_commit(struct saver *saver, micros now);
+
+/* After a transaction of the caller's own: whether a restart would find it. */
+bool saver_confirm(struct saver *saver, micros now);
 
 /* Whether to commit though no reply waits for it, so that the store looks after its file. */
 bool saver_is_due_a_check(const struct saver *saver, micros now);

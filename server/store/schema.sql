@@ -1,7 +1,7 @@
 -- The format of a --data file. A release that changes it raises user_version, and converts
 -- older files; tests/formats/ keeps a file of each version.
 PRAGMA application_id = 1196573766; -- "GRDF"
-PRAGMA user_version = 2;
+PRAGMA user_version = 3;
 
 -- A move is 16 bits, low byte first. From the lowest bit: the column and the row (5 bits each, from
 -- 0), the seat (0 is the first), 1 if it opens a round, and in Robot World its outcome (1 miss,
@@ -14,7 +14,7 @@ CREATE TABLE IF NOT EXISTS games (
     rules TEXT,           -- NULL for those of the protocol's manual
     opponent TEXT,
     script BLOB,          -- a byte for each shot: its square, counted row by row from 0
-    room TEXT,
+    room TEXT,            -- or a league and its match's number, such as cup/12
     ranked INTEGER,       -- a win would count as a score
     called_off TEXT,      -- resigned or timeout
     at_fault INTEGER,     -- then the seats that did: 1 the first, 2 the second, 3 both
@@ -79,3 +79,45 @@ CREATE TABLE IF NOT EXISTS results (
     time TEXT NOT NULL
 );
 CREATE INDEX IF NOT EXISTS results_by_room ON results (room);
+
+-- A row for each finished match of a league, under the number that MATCHES gives.
+CREATE TABLE IF NOT EXISTS matches (
+    number INTEGER PRIMARY KEY,
+    league TEXT NOT NULL,
+    first TEXT,
+    second TEXT,
+    winner TEXT,                -- first or second; NULL for a draw
+    shots INTEGER NOT NULL,
+    reason TEXT NOT NULL,
+    time TEXT NOT NULL
+);
+CREATE INDEX IF NOT EXISTS matches_by_league ON matches (league);
+
+-- Their fleets and moves, under the same numbers, in the columns of `games` but with no ids or seeds.
+CREATE TABLE IF NOT EXISTS replays (
+    number INTEGER PRIMARY KEY,
+    game TEXT NOT NULL, rules TEXT, opponent TEXT, script BLOB, room TEXT, ranked INTEGER,
+    called_off TEXT, at_fault INTEGER, forgotten INTEGER, moves BLOB, rounds_lost INTEGER,
+    snapshot TEXT,
+    first_id TEXT, first_name TEXT, first_seed INTEGER, first_draws INTEGER, first_fleet TEXT,
+    second_id TEXT, second_name TEXT, second_seed INTEGER, second_draws INTEGER, second_fleet TEXT
+);
+
+-- The sums of all matches between two players, from which the standings come. `first` is the name
+-- that sorts first, and the counts are that player's.
+CREATE TABLE IF NOT EXISTS meetings (
+    league TEXT NOT NULL,
+    first TEXT NOT NULL,
+    second TEXT NOT NULL,
+    wins INTEGER NOT NULL,
+    draws INTEGER NOT NULL,
+    losses INTEGER NOT NULL,
+    PRIMARY KEY (league, first, second)
+) WITHOUT ROWID;
+
+-- What an admin has set. A league with no row is open.
+CREATE TABLE IF NOT EXISTS leagues (
+    name TEXT PRIMARY KEY,
+    state TEXT NOT NULL         -- open, paused or closed
+) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS barred (name TEXT PRIMARY KEY) WITHOUT ROWID;

@@ -1,8 +1,8 @@
 #include "server/store/scores.h"
 
 #include "protocol/wire/words.h"
+#include "server/store/league_rows.h"
 
-#define NOW "strftime('%Y-%m-%dT%H:%M:%SZ', 'now')"
 #define NO_BETTER_BY_THAT_NAME                                                                     \
     "WHERE NOT EXISTS (SELECT 1 FROM scores WHERE game = ?1 AND name = ?2 AND shots <= ?3)"
 #define SELECT_RESULTS "SELECT room, first, second, winner, reason, time, shots FROM results "
@@ -30,7 +30,7 @@ bool store_add_score(struct store *store, const struct score *score)
 {
     sqlite3_stmt *add =
         sql_statement(store, SQL_ADD_SCORE,
-                      "REPLACE INTO scores (game, name, shots, time) SELECT ?1, ?2, ?3, " NOW
+                      "REPLACE INTO scores (game, name, shots, time) SELECT ?1, ?2, ?3, " SQL_NOW
                       " " NO_BETTER_BY_THAT_NAME);
     if (!sql_run(store, with_score(add, score)))
         return false;
@@ -50,7 +50,7 @@ bool store_add_result(struct store *store, const struct result *result)
     sqlite3_stmt *add =
         sql_statement(store, SQL_ADD_RESULT,
                       "INSERT INTO results (room, first, second, winner, reason, shots, time) "
-                      "VALUES (?, ?, ?, ?, ?, ?, " NOW ")");
+                      "VALUES (?, ?, ?, ?, ?, ?, " SQL_NOW ")");
     const char *const texts[] = {result->room, result->first, result->second, result->winner,
                                  result->reason};
     for (int i = 0; i < (int)COUNT_OF(texts); i++)
@@ -78,34 +78,25 @@ int scores_rank_game(struct store *store, const struct game *game)
 
 bool scores_add_game(struct store *store, const struct game *game)
 {
-    static const char *const winners[] = {
-        [STATE_WON] = "first", [STATE_LOST] = "second", [STATE_DRAW] = ""};
     struct score score = score_of(game);
     if (!game->match)
         return store_add_score(store, &score);
-    struct result result = {
-        .room = game->match->room.text,
-        .first = score.name,
-        .second = game->seats[SECOND_SIDE].name.text,
-        .winner = winners[record_state(&game->record, FIRST_SIDE)],
-        .shots = score.shots,
-        .reason = ending_words[battleship_ending(&game->record.battleship)].text,
-    };
+    if (game_is_in_league(game))
+        return league_rows_add_match(store, game);
+    struct match_summary match = match_summary_of(game);
+    struct result result = {.room = game->match->room.text,
+                            .first = match.first.text,
+                            .second = match.second.text,
+                            .winner = match.winner.text,
+                            .shots = match.shots,
+                            .reason = match.reason.text};
     return store_add_result(store, &result);
 }
 
-/* Operators can edit these tables, and must not be able to break a reply by it. */
 static void read_values(sqlite3_stmt *query, struct name *values, int count)
 {
-    for (int column = 0; column < count; column++) {
-        struct text text = sql_column(query, column);
-        values[column] = (struct name){{0}};
-        for (size_t i = 0; i < text.length && i < NAME_LIMIT; i++) {
-            char c = text.start[i];
-            bool fits = ascii_is_letter(c) || ascii_is_digit(c) || c == '.' || c == '-' || c == ':';
-            values[column].text[i] = fits ? c : '_';
-        }
-    }
+    for (int column = 0; column < count; column++)
+        values[column] = sql_column_word(query, column);
 }
 
 bool store_list_scores(struct store *store, const char *game, int limit,

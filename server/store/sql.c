@@ -95,3 +95,15 @@ void sql_close(struct store *store)
         sqlite3_finalize(store->statements[i]);
     sqlite3_close(store->database);
 }
+
+struct name sql_column_word(sqlite3_stmt *statement, int column)
+{
+    struct text text = sql_column(statement, column);
+    struct name word = {{0}};
+    for (size_t i = 0; i < text.length && i < NAME_LIMIT; i++) {
+        char c = text.start[i];
+        bool fits = ascii_is_letter(c) || ascii_is_digit(c) || c == '.' || c == '-' || c == ':';
+        word.text[i] = fits ? c : '_';
+    }
+    return word;
+}

@@ -10,6 +10,8 @@
 
 enum { APPLICATION_ID = 0x47524446 }; /* "GRDF" */
 
+#define SQL_NOW "strftime('%Y-%m-%dT%H:%M:%SZ', 'now')"
+
 enum statement {
     SQL_BEGIN,
     SQL_COMMIT,
@@ -33,6 +35,16 @@ enum statement {
     SQL_TRIM_RESULTS,
     SQL_LIST_RESULTS,
     SQL_LIST_ROOM_RESULTS,
+    SQL_ADD_MATCH,
+    SQL_TRIM_MATCHES,
+    SQL_LIST_MATCHES,
+    SQL_ADD_REPLAY,
+    SQL_TRIM_REPLAYS,
+    SQL_FIND_REPLAY,
+    SQL_ADD_MEETING,
+    SQL_SET_LEAGUE,
+    SQL_BAR,
+    SQL_UNBAR,
     SQL_COUNT,
 };
 
@@ -108,6 +120,9 @@ bool sql_run_with(struct store *store, sqlite3_stmt *statement, int64_t number);
 
 /* Text or a blob; empty for NULL. */
 struct text sql_column(sqlite3_stmt *statement, int column);
+
+/* A value that is fit for a reply, whatever an operator has put in the column. */
+struct name sql_column_word(sqlite3_stmt *statement, int column);
 
 /* Closes the database, which undoes an open transaction. */
 void sql_close(struct store *store);

@@ -2,52 +2,14 @@
 
 #include "protocol/rules/replay.h"
 #include "protocol/wire/placing.h"
-#include "server/views/grid.h"
+#include "server/views/board_picture.h"
 
 #include <stdio.h>
 
-#define COLUMN_NUMBERS "   1  2  3  4  5  6  7  8  9 10"
-#define SIDE_BY_SIDE "  %-38s%s"
-
-/* One board's share of a line. */
+/* One side's share of a line. */
 struct half_line {
     char text[40];
 };
-
-/* With the codes of its colours. */
-struct board_row {
-    char text[256];
-};
-
-static struct board_row board_row(const struct reply *reply, const struct grid *grid,
-                                  struct shot last, int row)
-{
-    struct board_row line = {{(char)('A' + row), ' '}};
-    char *end = line.text + 2;
-    for (int square = row * BOARD_SIDE; square < (row + 1) * BOARD_SIDE; square++) {
-        bool latest = last.result != SHOT_NONE && last.square == square;
-        end = put(end, reply_style(reply, grid_style(grid->marks[square])));
-        *end++ = latest ? '[' : ' ';
-        *end++ = grid->marks[square];
-        *end++ = latest ? ']' : ' ';
-    }
-    put(end, reply_style(reply, STYLE_PLAIN));
-    return line;
-}
-
-static struct half_line afloat_line(const struct board *board)
-{
-    struct half_line line = {"Afloat: none"};
-    char *end = line.text + strlen("Afloat:");
-    for (int ship = 0; ship < SHIP_COUNT; ship++) {
-        const char entry[] = {' ', SHIP_LETTERS[ship], '(', (char)('0' + ship_length(ship)), ')'};
-        if (board_afloat(board) & ship_bit(ship)) {
-            memcpy(end, entry, sizeof entry);
-            end += sizeof entry;
-        }
-    }
-    return line;
-}
 
 static const struct board *own_board(const struct view *view)
 {
@@ -75,20 +37,10 @@ static const char *enemy_title(const struct view *view)
 
 static void draw_boards(const struct view *view, enum ships_are enemy)
 {
-    struct reply *reply = view->reply;
-    struct grid own = grid_of(own_board(view), SHIPS_SHOWN);
-    struct grid target = grid_of(target_board(view), enemy);
-    reply_say(reply, SIDE_BY_SIDE, "   Your fleet", "   Enemy waters");
-    reply_say(reply, SIDE_BY_SIDE, COLUMN_NUMBERS, COLUMN_NUMBERS);
-    for (int row = 0; row < BOARD_SIDE; row++) {
-        struct board_row right = board_row(reply, &target, target_board(view)->last, row);
-        reply_say(reply, "  %s      %.*s", board_row(reply, &own, own_board(view)->last, row).text,
-                  (int)text_trim(text_of(right.text)).length, right.text);
-    }
-    reply_say(reply, SIDE_BY_SIDE,
-              rules_of(view)->practice ? "(none, in practice)" : afloat_line(own_board(view)).text,
-              afloat_line(target_board(view)).text);
-    reply_say(reply, "  . water   o miss   x hit   ABFSM ship   abfsm ship hit   [ ] last shot");
+    const char *footer = rules_of(view)->practice ? "(none, in practice)" : NULL;
+    draw_two_boards(view->reply,
+                    (struct drawn_board[]){{"Your fleet", own_board(view), SHIPS_SHOWN, footer},
+                                           {"Enemy waters", target_board(view), enemy, NULL}});
 }
 
 static void tell_our_shot(struct reply *reply, struct shot shot)
@@ -191,7 +143,8 @@ static void tell_the_end(const struct view *view)
     else
         reply_say_in(reply, STYLE_BAD, "%s won.", enemy.text);
     if (!reply->play)
-        reply_say(reply, "Type REVEAL to see the enemy's ships, AGAIN for a rematch, or QUIT.");
+        reply_say(reply, "Type REVEAL to see the enemy's ships, AGAIN for %s, or QUIT.",
+                  game_is_in_league(game_of(view->seat)) ? "your next match" : "a rematch");
 }
 
 static void prompt(const struct view *view)

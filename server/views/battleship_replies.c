@@ -75,10 +75,21 @@ static void write_unplaced(const struct view *view)
     write_ships(view->reply, "unplaced", battleship_unplaced(rules_of(view), view->seat->side));
 }
 
+static void write_league(const struct view *view)
+{
+    const struct game *game = game_of(view->seat);
+    if (!game_is_in_league(game))
+        return;
+    reply_text(view->reply, "league", game->match->room.text);
+    reply_number(view->reply, "match", game->match->number);
+    reply_text(view->reply, "against", other_seat(view->seat)->name.text);
+}
+
 static void write_new(const struct view *view)
 {
     reply_text(view->reply, "opponent", game_of(view->seat)->opponent->name.text);
     write_unplaced(view);
+    write_league(view);
 }
 
 static void write_match_status(const struct view *view)
@@ -93,6 +104,7 @@ static void write_match_status(const struct view *view)
         reply_number(reply, "time_left",
                      (uint64_t)table_time_left(view->table, game_of(view->seat)));
     reply_text(reply, "reason", ending_words[battleship_ending(rules_of(view))].text);
+    write_league(view);
 }
 
 static void write_status(const struct view *view)
@@ -179,7 +191,7 @@ static void write_round(const struct view *view)
     reply_commit(view->reply, at);
 }
 
-static void write_past_round(struct reply *reply, const struct battleship *game, int side)
+void battleship_write_past_round(struct reply *reply, const struct battleship *game, int side)
 {
     const struct shot *ours = &game->boards[!side].last;
     reply_begin(reply);
@@ -198,18 +210,20 @@ static void history(const struct view *view)
 {
     struct replay replay;
     for (replay_start(&replay, record_of(view->seat)); replay_next_round(&replay);)
-        write_past_round(view->reply, &replay.game, view->seat->side);
+        battleship_write_past_round(view->reply, &replay.game, view->seat->side);
     if (view->reply->human)
         battleship_draw_history(view);
 }
 
-static void write_fleet_rows(struct reply *reply, const struct fleet *fleet)
+void battleship_write_fleet(struct reply *reply, const struct fleet *fleet, const char *player)
 {
     for (int ship = 0; ship < SHIP_COUNT; ship++) {
         if (fleet_unplaced(fleet) & ship_bit(ship))
             continue; /* the other player left before placing it */
         reply_row(reply);
         write_positions(reply, fleet, ship_bit(ship));
+        if (player)
+            reply_text(reply, "player", player);
         reply_end(reply);
     }
 }
@@ -218,7 +232,7 @@ static void reveal(const struct view *view)
 {
     if (view->reply->human)
         battleship_draw_revealed(view);
-    write_fleet_rows(view->reply, &rules_of(view)->boards[!view->seat->side].fleet);
+    battleship_write_fleet(view->reply, &rules_of(view)->boards[!view->seat->side].fleet, NULL);
 }
 
 void battleship_reply_export(const struct view *view)
@@ -226,7 +240,7 @@ void battleship_reply_export(const struct view *view)
     struct reply *reply = view->reply;
     const struct record *record = record_of(view->seat);
     int side = view->seat->side;
-    write_fleet_rows(reply, &record->battleship.boards[side].fleet);
+    battleship_write_fleet(reply, &record->battleship.boards[side].fleet, NULL);
     reply_say(reply, "In a shell, this makes a config file: gridfire export %s",
               view->seat->id.text);
     reply_ok(reply, "export");

@@ -43,6 +43,15 @@ void reply_new(const struct view *view)
     reply_end(view->reply);
 }
 
+void reply_rejoined(const struct view *view)
+{
+    reply_say(view->reply, "Your match against %s is still on.", other_seat(view->seat)->name.text);
+    begin_overview(view, "new");
+    kind_of(view)->write_new(view);
+    reply_text(view->reply, "resumed", "yes");
+    reply_end(view->reply);
+}
+
 void reply_status(const struct view *view, const char *word)
 {
     if (view->reply->play)

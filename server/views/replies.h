@@ -8,6 +8,9 @@ const struct kind_view *kind_view(enum game_kind kind);
 
 void reply_new(const struct view *view);
 
+/* To a NEW that goes on with a league's running match. */
+void reply_rejoined(const struct view *view);
+
 /* `word` is "status" or "resumed". */
 void reply_status(const struct view *view, const char *word);
 

@@ -92,7 +92,7 @@ static void run_all(struct referee *referee, struct client clients[2], struct te
             client = &clients[client == clients];
         if (text_take(&frame.text, '+')) {
             referee->now += 50 * SECOND;
-            referee_tick(referee);
+            commands_tick(referee);
         }
         run(client, with_id(frame.text, &id));
         if (client->session.player.seat)

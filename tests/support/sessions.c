@@ -34,14 +34,31 @@ static bool never_leaves(struct session *session)
     return false;
 }
 
+static void each_session(void *context, void (*visit)(void *argument, struct session *session),
+                         void *argument)
+{
+    (void)context;
+    for (size_t i = 0; i < session_count; i++) {
+        if (!sessions[i].ended)
+            visit(argument, &sessions[i]);
+    }
+}
+
+static void add_address(struct session *session, struct buffer *out)
+{
+    (void)session;
+    buffer_add(out, "-");
+}
+
 void open_referee(struct referee_settings settings)
 {
     close_referee();
     settings.game_ttl = settings.game_ttl ? settings.game_ttl : 3600 * SECOND;
     settings.move_time = settings.move_time ? settings.move_time : 120 * SECOND;
     settings.max_games = settings.max_games ? settings.max_games : 1000000;
-    REQUIRE(referee_open(&referee, &settings, SECOND));
-    commands_attach(&referee, (struct transport){count_wake, never_leaves, NULL});
+    REQUIRE(referee_open(&referee, &settings, SECOND) && commands_read_players(&referee));
+    commands_attach(&referee,
+                    (struct transport){count_wake, never_leaves, each_session, add_address, NULL});
     wakes = 0;
     is_open = true;
 }
@@ -88,7 +105,7 @@ void pass_time(micros time)
 {
     referee.now += time;
     while (referee_deadline(&referee) <= referee.now)
-        referee_tick(&referee);
+        commands_tick(&referee);
 }
 
 void seed_entropy(struct rng *rng)

@@ -1,0 +1,137 @@
+#include "server/commands/admin.h"
+
+#include "server/commands/admin_lists.h"
+#include "server/commands/join_league.h"
+#include "server/commands/login.h"
+#include "server/os/log.h"
+#include "server/store/league_rows.h"
+
+static bool check_admin(const struct session *session, struct refusal *why)
+{
+    const struct account *account = accounts_find(&session->referee->accounts, login_of(session));
+    return (account && account->is_admin) ||
+           REFUSE(why, ERR_DENIED, "that is for the organiser; first LOGIN as an admin");
+}
+
+static bool check_stored(struct session *session, bool written, struct refusal *why)
+{
+    return (written && saver_confirm(&session->referee->saver, session->referee->now)) ||
+           REFUSE(why, ERR_STORAGE, "the server cannot save that just now; try again soon");
+}
+
+static void confirm(struct session *session, const char *word, const char *key, const char *value)
+{
+    log_line("admin %s: %s %s", login_of(session)->text, word, value);
+    if (session->reply.play)
+        reply_say(&session->reply, "Done: %s %s.", word, value);
+    reply_ok(&session->reply, word);
+    reply_text(&session->reply, key, value);
+}
+
+struct kick {
+    const struct session *admin;
+    const struct command_options *whom; /* a name, or a client's number */
+    const char *sentence;
+    uint64_t count;
+};
+
+static void kick_if_meant(void *context, struct session *session)
+{
+    struct kick *kick = context;
+    const struct name *name = &kick->whom->player;
+    bool is_meant =
+        kick->whom->given & OPTION_CLIENT
+            ? session->number == kick->whom->client
+            : names_match(login_of(session), name) || names_match(login_name_in_use(session), name);
+    if (!is_meant || session == kick->admin)
+        return;
+    login_kick(session, kick->sentence);
+    kick->count++;
+}
+
+static void kick_and_confirm(struct session *session, const struct command_options *whom,
+                             const char *word, const char *sentence)
+{
+    const struct transport *transport = &session->referee->transport;
+    struct kick kick = {session, whom, sentence, 0};
+    transport->each_session(transport->context, kick_if_meant, &kick);
+    confirm(session, word, "name", whom->player.text);
+    reply_number(&session->reply, "count", kick.count);
+    reply_end(&session->reply);
+}
+
+static bool set_barred(struct session *session, const struct command_options *whom, bool barred,
+                       struct refusal *why)
+{
+    struct accounts *accounts = &session->referee->accounts;
+    const struct name *name = &whom->player;
+    bool was_barred = accounts_is_barred(accounts, name);
+    if (!was_barred && !accounts_find(accounts, name))
+        return REFUSE(why, ERR_UNKNOWN_ID, "no player of that name is in the players file");
+    if (names_match(name, login_of(session)))
+        return REFUSE(why, ERR_DENIED, "that is your own name");
+    if (!session_check_storage(session, why))
+        return false;
+    if (!accounts_set_barred(accounts, name, true))
+        return REFUSE(why, ERR_BUSY, SHORT_OF_MEMORY);
+    bool stored = check_stored(
+        session, league_rows_set_barred(session->referee->saver.store, name, barred), why);
+    accounts_set_barred(accounts, name, stored ? barred : was_barred);
+    if (stored && barred) {
+        kick_and_confirm(session, whom, "barred", "the organiser has barred you from this server");
+    } else if (stored) {
+        confirm(session, "unbarred", "name", name->text);
+        reply_end(&session->reply);
+    }
+    return stored;
+}
+
+/* Only a pause makes a league, so that its players can gather; otherwise it is a slip. */
+static bool set_state(struct session *session, const struct name *name, enum league_state state,
+                      struct refusal *why)
+{
+    static const char *const words[LEAGUE_STATE_COUNT] = {"resumed", "paused", "closed"};
+    struct referee *referee = session->referee;
+    struct league *league = state == LEAGUE_PAUSED ? leagues_find_or_add(&referee->leagues, name)
+                                                   : leagues_find(&referee->leagues, name);
+    if (!league && state == LEAGUE_PAUSED)
+        return REFUSE(why, ERR_BUSY, "the server has no room for another league");
+    if (!league)
+        return REFUSE(why, ERR_UNKNOWN_ID, "there is no league %s; LEAGUES lists them", name->text);
+    if (!session_check_storage(session, why) ||
+        !check_stored(session, league_rows_set_state(referee->saver.store, name, state), why))
+        return false;
+    leagues_set_state(&referee->leagues, league, state);
+    if (state == LEAGUE_CLOSED)
+        league_send_home(league);
+    confirm(session, words[state], "league", name->text);
+    reply_end(&session->reply);
+    return true;
+}
+
+bool on_admin(struct session *session, const struct command *command, struct refusal *why)
+{
+    const struct command_options *options = &command->options;
+    if (!check_admin(session, why))
+        return false;
+    session->was_slow = true;
+    switch (command->action) {
+    case ADMIN_CONNECTIONS:
+        return admin_list_connections(session, options, why);
+    case ADMIN_GAMES:
+        return admin_list_games(session, options, why);
+    case ADMIN_KICK:
+        kick_and_confirm(session, options, "kicked", "the organiser has closed this connection");
+        return true;
+    case ADMIN_BAR:
+    case ADMIN_UNBAR:
+        return set_barred(session, options, command->action == ADMIN_BAR, why);
+    case ADMIN_PAUSE:
+        return set_state(session, &options->room, LEAGUE_PAUSED, why);
+    case ADMIN_RESUME:
+        return set_state(session, &options->room, LEAGUE_OPEN, why);
+    case ADMIN_CLOSE:
+        break;
+    }
+    return set_state(session, &options->room, LEAGUE_CLOSED, why);
+}

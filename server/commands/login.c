@@ -1,0 +1,149 @@
+#include "server/commands/login.h"
+
+#include "server/accounts/players_file.h"
+#include "server/commands/answers.h"
+#include "server/commands/deferred.h"
+#include "server/os/log.h"
+#include "server/views/replies.h"
+
+#include <stdlib.h>
+
+const struct name *login_of(const struct session *session)
+{
+    static const struct name nobody;
+    return session->extras ? &session->extras->login : &nobody;
+}
+
+bool login_allows(const struct session *session, const struct name *name, struct refusal *why)
+{
+    const struct referee *referee = session->referee;
+    const struct name *login = login_of(session);
+    if (referee->settings.require_login && login->text[0] == '\0')
+        return REFUSE(why, ERR_DENIED, "this server is for its own players; first LOGIN NAME KEY");
+    if (accounts_find(&referee->accounts, name) && !names_match(name, login))
+        return REFUSE(why, ERR_DENIED, "the name %s has an owner; first LOGIN %s KEY", name->text,
+                      name->text);
+    return true;
+}
+
+const struct name *login_name_in_use(const struct session *session)
+{
+    if (session->player.waiter)
+        return &session->player.waiter->request.name;
+    return session_has_running_game(session) ? &session->player.seat->name : login_of(session);
+}
+
+static bool deny(const struct session *session, struct refusal *why)
+{
+    return REFUSE(why, ERR_DENIED, "%s",
+                  session->referee->settings.players_path
+                      ? "that is not a player's name and key; ask the organiser for yours"
+                      : "this server has no players file, so nobody logs in; just add name=WHO");
+}
+
+static void answer_failure(struct session *session)
+{
+    struct refusal why;
+    deny(session, &why);
+    answers_finish(session, &why);
+}
+
+static bool fail(struct session *session, const struct name *name, struct refusal *why)
+{
+    struct referee *referee = session->referee;
+    micros delay = login_failures_add(&referee->login_failures, name,
+                                      &session->extras->failed_logins, referee->now);
+    log_throttled("a LOGIN failed (client %u)", session->number);
+    if (delay == 0)
+        return deny(session, why);
+    defer_until(session, referee->now + delay, answer_failure);
+    return true;
+}
+
+/* A match that another connection holds stays there: its owner may only want a look. */
+static void take_up_match(struct session *session)
+{
+    struct referee *referee = session->referee;
+    struct seat *seat = leagues_find_abandoned(&referee->leagues, login_of(session));
+    if (!seat || session_has_running_game(session))
+        return;
+    table_hold(&referee->table, &session->player, seat);
+    reply_say(&session->reply, "Your match against %s is still on. STATUS shows it.",
+              other_seat(seat)->name.text);
+}
+
+bool on_login(struct session *session, const struct command *command, struct refusal *why)
+{
+    struct referee *referee = session->referee;
+    struct name name = {{0}};
+    if (!session_extras(session, why))
+        return false;
+    if (!text_to_name(command->word, &name))
+        name = (struct name){{0}};
+    if (!accounts_check(&referee->accounts, &name, command->key))
+        return fail(session, &name, why);
+    if (accounts_is_barred(&referee->accounts, &name))
+        return REFUSE(why, ERR_DENIED, "the organiser has barred you from this server");
+    if (login_of(session)->text[0] != '\0' && !names_match(login_of(session), &name))
+        table_let_go(&referee->table, &session->player);
+    session->extras->login = session->extras->name = name;
+    reply_say(&session->reply, "Hello, %s. Your games are now played in your name.", name.text);
+    take_up_match(session);
+    reply_ok(&session->reply, "login");
+    reply_text(&session->reply, "name", name.text);
+    reply_end(&session->reply);
+    return true;
+}
+
+void login_kick(struct session *session, const char *sentence)
+{
+    struct refusal why;
+    refusal_set(&why, ERR_KICKED, "%s", sentence);
+    session_dismiss(session, &why);
+    answers_finish(session, NULL);
+}
+
+static void review(void *before, struct session *session)
+{
+    const struct accounts *now = &session->referee->accounts;
+    const struct name *login = login_of(session);
+    const struct name *in_use = login_name_in_use(session);
+    if (login->text[0] != '\0' &&
+        !account_has_same_key(accounts_find(before, login), accounts_find(now, login)))
+        login_kick(session, "your key is no longer valid; ask the organiser");
+    else if (accounts_find(now, in_use) && !names_match(in_use, login))
+        login_kick(session, "your name now has an owner; connect again, and LOGIN if it is you");
+}
+
+static void tell_problem(const char *path, const struct players_file *file, bool is_serving)
+{
+    const char *outcome = is_serving ? "; the players stay as they were" : "";
+    if (file->line > 0)
+        log_line("%s:%d: %s%s", path, file->line, file->problem, outcome);
+    else
+        log_line("%s: %s%s", path, file->problem, outcome);
+}
+
+bool login_read_players(struct referee *referee)
+{
+    const char *path = referee->settings.players_path;
+    bool is_serving = referee->transport.each_session != NULL;
+    struct accounts before = referee->accounts;
+    struct players_file file = players_file_read(path);
+    if (!file.problem && file.count == 0 && before.count > 0) /* it may be in mid-writing */
+        file = (struct players_file){.problem = "it lists no player"};
+    if (file.problem) {
+        tell_problem(path, &file, is_serving);
+        free(file.sorted);
+        return false;
+    }
+    if (file.is_exposed)
+        log_line("warning: others can read the keys in %s; run chmod 600 on it", path);
+    log_line("read %zu players from %s", file.count, path);
+    referee->accounts.sorted = file.sorted;
+    referee->accounts.count = file.count;
+    if (is_serving)
+        referee->transport.each_session(referee->transport.context, review, &before);
+    free(before.sorted);
+    return true;
+}

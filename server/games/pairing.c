@@ -1,0 +1,140 @@
+#include "server/games/pairing.h"
+
+#include "server/games/rooms.h"
+
+#include <stdlib.h>
+
+/* How long a player that has finished is expected back. */
+#define TIME_TO_ASK_AGAIN (SECOND / 2)
+#define LEAST_PATIENCE (SECOND / 2)
+#define MOST_PATIENCE (120 * SECOND)
+
+struct candidate {
+    const struct waiter *waiter; /* NULL once it is paired */
+    uint32_t most_meetings;      /* that it may have had with its next opponent */
+    bool has_waited_enough;
+};
+
+struct field {
+    const struct league *league;
+    struct candidate candidates[ENTRANT_LIMIT];
+    int candidate_count;
+    int in_reach[ENTRANT_LIMIT]; /* the candidates' entrants, and then the others' */
+    int reach_count;
+};
+
+static int shortest_first(const void *one, const void *other)
+{
+    return (*(const micros *)one > *(const micros *)other) -
+           (*(const micros *)one < *(const micros *)other);
+}
+
+/* Twice the usual match, which a few slow ones do not change. */
+static micros patience_of(const struct league *league)
+{
+    micros durations[DURATIONS_KEPT];
+    size_t count =
+        league->durations_seen < DURATIONS_KEPT ? league->durations_seen : DURATIONS_KEPT;
+    memcpy(durations, league->durations, sizeof durations);
+    qsort(durations, count, sizeof *durations, shortest_first);
+    micros twice = count > 0 ? 2 * durations[(count - 1) / 2] : 0;
+    return twice < LEAST_PATIENCE ? LEAST_PATIENCE : earlier(twice, MOST_PATIENCE);
+}
+
+static bool is_coming(const struct entrant *entrant, micros now, micros patience)
+{
+    if (entrant->seat)
+        return now - game_of(entrant->seat)->match->started_at < patience;
+    return entrant->finished_at != 0 && now - entrant->finished_at < TIME_TO_ASK_AGAIN;
+}
+
+static void survey(struct field *field, micros now)
+{
+    const struct league *league = field->league;
+    micros patience = patience_of(league);
+    bool waits[ENTRANT_LIMIT] = {false};
+    for (struct list *node = league->waiters.next; node != &league->waiters; node = node->next) {
+        const struct waiter *waiter = waiter_at(node);
+        field->candidates[field->candidate_count++] =
+            (struct candidate){waiter, .has_waited_enough = now - waiter->since >= patience};
+        field->in_reach[field->reach_count++] = waiter->entrant;
+        if (waiter->entrant != NO_ENTRANT)
+            waits[waiter->entrant] = true;
+    }
+    for (int i = 0; i < league->entrant_count && field->reach_count < ENTRANT_LIMIT; i++) {
+        if (!waits[i] && is_coming(league->entrants[i], now, patience))
+            field->in_reach[field->reach_count++] = i;
+    }
+}
+
+/* The lower median, by halving the range of values: that is narrow, and a sort would be slow. */
+static uint32_t median_of(const uint32_t *values, int count)
+{
+    uint32_t low = UINT32_MAX;
+    uint32_t high = 0;
+    for (int i = 0; i < count; i++) {
+        low = values[i] < low ? values[i] : low;
+        high = values[i] > high ? values[i] : high;
+    }
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        int within = 0;
+        for (int i = 0; i < count; i++)
+            within += values[i] <= middle;
+        if (2 * within >= count)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
+static uint32_t usual_meetings(const struct field *field, int candidate)
+{
+    uint32_t meetings[ENTRANT_LIMIT];
+    int count = 0;
+    for (int other = 0; other < field->reach_count; other++) {
+        if (other != candidate)
+            meetings[count++] =
+                league_meetings(field->league, field->in_reach[candidate], field->in_reach[other]);
+    }
+    return median_of(meetings, count);
+}
+
+/* Of those that it may meet now, the one that it has met least; NULL if there is none. */
+static struct candidate *find_opponent(struct field *field, struct candidate *own)
+{
+    struct candidate *best = NULL;
+    uint32_t fewest = UINT32_MAX;
+    for (struct candidate *other = own + 1; other < field->candidates + field->candidate_count;
+         other++) {
+        if (!other->waiter)
+            continue;
+        uint32_t met = league_meetings(field->league, own->waiter->entrant, other->waiter->entrant);
+        bool is_due = met <= own->most_meetings && met <= other->most_meetings;
+        if (met < fewest && (is_due || (own->has_waited_enough && other->has_waited_enough))) {
+            best = other;
+            fewest = met;
+        }
+    }
+    return best;
+}
+
+int pairing_choose(const struct league *league, micros now,
+                   struct pair_of_players pairs[ENTRANT_LIMIT / 2])
+{
+    struct field field = {.league = league};
+    survey(&field, now);
+    for (int i = 0; i < field.candidate_count; i++)
+        field.candidates[i].most_meetings = usual_meetings(&field, i);
+    int count = 0;
+    for (struct candidate *own = field.candidates; own < field.candidates + field.candidate_count;
+         own++) {
+        struct candidate *other = own->waiter ? find_opponent(&field, own) : NULL;
+        if (!other)
+            continue;
+        pairs[count++] = (struct pair_of_players){{own->waiter->player, other->waiter->player}};
+        other->waiter = NULL;
+    }
+    return count;
+}
