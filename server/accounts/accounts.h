@@ -2,9 +2,8 @@
 #ifndef SERVER_ACCOUNTS_ACCOUNTS_H
 #define SERVER_ACCOUNTS_ACCOUNTS_H
 
+#include "protocol/wire/key.h"
 #include "protocol/wire/refusal.h"
-
-enum { KEY_LIMIT = 128 };
 
 struct account {
     struct name name;

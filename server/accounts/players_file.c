@@ -23,15 +23,6 @@ static struct text take_field(struct text *rest)
     return *rest;
 }
 
-static bool can_be_sent(struct text key)
-{
-    for (size_t i = 0; i < key.length; i++) {
-        if (!ascii_is_printable(key.start[i]) || key.start[i] == '#')
-            return false;
-    }
-    return key.length <= KEY_LIMIT;
-}
-
 /* Returns the problem, or NULL. */
 static const char *read_account(struct text name, struct text rest, struct account *account)
 {
@@ -42,8 +33,8 @@ static const char *read_account(struct text name, struct text rest, struct accou
                "'.' nor '-'";
     if (key.length == 0 || text_is(key, "admin"))
         return "the key is missing" FORM;
-    if (!can_be_sent(key))
-        return "the key must be at most 128 characters of printable ASCII, without '#'";
+    if (!key_is_well_formed(key))
+        return "the key must be " KEY_FORM;
     if ((role.length > 0 && !text_is(role, "admin")) || take_field(&rest).length > 0)
         return "there is a word too many" FORM;
     memcpy(account->key, key.start, key.length);

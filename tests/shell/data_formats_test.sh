@@ -33,7 +33,7 @@ passes() {
 test_a_crashed_version_1_file_goes_on_as_under_its_release() {
     version_1_file crashed
     serve
-    logs 'converted .* to format version 2'
+    logs 'converted .* to format version 3'
     passes "$crashed-before.txt"
     passes "$crashed.txt"
     passes "$crashed-after.txt"
@@ -95,7 +95,7 @@ prepare() {
     expect_exit 0 start_only
     new=$(contents)
     assert_contains 'ok 1 ' "$old"
-    assert_contains 'ok 2 ' "$new"
+    assert_contains 'ok 3 ' "$new"
     left_old=0 left_new=0
 }
 
@@ -157,7 +157,7 @@ test_the_conversion_survives_a_full_disk() {
             attempt 1 start_within "$blocks"
             refusals=$refusals$said
         done
-        assert_contains 'it is unchanged, as converting it to format version 2 failed' "$refusals"
+        assert_contains 'it is unchanged, as converting it to format version 3 failed' "$refusals"
     done
 }
 
