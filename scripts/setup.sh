@@ -52,6 +52,8 @@ need_for() {
         need tmux command -v tmux
         need sqlite3 command -v sqlite3
         need jq command -v jq
+        need socat command -v socat
+        need openssl command -v openssl
         need python3 test -x /usr/bin/python3
         need git command -v git
         need groff-base command -v groff

@@ -21,7 +21,8 @@ static bool check_stored(struct session *session, bool written, struct refusal *
 
 static void confirm(struct session *session, const char *word, const char *key, const char *value)
 {
-    log_line("admin %s: %s %s", login_of(session)->text, word, value);
+    log_line("admin %s: %s %s", login_of(session)->text, word,
+             value[0] != '\0' ? value : "a client");
     if (session->reply.play)
         reply_say(&session->reply, "Done: %s %s.", word, value);
     reply_ok(&session->reply, word);

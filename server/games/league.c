@@ -90,7 +90,7 @@ void league_add_results(struct league *league, int first, int second, struct sco
     credit(league->entrants[first], second, results);
     credit(league->entrants[second], first,
            (struct score_line){results.losses, results.draws, results.wins});
-    league->finished += (uint64_t)results.wins + results.draws + results.losses;
+    league->finished += score_line_games(results);
 }
 
 struct score_line score_line_of(const struct game *game)

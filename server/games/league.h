@@ -17,6 +17,11 @@ struct score_line {
     uint32_t losses;
 };
 
+static inline uint64_t score_line_games(struct score_line line)
+{
+    return (uint64_t)line.wins + line.draws + line.losses;
+}
+
 /* A name that has been paired. */
 struct entrant {
     struct name name;

@@ -9,6 +9,9 @@
 #define LEAST_PATIENCE (SECOND / 2)
 #define MOST_PATIENCE (120 * SECOND)
 
+/* By how many meetings one pair may be ahead of another. */
+enum { LONGEST_LEAD = 2 };
+
 struct candidate {
     const struct waiter *waiter; /* NULL once it is paired */
     uint32_t most_meetings;      /* that it may have had with its next opponent */
@@ -89,16 +92,31 @@ static uint32_t median_of(const uint32_t *values, int count)
     return low;
 }
 
-static uint32_t usual_meetings(const struct field *field, int candidate)
+static uint64_t games_of(const struct field *field, int place)
+{
+    int entrant = field->in_reach[place];
+    return entrant == NO_ENTRANT ? 0 : score_line_games(field->league->entrants[entrant]->total);
+}
+
+/* The median alone would let a field fall into a rhythm in which some pairs never meet. The least
+ * alone would have everyone wait for a slow or a late player, so that goes by equals only. */
+static uint32_t most_meetings_of(const struct field *field, int candidate)
 {
     uint32_t meetings[ENTRANT_LIMIT];
+    uint32_t most = UINT32_MAX;
     int count = 0;
     for (int other = 0; other < field->reach_count; other++) {
-        if (other != candidate)
-            meetings[count++] =
-                league_meetings(field->league, field->in_reach[candidate], field->in_reach[other]);
+        if (other == candidate)
+            continue;
+        uint32_t met =
+            league_meetings(field->league, field->in_reach[candidate], field->in_reach[other]);
+        bool is_equal = 10 * games_of(field, other) >= 8 * games_of(field, candidate);
+        if (is_equal && met + LONGEST_LEAD < most)
+            most = met + LONGEST_LEAD;
+        meetings[count++] = met;
     }
-    return median_of(meetings, count);
+    uint32_t median = median_of(meetings, count);
+    return median < most ? median : most;
 }
 
 /* Of those that it may meet now, the one that it has met least; NULL if there is none. */
@@ -126,7 +144,7 @@ int pairing_choose(const struct league *league, micros now,
     struct field field = {.league = league};
     survey(&field, now);
     for (int i = 0; i < field.candidate_count; i++)
-        field.candidates[i].most_meetings = usual_meetings(&field, i);
+        field.candidates[i].most_meetings = most_meetings_of(&field, i);
     int count = 0;
     for (struct candidate *own = field.candidates; own < field.candidates + field.candidate_count;
          own++) {

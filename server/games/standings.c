@@ -46,7 +46,7 @@ static struct standings *work_out(const struct league *league, micros now)
                                     count > SMALL_LEAGUE ? now + (micros)count * count : 0, 0};
     for (int i = 0; i < count; i++) {
         const struct entrant *entrant = league->entrants[i];
-        if (entrant->total.wins + entrant->total.draws + entrant->total.losses > 0)
+        if (score_line_games(entrant->total) > 0)
             standings->rows[standings->count++] =
                 (struct standing){entrant->name, entrant->total, ratings[i]};
     }

@@ -45,11 +45,6 @@ void reply_leagues(struct reply *reply, const struct leagues *leagues)
     reply_end(reply);
 }
 
-static uint64_t games_in(struct score_line total)
-{
-    return (uint64_t)total.wins + total.draws + total.losses;
-}
-
 static void write_standing(struct reply *reply, int rank, const struct standing *row)
 {
     reply_row(reply);
@@ -57,7 +52,7 @@ static void write_standing(struct reply *reply, int rank, const struct standing 
     reply_text(reply, "name", row->name.text);
     buffer_printf(&reply->out, " rating=%ld error=%ld", lround(row->rating.elo),
                   lround(row->rating.margin));
-    reply_number(reply, "games", games_in(row->total));
+    reply_number(reply, "games", score_line_games(row->total));
     reply_number(reply, "wins", row->total.wins);
     reply_number(reply, "draws", row->total.draws);
     reply_number(reply, "losses", row->total.losses);

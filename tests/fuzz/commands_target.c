@@ -3,6 +3,7 @@
  * the latest game, which a fuzzer could never guess; alone, it resumes that. */
 #include "protocol/wire/answer.h"
 #include "protocol/wire/framer.h"
+#include "server/accounts/players_file.h"
 #include "server/commands/commands.h"
 #include "tests/fuzz/targets.h"
 
@@ -55,6 +56,8 @@ static void restart(struct client *client, struct referee *referee)
 static void run(struct client *client, struct text line)
 {
     check_replies(client);
+    if (client->session.ended)
+        restart(client, client->session.referee);
     /* If a line cannot be run now, the client leaves. */
     if (session_is_waiting(&client->session) && !client->session.reply.play) {
         session_end(&client->session);
@@ -111,14 +114,43 @@ static bool has_left(struct session *session)
     return session->number % 5 == 0;
 }
 
+static void each_session(void *clients, void (*visit)(void *argument, struct session *session),
+                         void *argument)
+{
+    for (struct client *client = clients; client < (struct client *)clients + 2; client++) {
+        bool was_waiting = session_is_waiting(&client->session);
+        if (client->session.ended)
+            continue;
+        visit(argument, &client->session);
+        client->unanswered += client->session.ended && !was_waiting; /* a farewell comes unasked */
+    }
+}
+
+static void add_address(struct session *session, struct buffer *out)
+{
+    (void)session;
+    buffer_add(out, "::1");
+}
+
+/* For an input that starts with '!'. */
+static void give_players_file(struct referee *referee)
+{
+    struct players_file file = players_file_parse(text_of("a a admin\nb b\nc c\n"));
+    referee->settings.players_path = "players";
+    referee->accounts = (struct accounts){.sorted = file.sorted, .count = file.count};
+}
+
 void fuzz_commands(struct text input)
 {
     static struct referee referee;
     struct referee_settings settings = {
         .game_ttl = 100 * SECOND, .move_time = 20 * SECOND, .max_games = 3, .archive_limit = 2};
     HOLDS(referee_open(&referee, &settings, 0));
-    commands_attach(&referee, (struct transport){on_wake, has_left, NULL});
+    if (text_take(&input, '!'))
+        give_players_file(&referee);
     struct client clients[2];
+    commands_attach(&referee,
+                    (struct transport){on_wake, has_left, each_session, add_address, clients});
     for (size_t i = 0; i < COUNT_OF(clients); i++)
         restart(&clients[i], &referee);
     run_all(&referee, clients, input);
