@@ -89,11 +89,19 @@ static void restore(struct tournament *tournament, struct fixture *game)
     *game = replaced;
 }
 
+/* Copies of a bot share a name, so with fewer of them two lines may claim one game. */
+static bool is_taken(const struct tournament *tournament, const struct fixture *game)
+{
+    struct pairing pairing = {game->sides[0].bot, game->sides[1].bot};
+    const struct fixture *scheduled = tournament_find(tournament, pairing, game->number);
+    return !tournament->duel && scheduled && scheduled->logged;
+}
+
 static void sort_game(struct reading *reading, enum line_fit fit, struct fixture *game,
                       struct text line)
 {
     struct resumption *out = reading->out;
-    if (!stays(reading, fit, game)) {
+    if (!stays(reading, fit, game) || is_taken(reading->tournament, game)) {
         add_line(&out->set_aside, line);
         out->set_aside_count++;
         return;

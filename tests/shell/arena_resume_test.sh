@@ -116,4 +116,10 @@ test_a_bot_that_did_not_start_is_not_logged_and_plays_once_mended() {
     assert_equal '[4,4]' "$(field '[.bots[].finished]')"
 }
 
+test_the_games_of_a_removed_copy_do_not_double_the_others() {
+    run @hunter @hunter
+    run @hunter
+    assert_equal '[1,2,3,4] 4' "$(jq -sc 'map(.number)' "$scratch/games") $(wc -l <"$scratch/games.old")"
+}
+
 run_tests
