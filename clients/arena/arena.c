@@ -90,6 +90,8 @@ static void go_on_from_log(struct arena *arena)
     seeds_deal(&seeds, tournament);
     if (!usable)
         errx(EXIT_USAGE, "cannot use %s as the log: %s", path, log->problem);
+    if (tournament->seeds_known)
+        warnx("the log's seeds come from a --seed, and are no secret; to grade, start a new log");
     launches_clear_old_errors(&arena->launches, tournament);
 }
 

@@ -188,7 +188,9 @@ static enum line_fit read_solo(const json_t *line, const struct tournament *tour
         return LINE_DAMAGED;
     int index = fixture->sides[0].bot;
     int bot = find_solo_bot(tournament, json_object_get(line, "bot"), index);
-    if (bot == NO_BOT || !has_string(line, "game", tournament_game(tournament)))
+    /* Release 1.0.0 logged no program. Each of its seeds gives the next, so none is taken over. */
+    if (bot == NO_BOT || !has_string(line, "game", tournament_game(tournament)) ||
+        !json_object_get(line, "program"))
         return LINE_STRANGER;
     fixture->sides[0].bot = fixture->sides[1].bot = bot;
     if (!has_program(line, tournament, bot) ||

@@ -15,7 +15,7 @@ json_t *log_line_of(const struct tournament *tournament, const struct fixture *f
 enum line_fit {
     LINE_FOREIGN,  /* it is of another kind of run, or of a duel of other bots */
     LINE_DAMAGED,  /* it is not a whole game */
-    LINE_STRANGER, /* it is a solo game of another bot, or of the other game */
+    LINE_STRANGER, /* it is a solo game of another bot, game or release */
     LINE_OUTDATED, /* a bot's program, or a limit that mattered, has changed since */
     LINE_CURRENT,
     LINE_MOVED, /* likewise, but its bot has another `index` now */

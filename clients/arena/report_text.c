@@ -31,6 +31,8 @@ static void add_heading(struct buffer *out, const struct tournament *tournament)
                   tournament->robots ? "Robot World" : "Battleship", played);
     if (tournament->seeded)
         buffer_printf(out, "from seed %" PRIu64, tournament->seed);
+    else if (tournament->seeds_known)
+        buffer_add(out, "with the seeds of an earlier --seed");
     else
         buffer_add(out, "with secret seeds");
     if (tournament->robots)

@@ -20,6 +20,11 @@ uint64_t seed_draw(void)
     return seed & SEED_MASK;
 }
 
+static uint64_t seed_after(uint64_t seed)
+{
+    return siphash(seed, 0, 0) & SEED_MASK;
+}
+
 struct seeds seeds_plan(const struct tournament *tournament)
 {
     size_t size = (size_t)tournament->games + 1;
@@ -29,7 +34,7 @@ struct seeds seeds_plan(const struct tournament *tournament)
     uint64_t next = tournament->seed;
     for (size_t number = 1; number < size; number++) {
         seeds.by_number[number] = tournament->seeded ? next : seed_draw();
-        next = siphash(next, 0, 0) & SEED_MASK;
+        next = seed_after(next);
     }
     return seeds;
 }
@@ -46,8 +51,19 @@ bool seeds_adopt(struct seeds *seeds, const struct tournament *tournament,
     return true;
 }
 
+static bool has_chain(const struct seeds *seeds, int games)
+{
+    for (int number = 1; number < games; number++) {
+        if (seeds->by_number[number + 1] == seed_after(seeds->by_number[number]))
+            return true;
+    }
+    return false;
+}
+
 void seeds_deal(struct seeds *seeds, struct tournament *tournament)
 {
+    tournament->seeds_known =
+        !tournament->seeded && !tournament->duel && has_chain(seeds, tournament->games);
     for (int i = 0; i < tournament->fixture_count; i++) {
         struct fixture *fixture = &tournament->fixtures[i];
         if (!fixture->logged)

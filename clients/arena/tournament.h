@@ -72,6 +72,7 @@ struct tournament {
     bool gauntlet;
     bool robots;
     bool seeded;      /* by --seed */
+    bool seeds_known; /* not `seeded`, but it goes on from a solo log that was */
     bool interrupted; /* by a signal */
     int games;        /* for each bot, or each pair */
     int jobs;

@@ -56,4 +56,18 @@ test_a_run_is_refused_if_the_sandbox_cannot_be_had() {
     [ ! -e "$scratch/ran" ]
 }
 
+test_the_seeds_of_a_seeded_log_are_not_called_secret() {
+    expect_exit 0 gridfire arena --seed 1 --games 3 --log "$scratch/games" @hunter
+    expect_exit 0 gridfire arena --games 3 --log "$scratch/games" @hunter
+    assert_contains 'no secret' "$err"
+    assert_contains 'with the seeds of an earlier --seed' "$out"
+}
+
+test_a_released_solo_log_gives_no_seeds() {
+    expect_exit 0 gridfire arena --seed 1 --games 3 --log "$scratch/new" @hunter
+    jq -c 'del(.program, .limits)' "$scratch/new" >"$scratch/games"
+    expect_exit 0 gridfire arena --games 3 --log "$scratch/games" @hunter
+    assert_equal 6 "$(jq -s 'map(.seed) | unique | length' "$scratch/games" "$scratch/games.old")"
+}
+
 run_tests
