@@ -33,6 +33,13 @@ static void note_highlights(struct game_recorder *recorder, const struct tournam
     }
 }
 
+/* A bot that started in an earlier run may since have lost its interpreter, or a file. */
+static bool is_to_be_logged(const struct tournament *tournament, const struct fixture *fixture)
+{
+    return !fixture->logged && tournament->bots[fixture->sides[0].bot].started_now &&
+           tournament->bots[fixture->sides[1].bot].started_now;
+}
+
 static bool record_next(struct game_recorder *recorder, struct tournament *tournament)
 {
     struct fixture *fixture = &tournament->fixtures[recorder->recorded++];
@@ -41,7 +48,8 @@ static bool record_next(struct game_recorder *recorder, struct tournament *tourn
     bool stands = tournament_all_started(tournament, fixture);
     if (stands && recorder->keeps_highlights && fixture->number <= tournament_played(tournament))
         note_highlights(recorder, tournament, fixture);
-    bool written = !stands || fixture->logged || game_log_add(&recorder->log, tournament, fixture);
+    bool written =
+        !is_to_be_logged(tournament, fixture) || game_log_add(&recorder->log, tournament, fixture);
     buffer_free(&fixture->sides[0].moves);
     buffer_free(&fixture->sides[1].moves);
     return written;
@@ -49,14 +57,15 @@ static bool record_next(struct game_recorder *recorder, struct tournament *tourn
 
 static bool may_yet_start(const struct bot *bot)
 {
-    return !bot->started && !bot->dropped;
+    return !bot->started_now && !bot->dropped;
 }
 
 static bool must_wait(const struct tournament *tournament, const struct fixture *fixture)
 {
-    return fixture->number > tournament_played(tournament) ||
-           may_yet_start(&tournament->bots[fixture->sides[0].bot]) ||
-           may_yet_start(&tournament->bots[fixture->sides[1].bot]);
+    if (fixture->number > tournament_played(tournament))
+        return true;
+    return !fixture->logged && (may_yet_start(&tournament->bots[fixture->sides[0].bot]) ||
+                                may_yet_start(&tournament->bots[fixture->sides[1].bot]));
 }
 
 bool game_recorder_catch_up(struct game_recorder *recorder, struct tournament *tournament)

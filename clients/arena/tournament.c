@@ -95,6 +95,7 @@ static void count(struct tournament *tournament, struct fixture *fixture)
         const struct side_result *side = &fixture->sides[i];
         struct bot *bot = &tournament->bots[side->bot];
         bot->started |= side->asked;
+        bot->started_now |= side->asked && !fixture->logged;
         bot->failures_in_a_row = side->result == RESULT_FAILED ? bot->failures_in_a_row + 1 : 0;
         bot->dropped |= bot->failures_in_a_row == FAILURES_TO_DROP;
     }

@@ -17,7 +17,8 @@ struct bot {
     char *command;
     uint64_t program; /* its fingerprint */
     int failures_in_a_row;
-    bool started; /* it has got as far as NEW in a game that is counted */
+    bool started;     /* it has got as far as NEW in a game that is counted */
+    bool started_now; /* likewise, in a game that this run played */
     bool dropped;
 };
 

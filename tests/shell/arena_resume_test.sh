@@ -122,4 +122,18 @@ test_the_games_of_a_removed_copy_do_not_double_the_others() {
     assert_equal '[1,2,3,4] 4' "$(jq -sc 'map(.number)' "$scratch/games") $(wc -l <"$scratch/games.old")"
 }
 
+test_a_bot_that_no_longer_starts_is_not_dropped_for_good() {
+    make_bot a
+    bot="[ ! -d $scratch/broken ] && $scratch/a"
+    for mode in --jobs=1 --duel; do
+        rm -f "$scratch/games"
+        run "$mode" "$bot" @hunter
+        mkdir "$scratch/broken"
+        expect_exit 1 gridfire arena --games 9 --log "$scratch/games" "$mode" "$bot" @hunter
+        rmdir "$scratch/broken"
+        run --games 9 "$mode" "$bot" @hunter
+        assert_equal '[9,9]' "$(field '[.bots[].finished]')"
+    done
+}
+
 run_tests
