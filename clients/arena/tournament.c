@@ -117,6 +117,8 @@ static struct sprt test_after(struct tournament *tournament, const struct fixtur
                                      tournament_score(tournament, &games[0]));
         return sprt_of_shots(sprt->saved, sprt->delta);
     }
+    if (fixture_is_void(games))
+        return sprt->test;
     double points = fixture_points(games, 0);
     ++*(points > 0.5 ? &sprt->wins : points < 0.5 ? &sprt->losses : &sprt->draws);
     return sprt_of_duels(sprt->wins, sprt->draws, sprt->losses, sprt->delta);

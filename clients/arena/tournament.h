@@ -138,6 +138,12 @@ int tournament_score(const struct tournament *tournament, const struct fixture *
 /* A side's share of a settled duel: 1, 0.5 or 0. If both sides failed, it is a draw. */
 double fixture_points(const struct fixture *fixture, int side);
 
+/* Two bots that have both been dropped did not draw: they did not play. */
+static inline bool fixture_is_void(const struct fixture *fixture)
+{
+    return fixture->sides[0].forfeited && fixture->sides[1].forfeited;
+}
+
 const char *result_name(enum result result);
 
 void fixture_free(struct fixture *fixture);

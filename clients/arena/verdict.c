@@ -108,15 +108,13 @@ static void tally_points(struct tally_of_duels *tally, double points)
     ++*(points > 0.5 ? &tally->wins : points < 0.5 ? &tally->losses : &tally->draws);
 }
 
-/* Two bots that have both been dropped did not draw: they did not play. */
 static void tally_duels(struct verdict *verdict, struct comparison *pair)
 {
     const struct tournament *tournament = verdict->tournament;
     const struct fixture *first = tournament_find(tournament, pair->bots, 1);
     for (int i = 0; i < tournament_played(tournament); i++) {
         const struct fixture *game = first + (ptrdiff_t)i * tournament->pairing_count;
-        if (!tournament_all_started(tournament, game) ||
-            (game->sides[0].forfeited && game->sides[1].forfeited))
+        if (!tournament_all_started(tournament, game) || fixture_is_void(game))
             continue;
         tally_points(&pair->duels, fixture_points(game, 0));
         for (int side = 0; side < 2; side++)

@@ -106,4 +106,9 @@ test_the_arena_referees_as_a_server_does() {
     done
 }
 
+test_sprt_learns_nothing_from_duels_that_neither_bot_played() {
+    expect_exit 1 gridfire arena --json --duel --sprt 20 'echo NEW battleship' 'echo new battleship'
+    assert_equal undecided "$(field .sprt.verdict)"
+}
+
 run_tests
