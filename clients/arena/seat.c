@@ -48,6 +48,14 @@ static void start_bot(struct arena_seat *seat)
         seat_stop_run(seat, "cannot start a bot: %s", strerror(errno));
 }
 
+/* A bot may have waited for its turn for longer than the server's --idle-timeout. */
+static void renew_link(struct arena_seat *seat)
+{
+    server_link_close(&seat->bot->link);
+    if (!server_link_open(&seat->bot->link, seat->venue->server))
+        seat_stop_run(seat, "%s", server_link_problem(&seat->bot->link));
+}
+
 void seat_restart(struct arena_seat *seat)
 {
     instance_close(seat->bot, EXIT_GRACE);
@@ -65,6 +73,8 @@ void seat_begin(struct arena_seat *seat, struct fixture *fixture, int side)
     seat->bot = pool_take(&seat->venue->pool, seat->side->bot);
     if (!seat->bot)
         start_bot(seat);
+    else if (server_link_has_lapsed(&seat->bot->link))
+        renew_link(seat);
     seat_begin_turn(seat);
 }
 

@@ -37,6 +37,11 @@ bool server_link_open(struct server_link *link, const struct arena_server *serve
     return link->own || link_open_script(&link->link, &server->address);
 }
 
+bool server_link_has_lapsed(const struct server_link *link)
+{
+    return !link->own && poll(&(struct pollfd){link->link.socket, POLLRDHUP, 0}, 1, 0) > 0;
+}
+
 bool server_link_is_ready(const struct server_link *link)
 {
     return link->own && own_session_is_ready(link->own);

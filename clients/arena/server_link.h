@@ -29,6 +29,9 @@ enum server_link_status { SERVER_LINK_LINE, SERVER_LINK_WAITING, SERVER_LINK_BRO
 /* Close it either way. */
 bool server_link_open(struct server_link *link, const struct arena_server *server);
 
+/* Whether the server has closed a link that was owed nothing, as it does with an idle one. */
+bool server_link_has_lapsed(const struct server_link *link);
+
 /* Sends one command, which is not blank and gets exactly one reply. It never blocks. */
 void server_link_send(struct server_link *link, struct text command);
 

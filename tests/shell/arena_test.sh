@@ -179,4 +179,11 @@ test_wrong_arguments_are_refused() {
     assert_equal 'my notes' "$(cat "$scratch/notes")"
 }
 
+test_a_bot_may_wait_for_its_turn_longer_than_the_server_would() {
+    start_server --idle-timeout 1 --verbose
+    # It keeps its own connection busy until the server has closed that of @hunter.
+    echo "until [ \$(grep -c clos $scratch/log) -ge 2 ]; do ask STATUS; sleep 0.1; done" >"$scratch/wait"
+    expect_exit 0 gridfire arena --port "$GRIDFIRE_PORT" --games 2 @hunter "tests/bots/moody.sh 1 '. $scratch/wait'"
+}
+
 run_tests
