@@ -9,6 +9,7 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 
 #define EAGER_TIME (MILLISECOND / 10)
 
@@ -45,6 +46,17 @@ static void catch_signals(void)
     }
     signal(SIGPIPE, SIG_IGN);
     signal(SIGCHLD, SIG_DFL);
+}
+
+/* Each bot in a seat or in the pool holds three files, which can pass the usual limit of 1,024. */
+static void allow_enough_files(void)
+{
+    enum { ENOUGH_FILES = 4096 };
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= ENOUGH_FILES)
+        return;
+    limit.rlim_cur = limit.rlim_max < ENOUGH_FILES ? limit.rlim_max : ENOUGH_FILES;
+    setrlimit(RLIMIT_NOFILE, &limit);
 }
 
 static struct fixture *take_fixture(struct runner *runner)
@@ -171,6 +183,7 @@ int run_tournament(struct venue *venue, struct game_recorder *recorder)
         err(EXIT_NO_SERVER, "cannot run %d jobs", tournament->jobs);
     for (int i = 0; i < runner.seat_count; i++)
         runner.seats[i].venue = venue;
+    allow_enough_files();
     catch_signals();
     const char *problem = play(&runner);
     if (problem != recorder->log.problem && !game_recorder_finish(recorder, tournament))

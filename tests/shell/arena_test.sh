@@ -186,4 +186,8 @@ test_a_bot_may_wait_for_its_turn_longer_than_the_server_would() {
     expect_exit 0 gridfire arena --port "$GRIDFIRE_PORT" --games 2 @hunter "tests/bots/moody.sh 1 '. $scratch/wait'"
 }
 
+test_waiting_bots_do_not_use_up_the_open_files() {
+    expect_exit 0 prlimit --nofile=16: gridfire arena --games 1 @random @random @random @random @random @random @random @random
+}
+
 run_tests
