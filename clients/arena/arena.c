@@ -95,12 +95,21 @@ static void go_on_from_log(struct arena *arena)
     launches_clear_old_errors(&arena->launches, tournament);
 }
 
+/* A file that the shell has opened, as for `--csv /dev/stdout >>all`, must not be replaced. */
+static FILE *stream_for(const char *path)
+{
+    if (!path || is_same_file(path, "/dev/stdout"))
+        return stdout;
+    return is_same_file(path, "/dev/stderr") ? stderr : NULL;
+}
+
 /* To stdout if there is no `path`. Frees `out`. */
 static bool deliver(struct buffer *out, const char *path)
 {
+    FILE *stream = stream_for(path);
     bool written = !out->failed &&
-                   (path ? whole_file_replace(path, buffer_text(out))
-                         : fwrite(out->bytes, out->length, 1, stdout) == 1 && fflush(stdout) == 0);
+                   (stream ? fwrite(out->bytes, out->length, 1, stream) == 1 && fflush(stream) == 0
+                           : whole_file_replace(path, buffer_text(out)));
     if (!written)
         warn("cannot write %s", path ? path : "the report");
     buffer_free(out);

@@ -75,4 +75,10 @@ test_the_teachers_page_works_as_written() {
     assert_contains 'top mark' "$(cat report.html)"
 }
 
+test_a_sheet_on_stdout_replaces_nothing() {
+    echo earlier >"$scratch/all"
+    gridfire arena --games 1 --csv /dev/stdout @hunter >>"$scratch/all"
+    assert_equal 3 "$(grep -c -e '^earlier' -e '^Battleship' -e '^name,rank' "$scratch/all")"
+}
+
 run_tests
