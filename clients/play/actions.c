@@ -15,6 +15,7 @@ static PRINTF_LIKE(3, 4) void start_action(struct client *client, enum request a
     va_end(arguments);
     client->action = action;
     client->action_is_for_room = action == ASK_FIRE && client->game.view.in_room;
+    client->action_is_for_league = false;
     client_send_action(client);
 }
 
@@ -47,6 +48,16 @@ void action_join_room(struct client *client)
     start_action(client, ASK_NEW, "NEW battleship room=%s wait=%d%s", client->choices.room.text,
                  ROOM_WAIT_SECONDS, option_for("name", &client->choices.player).text);
     client->action_is_for_room = true;
+}
+
+void action_join_league(struct client *client)
+{
+    snprintf(client->action_line, sizeof client->action_line, "NEW battleship league=%s wait=%d%s",
+             client->choices.league.text, ROOM_WAIT_SECONDS,
+             option_for("name", &client->choices.player).text);
+    client->action = ASK_NEW;
+    client->action_is_for_room = client->action_is_for_league = true;
+    client_send_action(client);
 }
 
 void action_place_ship(struct client *client, int ship, struct cell bow, bool down)

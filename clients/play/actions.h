@@ -7,6 +7,7 @@
 /* A command given while reconnecting is sent afterwards. */
 void action_new_game(struct client *client, enum play_kind kind);
 void action_join_room(struct client *client);
+void action_join_league(struct client *client);
 void action_place_ship(struct client *client, int ship, struct cell bow, bool down);
 void action_place_random(struct client *client);
 void action_fire(struct client *client, struct cell cell);

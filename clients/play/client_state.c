@@ -14,6 +14,16 @@ bool client_awaits_player(const struct client *client)
     return client->action != ASK_NOTHING && client->action_is_for_room;
 }
 
+bool client_has_key(const struct client *client)
+{
+    return client->credentials.key[0] != '\0';
+}
+
+bool client_awaits_league(const struct client *client)
+{
+    return client->action == ASK_NEW && client->action_is_for_league;
+}
+
 bool client_is_own_config(const struct client *client, const struct name *opponent)
 {
     return client->config.path && name_is(opponent, SENT_OPPONENT);

@@ -3,9 +3,11 @@
 #define CLIENTS_PLAY_CLIENT_STATE_H
 
 #include "clients/common/config_upload.h"
+#include "clients/common/credentials.h"
 #include "clients/play/connector.h"
 #include "clients/play/messages.h"
 #include "clients/play/ranking.h"
+#include "clients/play/standings.h"
 #include "clients/play/view.h"
 
 enum { ID_LIMIT = 64, ASKED_LIMIT = 32, OPPONENT_LIMIT = 256, ROOM_WAIT_SECONDS = 300 };
@@ -22,6 +24,9 @@ enum request {
     ASK_POLL, /* a STATUS that the player does not wait for */
     ASK_REVEAL,
     ASK_CONFIG, /* all of a file's commands, as one request */
+    ASK_LOGIN,
+    ASK_MATCH, /* a STATUS, to learn whether LOGIN has taken up a match */
+    ASK_STANDINGS,
     ASK_INFO,
     ASK_OPPONENTS,
     ASK_BATTLESHIP_SCORES,
@@ -30,7 +35,7 @@ enum request {
 
 /* What the player has chosen for the next game. Any name may be empty. */
 struct choices {
-    struct name player, opponent, room;
+    struct name player, opponent, room, league;
     bool seeded;
     uint64_t seed;
 };
@@ -58,7 +63,7 @@ struct current_game {
 struct client {
     struct connector connector;
     struct link link;
-    bool attached; /* connected, and any RESUME has been answered */
+    bool attached; /* connected, and any LOGIN and RESUME have been answered */
     bool lost;     /* the player has been told of a drop */
     micros reconnect_at, reconnect_delay, heard_at, acted_at;
     enum request asked[ASKED_LIMIT]; /* unanswered, oldest first */
@@ -67,7 +72,10 @@ struct client {
     /* The player's command is kept until it is answered, so that it outlives a connection. */
     enum request action;
     char action_line[160];
-    bool action_is_for_room;
+    bool action_is_for_room, action_is_for_league;
+
+    struct credentials credentials; /* with a key, each connection logs in */
+    struct messages dismissal; /* why the server will not have us; the client is then at its end */
 
     struct config_upload config; /* each connection is sent it anew */
     int config_unanswered;
@@ -80,7 +88,13 @@ struct client {
     int opponent_count;
     int move_time;
     struct ranking rankings[PLAY_KINDS], incoming;
+    struct league_table standings, incoming_standings;
 };
+
+bool client_has_key(const struct client *client);
+
+/* Whether the player's command waits for a match in a league. */
+bool client_awaits_league(const struct client *client);
 
 /* Whether the player's last command, or the STATUS after it, is still unanswered. */
 bool client_is_busy(const struct client *client);

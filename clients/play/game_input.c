@@ -1,6 +1,7 @@
 #include "clients/play/game_input.h"
 
 #include "clients/play/actions.h"
+#include "clients/play/league_page.h"
 #include "clients/play/panels.h"
 #include "protocol/rules/robots.h"
 #include "protocol/wire/placement.h"
@@ -27,6 +28,8 @@ static void start_following(struct ui *ui)
     ui->hints_seen = ui->placements_seen = 0;
     ui->down = ui->table_hidden = false;
     ui->picked = NO_SHIP;
+    if (ui->followed_id[0] != '\0') /* a match may begin on any page, and its clock runs */
+        ui->on_league_page = ui->editing = false;
 }
 
 void game_input_follow(struct ui *ui)
@@ -119,6 +122,10 @@ void game_input_take(struct ui *ui, struct input input)
         take_while_playing(ui, input);
     else if (input.key == 'n' || input.key == INPUT_ESCAPE)
         action_leave(&ui->client);
+    else if (input.key == 'm' && is_match(&ui->client.game.view))
+        league_page_join(ui);
+    else if (input.key == 's' && is_match(&ui->client.game.view))
+        league_page_open(ui);
     else if (input.key == 't')
         ui->table_hidden = !ui->table_hidden;
 }

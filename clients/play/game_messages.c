@@ -2,6 +2,8 @@
 
 #include "protocol/wire/placement.h"
 
+#include <inttypes.h>
+
 static void tell_robot_shot(struct messages *log, const struct view *now)
 {
     const char *outcome = name_is(&now->last, "jumped")
@@ -72,6 +74,9 @@ static void tell_end(struct messages *log, const struct view *now)
 
 void game_messages_begin(struct messages *log, const struct view *now)
 {
+    if (is_match(now))
+        messages_add(log, TONE_NOTICE, "This is match %" PRIu64 " of league %s.", now->match,
+                     now->league.text);
     if (state_is_over(now->state))
         tell_end(log, now);
     else if (now->shots > 0)

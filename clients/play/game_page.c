@@ -4,12 +4,16 @@
 #include "clients/play/widgets.h"
 #include "protocol/wire/placement.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 static void draw_title(const struct view *view)
 {
-    char title[CANVAS_WIDTH] = "Robot World", detail[CANVAS_WIDTH];
-    if (view->kind == PLAY_BATTLESHIP)
+    char title[2 * CANVAS_WIDTH] = "Robot World", detail[CANVAS_WIDTH];
+    if (is_match(view))
+        snprintf(title, sizeof title, "Match %" PRIu64 " against %s in league %s", view->match,
+                 view->enemy.text, view->league.text);
+    else if (view->kind == PLAY_BATTLESHIP)
         snprintf(title, sizeof title, "Battleship against %s", view->enemy.text);
     int left = (int)((view->clock_ends - clock_now() + SECOND - 1) / SECOND);
     left = left > 0 ? left : 0;
@@ -67,6 +71,13 @@ static const char *keys_in_play(const struct ui *ui)
     return "Arrows|aim|Enter/click|fire|?|hint|x|resign|q|quit";
 }
 
+static const char *keys_after_play(const struct current_game *game)
+{
+    if (is_match(&game->view))
+        return "m|next match|s|standings|n|menu|q|quit";
+    return game->rank_checked ? "n|menu|t|hide or show the scores|q|quit" : "n|menu|q|quit";
+}
+
 void game_page_draw(const struct ui *ui)
 {
     const struct current_game *game = &ui->client.game;
@@ -80,7 +91,5 @@ void game_page_draw(const struct ui *ui)
     else
         panel_draw_target(ui);
     draw_prompt(ui);
-    ui_draw_keys(game->rank_checked                ? "n|menu|t|hide or show the scores|q|quit"
-                 : state_is_over(game->view.state) ? "n|menu|q|quit"
-                                                   : keys_in_play(ui));
+    ui_draw_keys(state_is_over(game->view.state) ? keys_after_play(game) : keys_in_play(ui));
 }

@@ -1,10 +1,21 @@
 #include "clients/play/menu.h"
 
 #include "clients/play/actions.h"
+#include "clients/play/league_page.h"
 #include "clients/play/requests.h"
 #include "clients/play/widgets.h"
 
-enum item { ITEM_BATTLESHIP, ITEM_ROBOTS, ITEM_ROOM, ITEM_NAME, ITEM_SCORES, ITEM_QUIT, ITEMS };
+enum item {
+    ITEM_BATTLESHIP,
+    ITEM_ROBOTS,
+    ITEM_ROOM,
+    ITEM_LEAGUE,
+    ITEM_STANDINGS,
+    ITEM_NAME,
+    ITEM_SCORES,
+    ITEM_QUIT,
+    ITEMS
+};
 enum { BANNER_ROW = 2, FIRST_ITEM_ROW = 8, ITEM_COLUMN = 16, VALUE_COLUMN = 34 };
 
 static const struct {
@@ -13,10 +24,30 @@ static const struct {
     {"Battleship", NULL},
     {"Robot World", "Five hidden robots, which jump when they are hit."},
     {"Two players", "Battleship against whoever names the same room on this server."},
+    {"League", "Rated matches, against opponents that the server picks."},
+    {"Standings", "The ratings of a league's players."},
     {"Your name", "With a name, your wins can enter the high scores."},
     {"High scores", "The fewest shots, for each game."},
     {"Quit", ""},
 };
+
+static bool is_league_item(int item)
+{
+    return item == ITEM_LEAGUE || item == ITEM_STANDINGS;
+}
+
+static bool is_offered(const struct ui *ui, int item)
+{
+    return !is_league_item(item) || ui->offers_leagues;
+}
+
+static int row_of(const struct ui *ui, int item)
+{
+    int row = FIRST_ITEM_ROW;
+    for (int above = 0; above < item; above++)
+        row += is_offered(ui, above);
+    return row;
+}
 
 static const char *about_opponent(const struct client *client)
 {
@@ -44,7 +75,9 @@ static void draw_banner(void)
 
 static void draw_field(const struct ui *ui, enum item item, const char *label, const char *value)
 {
-    int y = FIRST_ITEM_ROW + (int)item;
+    int y = row_of(ui, (int)item);
+    if (!is_offered(ui, (int)item))
+        return;
     if (ui->editing && ui->menu_item == (int)item)
         canvas_put(y, canvas_put(y, VALUE_COLUMN, STYLE_PLAIN, "%s", label), STYLE_CURSOR, "%s_",
                    ui->draft.text);
@@ -55,15 +88,21 @@ static void draw_field(const struct ui *ui, enum item item, const char *label, c
 void menu_draw(const struct ui *ui)
 {
     const struct choices *choices = &ui->client.choices;
-    ui_draw_title("Choose a game", ui->local ? "private server" : "");
+    ui_draw_title("Choose a game", ui->local ? "private server"
+                                   : client_has_key(&ui->client) && ui->client.attached
+                                       ? "logged in"
+                                       : "");
     draw_banner();
     for (int item = 0; item < ITEMS; item++) {
         bool chosen = item == ui->menu_item;
-        canvas_put(FIRST_ITEM_ROW + item, ITEM_COLUMN, chosen ? STYLE_BAR : STYLE_PLAIN, "%c %-13s",
-                   chosen ? '>' : ' ', items[item].label);
+        if (is_offered(ui, item))
+            canvas_put(row_of(ui, item), ITEM_COLUMN, chosen ? STYLE_BAR : STYLE_PLAIN, "%c %-13s",
+                       chosen ? '>' : ' ', items[item].label);
     }
     canvas_put(FIRST_ITEM_ROW, VALUE_COLUMN, STYLE_PLAIN, "against < %s >", choices->opponent.text);
     draw_field(ui, ITEM_ROOM, "in room ", choices->room.text);
+    draw_field(ui, ITEM_LEAGUE, "", choices->league.text);
+    draw_field(ui, ITEM_STANDINGS, "of ", choices->league.text);
     draw_field(ui, ITEM_NAME, "", choices->player.text);
     const char *about = items[ui->menu_item].about;
     canvas_put(PROMPT_ROW, 1, STYLE_HEADING, "%s",
@@ -85,6 +124,8 @@ static void change_opponent(struct client *client, int step)
 
 static struct name *edited_name(struct ui *ui)
 {
+    if (is_league_item(ui->menu_item))
+        return &ui->client.choices.league;
     return ui->menu_item == ITEM_ROOM ? &ui->client.choices.room : &ui->client.choices.player;
 }
 
@@ -99,6 +140,16 @@ static void type_into(struct name *name, char key)
         *name = checked;
 }
 
+static void go_to_named(struct ui *ui)
+{
+    if (ui->menu_item == ITEM_ROOM)
+        action_join_room(&ui->client);
+    else if (ui->menu_item == ITEM_LEAGUE)
+        league_page_join(ui);
+    else if (ui->menu_item == ITEM_STANDINGS)
+        league_page_open(ui);
+}
+
 static void edit(struct ui *ui, int key)
 {
     if (key < INPUT_OTHER)
@@ -108,8 +159,8 @@ static void edit(struct ui *ui, int key)
     else if (key == INPUT_ENTER)
         *edited_name(ui) = ui->draft;
     ui->editing = key != INPUT_ENTER && key != INPUT_ESCAPE;
-    if (key == INPUT_ENTER && ui->menu_item == ITEM_ROOM && !name_is(&ui->draft, ""))
-        action_join_room(&ui->client);
+    if (key == INPUT_ENTER && !name_is(&ui->draft, ""))
+        go_to_named(ui);
 }
 
 static void choose(struct ui *ui)
@@ -120,7 +171,10 @@ static void choose(struct ui *ui)
     } else if (ui->menu_item == ITEM_ROOM && ui->local) {
         messages_add(&client->log, TONE_NOTICE,
                      "Two players need a shared server: start gridfired, and leave out --local.");
-    } else if (ui->menu_item == ITEM_ROOM || ui->menu_item == ITEM_NAME) {
+    } else if (ui->menu_item == ITEM_NAME && client_has_key(client)) {
+        messages_add(&client->log, TONE_NOTICE, "You play under the name that you logged in with.");
+    } else if (ui->menu_item == ITEM_ROOM || ui->menu_item == ITEM_NAME ||
+               is_league_item(ui->menu_item)) {
         ui->editing = true;
         ui->draft = *edited_name(ui);
     } else if (ui->menu_item == ITEM_SCORES) {
@@ -134,8 +188,10 @@ static void choose(struct ui *ui)
 
 static void click(struct ui *ui, struct input input)
 {
-    int item = input.y - FIRST_ITEM_ROW;
-    if (item < 0 || item >= ITEMS)
+    int item = 0;
+    while (item < ITEMS && !(is_offered(ui, item) && row_of(ui, item) == input.y))
+        item++;
+    if (item == ITEMS)
         return;
     ui->menu_item = item;
     if (item == ITEM_BATTLESHIP && input.x >= VALUE_COLUMN)
@@ -144,14 +200,21 @@ static void click(struct ui *ui, struct input input)
         choose(ui);
 }
 
+static void move(struct ui *ui, int step)
+{
+    do
+        ui->menu_item = (ui->menu_item + ITEMS + step) % ITEMS;
+    while (!is_offered(ui, ui->menu_item));
+}
+
 void menu_take(struct ui *ui, struct input input)
 {
     if (ui->editing)
         edit(ui, input.key);
     else if (input.key == INPUT_UP)
-        ui->menu_item = (ui->menu_item + ITEMS - 1) % ITEMS;
+        move(ui, -1);
     else if (input.key == INPUT_DOWN || input.key == INPUT_TAB)
-        ui->menu_item = (ui->menu_item + 1) % ITEMS;
+        move(ui, 1);
     else if (input.key == INPUT_LEFT || input.key == INPUT_RIGHT)
         change_opponent(&ui->client, input.key == INPUT_LEFT ? -1 : 1);
     else if (input.key == INPUT_ENTER)

@@ -2,6 +2,7 @@
 #include "clients/common/local_server.h"
 #include "clients/common/subcommands.h"
 #include "clients/play/client.h"
+#include "clients/play/league_page.h"
 #include "clients/play/ui.h"
 #include "protocol/base/flags.h"
 
@@ -26,7 +27,8 @@ static const char usage[] =
     "  --seed N      play the same game every time\n"
     "  --opponent NAME  start Battleship against this opponent\n"
     "  --room NAME   play whoever names the same room\n"
-    "  --resume ID   take up an unfinished game\n";
+    "  --league NAME play matches in this league\n"
+    "  --resume ID   take up an unfinished game\n" KEY_FILE_USAGE;
 
 static volatile sig_atomic_t stop_signal;
 
@@ -70,6 +72,8 @@ static void take_option(struct ui *ui, int option)
         choices->opponent = flag_name("--opponent", optarg);
     else if (option == 'm')
         choices->room = flag_name("--room", optarg);
+    else if (option == 'g')
+        choices->league = flag_name("--league", optarg);
     else if (option == 'c')
         ui->client.config.path = optarg;
     else if (option == 's')
@@ -95,6 +99,35 @@ static void refuse_conflicts(const struct ui *ui, const char *folder)
         errx(EXIT_USAGE, "--resume goes with neither --room nor --opponent");
 }
 
+static void take_credentials(struct ui *ui, const char *key_file)
+{
+    struct client *client = &ui->client;
+    struct name *player = &client->choices.player;
+    if (ui->local && key_file)
+        errx(EXIT_USAGE, "--local has no players to log in, so it does not go with --key-file");
+    if (ui->local)
+        unsetenv("GRIDFIRE_KEY");
+    client->credentials = credentials_find(key_file);
+    if (!client_has_key(client) && name_is(player, ""))
+        *player = client->credentials.name;
+    if (client_has_key(client) && !name_is(player, "") &&
+        !names_match(player, &client->credentials.name))
+        errx(EXIT_USAGE, "the key is not for the name %s; leave out --name", player->text);
+}
+
+static void check_league(const struct ui *ui)
+{
+    const struct client *client = &ui->client;
+    const struct choices *choices = &client->choices;
+    if (ui->local || !name_is(&choices->room, "") || !name_is(&choices->opponent, "") ||
+        choices->seeded || client->game.id[0] != '\0')
+        errx(EXIT_USAGE,
+             "--league goes with none of --local, --room, --opponent, --seed and --resume");
+    if (!client_has_key(client) && name_is(&choices->player, ""))
+        errx(EXIT_USAGE,
+             "a league needs a name: add --key-file, or --name if the server has no players file");
+}
+
 /* Returns the folder of --opponents, if any. */
 static const char *read_options(struct ui *ui, int argc, char **argv)
 {
@@ -106,19 +139,28 @@ static const char *read_options(struct ui *ui, int argc, char **argv)
                                             {"seed", required_argument, NULL, 's'},
                                             {"opponent", required_argument, NULL, 'o'},
                                             {"room", required_argument, NULL, 'm'},
+                                            {"league", required_argument, NULL, 'g'},
+                                            KEY_FILE_OPTION,
                                             {"resume", required_argument, NULL, 'r'},
                                             {0}};
-    const char *folder = NULL;
+    const char *folder = NULL, *key_file = NULL;
     struct address *address = &ui->client.connector.address;
     for (int option; (option = next_option(argc, argv, options, usage, address)) != -1;) {
         if (option == 'd')
             folder = optarg;
+        if (option == 'K')
+            key_file = optarg;
         take_option(ui, option);
     }
     if (optind < argc)
         errx(EXIT_USAGE, "play takes only options, not '%s'; --help lists them",
              text_quote(text_of(argv[optind])).text);
     refuse_conflicts(ui, folder);
+    take_credentials(ui, key_file);
+    bool league = !name_is(&ui->client.choices.league, "");
+    if (league)
+        check_league(ui);
+    ui->offers_leagues = league || client_has_key(&ui->client);
     if (ui->client.config.path)
         ui->client.config = config_upload_read(ui->client.config.path);
     return folder;
@@ -153,10 +195,13 @@ static bool wait_for_events(const struct client *client, int server_log)
     return entries[1].revents == 0 || read(server_log, ignored, sizeof ignored) != 0;
 }
 
-static void begin(struct client *client)
+static void begin(struct ui *ui)
 {
+    struct client *client = &ui->client;
     client_begin(client);
-    if (!name_is(&client->choices.room, ""))
+    if (!name_is(&client->choices.league, ""))
+        league_page_join(ui);
+    else if (!name_is(&client->choices.room, ""))
         action_join_room(client);
     else if (!name_is(&client->choices.opponent, ""))
         action_new_game(client, PLAY_BATTLESHIP);
@@ -167,12 +212,12 @@ static void begin(struct client *client)
 static bool run(struct ui *ui, int server_log)
 {
     struct client *client = &ui->client;
-    begin(client);
+    begin(ui);
     while (!stop_signal) {
         client_serve(client);
         for (struct input input; !ui->done && !holds_keys(client) && canvas_read(&input);)
             ui_take(ui, input);
-        if (ui->done || client->config_refusal.length > 0)
+        if (ui->done || client->config_refusal.length > 0 || client->dismissal.count > 0)
             break;
         ui_draw(ui);
         if (!wait_for_events(client, server_log))
@@ -191,6 +236,14 @@ static void say_how_to_resume(const struct client *client)
            client->connector.address.port, game->id);
     printf("%s%s\n", name_is(&client->choices.player, "") ? "" : " --name ",
            client->choices.player.text);
+    if (client_has_key(client))
+        puts("Log in as you did this time, with --key-file or $GRIDFIRE_KEY.");
+}
+
+static void warn_of(const struct messages *messages)
+{
+    for (int i = 0; i < messages->count; i++)
+        warnx("%s", messages->shown[i].text);
 }
 
 static int connect_and_play(struct ui *ui, int server_log)
@@ -198,8 +251,7 @@ static int connect_and_play(struct ui *ui, int server_log)
     struct client *client = &ui->client;
     if (!link_open_script(&client->link, &client->connector.address)) {
         messages_add(&client->log, TONE_BAD, "%s", client->link.problem);
-        for (int i = 0; i < client->log.count; i++)
-            warnx("%s", client->log.shown[i].text);
+        warn_of(&client->log);
         warnx("to play without a server, use --local");
         return EXIT_NO_SERVER;
     }
@@ -211,6 +263,10 @@ static int connect_and_play(struct ui *ui, int server_log)
     if (!server_lasted) {
         warnx("the private server has ended");
         return EXIT_NO_SERVER;
+    }
+    if (client->dismissal.count > 0) {
+        warn_of(&client->dismissal);
+        return EXIT_REFUSED;
     }
     if (!ui->local)
         say_how_to_resume(client);

@@ -34,7 +34,8 @@ static void take_new(struct client *client, struct text reply)
     client->game.unranked = why_unranked(client, reply);
     client_ask_scores(client, text_is(answer_value(reply, "game"), "robots") ? PLAY_ROBOTS
                                                                              : PLAY_BATTLESHIP);
-    client_ask(client, ASK_STATUS, "STATUS");
+    bool resumed = text_is(answer_value(reply, "resumed"), "yes"); /* a shot may be pending */
+    client_ask(client, resumed ? ASK_RESUME : ASK_STATUS, "STATUS");
 }
 
 static void take_status(struct client *client, struct text reply)
@@ -51,6 +52,8 @@ static void take_status(struct client *client, struct text reply)
         game_messages_begin(&client->log, &now);
     if (now.shots != game->view.shots || state_is_over(now.state))
         game->hint = NO_CELL;
+    if (is_match(&now))
+        client->choices.league = now.league;
     game->view = now;
     game->known = true;
     game->outdated = false;
@@ -83,6 +86,29 @@ static void take_resumed(struct client *client, struct text reply)
         action_fire(client, now->pending);
     else
         client_send_action(client);
+}
+
+/* Any other NEW would resign a match that LOGIN took up. That of its league gives its id. */
+static void take_match(struct client *client, struct text reply)
+{
+    struct view view = view_read(reply, clock_now());
+    client->attached = true;
+    if (answer_kind(reply) == ANSWER_OK && is_match(&view) && !state_is_over(view.state)) {
+        client->game = (struct current_game){0};
+        client->choices.league = view.league;
+        action_join_league(client);
+        return;
+    }
+    if (!client_awaits_league(client))
+        client_ask_standings(client);
+    client_send_action(client);
+}
+
+static void take_standings(struct client *client, struct text reply)
+{
+    league_table_finish(&client->incoming_standings, reply);
+    client->standings = client->incoming_standings;
+    client->incoming_standings.count = 0;
 }
 
 static void take_hint(struct client *client, struct text reply)
@@ -123,13 +149,42 @@ static void take_scores(struct client *client, enum play_kind kind)
     client->incoming = (struct ranking){0};
 }
 
+/* A wait that another connection took over is a no-show too. Asking again would take it back. */
+static bool has_timed_out(struct text reply)
+{
+    static const char advice[] = "ask again";
+    return text_is(answer_word(reply), "no-show") &&
+           memmem(reply.start, reply.length, advice, strlen(advice));
+}
+
+static void take_league_refusal(struct client *client, struct text reply)
+{
+    struct text code = answer_word(reply), sentence = answer_sentence(reply);
+    if (has_timed_out(reply)) {
+        action_join_league(client);
+        return;
+    }
+    if (text_is(code, "closed"))
+        messages_add(&client->log, TONE_NOTICE, "The league is closed: it starts no more matches.");
+    else if (text_is(code, "denied") && !client_has_key(client))
+        messages_add(&client->log, TONE_BAD, "You must log in: quit, and add --key-file FILE.");
+    else
+        messages_add(&client->log, TONE_BAD, "No match: %.*s", (int)sentence.length,
+                     sentence.start);
+    client_ask_standings(client);
+}
+
 static void take_refusal(struct client *client, enum request request, struct text reply)
 {
     struct text sentence = answer_sentence(reply);
     bool taken = text_is(answer_word(reply), "no-game");
-    if (request == ASK_BATTLESHIP_SCORES || request == ASK_ROBOT_SCORES)
+    if (request == ASK_BATTLESHIP_SCORES || request == ASK_ROBOT_SCORES || request == ASK_STANDINGS)
         return; /* the table says that it is not to be had */
     bool expired = text_is(answer_word(reply), "unknown-id");
+    if (request == ASK_RESUME && text_is(answer_word(reply), "denied"))
+        messages_add(&client->dismissal, TONE_BAD,
+                     "the game needs its player's key (--key-file): %.*s", (int)sentence.length,
+                     sentence.start);
     if (!taken && !expired) {
         messages_add(&client->log, TONE_BAD, "%.*s", (int)sentence.length, sentence.start);
         if (request == ASK_RESUME) /* the game may still be there */
@@ -143,7 +198,9 @@ static void take_refusal(struct client *client, enum request request, struct tex
                      sentence.start);
     client->game = (struct current_game){0};
     client->action = ASK_NOTHING;
-    client->attached = true;
+    client->attached = request != ASK_RESUME || !client_has_key(client);
+    if (!client->attached)
+        client_ask(client, ASK_MATCH, "STATUS");
 }
 
 static void take_success(struct client *client, enum request request, struct text reply)
@@ -170,6 +227,9 @@ static void take_success(struct client *client, enum request request, struct tex
         client->game.revealed = true;
         break;
     case ASK_CONFIG:
+        break;
+    case ASK_STANDINGS:
+        take_standings(client, reply);
         break;
     case ASK_INFO:
         client->move_time = (int)answer_number(reply, "move_time");
@@ -202,8 +262,12 @@ void client_take_reply(struct client *client, enum request request, struct text 
             client->attached = true;
             client_send_action(client);
         }
+    } else if (request == ASK_MATCH) {
+        take_match(client, reply);
     } else if (answer_kind(reply) == ANSWER_OK) {
         take_success(client, request, reply);
+    } else if (request == ASK_NEW && client->action_is_for_league) {
+        take_league_refusal(client, reply);
     } else {
         take_refusal(client, request, reply);
     }
@@ -223,6 +287,8 @@ void client_take_row(struct client *client, enum request request, struct text ro
         chart_reveal(&client->game.revealed_cells, row);
     else if (request == ASK_BATTLESHIP_SCORES || request == ASK_ROBOT_SCORES)
         ranking_add(&client->incoming, row);
+    else if (request == ASK_STANDINGS)
+        league_table_add(&client->incoming_standings, row);
     else if (request == ASK_OPPONENTS)
         take_opponent(client, row);
 }

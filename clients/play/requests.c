@@ -1,5 +1,7 @@
 #include "clients/play/requests.h"
 
+#include <stdio.h>
+
 #define FIRST_RECONNECT_DELAY (100 * MILLISECOND)
 #define LONGEST_RECONNECT_DELAY (2 * SECOND)
 
@@ -31,11 +33,21 @@ void client_ask_scores(struct client *client, enum play_kind kind)
         client_ask(client, ASK_BATTLESHIP_SCORES, "SCORES battleship");
 }
 
+void client_ask_standings(struct client *client)
+{
+    char line[sizeof "STANDINGS league=" + NAME_LIMIT];
+    snprintf(line, sizeof line, "STANDINGS league=%s", client->choices.league.text);
+    if (!name_is(&client->choices.league, ""))
+        client_ask(client, ASK_STANDINGS, line);
+}
+
 void client_send_action(struct client *client)
 {
     client->acted_at = clock_now();
     if (!client->attached || client->action == ASK_NOTHING)
         return;
+    if (client_awaits_league(client)) /* nothing is answered behind the wait */
+        client_ask_standings(client);
     client_ask(client, client->action, client->action_line);
     if (client->action != ASK_NEW && client->action != ASK_HINT)
         client_ask(client, ASK_STATUS, "STATUS");
@@ -48,6 +60,7 @@ void client_reconnect_later(struct client *client)
     client->asked_count = 0;
     client->opponent_count = 0;
     client->incoming = (struct ranking){0};
+    client->incoming_standings.count = 0;
     client->reconnect_at = clock_now() + client->reconnect_delay;
     client->reconnect_delay =
         earlier(2 * client->reconnect_delay + FIRST_RECONNECT_DELAY, LONGEST_RECONNECT_DELAY);

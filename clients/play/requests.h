@@ -13,6 +13,9 @@ void client_send_config(struct client *client);
 /* Reads a high-score table afresh. */
 void client_ask_scores(struct client *client, enum play_kind kind);
 
+/* Reads the standings afresh, if a league has been chosen. */
+void client_ask_standings(struct client *client);
+
 /* Sends the player's command, if there is one and the client is attached, and any STATUS it needs.
  */
 void client_send_action(struct client *client);

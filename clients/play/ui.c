@@ -3,14 +3,17 @@
 #include "clients/play/actions.h"
 #include "clients/play/game_input.h"
 #include "clients/play/game_page.h"
+#include "clients/play/league_page.h"
 #include "clients/play/menu.h"
 #include "clients/play/widgets.h"
 
-enum page { PAGE_MENU, PAGE_SCORES, PAGE_WAITING, PAGE_GAME };
+enum page { PAGE_MENU, PAGE_SCORES, PAGE_LEAGUE, PAGE_WAITING, PAGE_GAME };
 
 static enum page current_page(const struct ui *ui)
 {
     const struct client *client = &ui->client;
+    if (ui->on_league_page || client_awaits_league(client))
+        return PAGE_LEAGUE;
     if (client->game.known)
         return PAGE_GAME;
     if (client->action == ASK_NEW || client->game.id[0] != '\0')
@@ -77,6 +80,7 @@ void ui_draw(struct ui *ui)
 {
     static void (*const draw[])(const struct ui *) = {[PAGE_MENU] = menu_draw,
                                                       [PAGE_SCORES] = draw_scores_page,
+                                                      [PAGE_LEAGUE] = league_page_draw,
                                                       [PAGE_WAITING] = draw_waiting_page,
                                                       [PAGE_GAME] = game_page_draw};
     game_input_follow(ui);
@@ -129,6 +133,8 @@ static void pass_to_page(struct ui *ui, struct input input)
         game_input_take(ui, input);
     else if (page == PAGE_MENU)
         menu_take(ui, input);
+    else if (page == PAGE_LEAGUE)
+        league_page_take(ui, input);
     else if (page == PAGE_SCORES)
         ui->on_scores_page = false;
     else if (input.key == INPUT_ESCAPE)

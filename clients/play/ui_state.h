@@ -9,13 +9,15 @@ enum question { QUESTION_NONE, QUESTION_RESIGN, QUESTION_QUIT };
 struct ui {
     struct client client;
     bool local; /* the game ends with the program */
+    bool offers_leagues;
     bool done;
     enum question question;
 
     int menu_item;
     bool editing;
     struct name draft;
-    bool on_scores_page;
+    bool on_scores_page, on_league_page;
+    int rows_scrolled; /* of the standings */
 
     char followed_id[ID_LIMIT + 1]; /* the game that the fields below are about */
     int hints_seen, placements_seen;

@@ -70,6 +70,8 @@ static void read_room(struct view *view, struct text status, micros now)
     view->pending = value_as_cell(status, "pending");
     view->clock_ends = now + (uint32_t)answer_number(status, "time_left") * SECOND;
     view->reason = value_as_name(status, "reason");
+    view->league = value_as_name(status, "league");
+    view->match = answer_number(status, "match");
     view->enemy = value_as_name(status, view->in_room ? "enemy_name" : "opponent");
     if (name_is(&view->enemy, ""))
         view->enemy = (struct name){"the other player"};

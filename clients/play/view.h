@@ -31,6 +31,8 @@ struct view {
     struct cell pending;
     micros clock_ends;
     struct name reason;
+    struct name league; /* empty outside one */
+    uint64_t match;
 };
 
 /* Reads an OK status or OK resumed that arrived at `now`. */
@@ -59,6 +61,11 @@ static inline bool same_cell(struct cell a, struct cell b)
 static inline bool name_is(const struct name *name, const char *word)
 {
     return strcmp(name->text, word) == 0;
+}
+
+static inline bool is_match(const struct view *view)
+{
+    return !name_is(&view->league, "");
 }
 
 #endif
