@@ -104,8 +104,7 @@ ann_has_left() {
 test_logging_in_takes_up_the_match_and_does_not_resign_it() {
     start_event
     meet
-    fire_first_shot ann
-    see 'Waiting for bob to fire'
+    play_a_round
     press q
     see 'Log in as you did'
     resume=$(screen_text | sed -n 's/^  gridfire play //p')
@@ -115,6 +114,18 @@ test_logging_in_takes_up_the_match_and_does_not_resign_it() {
     see '[exit 1]'
     play again --opponent expert --key-file "$scratch/ann.key"
     see 'Match 1 against bob'
+    see 'The game goes on, at shot 2'
+}
+
+test_a_pending_shot_waits_again_after_rejoining() {
+    start_event
+    meet
+    fire_first_shot ann
+    see 'Waiting for bob to fire'
+    press q
+    see '[exit 0]'
+    join ann again
+    see 'Your shot at A1 is in'
     fire_first_shot bob
     screen=again
     see 'You fired at A1'
