@@ -2,7 +2,7 @@
 #ifndef CLIENTS_PLAY_GAME_INPUT_H
 #define CLIENTS_PLAY_GAME_INPUT_H
 
-#include "clients/play/canvas.h"
+#include "clients/common/canvas.h"
 #include "clients/play/ui_state.h"
 
 void game_input_take(struct ui *ui, struct input input);

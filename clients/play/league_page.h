@@ -2,7 +2,7 @@
 #ifndef CLIENTS_PLAY_LEAGUE_PAGE_H
 #define CLIENTS_PLAY_LEAGUE_PAGE_H
 
-#include "clients/play/canvas.h"
+#include "clients/common/canvas.h"
 #include "clients/play/ui_state.h"
 
 /* Both turn to this page, for the chosen league. Joining also asks for a match. */

@@ -2,7 +2,7 @@
 #ifndef CLIENTS_PLAY_MENU_H
 #define CLIENTS_PLAY_MENU_H
 
-#include "clients/play/canvas.h"
+#include "clients/common/canvas.h"
 #include "clients/play/ui_state.h"
 
 void menu_draw(const struct ui *ui);

@@ -2,7 +2,7 @@
 #ifndef CLIENTS_PLAY_PANELS_H
 #define CLIENTS_PLAY_PANELS_H
 
-#include "clients/play/canvas.h"
+#include "clients/common/canvas.h"
 #include "clients/play/ui_state.h"
 
 void panel_draw_own(const struct ui *ui);

@@ -2,7 +2,7 @@
 #ifndef CLIENTS_PLAY_UI_H
 #define CLIENTS_PLAY_UI_H
 
-#include "clients/play/canvas.h"
+#include "clients/common/canvas.h"
 #include "clients/play/ui_state.h"
 
 void ui_draw(struct ui *ui);

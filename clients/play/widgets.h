@@ -2,7 +2,7 @@
 #ifndef CLIENTS_PLAY_WIDGETS_H
 #define CLIENTS_PLAY_WIDGETS_H
 
-#include "clients/play/canvas.h"
+#include "clients/common/canvas.h"
 #include "clients/play/ui_state.h"
 
 /* Rows and columns of the canvas that the pages share. */

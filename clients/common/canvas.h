@@ -1,6 +1,7 @@
-/* The terminal, as an 80x24 canvas in the middle of the window. All of ncurses is behind this. */
-#ifndef CLIENTS_PLAY_CANVAS_H
-#define CLIENTS_PLAY_CANVAS_H
+/* The terminal, as a canvas: 80x24 in the middle of the window, or else all of the window. All of
+ * ncurses is behind this. */
+#ifndef CLIENTS_COMMON_CANVAS_H
+#define CLIENTS_COMMON_CANVAS_H
 
 #include "protocol/base/text.h"
 
@@ -46,6 +47,11 @@ struct input {
 /* False, with a message on stderr, if this kind of terminal will not do. */
 bool canvas_open(void);
 void canvas_close(void);
+
+/* From here on the canvas is the whole window, and CANVAS_WIDTH by CANVAS_HEIGHT its least size. */
+void canvas_use_whole_window(void);
+int canvas_width(void);
+int canvas_height(void);
 
 /* Starts a frame. False if the window is too small, which the frame then says. */
 bool canvas_begin(void);

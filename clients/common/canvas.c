@@ -1,4 +1,4 @@
-#include "clients/play/canvas.h"
+#include "clients/common/canvas.h"
 
 #include <curses.h>
 #include <err.h>
@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 enum { DEFAULT_COLOR = -1, ESCAPE_MILLISECONDS = 50, ESCAPE = 27, CONTROL_L = 12, DELETE = 127 };
+enum { WIDEST_CANVAS = 1024 };
 
 static const struct {
     short ink, paper;
@@ -27,7 +28,7 @@ static const struct {
 };
 
 static SCREEN *terminal;
-static bool in_color, in_unicode;
+static bool in_color, in_unicode, whole_window;
 
 static void choose_looks(void)
 {
@@ -73,14 +74,31 @@ void canvas_close(void)
     terminal = NULL;
 }
 
+void canvas_use_whole_window(void)
+{
+    whole_window = true;
+}
+
+int canvas_width(void)
+{
+    if (!whole_window)
+        return CANVAS_WIDTH;
+    return COLS < WIDEST_CANVAS ? COLS : WIDEST_CANVAS;
+}
+
+int canvas_height(void)
+{
+    return whole_window ? LINES : CANVAS_HEIGHT;
+}
+
 static int top_margin(void)
 {
-    return (LINES - CANVAS_HEIGHT) / 2;
+    return (LINES - canvas_height()) / 2;
 }
 
 static int left_margin(void)
 {
-    return (COLS - CANVAS_WIDTH) / 2;
+    return (COLS - canvas_width()) / 2;
 }
 
 bool canvas_fits(void)
@@ -106,21 +124,21 @@ void canvas_show(void)
 
 int canvas_put(int y, int x, enum style style, const char *format, ...)
 {
-    char text[CANVAS_WIDTH + 1];
+    char text[WIDEST_CANVAS + 1];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    vsnprintf(text, (size_t)canvas_width() + 1, format, arguments);
     va_end(arguments);
     attr_set(in_color ? looks[style].with_color : looks[style].without,
              (short)(in_color ? style : 0), NULL);
-    if (x < CANVAS_WIDTH)
-        mvaddnstr(top_margin() + y, left_margin() + x, text, CANVAS_WIDTH - x);
+    if (x < canvas_width())
+        mvaddnstr(top_margin() + y, left_margin() + x, text, canvas_width() - x);
     return x + (int)strlen(text);
 }
 
 void canvas_rule(int y)
 {
-    for (int x = 1; x < CANVAS_WIDTH - 1; x++) {
+    for (int x = 1; x < canvas_width() - 1; x++) {
         attrset(A_NORMAL);
         mvaddstr(top_margin() + y, left_margin() + x, in_unicode ? "\u2500" : "-");
     }
