@@ -34,22 +34,37 @@ static bool write_and_close(FILE *file, struct text content, bool sync)
     return written;
 }
 
-bool whole_file_replace(const char *path, struct text content)
+static bool write_and_rename(const char *path, mode_t mode, struct text content)
 {
-    struct stat old;
-    char real[PATH_MAX];
-    if (stat(path, &old) != 0 || !S_ISREG(old.st_mode) || !realpath(path, real))
-        return write_and_close(fopen(path, "we"), content, false);
     char draft[PATH_MAX + sizeof ".XXXXXX"];
-    snprintf(draft, sizeof draft, "%s.XXXXXX", real);
+    snprintf(draft, sizeof draft, "%s.XXXXXX", path);
     int file = mkstemp(draft);
     if (file < 0)
         return false;
-    fchmod(file, old.st_mode & ACCESSPERMS);
-    if (write_and_close(fdopen(file, "w"), content, true) && rename(draft, real) == 0)
+    fchmod(file, mode);
+    if (write_and_close(fdopen(file, "w"), content, true) && rename(draft, path) == 0)
         return true;
     int error = errno;
     unlink(draft);
     errno = error;
     return false;
+}
+
+/* What fopen would give; mkstemp keeps a file to its owner. */
+static mode_t mode_of_new_file(void)
+{
+    mode_t mask = umask(S_IRWXG | S_IRWXO);
+    umask(mask);
+    return DEFFILEMODE & ~mask;
+}
+
+bool whole_file_replace(const char *path, struct text content)
+{
+    struct stat old;
+    char real[PATH_MAX];
+    if (lstat(path, &old) != 0 && errno == ENOENT)
+        return write_and_rename(path, mode_of_new_file(), content);
+    if (stat(path, &old) != 0 || !S_ISREG(old.st_mode) || !realpath(path, real))
+        return write_and_close(fopen(path, "we"), content, false);
+    return write_and_rename(real, old.st_mode & ACCESSPERMS, content);
 }

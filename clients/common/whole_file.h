@@ -8,7 +8,8 @@
 bool whole_file_read(const char *path, size_t most, struct buffer *content);
 
 /* A reader, or a crash, finds the old file or the new, and never a part. What is no regular file,
- * such as /dev/stdout, is written to as it is. */
+ * such as /dev/stdout, is written to as it is. A file keeps its mode; a new one follows the umask.
+ */
 bool whole_file_replace(const char *path, struct text content);
 
 #endif
