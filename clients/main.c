@@ -22,6 +22,7 @@ static const struct {
     {"bench", bench_main, "measure a server under load"},
     {"arena", arena_main, "measure bots, or play them against each other"},
     {"replay", replay_main, "show a game from the arena's log, board by board"},
+    {"watch", watch_main, "show a league's standings and matches, on a screen or a web page"},
 };
 
 static void print_usage(FILE *stream)

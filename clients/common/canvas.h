@@ -17,6 +17,7 @@ enum style {
     STYLE_BAR,
     STYLE_WATER,
     STYLE_MISS,
+    STYLE_BIG_MISS,
     STYLE_SHIP,
     STYLE_HIT,
     STYLE_CURSOR,

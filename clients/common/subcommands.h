@@ -10,5 +10,6 @@ int check_main(int argc, char **argv);
 int bench_main(int argc, char **argv);
 int arena_main(int argc, char **argv);
 int replay_main(int argc, char **argv);
+int watch_main(int argc, char **argv);
 
 #endif

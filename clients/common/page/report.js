@@ -23,7 +23,7 @@
  * @typedef {{kind: 'solo' | 'duel' | 'league', game: string, games: number, played: number,
  *     seed: string | null, seeded: boolean, interrupted: boolean, par: Figure,
  *     worst_finish: number, gauntlet?: boolean, sprt?: Sprt, league: string, updated: string,
- *     bots: Bot[], pairs: Pair[]}} ArenaReport
+ *     state?: string, matches?: number, bots: Bot[], pairs: Pair[]}} ArenaReport
  * @typedef {Node | string | false | null | undefined} Child
  */
 
@@ -79,11 +79,18 @@ const anchorOf = bot => `bot-${report.bots.indexOf(bot) + 1}`;
 
 // The heading and the notes
 
+function leagueFacts() {
+    const {matches, state, updated} = report;
+    const played = isKnown(matches) && `${matches.toLocaleString('en')} match${matches === 1 ? '' : 'es'}`;
+    return [played, state, `updated ${updated}`];
+}
+
 function heading() {
     const game = report.game === 'robots' ? 'Robot World' : 'Battleship';
     const duel = report.gauntlet ? 'gauntlet' : 'round robin';
-    const title = league ? `League ${report.league}` : `${game} ${solo ? 'arena' : duel}`;
-    const facts = league ? [`updated ${report.updated}`] : [
+    const leagueTitle = report.league ? `League ${report.league}` : 'No league yet';
+    const title = league ? leagueTitle : `${game} ${solo ? 'arena' : duel}`;
+    const facts = league ? leagueFacts() : [
         `${counted(report.played, 'game')} for each ${solo ? 'bot' : 'pair'}`,
         report.seeded ? `seed ${report.seed}` : 'each game’s seed drawn by itself',
         isKnown(report.par) && `par ${fixed(report.par, 3)}`,

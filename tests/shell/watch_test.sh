@@ -1,0 +1,166 @@
+#!/bin/sh
+# gridfire watch: in a real terminal, and as a page.
+. tests/support/lib.sh
+
+# watch_screen [OPTION...], with the variables in $setting
+watch_screen() {
+    open_screen watch "env -u NO_COLOR TERM=xterm LC_ALL=C.UTF-8 ${setting:-} gridfire watch $*"
+}
+
+# enter NAME COMMAND...: joins $league with a fleet in the top left corner.
+enter() {
+    who=$1
+    shift
+    gridfire send "NEW battleship league=${league:-cup} name=$who" 'PLACE A A1 across' \
+        'PLACE B B1 across' 'PLACE F C1 across' 'PLACE S D1 across' 'PLACE M E1 across' "$@" \
+        >"$scratch/$who"
+}
+
+is_waiting() {
+    gridfire send LEAGUES | grep "league=${league:-cup} .*waiting=1"
+}
+
+# two_rounds FIRST SECOND [COMMAND]: the first sinks a ship, and the second misses twice.
+two_rounds() {
+    enter "$1" 'FIRE E1' 'FIRE E2' &
+    first=$!
+    wait_until is_waiting
+    enter "$2" 'FIRE J9' 'FIRE J10' "${3:-STATUS}"
+    wait "$first"
+}
+
+has_colour() {
+    terminal capture-pane -e -p -t "$screen" | grep -q "$(printf '\033')\[[34][0-7]m"
+}
+
+page_has() {
+    grep -F -- "$1" "$scratch/page.html"
+}
+
+test_it_finds_the_league_and_shows_a_match_to_its_end() {
+    start_server
+    watch_screen
+    see 'There is no league on this server yet'
+    two_rounds ann bob RESIGN
+    see 'League cup'
+    see 'Match 1: ann wins by resignation after 2 rounds'
+    see 'open, 1 match'
+    see '>   1  ann'
+    see 'Afloat: 4 of 5'
+    see 'E2  sank M'
+    screen_text | grep -q 'E  M M .* E  m m ' || fail 'the fleets are wrong:' "$(screen_text)"
+    has_colour
+    terminal resize-window -t watch -x 160 -y 45
+    see 'm     m'
+    terminal resize-window -t watch -x 60 -y 20
+    see 'Window too small'
+    press q
+    see '[exit 0]'
+}
+
+test_a_stalled_match_hides_its_fleets_and_gives_way() {
+    start_server
+    two_rounds ann bob RESIGN
+    two_rounds cy di
+    setting='NO_COLOR=1 LC_ALL=C' watch_screen --league CUP
+    see 'Match 2: round 2'
+    see 'X X . .'
+    assert_lacks 'A A A' "$(screen_text)"
+    if has_colour; then fail 'NO_COLOR was ignored'; fi
+    see 'Match 1'
+}
+
+test_it_begins_with_a_given_match_and_skips() {
+    start_server
+    two_rounds ann bob
+    two_rounds cy di RESIGN
+    league=other two_rounds ed flo
+    watch_screen --match 1
+    see 'Match 1: round 2'
+    see 'League cup'
+    press n
+    see 'Match 2: cy wins'
+    open_screen missing 'gridfire watch --match 9'
+    see '[exit 1]'
+}
+
+test_a_given_match_may_not_have_begun() {
+    start_server
+    enter ann &
+    wait_until is_waiting
+    enter bob
+    wait $!
+    watch_screen --match 1
+    see 'Waiting for the first round of match 1'
+    gridfire send --resume "$(sed -n 's/^OK new.* id=\([^ ]*\).*/\1/p' "$scratch/bob")" RESIGN >/dev/null
+    see 'Match 1: ann wins by resignation after 0 rounds'
+}
+
+test_long_standings_turn_their_page_and_matches_follow_each_other() {
+    start_server
+    for pair in 1 2 3 4 5; do two_rounds "a$pair" "b$pair" RESIGN; done
+    watch_screen --league cup
+    see 'Page 1 of 2'
+    see 'Match 5: a5 wins'
+    see 'Page 2 of 2'
+    see 'Match 4'
+}
+
+test_the_screen_outlives_a_server_that_forgets() {
+    start_server
+    two_rounds ann bob RESIGN
+    watch_screen --league cup
+    see 'Match 1: ann wins'
+    kill_server
+    see 'Reconnecting'
+    start_server --port "$GRIDFIRE_PORT"
+    two_rounds cy di RESIGN
+    see 'Match 1: cy wins'
+    assert_lacks Reconnecting "$(screen_text)"
+    kill -s STOP "$server"
+    press n q
+    see '[exit 0]'
+    kill -s CONT "$server"
+}
+
+test_the_page_is_kept_up_to_date_across_a_restart() {
+    start_server --data "$scratch/data"
+    two_rounds ann bob RESIGN
+    umask 022
+    open_screen page "gridfire watch --league cup --html '$scratch/page.html' </dev/null"
+    wait_until page_has '"state":"open","matches":1'
+    page_has 'http-equiv="refresh"' >/dev/null
+    assert_equal 644 "$(stat -c %a "$scratch/page.html")"
+    kill_server
+    see 'trying again'
+    start_server --data "$scratch/data" --port "$GRIDFIRE_PORT"
+    two_rounds cy di RESIGN
+    wait_until page_has '"name":"cy"'
+    see 'the server is back'
+}
+
+test_once_writes_one_page() {
+    start_server
+    two_rounds ann bob RESIGN
+    umask 027
+    expect_exit 0 gridfire watch --html "$scratch/page.html" --once
+    assert_contains '"league":"cup"' "$(page_has '"name":"ann","rank":1')"
+    assert_equal 640 "$(stat -c %a "$scratch/page.html")"
+    expect_exit 2 gridfire watch --html "$scratch/none/page.html"
+    assert_contains 'cannot write' "$err"
+}
+
+test_what_cannot_work_is_refused() {
+    start_server
+    expect_exit 2 gridfire watch
+    assert_contains '--html FILE' "$err"
+    expect_exit 2 gridfire watch --once
+    assert_contains '--once needs --html' "$err"
+    expect_exit 2 gridfire watch --league 'a b' --html "$scratch/page.html"
+    assert_contains '--league takes' "$err"
+    stop_server
+    expect_exit 2 gridfire watch --html "$scratch/page.html"
+    assert_contains 'cannot connect' "$err"
+}
+
+run_tests
