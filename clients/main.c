@@ -16,6 +16,8 @@ static const struct {
 } subcommands[] = {
     {"play", play_main, "play on a full screen"},
     {"send", send_main, "send commands to a server, and print the replies"},
+    {"connect", connect_main, "run a bot on a server or in a league, game after game"},
+    {"keys", keys_main, "make players' keys, for a server's players file"},
     {"with", with_main, "run a command with a private server"},
     {"export", export_main, "print a finished game as a config file, to play against"},
     {"check", check_main, "run transcripts against a server"},

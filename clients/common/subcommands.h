@@ -4,6 +4,8 @@
 
 int play_main(int argc, char **argv);
 int send_main(int argc, char **argv);
+int connect_main(int argc, char **argv);
+int keys_main(int argc, char **argv);
 int with_main(int argc, char **argv);
 int export_main(int argc, char **argv);
 int check_main(int argc, char **argv);

@@ -1,0 +1,19 @@
+/* Replies to PLACE that do not come from the server. */
+#ifndef CLIENTS_CONNECT_PLACED_REPLY_H
+#define CLIENTS_CONNECT_PLACED_REPLY_H
+
+#include "protocol/base/buffer.h"
+#include "protocol/rules/fleet.h"
+#include "protocol/wire/command.h"
+
+/* Runs a PLACE on the fleet. Returns the set of ships that it placed; none if it is refused. */
+unsigned placed_reply_run(struct fleet *fleet, const struct command *place, uint64_t seed,
+                          struct refusal *why);
+
+/* Adds the reply to a PLACE that placed that set of ships. */
+void placed_reply_add(struct buffer *out, const struct fleet *fleet, unsigned ships);
+
+/* The fleet on the `own` board of a STATUS, before any shot. */
+struct fleet placed_reply_fleet_of(struct text own);
+
+#endif

@@ -1,0 +1,131 @@
+#include "clients/keys/class_list.h"
+
+#include "clients/common/sheet.h"
+#include "clients/common/utf8.h"
+#include "protocol/base/flags.h"
+
+#include <err.h>
+#include <stdio.h>
+
+enum { FIRST_ACCENTED = 0xC0, FIRST_COMBINING = 0x300, LAST_COMBINING = 0x36F, SUFFIX_ROOM = 6 };
+
+/* The plain letter for each of U+00C0 to U+017F. */
+static const char plain_letters[] =
+    "aaaaaaaceeeeiiiidnooooo ouuuuytsaaaaaaaceeeeiiiidnooooo ouuuuyty"
+    "aaaaaaccccccccddddeeeeeeeeeegggggggghhhhiiiiiiiiiiiijjkkklllllll"
+    "lllnnnnnnnnnoooooooorrrrrrssssssssttttttuuuuuuuuuuuuwwyyyzzzzzzs";
+
+static const struct class_entry *find(const struct class_list *list, const struct name *name)
+{
+    for (int i = 0; i < list->count; i++) {
+        if (names_match(&list->entries[i].name, name))
+            return &list->entries[i];
+    }
+    return NULL;
+}
+
+/* A blank for what can only part words. */
+static char plain_letter(uint32_t code)
+{
+    if (code >= FIRST_ACCENTED && code - FIRST_ACCENTED < sizeof plain_letters - 1)
+        return plain_letters[code - FIRST_ACCENTED];
+    bool is_kept = code <= '~' && (ascii_is_letter((char)code) || ascii_is_digit((char)code));
+    return is_kept ? ascii_lower((char)code) : ' ';
+}
+
+static struct name simplified(struct text written)
+{
+    struct name name = {{0}};
+    size_t length = 0;
+    bool after_gap = false;
+    for (uint32_t code; written.length > 0 && length < NAME_LIMIT - SUFFIX_ROOM - 1;) {
+        utf8_take(&written, &code);
+        if (code >= FIRST_COMBINING && code <= LAST_COMBINING)
+            continue;
+        char letter = plain_letter(code);
+        if (letter != ' ' && after_gap && length > 0)
+            name.text[length++] = '_';
+        after_gap = letter == ' ';
+        if (!after_gap)
+            name.text[length++] = letter;
+    }
+    return length > 0 ? name : (struct name){"player"};
+}
+
+/* After 2 it tries a number from the place in the list, so that a long list takes few tries. */
+static struct name suggestion(const struct class_list *list, struct text written, int number)
+{
+    struct name plain = simplified(written);
+    struct name name = plain;
+    for (unsigned suffix = 2; find(list, &name);
+         suffix = suffix == 2 ? (unsigned)number + 2 : suffix + 1)
+        snprintf(name.text, sizeof name.text, "%.26s%u", plain.text, suffix % 1000000);
+    return name;
+}
+
+static void refuse_spelling(const struct class_list *list, struct text written, const char *unit,
+                            int number)
+{
+    warnx("%s %d: '%s' cannot be a name, which is 1 to %d ASCII letters, digits, '_', '.' or '-' "
+          "and starts with neither of the last two; try %s",
+          unit, number, text_quote(written).text, NAME_LIMIT,
+          suggestion(list, written, number).text);
+}
+
+void class_list_add(struct class_list *list, struct text written, const char *unit, int number)
+{
+    struct name name;
+    if (list->count == CLASS_LIMIT)
+        errx(EXIT_USAGE, "%s %d: there can be %d names at most", unit, number, CLASS_LIMIT);
+    bool is_name = text_to_name(written, &name);
+    const struct class_entry *twin = is_name ? find(list, &name) : NULL;
+    if (!is_name)
+        refuse_spelling(list, written, unit, number);
+    else if (twin)
+        warnx("%s %d: '%.*s' is also %s %d, as letter case makes no difference; try %s", unit,
+              number, (int)written.length, written.start, twin->unit, twin->number,
+              suggestion(list, written, number).text);
+    else
+        list->entries[list->count++] = (struct class_entry){name, unit, number};
+    list->has_faults |= !is_name || twin;
+}
+
+/* Taking only a row's first cell would turn "Ann Lee" into "ann" without a word. */
+static void add_row(struct class_list *list, const struct sheet *sheet, int column)
+{
+    struct buffer written = {0};
+    for (int i = 0; i < sheet->count; i++) {
+        if ((column < 0 || i == column) && sheet->cells[i][0] != '\0')
+            buffer_printf(&written, "%s%s", written.length > 0 ? " " : "", sheet->cells[i]);
+    }
+    class_list_add(list, buffer_text(&written), "line", sheet->line);
+    buffer_free(&written);
+}
+
+static const char *const headings[] = {
+    "username", "user name", "login",     "name",         "names",       "player", "players",
+    "student",  "students",  "full name", "student name", "player name", NULL};
+
+/* Where blanks part the cells, a heading such as "Student name" has been split. */
+static bool is_heading(const struct sheet *sheet)
+{
+    if (sheet->separator == ' ' && sheet->count > 1)
+        return text_is(text_of(sheet->cells[1]), "name") ||
+               text_is(text_of(sheet->cells[1]), "names");
+    return sheet_find_column(sheet, headings) >= 0;
+}
+
+void class_list_read_stdin(struct class_list *list)
+{
+    struct sheet sheet;
+    int column = -1;
+    sheet_open(&sheet, "-");
+    bool has_row = sheet_next(&sheet);
+    if (has_row && is_heading(&sheet)) {
+        column = sheet.separator == ' ' ? -1 : sheet_find_column(&sheet, headings);
+        has_row = sheet_next(&sheet);
+    }
+    for (; has_row; has_row = sheet_next(&sheet))
+        add_row(list, &sheet, column);
+    sheet_close(&sheet);
+}
