@@ -60,6 +60,31 @@ gf_send() {
     gf_receive
 }
 
+# gf_login: logs in with $GRIDFIRE_NAME and $GRIDFIRE_KEY. Returns as gf_send does.
+gf_login() {
+    GF_REPLY='' GF_WORD='' GF_ROWS=''
+    case ${GRIDFIRE_NAME:-#}${GRIDFIRE_KEY:-#} in *'#'* | *' '* | *"$gf_newline"* | *"$gf_return"*)
+        gf_complain 'gf_login needs one word, with no #, in each of GRIDFIRE_NAME and GRIDFIRE_KEY'
+        return 2
+        ;;
+    esac
+    case $gf_relay in '')
+        gf_complain 'not connected; call gf_connect first'
+        return 2
+        ;;
+    esac
+    (gf_print_login >&8 && echo >|"$gf_folder/due") 2>/dev/null || :
+    gf_receive
+}
+
+# With builtins only, or ps would show the key. In mksh, printf is none.
+gf_print_login() {
+    case ${KSH_VERSION:-} in
+    '') printf 'LOGIN %s %s\n' "$GRIDFIRE_NAME" "$GRIDFIRE_KEY" ;;
+    *) print -r -- "LOGIN $GRIDFIRE_NAME $GRIDFIRE_KEY" ;;
+    esac
+}
+
 gf_receive() {
     while IFS= read -r gf_line <&9; do
         case $gf_line in
@@ -72,7 +97,7 @@ gf_receive() {
             case $gf_line in
             'OK bye'* ) gf_close && return 0 ;;
             'OK '*) return 0 ;;
-            'ERR full '* | 'ERR idle '* | 'ERR shutdown '*) break ;;
+            'ERR full '* | 'ERR idle '* | 'ERR kicked '* | 'ERR shutdown '*) break ;;
             *) return 1 ;;
             esac
             ;;

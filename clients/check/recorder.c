@@ -156,7 +156,7 @@ bool recorder_take(struct recorder *recorder, struct text line)
     line = text_trim(line);
     bool is_command = line.length > 0 && text_peek(line) != '#';
     bool goes_on = is_command ? take_command(recorder, line) : take_comment(recorder, line);
-    if (is_command && recorder->outcome->exit_code != EXIT_SUCCESS)
+    if (is_command && !rewrite_holds_key(line) && recorder->outcome->exit_code != EXIT_SUCCESS)
         outcome_add_detail(recorder->outcome, "command:", line);
     return goes_on;
 }

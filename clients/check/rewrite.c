@@ -44,8 +44,15 @@ static bool has_control_byte(struct text command)
     return false;
 }
 
+bool rewrite_holds_key(struct text command)
+{
+    return text_starts_with(command, "LOGIN");
+}
+
 const char *rewrite_refusal(struct text command)
 {
+    if (rewrite_holds_key(command))
+        return "a LOGIN would put its key into the transcript; write that by hand, with a test key";
     if (has_control_byte(command))
         return "it has a control character; use no arrow keys, and save a file as UTF-8";
     command = text_without_comment(command);

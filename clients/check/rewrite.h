@@ -30,4 +30,7 @@ void rewrite_disconnect(struct rewriter *rewriter);
 
 void rewriter_free(struct rewriter *rewriter);
 
+/* Whether it is a LOGIN, which must be shown nowhere. */
+bool rewrite_holds_key(struct text command);
+
 #endif

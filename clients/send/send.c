@@ -1,5 +1,6 @@
 /* gridfire send: commands from the arguments or stdin, replies to stdout. */
 #include "clients/common/config_upload.h"
+#include "clients/common/credentials.h"
 #include "clients/common/link.h"
 #include "clients/common/outbox.h"
 #include "clients/common/subcommands.h"
@@ -17,14 +18,16 @@ enum { UNSENT_LIMIT = 64 * 1024, WAIT_FOR_EVER = -1 };
 
 static const char usage[] =
     "Usage: gridfire send [--host H] [--port N] [--resume ID] [--config FILE]\n"
-    "                     [COMMAND...]\n"
+    "                     [--key-file F] [COMMAND...]\n"
     "Sends each argument as a command, or else each line of stdin, and prints the\n"
     "OK, ROW and ERR lines. Exits 0 if all were OK, 1 on an ERR, and 2 if it could\n"
-    "not talk to the server.\n\n" ADDRESS_USAGE "  --resume ID   take up this game first\n"
+    "not talk to the server.\n\n" ADDRESS_USAGE KEY_FILE_USAGE
+    "  --resume ID   take up this game first\n"
     "  --config FILE send this config file first, for NEW battleship to play\n";
 
 struct sender {
     struct link link;
+    struct credentials credentials;
     struct config_upload config;
     struct framer framer;
     char line[LINE_LIMIT];
@@ -170,9 +173,21 @@ static void insist_on_one_line(const char *argument)
     }
 }
 
+static bool log_in(struct sender *sender)
+{
+    enum login_outcome outcome = credentials_log_in(&sender->credentials, &sender->link);
+    if (outcome == LOGIN_DENIED) {
+        warnx("%s", sender->link.problem);
+        sender->exit_code = EXIT_REFUSED;
+    }
+    return outcome != LOGIN_BROKEN;
+}
+
 static bool talk(struct sender *sender, const char *id, char **commands)
 {
-    if (sender->config.path && !send_config(sender))
+    if (!log_in(sender))
+        return false;
+    if (sender->config.path && sender->exit_code == EXIT_SUCCESS && !send_config(sender))
         return false;
     if (id && sender->exit_code == EXIT_SUCCESS && !resume(sender, id))
         return false;
@@ -189,21 +204,24 @@ static bool talk(struct sender *sender, const char *id, char **commands)
 int send_main(int argc, char **argv)
 {
     static const struct option options[] = {COMMON_OPTIONS,
+                                            KEY_FILE_OPTION,
                                             {"resume", required_argument, NULL, 'r'},
                                             {"config", required_argument, NULL, 'c'},
                                             {0}};
     struct address address = {0};
-    const char *id = NULL, *path = NULL;
+    const char *id = NULL, *path = NULL, *key_file = NULL;
     for (int option; (option = next_option(argc, argv, options, usage, &address)) != -1;) {
         if (option == 'c')
             path = optarg;
+        else if (option == 'K')
+            key_file = optarg;
         else
             insist_on_one_line(id = optarg);
     }
     for (int i = optind; i < argc; i++)
         insist_on_one_line(argv[i]);
     address_complete(&address);
-    struct sender sender = {0};
+    struct sender sender = {.credentials = credentials_find(key_file)};
     if (path)
         sender.config = config_upload_read(path);
     if (!link_open_script(&sender.link, &address) || !talk(&sender, id, argv + optind)) {
