@@ -1,0 +1,307 @@
+#!/bin/sh
+# gridfire connect, against a server and through a proxy that fails on purpose.
+. tests/support/lib.sh
+
+sweeper=tests/bots/sweeper.sh
+# For the sweeper: it stands still, once, until go_on.
+# shellcheck disable=SC2016 # the bot expands it
+stand_still='if mkdir "$log.still" 2>/dev/null; then read -r _ <"$log.go"; fi'
+
+# Ends what a test left in the background.
+clean_up() {
+    for job in ${started:-} ${server:-}; do kill -s KILL "$job" 2>/dev/null || :; done
+    rm -rf "$scratch"
+}
+
+start_event() {
+    for who in ann bob; do gridfire keys "$who" >"$scratch/$who.key"; done
+    gridfire keys --admin boss >"$scratch/boss.key"
+    cat "$scratch"/*.key >"$scratch/players"
+    start_server --players "$scratch/players" "$@"
+}
+
+admin() {
+    gridfire send --key-file "$scratch/boss.key" "ADMIN $*"
+}
+
+# enter WHO ARGUMENT...: in the background, as $job; its output goes to $scratch/WHO.out and .err.
+enter() {
+    who=$1
+    shift
+    gridfire connect --league cup --key-file "$scratch/$who.key" "$@" \
+        >"$scratch/$who.out" 2>"$scratch/$who.err" &
+    job=$! started="${started:-} $!"
+}
+
+# ends_with CODE JOB
+ends_with() {
+    code=0
+    wait "$2" 2>/dev/null || code=$?
+    [ "$code" = "$1" ] || fail "it exited with $code, not $1" "$(cat "$scratch"/*.err)"
+}
+
+is_waiting() {
+    gridfire send LEAGUES | grep -q ' waiting=1'
+}
+
+stands_still() {
+    mkfifo "$scratch/replies.go"
+    wait_until test -d "$scratch/replies.still"
+}
+
+go_on() {
+    echo >"$scratch/replies.go"
+}
+
+start_proxy() {
+    socat -d -d TCP-LISTEN:0,bind=127.0.0.1,fork,nodelay \
+        "EXEC:bash tests/support/cutting_proxy.sh $GRIDFIRE_PORT $scratch/cut" 2>"$scratch/proxy" &
+    started="${started:-} $!"
+    wait_until grep -q 'listening on' "$scratch/proxy"
+    proxy=$(sed -n 's/.*listening on.*://p' "$scratch/proxy" | head -n 1)
+}
+
+# replies_with CUT: what the sweeper is told in a game of $GRIDFIRE_GAME.
+replies_with() {
+    rm -f "$scratch/replies"
+    echo "$1" >"$scratch/cut"
+    expect_exit 0 gridfire connect --port "$proxy" --games 1 -- $sweeper "$scratch/replies"
+    [ "$1" = 'never NOTHING' ] || assert_contains 'connected again' "$err"
+    sed 's/ id=[0-9]* / /' "$scratch/replies"
+}
+
+# one_match_was_played_out: to a sinking, with no ERR for the sweeper.
+one_match_was_played_out() {
+    matches=$(gridfire send 'MATCHES cup')
+    assert_contains ' reason=sunk ' "$matches"
+    assert_contains 'OK matches count=1 ' "$matches"
+    assert_contains 'total games=1 ' "$(cat "$scratch/ann.out")"
+    assert_lacks ERR "$(cat "$scratch/replies")"
+}
+
+test_two_bots_play_their_games_and_no_more() {
+    start_event
+    enter bob --games 3 -- @hunter
+    expect_exit 0 gridfire connect --league cup --key-file "$scratch/ann.key" --games 3 -- \
+        clients/bots/hunter.sh
+    ends_with 0 "$job"
+    assert_contains ' opponent=player match=3 against=bob' "$out"
+    assert_contains " wins=$(grep -c result=lost "$scratch/bob.out" || :) " "$out"
+    assert_contains ' matches=3 playing=0 waiting=0' "$(gridfire send LEAGUES)"
+}
+
+test_a_name_will_do_where_there_are_no_keys() {
+    start_server
+    gridfire connect --league cup --name bob --games 1 -- @random >/dev/null &
+    started=$!
+    expect_exit 0 gridfire connect --league cup --name Ann --games 1 -- @expert
+    assert_contains 'against=bob' "$out"
+    expect_exit 2 gridfire connect --league cup -- @expert
+    assert_contains 'needs your name' "$err"
+}
+
+test_a_lost_command_gets_the_reply_that_it_was_owed() {
+    start_server
+    start_proxy
+    export GRIDFIRE_GAME='battleship opponent=hunter seed=7'
+    whole=$(replies_with 'never NOTHING')
+    last=$(($(echo "$whole" | wc -l) - 4))
+    for words in NEW 'PLACE A' 'PLACE random' 'FIRE 1,1' 'FIRE 2,5' \
+        "FIRE $((last / 10 + 1)),$((last % 10 + 1))"; do
+        assert_equal "$whole" "$(replies_with "before $words")"
+        assert_equal "$whole" "$(replies_with "after $words")"
+    done
+    assert_equal "$whole" "$(replies_with 'silent FIRE 2,5')"
+}
+
+test_a_lost_shot_at_the_robots_is_fired_once() {
+    start_server
+    start_proxy
+    export GRIDFIRE_GAME='robots seed=2'
+    whole=$(replies_with 'never NOTHING')
+    assert_equal "$whole" "$(replies_with 'before FIRE 2,3')"
+    assert_equal "$whole" "$(replies_with 'after FIRE 2,3')"
+}
+
+test_a_match_outlives_lost_commands() {
+    start_event
+    start_proxy
+    enter bob -- @random
+    for cut in 'after NEW' 'after PLACE random' 'before FIRE 2,2' 'after FIRE 2,2'; do
+        echo "$cut" >"$scratch/cut"
+        expect_exit 0 gridfire connect --port "$proxy" --league cup --key-file "$scratch/ann.key" \
+            --games 1 -- $sweeper "$scratch/replies"
+        assert_contains 'connected again' "$err"
+        assert_lacks 'the bot' "$err"
+    done
+    assert_equal 4 "$(gridfire send 'MATCHES cup' | grep -c ' reason=sunk ')"
+    assert_lacks resumed "$(cat "$scratch/replies")"
+}
+
+# restart_during_a_match [SERVER-OPTION...]
+restart_during_a_match() {
+    start_event "$@"
+    enter bob --games 1 -- @random
+    enter ann --games 1 -- $sweeper "$scratch/replies" 9 "$stand_still"
+    stands_still
+    kill_server
+    start_server --players "$scratch/players" --port "$GRIDFIRE_PORT" "$@"
+    go_on
+    ends_with 0 "$job"
+    one_match_was_played_out
+}
+
+test_a_match_outlives_the_server_with_data() {
+    restart_during_a_match --data "$scratch/event.db"
+    assert_equal 1 "$(grep -c '^OK new' "$scratch/replies")"
+}
+
+test_a_game_that_is_gone_ends_and_the_next_begins() {
+    restart_during_a_match
+    assert_contains 'OK forfeit cell=- ship=- enemy=none enemy_cell=- enemy_ship=- state=draw shots=8' \
+        "$(cat "$scratch/replies")"
+    assert_contains 'does not count' "$(cat "$scratch/ann.err")"
+}
+
+test_a_new_connect_settles_the_pending_shot_and_goes_on() {
+    start_event
+    enter ann -- @expert
+    first=$job
+    enter bob --games 1 -- $sweeper "$scratch/replies" 9 "$stand_still"
+    stands_still
+    kill -s KILL "$first"
+    ends_with 137 "$first"
+    enter ann --games 1 -- @expert
+    go_on
+    ends_with 0 "$job"
+    one_match_was_played_out
+    assert_equal '' "$(cat "$scratch/ann.err")"
+}
+
+test_a_signal_leaves_the_match_to_be_taken_up() {
+    start_event
+    enter bob --games 1 -- $sweeper "$scratch/other" 9 "log=$scratch/replies; $stand_still"
+    enter ann -- $sweeper "$scratch/first"
+    stands_still
+    kill -s TERM "$job"
+    ends_with 143 "$job"
+    assert_equal 'total games=0 wins=0 draws=0 losses=0' "$(cat "$scratch/ann.out")"
+    assert_equal saved "$(cat "$scratch/first.saved")"
+    enter ann --games 1 -- @hunter
+    go_on
+    ends_with 0 "$job"
+    one_match_was_played_out
+}
+
+# The first process sinks the carrier from its far end. The second must see it sink at the cell
+# where it would in a new game.
+test_a_bot_that_crashed_is_retold_its_game() {
+    start_server
+    start_proxy
+    echo 'after CONFIG F' >"$scratch/cut"
+    printf '%s\n' 'A (A,1) (A,2) (A,3) (A,4) (A,5)' 'B (J,1) (J,2) (J,3) (J,4)' 'F (J,8) (J,9) (J,10)' \
+        'S (C,1) (C,2) (C,3)' 'M (H,1) (H,2)' | sed 's/^/CONFIG /' >"$scratch/config"
+    cat >"$scratch/bot" <<END
+if mkdir "$scratch/once" 2>/dev/null; then
+    while read -r line <&3; do echo "\$line" && read -r _; done 3<"$scratch/config"
+    echo NEW battleship config=sent && echo PLACE random
+    printf 'FIRE %s\n' A5 A4 A3 A2 A1 B1
+    head -n 8 >/dev/null
+    exit 3
+fi
+exec $sweeper "$scratch/replies"
+END
+    export GRIDFIRE_GAME='battleship config=sent'
+    expect_exit 0 gridfire connect --port "$proxy" --games 1 -- sh "$scratch/bot"
+    assert_contains 'exited with 3 in mid-game' "$err"
+    assert_contains 'game=1 result=won shots=100 ' "$out"
+    assert_contains 'OK hit cell=A1 ship=- ' "$(cat "$scratch/replies")"
+    assert_contains 'OK sunk cell=A5 ship=A ' "$(cat "$scratch/replies")"
+    assert_equal 5 "$(grep -c '^OK sunk' "$scratch/replies")"
+    assert_contains 'OK placed ship=A cells=A1,B1,C1,D1,E1 state=placing' "$(cat "$scratch/replies")"
+}
+
+test_a_bot_that_keeps_failing_resigns_and_stops() {
+    start_event
+    enter bob -- @random
+    expect_exit 1 gridfire connect --league cup --key-file "$scratch/ann.key" -- \
+        $sweeper "$scratch/replies" 5 'exit 3'
+    assert_contains 'failed 3 times' "$err"
+    assert_equal 2 "$(gridfire send 'MATCHES cup' | grep -c ' reason=resigned ')"
+    expect_exit 1 gridfire connect -- true
+    assert_contains 'before it had played a game' "$err"
+}
+
+test_a_bot_may_quit_after_each_game() {
+    start_server
+    expect_exit 0 gridfire connect --games 4 -- \
+        "printf 'MODE play\nLOGIN a b\nNEW robots\nRESIGN\nQUIT\n'; cat >>$scratch/replies"
+    assert_contains 'total games=4 wins=0 draws=0 losses=4' "$out"
+    assert_equal '' "$err"
+    assert_equal 4 "$(grep -c '^OK mode mode=script$' "$scratch/replies")"
+    assert_equal 4 "$(grep -c '^ERR denied' "$scratch/replies")"
+}
+
+# The wait is longer than a silent link is given, so the probes must be answered meanwhile.
+test_it_asks_again_when_nobody_comes() {
+    start_server
+    GRIDFIRE_GAME='battleship league=cup wait=5' gridfire connect --name ann --games 1 -- \
+        $sweeper "$scratch/replies" >"$scratch/ann.out" 2>"$scratch/ann.err" &
+    started=$!
+    wait_until is_waiting
+    expect_exit 1 gridfire send 'NEW battleship room=empty wait=6'
+    expect_exit 0 gridfire connect --league cup --name bob --games 1 -- @random
+    ends_with 0 "$started"
+    assert_equal '' "$(cat "$scratch/ann.err")"
+    one_match_was_played_out
+}
+
+test_the_older_of_two_under_one_name_stops() {
+    start_event
+    enter ann -- @random
+    first=$job
+    wait_until is_waiting
+    cp "$scratch/ann.key" "$scratch/twin.key"
+    enter twin -- @random
+    ends_with 1 "$first"
+    assert_contains 'another connection' "$(cat "$scratch/ann.err")"
+    admin close cup >/dev/null
+    ends_with 0 "$job"
+    assert_contains 'closed' "$(cat "$scratch/twin.err")"
+}
+
+test_a_kick_or_a_denial_is_final() {
+    start_event
+    enter ann -- @random
+    wait_until is_waiting
+    admin kick ann >/dev/null
+    ends_with 1 "$job"
+    assert_contains 'ERR kicked' "$(cat "$scratch/ann.err")"
+    expect_exit 1 env GRIDFIRE_NAME=ann GRIDFIRE_KEY=wrong gridfire connect --league cup -- @random
+    assert_contains 'ERR denied' "$err"
+    expect_exit 1 gridfire connect --league cup --name ann -- @random
+    assert_contains 'ERR denied' "$err"
+}
+
+test_no_server_at_the_start_is_an_error() {
+    start_server
+    stop_server
+    expect_exit 2 gridfire connect -- @random
+    assert_contains 'cannot connect' "$err"
+}
+
+test_the_bot_sees_neither_key_nor_id() {
+    start_event
+    read -r GRIDFIRE_NAME GRIDFIRE_KEY <"$scratch/ann.key"
+    export GRIDFIRE_NAME GRIDFIRE_KEY
+    # shellcheck disable=SC2016 # the bot expands it
+    expect_exit 0 gridfire connect --games 1 -- $sweeper "$scratch/replies" 2 \
+        '{ env; ps -eo args; cat "/proc/$PPID/environ"; } >"$log.seen"; ask STATUS'
+    seen=$(tr '\0' '\n' <"$scratch/replies.seen")
+    assert_contains GRIDFIRE_BOT_SEED= "$seen"
+    assert_contains 'gridfire connect --games 1' "$seen"
+    assert_lacks "$GRIDFIRE_KEY" "$seen"
+    assert_equal 2 "$(grep -c ' id=[0-9]\{1,10\} ' "$scratch/replies")"
+}
+
+run_tests
