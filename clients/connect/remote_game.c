@@ -111,31 +111,20 @@ void remote_game_ask(struct remote_game *game, struct text line)
     note_reply(game);
 }
 
-/* Only its sentence, which may change, and its haste tell this ERR no-show from a timeout's. */
-static bool was_replaced(const struct command_options *options, micros waited)
+static bool ask_for_game(struct remote_game *game, struct text line)
 {
-    return (options->given & OPTION_LEAGUE) && waited < (micros)options->wait * SECOND / 10 * 9;
-}
-
-static bool ask_for_game(struct remote_game *game, struct text line,
-                         const struct command_options *options)
-{
-    micros start = clock_now();
     if (!ask_once(game, line))
         return false;
-    if (!uplink_refused(game->uplink, ERR_NO_SHOW))
-        return true;
-    if (was_replaced(options, clock_now() - start))
+    if (uplink_refused(game->uplink, ERR_REPLACED))
         give_way();
-    return false;
+    return !uplink_refused(game->uplink, ERR_NO_SHOW);
 }
 
-void remote_game_new(struct remote_game *game, struct text line,
-                     const struct command_options *options)
+void remote_game_new(struct remote_game *game, struct text line)
 {
     buffer_free(&game->opening);
     *game = (struct remote_game){.uplink = game->uplink};
-    while (!ask_for_game(game, line, options))
+    while (!ask_for_game(game, line))
         continue;
     struct text reply = uplink_reply(game->uplink);
     if (!uplink_is_ok(game->uplink) || !text_to_name(value_of(game, "id"), &game->id))

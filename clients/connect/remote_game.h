@@ -28,8 +28,7 @@ struct remote_game {
 };
 
 /* Sends `line` until there is a game or a lasting refusal. `options` are those of the line. */
-void remote_game_new(struct remote_game *game, struct text line,
-                     const struct command_options *options);
+void remote_game_new(struct remote_game *game, struct text line);
 
 /* For a command that does no harm if it is run twice. If the game has ended or gone, so that
  * there is only an ERR to give, its `state` says so; the same holds for the rest. */

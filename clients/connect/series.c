@@ -48,10 +48,8 @@ static void ask_for_game(struct series *series, const struct command *asked, str
 {
     bool in_league = series->league.text[0] != '\0';
     struct buffer line = {0};
-    struct command sent = *asked;
     add_new_line(series, text, !in_league && (asked->options.given & OPTION_NAME), &line);
-    command_parse(buffer_text(&line), &sent, &(struct refusal){0});
-    remote_game_new(&series->remote, buffer_text(&line), &sent.options);
+    remote_game_new(&series->remote, buffer_text(&line));
     buffer_free(&line);
     series->is_counted = false;
     series->failures_in_game = 0;

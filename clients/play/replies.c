@@ -149,18 +149,10 @@ static void take_scores(struct client *client, enum play_kind kind)
     client->incoming = (struct ranking){0};
 }
 
-/* A wait that another connection took over is a no-show too. Asking again would take it back. */
-static bool has_timed_out(struct text reply)
-{
-    static const char advice[] = "ask again";
-    return text_is(answer_word(reply), "no-show") &&
-           memmem(reply.start, reply.length, advice, strlen(advice));
-}
-
 static void take_league_refusal(struct client *client, struct text reply)
 {
     struct text code = answer_word(reply), sentence = answer_sentence(reply);
-    if (has_timed_out(reply)) {
+    if (text_is(code, "no-show")) {
         action_join_league(client);
         return;
     }

@@ -18,6 +18,7 @@ const char *error_name(enum error_code code)
         [ERR_BUSY] = "busy",
         [ERR_CLOSED] = "closed",
         [ERR_NO_SHOW] = "no-show",
+        [ERR_REPLACED] = "replaced",
         [ERR_NO_GAME] = "no-game",
         [ERR_WRONG_GAME] = "wrong-game",
         [ERR_GAME_OVER] = "game-over",

@@ -18,6 +18,7 @@ enum error_code {
     ERR_BUSY,
     ERR_CLOSED,
     ERR_NO_SHOW,
+    ERR_REPLACED,
     ERR_NO_GAME,
     ERR_WRONG_GAME,
     ERR_GAME_OVER,

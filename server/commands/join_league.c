@@ -61,7 +61,7 @@ void league_send_home(struct league *league)
 static void replace(struct player *earlier_self)
 {
     struct refusal why;
-    refusal_set(&why, ERR_NO_SHOW, "another connection now waits in this league under your name");
+    refusal_set(&why, ERR_REPLACED, "another connection now waits in this league under your name");
     send_away(earlier_self, &why);
 }
 

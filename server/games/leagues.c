@@ -60,7 +60,7 @@ struct seat *leagues_find_abandoned(const struct leagues *leagues, const struct 
 {
     for (struct list *node = leagues->all.next; node != &leagues->all; node = node->next) {
         struct seat *seat = league_find_seat(league_at(node), name);
-        if (seat && !seat->holder)
+        if (seat && (!seat->holder || leagues->rooms->has_left(seat->holder)))
             return seat;
     }
     return NULL;

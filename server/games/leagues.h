@@ -46,7 +46,7 @@ struct league *leagues_find_or_add(struct leagues *leagues, const struct name *n
 /* The match of that number if it is running, or else NULL. */
 struct game *leagues_find_match(const struct leagues *leagues, uint64_t number);
 
-/* A seat of that name in a running match that no player holds, or NULL. */
+/* A seat of that name in a running match whose player has gone, or NULL. */
 struct seat *leagues_find_abandoned(const struct leagues *leagues, const struct name *name);
 
 /* The league must have room, and the name neither wait nor play in it. False if memory is short. */

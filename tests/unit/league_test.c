@@ -53,7 +53,7 @@ TEST(nobody_meets_themselves)
     struct session *again = log_in("ann");
     ask(ann, "NEW battleship league=cup");
     assert_string_equal(ask(again, "NEW battleship league=CUP"), "");
-    assert_starts(heard(ann), "ERR no-show");
+    assert_starts(heard(ann), "ERR replaced");
     pass_time(10 * SECOND);
     assert_string_equal(heard(again), "");
     ask(bob, "NEW battleship league=cup");
