@@ -1,6 +1,6 @@
 #include "server/commands/deferred.h"
 
-enum { ANSWERS_AT_A_TIME = 32 };
+enum { SPECTATORS_AT_A_TIME = 32 };
 
 static struct timed *defer(struct session *session, deferred_answer *answer)
 {
@@ -27,20 +27,18 @@ void deferred_note_round(struct referee *referee, struct match *match)
     list_append_all(&referee->spectators, &match->spectators);
 }
 
-/* NULL if none is due. */
-static struct deferred *next_due(const struct referee *referee)
+static void answer_first(struct list *queue)
 {
-    struct timed *due = timed_next_deadline(&referee->deferred) <= referee->now
-                            ? timed_first(&referee->deferred)
-                            : timed_first(&referee->spectators);
-    return due ? OWNER_OF(due, struct deferred, timed) : NULL;
+    struct deferred *due = OWNER_OF(timed_first(queue), struct deferred, timed);
+    session_stop_deferring(due->session);
+    due->answer(due->session);
 }
 
+/* Of those that wait for a moment only one, since it may be a large league's standings. */
 void deferred_tick(struct referee *referee)
 {
-    struct deferred *due = NULL;
-    for (int i = 0; i < ANSWERS_AT_A_TIME && (due = next_due(referee)); i++) {
-        session_stop_deferring(due->session);
-        due->answer(due->session);
-    }
+    if (timed_next_deadline(&referee->deferred) <= referee->now)
+        answer_first(&referee->deferred);
+    for (int i = 0; i < SPECTATORS_AT_A_TIME && !list_is_empty(&referee->spectators); i++)
+        answer_first(&referee->spectators);
 }

@@ -244,6 +244,26 @@ TEST(a_large_leagues_standings_rest_but_miss_nothing)
     assert_contains(heard(reader), "count=4 ");
 }
 
+TEST(standings_that_have_waited_are_written_one_at_a_time)
+{
+    open_referee((struct referee_settings){0});
+    enum { CROWD = 100 };
+    struct session *player = NULL;
+    for (int i = 0; i < CROWD; i++)
+        ask(player = join(), format("NEW battleship league=cup name=%d", i));
+    pass_time(0);
+    ask(player, "STANDINGS cup");
+    ask(player, "RESIGN");
+    for (int i = 0; i < CROWD; i++)
+        assert_string_equal(ask(join(), "STANDINGS cup"), "");
+    referee.now += SECOND;
+    wakes = 0;
+    commands_tick(&referee);
+    assert_int_equal(wakes, 1);
+    pass_time(0);
+    assert_int_equal(wakes, CROWD);
+}
+
 TEST(a_restart_keeps_all_of_a_league)
 {
     open_league("kept.db");
@@ -342,6 +362,7 @@ int main(void)
         cmocka_unit_test(a_crowd_is_answered_after_the_players_and_may_leave),
         cmocka_unit_test(play_mode_follows_a_match_until_the_next_line),
         cmocka_unit_test(a_large_leagues_standings_rest_but_miss_nothing),
+        cmocka_unit_test(standings_that_have_waited_are_written_one_at_a_time),
         cmocka_unit_test(a_restart_keeps_all_of_a_league),
         cmocka_unit_test(nothing_of_a_league_is_told_before_it_is_stored),
         cmocka_unit_test(the_organiser_pauses_and_closes_a_league),
