@@ -112,11 +112,19 @@ static void take_in(struct leagues *leagues, struct league *league, struct game 
         leagues->last_number = match->number;
 }
 
+static bool enter_if_free(struct league *league, const struct name *name)
+{
+    return name->text[0] != '\0' && !league_find_seat(league, name) &&
+           league_enter(league, name) != NO_ENTRANT;
+}
+
 static bool adopt(struct leagues *leagues, struct game *game)
 {
     struct league *league = leagues_find_or_add(leagues, &game->match->room);
-    if (!league || league_enter(league, &game->seats[FIRST_SIDE].name) == NO_ENTRANT ||
-        league_enter(league, &game->seats[SECOND_SIDE].name) == NO_ENTRANT)
+    const struct name *first = &game->seats[FIRST_SIDE].name;
+    const struct name *second = &game->seats[SECOND_SIDE].name;
+    if (!league || leagues_find_match(leagues, game->match->number) || names_match(first, second) ||
+        !enter_if_free(league, first) || !enter_if_free(league, second))
         return false;
     take_in(leagues, league, game);
     return true;

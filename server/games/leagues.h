@@ -21,7 +21,8 @@ void leagues_open(struct leagues *leagues, struct rooms *rooms);
 /* No player may wait any more. Harmless for zeroed leagues. */
 void leagues_close(struct leagues *leagues);
 
-/* Takes over the matches that the table was loaded with. False if they do not fit. */
+/* Takes over the matches that the table was loaded with. False if they do not fit, or if
+ * pairing could not have made them. */
 bool leagues_adopt_matches(struct leagues *leagues);
 
 static inline struct league *league_at(const struct list *node)

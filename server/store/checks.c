@@ -20,6 +20,9 @@ static const char later_probes[] = "SELECT " GAME_COLUMNS " FROM games LIMIT 0;"
 
 static const char league_probes[] =
     "SELECT number, league, first, second, winner, shots, reason, time FROM matches LIMIT 0;"
+    "SELECT league, first, second, wins, draws, losses FROM meetings LIMIT 0;"
+    "SELECT name, state FROM leagues LIMIT 0;"
+    "SELECT name FROM barred LIMIT 0;"
     "SELECT " GAME_COLUMNS " FROM replays LIMIT 0";
 
 /* False if the check could not be run. A finding is noted as the store's problem. */

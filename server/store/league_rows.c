@@ -173,19 +173,26 @@ static int entrant_of_row(struct league *league, sqlite3_stmt *row, int column)
                                                                   : NO_ENTRANT;
 }
 
+static bool read_count(sqlite3_stmt *row, int column, uint32_t *count)
+{
+    if (sqlite3_column_type(row, column) != SQLITE_INTEGER)
+        return false;
+    int64_t value = sqlite3_column_int64(row, column);
+    *count = (uint32_t)value;
+    return value >= 0 && value <= INT32_MAX;
+}
+
 static bool load_meeting(const struct destination *into, sqlite3_stmt *row)
 {
     struct league *league = league_of_row(into, row);
     int first = entrant_of_row(league, row, 1);
     int second = entrant_of_row(league, row, 2);
-    int counts[] = {sqlite3_column_int(row, 3), sqlite3_column_int(row, 4),
-                    sqlite3_column_int(row, 5)};
-    if (first == NO_ENTRANT || second == NO_ENTRANT || first == second || counts[0] < 0 ||
-        counts[1] < 0 || counts[2] < 0)
+    struct score_line results;
+    if (first == NO_ENTRANT || second == NO_ENTRANT || first == second ||
+        !read_count(row, 3, &results.wins) || !read_count(row, 4, &results.draws) ||
+        !read_count(row, 5, &results.losses))
         return false;
-    league_add_results(
-        league, first, second,
-        (struct score_line){(uint32_t)counts[0], (uint32_t)counts[1], (uint32_t)counts[2]});
+    league_add_results(league, first, second, results);
     return true;
 }
 
@@ -243,5 +250,5 @@ bool league_rows_load(struct store *store, struct leagues *leagues, struct accou
             return false;
     }
     return leagues_adopt_matches(leagues) ||
-           store_fail(store, "a league in it has too many players; restore a backup");
+           store_fail(store, "a running match of a league in it is damaged; restore a backup");
 }

@@ -21,9 +21,10 @@ version_1_file() {
          'A1+,A2+,A3+,A4+,A5+', 0 FROM generate_series(1, ${2:-0})" >/dev/null
 }
 
-version_2_file() {
+# file_of_version N
+file_of_version() {
     empty_folder
-    sqlite3 "$data" 'PRAGMA synchronous = OFF' '.read tests/formats/version-2.sql'
+    sqlite3 "$data" 'PRAGMA synchronous = OFF' ".read tests/formats/version-$1.sql"
 }
 
 passes() {
@@ -162,20 +163,25 @@ test_the_conversion_survives_a_full_disk() {
 }
 
 test_a_version_2_file_opens_whole() {
-    version_2_file
+    file_of_version 2
     serve
     passes tests/formats/version-2.txt
 }
 
-test_a_damaged_version_2_file_is_refused() {
+# refuses_each VERSION: each line of the input damages a file of that version.
+refuses_each() {
     while read -r damage; do
-        version_2_file
+        file_of_version "$1"
         sqlite3 "$data" 'PRAGMA synchronous = OFF' "$damage"
         before=$(cksum "$data"*)
         expect_exit 1 timeout 5 gridfired --port 0 --data "$data"
         assert_contains damaged "$damage: $err"
         assert_equal "$before" "$(cksum "$data"*)"
-    done <<EOF
+    done
+}
+
+test_a_damaged_version_2_file_is_refused() {
+    refuses_each 2 <<EOF
 DROP TABLE journal
 DROP TABLE archive
 ALTER TABLE games DROP COLUMN snapshot
@@ -215,12 +221,62 @@ EOF
 }
 
 test_a_damaged_row_of_the_archive_costs_only_that_game() {
-    version_2_file
+    file_of_version 2
     id=$(sqlite3 "$data" "UPDATE archive SET moves = x'00'; SELECT first_id FROM archive LIMIT 1")
     serve
     expect_exit 1 gridfire send "HISTORY $id"
     assert_contains 'ERR storage' "$out$err"
     add_game
+}
+
+test_a_version_3_file_opens_whole() {
+    file_of_version 3
+    printf '%s %s-key\n' ann ann bob bob cy cy dee dee eve eve >"$scratch/players"
+    echo 'boss boss-key admin' >>"$scratch/players"
+    start_server --data "$data" --players "$scratch/players"
+    passes tests/formats/version-3.txt
+}
+
+test_a_damaged_version_3_file_is_refused() {
+    refuses_each 3 <<EOF
+DROP TABLE matches
+DROP TABLE replays
+DROP TABLE meetings
+DROP TABLE leagues
+DROP TABLE barred
+ALTER TABLE matches DROP COLUMN winner
+ALTER TABLE replays DROP COLUMN moves
+ALTER TABLE meetings DROP COLUMN draws
+UPDATE meetings SET league = 'a b' WHERE league = 'past'
+UPDATE meetings SET first = '' WHERE league = 'past'
+UPDATE meetings SET second = first WHERE league = 'past'
+UPDATE meetings SET wins = -1
+UPDATE meetings SET wins = 4294967296
+UPDATE meetings SET draws = 'many'
+INSERT INTO meetings SELECT 'cup', 'ann', value, 1, 0, 0 FROM generate_series(1, 256)
+UPDATE leagues SET state = 'over' WHERE name = 'past'
+UPDATE leagues SET name = 'a b' WHERE name = 'next'
+UPDATE barred SET name = 'a b'
+UPDATE matches SET number = -number
+UPDATE games SET room = 'cup/six' WHERE number = 6
+UPDATE games SET room = 'cup/7' WHERE number = 6
+UPDATE games SET first_name = NULL WHERE number = 6
+UPDATE games SET first_name = second_name WHERE number = 6
+UPDATE games SET first_name = 'ann' WHERE number = 6
+EOF
+}
+
+test_a_damaged_replay_costs_only_that_replay() {
+    file_of_version 3
+    sqlite3 "$data" "UPDATE replays SET moves = x'00' WHERE number = 1" \
+        "UPDATE replays SET moves = x'' WHERE number = 2"
+    serve
+    for match in 1 2; do
+        expect_exit 1 gridfire send "WATCH $match"
+        assert_contains 'ERR storage' "$out$err"
+    done
+    expect_exit 0 gridfire send 'WATCH 4' 'MATCHES cup'
+    assert_contains 'OK matches count=6 ' "$out"
 }
 
 run_tests
