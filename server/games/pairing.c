@@ -6,6 +6,8 @@
 
 /* How long a player that has finished is expected back. */
 #define TIME_TO_ASK_AGAIN (SECOND / 2)
+/* Short, since quick bots may all be waiting for the players of a match until it counts as long. */
+#define SHORTEST_LONG_MATCH (SECOND / 50)
 #define LEAST_PATIENCE (SECOND / 2)
 #define MOST_PATIENCE (120 * SECOND)
 
@@ -33,28 +35,29 @@ static int shortest_first(const void *one, const void *other)
 }
 
 /* Twice the usual match, which a few slow ones do not change. */
-static micros patience_of(const struct league *league)
+static micros long_match_of(const struct league *league)
 {
     micros durations[DURATIONS_KEPT];
     size_t count =
         league->durations_seen < DURATIONS_KEPT ? league->durations_seen : DURATIONS_KEPT;
     memcpy(durations, league->durations, sizeof durations);
     qsort(durations, count, sizeof *durations, shortest_first);
-    micros twice = count > 0 ? 2 * durations[(count - 1) / 2] : 0;
-    return twice < LEAST_PATIENCE ? LEAST_PATIENCE : earlier(twice, MOST_PATIENCE);
+    micros twice = count > 0 ? 2 * durations[(count - 1) / 2] : LEAST_PATIENCE;
+    return twice < SHORTEST_LONG_MATCH ? SHORTEST_LONG_MATCH : earlier(twice, MOST_PATIENCE);
 }
 
-static bool is_coming(const struct entrant *entrant, micros now, micros patience)
+static bool is_coming(const struct entrant *entrant, micros now, micros long_match)
 {
     if (entrant->seat)
-        return now - game_of(entrant->seat)->match->started_at < patience;
+        return now - game_of(entrant->seat)->match->started_at < long_match;
     return entrant->finished_at != 0 && now - entrant->finished_at < TIME_TO_ASK_AGAIN;
 }
 
 static void survey(struct field *field, micros now)
 {
     const struct league *league = field->league;
-    micros patience = patience_of(league);
+    micros long_match = long_match_of(league);
+    micros patience = long_match < LEAST_PATIENCE ? LEAST_PATIENCE : long_match;
     bool waits[ENTRANT_LIMIT] = {false};
     for (struct list *node = league->waiters.next; node != &league->waiters; node = node->next) {
         const struct waiter *waiter = waiter_at(node);
@@ -65,7 +68,7 @@ static void survey(struct field *field, micros now)
             waits[waiter->entrant] = true;
     }
     for (int i = 0; i < league->entrant_count && field->reach_count < ENTRANT_LIMIT; i++) {
-        if (!waits[i] && is_coming(league->entrants[i], now, patience))
+        if (!waits[i] && is_coming(league->entrants[i], now, long_match))
             field->in_reach[field->reach_count++] = i;
     }
 }

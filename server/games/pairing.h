@@ -5,7 +5,7 @@
  * has met the other more often than most of those in reach, or clearly more often than any
  * there who has played about as much. In reach are those who wait, have just finished, or
  * are in a match that has not yet run long. Even then they are paired once both have waited as long
- * as such a match may take. */
+ * as such a match may take, and at least half a second. */
 #ifndef SERVER_GAMES_PAIRING_H
 #define SERVER_GAMES_PAIRING_H
 

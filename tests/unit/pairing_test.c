@@ -111,9 +111,13 @@ TEST(so_do_fields_of_other_sizes)
 
 TEST(a_slow_bot_holds_up_only_its_own_matches)
 {
-    start_league(8);
-    play(2800, 10 * MILLISECOND, 3, 0);
-    REQUIRE(busy_share() > 0.7 && bots[0].games >= 10);
+    const micros steps[] = {MILLISECOND, 10 * MILLISECOND};
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        start_league(8);
+        play(2800, steps[i], 3, 0);
+        assert_in_range((int)(100 * busy_share()), 70, 100);
+        REQUIRE(bots[0].games >= 10);
+    }
 }
 
 TEST(nor_does_one_that_is_gone_or_comes_late)
