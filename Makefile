@@ -24,6 +24,7 @@ CORE_OBJECTS := $(filter-out $(call objects,server/net/*.c clients/bots/*.c), \
 SERVER_OBJECTS := $(call objects,server/*.c server/net/*.c)
 BOTS := $(patsubst clients/%.c,$(BUILD)/%,$(wildcard clients/bots/*.c))
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/*_test.c))
+LEAGUE_BENCHES := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/league_*.c))
 C_SOURCES := $(wildcard protocol/*/*.c server/*.c server/*/*.c clients/*.c clients/*/*.c tests/*/*.c)
 C_HEADERS := $(wildcard protocol/*/*.h server/*.h server/*/*.h clients/*.h clients/*/*.h tests/*/*.h)
 SHELL_SOURCES := .ci/run $(wildcard clients/*.sh clients/*/*.sh scripts/*.sh scripts/*.bash \
@@ -80,7 +81,7 @@ layers: $(call objects,$(filter-out tests/%,$(C_SOURCES))) ## check that modules
 
 bench: ## compare with Redis, memcached and an echo loop; ONLY=speed picks a part
 	@$(SETUP) bench
-	@+$(AGAIN) -s all $(BUILD)/tests/bench/echo
+	@+$(AGAIN) -s all $(BUILD)/tests/bench/echo $(LEAGUE_BENCHES)
 	@BUILD='$(BUILD)' sh scripts/bench.sh $(ONLY)
 
 strength: ## measure how well the strategies shoot and hide, over GAMES (100000) fleets
@@ -119,7 +120,7 @@ clean: ## remove all that was built
 help: ## show this list
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' Makefile
 
-test-programs: all $(TEST_PROGRAMS) $(BUILD)/tests/net/failing_gridfired \
+test-programs: all $(TEST_PROGRAMS) $(LEAGUE_BENCHES) $(BUILD)/tests/net/failing_gridfired \
 	$(BUILD)/tests/bench/echo $(BUILD)/tests/bench/strength $(BUILD)/tests/bench/verdicts
 
 tidy: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(C_SOURCES))
@@ -138,7 +139,7 @@ $(BUILD)/bots/%: $(BUILD)/objects/clients/bots/%.o
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
-$(BUILD)/tests/%_test: $(BUILD)/objects/tests/%_test.o $(call objects,tests/support/*.c) $(CORE)
+$(TEST_PROGRAMS) $(LEAGUE_BENCHES): $(BUILD)/%: $(BUILD)/objects/%.o $(call objects,tests/support/*.c) $(CORE)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(CORE) -lcmocka -lsqlite3 -lncursesw -ljansson -lm -pthread $(LDLIBS)
 

@@ -1,10 +1,11 @@
 #!/bin/sh
 # The benchmark behind `make bench`. It starts every server itself, on loopback.
-# Usage: bench.sh [speed] [flood] [memory] [million] [rooms] [data]     (all of them by default)
+# Usage: bench.sh [speed] [flood] [memory] [million] [rooms] [data] [leagues]     (all of them by default)
 # RUNS (21) is the number of one-second runs behind each median.
+# `leagues` is [pairing] [crowd] [stalls], and the last of those plays MATCHES (1000000) first.
 set -eu
 cd "$(dirname "$0")/.."
-build=${BUILD:-build} runs=${RUNS:-21}
+build=${BUILD:-build} runs=${RUNS:-21} league_matches=${MATCHES:-1000000}
 scratch=$(mktemp -d) pids=''
 trap 'stop_all; rm -rf "$scratch"' EXIT
 trap 'exit 130' INT TERM
@@ -192,7 +193,50 @@ bench_rooms() {
     done
 }
 
-[ $# -gt 0 ] || set -- speed flood memory million rooms data
+# league_load PROGRAM ARGUMENT...: against a fresh server.
+league_load() {
+    program=$build/tests/bench/league_$1
+    shift
+    start_gridfire gridfire
+    taskset -c "$load_core" "$program" "$(cat "$scratch/gridfire.port")" "$@"
+    stop_all
+}
+
+bench_pairing() {
+    printf '\nEight bots in a league, and how often each two of them meet\n'
+    for games in short full slow; do
+        printf '  %-6s' "$games"
+        league_load pairing "$games"
+    done
+}
+
+bench_crowd() {
+    for pause in 0 50; do
+        printf '\nTwo players who rest %s ms between rounds\n' "$pause"
+        for spectators in 0 1000; do
+            printf '  %4s spectators: ' "$spectators"
+            league_load crowd "$spectators" "$pause"
+        done
+    done
+}
+
+bench_stalls() {
+    printf '\nTime on the loop, in a league of 200 players and %s matches\n' "$league_matches"
+    taskset -c "$server_core" "$build/tests/bench/league_stalls" "$scratch/league.db" \
+        "$scratch/players" "$league_matches" 2>"$scratch/stalls.log" ||
+        { tail "$scratch/stalls.log" >&2 && exit 1; }
+    began=$(date +%s%N)
+    start_gridfire gridfire --data "$scratch/league.db" --players "$scratch/players"
+    echo "  starting on it, after kill -9: $((($(date +%s%N) - began) / 1000000)) ms"
+}
+
+bench_leagues() {
+    bench_pairing
+    bench_crowd
+    bench_stalls
+}
+
+[ $# -gt 0 ] || set -- speed flood memory million rooms data leagues
 echo "Servers run on core $server_core, and the load on core $load_core."
 for part; do
     "bench_$part"
