@@ -41,7 +41,7 @@ start_player() {
 }
 
 league_has() {
-    [ "$(gridfire send LEAGUES | sed -n "1s/.* $1=\([0-9]*\).*/\1/p")" "$2" "$3" ]
+    test "$(gridfire send LEAGUES | sed -n "1s/.* $1=\([0-9]*\).*/\1/p")" "$2" "$3"
 }
 
 # The table that the matches give, and the one that the server gives.
