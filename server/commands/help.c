@@ -36,12 +36,11 @@ static const char *const details[VERB_COUNT] = {
                    "its letter case matters. Your games are then played in that name.\n",
     [VERB_LEAGUES] =
         "In a league the server pairs the players, match after match, and rates them.\n"
-        "To play, type NEW battleship league=NAME, after LOGIN if you were given a key,\n"
+        "To play, type NEW battleship league=NAME, after LOGIN if you have a key,\n"
         "or else with name=WHO. After a match, type AGAIN for the next.\n",
     [VERB_MATCHES] = "Add limit=N for more than ten, before=N for older ones, or state=playing.\n",
-    [VERB_WATCH] =
-        "Shows the rounds after R, or waits for the next. The fleets are shown once it is\n"
-        "over. In play mode it follows the match to its end.\n",
+    [VERB_WATCH] = "Shows the rounds after R, or waits for the next. Fleets are shown once it is\n"
+                   "over. In play mode it follows the match to its end.\n",
     [VERB_ADMIN] = "  ADMIN connections|games [limit=N] [after=N]\n"
                    "  ADMIN kick NAME|client=N     close those connections\n"
                    "  ADMIN bar|unbar NAME         and keep that player out, or no longer\n"
@@ -96,7 +95,7 @@ static void help_overview(struct reply *reply)
     list_verbs(reply, KIND_COUNT);
     reply_say(reply, "For short: b3, b3 down, random, board, again, give up, q; PLAY has a menu.");
     reply_say(reply,
-              "For the rules, type HELP battleship or HELP robots; for contests, HELP leagues.");
+              "There is more in HELP battleship, HELP robots, and for contests HELP leagues.");
 }
 
 /* LEAGUES stands for all that there is to leagues. */
