@@ -20,13 +20,13 @@ objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(wildcard $(1)))
 # All that needs no libev goes into one archive, for the programs and the tests to pick from.
 CORE := $(BUILD)/libgridfire.a
 CORE_OBJECTS := $(filter-out $(call objects,server/net/*.c clients/bots/*.c), \
-	$(call objects,protocol/*/*.c server/*/*.c clients/*/*.c))
+	$(call objects,protocol/*/*.c protocol/*/*/*.c server/*/*.c clients/*/*.c))
 SERVER_OBJECTS := $(call objects,server/*.c server/net/*.c)
 BOTS := $(patsubst clients/%.c,$(BUILD)/%,$(wildcard clients/bots/*.c))
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/*_test.c))
 LEAGUE_BENCHES := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/league_*.c))
-C_SOURCES := $(wildcard protocol/*/*.c server/*.c server/*/*.c clients/*.c clients/*/*.c tests/*/*.c)
-C_HEADERS := $(wildcard protocol/*/*.h server/*.h server/*/*.h clients/*.h clients/*/*.h tests/*/*.h)
+C_SOURCES := $(wildcard protocol/*/*.c protocol/*/*/*.c server/*.c server/*/*.c clients/*.c clients/*/*.c tests/*/*.c)
+C_HEADERS := $(wildcard protocol/*/*.h protocol/*/*/*.h server/*.h server/*/*.h clients/*.h clients/*/*.h tests/*/*.h)
 SHELL_SOURCES := .ci/run $(wildcard clients/*.sh clients/*/*.sh scripts/*.sh scripts/*.bash \
 	tests/*.sh tests/*/*.sh)
 VERSION := $(shell sed -n 's/.*GRIDFIRE_VERSION "\(.*\)"/\1/p' protocol/wire/version.h)

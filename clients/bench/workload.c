@@ -40,7 +40,10 @@ void workload_init(struct workload *workload, const struct target *target, const
     add(workload, "NEW battleship%s\n", options);
     add(workload, "PLACE random\n");
     for (int shot = 0; shot < SHOTS_IN_A_GAME; shot++)
-        add(workload, "FIRE %s\n", square_name(shot * 37 % BOARD_SQUARES).text);
+        add(workload, "FIRE %s\n",
+            square_name(
+                rules_square_numbered(&classic_rules, shot * 37 % rules_squares(&classic_rules)))
+                .text);
 }
 
 void workload_connect(const struct target *target, struct link *link, const struct address *address)

@@ -1,44 +1,36 @@
 #include "protocol/rules/board.h"
 
-static void take_hit(struct board *board, int square)
+void board_start(struct board *board, const struct rules *rules, uint64_t *words)
 {
-    int ship = fleet_ship_at(&board->fleet, square);
-    board->hits[board->hit_count++] = (uint8_t)square;
+    *board = (struct board){.fired = words,
+                            .afloat = (uint16_t)rules_all_ships(rules),
+                            .intact = (uint16_t)rules_fleet_squares(rules),
+                            .last = NO_SHOT};
+    for (size_t i = 0; i < board_words(rules); i++)
+        words[i] = 0;
+}
+
+static void take_hit(struct board *board, const struct rules *rules, int ship)
+{
+    board->intact--;
     board->last.result = SHOT_HIT;
-    if (ship != NO_SHIP && ++board->damage[ship] == ship_length(ship))
-        board->last = (struct shot){SHOT_SUNK, (uint8_t)square, (uint8_t)ship};
+    board->last.ship = (int8_t)ship;
+    for (int i = 0; i < rules->lengths[ship]; i++) {
+        if (!board_was_fired_at(board, rules, position_square(board->fleet.positions[ship], i)))
+            return;
+    }
+    board->last.result = SHOT_SUNK;
+    board->afloat &= (uint16_t)~ship_bit(ship);
 }
 
-void board_fire(struct board *board, int square)
+void board_fire(struct board *board, const struct rules *rules, int square)
 {
-    if (board->shot_count++ == 0)
-        board->intact = fleet_squares(&board->fleet);
-    squares_add(&board->fired, square);
-    board->last = (struct shot){SHOT_MISS, (uint8_t)square, 0};
-    if (squares_has(board->intact, square)) {
-        board->intact = squares_without(board->intact, board->fired);
-        take_hit(board, square);
-    }
-}
-
-unsigned board_afloat(const struct board *board)
-{
-    unsigned ships = 0;
-    for (int ship = 0; ship < SHIP_COUNT; ship++) {
-        if (board->damage[ship] < ship_length(ship))
-            ships |= ship_bit(ship);
-    }
-    return ships;
-}
-
-int board_sinkings(const struct board *board, struct shot sinkings[SHIP_COUNT])
-{
-    struct board replay = {.fleet = board->fleet};
-    int count = 0;
-    for (int i = 0; i < board->hit_count; i++) {
-        board_fire(&replay, board->hits[i]);
-        if (replay.last.result == SHOT_SUNK)
-            sinkings[count++] = replay.last;
-    }
-    return count;
+    unsigned index = (unsigned)rules_index_of(rules, square);
+    bool is_new = !board_was_fired_at(board, rules, square);
+    board->fired[index / 64] |= UINT64_C(1) << index % 64;
+    board->shot_count++;
+    board->last = (struct shot){(uint16_t)square, SHOT_MISS, NO_SHIP};
+    int ship = is_new ? fleet_ship_at(rules, &board->fleet, square) : NO_SHIP;
+    if (ship != NO_SHIP)
+        take_hit(board, rules, ship);
 }

@@ -24,12 +24,6 @@ static inline unsigned side_bit(int side)
     return 1U << (unsigned)side;
 }
 
-static inline bool location_within(struct location location, int side)
-{
-    return location.row >= 0 && location.row < side && location.column >= 0 &&
-           location.column < side;
-}
-
 static inline bool state_is_over(enum game_state state)
 {
     return state >= STATE_WON;

@@ -1,23 +1,25 @@
 #include "protocol/rules/fleet.h"
 
-static int bows_in_a_line(int ship)
+static int bows_in_line(int line, int length)
 {
-    return BOARD_SIDE - ship_length(ship) + 1;
+    return line >= length ? line - length + 1 : 0;
 }
 
-int position_count(int ship)
+int position_count(const struct rules *rules, int ship)
 {
-    return 2 * BOARD_SIDE * bows_in_a_line(ship);
+    int length = rules->lengths[ship];
+    int across = rules->rows * bows_in_line(rules->columns, length);
+    return length == 1 ? across : across + rules->columns * bows_in_line(rules->rows, length);
 }
 
-struct position position_numbered(int ship, int number)
+struct position position_numbered(const struct rules *rules, int ship, int number)
 {
-    int line = number / bows_in_a_line(ship);
-    int offset = number % bows_in_a_line(ship);
-    if (line < BOARD_SIDE)
-        return (struct position){(uint8_t)square_at((struct location){line, offset}), ACROSS};
-    return (struct position){(uint8_t)square_at((struct location){offset, line - BOARD_SIDE}),
-                             DOWN};
+    int in_row = bows_in_line(rules->columns, rules->lengths[ship]);
+    if (number < rules->rows * in_row)
+        return position_at(square_at((struct location){number / in_row, number % in_row}), ACROSS);
+    int in_column = rules->rows - rules->lengths[ship] + 1;
+    number -= rules->rows * in_row;
+    return position_at(square_at((struct location){number % in_column, number / in_column}), DOWN);
 }
 
 /* What a list of locations on the board has in common. */
@@ -31,7 +33,7 @@ struct outline {
 
 static struct outline outline_of(const struct location *locations, int count)
 {
-    struct outline outline = {BOARD_SQUARES, 0, true, true, false};
+    struct outline outline = {SQUARE_LIMIT, 0, true, true, false};
     struct squares seen = {{0}};
     for (int i = 0; i < count; i++) {
         int square = square_at(locations[i]);
@@ -39,101 +41,95 @@ static struct outline outline_of(const struct location *locations, int count)
         outline.last = square > outline.last ? square : outline.last;
         outline.one_row &= locations[i].row == locations[0].row;
         outline.one_column &= locations[i].column == locations[0].column;
-        outline.repeats |= squares_has(seen, square);
+        outline.repeats |= squares_has(&seen, square);
         squares_add(&seen, square);
     }
     return outline;
 }
 
-enum position_fault position_through(int ship, const struct location *locations, int count,
+enum position_fault position_through(const struct rules *rules, int ship,
+                                     const struct location *locations, int count,
                                      struct position *position)
 {
+    int length = rules->lengths[ship];
     for (int i = 0; i < count; i++) {
-        if (!location_within(locations[i], BOARD_SIDE))
+        if (!rules_have(rules, locations[i]))
             return POSITION_OFF_BOARD;
     }
     struct outline outline = outline_of(locations, count);
     if (!outline.one_row && !outline.one_column)
         return POSITION_DIAGONAL;
-    if (outline.repeats)
+    if (outline.repeats && !(count == 2 && length == 1))
         return POSITION_REPEATED_SQUARE;
-    int step = outline.one_row ? ACROSS : DOWN;
-    int span = (outline.last - outline.first) / step + 1;
-    if ((count == 2 ? span : count) != ship_length(ship))
+    enum heading heading = outline.one_row ? ACROSS : DOWN;
+    int span = (outline.last - outline.first) / (int)heading + 1;
+    if ((count == 2 ? span : count) != length)
         return POSITION_WRONG_LENGTH;
-    if (span != ship_length(ship))
+    if (span != length)
         return POSITION_GAP;
-    *position = (struct position){(uint8_t)outline.first, (uint8_t)step};
+    *position = position_at(outline.first, heading);
     return POSITION_FINE;
 }
 
-struct squares fleet_squares(const struct fleet *fleet)
+static int larger(int a, int b)
 {
-    struct squares all = {{0}};
-    for (int ship = 0; ship < SHIP_COUNT; ship++)
-        all = squares_union(all, position_squares(fleet->positions[ship], ship));
-    return all;
+    return a > b ? a : b;
 }
 
-int fleet_ship_at(const struct fleet *fleet, int square)
+enum contact position_contact(struct position one, int one_length, struct position other,
+                              int other_length)
 {
-    for (int ship = 0; ship < SHIP_COUNT; ship++) {
-        if (squares_has(position_squares(fleet->positions[ship], ship), square))
-            return ship;
+    struct location bows[] = {square_location(position_bow(one)),
+                              square_location(position_bow(other))};
+    struct location sterns[] = {square_location(position_square(one, one_length - 1)),
+                                square_location(position_square(other, other_length - 1))};
+    int rows_apart = larger(bows[0].row - sterns[1].row, bows[1].row - sterns[0].row);
+    int columns_apart =
+        larger(bows[0].column - sterns[1].column, bows[1].column - sterns[0].column);
+    if (larger(rows_apart, columns_apart) > 1)
+        return CONTACT_NONE;
+    return (enum contact)(CONTACT_OVERLAP - (rows_apart == 1) - (columns_apart == 1));
+}
+
+int fleet_obstacle(const struct rules *rules, const struct fleet *fleet, int ship,
+                   struct position position)
+{
+    static const enum contact nearest_allowed[TOUCH_COUNT] = {
+        [TOUCH_YES] = CONTACT_SIDE, [TOUCH_CORNERS] = CONTACT_CORNER, [TOUCH_NO] = CONTACT_NONE};
+    enum contact nearest = nearest_allowed[rules->touch];
+    int obstacle = NO_SHIP;
+    for (int other = 0; other < rules->ship_count; other++) {
+        if (other == ship || position_heading(fleet->positions[other]) == UNPLACED)
+            continue;
+        enum contact contact = position_contact(position, rules->lengths[ship],
+                                                fleet->positions[other], rules->lengths[other]);
+        if (contact > nearest) {
+            nearest = contact;
+            obstacle = other;
+        }
     }
-    return NO_SHIP;
+    return obstacle;
 }
 
-int fleet_obstacle(const struct fleet *fleet, int ship, struct position position)
-{
-    struct squares wanted = position_squares(position, ship);
-    for (int other = 0; other < SHIP_COUNT; other++) {
-        if (other != ship && squares_meet(wanted, position_squares(fleet->positions[other], other)))
-            return other;
-    }
-    return NO_SHIP;
-}
-
-unsigned fleet_unplaced(const struct fleet *fleet)
+unsigned fleet_unplaced(const struct rules *rules, const struct fleet *fleet)
 {
     unsigned ships = 0;
-    for (int ship = 0; ship < SHIP_COUNT; ship++) {
-        if (fleet->positions[ship].step == UNPLACED)
+    for (int ship = 0; ship < rules->ship_count; ship++) {
+        if (position_heading(fleet->positions[ship]) == UNPLACED)
             ships |= ship_bit(ship);
     }
     return ships;
 }
 
-static bool try_to_complete(struct fleet *fleet, struct squares taken, struct rng *rng,
-                            position_drawer *draw)
+int fleet_misplaced(const struct rules *rules, const struct fleet *fleet)
 {
-    for (int ship = 0; ship < SHIP_COUNT; ship++) {
-        if (fleet->positions[ship].step != UNPLACED)
-            continue;
-        fleet->positions[ship] = draw(ship, rng);
-        struct squares wanted = position_squares(fleet->positions[ship], ship);
-        if (squares_meet(wanted, taken))
-            return false;
-        taken = squares_union(taken, wanted);
+    for (int ship = 0; ship < rules->ship_count; ship++) {
+        struct position position = fleet->positions[ship];
+        if (position_heading(position) != UNPLACED &&
+            (!rules_have(rules,
+                         square_location(position_square(position, rules->lengths[ship] - 1))) ||
+             fleet_obstacle(rules, fleet, ship, position) != NO_SHIP))
+            return ship;
     }
-    return true;
-}
-
-void fleet_complete_with(struct fleet *fleet, struct rng *rng, position_drawer *draw)
-{
-    /* Drawing only the ship that clashed again would favour crowded fleets. */
-    const struct fleet given = *fleet;
-    struct squares taken = fleet_squares(&given);
-    while (!try_to_complete(fleet, taken, rng, draw))
-        *fleet = given;
-}
-
-struct position position_at_random(int ship, struct rng *rng)
-{
-    return position_numbered(ship, rng_below(rng, position_count(ship)));
-}
-
-void fleet_complete(struct fleet *fleet, struct rng *rng)
-{
-    fleet_complete_with(fleet, rng, position_at_random);
+    return NO_SHIP;
 }

@@ -1,25 +1,20 @@
-/* Five ships, and where they may lie: along a row or a column, touching but not overlapping. */
+/* Ships, and where they may lie: along a row or a column, and as near each other as the rules say.
+ */
 #ifndef PROTOCOL_RULES_FLEET_H
 #define PROTOCOL_RULES_FLEET_H
 
-#include "protocol/rules/rng.h"
-#include "protocol/rules/squares.h"
+#include "protocol/rules/rules.h"
 
-enum ship { NO_SHIP = -1, CARRIER, BATTLESHIP, FRIGATE, SUBMARINE, MINESWEEPER, SHIP_COUNT };
-
-/* A set of ships has bit N for ship N. */
-enum { ALL_SHIPS = (1 << SHIP_COUNT) - 1, FLEET_SQUARES = 17, LONGEST_SHIP = 5 };
-
-enum heading { UNPLACED = 0, ACROSS = 1, DOWN = BOARD_SIDE };
+/* Each is also the distance to a ship's next square. A ship of one square lies across. */
+enum heading { UNPLACED = 0, ACROSS = 1, DOWN = ROW_STRIDE };
 
 struct position {
-    uint8_t bow;  /* the top or left end */
-    uint8_t step; /* an enum heading, which is also the distance to the next square */
+    uint16_t bits; /* its bow, and above that its heading */
 };
 
 /* A zeroed fleet has no ship placed. */
 struct fleet {
-    struct position positions[SHIP_COUNT];
+    struct position positions[MOST_SHIPS];
 };
 
 enum position_fault {
@@ -31,62 +26,72 @@ enum position_fault {
     POSITION_GAP,
 };
 
-static inline int ship_length(int ship)
+/* How near two ships are. */
+enum contact { CONTACT_NONE, CONTACT_CORNER, CONTACT_SIDE, CONTACT_OVERLAP };
+
+enum { HEADING_AT = 10 };
+
+/* The bow is the top or left end. */
+static inline struct position position_at(int bow, enum heading heading)
 {
-    static const int lengths[SHIP_COUNT] = {5, 4, 3, 3, 2};
-    return lengths[ship];
+    return (struct position){(uint16_t)((unsigned)bow | (unsigned)heading << HEADING_AT)};
 }
 
-static inline unsigned ship_bit(int ship)
+static inline int position_bow(struct position position)
 {
-    return 1U << (unsigned)ship;
+    return position.bits & ((1 << HEADING_AT) - 1);
+}
+
+static inline enum heading position_heading(struct position position)
+{
+    return (enum heading)(position.bits >> HEADING_AT);
 }
 
 /* The square that is `index` steps from the bow. */
 static inline int position_square(struct position position, int index)
 {
-    return position.bow + index * position.step;
+    return position_bow(position) + index * (int)position_heading(position);
 }
 
-/* Bit N is set if the square `position.bow` + N is part of the ship; none for an unplaced one. */
-static inline uint64_t position_pattern(struct position position, int ship)
+/* For a ship that is placed. Turning the distance round takes any odd columns out of range. */
+static inline bool position_covers(struct position position, int length, int square)
 {
-    static const uint64_t lines[] = {[ACROSS] = 0x1F, [DOWN] = 0x10040100401};
-    return lines[position.step] &
-           ((UINT64_C(1) << (unsigned)(ship_length(ship) * position.step)) - 1);
-}
-
-static inline struct squares position_squares(struct position position, int ship)
-{
-    return squares_from(position.bow, position_pattern(position, ship));
+    uint32_t distance = (uint32_t)(square - position_bow(position));
+    uint32_t rows = distance / ROW_STRIDE | distance << 27U;
+    return (position_heading(position) == DOWN ? rows : distance) < (uint32_t)length;
 }
 
 /* How many positions an empty board has for a ship, and each by number: those across come first. */
-int position_count(int ship);
-struct position position_numbered(int ship, int number);
-struct position position_at_random(int ship, struct rng *rng);
+int position_count(const struct rules *rules, int ship);
+struct position position_numbered(const struct rules *rules, int ship, int number);
 
 /* Finds the position given by its two ends or by all of its squares, in any order. */
-enum position_fault position_through(int ship, const struct location *locations, int count,
+enum position_fault position_through(const struct rules *rules, int ship,
+                                     const struct location *locations, int count,
                                      struct position *position);
 
-struct squares fleet_squares(const struct fleet *fleet);
+enum contact position_contact(struct position one, int one_length, struct position other,
+                              int other_length);
 
 /* The ship on a square, or NO_SHIP. */
-int fleet_ship_at(const struct fleet *fleet, int square);
+static inline int fleet_ship_at(const struct rules *rules, const struct fleet *fleet, int square)
+{
+    for (int ship = 0; ship < rules->ship_count; ship++) {
+        if (position_covers(fleet->positions[ship], rules->lengths[ship], square) &&
+            position_heading(fleet->positions[ship]) != UNPLACED)
+            return ship;
+    }
+    return NO_SHIP;
+}
 
-/* A ship that is in the way of putting `ship` at `position`, or NO_SHIP. */
-int fleet_obstacle(const struct fleet *fleet, int ship, struct position position);
+/* The nearest ship that is too near for `ship` to lie at `position`, or NO_SHIP. */
+int fleet_obstacle(const struct rules *rules, const struct fleet *fleet, int ship,
+                   struct position position);
 
 /* The set of ships that are not placed yet. */
-unsigned fleet_unplaced(const struct fleet *fleet);
+unsigned fleet_unplaced(const struct rules *rules, const struct fleet *fleet);
 
-/* Places the unplaced ships, uniformly over all the ways in which that can be done. */
-void fleet_complete(struct fleet *fleet, struct rng *rng);
-
-/* Likewise, with each position from `draw`: a fleet is as likely as the product of its positions.
- */
-typedef struct position position_drawer(int ship, struct rng *rng);
-void fleet_complete_with(struct fleet *fleet, struct rng *rng, position_drawer *draw);
+/* The first ship that lies off the board or too near another, or NO_SHIP. */
+int fleet_misplaced(const struct rules *rules, const struct fleet *fleet);
 
 #endif

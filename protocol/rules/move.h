@@ -2,7 +2,7 @@
 #ifndef PROTOCOL_RULES_MOVE_H
 #define PROTOCOL_RULES_MOVE_H
 
-#include "protocol/rules/common.h"
+#include "protocol/rules/squares.h"
 
 #include <stdint.h>
 
@@ -10,19 +10,24 @@ struct move {
     uint16_t bits;
 };
 
-enum { MOVE_ROW_AT = 5, MOVE_SIDE_AT = 10, MOVE_OPENS_AT = 11, MOVE_OUTCOME_AT = 12 };
+enum { MOVE_SIDE_AT = 10, MOVE_OPENS_AT = 11, MOVE_OUTCOME_AT = 12 };
 
-/* There is room for 32 rows and columns. A round has as many shots as follow its opening one.
+/* A round has as many shots as follow its opening one.
  * `outcome` is an enum robot_outcome: Battleship's follow from the fleets, and are left at 0. */
-static inline struct move move_of(struct location at, int side, bool opens_round, int outcome)
+static inline struct move move_of(int square, int side, bool opens_round, int outcome)
 {
-    return (struct move){(uint16_t)(at.column | at.row << MOVE_ROW_AT | side << MOVE_SIDE_AT |
-                                    opens_round << MOVE_OPENS_AT | outcome << MOVE_OUTCOME_AT)};
+    return (struct move){(uint16_t)(square | side << MOVE_SIDE_AT | opens_round << MOVE_OPENS_AT |
+                                    outcome << MOVE_OUTCOME_AT)};
+}
+
+static inline int move_square(struct move move)
+{
+    return move.bits & ((1 << MOVE_SIDE_AT) - 1);
 }
 
 static inline struct location move_location(struct move move)
 {
-    return (struct location){move.bits >> MOVE_ROW_AT & 31, move.bits & 31};
+    return square_location(move_square(move));
 }
 
 static inline int move_side(struct move move)

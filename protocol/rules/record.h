@@ -9,10 +9,8 @@
 
 #include <stddef.h>
 
-enum game_kind { KIND_BATTLESHIP, KIND_ROBOTS, KIND_COUNT };
-
 /* Robot World has no bound on its length, so only the latest moves are kept. */
-enum { MOVES_KEPT = 1000 };
+enum { MOVES_KEPT = 1000, MOST_MOVES = SIDE_COUNT * MOST_SQUARES };
 
 struct record {
     struct move *moves; /* oldest first */
@@ -27,9 +25,26 @@ struct record {
     };
 };
 
-/* Both start a record, which holds no memory until record_reserve. */
-void record_start_robots(struct record *record, uint64_t seed);
-void record_start_battleship(struct record *record, uint64_t first_seed, uint64_t second_seed);
+/* As much memory as any record needs beside itself. */
+union record_memory {
+    uint64_t words[SIDE_COUNT * BOARD_WORDS];
+    struct robot robots[MOST_ROBOTS];
+};
+
+/* How much of that these rules need. */
+size_t record_memory_size(const struct rules *rules);
+
+/* Starts a record, with no seeds and nothing placed. It keeps pointing to `memory`, and allocates
+ * none until record_reserve. */
+void record_start(struct record *record, const struct rules *rules, void *memory);
+
+/* Gives a new record its seeds. That deploys the robots. */
+void record_seed(struct record *record, uint64_t first_seed, uint64_t second_seed);
+
+static inline const struct rules *record_rules(const struct record *record)
+{
+    return record->kind == KIND_ROBOTS ? &record->robots.rules : &record->battleship.rules;
+}
 
 void record_free(struct record *record);
 
@@ -42,10 +57,35 @@ static inline bool record_reserve(struct record *record, size_t extra)
 }
 
 /* Takes a shot that the rules allow, and for which there is room. */
-void record_fire(struct record *record, int side, struct location target);
+void record_fire(struct record *record, int side, int square);
 
 /* Likewise for a move that was stored; false, with no change, if the rules do not allow it. */
 bool record_fire_again(struct record *record, struct move move);
+
+/* At Battleship: how many of the moves, from the first, have fallen. */
+static inline int record_moves_fallen(const struct record *record)
+{
+    const struct battleship *game = &record->battleship;
+    return record->move_count - battleship_in_flight(game, FIRST_SIDE) -
+           battleship_in_flight(game, SECOND_SIDE);
+}
+
+bool record_has_in_flight(const struct record *record, int side, int square);
+
+/* Whether the side has fired there, even if that has not fallen. */
+static inline bool record_has_fired(const struct record *record, int side, int square)
+{
+    const struct battleship *game = &record->battleship;
+    return board_was_fired_at(&game->boards[!side], &game->rules, square) ||
+           (battleship_in_flight(game, side) > 0 && record_has_in_flight(record, side, square));
+}
+
+/* Lists the side's shots that wait for the other's, and returns their number. */
+int record_pending(const struct record *record, int side, int squares[LARGEST_SALVO]);
+
+/* Places all of the side's unplaced ships; or, if there are none or `afresh`, a whole new fleet.
+ * Returns the set placed, which is empty if they found no room. */
+unsigned record_place_randomly(struct record *record, int side, bool afresh);
 
 /* `at_fault` is a set of sides. Robot World can only be resigned. */
 void record_call_off(struct record *record, unsigned at_fault, enum ending ending);
@@ -65,7 +105,10 @@ static inline bool record_is_over(const struct record *record)
 /* How many rounds have been played. */
 uint64_t record_rounds(const struct record *record);
 
-/* How many of those, from the first on, cannot be told any more. */
+/* How many shots of the side have been counted. */
+uint64_t record_shots(const struct record *record, int side);
+
+/* How many rounds, from the first on, cannot be told any more. */
 uint64_t record_rounds_lost(const struct record *record);
 
 /* How many moves were ever made, kept or not. */

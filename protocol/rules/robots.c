@@ -2,20 +2,21 @@
 
 #include <stddef.h>
 
-static struct location location_of(int square)
+static struct location location_of(const struct rules *rules, int index)
 {
-    return (struct location){square / FIELD_SIDE, square % FIELD_SIDE};
+    return square_location(rules_square_numbered(rules, index));
 }
 
-static struct location pick(struct rng *rng)
+static struct location pick(const struct rules *rules, struct rng *rng)
 {
-    return location_of(rng_below(rng, FIELD_SQUARES));
+    return location_of(rules, rng_below(rng, rules_squares(rules)));
 }
 
-static struct location pick_other_than(struct location here, struct rng *rng)
+static struct location pick_other_than(const struct rules *rules, struct location here,
+                                       struct rng *rng)
 {
-    int square = rng_below(rng, FIELD_SQUARES - 1);
-    return location_of(square < here.row * FIELD_SIDE + here.column ? square : square + 1);
+    int index = rng_below(rng, rules_squares(rules) - 1);
+    return location_of(rules, index < rules_index_of(rules, square_at(here)) ? index : index + 1);
 }
 
 /* The active robot at `location` among the first `count`, or NULL. */
@@ -42,9 +43,8 @@ static void terminate(struct robot *robot)
 
 void robots_deploy(struct robot_world *world, struct rng *rng)
 {
-    *world = (struct robot_world){0};
-    for (int deployed = 0; deployed < ROBOT_COUNT;) {
-        struct location location = pick(rng);
+    for (int deployed = 0; deployed < world->rules.robots;) {
+        struct location location = pick(&world->rules, rng);
         if (!match(world->robots, deployed, location))
             world->robots[deployed++] = (struct robot){.location = location, .protected = true};
     }
@@ -53,15 +53,15 @@ void robots_deploy(struct robot_world *world, struct rng *rng)
 int robots_operational(const struct robot_world *world)
 {
     int count = 0;
-    for (int i = 0; i < ROBOT_COUNT; i++)
+    for (int i = 0; i < world->rules.robots; i++)
         count += !world->robots[i].terminated;
     return count;
 }
 
 static enum robot_outcome jump(struct robot_world *world, struct robot *robot, struct rng *rng)
 {
-    struct location landing = pick_other_than(robot->location, rng);
-    struct robot *occupant = match(world->robots, ROBOT_COUNT, landing);
+    struct location landing = pick_other_than(&world->rules, robot->location, rng);
+    struct robot *occupant = match(world->robots, world->rules.robots, landing);
     robot->location = landing;
     if (!occupant)
         return ROBOT_JUMPED;
@@ -72,7 +72,7 @@ static enum robot_outcome jump(struct robot_world *world, struct robot *robot, s
 
 enum robot_outcome robots_fire(struct robot_world *world, struct location target, struct rng *rng)
 {
-    struct robot *robot = match(world->robots, ROBOT_COUNT, target);
+    struct robot *robot = match(world->robots, world->rules.robots, target);
     if (!robot) {
         world->last = ROBOT_MISS;
     } else if (robot->protected) {

@@ -1,11 +1,9 @@
-/* The rules of Robot World: five robots hide on a 5x5 field, and jump when first hit. */
+/* The rules of Robot World: robots hide on a field, and jump when first hit. */
 #ifndef PROTOCOL_RULES_ROBOTS_H
 #define PROTOCOL_RULES_ROBOTS_H
 
-#include "protocol/rules/common.h"
 #include "protocol/rules/rng.h"
-
-enum { FIELD_SIDE = 5, FIELD_SQUARES = FIELD_SIDE * FIELD_SIDE, ROBOT_COUNT = 5 };
+#include "protocol/rules/rules.h"
 
 /* The data file has these numbers, in its moves. */
 enum robot_outcome {
@@ -24,13 +22,15 @@ struct robot {
 };
 
 struct robot_world {
-    struct robot robots[ROBOT_COUNT];
-    uint64_t shots;
-    enum robot_outcome last;
+    struct rules rules;
     bool resigned;
+    enum robot_outcome last;
+    struct robot *robots; /* as many as the rules have, in memory that its owner has */
+    uint64_t shots;
 };
 
-/* Starts a game: protected robots on different squares, drawn uniformly. */
+/* For a world that has its rules and its memory: protected robots on different squares, drawn
+ * uniformly. */
 void robots_deploy(struct robot_world *world, struct rng *rng);
 
 /* How many robots are still active. */

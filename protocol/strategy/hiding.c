@@ -2,28 +2,30 @@
 
 /* A position that lies along the rim is 1 + RIM_WEIGHT times as likely as one inland. More would
  * cost the expert's own shooter more, but would be a habit worth learning. */
-enum { RIM_WEIGHT = 3 };
+enum { RIM_WEIGHT = 3, MOST_TRIES = 200 };
 
-static int position_weight(struct position position, int ship)
+static int position_weight(const struct rules *rules, struct position position, int length)
 {
     int on_rim = 0;
-    for (int i = 0; i < ship_length(ship); i++) {
+    for (int i = 0; i < length; i++) {
         struct location at = square_location(position_square(position, i));
-        on_rim += at.row % (BOARD_SIDE - 1) == 0 || at.column % (BOARD_SIDE - 1) == 0;
+        on_rim += at.row % (rules->rows - 1) == 0 || at.column % (rules->columns - 1) == 0;
     }
-    return ship_length(ship) + RIM_WEIGHT * on_rim;
+    return length + RIM_WEIGHT * on_rim;
 }
 
-static struct position draw_position(int ship, struct rng *rng)
+static struct position draw_position(const struct rules *rules, int ship, struct rng *rng)
 {
+    int length = rules->lengths[ship];
     for (;;) {
-        struct position position = position_at_random(ship, rng);
-        if (rng_below(rng, ship_length(ship) * (1 + RIM_WEIGHT)) < position_weight(position, ship))
+        struct position position = position_at_random(rules, ship, rng);
+        if (rng_below(rng, length * (1 + RIM_WEIGHT)) < position_weight(rules, position, length))
             return position;
     }
 }
 
-void hide_fleet(struct fleet *fleet, struct rng *rng)
+bool hide_fleet(const struct rules *rules, struct fleet *fleet, struct rng *rng)
 {
-    fleet_complete_with(fleet, rng, draw_position);
+    return fleet_complete_with(rules, fleet, rng, draw_position, MOST_TRIES) ||
+           fleet_complete(rules, fleet, rng);
 }

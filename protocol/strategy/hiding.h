@@ -2,10 +2,10 @@
 #ifndef PROTOCOL_STRATEGY_HIDING_H
 #define PROTOCOL_STRATEGY_HIDING_H
 
-#include "protocol/rules/fleet.h"
+#include "protocol/rules/layout.h"
 
 /* Fills an empty fleet. Any legal fleet can come out, but ships lean towards the rim, where a
- * shooter that expects a uniform fleet looks last. */
-void hide_fleet(struct fleet *fleet, struct rng *rng);
+ * shooter that expects a uniform fleet looks last. A fleet too crowded for that is uniform. */
+bool hide_fleet(const struct rules *rules, struct fleet *fleet, struct rng *rng);
 
 #endif

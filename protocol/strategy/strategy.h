@@ -5,19 +5,27 @@
 
 #include "protocol/strategy/knowledge.h"
 
+/* Fills in `count` different squares that were not fired at, of which the board has that many.
+ * `stream` is at its start, and the same for each shot of a game. */
+typedef void aimer(const struct knowledge *knowledge, struct rng stream, int count, int *squares);
+
 struct strategy {
     const char *name;
-    /* A square not fired at yet. `stream` is at its start, and the same for each shot of a game. */
-    int (*aim)(const struct knowledge *knowledge, struct rng stream);
-    /* Fills an empty fleet. */
-    void (*deploy)(struct fleet *fleet, struct rng *rng);
+    aimer *aim;
+    /* Fills an empty fleet, which never fails under rules that have a layout. */
+    bool (*deploy)(const struct rules *rules, struct fleet *fleet, struct rng *rng);
 };
 
 enum { STRATEGY_RANDOM, STRATEGY_HUNTER, STRATEGY_EXPERT, STRATEGY_COUNT };
 
 extern const struct strategy strategies[STRATEGY_COUNT];
 
-/* Its next shot at `board`, from what a player would know of it. */
-int strategy_aim_at(const struct strategy *strategy, const struct board *board, struct rng stream);
+struct odds {
+    int32_t of_ship[SQUARE_LIMIT]; /* on each square that was not fired at, from 0 to CERTAIN */
+    bool chasing;                  /* some ship may be hit and still afloat */
+};
+
+/* As the expert sees them, if every legal fleet was equally likely at the start. */
+void odds_work_out(const struct knowledge *knowledge, struct odds *odds);
 
 #endif

@@ -20,10 +20,16 @@ static bool take_game(struct text *rest, struct command *command, struct refusal
            REFUSE(why, ERR_SYNTAX, "name the game first: %s battleship or %s robots", verb, verb);
 }
 
+static unsigned rule_options_of(struct text game)
+{
+    return text_is(game, "robots") ? OPTION_RULES | OPTION_ROBOT_RULES : OPTION_RULES;
+}
+
 static bool parse_scores(struct text *rest, struct command *command, struct refusal *why)
 {
     return take_game(rest, command, why) &&
-           options_parse(rest, OPTION_LIMIT, &command->options, why);
+           options_parse(rest, OPTION_LIMIT | rule_options_of(command->word), &command->options,
+                         why);
 }
 
 static bool parse_results(struct text *rest, struct command *command, struct refusal *why)
@@ -35,7 +41,7 @@ static bool parse_new(struct text *rest, struct command *command, struct refusal
 {
     if (!take_game(rest, command, why))
         return false;
-    unsigned allowed = OPTION_SEED | OPTION_NAME;
+    unsigned allowed = OPTION_SEED | OPTION_NAME | rule_options_of(command->word);
     if (!text_is(command->word, "robots"))
         allowed |= OPTION_OPPONENT | OPTION_ROOM | OPTION_AGAINST | OPTION_WAIT | OPTION_CONFIG |
                    OPTION_LEAGUE;
@@ -45,7 +51,7 @@ static bool parse_new(struct text *rest, struct command *command, struct refusal
     if (given & OPTION_LEAGUE)
         return (given & ~(unsigned)(OPTION_LEAGUE | OPTION_NAME | OPTION_WAIT)) == 0 ||
                REFUSE(why, ERR_SYNTAX,
-                      "the league chooses your opponent; add only name= and wait=");
+                      "the league chooses your opponent; add only name=, wait= and its rules");
     if ((given & OPTION_ROOM) && (given & (OPTION_SEED | OPTION_OPPONENT)))
         return REFUSE(why, ERR_SYNTAX,
                       "room= goes with neither seed= nor opponent=; leave them out");
@@ -63,17 +69,37 @@ static bool parse_place(struct text *rest, struct command *command, struct refus
     if (!command->at_random)
         return placement_parse(rest, &command->placement, why);
     *rest = ahead;
+    command->afresh = text_is(text_take_word(&ahead), "all");
+    if (command->afresh)
+        *rest = ahead;
     return true;
+}
+
+bool refuse_as_target(struct text cells, struct refusal *why)
+{
+    return REFUSE(why, ERR_SYNTAX,
+                  "'%s' is not one cell; give row then column, as in FIRE B3 or FIRE 2,3",
+                  text_quote(cells).text);
+}
+
+static bool parse_salvo(struct text rest, struct command *command, struct refusal *why)
+{
+    for (command->target_count = 0; rest.length > 0; cell_skip_separator(&rest)) {
+        if (command->target_count == LARGEST_SALVO)
+            return REFUSE(why, ERR_SYNTAX, "no salvo has over %d shots", LARGEST_SALVO);
+        if (!cell_take(&rest, &command->targets[command->target_count++]))
+            return refuse_as_target(command->target_count > 2 ? rest : command->word, why);
+    }
+    return command->target_count > 1 || refuse_as_target(command->word, why);
 }
 
 static bool parse_fire(struct text *rest, struct command *command, struct refusal *why)
 {
-    if (!cell_parse_alone(*rest, &command->target))
-        return REFUSE(why, ERR_SYNTAX,
-                      "'%s' is not one cell; give row then column, as in FIRE B3 or FIRE 2,3",
-                      text_quote(*rest).text);
+    command->word = *rest;
+    command->target_count = 1;
     text_skip(rest, rest->length);
-    return true;
+    return cell_parse_alone(command->word, &command->targets[0]) ||
+           parse_salvo(command->word, command, why);
 }
 
 static bool parse_hint(struct text *rest, struct command *command, struct refusal *why)
@@ -141,7 +167,9 @@ static bool parse_admin(struct text *rest, struct command *command, struct refus
             continue;
         if (command->action == ADMIN_KICK && text_starts_with(*rest, "client="))
             subject = OPTION_CLIENT;
-        return subject ? options_parse_about(rest, subject, 0, &command->options, why)
+        return subject ? options_parse_about(rest, subject,
+                                             command->action == ADMIN_PAUSE ? OPTION_RULES : 0,
+                                             &command->options, why)
                        : options_parse(rest, OPTION_LIMIT | OPTION_AFTER, &command->options, why);
     }
     return REFUSE(why, ERR_SYNTAX,
@@ -173,6 +201,9 @@ static const struct {
                    NULL},
     [VERB_STATUS] = {{"STATUS", "STATUS", "show the game as it stands"}, NULL, NULL},
     [VERB_HISTORY] = {{"HISTORY", "HISTORY [ID]", "list the moves so far"}, parse_word, NULL},
+    [VERB_RULES] = {{"RULES", "RULES", "show this game's rules; HELP rules has variants"},
+                    NULL,
+                    NULL},
     [VERB_RESIGN] = {{"RESIGN", "RESIGN", "give the game up"}, NULL, NULL},
     [VERB_REVEAL] = {{"REVEAL", "REVEAL", "see what was hidden, once the game is over"},
                      NULL,

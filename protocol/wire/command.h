@@ -14,6 +14,7 @@ enum verb {
     VERB_HINT,
     VERB_STATUS,
     VERB_HISTORY,
+    VERB_RULES,
     VERB_RESIGN,
     VERB_REVEAL,
     VERB_RESUME,
@@ -55,10 +56,14 @@ struct command {
     union {
         struct command_options options; /* NEW, and the verbs that list */
         struct text key;                /* LOGIN */
-        struct cell target;             /* FIRE */
-        enum mode mode;                 /* MODE */
-        struct {                        /* PLACE */
+        struct {                        /* FIRE, whose `word` is all its cells */
+            int target_count;
+            struct cell targets[LARGEST_SALVO];
+        };
+        enum mode mode; /* MODE */
+        struct {        /* PLACE */
             bool at_random;
+            bool afresh; /* even the ships that are placed */
             struct placement placement;
         };
     };
@@ -77,6 +82,9 @@ enum verb verb_find(struct text word);
 
 /* `line` is not empty, and has been through text_without_comment. */
 bool command_parse(struct text line, struct command *command, struct refusal *why);
+
+/* Refuses what FIRE was given, where that should be one cell. */
+bool refuse_as_target(struct text cells, struct refusal *why);
 
 /* Rewords any refusal of a line that holds a special key's code, since that is its true cause. */
 void command_explain_keys(struct text line, struct refusal *why);

@@ -2,16 +2,17 @@
 #ifndef PROTOCOL_WIRE_CONFIG_H
 #define PROTOCOL_WIRE_CONFIG_H
 
-#include "protocol/base/text.h"
 #include "protocol/rules/fleet.h"
+#include "protocol/wire/rule_options.h"
 
-/* No game has more rounds than the board has squares, so later shots are checked but not kept. */
+/* No side has more shots than the board has squares, so later shots are checked but not kept. */
 struct shot_list {
-    uint8_t count;
-    uint8_t squares[BOARD_SQUARES];
+    uint16_t count;
+    uint16_t squares[MOST_SQUARES];
 };
 
 struct config {
+    struct rule_options rules; /* that it starts with; else the classic ones, with no spelling */
     struct fleet fleet;
     struct shot_list shots;
 };
@@ -31,5 +32,10 @@ struct config_listener {
 
 /* True if the text has no fault; `config` is of no use otherwise. */
 bool config_parse(struct text text, struct config *config, const struct config_listener *listener);
+
+/* ERR_BAD_CONFIG, with a sentence that follows the opponent's name, unless a config for `own` rules
+ * with this fleet and these shots can be played under `rules`. */
+bool config_check_fit(const struct rules *own, const struct fleet *fleet, const uint16_t *shots,
+                      int count, const struct rules *rules, struct refusal *why);
 
 #endif

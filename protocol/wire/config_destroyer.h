@@ -14,7 +14,6 @@ struct ships_seen {
 void ships_seen_add(struct ships_seen *seen, const struct ship_line *ship);
 
 /* Sets the ship of a destroyer's placement, or says why it cannot and what to write. */
-bool destroyer_settle(const struct ships_seen *seen, struct placement *placement,
-                      struct refusal *why);
+bool destroyer_settle(const struct ships_seen *seen, struct ship_line *line);
 
 #endif

@@ -11,7 +11,7 @@ static const struct other_name {
     {"cruiser", FRIGATE},          {"sub", SUBMARINE},
     {"patrol boat", MINESWEEPER},  {"patrol ship", MINESWEEPER},
     {"patrol", MINESWEEPER},       {"pt boat", MINESWEEPER},
-    {"mine sweeper", MINESWEEPER}, {"destroyer", UNKNOWN_SHIP},
+    {"mine sweeper", MINESWEEPER}, {"destroyer", NO_SHIP},
 };
 
 bool ship_line_is(const struct config_line *line)
@@ -78,9 +78,9 @@ static struct text from_last_word(struct text line, size_t name_length)
     return line;
 }
 
-void ship_line_parse(struct config_line *line, struct ship_line *ship)
+void ship_line_parse(const struct rules *rules, struct config_line *line, struct ship_line *ship)
 {
-    *ship = (struct ship_line){.placement.ship = UNKNOWN_SHIP};
+    *ship = (struct ship_line){.number = NO_SHIP};
     struct text rest = line->text;
     const struct other_name *other = take_name(&rest);
     struct text name = {line->text.start, line->text.length - rest.length};
@@ -88,9 +88,10 @@ void ship_line_parse(struct config_line *line, struct ship_line *ship)
     rest = from_last_word(line->text, name.length);
     if (!placement_parse(&rest, &ship->placement, &ship->why))
         ship->fault_at = rest.start;
-    if (other && ship->placement.ship == UNKNOWN_SHIP) {
-        ship->placement.ship = other->ship;
+    ship->number = ship_find(rules, ship->placement.ship_word);
+    if (other && ship->number == NO_SHIP && rules_have_same_fleet(rules, &classic_rules)) {
+        ship->number = other->ship;
         ship->other_name = name;
-        ship->is_destroyer = other->ship == UNKNOWN_SHIP;
+        ship->is_destroyer = other->ship == NO_SHIP;
     }
 }

@@ -74,11 +74,18 @@ static bool read_value(const struct option_form *form, struct text value,
                       "'%s' will not do for config=; send the file's lines with CONFIG, "
                       "and use config=sent",
                       text_quote(value).text);
+    case OPTION_RULES:
+    case OPTION_ROBOT_RULES:
     case OPTION_REMATCH:
     case OPTION_SEED:
         break;
     }
     return read_number(form->key, value, 0, UINT64_MAX, &options->seed, why);
+}
+
+static enum game_kind kind_of(unsigned allowed)
+{
+    return allowed & OPTION_ROBOT_RULES ? KIND_ROBOTS : KIND_BATTLESHIP;
 }
 
 static bool refuse_unknown_option(struct text word, unsigned allowed, struct refusal *why)
@@ -90,8 +97,9 @@ static bool refuse_unknown_option(struct text word, unsigned allowed, struct ref
             length += (size_t)snprintf(list + length, sizeof list - length, " [%s=%s]",
                                        forms[i].key, forms[i].placeholder);
     }
-    return REFUSE(why, ERR_SYNTAX, "'%s' is not an option here; the options are%s",
-                  text_quote(word).text, list);
+    return REFUSE(why, ERR_SYNTAX, "'%s' is not an option here; the options are%s%s",
+                  text_quote(word).text, list,
+                  allowed & OPTION_RULES ? rule_keys_usage(kind_of(allowed)) : "");
 }
 
 static const struct option_form *find_form(struct text key, unsigned allowed)
@@ -103,23 +111,32 @@ static const struct option_form *find_form(struct text key, unsigned allowed)
     return NULL;
 }
 
+static bool read_option(struct text word, unsigned allowed, struct command_options *options,
+                        struct refusal *why)
+{
+    struct text value = word;
+    struct text key = text_take_until(&value, '=');
+    const struct option_form *form = find_form(key, allowed);
+    enum rule_key rule =
+        !form && (allowed & OPTION_RULES) ? rule_key_find(kind_of(allowed), key) : RULE_KEY_COUNT;
+    if ((!form && rule == RULE_KEY_COUNT) || key.length == word.length)
+        return refuse_unknown_option(word, allowed, why);
+    if (!form)
+        return rule_options_take(&options->rules, rule, value, why);
+    if (options->given & form->flag)
+        return REFUSE(why, ERR_SYNTAX, "%s= is given twice; give it once", form->key);
+    options->given |= form->flag;
+    return read_value(form, value, options, why);
+}
+
 static bool read_options(struct text *rest, unsigned allowed, struct command_options *options,
                          struct refusal *why)
 {
     while (rest->length > 0) {
-        struct text word = text_take_word(rest);
-        struct text value = word;
-        struct text key = text_take_until(&value, '=');
-        const struct option_form *form = find_form(key, allowed);
-        if (!form || key.length == word.length)
-            return refuse_unknown_option(word, allowed, why);
-        if (options->given & form->flag)
-            return REFUSE(why, ERR_SYNTAX, "%s= is given twice; give it once", form->key);
-        options->given |= form->flag;
-        if (!read_value(form, value, options, why))
+        if (!read_option(text_take_word(rest), allowed, options, why))
             return false;
     }
-    return true;
+    return !(allowed & OPTION_RULES) || rule_options_settle(&options->rules, kind_of(allowed), why);
 }
 
 static const struct command_options defaults = {

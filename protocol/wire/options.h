@@ -2,7 +2,7 @@
 #ifndef PROTOCOL_WIRE_OPTIONS_H
 #define PROTOCOL_WIRE_OPTIONS_H
 
-#include "protocol/wire/refusal.h"
+#include "protocol/wire/rule_options.h"
 
 enum option_flag {
     OPTION_OPPONENT = 1U << 0U,
@@ -19,7 +19,9 @@ enum option_flag {
     OPTION_BEFORE = 1U << 11U,
     OPTION_STATE = 1U << 12U,
     OPTION_CLIENT = 1U << 13U,
-    OPTION_REMATCH = 1U << 14U, /* no key gives this: the opponent is the one of the current game */
+    OPTION_RULES = 1U << 14U, /* those of Battleship, or with the next, of Robot World */
+    OPTION_ROBOT_RULES = 1U << 15U,
+    OPTION_REMATCH = 1U << 16U, /* no key gives this: the opponent is the one of the current game */
 };
 
 /* What the options of any verb can set. Those not given are empty, or have their defaults. */
@@ -36,6 +38,7 @@ struct command_options {
     struct name opponent;
     struct name room; /* or league */
     struct name against;
+    struct rule_options rules; /* whole wherever they are allowed; `given` leaves them out */
 };
 
 /* Consumes all of `rest`. Each option in `allowed` may come once; the rest are ERR_SYNTAX. */

@@ -1,14 +1,6 @@
 #include "protocol/wire/placement.h"
 
 static const struct {
-    const char *keyword;
-    const char *name;
-} ships[] = {
-    {"carrier", "aircraft carrier"}, {"battleship", "battleship"},   {"frigate", "frigate"},
-    {"submarine", "submarine"},      {"minesweeper", "minesweeper"},
-};
-
-static const struct {
     const char *word;
     struct cell step;
 } directions[] = {
@@ -16,26 +8,6 @@ static const struct {
     {"left", {0, -1}}, {"across", {0, 1}},   {"v", {1, 0}},
     {"h", {0, 1}},     {"vertical", {1, 0}}, {"horizontal", {0, 1}},
 };
-
-const char *ship_name(int ship)
-{
-    return ships[ship].name;
-}
-
-const char *ship_keyword(int ship)
-{
-    return ships[ship].keyword;
-}
-
-int ship_find(struct text word)
-{
-    for (int ship = 0; ship < (int)COUNT_OF(ships); ship++) {
-        const char letter[] = {SHIP_LETTERS[ship], '\0'};
-        if (text_is(word, letter) || text_is(word, ships[ship].keyword))
-            return ship;
-    }
-    return UNKNOWN_SHIP;
-}
 
 bool refuse_as_cell(struct text rest, struct refusal *why)
 {
@@ -69,7 +41,6 @@ static bool take_ship(struct text *rest, struct placement *placement, struct ref
     if (text_is(word, "aircraft") && text_starts_with(ahead, "carrier"))
         word = text_take_letters(&ahead);
     placement->ship_word = word;
-    placement->ship = ship_find(word);
     *rest = ahead;
     text_skip_blanks(rest);
     return true;

@@ -1,4 +1,4 @@
-/* How ships are named, and how one is placed in words: the arguments of PLACE, which are also
+/* How a ship is placed in words: the arguments of PLACE, which are also
  * a line of a config file. Whether the ship may lie there is for the rules to say. */
 #ifndef PROTOCOL_WIRE_PLACEMENT_H
 #define PROTOCOL_WIRE_PLACEMENT_H
@@ -6,29 +6,16 @@
 #include "protocol/wire/cell.h"
 #include "protocol/wire/refusal.h"
 
-/* Ships are numbered in this order. */
-#define SHIP_LETTERS "ABFSM"
-
 /* Cells past the limit are counted but not kept: no ship is that long. */
-enum { UNKNOWN_SHIP = -1, PLACEMENT_CELL_LIMIT = 16 };
+enum { PLACEMENT_CELL_LIMIT = 27 };
 
 struct placement {
-    int ship; /* or UNKNOWN_SHIP */
     struct text ship_word;
     struct cell cells[PLACEMENT_CELL_LIMIT];
     const char *written_at[PLACEMENT_CELL_LIMIT]; /* for messages that point at a cell */
     int cell_count;
     struct cell heading; /* one step from the only cell, or {0, 0} if no direction was given */
 };
-
-/* Such as "aircraft carrier". */
-const char *ship_name(int ship);
-
-/* The one word to type, such as "carrier". */
-const char *ship_keyword(int ship);
-
-/* By letter or keyword; UNKNOWN_SHIP if neither. */
-int ship_find(struct text word);
 
 /* Consumes all of `rest`, or refuses with ERR_SYNTAX and leaves `rest` at the fault. */
 bool placement_parse(struct text *rest, struct placement *placement, struct refusal *why);

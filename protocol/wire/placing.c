@@ -1,24 +1,28 @@
 #include "protocol/wire/placing.h"
 
-#define BOARD_EXTENT "rows go from A to J, and columns from 1 to 10"
+#include <stdio.h>
 
-bool aim_at(struct cell cell, int *square, struct refusal *why)
+#define EXTENT "rows go from A to %c, and columns from 1 to %d"
+#define EXTENT_OF(rules) 'A' + (rules)->rows - 1, (rules)->columns
+
+bool refuse_off_board(const struct rules *rules, struct refusal *why)
 {
-    if (!location_within(cell_location(cell), BOARD_SIDE))
-        return REFUSE(why, ERR_OFF_BOARD, "that cell is off the board; " BOARD_EXTENT);
-    *square = square_at(cell_location(cell));
-    return true;
+    if (rules_kind(rules) == KIND_ROBOTS)
+        return REFUSE(why, ERR_OFF_BOARD,
+                      "that cell is off the field; rows go from A to %c (or 1 to %d), and columns "
+                      "from 1 to %d",
+                      'A' + rules->rows - 1, rules->rows, rules->columns);
+    return REFUSE(why, ERR_OFF_BOARD, "that cell is off the board; " EXTENT, EXTENT_OF(rules));
 }
 
 /* A direction stands for the ship's far end. */
-static int list_locations(const struct placement *placement, struct location *locations)
+static int list_locations(const struct placement *placement, int length, struct location *locations)
 {
     locations[0] = cell_location(placement->cells[0]);
     struct cell heading = placement->heading;
     if (heading.row != 0 || heading.column != 0) {
-        int steps = ship_length(placement->ship) - 1;
-        locations[1] = (struct location){locations[0].row + steps * heading.row,
-                                         locations[0].column + steps * heading.column};
+        locations[1] = (struct location){locations[0].row + (length - 1) * heading.row,
+                                         locations[0].column + (length - 1) * heading.column};
         return 2;
     }
     int count = 1;
@@ -27,14 +31,15 @@ static int list_locations(const struct placement *placement, struct location *lo
     return count;
 }
 
-static bool explain(enum position_fault fault, int ship, struct refusal *why)
+static bool explain(const struct rules *rules, enum position_fault fault, int ship,
+                    struct refusal *why)
 {
-    const char *name = ship_name(ship);
-    int length = ship_length(ship);
+    const char *name = ship_name(rules, ship);
+    int length = rules->lengths[ship];
     switch (fault) {
     case POSITION_OFF_BOARD:
-        return REFUSE(why, ERR_OFF_BOARD, "the %s (%d cells) would be off the board; " BOARD_EXTENT,
-                      name, length);
+        return REFUSE(why, ERR_OFF_BOARD, "the %s (%d cell%s) would be off the board; " EXTENT,
+                      name, length, length == 1 ? "" : "s", EXTENT_OF(rules));
     case POSITION_DIAGONAL:
         return REFUSE(why, ERR_DIAGONAL,
                       "the %s cannot be diagonal or bent; keep it in one row or one column", name);
@@ -43,6 +48,8 @@ static bool explain(enum position_fault fault, int ship, struct refusal *why)
                       "a cell is given twice; the %s has length %d, so it needs %d different cells",
                       name, length, length);
     case POSITION_WRONG_LENGTH:
+        if (length == 1)
+            return REFUSE(why, ERR_WRONG_LENGTH, "the %s has length 1; give just its cell", name);
         return REFUSE(why, ERR_WRONG_LENGTH,
                       "the %s has length %d; give all %d cells, its two ends (A1 A%d), or a cell "
                       "and a direction (A1 down)",
@@ -56,27 +63,55 @@ static bool explain(enum position_fault fault, int ship, struct refusal *why)
     return true;
 }
 
-bool place_ship(struct fleet *fleet, const struct placement *placement, struct refusal *why)
+static bool refuse_ship(const struct rules *rules, struct text word, struct refusal *why)
 {
-    int ship = placement->ship;
-    if (ship == UNKNOWN_SHIP)
-        return REFUSE(why, ERR_UNKNOWN_SHIP,
-                      "unknown ship '%s'; the ships are A (carrier), B (battleship), F (frigate), "
-                      "S (submarine) and M (minesweeper)",
-                      text_quote(placement->ship_word).text);
-    struct location locations[PLACEMENT_CELL_LIMIT];
-    int count = list_locations(placement, locations);
-    struct position position = {0};
-    if (!explain(position_through(ship, locations, count, &position), ship, why))
-        return false;
-    int other = fleet_obstacle(fleet, ship, position);
-    if (other != NO_SHIP) {
-        struct position taken = fleet->positions[other];
-        return REFUSE(why, ERR_OVERLAP,
-                      "the %s would overlap the %s, which lies on %s-%s; choose free cells",
-                      ship_name(ship), ship_name(other), square_name(taken.bow).text,
-                      square_name(position_square(taken, ship_length(other) - 1)).text);
+    char list[256] = "";
+    for (int ship = 0, length = 0; ship < rules->ship_count; ship++) {
+        const char *before = ship == 0 ? "" : ship + 1 < rules->ship_count ? ", " : " and ";
+        length += snprintf(list + length, sizeof list - (size_t)length, "%s%c (%s)", before,
+                           ship_letters(rules)[ship], ship_keyword(rules, ship));
     }
+    return REFUSE(why, ERR_UNKNOWN_SHIP, "unknown ship '%s'; the ships are %s",
+                  text_quote(word).text, list);
+}
+
+static bool check_neighbours(const struct rules *rules, const struct fleet *fleet, int ship,
+                             struct position position, struct refusal *why)
+{
+    int other = fleet_obstacle(rules, fleet, ship, position);
+    if (other == NO_SHIP)
+        return true;
+    struct position taken = fleet->positions[other];
+    bool overlaps = position_contact(position, rules->lengths[ship], taken,
+                                     rules->lengths[other]) == CONTACT_OVERLAP;
+    const char *advice = overlaps                   ? "choose free cells"
+                         : rules->touch == TOUCH_NO ? "ships may not touch, even at a corner"
+                                                    : "ships may touch only at a corner";
+    return REFUSE(why, overlaps ? ERR_OVERLAP : ERR_TOUCHING,
+                  "the %s would %s the %s, which lies on %s-%s; %s", ship_name(rules, ship),
+                  overlaps ? "overlap" : "touch", ship_name(rules, other),
+                  square_name(position_bow(taken)).text,
+                  square_name(position_square(taken, rules->lengths[other] - 1)).text, advice);
+}
+
+bool place_ship(const struct rules *rules, struct fleet *fleet, int ship,
+                const struct placement *placement, struct refusal *why)
+{
+    if (ship == NO_SHIP)
+        return refuse_ship(rules, placement->ship_word, why);
+    struct location locations[PLACEMENT_CELL_LIMIT];
+    int count = list_locations(placement, rules->lengths[ship], locations);
+    struct position position = {0};
+    if (!explain(rules, position_through(rules, ship, locations, count, &position), ship, why) ||
+        !check_neighbours(rules, fleet, ship, position, why))
+        return false;
     fleet->positions[ship] = position;
     return true;
+}
+
+bool check_fleet_fits(const struct rules *rules, const struct fleet *fleet, struct refusal *why)
+{
+    int ship = fleet_misplaced(rules, fleet);
+    return ship == NO_SHIP || (check_neighbours(rules, fleet, ship, fleet->positions[ship], why) &&
+                               explain(rules, POSITION_OFF_BOARD, ship, why));
 }

@@ -1,6 +1,7 @@
 #include "protocol/wire/suggest.h"
 
-#include "protocol/wire/placement.h"
+#include "protocol/wire/cell.h"
+#include "protocol/wire/ship_names.h"
 
 enum { WORD_LIMIT = 12, SHORTEST_GUESS = 3, LONG_WORD = 7 };
 
@@ -25,7 +26,6 @@ static const struct {
     {"result", "RESULTS"},
     {"surrender", "RESIGN"},
     {"give", "RESIGN"},
-    {"rules", "HELP"},
     {"restart", "NEW"},
     {"board", "STATUS"},
     {"robots", "NEW robots"},
@@ -102,7 +102,7 @@ bool refuse_unknown_command(struct text line, const char *const *verbs, struct r
         return REFUSE(why, ERR_UNKNOWN_COMMAND, "'%s' is more than a cell; fire at one at a time",
                       text_quote(line).text);
     struct text word = text_take_word(&line);
-    if (ship_find(word) != UNKNOWN_SHIP && cell_take(&line, &cell))
+    if (ship_find(&classic_rules, word) != NO_SHIP && cell_take(&line, &cell))
         return REFUSE(why, ERR_UNKNOWN_COMMAND, "'%s' is a ship; to place it, put PLACE before it",
                       text_quote(word).text);
     const char *nearest = nearest_verb(word, verbs);

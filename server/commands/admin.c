@@ -87,12 +87,25 @@ static bool set_barred(struct session *session, const struct command_options *wh
     return stored;
 }
 
+/* They can be changed until someone has played, or waits. */
+static bool may_set_rules(const struct session *session, const struct command_options *options,
+                          struct refusal *why)
+{
+    const struct league *league = leagues_find(&session->referee->leagues, &options->room);
+    return (league && league->entrant_count == 0 && list_is_empty(&league->waiters)) ||
+           league_check_rules(session, options, why);
+}
+
 /* Only a pause makes a league, so that its players can gather; otherwise it is a slip. */
-static bool set_state(struct session *session, const struct name *name, enum league_state state,
-                      struct refusal *why)
+static bool set_state(struct session *session, const struct command_options *options,
+                      enum league_state state, struct refusal *why)
 {
     static const char *const words[LEAGUE_STATE_COUNT] = {"resumed", "paused", "closed"};
     struct referee *referee = session->referee;
+    const struct name *name = &options->room;
+    const struct rules *rules = options->rules.spelling.keys != 0 ? &options->rules.rules : NULL;
+    if (rules && (!rules_check_layout(rules, why) || !may_set_rules(session, options, why)))
+        return false;
     struct league *league = state == LEAGUE_PAUSED ? leagues_find_or_add(&referee->leagues, name)
                                                    : leagues_find(&referee->leagues, name);
     if (!league && state == LEAGUE_PAUSED)
@@ -100,8 +113,13 @@ static bool set_state(struct session *session, const struct name *name, enum lea
     if (!league)
         return REFUSE(why, ERR_UNKNOWN_ID, "there is no league %s; LEAGUES lists them", name->text);
     if (!session_check_storage(session, why) ||
-        !check_stored(session, league_rows_set_state(referee->saver.store, name, state), why))
+        !check_stored(session, league_rows_set_state(referee->saver.store, name, state, rules),
+                      why))
         return false;
+    if (rules) {
+        league->rules = *rules;
+        league->has_set_rules = true;
+    }
     leagues_set_state(&referee->leagues, league, state);
     if (state == LEAGUE_CLOSED)
         league_send_home(league);
@@ -128,11 +146,11 @@ bool on_admin(struct session *session, const struct command *command, struct ref
     case ADMIN_UNBAR:
         return set_barred(session, options, command->action == ADMIN_BAR, why);
     case ADMIN_PAUSE:
-        return set_state(session, &options->room, LEAGUE_PAUSED, why);
+        return set_state(session, options, LEAGUE_PAUSED, why);
     case ADMIN_RESUME:
-        return set_state(session, &options->room, LEAGUE_OPEN, why);
+        return set_state(session, options, LEAGUE_OPEN, why);
     case ADMIN_CLOSE:
         break;
     }
-    return set_state(session, &options->room, LEAGUE_CLOSED, why);
+    return set_state(session, options, LEAGUE_CLOSED, why);
 }

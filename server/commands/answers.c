@@ -44,7 +44,9 @@ static void answer_players(const struct event *event)
         struct player *player = event->game->seats[side].holder;
         if (player && event->kind == EVENT_STARTED)
             answer_new(session_of(player));
-        else if (player && session_of(player)->awaits_round)
+        else if (player && session_of(player)->awaits_round &&
+                 (event->kind != EVENT_FORETOLD ||
+                  !battleship_waits(&event->game->record.battleship, side)))
             answer_fire(session_of(player), event->game);
         else if (player && is_news_in_play_mode(event, player))
             tell_news(session_of(player));
@@ -114,8 +116,8 @@ void answers_listen(struct referee *referee)
 {
     referee->answerer = (struct listener){
         .hear = hear,
-        .kinds = EVENT_BIT(EVENT_STARTED) | EVENT_BIT(EVENT_ROUND) | EVENT_BIT(EVENT_ENDED) |
-                 EVENT_BIT(EVENT_DISPLACED) | EVENT_BIT(EVENT_NO_SHOW)};
+        .kinds = EVENT_BIT(EVENT_STARTED) | EVENT_BIT(EVENT_ROUND) | EVENT_BIT(EVENT_FORETOLD) |
+                 EVENT_BIT(EVENT_ENDED) | EVENT_BIT(EVENT_DISPLACED) | EVENT_BIT(EVENT_NO_SHOW)};
     listeners_add(&referee->table.listeners, &referee->answerer);
     referee->rooms.has_left = has_left;
 }

@@ -3,6 +3,7 @@
 #include "server/commands/admin.h"
 #include "server/commands/answers.h"
 #include "server/commands/deferred.h"
+#include "server/commands/firing.h"
 #include "server/commands/help.h"
 #include "server/commands/league_commands.h"
 #include "server/commands/login.h"
@@ -28,6 +29,7 @@ static const struct {
     [VERB_HINT] = {on_hint, NEEDS_UNFINISHED_GAME},
     [VERB_STATUS] = {on_status, NEEDS_GAME},
     [VERB_HISTORY] = {on_history, NEEDS_NOTHING},
+    [VERB_RULES] = {on_rules, NEEDS_NOTHING},
     [VERB_RESIGN] = {on_resign, NEEDS_UNFINISHED_GAME},
     [VERB_REVEAL] = {on_reveal, NEEDS_GAME},
     [VERB_RESUME] = {on_resume, NEEDS_NOTHING},
@@ -85,8 +87,12 @@ static bool check_game(const struct session *session, enum verb verb, struct ref
     return true;
 }
 
-static inline bool check_needs(const struct session *session, enum verb verb, struct refusal *why)
+static inline bool check_needs(const struct session *session, const struct command *command,
+                               struct refusal *why)
 {
+    enum verb verb = command->verb;
+    if (verb == VERB_FIRE && command->target_count > 1 && !fire_check_form(session, command, why))
+        return false;
     return commands[verb].need == NEEDS_NOTHING ||
            (verb == VERB_FIRE && session_has_running_game(session)) ||
            check_game(session, verb, why);
@@ -119,7 +125,7 @@ static inline void run(struct session *session, const struct command *command, b
                        struct refusal *why)
 {
     session->referee->commands++;
-    bool done = is_parsed && check_needs(session, command->verb, why) &&
+    bool done = is_parsed && check_needs(session, command, why) &&
                 commands[command->verb].run(session, command, why);
     session_hold_replies(session, session->player.seat);
     if (done) {

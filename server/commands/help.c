@@ -8,17 +8,29 @@ static const char *const details[VERB_COUNT] = {
                  "  NEW battleship league=NAME [name=WHO] [wait=S]   see HELP leagues\n"
                  "  NEW battleship config=sent [seed=N]        against the lines of CONFIG\n"
                  "  NEW robots [seed=N] [name=WHO]\n"
+                 "For other boards, fleets and turns, add the options of HELP rules.\n"
                  "The same seed and moves give the same game. Your old game is resigned.\n",
-    [VERB_PLACE] = "  PLACE carrier A1 down      from a cell: down, up, left or right\n"
-                   "  PLACE carrier A1 E1        between its two ends\n"
-                   "  PLACE M (F,5) (E,5)        on every cell named\n"
-                   "  PLACE random               all the ships that are left\n"
-                   "The ships are A carrier (5 cells), B battleship (4), F frigate (3),\n"
-                   "S submarine (3) and M minesweeper (2). Until your first shot, placing a\n"
-                   "ship again moves it.\n",
-    [VERB_FIRE] = "A cell is a row, then a column: B3, B 3, (B,3) and 2,3 are all the same.\n",
+    [VERB_PLACE] =
+        "  PLACE carrier A1 down      from a cell: down, up, left or right\n"
+        "  PLACE carrier A1 E1        between its two ends\n"
+        "  PLACE M (F,5) (E,5)        on every cell named\n"
+        "  PLACE random               all the ships that are left; random all: every one\n"
+        "The usual ships are A carrier (5 cells), B battleship (4), F frigate (3),\n"
+        "S submarine (3) and M minesweeper (2). Until your first shot, placing a\n"
+        "ship again moves it.\n",
+    [VERB_FIRE] = "A cell is a row, then a column: B3, B 3, (B,3) and 2,3 are all the same.\n"
+                  "A salvo has all its cells in one command, as in FIRE A1 B2 C3.\n",
     [VERB_HINT] = "Says where random, hunter or expert (the default) would fire, knowing only\n"
                   "what you know. It costs no shot.\n",
+    [VERB_RULES] = "NEW battleship takes these. Other options refine the one of rules=.\n"
+                   "  rules=hasbro|salvo|russian|german   as they are played there\n"
+                   "  size=8 or size=12x8     columns and rows, from 5 to 26\n"
+                   "  fleet=4,3,3,2           up to 15 ships' lengths\n"
+                   "  touch=no|corners        ships may not touch, or only there\n"
+                   "  turn=again|salvo        a hit earns a shot; or each ship afloat has one\n"
+                   "  salvo=N                 that many shots a round\n"
+                   "  tell=ship|cells|hit     name each hit's ship, a wreck's cells, or nothing\n"
+                   "NEW robots takes size= and robots=N. SCORES takes them all, too.\n",
     [VERB_RESUME] = "The id is in the reply to NEW and to STATUS. Keep it to yourself: whoever\n"
                     "has it can play your game. A game left alone expires (game_ttl in INFO).\n",
     [VERB_HISTORY] = "With an id, those of that game, even a finished one that NEW has replaced.\n",
@@ -78,7 +90,7 @@ static void help_for_play(struct reply *reply)
                "  random          place all the ships that are left\n"
                "  hint            see where ships are likely; a win is then no high score\n"
                "  board           see the game again, and its id\n"
-               "  history         see the moves so far\n"
+               "  history, rules  see the moves so far, or this game's rules\n"
                "  resign          give the game up\n"
                "  again           start another like it\n"
                "  menu            choose another game\n"

@@ -11,7 +11,7 @@ static inline bool verb_has_use_in(enum verb verb, enum game_kind kind)
 {
     enum {
         ANY_GAME = 1 << VERB_NEW | 1 << VERB_FIRE | 1 << VERB_STATUS | 1 << VERB_HISTORY |
-                   1 << VERB_RESIGN | 1 << VERB_REVEAL | 1 << VERB_SCORES,
+                   1 << VERB_RESIGN | 1 << VERB_REVEAL | 1 << VERB_SCORES | 1 << VERB_RULES,
     };
     static const unsigned verbs[KIND_COUNT] = {
         [KIND_BATTLESHIP] = ANY_GAME | 1 << VERB_PLACE | 1 << VERB_HINT | 1 << VERB_EXPORT |

@@ -24,6 +24,16 @@ bool league_check_name(const struct session *session, const struct command_optio
            REFUSE(why, ERR_DENIED, "in a league you play as %s; leave out name=", login->text);
 }
 
+bool league_check_rules(const struct session *session, const struct command_options *options,
+                        struct refusal *why)
+{
+    const struct league *league = leagues_find(&session->referee->leagues, &options->room);
+    return !league || !league_has_rules(league) ||
+           rules_are_equal(&league->rules, &options->rules.rules) ||
+           REFUSE(why, ERR_WRONG_RULES, "league %s plays %s; name the same rules",
+                  league->name.text, rules_title(&league->rules).text);
+}
+
 /* Where names are only labels, the other player could ask for this seat, and see its fleet. */
 bool league_rejoin(struct session *session, struct seat *seat, struct refusal *why)
 {
@@ -81,7 +91,8 @@ bool league_join(struct session *session, const struct command_options *options,
     struct room_request request = {.room = options->room,
                                    .name = options->player,
                                    .patience = (micros)options->wait * SECOND,
-                                   .is_league = true};
+                                   .is_league = true,
+                                   .rules = options->rules};
     if (!leagues_wait(leagues, league, &session->player, &request))
         return REFUSE(why, ERR_BUSY, SHORT_OF_MEMORY);
     if (earlier_self)

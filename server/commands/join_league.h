@@ -11,6 +11,10 @@ struct seat *league_seat_of(const struct session *session, const struct command_
 bool league_check_name(const struct session *session, const struct command_options *options,
                        struct refusal *why);
 
+/* ERR_WRONG_RULES if the league has its rules, and they are others. */
+bool league_check_rules(const struct session *session, const struct command_options *options,
+                        struct refusal *why);
+
 /* Goes on with a running match, in place of a new one. */
 bool league_rejoin(struct session *session, struct seat *seat, struct refusal *why);
 

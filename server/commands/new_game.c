@@ -32,8 +32,11 @@ static bool check_quota(const struct session *session, struct refusal *why)
 /* The lines that made it may be gone, as after RESUME; the game has all that they said. */
 static struct opponent *sent_opponent_of(const struct game *game, struct refusal *why)
 {
-    struct config config = {game->record.battleship.boards[SECOND_SIDE].fleet,
-                            game->opponent->config.shots};
+    struct config config = {{*record_rules(&game->record), game->spellings[FIRST_SIDE]},
+                            game->record.battleship.boards[SECOND_SIDE].fleet,
+                            .shots.count = game->opponent->shot_count};
+    memcpy(config.shots.squares, game->opponent->shots,
+           config.shots.count * sizeof *config.shots.squares);
     struct opponent *opponent = opponent_new(&game->opponent->name, &config);
     if (!opponent)
         refusal_set(why, ERR_BUSY, SHORT_OF_MEMORY);
@@ -53,6 +56,33 @@ static struct opponent *find_opponent(struct session *session,
     return opponent ? opponent_share(opponent) : NULL;
 }
 
+/* The script that is compiled in is only for the usual board and fleet. */
+static bool needs_stand_in(const struct opponent *opponent, const struct command_options *options)
+{
+    return !(options->given & (OPTION_OPPONENT | OPTION_CONFIG)) &&
+           strcmp(opponent->name.text, "classic") == 0 &&
+           !rules_place_alike(&options->rules.rules, &classic_rules);
+}
+
+/* A script that starts with rules gives them to a NEW that names none. Release the opponent. */
+static bool choose_opponent(struct session *session, const struct command_options *options,
+                            struct solo_request *request, struct refusal *why)
+{
+    if (!(request->opponent = find_opponent(session, options, why)))
+        return false;
+    if (options->rules.spelling.keys == 0 && request->opponent->rules.spelling.keys == 0)
+        return true;
+    if (options->rules.spelling.keys == 0) {
+        request->rules = &request->opponent->rules;
+        return rules_check_layout(&request->rules->rules, why);
+    }
+    if (needs_stand_in(request->opponent, options)) {
+        opponent_release(request->opponent);
+        request->opponent = opponent_share(opponent_find_built_in(&(struct name){"hunter"}));
+    }
+    return opponent_check_fit(request->opponent, &request->rules->rules, why);
+}
+
 static bool start_requested(struct session *session, const struct solo_request *request,
                             struct refusal *why)
 {
@@ -69,13 +99,13 @@ static bool start_requested(struct session *session, const struct solo_request *
 static bool start_alone(struct session *session, enum game_kind kind,
                         const struct command_options *options, struct refusal *why)
 {
-    struct solo_request request = {.name = &options->player,
+    struct solo_request request = {.rules = &options->rules,
+                                   .name = &options->player,
                                    .seed = options->given & OPTION_SEED ? &options->seed : NULL};
     request.ranked =
         (options->given & OPTION_NAME) && !request.seed && !session->referee->settings.debug;
-    if (kind == KIND_BATTLESHIP && !(request.opponent = find_opponent(session, options, why)))
-        return false;
-    bool started = start_requested(session, &request, why);
+    bool started = (kind != KIND_BATTLESHIP || choose_opponent(session, options, &request, why)) &&
+                   start_requested(session, &request, why);
     opponent_release(request.opponent);
     return started;
 }
@@ -86,19 +116,26 @@ static void tell_wait(struct reply *reply, const struct command_options *options
     reply_say(reply, "Waiting up to %u seconds for %s to type:", (unsigned)options->wait, whom);
     if (options->given & OPTION_REMATCH)
         reply_say(reply, "  again");
-    else if (reply->play)
+    else if (reply->play && options->rules.spelling.keys == 0)
         reply_say(reply, "  PLAY, then 6, then %s", options->room.text);
     else
-        reply_say(reply, "  NEW battleship room=%s", options->room.text);
+        reply_say(reply, "  NEW battleship room=%s%s", options->room.text,
+                  rules_text(&options->rules.rules, options->rules.spelling).text);
 }
 
 static bool enter_room(struct session *session, const struct command_options *options,
                        struct refusal *why)
 {
     struct rooms *rooms = &session->referee->rooms;
-    struct room_request request = {options->room, options->player, options->against,
-                                   (micros)options->wait * SECOND, false};
+    struct room_request request = {
+        options->room, options->player, options->against, (micros)options->wait * SECOND,
+        false,         options->rules};
     struct player *partner = rooms_find_partner(rooms, &request);
+    const struct rules *theirs =
+        partner ? &partner->waiter->request.rules.rules : &request.rules.rules;
+    if (!rules_are_equal(theirs, &request.rules.rules))
+        return REFUSE(why, ERR_WRONG_RULES, "room %s plays %s; name the same rules",
+                      request.room.text, rules_title(theirs).text);
     if (!check_quota(session, why) || !check_room(session, partner, why))
         return false;
     if (partner ? !rooms_pair(rooms, partner, &session->player, &request)
@@ -115,7 +152,7 @@ static bool enter_room(struct session *session, const struct command_options *op
 static bool enter_league(struct session *session, const struct command_options *options,
                          struct refusal *why)
 {
-    if (!league_check_name(session, options, why))
+    if (!league_check_name(session, options, why) || !league_check_rules(session, options, why))
         return false;
     struct seat *running = league_seat_of(session, options);
     if (running)
@@ -128,6 +165,8 @@ static bool start(struct session *session, enum game_kind kind,
                   const struct command_options *options, struct refusal *why)
 {
     if (!login_allows(session, &options->player, why))
+        return false;
+    if (options->rules.spelling.keys != 0 && !rules_check_layout(&options->rules.rules, why))
         return false;
     if (options->given & OPTION_LEAGUE)
         return enter_league(session, options, why);

@@ -38,10 +38,24 @@ static bool is_rematch(struct text line)
     return is_just(line, "again") || is_just(line, "rematch") || is_just(line, "play again");
 }
 
+static struct rules_text spelled_rules(const struct seat *seat)
+{
+    return rules_text(record_rules(record_of(seat)), game_of(seat)->spellings[seat->side]);
+}
+
+/* Those of the session's game of Battleship, or else the classic ones. */
+static const struct rules *fleet_rules(const struct session *session)
+{
+    const struct seat *seat = session->player.seat;
+    return seat && record_of(seat)->kind == KIND_BATTLESHIP ? record_rules(record_of(seat))
+                                                            : &classic_rules;
+}
+
 static void spell_rematch(const struct seat *seat, struct buffer *out)
 {
     const struct game *game = game_of(seat);
     buffer_printf(out, "NEW %s", kind_words[game->record.kind].text);
+    buffer_add(out, spelled_rules(seat).text);
     if (seat->name.text[0] != '\0')
         buffer_printf(out, " name=%s", seat->name.text);
     if (game->match)
@@ -77,7 +91,7 @@ static int next_ship(const struct session *session)
     const struct seat *seat = session->player.seat;
     bool has_ships = seat && record_of(seat)->kind == KIND_BATTLESHIP;
     unsigned ships = has_ships ? battleship_unplaced(&record_of(seat)->battleship, seat->side) : 0;
-    return ships != 0 ? __builtin_ctz(ships) : UNKNOWN_SHIP;
+    return ships != 0 ? __builtin_ctz(ships) : NO_SHIP;
 }
 
 /* A ship's name, or the next ship's if there is none, and where it lies. */
@@ -87,13 +101,15 @@ static bool spell_place(const struct session *session, struct text line, struct 
     struct text ahead = line;
     struct cell cell;
     if (cell_take(&ahead, &cell)) {
-        if (next_ship(session) == UNKNOWN_SHIP)
+        if (next_ship(session) == NO_SHIP)
             return false;
-        buffer_printf(out, "PLACE %s %.*s", ship_keyword(next_ship(session)), TEXT(line));
+        buffer_printf(out, "PLACE %s %.*s", ship_keyword(fleet_rules(session), next_ship(session)),
+                      TEXT(line));
         return true;
     }
     take_words(&ahead, "aircraft");
-    if (ship_find(text_take_word(&ahead)) == UNKNOWN_SHIP || !cell_take(&ahead, &cell))
+    if (ship_find(fleet_rules(session), text_take_word(&ahead)) == NO_SHIP ||
+        !cell_take(&ahead, &cell))
         return false;
     buffer_printf(out, "PLACE %.*s", TEXT(line));
     return true;
@@ -116,19 +132,25 @@ static bool spell_for_own_game(const struct seat *seat, struct text line, struct
     if (seat && is_just(line, "export"))
         buffer_printf(out, "EXPORT %s", seat->id.text);
     else if (seat && is_just(line, "scores"))
-        buffer_printf(out, "SCORES %s", kind_words[record_of(seat)->kind].text);
+        buffer_printf(out, "SCORES %s%s", kind_words[record_of(seat)->kind].text,
+                      spelled_rules(seat).text);
     else if (seat && game_is_in_league(game_of(seat)) &&
              (is_just(line, "standings") || is_just(line, "matches")))
         buffer_printf(out, "%.*s league=%s", TEXT(line), game_of(seat)->match->room.text);
     return out->length > 0;
 }
 
-/* Where the prompt has asked for a ship, a cell is the start of that answer. */
+/* Where the prompt has asked for a ship, a cell is the start of that answer; and anywhere, it is
+ * the whole of it for a ship of one cell. */
 static bool spell_shot(const struct session *session, struct text line, struct buffer *out)
 {
     struct cell cell;
-    if (cell_parse_alone(line, &cell) &&
-        !(session->reply.play && next_ship(session) != UNKNOWN_SHIP))
+    int ship = next_ship(session);
+    bool is_salvo = fleet_rules(session)->turn == TURN_SALVO && ship == NO_SHIP &&
+                    cell_take(&(struct text){line.start, line.length}, &cell);
+    bool is_placing =
+        ship != NO_SHIP && (session->reply.play || fleet_rules(session)->lengths[ship] == 1);
+    if ((is_salvo || cell_parse_alone(line, &cell)) && !is_placing)
         buffer_printf(out, "FIRE %.*s", TEXT(line));
     return out->length > 0;
 }

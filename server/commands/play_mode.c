@@ -161,7 +161,7 @@ static bool allows_while_waiting(struct session *session, const struct command *
     if (leaves_mode || (verb == VERB_RESIGN && !session->referee->saver.is_failing))
         session->awaits_round = false;
     if (verb == VERB_QUIT || verb == VERB_HELP || verb == VERB_RESIGN || leaves_mode ||
-        (!in_room && (verb == VERB_STATUS || verb == VERB_HISTORY)))
+        (!in_room && (verb == VERB_STATUS || verb == VERB_HISTORY || verb == VERB_RULES)))
         return true;
     if (in_room)
         reply_say(reply, "Nobody has come to %s %s yet. To stop waiting, type resign.",

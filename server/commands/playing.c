@@ -1,90 +1,88 @@
 #include "server/commands/playing.h"
 
 #include "protocol/wire/placing.h"
+#include "server/commands/firing.h"
 #include "server/games/actions.h"
-#include "server/views/battleship_picture.h"
 #include "server/views/battleship_replies.h"
 #include "server/views/hint_picture.h"
 #include "server/views/replies.h"
+#include "server/views/rules_reply.h"
 
-#define PLACE_FIRST "place all five ships first, as in PLACE carrier A1 down, or PLACE random"
+/* Both return the set of ships placed, which is empty for a refusal. */
+static unsigned place_one(struct session *session, const struct placement *placement,
+                          struct refusal *why)
+{
+    struct seat *seat = session->player.seat;
+    const struct battleship *game = &record_of(seat)->battleship;
+    struct fleet fleet = game->boards[seat->side].fleet;
+    int ship = ship_find(&game->rules, placement->ship_word);
+    if (!place_ship(&game->rules, &fleet, ship, placement, why) ||
+        !session_check_storage(session, why))
+        return 0;
+    table_place(&session->referee->table, seat, &fleet);
+    return ship_bit(ship);
+}
+
+static unsigned place_at_random(struct session *session, bool afresh, struct refusal *why)
+{
+    struct seat *seat = session->player.seat;
+    if (!session_check_storage(session, why))
+        return 0;
+    session->was_slow = game_of(seat)->spellings[seat->side].keys != 0;
+    unsigned ships = table_place_randomly(&session->referee->table, seat, afresh);
+    if (ships == 0)
+        refusal_set(why, ERR_NO_ROOM,
+                    "no room was found for the other ships beside those that you have placed; move "
+                    "some, or start over with PLACE random all");
+    return ships;
+}
 
 bool on_place(struct session *session, const struct command *command, struct refusal *why)
 {
-    struct table *table = &session->referee->table;
-    struct seat *seat = session->player.seat;
+    const struct seat *seat = session->player.seat;
     const struct battleship *game = &record_of(seat)->battleship;
     if (game->practice)
         return REFUSE(why, ERR_ALREADY_PLACED, "practice needs no fleet of yours; just FIRE");
     if (!battleship_may_place(game, seat->side))
         return REFUSE(why, ERR_ALREADY_PLACED,
                       "ships cannot move after the first shot; go on with FIRE");
-    struct fleet fleet = game->boards[seat->side].fleet;
-    if ((!command->at_random && !place_ship(&fleet, &command->placement, why)) ||
-        !session_check_storage(session, why))
-        return false;
-    if (!command->at_random)
-        table_place(table, seat, &fleet);
+    unsigned ships = command->at_random ? place_at_random(session, command->afresh, why)
+                                        : place_one(session, &command->placement, why);
     struct view view = session_view(session);
-    battleship_reply_placed(&view, command->at_random ? table_place_randomly(table, seat)
-                                                      : ship_bit(command->placement.ship));
+    if (ships != 0)
+        battleship_reply_placed(&view, ships);
+    return ships != 0;
+}
+
+bool on_rules(struct session *session, const struct command *command, struct refusal *why)
+{
+    (void)command;
+    const struct seat *seat = session->player.seat;
+    if (!seat)
+        return REFUSE(
+            why, ERR_NO_GAME,
+            "this connection has no game; HELP battleship and HELP robots give the usual rules");
+    reply_rules(&session->reply, record_rules(record_of(seat)));
     return true;
 }
 
-static bool check_shot_at_ships(const struct seat *seat, struct cell cell, struct refusal *why)
+static void give_hint(struct reply *reply, const struct record *record,
+                      const struct strategy *strategy)
 {
-    const struct battleship *game = &record_of(seat)->battleship;
-    if (battleship_is_placing(game, seat->side))
-        return REFUSE(why, ERR_NOT_READY, PLACE_FIRST);
-    int square = 0;
-    bool on_board = aim_at(cell, &square, why);
-    int pending = battleship_pending(game, seat->side);
-    if (pending != NO_SQUARE && (!on_board || square != pending))
-        return REFUSE(why, ERR_PENDING,
-                      "your shot at %s still waits; FIRE there again to wait with it",
-                      square_name(pending).text);
-    if (on_board && squares_has(game->boards[!seat->side].fired, square))
-        return REFUSE(why, ERR_ALREADY_FIRED,
-                      "you have fired at %s before (STATUS shows all); choose a new cell",
-                      square_name(square).text);
-    return on_board;
-}
-
-static bool check_shot_at_robots(struct cell cell, struct refusal *why)
-{
-    return location_within(cell_location(cell), FIELD_SIDE) ||
-           REFUSE(why, ERR_OFF_BOARD,
-                  "that cell is off the field; rows go from A to E (or 1 to 5), and columns from 1 "
-                  "to 5");
-}
-
-static bool check_shot(struct session *session, struct cell cell, struct refusal *why)
-{
-    struct seat *seat = session->player.seat;
-    return (record_of(seat)->kind == KIND_ROBOTS ? check_shot_at_robots(cell, why)
-                                                 : check_shot_at_ships(seat, cell, why)) &&
-           (table_prepare_shot(seat) || REFUSE(why, ERR_BUSY, SHORT_OF_MEMORY)) &&
-           session_check_storage(session, why);
-}
-
-bool on_fire(struct session *session, const struct command *command, struct refusal *why)
-{
-    struct seat *seat = session->player.seat;
-    const struct game *game = game_of(seat);
-    struct view view = session_view(session);
-    if (game->match && game->record.battleship.called_off) {
-        reply_round(&view, 0);
-        return true;
-    }
-    if (!check_shot(session, command->target, why))
-        return false;
-    session->was_slow = game->opponent && game->opponent->strategy;
-    session->awaits_round = true;
-    if (!game->match || battleship_pending(&game->record.battleship, seat->side) == NO_SQUARE)
-        table_fire(&session->referee->table, seat, cell_location(command->target));
-    if (session->awaits_round)
-        battleship_tell_wait(&view);
-    return true;
+    struct knowledge knowledge;
+    int choices[LARGEST_SALVO];
+    int count = battleship_shots_due(&record->battleship, FIRST_SIDE);
+    knowledge_of(&knowledge, record, FIRST_SIDE);
+    strategy->aim(&knowledge, rng_start(record->streams[FIRST_SIDE].seed, STREAM_HINTS), count,
+                  choices);
+    if (reply->human)
+        hint_draw(reply, &record->battleship.boards[SECOND_SIDE], &knowledge, strategy, choices,
+                  count);
+    reply_ok(reply, "hint");
+    reply_key(reply, "cell");
+    for (int i = 0; i < count; i++)
+        reply_item(reply, square_name(choices[i]).text);
+    reply_end(reply);
 }
 
 /* The player is about to get help, so a win will not count. */
@@ -110,15 +108,8 @@ bool on_hint(struct session *session, const struct command *command, struct refu
         return false;
     if (was_ranked)
         reply_say(&session->reply, "With a hint, this game no longer counts for the high scores.");
-    const struct board *target = &game->record.battleship.boards[SECOND_SIDE];
-    struct rng stream = rng_start(game->record.streams[FIRST_SIDE].seed, STREAM_HINTS);
-    int choice = strategy_aim_at(strategy, target, stream);
     session->was_slow = true;
-    if (session->reply.human)
-        hint_draw(&session->reply, target, strategy, choice);
-    reply_ok(&session->reply, "hint");
-    reply_text(&session->reply, "cell", square_name(choice).text);
-    reply_end(&session->reply);
+    give_hint(&session->reply, &game->record, strategy);
     return true;
 }
 

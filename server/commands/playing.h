@@ -4,6 +4,6 @@
 
 #include "server/commands/session.h"
 
-handler on_place, on_fire, on_hint, on_status, on_resign, on_reveal;
+handler on_place, on_rules, on_hint, on_status, on_resign, on_reveal;
 
 #endif

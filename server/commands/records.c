@@ -52,7 +52,7 @@ static bool check_export(const struct seat *seat, struct refusal *why)
         return REFUSE(why, ERR_WRONG_GAME, "that game is Robot World; only Battleship has a fleet");
     if (!record_is_over(record))
         return REFUSE(why, ERR_HIDDEN, "that game is still running; export it once it is over");
-    if (fleet_unplaced(&record->battleship.boards[seat->side].fleet) != 0)
+    if (fleet_unplaced(record_rules(record), &record->battleship.boards[seat->side].fleet) != 0)
         return REFUSE(why, ERR_NOT_READY, "%s, so there is no fleet to export",
                       record->battleship.practice ? "that game was practice"
                                                   : "that game ended before all ships were placed");
@@ -88,7 +88,7 @@ bool on_scores(struct session *session, const struct command *command, struct re
         return REFUSE(why, ERR_UNKNOWN_GAME,
                       "there is no game '%s'; type SCORES battleship or SCORES robots",
                       text_quote(command->word).text);
-    return reply_scores(&session->reply, store_to_list(session), kind,
+    return reply_scores(&session->reply, store_to_list(session), &command->options.rules.rules,
                         (int)command->options.limit) ||
            refuse_unreadable("scores", why);
 }

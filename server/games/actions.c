@@ -6,12 +6,11 @@ void table_place(struct table *table, struct seat *seat, const struct fleet *fle
     table_announce(table, EVENT_PLACED, game_of(seat), seat->holder);
 }
 
-unsigned table_place_randomly(struct table *table, struct seat *seat)
+unsigned table_place_randomly(struct table *table, struct seat *seat, bool afresh)
 {
-    struct record *record = record_of(seat);
-    unsigned ships =
-        battleship_place_randomly(&record->battleship, seat->side, &record->streams[seat->side]);
-    table_announce(table, EVENT_PLACED, game_of(seat), seat->holder);
+    unsigned ships = record_place_randomly(record_of(seat), seat->side, afresh);
+    if (ships != 0)
+        table_announce(table, EVENT_PLACED, game_of(seat), seat->holder);
     return ships;
 }
 
@@ -27,26 +26,38 @@ static void end(struct table *table, struct game *game, struct player *cause)
     table_announce(table, EVENT_ENDED, game, cause);
 }
 
-static void fire_back(struct game *game)
+static bool is_computers_turn(const struct game *game)
 {
-    struct record *record = &game->record;
-    if (battleship_is_over(&record->battleship))
-        return;
-    int square = opponent_aim(game->opponent, &record->battleship.boards[FIRST_SIDE],
-                              record->streams[FIRST_SIDE].seed);
-    if (square != NO_SQUARE)
-        record_fire(record, SECOND_SIDE, square_location(square));
+    const struct battleship *battleship = &game->record.battleship;
+    return game->opponent && !game->match && battleship->turns[FIRST_SIDE].is_complete &&
+           !battleship_is_over(battleship);
 }
 
-void table_fire(struct table *table, struct seat *seat, struct location target)
+/* The first shots of a match are judged together, so the other side's may be the hit. */
+static void go_on_with_round(struct table *table, struct seat *seat)
 {
     struct game *game = game_of(seat);
-    record_fire(&game->record, seat->side, target);
-    if (game->opponent && !game->match)
-        fire_back(game);
-    table_announce(table, EVENT_FIRED, game, seat->holder);
-    if (game->match && game->record.battleship.waiting != 0)
+    const struct battleship *battleship = &game->record.battleship;
+    bool is_first = battleship->rounds == 0 && battleship_in_flight(battleship, seat->side) == 1;
+    if (battleship_waits(battleship, seat->side) &&
+        !(is_first && battleship_foretold(battleship, !seat->side) > 0))
         return;
+    table_start_clock(table, game);
+    table_announce(table, EVENT_FORETOLD, game, seat->holder);
+}
+
+void table_fire(struct table *table, struct seat *seat, const int *squares, int count)
+{
+    struct game *game = game_of(seat);
+    for (int i = 0; i < count; i++)
+        record_fire(&game->record, seat->side, squares[i]);
+    if (is_computers_turn(game))
+        opponent_take_turn(game->opponent, &game->record);
+    table_announce(table, EVENT_FIRED, game, seat->holder);
+    if (game->match && battleship_in_flight(&game->record.battleship, seat->side) > 0) {
+        go_on_with_round(table, seat);
+        return;
+    }
     if (game->match)
         table_start_clock(table, game);
     table_announce(table, EVENT_ROUND, game, seat->holder);
@@ -68,8 +79,9 @@ void table_concede(struct table *table, struct seat *seat, enum ending ending)
 
 void table_time_out(struct table *table, struct game *game)
 {
-    unsigned both = side_bit(FIRST_SIDE) | side_bit(SECOND_SIDE);
-    record_call_off(&game->record, both & ~(unsigned)game->record.battleship.waiting,
-                    ENDING_TIMEOUT);
+    unsigned late = 0;
+    for (int side = 0; side < SIDE_COUNT; side++)
+        late |= battleship_waits(&game->record.battleship, side) ? 0 : side_bit(side);
+    record_call_off(&game->record, late, ENDING_TIMEOUT);
     end(table, game, NULL);
 }

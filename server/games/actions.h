@@ -6,17 +6,23 @@
 
 void table_place(struct table *table, struct seat *seat, const struct fleet *fleet);
 
-/* Returns the set of ships placed. */
-unsigned table_place_randomly(struct table *table, struct seat *seat);
+/* As record_place_randomly. */
+unsigned table_place_randomly(struct table *table, struct seat *seat, bool afresh);
 
 /* Call it before table_fire. False if memory is short. */
-static inline bool table_prepare_shot(struct seat *seat)
+static inline bool table_prepare_shots(struct seat *seat)
 {
-    return record_reserve(record_of(seat), SIDE_COUNT);
+    struct record *record = record_of(seat);
+    const struct rules *rules = record_rules(record);
+    int longest_turn = rules->turn == TURN_ONE     ? 1
+                       : rules->turn == TURN_AGAIN ? rules_fleet_squares(rules) + 1
+                                                   : rules->salvo + rules->ship_count;
+    return record_reserve(record, (size_t)SIDE_COUNT * (size_t)longest_turn);
 }
 
-/* The computer answers at once. In a match, the round is played when both have fired. */
-void table_fire(struct table *table, struct seat *seat, struct location target);
+/* The shots of one FIRE. The computer takes its turn as soon as the player's is complete. In a
+ * match, the round is played when both turns are. */
+void table_fire(struct table *table, struct seat *seat, const int *squares, int count);
 
 /* The player has taken help, so a win will not count. */
 void table_unrank(struct table *table, struct seat *seat);

@@ -8,8 +8,10 @@
 enum event_kind {
     EVENT_STARTED,
     EVENT_PLACED,
-    EVENT_FIRED,     /* there are new moves in the record */
-    EVENT_ROUND,     /* and they have completed a round */
+    EVENT_FIRED, /* there are new moves in the record */
+    EVENT_ROUND, /* and they have fallen: against the computer always, in a match with their round
+                  */
+    EVENT_FORETOLD,  /* or have not, but a hit among them has earned another shot */
     EVENT_UNRANKED,  /* the player has taken help */
     EVENT_ENDED,     /* after its last round, or by a resignation or a timeout */
     EVENT_FORGOTTEN, /* a seat can no longer be resumed */

@@ -15,16 +15,18 @@ static bool add_match(struct game *game, const struct name *room)
     return true;
 }
 
-struct game *game_new(const struct name *room, size_t prefix_size)
+struct game *game_new(const struct rules *rules, const struct name *room, size_t prefix_size)
 {
     size_t seat_count = room ? SIDE_COUNT : 1;
     /* Not calloc, which passes by the allocator's quickest lists. */
-    char *block = malloc(prefix_size + sizeof(struct game) + seat_count * sizeof(struct seat));
+    char *block = malloc(prefix_size + sizeof(struct game) + seat_count * sizeof(struct seat) +
+                         record_memory_size(rules));
     if (!block)
         return NULL;
     memset(block, 0, prefix_size);
     struct game *game = (struct game *)(void *)(block + prefix_size);
     *game = (struct game){.users = 1, .prefix_size = (uint8_t)prefix_size};
+    record_start(&game->record, rules, &game->seats[seat_count]);
     for (size_t side = 0; side < seat_count; side++) {
         game->seats[side] = (struct seat){.side = (uint8_t)side};
         list_init(&game->seats[side].in_queue);

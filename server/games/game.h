@@ -53,13 +53,15 @@ struct game {
     struct match *match;       /* or NULL */
     uint8_t users;
     uint8_t prefix_size;
-    bool ranked; /* a win would count as a score */
-    struct seat seats[];
+    bool ranked;                           /* a win would count as a score */
+    struct spelling spellings[SIDE_COUNT]; /* how each player named the rules */
+    struct seat seats[];                   /* and after them, the record's memory */
 };
 
-/* Zeroed but for its seats' sides, and with one user. With a `room` it is a match. The
- * `prefix_size` zeroed bytes before it are a listener's to use. NULL if memory is short. */
-struct game *game_new(const struct name *room, size_t prefix_size);
+/* Its record is started, and it is otherwise zeroed but for its seats' sides, and with one user.
+ * With a `room` it is a match. The `prefix_size` zeroed bytes before it are a listener's to use.
+ * NULL if memory is short. */
+struct game *game_new(const struct rules *rules, const struct name *room, size_t prefix_size);
 
 static inline void game_retain(struct game *game)
 {

@@ -12,6 +12,7 @@ struct league *league_new(const struct name *name)
     if (!league)
         return NULL;
     league->name = *name;
+    league->rules = classic_rules;
     list_init(&league->in_leagues);
     list_init(&league->waiters);
     list_init(&league->running);

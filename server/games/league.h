@@ -35,6 +35,8 @@ struct league {
     struct list in_leagues;
     struct name name;
     enum league_state state;
+    struct rules rules;
+    bool has_set_rules; /* from an admin, or the data file */
     struct entrant *entrants[ENTRANT_LIMIT];
     int entrant_count;
     uint64_t finished;                /* matches, in all */
@@ -49,6 +51,12 @@ struct league {
 /* NULL if memory is short. */
 struct league *league_new(const struct name *name);
 void league_free(struct league *league);
+
+/* Until it has, the next player to come chooses them. */
+static inline bool league_has_rules(const struct league *league)
+{
+    return league->has_set_rules || league->entrant_count > 0 || !list_is_empty(&league->waiters);
+}
 
 int league_find_entrant(const struct league *league, const struct name *name);
 

@@ -1,7 +1,6 @@
 #include "server/games/leagues.h"
 
 #include "server/games/pairing.h"
-#include "server/games/start.h"
 
 /* While two wait, time alone may change who should meet. */
 #define PAIRING_INTERVAL (50 * MILLISECOND)
@@ -13,8 +12,7 @@ static micros now_of(const struct leagues *leagues)
 
 bool league_is_unused(const struct league *league)
 {
-    return league->entrant_count == 0 && league->state == LEAGUE_OPEN &&
-           list_is_empty(&league->waiters);
+    return !league_has_rules(league) && league->state == LEAGUE_OPEN;
 }
 
 struct league *leagues_find(const struct leagues *leagues, const struct name *name)
@@ -83,6 +81,7 @@ bool leagues_wait(struct leagues *leagues, struct league *league, struct player 
 {
     if (!rooms_wait_in(leagues->rooms, &league->waiters, player, request))
         return false;
+    league->rules = request->rules.rules;
     player->waiter->entrant = league_find_entrant(league, &request->name);
     plan_pairing(leagues, league, 0);
     return true;
@@ -126,6 +125,7 @@ static bool adopt(struct leagues *leagues, struct game *game)
     if (!league || leagues_find_match(leagues, game->match->number) || names_match(first, second) ||
         !enter_if_free(league, first) || !enter_if_free(league, second))
         return false;
+    league->rules = *record_rules(&game->record);
     take_in(leagues, league, game);
     return true;
 }
@@ -167,8 +167,8 @@ static void start_match(struct leagues *leagues, struct league *league,
         !start_has_room(table, players[0], players[1]) || !enter(league, players[0]->waiter) ||
         !enter(league, players[1]->waiter))
         return;
-    struct game *game = start_prepare_match(table, &league->name, &players[0]->waiter->request.name,
-                                            &players[1]->waiter->request.name);
+    struct game *game =
+        start_prepare_match(table, &players[0]->waiter->request, &players[1]->waiter->request);
     if (!game)
         return;
     game->match->number = leagues->last_number + 1;

@@ -1,7 +1,5 @@
 #include "server/games/rooms.h"
 
-#include "server/games/start.h"
-
 #include <stdlib.h>
 
 enum { NO_SHOWS_AT_A_TIME = 64 };
@@ -70,8 +68,7 @@ bool rooms_wait_in(struct rooms *rooms, struct list *queue, struct player *playe
 bool rooms_pair(struct rooms *rooms, struct player *partner, struct player *player,
                 const struct room_request *request)
 {
-    struct game *game = start_prepare_match(rooms->table, &request->room,
-                                            &partner->waiter->request.name, &request->name);
+    struct game *game = start_prepare_match(rooms->table, &partner->waiter->request, request);
     if (!game)
         return false;
     rooms_leave(partner);

@@ -2,15 +2,7 @@
 #ifndef SERVER_GAMES_ROOMS_H
 #define SERVER_GAMES_ROOMS_H
 
-#include "server/games/table.h"
-
-struct room_request {
-    struct name room;
-    struct name name;
-    struct name against; /* empty for anyone */
-    micros patience;
-    bool is_league; /* and `room` is its name */
-};
+#include "server/games/start.h"
 
 struct waiter {
     struct player *player;
@@ -37,7 +29,7 @@ struct rooms {
 
 void rooms_open(struct rooms *rooms, struct table *table);
 
-/* Whoever has waited longest for this request, or NULL. */
+/* Whoever has waited longest for this request, under whatever rules; or NULL. */
 struct player *rooms_find_partner(struct rooms *rooms, const struct room_request *request);
 
 /* Both are false, and change nothing, if the system has no memory or no random numbers. */

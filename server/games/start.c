@@ -29,9 +29,10 @@ static bool draw_id(struct table *table, struct game_id *id)
 }
 
 /* Draws an id and a seed for each seat. */
-static struct game *new_game(struct table *table, const struct name *room, uint64_t *seeds)
+static struct game *new_game(struct table *table, const struct rules *rules,
+                             const struct name *room, uint64_t *seeds)
 {
-    struct game *game = game_new(room, table->prefix_size);
+    struct game *game = game_new(rules, room, table->prefix_size);
     for (int side = 0; game && side < game_seat_count(game); side++) {
         if (!entropy_take(&table->entropy, &seeds[side], sizeof seeds[side]) ||
             !draw_id(table, &game->seats[side].id)) {
@@ -45,8 +46,7 @@ static struct game *new_game(struct table *table, const struct name *room, uint6
 static void face_computer(struct game *game, struct opponent *opponent, uint64_t seed)
 {
     struct battleship *battleship = &game->record.battleship;
-    record_start_battleship(&game->record, seed, 0);
-    battleship->boards[SECOND_SIDE].fleet = opponent_deploy(opponent, seed);
+    battleship->boards[SECOND_SIDE].fleet = opponent_deploy(opponent, &battleship->rules, seed);
     battleship->practice = opponent->kind == OPPONENT_PRACTICE;
     game->opponent = opponent_share(opponent);
     game->ranked &= opponent->kind != OPPONENT_SCRIPT; /* its fleet can be learned */
@@ -55,30 +55,32 @@ static void face_computer(struct game *game, struct opponent *opponent, uint64_t
 struct game *start_prepare_solo(struct table *table, const struct solo_request *request)
 {
     uint64_t seeds[SIDE_COUNT] = {0};
-    struct game *game = new_game(table, NULL, seeds);
+    struct game *game = new_game(table, &request->rules->rules, NULL, seeds);
     if (!game)
         return NULL;
     uint64_t seed = request->seed ? *request->seed : seeds[FIRST_SIDE];
     game->seats[FIRST_SIDE].name = *request->name;
     game->ranked = request->ranked;
+    game->spellings[FIRST_SIDE] = request->rules->spelling;
+    record_seed(&game->record, seed, 0);
     if (request->opponent)
         face_computer(game, request->opponent, seed);
-    else
-        record_start_robots(&game->record, seed);
     return game;
 }
 
-struct game *start_prepare_match(struct table *table, const struct name *room,
-                                 const struct name *first, const struct name *second)
+struct game *start_prepare_match(struct table *table, const struct room_request *first,
+                                 const struct room_request *second)
 {
     uint64_t seeds[SIDE_COUNT] = {0};
-    struct game *game = new_game(table, room, seeds);
+    struct game *game = new_game(table, &first->rules.rules, &first->room, seeds);
     if (!game)
         return NULL;
-    game->seats[FIRST_SIDE].name = *first;
-    game->seats[SECOND_SIDE].name = *second;
+    game->seats[FIRST_SIDE].name = first->name;
+    game->seats[SECOND_SIDE].name = second->name;
+    game->spellings[FIRST_SIDE] = first->rules.spelling;
+    game->spellings[SECOND_SIDE] = second->rules.spelling;
     game->opponent = opponent_share(opponent_player());
-    record_start_battleship(&game->record, seeds[FIRST_SIDE], seeds[SECOND_SIDE]);
+    record_seed(&game->record, seeds[FIRST_SIDE], seeds[SECOND_SIDE]);
     game->record.battleship.simultaneous = true;
     return game;
 }

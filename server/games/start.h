@@ -5,10 +5,20 @@
 #include "server/games/table.h"
 
 struct solo_request {
+    const struct rule_options *rules;
     struct opponent *opponent; /* NULL for Robot World */
     const struct name *name;
     const uint64_t *seed; /* NULL to draw one */
     bool ranked;
+};
+
+struct room_request {
+    struct name room;
+    struct name name;
+    struct name against; /* empty for anyone */
+    micros patience;
+    bool is_league; /* and `room` is its name */
+    struct rule_options rules;
 };
 
 /* Whether the player's new game would take the place of one that counts against its address. */
@@ -29,8 +39,8 @@ bool start_has_room(const struct table *table, const struct player *player,
 
 /* These make a game, for start_game. NULL if the system has no memory or no random numbers. */
 struct game *start_prepare_solo(struct table *table, const struct solo_request *request);
-struct game *start_prepare_match(struct table *table, const struct name *room,
-                                 const struct name *first, const struct name *second);
+struct game *start_prepare_match(struct table *table, const struct room_request *first,
+                                 const struct room_request *second);
 
 /* Seats a player on each side of the game. `cause` is the one whose command this is, or NULL. */
 void start_game(struct table *table, struct game *game, struct player *const *players,

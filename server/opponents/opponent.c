@@ -1,12 +1,22 @@
 #include "server/opponents/opponent.h"
 
+#include "protocol/rules/layout.h"
+
 #include <stdlib.h>
 
 struct opponent *opponent_new(const struct name *name, const struct config *config)
 {
-    struct opponent *opponent = malloc(sizeof *opponent);
-    if (opponent)
-        *opponent = (struct opponent){.users = 1, .name = *name, .config = *config};
+    size_t size = config->shots.count * sizeof *config->shots.squares;
+    struct opponent *opponent = malloc(sizeof *opponent + size);
+    if (!opponent)
+        return NULL;
+    *opponent = (struct opponent){.users = 1,
+                                  .name = *name,
+                                  .rules = config->rules,
+                                  .fleet = config->fleet,
+                                  .shot_count = config->shots.count,
+                                  .shots = (uint16_t *)(opponent + 1)};
+    memcpy(opponent->shots, config->shots.squares, size);
     return opponent;
 }
 
@@ -72,20 +82,58 @@ struct opponent *opponent_player(void)
     return &player;
 }
 
-struct fleet opponent_deploy(const struct opponent *opponent, uint64_t seed)
+bool opponent_check_fit(const struct opponent *opponent, const struct rules *rules,
+                        struct refusal *why)
+{
+    const struct rules *own = &opponent->rules.rules;
+    struct refusal cause;
+    if (opponent->kind != OPPONENT_SCRIPT || rules_place_alike(own, rules) ||
+        config_check_fit(own, &opponent->fleet, opponent->shots, opponent->shot_count, rules,
+                         &cause))
+        return true;
+    return REFUSE(why, ERR_BAD_CONFIG,
+                  "%s: it does not fit these rules: %s. opponent=hunter plays any",
+                  opponent->name.text, cause.sentence);
+}
+
+struct fleet opponent_deploy(const struct opponent *opponent, const struct rules *rules,
+                             uint64_t seed)
 {
     if (opponent->kind == OPPONENT_SCRIPT)
-        return opponent->config.fleet;
+        return opponent->fleet;
     struct fleet fleet = {0};
     struct rng rng = rng_start(seed, STREAM_ENEMY_FLEET);
-    (opponent->strategy ? opponent->strategy->deploy : fleet_complete)(&fleet, &rng);
+    (opponent->strategy ? opponent->strategy->deploy : fleet_complete)(rules, &fleet, &rng);
     return fleet;
 }
 
-int opponent_aim(const struct opponent *opponent, const struct board *board, uint64_t seed)
+static void think_through_turn(const struct strategy *strategy, struct record *record)
 {
-    if (opponent->strategy)
-        return strategy_aim_at(opponent->strategy, board, rng_start(seed, STREAM_ENEMY_SHOTS));
-    const struct shot_list *script = &opponent->config.shots;
-    return board->shot_count < script->count ? script->squares[board->shot_count] : NO_SQUARE;
+    const struct battleship *game = &record->battleship;
+    struct rng stream = rng_start(record->streams[FIRST_SIDE].seed, STREAM_ENEMY_SHOTS);
+    struct knowledge knowledge;
+    knowledge_of(&knowledge, record, SECOND_SIDE);
+    for (int due; !game->turns[SECOND_SIDE].is_complete &&
+                  (due = battleship_shots_due(game, SECOND_SIDE)) > 0;) {
+        int squares[LARGEST_SALVO];
+        strategy->aim(&knowledge, stream, due, squares);
+        for (int i = 0; i < due; i++) {
+            record_fire(record, SECOND_SIDE, squares[i]);
+            knowledge_learn(&knowledge, &game->boards[FIRST_SIDE]);
+        }
+    }
+}
+
+void opponent_take_turn(const struct opponent *opponent, struct record *record)
+{
+    const struct battleship *game = &record->battleship;
+    if (opponent->strategy) {
+        think_through_turn(opponent->strategy, record);
+        return;
+    }
+    for (int next = battleship_shots(game, SECOND_SIDE);
+         !game->turns[SECOND_SIDE].is_complete && next < opponent->shot_count &&
+         next < rules_squares(&game->rules);
+         next++)
+        record_fire(record, SECOND_SIDE, opponent->shots[next]);
 }

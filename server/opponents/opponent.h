@@ -2,7 +2,6 @@
 #ifndef SERVER_OPPONENTS_OPPONENT_H
 #define SERVER_OPPONENTS_OPPONENT_H
 
-#include "protocol/rules/board.h"
 #include "protocol/strategy/strategy.h"
 #include "protocol/wire/config.h"
 #include "protocol/wire/refusal.h"
@@ -14,8 +13,12 @@ struct opponent {
     uint32_t users;
     enum opponent_kind kind;
     struct name name;
-    struct config config;            /* empty unless it is scripted */
     const struct strategy *strategy; /* NULL unless it is one */
+
+    struct rule_options rules; /* the rest is empty unless it is scripted */
+    struct fleet fleet;
+    uint16_t shot_count;
+    uint16_t *shots; /* in the same block of memory */
 };
 
 /* A scripted one, with one user. NULL if memory is short. */
@@ -38,10 +41,16 @@ struct opponent *opponent_share(struct opponent *opponent);
 /* Takes NULL too. */
 void opponent_release(struct opponent *opponent);
 
-/* Its fleet for a new game. */
-struct fleet opponent_deploy(const struct opponent *opponent, uint64_t seed);
+/* ERR_BAD_CONFIG if it is a script that cannot be played under those rules. */
+bool opponent_check_fit(const struct opponent *opponent, const struct rules *rules,
+                        struct refusal *why);
 
-/* Its next shot at `board`, or NO_SQUARE if it holds its fire. */
-int opponent_aim(const struct opponent *opponent, const struct board *board, uint64_t seed);
+/* Its fleet for a new game, under rules that have a layout and that it fits. */
+struct fleet opponent_deploy(const struct opponent *opponent, const struct rules *rules,
+                             uint64_t seed);
+
+/* Takes the second side's whole turn, for which the record has room. A script stops when it runs
+ * out. */
+void opponent_take_turn(const struct opponent *opponent, struct record *record);
 
 #endif

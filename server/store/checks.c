@@ -65,7 +65,8 @@ bool checks_pass(struct store *store)
         return store_fail(store, "it is damaged (it has no format version); restore a backup");
     return run_check(store, "PRAGMA quick_check(1)", &sound) && sound &&
            has_tables(store, probes) && (version == 1 || has_tables(store, later_probes)) &&
-           (version < 3 || has_tables(store, league_probes));
+           (version < 3 || has_tables(store, league_probes)) &&
+           (version < 4 || has_tables(store, "SELECT name, rules FROM league_rules LIMIT 0"));
 }
 
 static bool mend_indexes_of(struct store *store, const char *table)

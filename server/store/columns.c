@@ -32,39 +32,37 @@ static bool take_cell(struct text *text, struct location *location)
     return true;
 }
 
-void write_fleet(struct column *column, const struct fleet *fleet)
+void write_fleet(struct column *column, const struct rules *rules, const struct fleet *fleet)
 {
     column->length = 0;
-    for (int ship = 0; ship < SHIP_COUNT; ship++) {
+    for (int ship = 0; ship < rules->ship_count; ship++) {
         struct position position = fleet->positions[ship];
         if (ship > 0)
             add_byte(column, ',');
-        if (position.step == UNPLACED) {
+        if (position_heading(position) == UNPLACED) {
             add_byte(column, '-');
             continue;
         }
-        add_cell(column, square_location(position.bow));
+        add_cell(column, square_location(position_bow(position)));
         add_byte(column, ':');
-        add_cell(column, square_location(position_square(position, ship_length(ship) - 1)));
+        add_cell(column, square_location(position_square(position, rules->lengths[ship] - 1)));
     }
 }
 
-bool read_fleet(struct text text, struct fleet *fleet)
+bool read_fleet(struct text text, const struct rules *rules, struct fleet *fleet)
 {
     *fleet = (struct fleet){0};
-    int squares = 0;
-    for (int ship = 0; ship < SHIP_COUNT; ship++) {
+    for (int ship = 0; ship < rules->ship_count; ship++) {
         struct location ends[2];
         if (ship > 0 && !text_take(&text, ','))
             return false;
         if (text_take(&text, '-'))
             continue;
         if (!take_cell(&text, &ends[0]) || !text_take(&text, ':') || !take_cell(&text, &ends[1]) ||
-            position_through(ship, ends, 2, &fleet->positions[ship]) != POSITION_FINE)
+            position_through(rules, ship, ends, 2, &fleet->positions[ship]) != POSITION_FINE)
             return false;
-        squares += ship_length(ship);
     }
-    return text.length == 0 && squares_count(fleet_squares(fleet)) == squares; /* no overlap */
+    return text.length == 0 && fleet_misplaced(rules, fleet) == NO_SHIP;
 }
 
 void add_moves(struct column *column, const struct move *moves, size_t count)
@@ -77,7 +75,7 @@ void write_snapshot(struct column *column, const struct robot_world *world)
 {
     const struct robot *robots = world->robots;
     column->length = 0;
-    for (const struct robot *robot = robots; robot < robots + ROBOT_COUNT; robot++) {
+    for (const struct robot *robot = robots; robot < robots + world->rules.robots; robot++) {
         if (robot > robots)
             add_byte(column, ',');
         if (robot->terminated)
@@ -94,13 +92,13 @@ void write_snapshot(struct column *column, const struct robot_world *world)
 bool read_snapshot(struct text text, struct robot_world *world)
 {
     struct robot *robots = world->robots;
-    for (struct robot *robot = robots; robot < robots + ROBOT_COUNT; robot++) {
+    for (struct robot *robot = robots; robot < robots + world->rules.robots; robot++) {
         if (robot > robots && !text_take(&text, ','))
             return false;
         *robot = (struct robot){.terminated = text_take(&text, '-')};
         if (robot->terminated)
             continue;
-        if (!take_cell(&text, &robot->location) || !location_within(robot->location, FIELD_SIDE))
+        if (!take_cell(&text, &robot->location) || !rules_have(&world->rules, robot->location))
             return false;
         robot->protected = text_take(&text, '+');
     }

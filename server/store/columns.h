@@ -9,7 +9,7 @@ enum { MOVE_SIZE = 2 };
 
 struct column {
     size_t length;
-    char bytes[MOVES_KEPT * MOVE_SIZE];
+    char bytes[MOST_MOVES * MOVE_SIZE];
 };
 
 static inline struct text column_text(const struct column *column)
@@ -39,8 +39,8 @@ static inline struct move get_move(const char *bytes)
 
 void add_moves(struct column *column, const struct move *moves, size_t count);
 
-void write_fleet(struct column *column, const struct fleet *fleet);
-bool read_fleet(struct text text, struct fleet *fleet);
+void write_fleet(struct column *column, const struct rules *rules, const struct fleet *fleet);
+bool read_fleet(struct text text, const struct rules *rules, struct fleet *fleet);
 
 /* The robots, and the last outcome. */
 void write_snapshot(struct column *column, const struct robot_world *world);

@@ -1,6 +1,5 @@
 #include "server/store/format.h"
 
-#include "protocol/rules/squares.h"
 #include "server/os/log.h"
 #include "server/store/columns.h"
 
@@ -22,7 +21,7 @@ bool format_create(struct store *store)
 
 static void add_move(struct column *column, int square, int side, bool opens_round)
 {
-    struct move move = move_of(square_location(square), side, opens_round, 0);
+    struct move move = move_of(rules_square_numbered(&classic_rules, square), side, opens_round, 0);
     add_moves(column, &move, 1);
 }
 
@@ -33,7 +32,7 @@ static void moves_of(sqlite3_context *call, int count, sqlite3_value **values)
     (void)count;
     struct column column;
     column.length = 0;
-    for (int round = 0; round <= BOARD_SQUARES; round++) {
+    for (int round = 0; round <= rules_squares(&classic_rules); round++) {
         for (int side = 0; side < SIDE_COUNT; side++) {
             const unsigned char *shots = sqlite3_value_blob(values[side]);
             if (shots && round < sqlite3_value_bytes(values[side]))
@@ -63,7 +62,7 @@ bool format_convert(struct store *store)
     if (version == FORMAT_VERSION)
         return true;
     store->is_converted = true;
-    if (version == 2) /* it only lacks the leagues' tables */
+    if (version >= 2) /* it only lacks some tables */
         return (sql_execute(store, "BEGIN IMMEDIATE") && sql_execute(store, schema)) ||
                fail_to_convert(store);
     sqlite3_create_function(store->database, "moves_of", 2 * SIDE_COUNT, SQLITE_UTF8, NULL,

@@ -4,7 +4,7 @@
 
 #include "server/store/sql.h"
 
-enum { FORMAT_VERSION = 3 };
+enum { FORMAT_VERSION = 4 };
 
 /* For an empty database. */
 bool format_create(struct store *store);

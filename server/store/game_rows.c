@@ -61,18 +61,48 @@ static void fill_robots(struct row *row, const struct robot_world *world, struct
         fill_ending(row, ENDING_RESIGNED, side_bit(FIRST_SIDE));
 }
 
-static void fill_battleship(struct row *row, const struct game *game, struct column *fleets)
+static bool names_rules(const struct game *game)
 {
+    return game->spellings[FIRST_SIDE].keys != 0 || game->spellings[SECOND_SIDE].keys != 0;
+}
+
+static void fill_rules(struct row *row, const struct game *game, struct encoded *encoded)
+{
+    const struct rules *rules = record_rules(&game->record);
+    struct rules_text first = rules_text(rules, game->spellings[FIRST_SIDE]);
+    struct rules_text second = rules_text(rules, game->spellings[SECOND_SIDE]);
+    bool differ = game->match && strcmp(first.text, second.text) != 0;
+    snprintf(encoded->rules, sizeof encoded->rules, "%s%s%s", first.text, differ ? ";" : "",
+             differ ? second.text : "");
+    set_text(row, RULES, text_trim(text_of(encoded->rules)));
+}
+
+/* A rematch may need it; the archive does not. */
+static void fill_script(struct row *row, const struct game *game, struct column *script)
+{
+    const struct opponent *opponent = game->opponent;
+    size_t size = names_rules(game) ? MOVE_SIZE : 1;
+    script->length = 0;
+    for (int i = 0; i < opponent->shot_count && !game->seats[FIRST_SIDE].forgotten;
+         i++, script->length += size) {
+        int square = opponent->shots[i];
+        put_number(script->bytes + script->length,
+                   (uint64_t)(size == 1 ? rules_index_of(&classic_rules, square) : square), size);
+    }
+    set_blob(row, SCRIPT, script->bytes, script->length);
+}
+
+static void fill_battleship(struct row *row, const struct game *game, struct encoded *encoded)
+{
+    struct column *fleets = encoded->boards;
     const struct battleship *battleship = &game->record.battleship;
-    const struct shot_list *script = &game->opponent->config.shots;
     for (int side = 0; side < SIDE_COUNT; side++) {
-        write_fleet(&fleets[side], &battleship->boards[side].fleet);
+        write_fleet(&fleets[side], &battleship->rules, &battleship->boards[side].fleet);
         set_text(row, of_seat(side, FLEET), column_text(&fleets[side]));
     }
     set_text(row, OPPONENT, text_of(game->opponent->name.text));
-    if (game->opponent->kind == OPPONENT_SCRIPT) /* a rematch may need it; the archive does not */
-        set_blob(row, SCRIPT, script->squares,
-                 game->seats[FIRST_SIDE].forgotten ? 0 : script->count);
+    if (game->opponent->kind == OPPONENT_SCRIPT)
+        fill_script(row, game, &encoded->script);
     fill_ending(row, battleship->called_off, battleship->at_fault);
 }
 
@@ -88,12 +118,14 @@ void game_row_fill(struct row *row, struct encoded *encoded, int64_t number,
     set_blob(row, MOVES, encoded->moves.bytes, encoded->moves.length);
     set_number(row, ROUNDS_LOST, record_rounds_lost(record));
     fill_seats(row, game);
+    if (names_rules(game))
+        fill_rules(row, game, encoded);
     if (game->match)
         fill_room(row, game->match, encoded);
     if (record->kind == KIND_ROBOTS)
         fill_robots(row, &record->robots, encoded->boards);
     else
-        fill_battleship(row, game, encoded->boards);
+        fill_battleship(row, game, encoded);
 }
 
 static uint64_t number_in(sqlite3_stmt *row, int column)
@@ -109,45 +141,56 @@ static bool read_name(sqlite3_stmt *row, int column, struct name *name)
 
 static bool read_robots(sqlite3_stmt *row, struct record *record, struct text moves)
 {
-    record->streams[FIRST_SIDE].stream = STREAM_ROBOTS;
     for (; moves.length > 0; text_skip(&moves, MOVE_SIZE)) {
         struct move move = get_move(moves.start);
-        if (!location_within(move_location(move), FIELD_SIDE) ||
+        if (!rules_have(&record->robots.rules, move_location(move)) ||
             move_outcome(move) == ROBOT_NO_SHOT || move_outcome(move) >= ROBOT_OUTCOME_COUNT)
             return false;
         record->moves[record->move_count++] = move;
     }
-    record->robots =
-        (struct robot_world){.shots = number_in(row, ROUNDS_LOST) + record->move_count};
+    record->robots.shots = number_in(row, ROUNDS_LOST) + record->move_count;
     return read_snapshot(sql_column(row, SNAPSHOT), &record->robots);
 }
 
+static bool read_script(struct text bytes, const struct game *game, struct shot_list *shots)
+{
+    size_t size = names_rules(game) ? MOVE_SIZE : 1;
+    for (shots->count = 0; bytes.length >= size && shots->count < MOST_SQUARES;
+         text_skip(&bytes, size)) {
+        int number = (int)get_number(bytes.start, size);
+        int square = size == 1 ? rules_square_numbered(&classic_rules, number) : number;
+        if (!rules_have(record_rules(&game->record), square_location(square)))
+            return false;
+        shots->squares[shots->count++] = (uint16_t)square;
+    }
+    return bytes.length == 0;
+}
+
 static struct opponent *share_script(struct row_reader *reader, const struct name *name,
-                                     struct text squares)
+                                     const struct game *game, struct text bytes)
 {
     struct opponent *last = reader->last_script;
-    if (last && strcmp(last->name.text, name->text) == 0 &&
-        last->config.shots.count == squares.length &&
-        memcmp(last->config.shots.squares, squares.start, squares.length) == 0)
+    struct config config;
+    if (!read_script(bytes, game, &config.shots))
+        return NULL;
+    if (last && names_match(&last->name, name) && last->shot_count == config.shots.count &&
+        memcmp(last->shots, config.shots.squares, last->shot_count * sizeof *last->shots) == 0)
         return last;
-    struct config config = {.shots.count = (uint8_t)squares.length};
-    for (size_t i = 0; i < squares.length; i++) {
-        if (i == BOARD_SQUARES || (uint8_t)squares.start[i] >= BOARD_SQUARES)
-            return NULL;
-        config.shots.squares[i] = (uint8_t)squares.start[i];
-    }
+    config.rules = (struct rule_options){0}; /* each game has its own of these two */
+    config.fleet = (struct fleet){0};
     opponent_release(last);
     return reader->last_script = opponent_new(name, &config);
 }
 
-static struct opponent *find_opponent(struct row_reader *reader, sqlite3_stmt *row)
+static struct opponent *find_opponent(struct row_reader *reader, sqlite3_stmt *row,
+                                      const struct game *game)
 {
     struct name name;
     if (!text_to_name(sql_column(row, OPPONENT), &name))
         return NULL;
     return sqlite3_column_type(row, SCRIPT) == SQLITE_NULL
                ? opponent_find_built_in(&name)
-               : share_script(reader, &name, sql_column(row, SCRIPT));
+               : share_script(reader, &name, game, sql_column(row, SCRIPT));
 }
 
 static bool read_battleship(struct row_reader *reader, sqlite3_stmt *row, struct game *game,
@@ -155,14 +198,15 @@ static bool read_battleship(struct row_reader *reader, sqlite3_stmt *row, struct
 {
     struct record *record = &game->record;
     struct battleship *battleship = &record->battleship;
-    struct opponent *opponent = game->match ? opponent_player() : find_opponent(reader, row);
+    struct opponent *opponent = game->match ? opponent_player() : find_opponent(reader, row, game);
     if (!opponent)
         return false;
     game->opponent = opponent_share(opponent);
     battleship->practice = opponent->kind == OPPONENT_PRACTICE;
     battleship->simultaneous = game->match != NULL;
     for (int side = 0; side < SIDE_COUNT; side++) {
-        if (!read_fleet(sql_column(row, of_seat(side, FLEET)), &battleship->boards[side].fleet))
+        if (!read_fleet(sql_column(row, of_seat(side, FLEET)), &battleship->rules,
+                        &battleship->boards[side].fleet))
             return false;
     }
     for (; moves.length > 0; text_skip(&moves, MOVE_SIZE)) {
@@ -172,7 +216,8 @@ static bool read_battleship(struct row_reader *reader, sqlite3_stmt *row, struct
     uint64_t lost = number_in(row, ROUNDS_LOST);
     record->unordered_rounds = (uint16_t)lost;
     return lost <= record_rounds(record) &&
-           (game->match || fleet_unplaced(&battleship->boards[SECOND_SIDE].fleet) == 0);
+           (game->match ||
+            fleet_unplaced(&battleship->rules, &battleship->boards[SECOND_SIDE].fleet) == 0);
 }
 
 static bool read_ending(sqlite3_stmt *row, struct record *record)
@@ -191,15 +236,14 @@ static bool read_record(struct row_reader *reader, sqlite3_stmt *row, struct gam
 {
     struct record *record = &game->record;
     struct text moves = sql_column(row, MOVES);
-    record_start_battleship(record, 0, 0);
-    record->kind = (uint8_t)kind_find(sql_column(row, GAME));
-    if (sqlite3_column_type(row, RULES) != SQLITE_NULL || moves.length % MOVE_SIZE != 0 ||
-        moves.length / MOVE_SIZE > MOVES_KEPT || !record_reserve(record, moves.length / MOVE_SIZE))
+    size_t count = moves.length / MOVE_SIZE;
+    if (moves.length % MOVE_SIZE != 0 ||
+        count > (record->kind == KIND_ROBOTS ? MOVES_KEPT : MOST_MOVES) ||
+        !record_reserve(record, count))
         return false;
     if (record->kind == KIND_ROBOTS)
         return !game->match && read_robots(row, record, moves) && read_ending(row, record);
-    return record->kind == KIND_BATTLESHIP && read_battleship(reader, row, game, moves) &&
-           read_ending(row, record);
+    return read_battleship(reader, row, game, moves) && read_ending(row, record);
 }
 
 static bool read_seat(sqlite3_stmt *row, struct seat *seat)
@@ -215,27 +259,45 @@ static bool read_seat(sqlite3_stmt *row, struct seat *seat)
 }
 
 /* NULL if its room is damaged, or memory is short. */
-static struct game *new_game_of(const struct row_reader *reader, sqlite3_stmt *row)
+static struct game *new_game_of(const struct row_reader *reader, sqlite3_stmt *row,
+                                const struct rules *rules)
 {
     struct text rest = sql_column(row, ROOM);
     if (rest.length == 0)
-        return game_new(NULL, reader->prefix_size);
+        return game_new(rules, NULL, reader->prefix_size);
     struct name room;
     uint64_t number = 0;
     if (!text_to_name(text_take_until(&rest, '/'), &room) ||
         (rest.length > 0 && (!text_to_number(rest, &number) || number > INT64_MAX)))
         return NULL;
-    struct game *game = game_new(&room, reader->prefix_size);
+    struct game *game = game_new(rules, &room, reader->prefix_size);
     if (game)
         game->match->number = number;
     return game;
 }
 
+static bool read_rules(sqlite3_stmt *row, struct rule_options *sides)
+{
+    enum game_kind kind = kind_find(sql_column(row, GAME));
+    struct text whole = sql_column(row, RULES);
+    struct text rest = whole;
+    struct text first = text_take_until(&rest, ';');
+    struct refusal why;
+    return kind != KIND_COUNT && rule_options_parse(&sides[FIRST_SIDE], kind, first, &why) &&
+           rule_options_parse(&sides[SECOND_SIDE], kind,
+                              first.length == whole.length ? first : rest, &why) &&
+           rules_are_equal(&sides[FIRST_SIDE].rules, &sides[SECOND_SIDE].rules);
+}
+
 struct game *game_row_read(struct row_reader *reader, sqlite3_stmt *row)
 {
-    struct game *game = new_game_of(reader, row);
+    struct rule_options sides[SIDE_COUNT];
+    struct game *game =
+        read_rules(row, sides) ? new_game_of(reader, row, &sides[FIRST_SIDE].rules) : NULL;
     if (!game)
         return NULL;
+    for (int side = 0; side < game_seat_count(game); side++)
+        game->spellings[side] = sides[side].spelling;
     game->ranked = number_in(row, RANKED) != 0;
     if (read_record(reader, row, game) && read_seat(row, &game->seats[FIRST_SIDE]) &&
         (!game->match || read_seat(row, &game->seats[SECOND_SIDE])))

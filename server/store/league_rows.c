@@ -77,11 +77,24 @@ static bool add_to_sums(struct store *store, const struct game *game)
     return sql_run(store, add);
 }
 
+static bool set_rules(struct store *store, const struct name *league, const struct rules *rules)
+{
+    struct rules_text title = rules_title(rules);
+    sqlite3_stmt *change =
+        sql_statement(store, SQL_SET_LEAGUE_RULES,
+                      "INSERT INTO league_rules (name, rules) VALUES (?1, ?2) ON CONFLICT (name) "
+                      "DO UPDATE SET rules = ?2 WHERE rules != ?2");
+    sql_bind_text(change, 1, league->text);
+    sql_bind_text(change, 2, title.text);
+    return sql_run(store, change);
+}
+
 bool league_rows_add_match(struct store *store, const struct game *game)
 {
     int64_t too_old =
         (int64_t)game->match->number - (store->path ? MATCHES_IN_FILE : MATCHES_IN_MEMORY);
     return add_summary(store, game) && add_replay(store, game) && add_to_sums(store, game) &&
+           set_rules(store, &game->match->room, record_rules(&game->record)) &&
            sql_run_with(
                store,
                sql_statement(store, SQL_TRIM_MATCHES, "DELETE FROM matches WHERE number <= ?"),
@@ -131,18 +144,15 @@ bool league_rows_find_match(struct store *store, uint64_t number, struct game **
     return sql_finish(store, query, status) && (*game || status != SQLITE_ROW);
 }
 
-static bool commit_one(struct store *store, sqlite3_stmt *change)
-{
-    return store_end(store, store_begin(store) && sql_run(store, change));
-}
-
-bool league_rows_set_state(struct store *store, const struct name *league, enum league_state state)
+bool league_rows_set_state(struct store *store, const struct name *league, enum league_state state,
+                           const struct rules *rules)
 {
     sqlite3_stmt *change =
         sql_statement(store, SQL_SET_LEAGUE, "REPLACE INTO leagues (name, state) VALUES (?, ?)");
     sql_bind_text(change, 1, league->text);
     sql_bind_text(change, 2, league_state_words[state]);
-    return commit_one(store, change);
+    return store_end(store, store_begin(store) && sql_run(store, change) &&
+                                (!rules || set_rules(store, league, rules)));
 }
 
 bool league_rows_set_barred(struct store *store, const struct name *name, bool barred)
@@ -151,7 +161,7 @@ bool league_rows_set_barred(struct store *store, const struct name *name, bool b
         barred ? sql_statement(store, SQL_BAR, "REPLACE INTO barred (name) VALUES (?)")
                : sql_statement(store, SQL_UNBAR, "DELETE FROM barred WHERE name = ?");
     sql_bind_text(change, 1, name->text);
-    return commit_one(store, change);
+    return store_end(store, store_begin(store) && sql_run(store, change));
 }
 
 struct destination {
@@ -208,6 +218,18 @@ static bool load_state(const struct destination *into, sqlite3_stmt *row)
     return false;
 }
 
+static bool load_rules(const struct destination *into, sqlite3_stmt *row)
+{
+    struct league *league = league_of_row(into, row);
+    struct rule_options options;
+    if (!league ||
+        !rule_options_parse(&options, KIND_BATTLESHIP, sql_column(row, 1), &(struct refusal){0}))
+        return false;
+    league->rules = options.rules;
+    league->has_set_rules = true;
+    return true;
+}
+
 static bool load_bar(const struct destination *into, sqlite3_stmt *row)
 {
     struct name name;
@@ -228,6 +250,7 @@ static const struct {
 } tables[] = {
     {"meetings", "SELECT league, first, second, wins, draws, losses FROM meetings", load_meeting},
     {"leagues", "SELECT name, state FROM leagues WHERE state != 'open'", load_state},
+    {"league_rules", "SELECT name, rules FROM league_rules", load_rules},
     {"barred", "SELECT name FROM barred", load_bar},
     {"matches", "SELECT max(number) FROM matches", load_last_number},
 };

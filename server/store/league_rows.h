@@ -34,8 +34,9 @@ int league_rows_list_matches(struct store *store, const struct name *league, uin
 /* Leaves NULL in `*game` if no finished match has that number; otherwise release it. */
 bool league_rows_find_match(struct store *store, uint64_t number, struct game **game);
 
-/* Each is a transaction of its own. */
-bool league_rows_set_state(struct store *store, const struct name *league, enum league_state state);
+/* Each is a transaction of its own. `rules` is NULL to leave those. */
+bool league_rows_set_state(struct store *store, const struct name *league, enum league_state state,
+                           const struct rules *rules);
 bool league_rows_set_barred(struct store *store, const struct name *name, bool barred);
 
 /* Into leagues that are new, and whose table has its games. */

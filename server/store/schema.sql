@@ -1,7 +1,7 @@
 -- The format of a --data file. A release that changes it raises user_version, and converts
 -- older files; tests/formats/ keeps a file of each version.
 PRAGMA application_id = 1196573766; -- "GRDF"
-PRAGMA user_version = 3;
+PRAGMA user_version = 4;
 
 -- A move is 16 bits, low byte first. From the lowest bit: the column and the row (5 bits each, from
 -- 0), the seat (0 is the first), 1 if it opens a round, and in Robot World its outcome (1 miss,
@@ -11,9 +11,11 @@ PRAGMA user_version = 3;
 CREATE TABLE IF NOT EXISTS games (
     number INTEGER PRIMARY KEY,
     game TEXT NOT NULL,   -- robots or battleship
-    rules TEXT,           -- NULL for those of the protocol's manual
+    rules TEXT,           -- the options of NEW that gave them, if any, such as rules=russian size=12;
+                          -- after a ';' the second player's, if those were not the same
     opponent TEXT,
-    script BLOB,          -- a byte for each shot: its square, counted row by row from 0
+    script BLOB,          -- each shot: with no `rules` a byte, its square counted row by row from 0;
+                          -- else two, as a move with just its column and row
     room TEXT,            -- or a league and its match's number, such as cup/12
     ranked INTEGER,       -- a win would count as a score
     called_off TEXT,      -- resigned or timeout
@@ -60,7 +62,7 @@ CREATE TABLE IF NOT EXISTS archive (
 
 CREATE TABLE IF NOT EXISTS scores (
     number INTEGER PRIMARY KEY, -- rises with time
-    game TEXT NOT NULL,
+    game TEXT NOT NULL,         -- followed by its rules unless they are classic: robots size=8
     name TEXT NOT NULL,
     shots INTEGER NOT NULL,
     time TEXT NOT NULL,
@@ -121,3 +123,6 @@ CREATE TABLE IF NOT EXISTS leagues (
     state TEXT NOT NULL         -- open, paused or closed
 ) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS barred (name TEXT PRIMARY KEY) WITHOUT ROWID;
+
+-- A league with matches and no row has the classic rules.
+CREATE TABLE IF NOT EXISTS league_rules (name TEXT PRIMARY KEY, rules TEXT NOT NULL) WITHOUT ROWID;

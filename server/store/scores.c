@@ -3,6 +3,8 @@
 #include "protocol/wire/words.h"
 #include "server/store/league_rows.h"
 
+#include <stdio.h>
+
 #define NO_BETTER_BY_THAT_NAME                                                                     \
     "WHERE NOT EXISTS (SELECT 1 FROM scores WHERE game = ?1 AND name = ?2 AND shots <= ?3)"
 #define SELECT_RESULTS "SELECT room, first, second, winner, reason, time, shots FROM results "
@@ -26,6 +28,14 @@ int store_rank(struct store *store, const struct score *score)
     return rank <= SCORES_KEPT ? rank : 0;
 }
 
+static bool trim_variants(struct store *store)
+{
+    return sql_run_with(store,
+                        sql_statement(store, SQL_TRIM_VARIANTS,
+                                      "DELETE FROM scores WHERE number <= ? AND instr(game, ' ')"),
+                        sqlite3_last_insert_rowid(store->database) - VARIANT_SCORES_KEPT);
+}
+
 bool store_add_score(struct store *store, const struct score *score)
 {
     sqlite3_stmt *add =
@@ -36,6 +46,8 @@ bool store_add_score(struct store *store, const struct score *score)
         return false;
     if (sqlite3_changes(store->database) == 0)
         return true;
+    if (strchr(score->game, ' ') && !trim_variants(store))
+        return false;
     sqlite3_stmt *trim = sql_statement(
         store, SQL_TRIM_SCORES,
         "DELETE FROM scores WHERE number IN "
@@ -64,23 +76,35 @@ bool store_add_result(struct store *store, const struct result *result)
     return sql_run(store, trim);
 }
 
-static struct score score_of(const struct game *game)
+struct score_table score_table_of(const struct rules *rules)
 {
-    return (struct score){kind_words[game->record.kind].text, game->seats[FIRST_SIDE].name.text,
-                          record_rounds(&game->record), NULL};
+    struct score_table table;
+    snprintf(table.name, sizeof table.name, "%s%s", kind_words[rules_kind(rules)].text,
+             rules_text(rules, rules_spelling(rules)).text);
+    return table;
+}
+
+static struct score score_of(const struct game *game, struct score_table *table)
+{
+    *table = score_table_of(record_rules(&game->record));
+    return (struct score){table->name, game->seats[FIRST_SIDE].name.text,
+                          record_shots(&game->record, FIRST_SIDE), NULL};
 }
 
 int scores_rank_game(struct store *store, const struct game *game)
 {
-    struct score score = score_of(game);
+    struct score_table table;
+    struct score score = score_of(game, &table);
     return store_rank(store, &score);
 }
 
 bool scores_add_game(struct store *store, const struct game *game)
 {
-    struct score score = score_of(game);
-    if (!game->match)
+    if (!game->match) {
+        struct score_table table;
+        struct score score = score_of(game, &table);
         return store_add_score(store, &score);
+    }
     if (game_is_in_league(game))
         return league_rows_add_match(store, game);
     struct match_summary match = match_summary_of(game);

@@ -8,6 +8,16 @@
 /* No more scores are kept than SCORES can list. */
 enum { SCORES_KEPT = 1000, RESULTS_KEPT = 100000 };
 
+/* There is no end of rules to choose from, so all but the classic ones share this many scores. */
+enum { VARIANT_SCORES_KEPT = 100000 };
+
+struct score_table {
+    char name[sizeof "battleship" + sizeof(struct rules_text)];
+};
+
+/* The `game` of the scores under those rules. */
+struct score_table score_table_of(const struct rules *rules);
+
 struct score {
     const char *game;
     const char *name;

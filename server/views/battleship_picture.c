@@ -3,23 +3,9 @@
 #include "protocol/rules/replay.h"
 #include "protocol/wire/placing.h"
 #include "server/views/board_picture.h"
+#include "server/views/examples.h"
 
 #include <stdio.h>
-
-/* One side's share of a line. */
-struct half_line {
-    char text[40];
-};
-
-static const struct board *own_board(const struct view *view)
-{
-    return &rules_of(view)->boards[view->seat->side];
-}
-
-static const struct board *target_board(const struct view *view)
-{
-    return &rules_of(view)->boards[!view->seat->side];
-}
 
 static bool is_match(const struct view *view)
 {
@@ -35,24 +21,27 @@ static const char *enemy_title(const struct view *view)
     return name[0] != '\0' ? name : "the other player";
 }
 
-static void draw_boards(const struct view *view, enum ships_are enemy)
+static void draw_boards(const struct view *view, const struct battleship *known,
+                        enum ships_are enemy)
 {
-    const char *footer = rules_of(view)->practice ? "(none, in practice)" : NULL;
-    draw_two_boards(view->reply,
-                    (struct drawn_board[]){{"Your fleet", own_board(view), SHIPS_SHOWN, footer},
-                                           {"Enemy waters", target_board(view), enemy, NULL}});
+    int side = view->seat->side;
+    const char *footer = known->practice ? "(none, in practice)" : NULL;
+    draw_two_boards(
+        view->reply, &known->rules,
+        (struct drawn_board[]){{"Your fleet", &known->boards[side], SHIPS_SHOWN, footer},
+                               {"Enemy waters", &known->boards[!side], enemy, NULL}});
 }
 
-static void tell_our_shot(struct reply *reply, struct shot shot)
+static void tell_our_shot(struct reply *reply, const struct rules *rules, struct shot shot)
 {
     struct cell_name cell = square_name(shot.square);
-    if (shot.result == SHOT_SUNK)
-        reply_say_in(reply, STYLE_GOOD, "You fired at %s: a hit. You sank the %s!", cell.text,
-                     ship_name(shot.ship));
+    if (shot_as_told(rules, shot).ship != NO_SHIP)
+        reply_say_in(reply, STYLE_GOOD, "You fired at %s: a hit. You %s!", cell.text,
+                     shot_words(rules, shot).text);
     else
-        reply_say_in(reply, shot.result == SHOT_HIT ? STYLE_GOOD : STYLE_PLAIN,
+        reply_say_in(reply, shot.result != SHOT_MISS ? STYLE_GOOD : STYLE_PLAIN,
                      "You fired at %s: %s", cell.text,
-                     shot.result == SHOT_HIT ? "a hit!" : "a miss.");
+                     shot.result != SHOT_MISS ? "a hit!" : "a miss.");
 }
 
 /* To begin a sentence with. */
@@ -67,78 +56,83 @@ static struct name enemy_subject(const struct view *view)
 static void tell_their_shot(const struct view *view)
 {
     struct reply *reply = view->reply;
-    struct shot shot = own_board(view)->last;
+    const struct rules *rules = &battleship_of(view)->rules;
+    const struct board *own = &battleship_of(view)->boards[view->seat->side];
+    struct shot shot = own->last;
     struct cell_name cell = square_name(shot.square);
     struct name enemy = enemy_subject(view);
-    int ship = fleet_ship_at(&own_board(view)->fleet, shot.square);
+    int ship = fleet_ship_at(rules, &own->fleet, shot.square);
     if (shot.result == SHOT_NONE)
         reply_say(reply, "%s has no shots left.", enemy.text);
     else if (shot.result != SHOT_MISS)
         reply_say_in(reply, STYLE_BAD, "%s fired at %s and %s your %s!", enemy.text, cell.text,
-                     shot.result == SHOT_SUNK ? "sank" : "hit", ship_name(ship));
+                     shot.result == SHOT_SUNK ? "sank" : "hit", ship_name(rules, ship));
     else if (ship != NO_SHIP)
         reply_say(reply, "%s fired at %s again, and wasted its turn.", enemy.text, cell.text);
     else
         reply_say(reply, "%s fired at %s and missed.", enemy.text, cell.text);
 }
 
-int battleship_next_ship(const struct view *view)
+static void tell_round(const struct view *view, const struct replay *replay)
 {
-    return __builtin_ctz(battleship_unplaced(rules_of(view), view->seat->side));
-}
-
-struct position battleship_free_position(const struct view *view, int ship)
-{
-    int number = 0;
-    while (fleet_obstacle(&own_board(view)->fleet, ship, position_numbered(ship, number)) !=
-           NO_SHIP)
-        number++;
-    return position_numbered(ship, number);
-}
-
-int battleship_fresh_square(const struct view *view)
-{
-    int square = square_at((struct location){4, 4});
-    while (squares_has(target_board(view)->fired, square))
-        square = (square + 37) % BOARD_SQUARES; /* coprime, so it reaches every square */
-    return square;
+    const struct battleship *game = &replay->game;
+    int side = view->seat->side;
+    if (game->rules.turn == TURN_SALVO)
+        tell_turn(view->reply, &game->rules, "You", &replay->round, side);
+    else
+        tell_our_shot(view->reply, &game->rules, game->boards[!side].last);
+    if (game->rules.turn != TURN_ONE)
+        tell_turn(view->reply, &game->rules, enemy_subject(view).text, &replay->round, !side);
+    else if (is_match(view) || (seat_state(view->seat) != STATE_WON && !game->practice))
+        tell_their_shot(view);
 }
 
 static void ask_for_ship(const struct view *view)
 {
-    struct reply *reply = view->reply;
-    int ship = battleship_next_ship(view);
-    struct position position = battleship_free_position(view, ship);
-    reply_say(reply, "Place your %s (%d cells), such as PLACE %s %s %s", ship_name(ship),
-              ship_length(ship), ship_keyword(ship), square_name(position.bow).text,
-              position.step == ACROSS ? "right" : "down");
-    reply_say(reply, "It can go right, down, left or up. PLACE random places all the rest.");
+    const struct rules *rules = &battleship_of(view)->rules;
+    int ship = example_ship(view);
+    struct example where = example_position(view, ship, "right");
+    if (where.text[0] == '\0') {
+        reply_say(view->reply, "Your %s has no room. Move a ship, or type PLACE random all.",
+                  ship_name(rules, ship));
+        return;
+    }
+    reply_say(view->reply, "Place your %s (%d cell%s), such as PLACE %s %s", ship_name(rules, ship),
+              rules->lengths[ship], rules->lengths[ship] == 1 ? "" : "s", ship_keyword(rules, ship),
+              where.text);
+    reply_say(view->reply, "It can go right, down, left or up. PLACE random places all the rest.");
 }
 
 static void ask_for_shot(const struct view *view)
 {
     struct reply *reply = view->reply;
-    int square = battleship_fresh_square(view);
-    if (battleship_may_place(rules_of(view), view->seat->side))
+    int due = battleship_shots_due(battleship_of(view), view->seat->side);
+    if (battleship_may_place(battleship_of(view), view->seat->side))
         reply_say(reply, "Your fleet is ready. Until your first shot, PLACE can still move it.");
-    reply_say(reply, "Your shot: type FIRE and a cell, such as FIRE %s.", square_name(square).text);
+    if (due == 1)
+        reply_say(reply, "Your shot: type FIRE and a cell, such as FIRE %s.",
+                  example_shots(view).text);
+    else
+        reply_say(reply, "Your salvo: type FIRE and %d cells, such as FIRE %s.", due,
+                  example_shots(view).text);
 }
 
 static void tell_the_end(const struct view *view)
 {
     struct reply *reply = view->reply;
-    const struct battleship *rules = rules_of(view);
-    const char *lapse = rules->called_off == ENDING_RESIGNED ? "resigned" : "ran out of time";
+    const struct battleship *game = battleship_of(view);
+    const char *lapse = game->called_off == ENDING_RESIGNED ? "resigned" : "ran out of time";
     struct name enemy = enemy_subject(view);
     enum game_state state = seat_state(view->seat);
     if (state == STATE_DRAW)
         reply_say(reply, "A draw: %s.",
-                  rules->called_off ? "you both ran out of time" : "both fleets sank in one round");
-    else if (state == STATE_WON && rules->called_off)
+                  game->called_off ? "you both ran out of time" : "both fleets sank in one round");
+    else if (state == STATE_WON && game->called_off)
         reply_say_in(reply, STYLE_GOOD, "%s %s. You won!", enemy.text, lapse);
     else if (state == STATE_WON)
-        reply_say_in(reply, STYLE_GOOD, "You won in %d shots!", target_board(view)->shot_count);
-    else if (rules->called_off)
+        reply_say_in(reply, STYLE_GOOD, "You won in %d shots!",
+                     battleship_shots(game, view->seat->side));
+    else if (game->called_off)
         reply_say_in(reply, STYLE_BAD, "You %s. %s won.", lapse, enemy.text);
     else
         reply_say_in(reply, STYLE_BAD, "%s won.", enemy.text);
@@ -150,17 +144,17 @@ static void tell_the_end(const struct view *view)
 static void prompt(const struct view *view)
 {
     enum game_state state = seat_state(view->seat);
-    int pending = battleship_pending(rules_of(view), view->seat->side);
+    struct example pending = pending_shots(view, ' ');
     if (state_is_over(state)) {
         tell_the_end(view);
         return;
     }
     if (view->reply->play)
         return; /* its prompt comes last */
-    if (pending != NO_SQUARE) {
+    if (pending.text[0] != '\0') {
         reply_say(view->reply,
                   "Your shot at %s waits for the enemy's. Type FIRE %s to wait with it.",
-                  square_name(pending).text, square_name(pending).text);
+                  pending.text, pending.text);
         return;
     }
     if (is_match(view))
@@ -173,31 +167,33 @@ static void prompt(const struct view *view)
 void battleship_welcome(const struct view *view)
 {
     struct reply *reply = view->reply;
-    if (rules_of(view)->practice)
-        reply_say(reply, "Target practice: sink five ships in few shots. Nobody fires back.");
+    if (battleship_of(view)->practice)
+        reply_say(reply, "Target practice: sink the fleet in few shots. Nobody fires back.");
     else if (is_match(view))
         reply_say(reply, "Battleship against %s. You both fire at once.", enemy_title(view));
     else
-        reply_say(reply, "Battleship against %s. Sink its five ships first!",
+        reply_say(reply, "Battleship against %s. Sink its fleet first!",
                   game_of(view->seat)->opponent->name.text);
 }
 
 void battleship_draw(const struct view *view)
 {
-    const struct battleship *rules = rules_of(view);
-    draw_boards(view, view->reply->play && battleship_is_over(rules) ? SHIPS_SHOWN : SHIPS_HIDDEN);
-    if (target_board(view)->shot_count > 0 && !rules->called_off) {
-        tell_our_shot(view->reply, target_board(view)->last);
-        if (is_match(view) || (seat_state(view->seat) != STATE_WON && !rules->practice))
-            tell_their_shot(view);
-    }
+    const struct battleship *game = battleship_of(view);
+    struct replay replay;
+    replay_all(&replay, record_of(view->seat), view->seat->side);
+    draw_boards(view, &replay.game,
+                view->reply->play && battleship_is_over(game) ? SHIPS_SHOWN : SHIPS_HIDDEN);
+    if (replay.round.number > 0 && !game->called_off)
+        tell_round(view, &replay);
     prompt(view);
 }
 
 void battleship_draw_revealed(const struct view *view)
 {
-    draw_boards(view, SHIPS_SHOWN);
-    if (!battleship_is_over(rules_of(view)))
+    struct replay replay;
+    draw_boards(view, replay_as_known(&replay, record_of(view->seat), view->seat->side),
+                SHIPS_SHOWN);
+    if (!battleship_is_over(battleship_of(view)))
         prompt(view);
     else if (!view->reply->play)
         reply_say(view->reply, "Type AGAIN for a rematch.");
@@ -209,24 +205,33 @@ void battleship_tell_wait(const struct view *view)
               table_time_left(view->table, game_of(view->seat)));
 }
 
-static struct half_line shot_line(struct shot shot)
+struct half_line {
+    char text[48];
+};
+
+static struct half_line shot_line(const struct replay *replay, int side, int index)
 {
-    struct half_line line = {"-"};
-    bool sank = shot.result == SHOT_SUNK;
-    if (shot.result != SHOT_NONE)
-        snprintf(line.text, sizeof line.text, "%-4s%s%s", square_name(shot.square).text,
-                 sank ? "sank the " : result_words[shot.result].text,
-                 sank ? ship_name(shot.ship) : "");
+    struct half_line line = {{index == 0 ? '-' : '\0'}};
+    if (index < replay->round.counts[side]) {
+        struct shot shot = replay->round.shots[side][index];
+        snprintf(line.text, sizeof line.text, "%-4s%s", square_name(shot.square).text,
+                 shot_words(&replay->game.rules, shot).text);
+    }
     return line;
 }
 
 void battleship_draw_history(const struct view *view)
 {
+    const struct record *record = record_of(view->seat);
     int side = view->seat->side;
     struct replay replay;
     reply_say(view->reply, "  Round  %-32s%s", "You", enemy_subject(view).text);
-    for (replay_start(&replay, record_of(view->seat)); replay_next_round(&replay);)
-        reply_say(view->reply, "  %5d  %-32s%s", battleship_shots(&replay.game, side),
-                  shot_line(replay.game.boards[!side].last).text,
-                  shot_line(replay.game.boards[side].last).text);
+    for (replay_start(&replay, record, side); replay_next_round(&replay);) {
+        const int *counts = replay.round.counts;
+        for (int i = 0;
+             (i < counts[0] || i < counts[1]) && replay.round.number > record->unordered_rounds;
+             i++)
+            reply_say(view->reply, "  %5d  %-32s%s", replay.round.number,
+                      shot_line(&replay, side, i).text, shot_line(&replay, !side, i).text);
+    }
 }

@@ -4,7 +4,7 @@
 
 #include "server/views/view.h"
 
-static inline const struct battleship *rules_of(const struct view *view)
+static inline const struct battleship *battleship_of(const struct view *view)
 {
     return &record_of(view->seat)->battleship;
 }
@@ -16,11 +16,6 @@ void battleship_draw(const struct view *view);
 
 void battleship_draw_revealed(const struct view *view);
 void battleship_draw_history(const struct view *view);
-
-/* Examples of moves that will work, so that a newcomer can copy them. */
-int battleship_next_ship(const struct view *view);
-struct position battleship_free_position(const struct view *view, int ship);
-int battleship_fresh_square(const struct view *view);
 
 /* In a match, for a shot that has to wait. */
 void battleship_tell_wait(const struct view *view);

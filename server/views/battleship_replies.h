@@ -12,10 +12,8 @@ void battleship_reply_placed(const struct view *view, unsigned ships);
 /* The seat's fleet, which must be whole, and its shots. */
 void battleship_reply_export(const struct view *view);
 
-/* The ROW of HISTORY for the game's latest round, as `side` saw it. */
-void battleship_write_past_round(struct reply *reply, const struct battleship *game, int side);
-
 /* A ROW for each ship that is placed, with the key `player` unless that is NULL. */
-void battleship_write_fleet(struct reply *reply, const struct fleet *fleet, const char *player);
+void battleship_write_fleet(struct reply *reply, const struct rules *rules,
+                            const struct fleet *fleet, const char *player);
 
 #endif

@@ -11,14 +11,21 @@ static uint64_t length_of(const struct list *list)
     return length;
 }
 
+static void write_league_rules(struct reply *reply, const struct league *league)
+{
+    if (league_has_rules(league))
+        buffer_add(&reply->out, rules_text(&league->rules, rules_spelling(&league->rules)).text);
+}
+
 static void write_league(struct reply *reply, const struct league *league)
 {
     uint64_t playing = length_of(&league->running);
     uint64_t waiting = length_of(&league->waiters);
     if (reply->play)
-        reply_say(reply, "  %s (%s): %d players, %" PRIu64 " matches played, %" PRIu64 " on",
-                  league->name.text, league_state_words[league->state], league->entrant_count,
-                  league->finished, playing);
+        reply_say(reply, "  %s (%s, %s): %d players, %" PRIu64 " matches played, %" PRIu64 " on",
+                  league->name.text, league_state_words[league->state],
+                  rules_title(&league->rules).text, league->entrant_count, league->finished,
+                  playing);
     reply_row(reply);
     reply_text(reply, "league", league->name.text);
     reply_text(reply, "state", league_state_words[league->state]);
@@ -26,6 +33,7 @@ static void write_league(struct reply *reply, const struct league *league)
     reply_number(reply, "matches", league->finished);
     reply_number(reply, "playing", playing);
     reply_number(reply, "waiting", waiting);
+    write_league_rules(reply, league);
     reply_end(reply);
 }
 
@@ -85,6 +93,8 @@ void reply_standings(struct reply *reply, const struct name *name, const struct 
     reply_text(reply, "league", name->text);
     reply_text(reply, "state", league_state_words[league ? league->state : LEAGUE_OPEN]);
     reply_number(reply, "matches", standings ? standings->matches : 0);
+    if (league)
+        write_league_rules(reply, league);
     reply_end(reply);
 }
 

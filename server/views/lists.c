@@ -69,14 +69,17 @@ static bool end_list(const struct listing *listing, const char *word, bool liste
     return true;
 }
 
-bool reply_scores(struct reply *reply, struct store *store, enum game_kind kind, int limit)
+bool reply_scores(struct reply *reply, struct store *store, const struct rules *rules, int limit)
 {
-    const char *game = kind_words[kind].text;
+    enum game_kind kind = rules_kind(rules);
+    struct score_table name = score_table_of(rules);
+    const char *game = name.name;
     struct listing rows = {reply, reply->out.length, 0};
     struct listing table = rows;
     bool listed = store_list_scores(store, game, limit, write_score, &rows);
     if (listed && reply->human) {
-        reply_say(reply, "High scores at %s%s", kind_view(kind)->title,
+        reply_say(reply, "High scores at %s%s%s", kind_view(kind)->title,
+                  rules_text(rules, rules_spelling(rules)).text,
                   rows.count > 0 ? ":" : ": none yet.");
         listed = store_list_scores(store, game, limit, draw_score, &table);
         reply_say(reply, "To compete, type NEW %s name=WHO%s.", game, kind_view(kind)->to_compete);

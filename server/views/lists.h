@@ -7,7 +7,7 @@
 #include "protocol/wire/reply.h"
 #include "server/store/scores.h"
 
-bool reply_scores(struct reply *reply, struct store *store, enum game_kind kind, int limit);
+bool reply_scores(struct reply *reply, struct store *store, const struct rules *rules, int limit);
 
 /* An empty `room` stands for all. */
 bool reply_results(struct reply *reply, struct store *store, const char *room, int limit);

@@ -2,42 +2,50 @@
 
 #include "protocol/wire/placing.h"
 #include "server/views/battleship_picture.h"
+#include "server/views/examples.h"
 
 #include <stdio.h>
 
 static void prompt_for_ship(const struct view *view, const char *clock)
 {
-    int ship = battleship_next_ship(view);
-    struct position position = battleship_free_position(view, ship);
-    reply_prompt(view->reply, "%sYour %s, %d long (such as %s %s; or random)", clock,
-                 ship_keyword(ship), ship_length(ship), square_name(position.bow).text,
-                 position.step == ACROSS ? "across" : "down");
+    const struct rules *rules = &battleship_of(view)->rules;
+    int ship = example_ship(view);
+    struct example where = example_position(view, ship, "across");
+    if (where.text[0] == '\0')
+        reply_prompt(view->reply, "%sYour %s has no room (move a ship; or random all)", clock,
+                     ship_keyword(rules, ship));
+    else
+        reply_prompt(view->reply, "%sYour %s, %d long (such as %s; or random)", clock,
+                     ship_keyword(rules, ship), rules->lengths[ship], where.text);
 }
 
 static void prompt_at_battleship(const struct view *view)
 {
     const struct game *game = game_of(view->seat);
-    int pending = battleship_pending(rules_of(view), view->seat->side);
+    struct example pending = pending_shots(view, ' ');
+    int due = battleship_shots_due(battleship_of(view), view->seat->side);
     char clock[32] = "";
     if (game->match)
         snprintf(clock, sizeof clock, "[%d s] ", table_time_left(view->table, game));
     if (seat_state(view->seat) == STATE_PLACING)
         prompt_for_ship(view, clock);
-    else if (pending != NO_SQUARE)
-        reply_prompt(view->reply, "%sTo wait with your shot, type %s", clock,
-                     square_name(pending).text);
+    else if (pending.text[0] != '\0')
+        reply_prompt(view->reply, "%sTo wait with your shot, type %s", clock, pending.text);
+    else if (due > 1)
+        reply_prompt(view->reply, "%sYour %d shots, on one line (such as %.27s%s)", clock, due,
+                     example_shots(view).text, strlen(example_shots(view).text) > 27 ? "..." : "");
     else
         reply_prompt(view->reply, "%sYour shot (such as %s; or %shelp)", clock,
-                     square_name(battleship_fresh_square(view)).text, game->match ? "" : "hint, ");
+                     example_shots(view).text, game->match ? "" : "hint, ");
 }
 
 static struct cell_name next_in_sweep(const struct record *record)
 {
-    if (record->move_count == 0)
-        return location_name((struct location){0, 0});
-    struct location last = move_location(record->moves[record->move_count - 1]);
-    int square = (last.row * FIELD_SIDE + last.column + 1) % FIELD_SQUARES;
-    return location_name((struct location){square / FIELD_SIDE, square % FIELD_SIDE});
+    const struct rules *rules = record_rules(record);
+    int last = record->move_count > 0
+                   ? rules_index_of(rules, move_square(record->moves[record->move_count - 1]))
+                   : -1;
+    return square_name(rules_square_numbered(rules, (last + 1) % rules_squares(rules)));
 }
 
 void prompt_for_move(const struct view *view)

@@ -1,7 +1,9 @@
 #include "server/views/replies.h"
 
+#include "server/store/scores.h"
 #include "server/views/battleship_replies.h"
 #include "server/views/robots_replies.h"
+#include "server/views/rules_reply.h"
 
 #include <inttypes.h>
 
@@ -38,8 +40,11 @@ void reply_new(const struct view *view)
 {
     if (view->reply->human)
         kind_of(view)->welcome(view);
+    if (game_of(view->seat)->spellings[view->seat->side].keys != 0)
+        describe_rules(view->reply, record_rules(record_of(view->seat)));
     begin_overview(view, "new");
     kind_of(view)->write_new(view);
+    write_spelled_rules(view);
     reply_end(view->reply);
 }
 
@@ -48,6 +53,7 @@ void reply_rejoined(const struct view *view)
     reply_say(view->reply, "Your match against %s is still on.", other_seat(view->seat)->name.text);
     begin_overview(view, "new");
     kind_of(view)->write_new(view);
+    write_spelled_rules(view);
     reply_text(view->reply, "resumed", "yes");
     reply_end(view->reply);
 }
@@ -58,6 +64,7 @@ void reply_status(const struct view *view, const char *word)
         reply_say(view->reply, "This game's id, for RESUME: %s", view->seat->id.text);
     begin_overview(view, word);
     kind_of(view)->write_status(view);
+    write_spelled_rules(view);
     reply_end(view->reply);
 }
 
@@ -67,7 +74,7 @@ void reply_round(const struct view *view, int rank)
         kind_of(view)->draw_round(view);
     if (rank > 0)
         reply_say(view->reply, "A high score: you are number %d! To see the table, type SCORES %s.",
-                  rank, kind_name(view));
+                  rank, score_table_of(record_rules(record_of(view->seat))).name);
     kind_of(view)->write_round(view);
     reply_end(view->reply);
 }
@@ -96,19 +103,19 @@ void reply_revealed(const struct view *view)
 void reply_history(const struct view *view)
 {
     struct reply *reply = view->reply;
-    uint64_t rounds = record_rounds(record_of(view->seat));
-    uint64_t lost = record_rounds_lost(record_of(view->seat));
-    if (rounds > lost)
-        kind_of(view)->history(view);
-    if (rounds == 0)
+    const struct record *record = record_of(view->seat);
+    uint64_t lost = record_rounds_lost(record);
+    uint64_t count = kind_of(view)->history(view);
+    if (lost + count == 0)
         reply_say(reply, "No round has been played.");
     if (lost > 0)
         reply_say(reply, "The moves up to round %" PRIu64 " are not kept.", lost);
     reply_ok(reply, "history");
     reply_text(reply, "game", kind_name(view));
     write_state(view);
-    reply_number(reply, "shots", rounds);
-    reply_number(reply, "count", rounds - lost);
+    reply_number(reply, "shots", lost + count);
+    reply_number(reply, "count", count);
     reply_text(reply, "complete", lost == 0 ? "yes" : "no");
+    write_spelled_rules(view);
     reply_end(reply);
 }

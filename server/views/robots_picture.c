@@ -5,27 +5,18 @@
 
 #include <inttypes.h>
 
-struct field {
-    char marks[FIELD_SIDE][FIELD_SIDE];
-    int last; /* the square of the latest shot, or -1 */
-};
-
 /* A square that was fired at is empty until the next jump, which may end there. */
-static struct field field_of(const struct record *record)
+static void mark_shots(struct grid *field, const struct record *record)
 {
-    struct field field = {.last = -1};
-    memset(field.marks, '.', sizeof field.marks);
     bool is_stale = false;
     for (int i = record->move_count - 1; i >= 0; i--) {
-        struct location at = move_location(record->moves[i]);
-        char *mark = &field.marks[at.row][at.column];
+        char *mark = &field->marks[move_square(record->moves[i])];
         if (*mark == '.')
             *mark = is_stale ? '?' : move_outcome(record->moves[i]) == ROBOT_MISS ? 'o' : 'x';
-        if (field.last < 0)
-            field.last = at.row * FIELD_SIDE + at.column;
+        if (field->marked == NO_SQUARE)
+            field->marked = move_square(record->moves[i]);
         is_stale |= move_outcome(record->moves[i]) == ROBOT_JUMPED;
     }
-    return field;
 }
 
 static enum style style_of(char mark)
@@ -33,33 +24,31 @@ static enum style style_of(char mark)
     return mark == '?' ? STYLE_POSSIBLE : mark == 'r' ? STYLE_SHIP : grid_style(mark);
 }
 
-static void draw_row(struct reply *reply, const struct field *field, int row)
+/* The usual field has room to show that a row can be named by its number too. */
+static void draw_small_field(struct reply *reply, const struct grid *field)
 {
-    char text[128] = "";
-    char *end = text;
-    for (int column = 0; column < FIELD_SIDE; column++) {
-        bool latest = row * FIELD_SIDE + column == field->last;
-        end = put(end, reply_style(reply, style_of(field->marks[row][column])));
-        *end++ = latest ? '[' : ' ';
-        *end++ = field->marks[row][column];
-        *end++ = latest ? ']' : ' ';
+    reply_say(reply, "         %s", grid_numbers(field, false).text);
+    for (int row = 0; row < field->rows; row++) {
+        struct grid_line line = grid_row(reply, field, row, style_of);
+        reply_say(reply, "    %c or %d%.*s", 'A' + row, row + 1,
+                  (int)text_trim(text_of(line.text)).length - 1, line.text + 1);
     }
-    end = put(end, reply_style(reply, STYLE_PLAIN));
-    reply_say(reply, "    %c or %d %.*s", 'A' + row, row + 1, (int)(end - text) - (end[-1] == ' '),
-              text);
 }
 
 static void draw_field(struct reply *reply, const struct record *record, bool reveals)
 {
-    struct field field = field_of(record);
-    for (int i = 0; reveals && i < ROBOT_COUNT; i++) {
+    struct grid field;
+    grid_start(&field, record_rules(record));
+    mark_shots(&field, record);
+    for (int i = 0; reveals && i < record->robots.rules.robots; i++) {
         const struct robot *robot = &record->robots.robots[i];
         if (!robot->terminated)
-            field.marks[robot->location.row][robot->location.column] = robot->protected ? 'R' : 'r';
+            field.marks[square_at(robot->location)] = robot->protected ? 'R' : 'r';
     }
-    reply_say(reply, "            1  2  3  4  5");
-    for (int row = 0; row < FIELD_SIDE; row++)
-        draw_row(reply, &field, row);
+    if (field.rows < 10 && field.columns < 10)
+        draw_small_field(reply, &field);
+    else
+        grid_draw(reply, &field, style_of);
     if (record->move_count > 0)
         reply_say(reply, "  o miss   x hit   ? tried, but a robot may have jumped there since");
 }
@@ -70,8 +59,8 @@ static void prompt(struct reply *reply, const struct robot_world *world)
     switch (robots_state(world)) {
     case STATE_WON:
         reply_say_in(reply, STYLE_GOOD,
-                     "You won! No robot is active. Your score: %" PRIu64 " shots (par is 36).",
-                     world->shots);
+                     "You won! No robot is active. Your score: %" PRIu64 " shots%s.", world->shots,
+                     rules_are_equal(&world->rules, &classic_robot_rules) ? " (par is 36)" : "");
         if (!reply->play)
             reply_say(reply, "Type AGAIN to play again, NEW battleship, or QUIT.");
         break;
@@ -86,9 +75,13 @@ static void prompt(struct reply *reply, const struct robot_world *world)
 
 void robots_welcome(const struct view *view)
 {
-    reply_say_lines(view->reply,
-                    "Robot World. Five robots hide on this field. The first hit makes one jump\n"
-                    "to another square, and the second terminates it. Fewer shots is better.\n");
+    if (game_of(view->seat)->spellings[FIRST_SIDE].keys != 0)
+        reply_say(view->reply, "Robot World. Fewer shots is better.");
+    else
+        reply_say_lines(
+            view->reply,
+            "Robot World. Five robots hide on this field. The first hit makes one jump\n"
+            "to another square, and the second terminates it. Fewer shots is better.\n");
 }
 
 void robots_draw(const struct view *view)
@@ -136,9 +129,9 @@ void robots_draw_history(const struct view *view)
         [ROBOT_COLLIDED] = "hit: two collided",
     };
     const struct record *record = record_of(view->seat);
-    reply_say(view->reply, "  Round  At  Result");
+    reply_say(view->reply, "  Round  At   Result");
     for (size_t i = 0; i < record->move_count; i++)
-        reply_say(view->reply, "  %5" PRIu64 "  %s  %s", record_rounds_lost(record) + i + 1,
+        reply_say(view->reply, "  %5" PRIu64 "  %-3s  %s", record_rounds_lost(record) + i + 1,
                   location_name(move_location(record->moves[i])).text,
                   results[move_outcome(record->moves[i])]);
 }

@@ -35,7 +35,7 @@ static void reveal(const struct view *view)
 {
     struct reply *reply = view->reply;
     robots_draw_revealed(view);
-    for (int i = 0; i < ROBOT_COUNT; i++) {
+    for (int i = 0; i < world_of(view)->rules.robots; i++) {
         const struct robot *robot = &world_of(view)->robots[i];
         reply_row(reply);
         reply_number(reply, "robot", (uint64_t)i + 1);
@@ -46,7 +46,7 @@ static void reveal(const struct view *view)
     }
 }
 
-static void history(const struct view *view)
+static uint64_t history(const struct view *view)
 {
     struct reply *reply = view->reply;
     const struct record *record = record_of(view->seat);
@@ -57,8 +57,9 @@ static void history(const struct view *view)
         reply_text(reply, "result", outcome_words[move_outcome(record->moves[i])].text);
         reply_end(reply);
     }
-    if (reply->human)
+    if (reply->human && record->move_count > 0)
         robots_draw_history(view);
+    return record->move_count;
 }
 
 const struct kind_view robots_view = {
@@ -70,7 +71,7 @@ const struct kind_view robots_view = {
              "  If it lands on another robot, both are terminated.\n"
              "You win when none is left. Every shot counts, and fewer is better: sweeping\n"
              "the field again and again takes 36 on average, which is par.\n"
-             "Type NEW robots to begin.\n",
+             "Type NEW robots to begin; add size=8 robots=12 for another field.\n",
     .to_compete = "",
     .write_new = write_active,
     .write_status = write_status,

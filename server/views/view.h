@@ -24,7 +24,7 @@ struct kind_view {
     void (*write_round)(const struct view *view);
     /* The rows of REVEAL and of HISTORY, with a picture or a table for people. */
     void (*reveal)(const struct view *view);
-    void (*history)(const struct view *view);
+    uint64_t (*history)(const struct view *view); /* and how many rows it wrote */
 
     /* For people: how a game begins; how it stands; and how a round went. The last two end with
      * what to type next. */
@@ -32,6 +32,15 @@ struct kind_view {
     void (*draw)(const struct view *view);
     void (*draw_round)(const struct view *view);
 };
+
+/* The options that gave the rules, as this player named them. */
+static inline void write_spelled_rules(const struct view *view)
+{
+    struct spelling spelling = game_of(view->seat)->spellings[view->seat->side];
+    if (spelling.keys != 0)
+        buffer_add(&view->reply->out,
+                   rules_text(record_rules(record_of(view->seat)), spelling).text);
+}
 
 static inline void write_state(const struct view *view)
 {

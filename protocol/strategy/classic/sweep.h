@@ -1,9 +1,9 @@
 /* One imagined search for the ships that are still unfound: a run of shots that goes on, as if
  * each had missed, until no position is left. Its cost estimates the shots that it would waste. */
-#ifndef PROTOCOL_STRATEGY_SWEEP_H
-#define PROTOCOL_STRATEGY_SWEEP_H
+#ifndef PROTOCOL_STRATEGY_CLASSIC_SWEEP_H
+#define PROTOCOL_STRATEGY_CLASSIC_SWEEP_H
 
-#include "protocol/strategy/odds.h"
+#include "protocol/strategy/classic/odds.h"
 
 /* The padding lets the compiler search the keys in whole vectors. */
 enum { LINES = 2 * BOARD_SIDE, RANK_BITS = 7, PADDED_SQUARES = 104 };
@@ -33,7 +33,7 @@ struct preference {
 };
 
 /* For the ships that may be untouched, in `water`. */
-void sweep_start(struct sweep *sweep, const struct odds *odds, struct squares water);
+void sweep_start(struct sweep *sweep, const struct classic_odds *odds, struct bits water);
 
 static inline int32_t sweep_key(const struct sweep *sweep, const struct preference *preference,
                                 int square)

@@ -1,6 +1,6 @@
-#include "protocol/strategy/expert.h"
+#include "protocol/strategy/classic/expert.h"
 
-#include "protocol/strategy/sweep.h"
+#include "protocol/strategy/classic/sweep.h"
 
 /* These were tuned by playing games; none is sharp. */
 enum {
@@ -57,8 +57,8 @@ static void favour_lattice(struct plan *plan, int lattice)
         plan->preference.unit[square] = PLAIN_UNIT << RANK_BITS;
     for (int row = 0; row < BOARD_SIDE && lattice > 0; row++) {
         for (int column = (lattice + slope * row) % period; column < BOARD_SIDE; column += period)
-            plan->preference.unit[square_at((struct location){row, column})] = LATTICE_UNIT
-                                                                               << RANK_BITS;
+            plan->preference.unit[bit_at((struct location){row, column})] = LATTICE_UNIT
+                                                                            << RANK_BITS;
     }
 }
 
@@ -68,12 +68,12 @@ static int64_t key_of(const struct plan *plan, int square)
 }
 
 /* NO_SQUARE if none of them can hold an unfound ship. */
-static int most_appealing(const struct plan *plan, struct squares among)
+static int most_appealing(const struct plan *plan, struct bits among)
 {
     int best = NO_SQUARE;
     int64_t best_key = (1 << RANK_BITS) - 1;
-    while (!squares_are_none(among)) {
-        int square = squares_pop(&among);
+    while (!bits_are_none(among)) {
+        int square = bits_pop(&among);
         if (key_of(plan, square) > best_key) {
             best = square;
             best_key = key_of(plan, square);
@@ -97,7 +97,7 @@ static void choose_lattice(struct plan *plan)
     int best = 0;
     for (int lattice = 0; lattice < lattice_count(&plan->sweep); lattice++) {
         favour_lattice(plan, lattice);
-        if (consider(plan, most_appealing(plan, ALL_SQUARES), 0))
+        if (consider(plan, most_appealing(plan, ALL_BITS), 0))
             best = lattice;
     }
     favour_lattice(plan, best);
@@ -110,9 +110,9 @@ static void try_other_firsts(struct plan *plan)
     int others = plan->sweep.ships - 1;
     int64_t loyalty = others > 0 ? LOYALTY + others * LOYALTY_PER_SHIP : 0;
     int64_t top = key_of(plan, plan->first);
-    struct squares untried = ALL_SQUARES;
+    struct bits untried = ALL_BITS;
     for (int first = plan->first; plan->work < WORK_LIMIT;) {
-        untried = squares_without(untried, squares_from(first, 1));
+        untried = bits_without(untried, bits_from(first, 1));
         first = most_appealing(plan, untried);
         if (first == NO_SQUARE)
             break;
@@ -121,12 +121,12 @@ static void try_other_firsts(struct plan *plan)
 }
 
 /* Goes for the likeliest hit, but leans to squares where a miss would serve the search too. */
-static int chase(const struct plan *plan, const struct odds *odds, struct squares unknown)
+static int chase(const struct plan *plan, const struct classic_odds *odds, struct bits unknown)
 {
     int best = NO_SQUARE;
     int64_t best_score = -1;
-    while (!squares_are_none(unknown)) {
-        int square = squares_pop(&unknown);
+    while (!bits_are_none(unknown)) {
+        int square = bits_pop(&unknown);
         int64_t use =
             plan->sweep.ships > 0 ? SCALE * key_of(plan, square) / key_of(plan, plan->first) : 0;
         int64_t bonus = use * (USEFUL_MISS_BONUS + USEFUL_MISS_CURVE * use / SCALE) / SCALE;
@@ -140,11 +140,11 @@ static int chase(const struct plan *plan, const struct odds *odds, struct square
     return best;
 }
 
-int expert_aim(const struct knowledge *knowledge, struct rng stream)
+int classic_expert_aim(const struct chart_of_shots *chart, struct rng stream)
 {
-    struct odds odds;
-    odds_work_out(knowledge, &odds);
-    struct squares unknown = knowledge_unknown(knowledge);
+    struct classic_odds odds;
+    classic_odds_work_out(chart, &odds);
+    struct bits unknown = chart_unknown(chart);
     struct plan plan = {.cost = INT32_MAX};
     shuffle_ranks(&plan.preference, stream);
     sweep_start(&plan.sweep, &odds, unknown);

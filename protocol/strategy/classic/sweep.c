@@ -1,4 +1,4 @@
-#include "protocol/strategy/sweep.h"
+#include "protocol/strategy/classic/sweep.h"
 
 /* Tuned by playing games. A position of a short ship appeals most, since that ship is likely to be
  * the last one found. It matters only a little how many positions its ship has left. */
@@ -11,48 +11,48 @@ static int square_on_line(int line, int position)
                              : position * BOARD_SIDE + line - BOARD_SIDE;
 }
 
-static void add_positions(struct sweep *sweep, struct ship_group *group, struct squares bows,
-                          enum heading heading)
+static void add_positions(struct sweep *sweep, struct ship_group *group, struct bits bows,
+                          enum bit_step heading)
 {
-    while (!squares_are_none(bows)) {
-        int bow = squares_pop(&bows);
-        struct location at = square_location(bow);
-        int line = heading == ACROSS ? at.row : BOARD_SIDE + at.column;
-        group->bows[line] |= (uint16_t)(1U << (unsigned)(heading == ACROSS ? at.column : at.row));
+    while (!bits_are_none(bows)) {
+        int bow = bits_pop(&bows);
+        struct location at = bit_location(bow);
+        int line = heading == RIGHT ? at.row : BOARD_SIDE + at.column;
+        group->bows[line] |= (uint16_t)(1U << (unsigned)(heading == RIGHT ? at.column : at.row));
         for (int i = 0; i < group->length; i++)
             sweep->appeal[bow + i * (int)heading] += group->weight;
     }
 }
 
-static void add_group(struct sweep *sweep, int length, const struct odds *odds,
-                      struct squares water)
+static void add_group(struct sweep *sweep, int length, const struct classic_odds *odds,
+                      struct bits water)
 {
     struct ship_group group = {.length = length};
     int32_t untouched = 0;
     for (int ship = 0; ship < SHIP_COUNT; ship++) {
-        if (ship_length(ship) == length && odds->untouched[ship] > 0) {
+        if (classic_length(ship) == length && odds->untouched[ship] > 0) {
             untouched += odds->untouched[ship];
             group.ships++;
         }
     }
-    struct squares across = bows_within(water, length, ACROSS);
-    struct squares down = bows_within(water, length, DOWN);
-    group.positions = squares_count(across) + squares_count(down);
+    struct bits across = bows_within(water, length, RIGHT);
+    struct bits down = bows_within(water, length, BELOW);
+    group.positions = bits_count(across) + bits_count(down);
     if (group.ships == 0 || group.positions == 0)
         return;
     group.share = CERTAIN / group.positions;
     group.weight = 1 + untouched / APPEAL_SCALE * appeal_by_length[length] /
                            (group.positions + POSITION_DAMPING);
-    add_positions(sweep, &group, across, ACROSS);
-    add_positions(sweep, &group, down, DOWN);
+    add_positions(sweep, &group, across, RIGHT);
+    add_positions(sweep, &group, down, BELOW);
     sweep->groups[sweep->group_count++] = group;
     sweep->ships += group.ships;
 }
 
-void sweep_start(struct sweep *sweep, const struct odds *odds, struct squares water)
+void sweep_start(struct sweep *sweep, const struct classic_odds *odds, struct bits water)
 {
     *sweep = (struct sweep){0};
-    for (int length = LONGEST_SHIP; length >= ship_length(MINESWEEPER); length--)
+    for (int length = LONGEST_SHIP; length >= classic_length(MINESWEEPER); length--)
         add_group(sweep, length, odds, water);
 }
 
@@ -69,7 +69,7 @@ static int cut_line(struct run *run, struct ship_group *group, int line, int pos
     unsigned length = (unsigned)group->length;
     unsigned cut = group->bows[line] & (((1U << length) - 1) << (unsigned)(position + 1) >> length);
     group->bows[line] ^= (uint16_t)cut;
-    int step = line < BOARD_SIDE ? ACROSS : DOWN;
+    int step = line < BOARD_SIDE ? RIGHT : BELOW;
     int count = 0;
     for (; cut != 0; cut &= cut - 1, count++) {
         int square = square_on_line(line, __builtin_ctz(cut));
@@ -104,7 +104,7 @@ static int32_t highest_key(const struct run *run)
  * still unfound, so that another shot is needed. */
 static int32_t step(struct run *run, const struct sweep *start, int square)
 {
-    struct location at = square_location(square);
+    struct location at = bit_location(square);
     int64_t all_found = CERTAIN;
     int32_t extra = 0;
     for (int i = 0; i < start->group_count; i++) {
@@ -116,7 +116,7 @@ static int32_t step(struct run *run, const struct sweep *start, int square)
         int32_t unfound = group->positions * group->share;
         if (start->ships == 1)
             extra = finishing_misses(across, down, group->length) * group->share;
-        else if (group->length == ship_length(MINESWEEPER))
+        else if (group->length == classic_length(MINESWEEPER))
             extra = unfound * MINESWEEPER_HASTE_PERCENT / 100;
         for (int ship = 0; ship < group->ships; ship++)
             all_found = all_found * (CERTAIN - unfound) / CERTAIN;
