@@ -75,14 +75,19 @@ static void begin_turns(struct battleship *game)
     game->turns[FIRST_SIDE] = game->turns[SECOND_SIDE] = (struct turn_so_far){0};
 }
 
-static void take_in_turn(struct battleship *game, int side, int square, struct round *round)
+static inline void begin_round(struct battleship *game)
+{
+    begin_turns(game);
+    game->rounds++;
+    game->boards[FIRST_SIDE].last = NO_SHOT;
+}
+
+OUT_OF_LINE static void take_in_turn(struct battleship *game, int side, int square,
+                                     struct round *round)
 {
     const struct board *target = &game->boards[!side];
-    if (battleship_opens_round(game, side)) {
-        begin_turns(game);
-        game->rounds++;
-        game->boards[FIRST_SIDE].last = NO_SHOT;
-    }
+    if (battleship_opens_round(game, side))
+        begin_round(game);
     count_shot(game, side, square);
     let_fall(game, side, square, round);
     if (game->rules.turn == TURN_AGAIN)
@@ -99,7 +104,8 @@ static void judge_run(struct battleship *game, int side)
                             fleet_ship_at(&game->rules, &target->fleet, turn->latest) == NO_SHIP);
 }
 
-static void take_at_once(struct battleship *game, const struct move *move, struct round *round)
+OUT_OF_LINE static void take_at_once(struct battleship *game, const struct move *move,
+                                     struct round *round)
 {
     const struct turn_so_far *turns = game->turns;
     count_shot(game, move_side(*move), move_square(*move));
@@ -115,10 +121,21 @@ static void take_at_once(struct battleship *game, const struct move *move, struc
     begin_turns(game);
 }
 
+/* What take_in_turn comes to with a shot each. Most of a busy server's shots are these. */
+static inline void take_single(struct battleship *game, int side, int square, struct round *round)
+{
+    if (side == FIRST_SIDE)
+        begin_round(game);
+    game->turns[side] = (struct turn_so_far){1, (uint16_t)square, 1, true};
+    let_fall(game, side, square, round);
+}
+
 void battleship_take(struct battleship *game, const struct move *move, struct round *round)
 {
     if (game->simultaneous)
         take_at_once(game, move, round);
+    else if (game->rules.turn == TURN_ONE)
+        take_single(game, move_side(*move), move_square(*move), round);
     else
         take_in_turn(game, move_side(*move), move_square(*move), round);
 }

@@ -22,8 +22,8 @@ struct turn_so_far {
 
 struct battleship {
     struct rules rules;
-    bool practice; /* the first side has no fleet, and the second never fires */
-    bool simultaneous;
+    bool practice : 1; /* the first side has no fleet, and the second never fires */
+    bool simultaneous : 1;
     uint8_t called_off; /* an enum ending, if the game ended with both fleets afloat */
     uint8_t at_fault;   /* then, the set of sides that brought that about */
     uint16_t rounds;    /* of which a shot has fallen */

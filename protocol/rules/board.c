@@ -10,7 +10,7 @@ void board_start(struct board *board, const struct rules *rules, uint64_t *words
         words[i] = 0;
 }
 
-static void take_hit(struct board *board, const struct rules *rules, int ship)
+OUT_OF_LINE static void take_hit(struct board *board, const struct rules *rules, int ship)
 {
     board->intact--;
     board->last.result = SHOT_HIT;

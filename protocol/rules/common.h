@@ -4,6 +4,9 @@
 
 #include <stdbool.h>
 
+/* For a rare case, so that the usual one beside it need not save registers for it. */
+#define OUT_OF_LINE __attribute__((noinline))
+
 /* Counted from 0. */
 struct location {
     int row;

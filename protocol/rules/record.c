@@ -58,8 +58,7 @@ bool record_grow(struct record *record, size_t extra)
     return true;
 }
 
-/* Kept out of line, so that Battleship, which is the busier, pays nothing for it. */
-__attribute__((noinline)) static void fire_at_robots(struct record *record, int square)
+OUT_OF_LINE static void fire_at_robots(struct record *record, int square)
 {
     if (record->move_count == MOVES_KEPT)
         memmove(record->moves, record->moves + 1, --record->move_count * sizeof *record->moves);

@@ -82,7 +82,7 @@ bool refuse_as_target(struct text cells, struct refusal *why)
                   text_quote(cells).text);
 }
 
-static bool parse_salvo(struct text rest, struct command *command, struct refusal *why)
+OUT_OF_LINE static bool parse_salvo(struct text rest, struct command *command, struct refusal *why)
 {
     for (command->target_count = 0; rest.length > 0; cell_skip_separator(&rest)) {
         if (command->target_count == LARGEST_SALVO)
@@ -266,9 +266,16 @@ static bool is_verb(struct text word, const char *name)
     return i == word.length && name[i] == '\0';
 }
 
+static bool is_fire(struct text word)
+{
+    const char *c = word.start;
+    return word.length == 4 && (c[0] & ~0x20) == 'F' && (c[1] & ~0x20) == 'I' &&
+           (c[2] & ~0x20) == 'R' && (c[3] & ~0x20) == 'E';
+}
+
 enum verb verb_find(struct text word)
 {
-    if (is_verb(word, "FIRE")) /* nearly every command is */
+    if (is_fire(word)) /* nearly every command is */
         return VERB_FIRE;
     enum verb verb = 0;
     while (verb < VERB_COUNT && !is_verb(word, verbs[verb].help.name))

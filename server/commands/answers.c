@@ -64,7 +64,7 @@ void answers_finish(struct session *session, const struct refusal *why)
     wake(session);
 }
 
-static void refuse_no_show(struct session *session, const struct room_request *request)
+OUT_OF_LINE static void refuse_no_show(struct session *session, const struct room_request *request)
 {
     struct refusal why;
     if (request->is_league)
@@ -77,7 +77,7 @@ static void refuse_no_show(struct session *session, const struct room_request *r
     answers_finish(session, &why);
 }
 
-static void refuse_displaced(struct session *session)
+OUT_OF_LINE static void refuse_displaced(struct session *session)
 {
     struct refusal why;
     refusal_set(&why, ERR_NO_GAME, "another connection has taken this game; RESUME takes it back");

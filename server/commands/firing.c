@@ -36,21 +36,35 @@ static bool check_pending(struct session *session, const struct command *command
                   pending_shots(&view, ' ').text);
 }
 
-static bool check_salvo(const struct seat *seat, const struct command *command, struct refusal *why)
+static inline bool check_is_new(const struct seat *seat, int square, struct refusal *why)
 {
-    int due = battleship_shots_due(&record_of(seat)->battleship, seat->side);
+    return !record_has_fired(record_of(seat), seat->side, square) ||
+           REFUSE(why, ERR_ALREADY_FIRED,
+                  "you have fired at %s before (STATUS shows all); choose a new cell",
+                  square_name(square).text);
+}
+
+OUT_OF_LINE static bool check_salvo(const struct seat *seat, const struct command *command,
+                                    int *squares, struct refusal *why)
+{
+    const struct battleship *game = &record_of(seat)->battleship;
+    int due = battleship_shots_due(game, seat->side);
     if (command->target_count != due)
         return REFUSE(why, ERR_SYNTAX,
                       "this salvo has %d shot%s, not %d; give them all in one FIRE", due,
                       due == 1 ? "" : "s", command->target_count);
     for (int i = 0; i < due; i++) {
-        for (int j = 0; j < i; j++) {
-            struct cell cell = command->targets[i];
-            if (cell.row == command->targets[j].row && cell.column == command->targets[j].column &&
-                rules_have(record_rules(record_of(seat)), cell_location(cell)))
-                return REFUSE(why, ERR_ALREADY_FIRED,
-                              "%s is twice in this salvo; choose a new cell", cell_name(cell).text);
-        }
+        if (!aim_at(&game->rules, command->targets[i], &squares[i], why))
+            return false;
+    }
+    struct squares named = {{0}};
+    for (int i = 0; i < due; i++) {
+        if (squares_has(&named, squares[i]))
+            return REFUSE(why, ERR_ALREADY_FIRED, "%s is twice in this salvo; choose a new cell",
+                          square_name(squares[i]).text);
+        if (!check_is_new(seat, squares[i], why))
+            return false;
+        squares_add(&named, squares[i]);
     }
     return true;
 }
@@ -60,19 +74,10 @@ static inline bool check_targets(const struct seat *seat, const struct command *
 {
     const struct record *record = record_of(seat);
     const struct rules *rules = record_rules(record);
-    if (rules->turn == TURN_SALVO && !check_salvo(seat, command, why))
-        return false;
-    for (int i = 0; i < command->target_count; i++) {
-        if (!aim_at(rules, command->targets[i], &squares[i], why))
-            return false;
-    }
-    for (int i = 0; i < command->target_count && record->kind == KIND_BATTLESHIP; i++) {
-        if (record_has_fired(record, seat->side, squares[i]))
-            return REFUSE(why, ERR_ALREADY_FIRED,
-                          "you have fired at %s before (STATUS shows all); choose a new cell",
-                          square_name(squares[i]).text);
-    }
-    return true;
+    if (rules->turn == TURN_SALVO)
+        return check_salvo(seat, command, squares, why);
+    return aim_at(rules, command->targets[0], squares, why) &&
+           (record->kind == KIND_ROBOTS || check_is_new(seat, *squares, why));
 }
 
 static bool fire(struct session *session, const struct command *command, struct refusal *why)
@@ -95,7 +100,8 @@ static bool fire(struct session *session, const struct command *command, struct 
     return true;
 }
 
-static bool wait_again(struct session *session, const struct command *command, struct refusal *why)
+OUT_OF_LINE static bool wait_again(struct session *session, const struct command *command,
+                                   struct refusal *why)
 {
     session->awaits_round =
         check_pending(session, command, why) && session_check_storage(session, why);

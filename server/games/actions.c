@@ -34,7 +34,7 @@ static bool is_computers_turn(const struct game *game)
 }
 
 /* The first shots of a match are judged together, so the other side's may be the hit. */
-static void go_on_with_round(struct table *table, struct seat *seat)
+OUT_OF_LINE static void go_on_with_round(struct table *table, struct seat *seat)
 {
     struct game *game = game_of(seat);
     const struct battleship *battleship = &game->record.battleship;

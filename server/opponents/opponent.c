@@ -107,7 +107,7 @@ struct fleet opponent_deploy(const struct opponent *opponent, const struct rules
     return fleet;
 }
 
-static void think_through_turn(const struct strategy *strategy, struct record *record)
+OUT_OF_LINE static void think_through_turn(const struct strategy *strategy, struct record *record)
 {
     const struct battleship *game = &record->battleship;
     struct rng stream = rng_start(record->streams[FIRST_SIDE].seed, STREAM_ENEMY_SHOTS);

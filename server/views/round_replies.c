@@ -146,7 +146,7 @@ static void begin_salvo_reply(struct reply *reply, const struct replay *replay, 
     reply_number(reply, "hits", hits);
 }
 
-static void write_any_round(struct reply *reply, const struct record *record, int side)
+OUT_OF_LINE static void write_any_round(struct reply *reply, const struct record *record, int side)
 {
     const struct battleship *game = &record->battleship;
     struct replay replay;
