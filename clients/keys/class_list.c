@@ -66,10 +66,15 @@ static struct name suggestion(const struct class_list *list, struct text written
 static void refuse_spelling(const struct class_list *list, struct text written, const char *unit,
                             int number)
 {
-    warnx("%s %d: '%s' cannot be a name, which is 1 to %d ASCII letters, digits, '_', '.' or '-' "
+    struct buffer shown = {0};
+    char start[2 * NAME_LIMIT + 1];
+    snprintf(start, sizeof start, "%.*s", (int)written.length, written.start);
+    utf8_add_printable(&shown, start);
+    warnx("%s %d: '%.*s' cannot be a name, which is 1 to %d ASCII letters, digits, '_', '.' or '-' "
           "and starts with neither of the last two; try %s",
-          unit, number, text_quote(written).text, NAME_LIMIT,
+          unit, number, (int)shown.length, buffer_text(&shown).start, NAME_LIMIT,
           suggestion(list, written, number).text);
+    buffer_free(&shown);
 }
 
 void class_list_add(struct class_list *list, struct text written, const char *unit, int number)
@@ -103,8 +108,10 @@ static void add_row(struct class_list *list, const struct sheet *sheet, int colu
 }
 
 static const char *const headings[] = {
-    "username", "user name", "login",     "name",         "names",       "player", "players",
-    "student",  "students",  "full name", "student name", "player name", NULL};
+    "username", "user name",   "login",        "name",      "names",        "player",
+    "players",  "student",     "students",     "full name", "student name", "player name",
+    "nickname", "nick",        "handle",       "member",    "members",      "team",
+    "teams",    "participant", "participants", NULL};
 
 /* Where blanks part the cells, a heading such as "Student name" has been split. */
 static bool is_heading(const struct sheet *sheet)
@@ -125,6 +132,8 @@ void class_list_read_stdin(struct class_list *list)
         column = sheet.separator == ' ' ? -1 : sheet_find_column(&sheet, headings);
         has_row = sheet_next(&sheet);
     }
+    if (has_row && column < 0 && sheet.separator != ' ' && sheet.count > 1)
+        warnx("the first line has no heading such as Name or Username, so each row is taken whole");
     for (; has_row; has_row = sheet_next(&sheet))
         add_row(list, &sheet, column);
     sheet_close(&sheet);

@@ -49,7 +49,7 @@ bool league_rejoin(struct session *session, struct seat *seat, struct refusal *w
 
 static bool refuse_closed(const struct league *league, struct refusal *why)
 {
-    return REFUSE(why, ERR_CLOSED, "league %s is closed; STANDINGS league=%s shows how it ended",
+    return REFUSE(why, ERR_CLOSED, "league %s is closed; STANDINGS league=%s has its table",
                   league->name.text, league->name.text);
 }
 

@@ -28,6 +28,8 @@ static void show_menu(struct session *session)
                   menu[i].title, reply_style(reply, STYLE_PLAIN), menu[i].remark);
     reply_say(reply, "%s", "");
     reply_say(reply, "  Also: help, opponents, quit, and for the high scores: name YOURNAME");
+    if (session->referee->settings.players_path)
+        reply_say(reply, "  For this server's contests: login NAME KEY, and then leagues");
     if (session_has_running_game(session))
         reply_say(reply, "  To go back to your game: board");
     reply_say(reply, "%s", "");

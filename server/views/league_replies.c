@@ -67,14 +67,17 @@ static void write_standing(struct reply *reply, int rank, const struct standing 
     reply_end(reply);
 }
 
+/* A rating with a wider margin says little: a few games, or only wins or losses. */
+enum { WIDEST_SURE_MARGIN = 200 };
+
 static void draw_standings(struct reply *reply, const struct standings *standings)
 {
     reply_say(reply, "  rank rating  +/-   wins  draws losses  name");
     for (int i = 0; i < standings->count; i++) {
         const struct standing *row = &standings->rows[i];
-        reply_say(reply, "  %4d %6.0f %4.0f %6u %6u %6u  %s", i + 1, row->rating.elo,
+        reply_say(reply, "  %4d %6.0f %4.0f %6u %6u %6u  %s%s", i + 1, row->rating.elo,
                   row->rating.margin, row->total.wins, row->total.draws, row->total.losses,
-                  row->name.text);
+                  row->name.text, row->rating.margin > WIDEST_SURE_MARGIN ? " (provisional)" : "");
     }
 }
 

@@ -84,4 +84,13 @@ test_a_key_is_not_recorded() {
     assert_lacks sesame "$out$err"
 }
 
+test_a_sheet_without_a_known_heading_is_told_so() {
+    printf 'Nickname\nann\n' | gridfire keys - | cut -d ' ' -f 1 >"$scratch/names"
+    assert_equal ann "$(cat "$scratch/names")"
+    printf 'Class 3b,autumn\nJ\303\266rg,1\n' >"$scratch/sheet"
+    expect_exit 2 gridfire keys - <"$scratch/sheet"
+    assert_contains 'has no heading such as Name' "$err"
+    assert_contains "'Jörg 1' cannot" "$err"
+}
+
 run_tests
