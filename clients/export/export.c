@@ -27,20 +27,24 @@ static void print_square(int square, char after)
     printf("(%c,%s)%c", name.text[0], name.text + 1, after);
 }
 
-static void print_ship(int ship, struct position position)
+static void print_ship(const struct rules *rules, int ship, struct position position)
 {
-    printf("%c ", SHIP_LETTERS[ship]);
-    for (int i = 0; i < ship_length(ship); i++)
-        print_square(position_square(position, i), i + 1 < ship_length(ship) ? ' ' : '\n');
+    int length = rules->lengths[ship];
+    printf("%c ", ship_letters(rules)[ship]);
+    for (int i = 0; i < length; i++)
+        print_square(position_square(position, i), i + 1 < length ? ' ' : '\n');
 }
 
 /* The id stays out of it: the file is for passing on, and the id is the key to the game. */
 static void print_config(const struct exported_player *player)
 {
     const struct config *config = &player->config;
+    const struct rules *rules = &config->rules.rules;
+    if (config->rules.spelling.keys != 0)
+        printf("%s\n\n", &rules_text(rules, config->rules.spelling).text[1]);
     puts("# A player's fleet and shots, from a finished game of Battleship.\n");
-    for (int ship = 0; ship < SHIP_COUNT; ship++)
-        print_ship(ship, config->fleet.positions[ship]);
+    for (int ship = 0; ship < rules->ship_count; ship++)
+        print_ship(rules, ship, config->fleet.positions[ship]);
     printf("\n# %s\n", !player->in_order         ? ORDER_LOST
                        : config->shots.count > 0 ? "The shots, in order."
                                                  : "The player fired no shot.");
@@ -62,22 +66,30 @@ static void report_refusal(struct text line)
     warnx("%s", shown);
 }
 
-/* Returns the exit code, and has said why if that is not 0. */
-static int read_reply(struct link *link, struct exported_player *player)
+static int report_fault(struct text line)
+{
+    warnx("the server sent no valid fleet and shots, at '%s'", text_quote(line).text);
+    return EXIT_NO_SERVER;
+}
+
+/* Returns the exit code, and has said why if that is not 0. The rows are kept until the OK has
+ * given their rules. */
+static int read_reply(struct link *link, struct buffer *rows, struct exported_player *player)
 {
     struct timeout timeout = timeout_start(HANDSHAKE_MILLISECONDS);
+    int row_count = 0;
     for (struct text line; link_read_answer_within(link, &line, &timeout) == LINK_LINE;) {
         enum answer_kind kind = answer_kind(line);
         if (kind == ANSWER_ERR) {
             report_refusal(line);
             return EXIT_REFUSED;
         }
-        if (kind == ANSWER_OK && export_read_end(player, line))
-            return EXIT_SUCCESS;
-        if (kind == ANSWER_OK || !export_read_row(player, line)) {
-            warnx("the server sent no valid fleet and shots, at '%s'", text_quote(line).text);
-            return EXIT_NO_SERVER;
-        }
+        if (kind == ANSWER_OK)
+            return export_read(player, buffer_text(rows), line, &line) ? EXIT_SUCCESS
+                                                                       : report_fault(line);
+        if (++row_count > MOST_SHIPS)
+            return report_fault(line);
+        buffer_printf(rows, "%.*s\n", (int)line.length, line.start);
     }
     warnx("%s", link->problem);
     return EXIT_NO_SERVER;
@@ -91,7 +103,9 @@ static int fetch(const struct address *address, const char *id, struct exported_
         return EXIT_NO_SERVER;
     }
     link_send(&link, "EXPORT %s", id);
-    int exit_code = read_reply(&link, player);
+    struct buffer rows = {0};
+    int exit_code = read_reply(&link, &rows, player);
+    buffer_free(&rows);
     link_close(&link);
     return exit_code;
 }

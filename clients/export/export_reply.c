@@ -1,50 +1,58 @@
 #include "clients/export/export_reply.h"
 
+#include "clients/common/reply_values.h"
 #include "protocol/wire/answer.h"
 #include "protocol/wire/placing.h"
 
-/* The count of cells in a list such as A1,B2, or -1 if it is no such list of `limit` at most. */
-static int read_cells(struct text list, struct cell *cells, int limit)
+static bool read_row(struct config *config, struct text row)
 {
-    int count = 0;
-    do {
-        if (count == limit || !cell_take(&list, &cells[count++]))
-            return -1;
-    } while (text_take(&list, ','));
-    return list.length == 0 ? count : -1;
-}
-
-bool export_read_row(struct exported_player *player, struct text row)
-{
-    struct fleet *fleet = &player->config.fleet;
-    struct placement placement = {.ship = ship_find(answer_value(row, "ship"))};
-    if (placement.ship == UNKNOWN_SHIP || !(fleet_unplaced(fleet) & ship_bit(placement.ship)))
+    const struct rules *rules = &config->rules.rules;
+    struct placement placement = {.ship_word = answer_value(row, "ship")};
+    int ship = ship_find(rules, placement.ship_word);
+    if (ship == NO_SHIP || !(fleet_unplaced(rules, &config->fleet) & ship_bit(ship)))
         return false;
-    placement.cell_count = read_cells(answer_value(row, "cells"), placement.cells, LONGEST_SHIP);
+    placement.cell_count =
+        reply_values_cells(answer_value(row, "cells"), placement.cells, LARGEST_SIDE);
     struct refusal why;
-    return placement.cell_count == ship_length(placement.ship) &&
-           place_ship(fleet, &placement, &why);
+    return placement.cell_count == rules->lengths[ship] &&
+           place_ship(rules, &config->fleet, ship, &placement, &why);
 }
 
-static bool read_shots(struct text list, struct shot_list *shots)
+static bool read_shots(const struct rules *rules, struct text list, struct shot_list *shots)
 {
-    struct cell cells[BOARD_SQUARES];
-    int count = text_is(list, "-") ? 0 : read_cells(list, cells, BOARD_SQUARES);
+    struct cell cells[MOST_SQUARES];
+    int count = text_is(list, "-") ? 0 : reply_values_cells(list, cells, rules_squares(rules));
     for (int i = 0; i < count; i++) {
         int square = 0;
         struct refusal why;
-        if (!aim_at(cells[i], &square, &why))
+        if (!aim_at(rules, cells[i], &square, &why))
             return false;
-        shots->squares[shots->count++] = (uint8_t)square;
+        shots->squares[shots->count++] = (uint16_t)square;
     }
     return count >= 0;
 }
 
-bool export_read_end(struct exported_player *player, struct text line)
+static bool read_last(struct exported_player *player, struct text line)
 {
+    struct config *config = &player->config;
     struct text complete = answer_value(line, "complete");
     player->in_order = text_is(complete, "yes");
     return text_is(answer_word(line), "export") && (player->in_order || text_is(complete, "no")) &&
-           fleet_unplaced(&player->config.fleet) == 0 &&
-           read_shots(answer_value(line, "shots"), &player->config.shots);
+           reply_values_rules(line, KIND_BATTLESHIP, &config->rules) &&
+           read_shots(&config->rules.rules, answer_value(line, "shots"), &config->shots);
+}
+
+bool export_read(struct exported_player *player, struct text rows, struct text last,
+                 struct text *at_fault)
+{
+    *at_fault = last;
+    if (!read_last(player, last))
+        return false;
+    while (rows.length > 0) {
+        *at_fault = text_take_line(&rows);
+        if (!read_row(&player->config, *at_fault))
+            return false;
+    }
+    *at_fault = last;
+    return fleet_unplaced(&player->config.rules.rules, &player->config.fleet) == 0;
 }

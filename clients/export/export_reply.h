@@ -10,10 +10,9 @@ struct exported_player {
     bool in_order; /* the server kept the order of the shots */
 };
 
-/* Takes a ROW. False unless it is a further ship, in a place that the rules allow. */
-bool export_read_row(struct exported_player *player, struct text row);
-
-/* Takes the OK. False unless it is well formed, and the rows gave a whole fleet. */
-bool export_read_end(struct exported_player *player, struct text line);
+/* Takes the ROWs, each with its LF, and the OK. False, with the line at fault, unless they are well
+ * formed and give a whole fleet that their rules allow. */
+bool export_read(struct exported_player *player, struct text rows, struct text last,
+                 struct text *at_fault);
 
 #endif

@@ -111,6 +111,31 @@ test_it_takes_one_plain_word_and_needs_a_server() {
     expect_failure 2 'cannot connect' abc
 }
 
+# plays_back RULES FIRE: as the rules are spelled in replies.
+plays_back() {
+    expect_exit 0 gridfire send "NEW battleship $1 opponent=random seed=1" 'PLACE random' "$2" RESIGN
+    id=$(echo "$out" | head -n 1 | values id)
+    fleet=$(echo "$out" | grep '^OK placed' | values cells)
+    gridfire export "$id" >"$scratch/file"
+    assert_equal "$1" "$(head -n 1 "$scratch/file")"
+    expect_exit 0 gridfired --check "$scratch/file"
+    for new in 'NEW battleship' "NEW battleship $1"; do
+        expect_exit 0 gridfire send --config "$scratch/file" "$new seed=2" 'PLACE random' "$2" RESIGN REVEAL
+        assert_contains " opponent=sent " "$out"
+        assert_contains " $1" "$(echo "$out" | head -n 1)"
+        assert_equal "${2#FIRE }" "$(echo "$out" | values enemy_cell)"
+        assert_equal "$fleet" "$(echo "$out" | grep '^ROW ship' | values cells)"
+    done
+}
+
+test_a_game_under_other_rules_starts_with_them_and_plays_back() {
+    start_server
+    plays_back rules=classic 'FIRE J10'
+    plays_back 'rules=russian turn=one' 'FIRE B3'
+    plays_back 'size=5x7 fleet=2,1,1 salvo=3 tell=hit' 'FIRE G5,A1,C2'
+    plays_back 'size=26 fleet=26,9,8,7,6,5,4,3,3,2,2,1,1,1,1' 'FIRE Z26'
+}
+
 test_shots_whose_order_was_lost_are_warned_of() {
     start_mock "$fleet_rows" 'OK export shots=b3,J10 complete=no'
     expect_exit 0 gridfire export abc
@@ -128,6 +153,7 @@ test_a_refusal_is_explained_in_printable_text() {
 
 test_a_faulty_reply_prints_nothing() {
     for keys in 'shots=K1 complete=yes' 'shots=A1, complete=yes' 'shots=A1' 'complete=yes' \
+        'shots=- complete=yes size=8' 'shots=- complete=yes tell=all' \
         "shots=$(yes A1 | head -n 101 | paste -sd , -) complete=yes"; do
         start_mock "$fleet_rows" "OK export $keys"
         expect_failure 2 'no valid fleet and shots' abc
