@@ -4,8 +4,6 @@
 #include "protocol/wire/answer.h"
 #include "protocol/wire/placing.h"
 
-#include <stdio.h>
-
 static struct uplink *uplink_of(const struct bot_game *game)
 {
     return game->remote->uplink;
@@ -27,28 +25,52 @@ static struct buffer *empty_reply(const struct bot_game *game)
     return &uplink_of(game)->last;
 }
 
-/* Leaves the server with no ship or all five, and no shot that waits. */
+static const struct rules *rules_of(const struct bot_game *game)
+{
+    return &game->remote->rules;
+}
+
+/* `list` is the value of `pending`. */
+static void settle_shots(struct bot_game *game, struct text list)
+{
+    struct buffer line = {0};
+    buffer_add(&line, "FIRE");
+    while (list.length > 0) {
+        struct text cell = text_take_until(&list, ',');
+        buffer_printf(&line, " %.*s", TEXT_ARGUMENTS(cell));
+    }
+    remote_game_fire(game->remote, buffer_text(&line), true);
+    buffer_free(&line);
+}
+
+/* Leaves the server with no ship or all of them, and no shot that waits. */
 static void settle_moves(struct bot_game *game)
 {
     remote_game_ask(game->remote, text_of("STATUS"));
     struct text status = uplink_reply(uplink_of(game));
     struct text unplaced = answer_value(status, "unplaced");
-    struct cell pending;
-    game->fleet_is_fixed = !text_is(unplaced, "A,B,F,S,M");
-    if (still_runs(game) && cell_parse_alone(answer_value(status, "pending"), &pending)) {
-        char line[sizeof "FIRE A10"];
-        snprintf(line, sizeof line, "FIRE %s", cell_name(pending).text);
-        remote_game_fire(game->remote, text_of(line), true);
-    } else if (still_runs(game) && game->fleet_is_fixed && !text_is(unplaced, "-")) {
+    struct text pending = answer_value(status, "pending");
+    bool is_whole = text_is(unplaced, "-");
+    game->fleet_is_fixed = is_whole || (int)(unplaced.length + 1) / 2 != rules_of(game)->ship_count;
+    if (still_runs(game) && pending.length > 0 && !text_is(pending, "-")) {
+        settle_shots(game, pending);
+    } else if (still_runs(game) && game->fleet_is_fixed && !is_whole) {
         remote_game_ask(game->remote, text_of("PLACE random"));
+        if (uplink_refused(uplink_of(game), ERR_NO_ROOM))
+            remote_game_ask(game->remote, text_of("PLACE random all"));
     }
+}
+
+static void learn_rows(struct bot_game *game)
+{
+    for (struct text rows = buffer_text(&uplink_of(game)->rows); rows.length > 0;)
+        retelling_add(&game->retelling, text_take_line(&rows));
 }
 
 static void learn_rounds(struct bot_game *game)
 {
     remote_game_ask(game->remote, text_of("HISTORY"));
-    for (struct text rows = buffer_text(&uplink_of(game)->rows); rows.length > 0;)
-        retelling_add(&game->retelling, text_take_line(&rows));
+    learn_rows(game);
     game->is_retold = game->retelling.count > 0;
 }
 
@@ -59,18 +81,24 @@ static void reply_as_new(const struct bot_game *game)
     struct buffer *reply = empty_reply(game);
     for (struct text rest = buffer_text(&game->remote->opening); rest.length > 0;) {
         struct text word = text_take_word(&rest);
-        if (places && text_starts_with(word, "state="))
-            word = text_of("state=placing");
-        if (places && text_starts_with(word, "unplaced="))
-            word = text_of("unplaced=A,B,F,S,M");
-        if (!text_starts_with(word, "resumed="))
+        if (places && text_starts_with(word, "state=")) {
+            buffer_add(reply, " state=placing");
+        } else if (places && text_starts_with(word, "unplaced=")) {
+            buffer_add(reply, " unplaced=");
+            placed_reply_add_letters(reply, rules_of(game), rules_all_ships(rules_of(game)));
+        } else if (text_starts_with(word, "due=")) {
+            buffer_printf(reply, " due=%d", game->remote->due);
+        } else if (!text_starts_with(word, "resumed=")) {
             buffer_printf(reply, "%s%.*s", reply->length > 0 ? " " : "", TEXT_ARGUMENTS(word));
+        }
     }
 }
 
 bool bot_game_begin(struct bot_game *game, uint32_t alias, bool is_resumed)
 {
-    *game = (struct bot_game){.remote = game->remote, .alias = alias};
+    retelling_free(&game->retelling);
+    *game = (struct bot_game){
+        .remote = game->remote, .alias = alias, .retelling.rules = rules_of(game)};
     if (is_resumed)
         settle_moves(game);
     if (is_resumed && still_runs(game) && opened_with(game, "game", "battleship"))
@@ -90,45 +118,41 @@ static void place_locally(struct bot_game *game, const struct command *command)
 {
     struct refusal why;
     unsigned ships = 0;
-    if (squares_are_none(game->retelling.told))
-        ships = placed_reply_run(&game->fleet, command, game->alias, &why);
+    if (game->retelling.told_count == 0)
+        ships = placed_reply_run(rules_of(game), &game->fleet, command, game->alias, &why);
     else
         refusal_set(&why, ERR_ALREADY_PLACED, "ships cannot move after the first shot");
     if (ships == 0)
         refuse(game, &why);
     else
-        placed_reply_add(empty_reply(game), &game->fleet, ships);
+        placed_reply_add(empty_reply(game), rules_of(game), &game->fleet, ships, game->remote->due);
 }
 
 /* Few bots expect an ERR here, so one whose game has ended learns of that at its first shot. */
 static void place(struct bot_game *game, const struct command *command, struct text line)
 {
     bool goes_to_server = still_runs(game) && !game->fleet_is_fixed;
-    if (goes_to_server && command->at_random && game->remote->shots == 0 &&
+    if (goes_to_server && command->at_random && !command->afresh && game->remote->shots == 0 &&
         opened_with(game, "game", "battleship") && !opened_with(game, "opponent", "practice"))
-        remote_game_place_at_random(game->remote, fleet_unplaced(&game->fleet));
+        remote_game_place_at_random(game->remote, fleet_unplaced(rules_of(game), &game->fleet));
     else if (goes_to_server)
         remote_game_ask(game->remote, line);
     if (!goes_to_server || !still_runs(game))
         place_locally(game, command);
     else if (uplink_is_ok(uplink_of(game)))
-        placed_reply_run(&game->fleet, command, game->alias, &(struct refusal){0});
+        placed_reply_run(rules_of(game), &game->fleet, command, game->alias, &(struct refusal){0});
 }
 
 static void reply_ended(const struct bot_game *game, struct cell target)
 {
-    const char *state = remote_game_state_word(game->remote);
-    unsigned long long shots = game->remote->shots;
+    struct fired_standing standing = remote_game_standing(game->remote);
     if (opened_with(game, "game", "robots"))
         uplink_set_reply(uplink_of(game), "OK miss cell=%s state=%s shots=%llu active=0",
-                         aim_at(target, &(int){0}, &(struct refusal){0}) ? cell_name(target).text
-                                                                         : "-",
-                         state, shots);
+                         rules_have(rules_of(game), cell_location(target)) ? cell_name(target).text
+                                                                           : "-",
+                         standing.state, (unsigned long long)standing.shots);
     else
-        uplink_set_reply(uplink_of(game),
-                         "OK forfeit cell=- ship=- enemy=none enemy_cell=- enemy_ship=- "
-                         "state=%s shots=%llu",
-                         state, shots);
+        fired_reply_set(uplink_of(game), rules_of(game), text_of(""), standing);
 }
 
 static void fire_on_server(struct bot_game *game, struct cell target, struct text line)
@@ -140,21 +164,75 @@ static void fire_on_server(struct bot_game *game, struct cell target, struct tex
         reply_ended(game, target);
 }
 
-/* The server refuses a shot that is off the board, or that this bot has fired before. */
-static void fire(struct bot_game *game, struct cell target, struct text line)
+/* False if this bot may not fire so, in which case the server refuses it too. */
+static bool find_squares(const struct bot_game *game, const struct command *command, int *squares)
 {
-    struct retelling *retelling = &game->retelling;
-    int square = 0;
-    bool is_retold = game->is_retold && still_runs(game) &&
-                     aim_at(target, &square, &(struct refusal){0}) &&
-                     !squares_has(retelling->told, square);
-    if (!is_retold || retelling->rounds[square].number == 0) {
-        fire_on_server(game, target, line);
-        if (is_retold)
-            retelling_add(retelling, uplink_reply(uplink_of(game)));
+    struct squares taken = game->retelling.told;
+    for (int i = 0; i < command->target_count; i++) {
+        if (!aim_at(rules_of(game), command->targets[i], &squares[i], &(struct refusal){0}) ||
+            squares_has(&taken, squares[i]))
+            return false;
+        squares_add(&taken, squares[i]);
     }
-    if (is_retold && retelling->rounds[square].number > 0)
-        retelling_tell(retelling, square, remote_game_state_word(game->remote), empty_reply(game));
+    return command->target_count == (rules_of(game)->turn == TURN_SALVO ? game->remote->due : 1);
+}
+
+/* The FIRE for those of the squares that are not known yet; empty if all are. A salvo has to be
+ * whole, so the board's first untried squares make it up. */
+static void add_real_shots(const struct bot_game *game, const int *squares, int count,
+                           struct buffer *line)
+{
+    const struct rules *rules = rules_of(game);
+    struct squares chosen = {0};
+    int added = 0;
+    for (int i = 0; added < count && i < count + (added > 0 ? rules_squares(rules) : 0); i++) {
+        int square = i < count ? squares[i] : rules_square_numbered(rules, i - count);
+        if (retelling_knows(&game->retelling, square) || squares_has(&chosen, square))
+            continue;
+        squares_add(&chosen, square);
+        buffer_printf(line, "%s %s", added++ == 0 ? "FIRE" : "", square_name(square).text);
+    }
+}
+
+/* `last` is the reply to the real salvo, if there was one. */
+static void tell(struct bot_game *game, const int *squares, int count, struct text last)
+{
+    struct buffer rows = {0};
+    for (int i = 0; i < count; i++)
+        retelling_tell(&game->retelling, squares[i],
+                       rules_of(game)->turn == TURN_SALVO ? &last : NULL, &rows);
+    struct fired_standing standing = remote_game_standing(game->remote);
+    standing.shots = (uint64_t)game->retelling.told_count;
+    fired_reply_set(uplink_of(game), rules_of(game), buffer_text(&rows), standing);
+    buffer_free(&rows);
+}
+
+static void fire_retold(struct bot_game *game, const struct command *command, const int *squares)
+{
+    struct buffer line = {0};
+    struct text last = text_of("");
+    add_real_shots(game, squares, command->target_count, &line);
+    if (line.length > 0) {
+        fire_on_server(game, command->targets[0], buffer_text(&line));
+        last = uplink_reply(uplink_of(game));
+        learn_rows(game);
+        retelling_add(&game->retelling, last);
+    }
+    buffer_free(&line);
+    for (int i = 0; i < command->target_count; i++) {
+        if (!retelling_knows(&game->retelling, squares[i]))
+            return;
+    }
+    tell(game, squares, command->target_count, last);
+}
+
+static void fire(struct bot_game *game, const struct command *command, struct text line)
+{
+    int squares[LARGEST_SALVO] = {0};
+    if (game->is_retold && still_runs(game) && find_squares(game, command, squares))
+        fire_retold(game, command, squares);
+    else
+        fire_on_server(game, command->targets[0], line);
 }
 
 void bot_game_run(struct bot_game *game, const struct command *command, struct text line)
@@ -162,7 +240,7 @@ void bot_game_run(struct bot_game *game, const struct command *command, struct t
     if (game->is_on && command->verb == VERB_PLACE)
         place(game, command, line);
     else if (game->is_on && command->verb == VERB_FIRE)
-        fire(game, command->target, line);
+        fire(game, command, line);
     else if (game->is_on && command->verb == VERB_RESIGN)
         remote_game_resign(game->remote);
     else

@@ -3,6 +3,7 @@
 #include "clients/common/subcommands.h"
 #include "clients/connect/series.h"
 #include "protocol/base/flags.h"
+#include "protocol/wire/words.h"
 
 #include <err.h>
 #include <stdlib.h>
@@ -17,6 +18,7 @@ static const char usage[] =
     "or a restarted server. A single word is a path, a shell command line, @random,\n"
     "@hunter or @expert.\n\n"
     "  --league NAME play in this league, until it is closed\n"
+    "  --rules TEXT  play these rules, such as 'russian' or 'size=8 turn=salvo'\n"
     "  --games N     stop after this many games\n"
     "  --name NAME   your name ($GRIDFIRE_NAME)\n" KEY_FILE_USAGE ADDRESS_USAGE;
 
@@ -105,22 +107,40 @@ static void find_player(const struct name *name, const char *key_file)
              "a league needs your name; give --key-file, or --name if there are no keys");
 }
 
+/* Sets the bot's variable too, since that decides which game the rules are for. */
+static void choose_game(const char *rules)
+{
+    const char *named = getenv(GAME_VARIABLE);
+    if (series.league.text[0] != '\0' || !named || named[0] == '\0')
+        setenv(GAME_VARIABLE, named = "battleship", 1);
+    struct text game = text_trim(text_of(named));
+    bool is_robots = kind_find(text_take_word(&game)) == KIND_ROBOTS;
+    struct refusal why;
+    if (!rule_options_parse(&series.rules, is_robots ? KIND_ROBOTS : KIND_BATTLESHIP,
+                            text_of(rules), &why))
+        errx(EXIT_USAGE, "--rules: %s", why.sentence);
+}
+
 static void read_options(int argc, char **argv)
 {
     static const struct option options[] = {COMMON_OPTIONS,
                                             KEY_FILE_OPTION,
                                             {"league", required_argument, NULL, 'l'},
+                                            {"rules", required_argument, NULL, 'r'},
                                             {"games", required_argument, NULL, 'g'},
                                             {"name", required_argument, NULL, 'n'},
                                             {0}};
     struct address *address = &series.uplink.address;
     struct name name = {{0}};
     const char *key_file = NULL;
+    const char *rules = "";
     for (int option; (option = next_option(argc, argv, options, usage, address)) != -1;) {
         if (option == 'l')
             series.league = name_of("--league", optarg);
         else if (option == 'g')
             series.wanted = flag_number("--games", optarg, 1, UINT32_MAX);
+        else if (option == 'r')
+            rules = optarg;
         else if (option == 'n')
             name = name_of("--name", optarg);
         else
@@ -128,6 +148,7 @@ static void read_options(int argc, char **argv)
     }
     address_complete(address);
     find_player(&name, key_file);
+    choose_game(rules);
 }
 
 int connect_main(int argc, char **argv)
@@ -138,9 +159,6 @@ int connect_main(int argc, char **argv)
     series.bot.command = command_of(argv + optind);
     if (series.bot.command[0] == '@' && !built_in_find(series.bot.command))
         errx(EXIT_USAGE, "the built-in bots are @random, @hunter and @expert");
-    const char *game = getenv(GAME_VARIABLE);
-    if (series.league.text[0] != '\0' || !game || game[0] == '\0')
-        setenv(GAME_VARIABLE, "battleship", 1);
     uplink_open(&series.uplink);
     prepare_endings();
     return series_play(&series);

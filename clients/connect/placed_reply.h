@@ -7,13 +7,17 @@
 #include "protocol/wire/command.h"
 
 /* Runs a PLACE on the fleet. Returns the set of ships that it placed; none if it is refused. */
-unsigned placed_reply_run(struct fleet *fleet, const struct command *place, uint64_t seed,
-                          struct refusal *why);
+unsigned placed_reply_run(const struct rules *rules, struct fleet *fleet,
+                          const struct command *place, uint64_t seed, struct refusal *why);
 
-/* Adds the reply to a PLACE that placed that set of ships. */
-void placed_reply_add(struct buffer *out, const struct fleet *fleet, unsigned ships);
+/* Adds the reply to a PLACE that placed that set of ships. `due` is told only for salvos. */
+void placed_reply_add(struct buffer *out, const struct rules *rules, const struct fleet *fleet,
+                      unsigned ships, int due);
+
+/* Adds a set of ships, as a list of their letters. */
+void placed_reply_add_letters(struct buffer *out, const struct rules *rules, unsigned ships);
 
 /* The fleet on the `own` board of a STATUS, before any shot. */
-struct fleet placed_reply_fleet_of(struct text own);
+struct fleet placed_reply_fleet_of(const struct rules *rules, struct text own);
 
 #endif

@@ -1,5 +1,6 @@
 #include "clients/connect/remote_game.h"
 
+#include "clients/common/reply_values.h"
 #include "clients/connect/placed_reply.h"
 #include "protocol/wire/answer.h"
 
@@ -15,6 +16,12 @@ const char *remote_game_state_word(const struct remote_game *game)
     return state_names[game->state];
 }
 
+struct fired_standing remote_game_standing(const struct remote_game *game)
+{
+    return (struct fired_standing){remote_game_state_word(game), game->shots,
+                                   game->state == REMOTE_RUNNING ? game->due : 0};
+}
+
 static struct text value_of(const struct remote_game *game, const char *key)
 {
     return answer_value(uplink_reply(game->uplink), key);
@@ -27,6 +34,8 @@ static void note_progress(struct remote_game *game)
         return;
     if (value_of(game, "shots").length > 0)
         game->shots = answer_number(uplink_reply(game->uplink), "shots");
+    if (value_of(game, "due").length > 0)
+        game->due = (int)(answer_number(uplink_reply(game->uplink), "due") % (LARGEST_SALVO + 1));
     for (enum remote_state state = REMOTE_WON; state <= REMOTE_DRAW; state++) {
         if (text_is(value_of(game, "state"), state_names[state]))
             game->state = state;
@@ -130,7 +139,13 @@ void remote_game_new(struct remote_game *game, struct text line)
     if (!uplink_is_ok(game->uplink) || !text_to_name(value_of(game, "id"), &game->id))
         return;
     buffer_append(&game->opening, reply.start, reply.length);
+    struct rule_options named;
+    bool is_robots = text_is(value_of(game, "game"), "robots");
+    if (!reply_values_rules(reply, is_robots ? KIND_ROBOTS : KIND_BATTLESHIP, &named))
+        errx(EXIT_REFUSED, "the server started a game under rules that this program does not know");
+    game->rules = named.rules;
     game->state = REMOTE_RUNNING;
+    note_progress(game);
 }
 
 /* Run twice, it would move the ships that the bot had placed by itself. */
@@ -142,9 +157,9 @@ void remote_game_place_at_random(struct remote_game *game, unsigned unplaced)
             return;
         }
         if (unplaced != 0 && text_is(value_of(game, "unplaced"), "-")) {
-            struct fleet fleet = placed_reply_fleet_of(value_of(game, "own"));
+            struct fleet fleet = placed_reply_fleet_of(&game->rules, value_of(game, "own"));
             game->uplink->last.length = 0;
-            placed_reply_add(&game->uplink->last, &fleet, unplaced);
+            placed_reply_add(&game->uplink->last, &game->rules, &fleet, unplaced, game->due);
             return;
         }
     }
@@ -159,30 +174,42 @@ static void recall_robots_shot(struct remote_game *game, struct text row, uint64
                      (unsigned long long)game->shots, (unsigned long long)active);
 }
 
-static void recall_battleship_shot(struct remote_game *game, struct text row)
+static struct text last_lines(struct text lines, uint64_t count)
 {
-    struct text keys = row;
-    while (keys.length > 0 && !text_starts_with(keys, "ship="))
-        text_take_word(&keys);
-    uplink_set_reply(game->uplink, "OK %.*s cell=%.*s %.*s state=%s shots=%llu",
-                     TEXT_ARGUMENTS(answer_value(row, "result")),
-                     TEXT_ARGUMENTS(answer_value(row, "cell")), TEXT_ARGUMENTS(keys),
-                     remote_game_state_word(game), (unsigned long long)game->shots);
+    size_t start = lines.length;
+    for (; start > 0 && count > 0; count--) {
+        do
+            start--;
+        while (start > 0 && lines.start[start - 1] != '\n');
+    }
+    text_skip(&lines, start);
+    return lines;
 }
 
-/* If a round came after `shots`, makes the reply to its FIRE from the last reply, a HISTORY. */
+/* HISTORY does not give `due`. */
+static void recall_battleship_shots(struct remote_game *game, struct text rows)
+{
+    struct buffer kept = {0};
+    buffer_append(&kept, rows.start, rows.length);
+    if (game->rules.turn == TURN_SALVO && game->state == REMOTE_RUNNING)
+        remote_game_ask(game, text_of("STATUS"));
+    fired_reply_set(game->uplink, &game->rules, buffer_text(&kept), remote_game_standing(game));
+    buffer_free(&kept);
+}
+
+/* If more than `shots` have fallen, makes the reply to their FIRE from the last one, a HISTORY. */
 static bool recall_shot(struct remote_game *game, uint64_t shots, uint64_t active)
 {
     note_progress(game);
-    struct text row = text_of("");
-    for (struct text rows = buffer_text(&game->uplink->rows); rows.length > 0;)
-        row = text_take_line(&rows);
-    if (answer_number(row, "round") <= shots)
+    uint64_t now = answer_number(uplink_reply(game->uplink), "shots");
+    if (now <= shots || game->uplink->rows.length == 0)
         return false;
-    if (text_is(value_of(game, "game"), "robots"))
-        recall_robots_shot(game, row, active);
+    struct text rows = last_lines(buffer_text(&game->uplink->rows),
+                                  game->rules.turn == TURN_SALVO ? now - shots : 1);
+    if (rules_kind(&game->rules) == KIND_ROBOTS)
+        recall_robots_shot(game, text_take_line(&rows), active);
     else
-        recall_battleship_shot(game, row);
+        recall_battleship_shots(game, rows);
     return true;
 }
 

@@ -4,7 +4,7 @@
 #ifndef CLIENTS_CONNECT_REMOTE_GAME_H
 #define CLIENTS_CONNECT_REMOTE_GAME_H
 
-#include "clients/connect/uplink.h"
+#include "clients/connect/fired_reply.h"
 #include "protocol/rules/fleet.h"
 #include "protocol/wire/command.h"
 
@@ -24,7 +24,9 @@ struct remote_game {
     enum remote_state state;
     struct name id;        /* empty if the server has no such game */
     struct buffer opening; /* the reply to its NEW */
+    struct rules rules;
     uint64_t shots;
+    int due; /* how many cells the next salvo has */
 };
 
 /* Sends `line` until there is a game or a lasting refusal. `options` are those of the line. */
@@ -37,12 +39,14 @@ void remote_game_ask(struct remote_game *game, struct text line);
 /* `unplaced` is the set of ships that it would place. */
 void remote_game_place_at_random(struct remote_game *game, unsigned unplaced);
 
-/* `is_pending` says that this shot was sent before, and waited for the other player's. */
+/* `is_pending` says that this shot or salvo was sent before, and waited for the other player's. */
 void remote_game_fire(struct remote_game *game, struct text line, bool is_pending);
 
 void remote_game_resign(struct remote_game *game);
 
 /* The `state` for a bot, once its fleet is placed. To a bot, a game that is gone is a draw. */
 const char *remote_game_state_word(const struct remote_game *game);
+
+struct fired_standing remote_game_standing(const struct remote_game *game);
 
 #endif

@@ -1,6 +1,8 @@
 #include "clients/connect/series.h"
 
+#include "clients/common/reply_values.h"
 #include "protocol/wire/answer.h"
+#include "protocol/wire/words.h"
 
 #include <err.h>
 #include <stdlib.h>
@@ -32,6 +34,24 @@ static void resign(struct series *series)
     count_if_ended(series);
 }
 
+static bool has_rules(const struct series *series)
+{
+    return series->rules.spelling.keys != 0;
+}
+
+/* The bot's NEW, less any rules that --rules stands in for. */
+static void add_asked(const struct series *series, struct text asked, struct buffer *line)
+{
+    while (asked.length > 0) {
+        struct text word = text_take_word(&asked);
+        struct text value = word;
+        enum rule_key key =
+            rule_key_find(rules_kind(&series->rules.rules), text_take_until(&value, '='));
+        if (!has_rules(series) || key == RULE_KEY_COUNT || value.length == 0)
+            buffer_printf(line, "%s%.*s", line->length > 0 ? " " : "", TEXT_ARGUMENTS(word));
+    }
+}
+
 static void add_new_line(const struct series *series, struct text asked, bool has_name,
                          struct buffer *line)
 {
@@ -39,18 +59,61 @@ static void add_new_line(const struct series *series, struct text asked, bool ha
     if (series->league.text[0] != '\0')
         buffer_printf(line, "NEW battleship league=%s", series->league.text);
     else
-        buffer_append(line, asked.start, asked.length);
+        add_asked(series, asked, line);
+    const struct rule_options *rules = has_rules(series) ? &series->rules : &series->league_rules;
+    buffer_add(line, rules_text(&rules->rules, rules->spelling).text);
     if (!has_name && player->name.text[0] != '\0' && player->key[0] == '\0')
         buffer_printf(line, " name=%s", player->name.text);
 }
 
-static void ask_for_game(struct series *series, const struct command *asked, struct text text)
+/* True if LEAGUES gives other rules than were asked for so far. */
+static bool adopt_league_rules(struct series *series)
+{
+    remote_game_ask(&series->remote, text_of("LEAGUES"));
+    for (struct text rows = buffer_text(&series->uplink.rows); rows.length > 0;) {
+        struct text row = text_take_line(&rows);
+        struct rule_options found;
+        if (!text_is(answer_value(row, "league"), series->league.text) ||
+            !reply_values_rules(row, KIND_BATTLESHIP, &found) ||
+            rules_are_equal(&found.rules, &series->league_rules.rules))
+            continue;
+        series->league_rules = found;
+        warnx("league %s plays %s, so the bot is given those rules", series->league.text,
+              rules_title(&found.rules).text);
+        return true;
+    }
+    return false;
+}
+
+static void send_new(struct series *series, const struct command *asked, struct text text)
 {
     bool in_league = series->league.text[0] != '\0';
     struct buffer line = {0};
     add_new_line(series, text, !in_league && (asked->options.given & OPTION_NAME), &line);
     remote_game_new(&series->remote, buffer_text(&line));
     buffer_free(&line);
+}
+
+/* A league gets its rules from whoever comes first, so they are looked up only when refused. */
+static void agree_on_rules(struct series *series, const struct command *asked, struct text text)
+{
+    struct uplink *uplink = &series->uplink;
+    bool may_adopt = series->league.text[0] != '\0' && !has_rules(series);
+    while (may_adopt && uplink_refused(uplink, ERR_WRONG_RULES)) {
+        may_adopt = adopt_league_rules(series);
+        send_new(series, asked, text);
+    }
+    if (uplink_refused(uplink, ERR_WRONG_RULES) || uplink_refused(uplink, ERR_BAD_RULES)) {
+        uplink_warn(uplink, "the server will not start a game under these rules: ");
+        exit(EXIT_REFUSED);
+    }
+}
+
+static void ask_for_game(struct series *series, const struct command *asked, struct text text)
+{
+    bool in_league = series->league.text[0] != '\0';
+    send_new(series, asked, text);
+    agree_on_rules(series, asked, text);
     series->is_counted = false;
     series->failures_in_game = 0;
     series->is_closed = uplink_refused(&series->uplink, ERR_CLOSED);
@@ -91,6 +154,10 @@ static bool is_allowed(const struct series *series, const struct command *comman
                       verb_help(verb)->name);
     if (verb == VERB_NEW && series->league.text[0] != '\0' && !text_is(command->word, "battleship"))
         return REFUSE(why, ERR_WRONG_GAME, "a league plays Battleship; send NEW battleship");
+    enum game_kind kind = rules_kind(&series->rules.rules);
+    if (verb == VERB_NEW && has_rules(series) && kind_find(command->word) != kind)
+        return REFUSE(why, ERR_WRONG_GAME, "--rules is for another game; send NEW %s",
+                      kind_words[kind].text);
     bool is_move = verb == VERB_PLACE || verb == VERB_FIRE || verb == VERB_RESIGN;
     if (is_move && !series->game.is_on && game_runs(series))
         return REFUSE(why, ERR_NO_GAME, "you have no game; start with NEW");
@@ -182,6 +249,7 @@ int series_play(struct series *series)
 {
     series->remote.uplink = &series->uplink;
     series->game.remote = &series->remote;
+    series->league_rules.rules = classic_rules;
     while (!is_complete(series) && series->failures < FAILURES_TO_STOP) {
         series->game.is_on = series->has_played = false;
         attached_bot_start(&series->bot);

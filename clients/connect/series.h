@@ -6,19 +6,21 @@
 #include "clients/connect/bot_game.h"
 #include "clients/connect/results_so_far.h"
 
-/* The caller sets the first two and the bot's command, and opens the uplink. */
+/* The caller sets the first three and the bot's command, and opens the uplink. */
 struct series {
-    struct name league; /* empty: the bot's own NEW is passed on */
-    uint64_t wanted;    /* how many games; 0 for no end */
+    struct name league;        /* empty: the bot's own NEW is passed on */
+    uint64_t wanted;           /* how many games; 0 for no end */
+    struct rule_options rules; /* for every NEW; with no spelling, the league's or the bot's own */
     struct attached_bot bot;
     struct uplink uplink;
     struct remote_game remote;
     struct bot_game game;
     struct results_so_far results;
-    bool is_counted; /* the remote game is among the results */
-    bool is_closed;  /* the league is */
-    bool has_played; /* this process of the bot has finished a game */
-    int failures;    /* since the bot last finished a game */
+    struct rule_options league_rules; /* as far as they are known */
+    bool is_counted;                  /* the remote game is among the results */
+    bool is_closed;                   /* the league is */
+    bool has_played;                  /* this process of the bot has finished a game */
+    int failures;                     /* since the bot last finished a game */
     int failures_in_game;
 };
 

@@ -3,6 +3,7 @@
 . tests/support/lib.sh
 
 sweeper=tests/bots/sweeper.sh
+any_rules=tests/bots/any_rules.sh
 # For the sweeper: it stands still, once, until go_on.
 # shellcheck disable=SC2016 # the bot expands it
 stand_still='if mkdir "$log.still" 2>/dev/null; then read -r _ <"$log.go"; fi'
@@ -219,6 +220,127 @@ END
     assert_contains 'OK sunk cell=A5 ship=A ' "$(cat "$scratch/replies")"
     assert_equal 5 "$(grep -c '^OK sunk' "$scratch/replies")"
     assert_contains 'OK placed ship=A cells=A1,B1,C1,D1,E1 state=placing' "$(cat "$scratch/replies")"
+}
+
+# told_under RULES [ARGUMENT...]: what a bot is told in a whole game, through the proxy.
+told_under() {
+    rules=$1
+    shift
+    rm -rf "$scratch"/replies*
+    expect_exit 0 gridfire connect --port "$proxy" --games 1 --rules "$rules" -- \
+        $any_rules "$scratch/replies" "$@"
+    assert_lacks ERR "$(cat "$scratch"/replies)"
+    sed 's/ id=[0-9]* / /' "$scratch/replies"
+}
+
+test_rules_stand_in_for_those_of_the_bot() {
+    start_server
+    export GRIDFIRE_GAME='battleship size=20 opponent=hunter'
+    expect_exit 0 gridfire connect --games 1 --rules 'Salvo, size = 7x6' -- $any_rules "$scratch/replies"
+    assert_contains ' due=5 rules=salvo size=7x6' "$(head -n 1 "$scratch/replies")"
+    GRIDFIRE_GAME=robots
+    expect_exit 0 gridfire connect --games 1 --rules 'size=6 robots=2' -- \
+        "printf 'NEW battleship\nNEW robots\nRESIGN\n'; head -n 3 >$scratch/replies"
+    assert_contains 'ERR wrong-game' "$(cat "$scratch/replies")"
+    assert_contains ' size=6 robots=2' "$(cat "$scratch/replies")"
+}
+
+test_rules_that_cannot_be_played_end_it() {
+    start_server
+    expect_exit 2 gridfire connect --rules 'size=4' -- $any_rules "$scratch/replies"
+    assert_contains '--rules: ' "$err"
+    expect_exit 1 gridfire connect --rules 'size=5 fleet=6' -- $any_rules "$scratch/replies"
+    assert_contains 'under these rules: ERR bad-rules' "$err"
+}
+
+test_a_league_gives_its_rules_to_one_who_names_none() {
+    start_event
+    enter bob --games 2 --rules 'size=6 fleet=3,1 salvo=4' -- $any_rules "$scratch/other"
+    expect_exit 0 gridfire connect --league cup --key-file "$scratch/ann.key" --games 1 \
+        --rules 'salvo=4 fleet=1,3 size=6x6' -- $any_rules "$scratch/replies"
+    expect_exit 1 gridfire connect --league cup --key-file "$scratch/ann.key" --rules classic -- \
+        $any_rules "$scratch/replies"
+    assert_contains 'ERR wrong-rules league cup plays size=6 fleet=3,1 ' "$err"
+    expect_exit 0 gridfire connect --league cup --key-file "$scratch/ann.key" --games 1 -- \
+        $any_rules "$scratch/replies"
+    assert_contains 'league cup plays size=6 fleet=3,1 ' "$err"
+    ends_with 0 "$job"
+}
+
+test_a_lost_command_gets_its_reply_under_other_rules() {
+    start_server
+    start_proxy
+    export GRIDFIRE_GAME='battleship opponent=hunter seed=7'
+    for rules in 'turn=salvo tell=cells' 'turn=again tell=ship' tell=cells; do
+        rules="size=6x5 fleet=4,3,2,1 $rules"
+        whole=$(told_under "$rules")
+        last=$(echo "$whole" | sed -n 's/^OK.* shots=\([0-9]*\).*/\1/p' | tail -n 2 | head -n 1)
+        for cut in 'after PLACE' 'before FIRE' 'after FIRE' \
+            "after FIRE ($((last / 6 + 1)),$((last % 6 + 1)))"; do
+            echo "$cut" >"$scratch/cut"
+            assert_equal "$whole" "$(told_under "$rules")"
+            assert_contains 'connected again' "$(cat "$scratch/err")"
+        done
+    done
+}
+
+# The first process fires backwards at the first 24 squares, so it sinks ships at their other ends.
+test_a_game_is_retold_as_it_would_have_gone() {
+    start_server
+    start_proxy
+    export GRIDFIRE_GAME='battleship opponent=practice seed=3'
+    for tell in sunk ship cells hit; do
+        for turn in turn=again:24 salvo=4:6; do
+            rules="size=6x8 fleet=3,3,2,2,1,1 touch=no tell=$tell ${turn%:*}"
+            whole=$(told_under "$rules")
+            assert_equal "$whole" "$(told_under "$rules" "${turn#*:}" 23)"
+            assert_contains 'exited with 3 in mid-game' "$(cat "$scratch/err")"
+        done
+    done
+}
+
+test_a_salvo_that_is_partly_known_is_made_up() {
+    start_server
+    start_proxy
+    export GRIDFIRE_GAME='battleship opponent=random seed=3'
+    told=$(told_under 'salvo size=12x7' 3 17)
+    assert_contains 'exited with 3 in mid-game' "$(cat "$scratch/err")"
+    assert_lacks resigned "$(cat "$scratch/err")"
+    assert_equal 'A1 A2 A3 A4 A5' \
+        "$(echo "$told" | sed -n 's/^ROW cell=\([^ ]*\) .*/\1/p' | head -n 5 | paste -sd ' ' -)"
+    assert_contains ' due=0' "$(echo "$told" | tail -n 1)"
+}
+
+is_pending() {
+    gridfire send --key-file "$scratch/ann.key" "RESUME $id" | grep -q " pending=$1 "
+}
+
+# takes_up_what_waits RULES CELLS: bob joins at once, but moves only when ann's shots wait.
+takes_up_what_waits() {
+    start_event
+    mkfifo "$scratch/go"
+    enter bob --games 1 --rules "$1" -- "echo NEW battleship; read -r _; read -r _ <$scratch/go
+        $any_rules $scratch/other | { read -r _; echo STATUS; cat; }"
+    id=$(gridfire send --key-file "$scratch/ann.key" "NEW battleship league=cup $1" 'PLACE random' |
+        sed -n 's/.* id=\([^ ]*\) .*/\1/p')
+    printf 'LOGIN %s\nRESUME %s\nFIRE %s\n' "$(cat "$scratch/ann.key")" "$id" "$2" |
+        nc.openbsd -N 127.0.0.1 "$GRIDFIRE_PORT" >"$scratch/fired" &
+    started="$started $!"
+    wait_until grep -q '^#.*[Ww]aiting' "$scratch/fired"
+    is_pending "$2"
+    enter ann --games 1 -- $any_rules "$scratch/replies"
+    wait_until grep -q 'league cup plays' "$scratch/ann.err"
+    echo >"$scratch/go"
+    ends_with 0 "$job"
+    one_match_was_played_out
+}
+
+test_a_new_connect_settles_a_pending_salvo() {
+    takes_up_what_waits 'size=6 fleet=3,2,1 turn=salvo' A2,F6,C3
+}
+
+test_a_new_connect_settles_a_pending_shot_of_a_run() {
+    takes_up_what_waits 'size=6 fleet=5,4,3 turn=again' C3
 }
 
 test_a_bot_that_keeps_failing_resigns_and_stops() {
