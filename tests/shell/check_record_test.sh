@@ -32,6 +32,15 @@ test_a_recording_passes_on_any_server() {
     gridfire check --record <"$scratch/commands" | cmp - "$scratch/made.txt"
 }
 
+test_salvos_are_recorded_with_their_rows() {
+    record 0 'battleship size=26 salvo=3' 'PLACE random' 'FIRE Z26 Y1 X2' 'a1 b2 c3' 'd4 e5' RULES \
+        STATUS HISTORY RESIGN again
+    for line in '> a1 b2 c3' '< ROW cell=Z26 result=' '< ROW cell=C3 result=' '< OK salvo hits=' \
+        '< ERR syntax ...' '< ROW ship=A name=' '> NEW battleship size=26 salvo=3 seed=2'; do
+        assert_contains "$line" "$out"
+    done
+}
+
 test_a_given_seed_and_the_server_line_are_kept() {
     record 0 '# server: --debug' 'NEW robots SEED=9' REVEAL
     assert_contains '< OK revealed seed=9' "$out"

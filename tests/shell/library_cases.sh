@@ -39,6 +39,18 @@ finds_it_closed() {
     returns 2 gf_send INFO
 }
 
+case_rows_of_rules_and_salvos() {
+    returns 0 gf_connect
+    returns 0 gf_send NEW battleship opponent=practice fleet=3,2 salvo=3
+    returns 0 gf_send RULES
+    [ "$GF_ROWS" = 'ROW ship=A name=carrier length=3
+ROW ship=B name=battleship length=2
+' ] || fail "RULES gave: $GF_ROWS"
+    returns 0 gf_send FIRE A1 B2 C3
+    cells=$(printf %s "$GF_ROWS" | while read -r row; do gf_get cell "$row"; done | tr '\n' ' ')
+    [ "$GF_WORD $cells$(gf_get due)" = 'salvo A1 B2 C3 3' ] || fail "it gave: $GF_ROWS$GF_REPLY"
+}
+
 case_subshells() {
     start_game
     (gf_connect && gf_send NEW battleship && gf_close) || fail 'no second connection'
