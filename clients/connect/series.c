@@ -6,6 +6,7 @@
 
 #include <err.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum { FAILURES_TO_RESIGN = 2, FAILURES_TO_STOP = 3 };
 
@@ -250,6 +251,9 @@ int series_play(struct series *series)
     series->remote.uplink = &series->uplink;
     series->game.remote = &series->remote;
     series->league_rules.rules = classic_rules;
+    if (series->league.text[0] != '\0' && isatty(STDERR_FILENO))
+        warnx("playing in league %s; a game starts once another player is there",
+              series->league.text);
     while (!is_complete(series) && series->failures < FAILURES_TO_STOP) {
         series->game.is_on = series->has_played = false;
         attached_bot_start(&series->bot);
@@ -260,6 +264,6 @@ int series_play(struct series *series)
         if (code > 0 || series->game.is_on || !series->has_played)
             note_failure(series, code);
     }
-    warnx("the bot failed %d times with no game finished; giving up", series->failures);
+    warnx("the bot failed %d times in a row; giving up", series->failures);
     return EXIT_REFUSED;
 }

@@ -3,6 +3,7 @@
 #include "clients/common/page.h"
 #include "clients/common/whole_file.h"
 #include "protocol/base/flags.h"
+#include "protocol/rating/ratings.h"
 
 #include <err.h>
 #include <errno.h>
@@ -14,10 +15,11 @@ enum { FETCH_SECONDS = 2, RELOAD_SECONDS = 5 };
 
 static json_t *bot_of(const struct feed_standing *row)
 {
-    return json_pack("{ss sI sI sI sI sI sI}", "name", row->name.text, "rank",
+    return json_pack("{ss sI sI sI sI sI sI sb}", "name", row->name.text, "rank",
                      (json_int_t)row->rank, "rating", (json_int_t)row->rating, "error",
                      (json_int_t)row->error, "wins", (json_int_t)row->wins, "draws",
-                     (json_int_t)row->draws, "losses", (json_int_t)row->losses);
+                     (json_int_t)row->draws, "losses", (json_int_t)row->losses, "provisional",
+                     row->error > WIDEST_SURE_MARGIN);
 }
 
 /* Without the time, so that two reports are equal if nothing has changed. */

@@ -9,6 +9,9 @@ struct cross_table {
     const double *points; /* [row * count + column], that the row took from the column */
 };
 
+/* A rating with a wider margin says little: a few games, or only wins or losses. */
+enum { WIDEST_SURE_MARGIN = 200 };
+
 struct rating {
     double elo;
     /* Half the width of the 95% interval of its distance from the centre of its group, where each

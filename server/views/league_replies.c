@@ -67,9 +67,6 @@ static void write_standing(struct reply *reply, int rank, const struct standing 
     reply_end(reply);
 }
 
-/* A rating with a wider margin says little: a few games, or only wins or losses. */
-enum { WIDEST_SURE_MARGIN = 200 };
-
 static void draw_standings(struct reply *reply, const struct standings *standings)
 {
     reply_say(reply, "  rank rating  +/-   wins  draws losses  name");

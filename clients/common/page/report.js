@@ -11,7 +11,8 @@
  *     rounds: number, ending: string, legend: LegendEntry[], sides: Side[]}} Game
  * @typedef {{number: number, seed: string | null, reason: string, against?: number}} Failure
  * @typedef {{name: string, rank: Figure, same_as?: number[], suspect?: boolean, dropped?: boolean,
- *     started?: boolean, forfeited?: number, finished: number, failed: number, failures: Failure[],
+ *     started?: boolean, provisional?: boolean, forfeited?: number, finished: number, failed: number,
+ *     failures: Failure[],
  *     score: Figure, score_low: Figure, score_high: Figure, mean: Figure, median: Figure,
  *     best: Figure, worst: Figure, ms_per_move: Figure, rating: Figure, error: Figure,
  *     games: number, wins: number, draws: number, losses: number, histogram?: [number, number][],
@@ -96,7 +97,7 @@ function heading() {
         isKnown(report.par) && `par ${fixed(report.par, 3)}`,
     ];
     document.title = `${title} · Gridfire`;
-    const line = [counted(report.bots.length, 'bot'), ...facts].filter(Boolean).join(' · ');
+    const line = [counted(report.bots.length, league ? 'player' : 'bot'), ...facts].filter(Boolean).join(' · ');
     return element('header', '', element('h1', '', title), element('p', 'faint', line));
 }
 
@@ -151,6 +152,7 @@ function track(bot, least, most) {
 function flags(bot) {
     const words = [
         bot.suspect && 'suspect',
+        bot.provisional && 'provisional',
         bot.started === false && 'never started',
         bot.dropped && 'dropped',
         bot.failed > 0 && `${bot.failed} failed`,
@@ -216,7 +218,7 @@ function rankingCaption() {
 }
 
 function ranking() {
-    if (ranked.length === 0) return element('p', 'note', 'No bot has played yet.');
+    if (ranked.length === 0) return element('p', 'note', 'Nobody has played yet.');
     const figures = ranked.flatMap(bot => Object.values(estimateOf(bot))).filter(isKnown);
     const least = Math.ceil(Math.min(...figures)) - 1;
     const most = Math.floor(Math.max(...figures)) + 1;
