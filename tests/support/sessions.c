@@ -1,7 +1,5 @@
 #include "tests/support/sessions.h"
 
-#include "protocol/wire/placing.h"
-
 enum { SESSION_LIMIT = 2048 };
 
 struct referee referee;
@@ -115,9 +113,29 @@ void seed_entropy(struct rng *rng)
         entropy->pool[entropy->left] = (unsigned char)rng_next(rng);
 }
 
-const char *fire_at(struct session *session, int square)
+const char *fire_at(struct session *session, int cell)
 {
-    return ask(session, format("FIRE %s", square_name(square).text));
+    return ask(session, format("FIRE %s", classic_cell(cell)));
+}
+
+static int next_cell(const struct fleet *fleet, int cell, bool has_ship)
+{
+    while (++cell < CLASSIC_CELLS) {
+        int square = rules_square_numbered(&classic_rules, cell);
+        if ((fleet_ship_at(&classic_rules, fleet, square) != NO_SHIP) == has_ship)
+            return cell;
+    }
+    return -1;
+}
+
+int next_ship_cell(const struct session *session, int side, int cell)
+{
+    return next_cell(&board_of(session, side)->fleet, cell, true);
+}
+
+int next_water_cell(const struct session *session, int side, int cell)
+{
+    return next_cell(&board_of(session, side)->fleet, cell, false);
 }
 
 struct board *board_of(const struct session *session, int side)

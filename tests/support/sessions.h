@@ -27,8 +27,12 @@ void pass_time(micros time);
 /* Makes the ids and seeds of the next command repeatable. */
 void seed_entropy(struct rng *rng);
 
-/* FIRE at a square of the Battleship board. */
-const char *fire_at(struct session *session, int square);
+/* FIRE at the classic_cell of that number. */
+const char *fire_at(struct session *session, int cell);
+
+/* The first classic_cell after `cell` where the side has a ship, or has water; -1 if none is. */
+int next_ship_cell(const struct session *session, int side, int cell);
+int next_water_cell(const struct session *session, int side, int cell);
 
 /* A side's fleet, in the session's game of Battleship. */
 struct board *board_of(const struct session *session, int side);

@@ -43,6 +43,11 @@ const char *value_in(const char *reply, const char *key)
     return format("%.*s", (int)value.length, value.start);
 }
 
+const char *classic_cell(int number)
+{
+    return format("%c%d", 'A' + number / CLASSIC_SIDE, 1 + number % CLASSIC_SIDE);
+}
+
 static char scratch[] = "/tmp/gridfire-test-XXXXXX";
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)

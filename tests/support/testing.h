@@ -38,6 +38,11 @@ const char *scratch_path(const char *name);
 
 void write_file(const char *path, const char *content);
 
+enum { CLASSIC_SIDE = 10, CLASSIC_CELLS = 100, CLASSIC_SHIPS = 5, CLASSIC_FLEET_CELLS = 17 };
+
+/* The name of a cell of the classic board, counted row by row from 0; as from format(). */
+const char *classic_cell(int number);
+
 /* The fleet of the sample configs: A C2-C6, B E10-H10, F J1-J3, S D2-F2, M A9-A10. */
 #define SAMPLE_FLEET                                                                               \
     "A (C,2) (C,3) (C,4) (C,5) (C,6)\nB (E,10) (F,10) (G,10) (H,10)\nF (J,1) (J,2) (J,3)\n"        \
