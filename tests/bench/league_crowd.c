@@ -3,7 +3,6 @@
  * Usage: league_crowd PORT SPECTATORS MILLISECONDS_BETWEEN_ROUNDS */
 #include "protocol/base/clock.h"
 #include "protocol/wire/answer.h"
-#include "protocol/wire/placing.h"
 #include "tests/support/daemon.h"
 
 #include <inttypes.h>
@@ -46,7 +45,7 @@ static micros play_round(void)
         both_send("NEW battleship league=cup name=ann", "NEW battleship league=cup name=bob");
         both_send("PLACE random", "PLACE random");
     }
-    const char *shot = format("FIRE %s", square_name(square).text);
+    const char *shot = format("FIRE %s", classic_cell(square));
     micros began = clock_now();
     square = both_send(shot, shot) ? square + 1 : 0;
     return clock_now() - began;

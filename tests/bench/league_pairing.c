@@ -2,7 +2,6 @@
  * Usage: league_pairing PORT short|full|slow      (slow is full, with a ninth, slow bot) */
 #include "protocol/base/clock.h"
 #include "protocol/wire/answer.h"
-#include "protocol/wire/placing.h"
 #include "tests/support/daemon.h"
 
 enum { QUICK = 8, MATCHES = 2800 };
@@ -59,7 +58,7 @@ static void serve(int own, bool is_readable)
     if (bot->fires_at > clock_now())
         return;
     bot->fires_at = NEVER;
-    link_send(&bot->link, "FIRE %s", square_name(bot->square++).text);
+    link_send(&bot->link, "FIRE %s", classic_cell(bot->square++));
 }
 
 static void play(int count, micros deadline)

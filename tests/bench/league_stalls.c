@@ -1,7 +1,6 @@
 /* How long each command of a large league holds the loop. It fills the file through real commands,
  * with no socket, and then leaves it as kill -9 would.
  * Usage: league_stalls DATA_FILE PLAYERS_FILE MATCHES */
-#include "protocol/wire/placing.h"
 #include "tests/support/leagues.h"
 
 #include <sys/stat.h>
@@ -105,7 +104,7 @@ static void play_match(struct session *first, struct rng *rng, bool may_resign)
     run(second, "PLACE random");
     for (int square = 0; session_has_running_game(first); square++) {
         if (shots[square][0] == '\0')
-            snprintf(shots[square], sizeof shots[square], "FIRE %s", square_name(square).text);
+            snprintf(shots[square], sizeof shots[square], "FIRE %s", classic_cell(square));
         run(first, shots[square]);
         run(second, shots[square]);
         if (may_resign && square == 50)

@@ -12,17 +12,16 @@ static void count_fault(void *faults, const struct config_note *note)
 
 static void check_is_legal(const struct config *config)
 {
+    const struct rules *rules = &config->rules.rules;
     int occupied = 0;
-    for (int square = 0; square < BOARD_SQUARES; square++)
-        occupied += fleet_ship_at(&config->fleet, square) != NO_SHIP;
-    HOLDS(occupied == FLEET_SQUARES);
-    for (int ship = 0; ship < SHIP_COUNT; ship++) {
-        struct position position = config->fleet.positions[ship];
-        HOLDS(position.step == DOWN || position.bow % BOARD_SIDE + ship_length(ship) <= BOARD_SIDE);
-    }
-    HOLDS(config->shots.count <= BOARD_SQUARES);
+    for (int index = 0; index < rules_squares(rules); index++)
+        occupied +=
+            fleet_ship_at(rules, &config->fleet, rules_square_numbered(rules, index)) != NO_SHIP;
+    HOLDS(occupied == rules_fleet_squares(rules));
+    HOLDS(fleet_misplaced(rules, &config->fleet) == NO_SHIP);
+    HOLDS(config->shots.count <= rules_squares(rules));
     for (int i = 0; i < config->shots.count; i++)
-        HOLDS(config->shots.squares[i] < BOARD_SQUARES);
+        HOLDS(rules_have(rules, square_location(config->shots.squares[i])));
 }
 
 void fuzz_config(struct text input)

@@ -1,6 +1,6 @@
 /* The promise of --data, against the real server: what was answered is never lost. */
+#include "protocol/rules/rng.h"
 #include "protocol/wire/answer.h"
-#include "protocol/wire/placing.h"
 #include "tests/support/daemon.h"
 
 #include <sys/param.h>
@@ -32,7 +32,7 @@ static int square_of_shot(int shot)
 
 static char mark_in(const char *grid, int square)
 {
-    return grid[square + square / BOARD_SIDE];
+    return grid[square + square / CLASSIC_SIDE];
 }
 
 static void start_game(struct player *player)
@@ -61,7 +61,7 @@ static void note_reply(struct player *player, struct text reply)
     REQUIRE(answer_kind(reply) == ANSWER_OK && cell_take(&enemy_cell, &cell));
     assert_int_equal(answer_number(reply, "shots"), player->answered + 1);
     player->told[player->answered].mark = text_is(answer_word(reply), "miss") ? 'o' : 'x';
-    player->told[player->answered++].enemy_square = square_at(cell_location(cell));
+    player->told[player->answered++].enemy_square = cell.row * CLASSIC_SIDE + cell.column;
 }
 
 /* Takes whatever replies have come, and sends more. */
@@ -71,7 +71,7 @@ static int keep_busy(struct player *player, int milliseconds)
     for (struct text line; link_read_answer(&player->link, &line, milliseconds) == LINK_LINE;)
         note_reply(player, line);
     while (player->sent < player->answered + IN_FLIGHT && player->sent < SHOTS_IN_A_GAME)
-        link_send(&player->link, "FIRE %s", square_name(square_of_shot(player->sent++)).text);
+        link_send(&player->link, "FIRE %s", classic_cell(square_of_shot(player->sent++)));
     return player->answered - before;
 }
 
@@ -80,7 +80,7 @@ static void check_shot_count(struct player *player, int stored, struct text pend
 {
     bool is_pending = pending.length > 0 && !text_is(pending, "-");
     if (is_pending)
-        assert_true(text_is(pending, square_name(square_of_shot(stored)).text));
+        assert_true(text_is(pending, classic_cell(square_of_shot(stored))));
     int held = stored + is_pending;
     assert_in_range(stored, player->answered, held);
     assert_in_range(held, player->held, MAX(player->held, player->sent));

@@ -1,5 +1,4 @@
 /* Waiting commands on real sockets. */
-#include "protocol/wire/placing.h"
 #include "tests/support/daemon.h"
 
 #include <signal.h>
@@ -7,19 +6,19 @@
 
 static void send_whole_game(struct link *link, int stride, int padding)
 {
-    for (int ship = 0; ship < SHIP_COUNT; ship++)
-        link_send(link, "PLACE %c %c1 right", SHIP_LETTERS[ship], 'A' + ship);
-    for (int shot = 0; shot < BOARD_SQUARES; shot++)
-        link_send(link, "FIRE %*s", padding, square_name(shot * stride % BOARD_SQUARES).text);
+    for (int ship = 0; ship < CLASSIC_SHIPS; ship++)
+        link_send(link, "PLACE %c %c1 right", "ABFSM"[ship], 'A' + ship);
+    for (int shot = 0; shot < CLASSIC_CELLS; shot++)
+        link_send(link, "FIRE %*s", padding, classic_cell(shot * stride % CLASSIC_CELLS));
     link_send(link, "QUIT");
 }
 
 static void expect_whole_game(struct link *link, const char *ending)
 {
     assert_starts(next_answer(link), "OK new");
-    for (int ship = 0; ship < SHIP_COUNT; ship++)
+    for (int ship = 0; ship < CLASSIC_SHIPS; ship++)
         assert_starts(next_answer(link), "OK placed");
-    for (int shot = 1; shot <= BOARD_SQUARES; shot++) {
+    for (int shot = 1; shot <= CLASSIC_CELLS; shot++) {
         const char *expected = shot < 42 ? format("playing shots=%d", shot) : ending;
         assert_contains(next_answer(link), shot <= 42 ? expected : "ERR game-over");
     }

@@ -34,7 +34,7 @@ passes() {
 test_a_crashed_version_1_file_goes_on_as_under_its_release() {
     version_1_file crashed
     serve
-    logs 'converted .* to format version 3'
+    logs 'converted .* to format version 4'
     passes "$crashed-before.txt"
     passes "$crashed.txt"
     passes "$crashed-after.txt"
@@ -96,7 +96,7 @@ prepare() {
     expect_exit 0 start_only
     new=$(contents)
     assert_contains 'ok 1 ' "$old"
-    assert_contains 'ok 3 ' "$new"
+    assert_contains 'ok 4 ' "$new"
     left_old=0 left_new=0
 }
 
@@ -158,7 +158,7 @@ test_the_conversion_survives_a_full_disk() {
             attempt 1 start_within "$blocks"
             refusals=$refusals$said
         done
-        assert_contains 'it is unchanged, as converting it to format version 3 failed' "$refusals"
+        assert_contains 'it is unchanged, as converting it to format version 4 failed' "$refusals"
     done
 }
 
@@ -188,7 +188,7 @@ ALTER TABLE games DROP COLUMN snapshot
 ALTER TABLE archive DROP COLUMN snapshot
 ALTER TABLE journal RENAME COLUMN moves TO shots
 UPDATE games SET game = 'chess' WHERE number = 3
-UPDATE games SET rules = 'salvo' WHERE number = 9
+UPDATE games SET rules = 'chess' WHERE number = 9
 UPDATE games SET opponent = 'gone' WHERE number = 9
 UPDATE games SET script = x'ff' WHERE number = 7
 UPDATE games SET room = 'a b' WHERE number = 1

@@ -99,6 +99,19 @@ const char *ask(struct session *session, const char *line)
     return heard(session);
 }
 
+void assert_fits_80_columns(const char *text)
+{
+    int width = 0;
+    for (const char *c = text; *c != '\0'; c++) {
+        if (*c == '\x1b')
+            c += strcspn(c, "mHJK");
+        else
+            width = *c == '\n' || *c == '\r' ? 0 : width + 1;
+        if (width > 80)
+            FAIL("too wide: %.120s", c - 80);
+    }
+}
+
 void pass_time(micros time)
 {
     referee.now += time;

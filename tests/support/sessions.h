@@ -21,6 +21,9 @@ struct session *join_as_human(void);
 const char *ask(struct session *session, const char *line);
 const char *heard(struct session *session);
 
+/* Fails on a line of over 80 columns, not counting colours. */
+void assert_fits_80_columns(const char *text);
+
 /* Moves the clock on, and does all that falls due. */
 void pass_time(micros time);
 

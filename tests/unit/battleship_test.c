@@ -1,11 +1,19 @@
-#include "protocol/rules/battleship.h"
+#include "protocol/rules/layout.h"
+#include "protocol/rules/record.h"
 #include "tests/support/testing.h"
+
+static const struct rules *const rules = &classic_rules;
+
+static int numbered(int cell)
+{
+    return rules_square_numbered(rules, cell);
+}
 
 static struct fleet random_fleet(uint64_t seed, enum stream stream)
 {
     struct rng rng = rng_start(seed, stream);
     struct fleet fleet = {0};
-    fleet_complete(&fleet, &rng);
+    fleet_complete(rules, &fleet, &rng);
     return fleet;
 }
 
@@ -20,17 +28,18 @@ TEST(random_fleets_are_legal)
 {
     for (uint64_t seed = 0; seed < 2000; seed++) {
         struct fleet fleet = random_fleet(seed, STREAM_OWN_FLEET);
-        struct location found[SHIP_COUNT][BOARD_SQUARES];
-        int counts[SHIP_COUNT] = {0};
-        for (int square = 0; square < BOARD_SQUARES; square++) {
-            int ship = fleet_ship_at(&fleet, square);
+        struct location found[CLASSIC_SHIPS][CLASSIC_CELLS];
+        int counts[CLASSIC_SHIPS] = {0};
+        for (int cell = 0; cell < CLASSIC_CELLS; cell++) {
+            int square = numbered(cell);
+            int ship = fleet_ship_at(rules, &fleet, square);
             if (ship != NO_SHIP)
                 found[ship][counts[ship]++] = square_location(square);
         }
-        for (int ship = 0; ship < SHIP_COUNT; ship++) {
+        for (int ship = 0; ship < CLASSIC_SHIPS; ship++) {
             struct position position;
-            assert_int_equal(counts[ship], ship_length(ship));
-            assert_int_equal(position_through(ship, found[ship], counts[ship], &position),
+            assert_int_equal(counts[ship], rules->lengths[ship]);
+            assert_int_equal(position_through(rules, ship, found[ship], counts[ship], &position),
                              POSITION_FINE);
             assert_memory_equal(&position, &fleet.positions[ship], sizeof position);
         }
@@ -43,84 +52,94 @@ TEST(random_fleets_are_legal)
 TEST(random_fleets_are_uniform)
 {
     enum { DRAWS = 400000 };
-    const struct fleet given = {{{0}, {0}, {0, ACROSS}, {97, ACROSS}, {9, DOWN}}};
-    static double ways[BOARD_SQUARES][DOWN + 1];
-    static int drawn[BOARD_SQUARES][DOWN + 1];
+    const struct fleet given = {{{0},
+                                 {0},
+                                 position_at(0, ACROSS),
+                                 position_at(numbered(97), ACROSS),
+                                 position_at(9, DOWN)}};
+    static double ways[SQUARE_LIMIT][DOWN + 1];
+    static int drawn[SQUARE_LIMIT][DOWN + 1];
     double all_ways = 0;
-    for (int a = 0; a < position_count(CARRIER); a++) {
+    for (int a = 0; a < position_count(rules, CARRIER); a++) {
         struct fleet fleet = given;
-        struct position position = fleet.positions[CARRIER] = position_numbered(CARRIER, a);
-        for (int b = 0; b < position_count(BATTLESHIP); b++) {
-            bool legal =
-                fleet_obstacle(&given, CARRIER, position) == NO_SHIP &&
-                fleet_obstacle(&fleet, BATTLESHIP, position_numbered(BATTLESHIP, b)) == NO_SHIP;
-            ways[position.bow][position.step] += legal;
+        struct position position = fleet.positions[CARRIER] = position_numbered(rules, CARRIER, a);
+        for (int b = 0; b < position_count(rules, BATTLESHIP); b++) {
+            bool legal = fleet_obstacle(rules, &given, CARRIER, position) == NO_SHIP &&
+                         fleet_obstacle(rules, &fleet, BATTLESHIP,
+                                        position_numbered(rules, BATTLESHIP, b)) == NO_SHIP;
+            ways[position_bow(position)][position_heading(position)] += legal;
             all_ways += legal;
         }
     }
     struct rng rng = rng_start(1, STREAM_OWN_FLEET);
     for (int i = 0; i < DRAWS; i++) {
         struct fleet fleet = given;
-        fleet_complete(&fleet, &rng);
-        drawn[fleet.positions[CARRIER].bow][fleet.positions[CARRIER].step]++;
+        fleet_complete(rules, &fleet, &rng);
+        drawn[position_bow(fleet.positions[CARRIER])][position_heading(fleet.positions[CARRIER])]++;
     }
     double chi_squared = 0;
-    for (int a = 0; a < position_count(CARRIER); a++) {
-        struct position position = position_numbered(CARRIER, a);
-        double expected = DRAWS * ways[position.bow][position.step] / all_ways;
-        double excess = drawn[position.bow][position.step] - expected;
+    for (int a = 0; a < position_count(rules, CARRIER); a++) {
+        struct position position = position_numbered(rules, CARRIER, a);
+        double expected =
+            DRAWS * ways[position_bow(position)][position_heading(position)] / all_ways;
+        double excess = drawn[position_bow(position)][position_heading(position)] - expected;
         chi_squared += expected > 0 ? excess * excess / expected : 1000 * excess;
     }
     assert_true(chi_squared < 160); /* under 110 degrees of freedom, p = 0.001 */
 }
 
-static void check_shot(const struct board *board, int square, int left[SHIP_COUNT])
+static void check_shot(const struct board *board, int square, int left[CLASSIC_SHIPS])
 {
-    int ship = fleet_ship_at(&board->fleet, square);
+    int ship = fleet_ship_at(rules, &board->fleet, square);
     int expected = ship == NO_SHIP ? SHOT_MISS : --left[ship] > 0 ? SHOT_HIT : SHOT_SUNK;
     assert_int_equal(board->last.result, expected);
-    assert_int_equal(board->last.ship, expected == SHOT_SUNK ? ship : 0);
-    for (ship = 0; ship < SHIP_COUNT; ship++)
-        assert_int_equal((board_afloat(board) & ship_bit(ship)) != 0, left[ship] > 0);
+    assert_int_equal(shot_as_told(rules, board->last).ship, expected == SHOT_SUNK ? ship : NO_SHIP);
+    for (ship = 0; ship < CLASSIC_SHIPS; ship++)
+        assert_int_equal((board->afloat & ship_bit(ship)) != 0, left[ship] > 0);
+}
+
+static void play_to_the_end(struct record *record)
+{
+    static const int strides[SIDE_COUNT] = {37, 13};
+    int left[SIDE_COUNT][CLASSIC_SHIPS] = {{5, 4, 3, 3, 2}, {5, 4, 3, 3, 2}};
+    for (int move = 0; record_state(record, FIRST_SIDE) == STATE_PLAYING; move++) {
+        int side = move % SIDE_COUNT;
+        int square = numbered(move / SIDE_COUNT * strides[side] % CLASSIC_CELLS);
+        REQUIRE(move < SIDE_COUNT * CLASSIC_CELLS && record_reserve(record, 1));
+        record_fire(record, side, square);
+        check_shot(&record->battleship.boards[!side], square, left[!side]);
+    }
 }
 
 TEST(whole_games_follow_the_rules)
 {
     for (uint64_t seed = 0; seed < 500; seed++) {
-        struct battleship game = {.boards[SECOND_SIDE].fleet =
-                                      random_fleet(seed, STREAM_ENEMY_FLEET)};
-        struct rng rng = rng_start(seed, STREAM_OWN_FLEET);
-        assert_int_equal(battleship_state(&game, FIRST_SIDE), STATE_PLACING);
-        assert_int_equal(battleship_place_randomly(&game, FIRST_SIDE, &rng), ALL_SHIPS);
-        int theirs[SHIP_COUNT] = {5, 4, 3, 3, 2};
-        int ours[SHIP_COUNT] = {5, 4, 3, 3, 2};
-        for (int round = 0; battleship_state(&game, FIRST_SIDE) == STATE_PLAYING; round++) {
-            assert_true(round < BOARD_SQUARES);
-            battleship_fire(&game, FIRST_SIDE, round * 37 % BOARD_SQUARES);
-            check_shot(&game.boards[SECOND_SIDE], round * 37 % BOARD_SQUARES, theirs);
-            if (battleship_state(&game, FIRST_SIDE) == STATE_WON)
-                break;
-            battleship_fire(&game, SECOND_SIDE, round * 13 % BOARD_SQUARES);
-            check_shot(&game.boards[FIRST_SIDE], round * 13 % BOARD_SQUARES, ours);
-        }
-        bool won = battleship_state(&game, FIRST_SIDE) == STATE_WON;
-        struct shot sinkings[SHIP_COUNT];
-        assert_int_equal(
-            board_sinkings(won ? &game.boards[SECOND_SIDE] : &game.boards[FIRST_SIDE], sinkings),
-            SHIP_COUNT);
-        assert_int_not_equal(
-            board_afloat(won ? &game.boards[FIRST_SIDE] : &game.boards[SECOND_SIDE]), 0);
-        assert_int_equal(game.boards[SECOND_SIDE].shot_count,
-                         game.boards[FIRST_SIDE].shot_count + won);
+        struct record record;
+        union record_memory memory;
+        record_start(&record, rules, &memory);
+        record_seed(&record, seed, seed);
+        struct board *boards = record.battleship.boards;
+        boards[SECOND_SIDE].fleet = random_fleet(seed, STREAM_ENEMY_FLEET);
+        assert_int_equal(record_state(&record, FIRST_SIDE), STATE_PLACING);
+        assert_int_equal(record_place_randomly(&record, FIRST_SIDE, false), 0x1F);
+        play_to_the_end(&record);
+        bool won = record_state(&record, FIRST_SIDE) == STATE_WON;
+        assert_int_equal(boards[won].afloat, 0);
+        assert_int_not_equal(boards[!won].afloat, 0);
+        assert_int_equal(boards[SECOND_SIDE].shot_count, boards[FIRST_SIDE].shot_count + won);
+        record_free(&record);
     }
 }
 
 TEST(a_repeated_shot_is_a_miss_that_harms_nothing)
 {
-    struct board board = {.fleet.positions[MINESWEEPER] = {0, ACROSS}};
+    struct board board;
+    uint64_t words[BOARD_WORDS];
+    board_start(&board, rules, words);
+    board.fleet.positions[MINESWEEPER] = position_at(0, ACROSS);
     static const int shots[][2] = {{0, SHOT_HIT}, {0, SHOT_MISS}, {1, SHOT_SUNK}};
     for (size_t i = 0; i < COUNT_OF(shots); i++) {
-        board_fire(&board, shots[i][0]);
+        board_fire(&board, rules, shots[i][0]);
         assert_int_equal(board.last.result, shots[i][1]);
     }
     assert_int_equal(board.shot_count, 3);

@@ -1,4 +1,5 @@
 #include "protocol/wire/command.h"
+#include "protocol/wire/ship_names.h"
 #include "tests/support/testing.h"
 
 static struct command parsed(const char *line)
@@ -24,22 +25,23 @@ TEST(every_spelling_of_a_cell)
     static const char *const spellings[] = {"B3",  "b3", "B,3", "(B,3)", "(B, 3)",     "2,3", "B 3",
                                             "2 3", "3B", "3b",  "(2,3)", "( b ,\t3 )", "2, 3"};
     for (size_t i = 0; i < COUNT_OF(spellings); i++)
-        assert_string_equal(cell_name(parsed(format("fire %s", spellings[i])).target).text, "B3");
-    assert_string_equal(cell_name(parsed("FIRE 10,10").target).text, "J10");
+        assert_string_equal(cell_name(parsed(format("fire %s", spellings[i])).targets[0]).text,
+                            "B3");
+    assert_string_equal(cell_name(parsed("FIRE 10,10").targets[0]).text, "J10");
 }
 
 TEST(what_is_no_cell)
 {
-    static const char *const wrong[] = {"B",    "3",    "23",    "BB3",  "B3x",  "B-3",   "(B,3",
-                                        "B,3)", "B,,3", "B3 C4", "B3.5", "+2,3", "B 3 4", "()"};
+    static const char *const wrong[] = {"B",    "3",    "23",   "BB3",  "B3x",   "B-3", "(B,3",
+                                        "B,3)", "B,,3", "B3.5", "+2,3", "B 3 4", "()"};
     for (size_t i = 0; i < COUNT_OF(wrong); i++)
         assert_starts(refusal_of(format("FIRE %s", wrong[i])), "syntax");
 }
 
 TEST(a_huge_number_stays_off_the_board)
 {
-    assert_true(parsed("FIRE A4294967297").target.column > 10);
-    assert_true(parsed("FIRE 18446744073709551617,1").target.row > 10);
+    assert_true(parsed("FIRE A4294967297").targets[0].column > 10);
+    assert_true(parsed("FIRE 18446744073709551617,1").targets[0].row > 10);
 }
 
 TEST(numbers_are_strict)
@@ -77,7 +79,8 @@ TEST(the_forms_of_place)
     assert_int_equal(parsed("PLACE B A1 - A4").placement.cell_count, 2);
     assert_int_equal(parsed("PLACE S(F,2)(D,2) (E,2)").placement.cell_count, 3);
     assert_int_equal(parsed("PLACE F A1,A2,A3").placement.cell_count, 3);
-    assert_int_equal(parsed("PLACE yacht A1 v").placement.ship, UNKNOWN_SHIP);
+    assert_int_equal(ship_find(&classic_rules, parsed("PLACE yacht A1 v").placement.ship_word),
+                     NO_SHIP);
     assert_true(parsed("place RANDOM").at_random);
     static const char *const wrong[] = {
         "A",          "A1 down",  "A A1 sideways", "A A1 down now", "A A1-",

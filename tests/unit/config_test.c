@@ -1,6 +1,7 @@
 #include "protocol/base/buffer.h"
 #include "protocol/wire/config.h"
 #include "protocol/wire/placement.h"
+#include "protocol/wire/ship_names.h"
 #include "tests/support/testing.h"
 
 static struct config config;
@@ -21,6 +22,17 @@ static const char *notes_on(struct text text, bool thorough)
     return all;
 }
 
+#define AT(row, column) (((row) - 'A') * ROW_STRIDE + (column)-1)
+
+static struct config sample_config(void)
+{
+    return (struct config){
+        .rules.rules = classic_rules,
+        .fleet = {{position_at(AT('C', 2), ACROSS), position_at(AT('E', 10), DOWN),
+                   position_at(AT('J', 1), ACROSS), position_at(AT('D', 2), DOWN),
+                   position_at(AT('A', 9), ACROSS)}}};
+}
+
 TEST(files_as_people_save_them_are_the_same_opponent)
 {
     static const char *const files[] = {
@@ -32,8 +44,8 @@ TEST(files_as_people_save_them_are_the_same_opponent)
         "\n  carrier (c, 2)\t(c, 3)\t(c, 4)\t(c, 5)\t(c, 6)  # here\n b e10,f10,g10,h10\n"
         "f 10,1 10,3\ns d,2 v\nm a10 left\n\n\n10,10 j,9, (1,1)\n\n",
     };
-    const struct config expected = {
-        {{{21, ACROSS}, {49, DOWN}, {90, ACROSS}, {31, DOWN}, {8, ACROSS}}}, {3, {99, 98, 0}}};
+    struct config expected = sample_config();
+    expected.shots = (struct shot_list){3, {AT('J', 10), AT('J', 9), AT('A', 1)}};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         assert_string_equal(notes_on(text_of(files[i]), false), "");
         assert_true(sound);
@@ -81,8 +93,7 @@ TEST(each_fault_is_named_with_its_place)
 
 static void assert_is_sample_fleet(const char *file)
 {
-    const struct config expected = {
-        .fleet = {{{21, ACROSS}, {49, DOWN}, {90, ACROSS}, {31, DOWN}, {8, ACROSS}}}};
+    const struct config expected = sample_config();
     assert_string_equal(notes_on(text_of(file), false), "");
     assert_true(sound);
     assert_memory_equal(&config, &expected, sizeof config);
@@ -130,7 +141,8 @@ TEST(shots_may_follow_a_table)
 {
     assert_string_equal(notes_on(text_of(TABLE "J10,,\n\"(J,9)\";\nA,1\nB;2" NBSP "C3"), false),
                         "");
-    const struct shot_list expected = {5, {99, 98, 0, 11, 22}};
+    const struct shot_list expected = {
+        5, {AT('J', 10), AT('J', 9), AT('A', 1), AT('B', 2), AT('C', 3)}};
     assert_memory_equal(&config.shots, &expected, sizeof expected);
 }
 
@@ -215,7 +227,8 @@ TEST(place_takes_none_of_these_forms)
         struct text rest = text_of(lines[i]);
         struct placement placement;
         struct refusal why;
-        assert_true(!placement_parse(&rest, &placement, &why) || placement.ship == UNKNOWN_SHIP);
+        assert_true(!placement_parse(&rest, &placement, &why) ||
+                    ship_find(&classic_rules, placement.ship_word) == NO_SHIP);
     }
 }
 

@@ -1,6 +1,5 @@
 /* Two players, with a clock that the test moves. */
 #include "protocol/wire/answer.h"
-#include "protocol/wire/placing.h"
 #include "tests/support/sessions.h"
 
 #define FORFEIT "OK forfeit cell=- ship=- enemy=none enemy_cell=- enemy_ship=- state="
@@ -19,9 +18,8 @@ static void meet(void)
 
 static void place_in_rows(struct session *session)
 {
-    for (int ship = 0; ship < SHIP_COUNT; ship++)
-        assert_starts(ask(session, format("PLACE %c %c1 right", SHIP_LETTERS[ship], 'A' + ship)),
-                      "OK");
+    for (int ship = 0; ship < CLASSIC_SHIPS; ship++)
+        assert_starts(ask(session, format("PLACE %c %c1 right", "ABFSM"[ship], 'A' + ship)), "OK");
 }
 
 enum phase { NOTHING_PLACED, BOTH_PLACED, OPENING_SHOT_WAITS, IN_PLAY, LATER_SHOT_WAITS, PHASES };
@@ -168,13 +166,12 @@ TEST(nothing_that_the_other_side_does_shows_before_the_round)
 TEST(both_fleets_sunk_in_one_round_is_a_draw)
 {
     reach(BOTH_PLACED, 0);
-    struct squares fleet = fleet_squares(&board_of(ann, FIRST_SIDE)->fleet);
-    while (!squares_are_none(fleet)) {
-        int square = squares_pop(&fleet);
-        fire_at(ann, square);
-        const char *reply = format("%s", fire_at(bob, square));
+    for (int cell = next_ship_cell(ann, FIRST_SIDE, -1); cell >= 0;) {
+        fire_at(ann, cell);
+        const char *reply = format("%s", fire_at(bob, cell));
         assert_string_equal(heard(ann), reply);
-        assert_contains(reply, squares_are_none(fleet) ? "state=draw shots=17" : "state=playing");
+        cell = next_ship_cell(ann, FIRST_SIDE, cell);
+        assert_contains(reply, cell < 0 ? "state=draw shots=17" : "state=playing");
     }
     assert_starts(ask(ann, "FIRE J9"), "ERR game-over");
     assert_contains(ask(bob, "STATUS"), "reason=sunk\n");

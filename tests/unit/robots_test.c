@@ -3,6 +3,17 @@
 
 #include <math.h>
 
+enum { FIELD_SIDE = 5, FIELD_SQUARES = 25, ROBOT_COUNT = 5 };
+
+/* It lasts until the next is made. */
+static struct robot_world deployed(struct rng *rng)
+{
+    static struct robot robots[ROBOT_COUNT];
+    struct robot_world world = {.rules = classic_robot_rules, .robots = robots};
+    robots_deploy(&world, rng);
+    return world;
+}
+
 static int square_of(struct location location)
 {
     return location.row * FIELD_SIDE + location.column;
@@ -27,7 +38,9 @@ static const struct robot *robot_on(const struct robot_world *world, int square)
 
 static void check_shot(struct robot_world *world, int square, struct rng *rng)
 {
-    const struct robot_world before = *world;
+    struct robot robots[ROBOT_COUNT];
+    struct robot_world before = *world;
+    before.robots = memcpy(robots, world->robots, sizeof robots);
     const struct robot *struck = robot_on(&before, square);
     enum robot_outcome outcome = robots_fire(world, location_of(square), rng);
     int lost = robots_operational(&before) - robots_operational(world);
@@ -51,8 +64,7 @@ TEST(random_games_follow_the_rules)
     for (uint64_t seed = 0; seed < 500; seed++) {
         struct rng rng = rng_start(seed, STREAM_ROBOTS);
         struct rng player = rng_start(seed, STREAM_HINTS);
-        struct robot_world world;
-        robots_deploy(&world, &rng);
+        struct robot_world world = deployed(&rng);
         assert_int_equal(robots_operational(&world), ROBOT_COUNT);
         while (robots_state(&world) == STATE_PLAYING)
             check_shot(&world, rng_below(&player, FIELD_SQUARES), &rng);
@@ -67,8 +79,7 @@ TEST(sweeping_makes_par)
     double squares = 0;
     for (int seed = 0; seed < games; seed++) {
         struct rng rng = rng_start((uint64_t)seed, STREAM_ROBOTS);
-        struct robot_world world;
-        robots_deploy(&world, &rng);
+        struct robot_world world = deployed(&rng);
         while (robots_state(&world) == STATE_PLAYING)
             robots_fire(&world, location_of((int)(world.shots % FIELD_SQUARES)), &rng);
         assert_true(world.shots <= 49);
@@ -86,8 +97,7 @@ TEST(starts_and_jumps_are_uniform)
     int counts[FIELD_SQUARES][FIELD_SQUARES] = {{0}};
     for (int seed = 0; seed < 25 * 24 * EXPECTED; seed++) {
         struct rng rng = rng_start((uint64_t)seed, STREAM_ROBOTS);
-        struct robot_world world;
-        robots_deploy(&world, &rng);
+        struct robot_world world = deployed(&rng);
         struct location from = world.robots[4].location;
         robots_fire(&world, from, &rng);
         counts[square_of(from)][square_of(world.robots[4].location)]++;

@@ -6,13 +6,11 @@
 /* Plays the session's game of Battleship to a win, with just this many misses. */
 static const char *win(struct session *session, int misses)
 {
-    struct squares ships = fleet_squares(&board_of(session, SECOND_SIDE)->fleet);
-    struct squares water = squares_without(ALL_SQUARES, ships);
     const char *reply = "";
-    while (misses-- > 0)
-        fire_at(session, squares_pop(&water));
-    while (!squares_are_none(ships))
-        reply = fire_at(session, squares_pop(&ships));
+    for (int cell = -1; misses-- > 0;)
+        fire_at(session, cell = next_water_cell(session, SECOND_SIDE, cell));
+    for (int cell = -1; (cell = next_ship_cell(session, SECOND_SIDE, cell)) >= 0;)
+        reply = fire_at(session, cell);
     assert_contains(reply, "state=won");
     return reply;
 }

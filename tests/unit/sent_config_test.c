@@ -41,12 +41,11 @@ TEST(it_survives_a_restart_for_a_rematch_too_and_makes_no_score)
     ask(session, "NEW battleship config=sent name=ann");
     for (int games = 0; games < 2; games++) {
         ask(session, "PLACE random");
-        struct squares ships = fleet_squares(&board_of(session, SECOND_SIDE)->fleet);
-        assert_contains(fire_at(session, squares_pop(&ships)), "OK hit cell=A9 ship=- enemy=");
-        for (int shots = 1; !squares_are_none(ships); shots++) {
+        int cell = next_ship_cell(session, SECOND_SIDE, -1);
+        assert_contains(fire_at(session, cell), "OK hit cell=A9 ship=- enemy=");
+        for (int shots = 1; (cell = next_ship_cell(session, SECOND_SIDE, cell)) >= 0; shots++) {
             struct game_id id = session->player.seat->id;
-            assert_contains(fire_at(session, squares_pop(&ships)),
-                            shots == 1 ? " enemy_cell=B8 " : "enemy=none");
+            assert_contains(fire_at(session, cell), shots == 1 ? " enemy_cell=B8 " : "enemy=none");
             assert_true(referee_commit(&referee));
             open_referee((struct referee_settings){.data_path = path});
             session = join_as_human();

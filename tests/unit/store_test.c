@@ -38,7 +38,7 @@ static const char *next_command(int step, struct rng *rng)
                                            "battleship opponent=expert"};
     static const char *const others[] = {"PLACE random", "PLACE M A1 A2", "PLACE random",
                                          "STATUS",       "HISTORY",       "REVEAL"};
-    int side = step / 150 % (int)COUNT_OF(openings) == 0 ? FIELD_SIDE : BOARD_SIDE;
+    int side = step / 150 % (int)COUNT_OF(openings) == 0 ? classic_robot_rules.rows : CLASSIC_SIDE;
     if (step % 150 == 0)
         return format("NEW %s seed=1844674407370955%04d",
                       openings[step / 150 % (int)COUNT_OF(openings)], step / 2);
