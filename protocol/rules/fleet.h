@@ -53,6 +53,14 @@ static inline int position_square(struct position position, int index)
     return position_bow(position) + index * (int)position_heading(position);
 }
 
+/* For a ship that is placed. Turning the distance round takes any odd columns out of range. */
+static inline bool position_covers(struct position position, int length, int square)
+{
+    uint32_t distance = (uint32_t)(square - position_bow(position));
+    uint32_t rows = distance / ROW_STRIDE | distance << 27U;
+    return (position_heading(position) == DOWN ? rows : distance) < (uint32_t)length;
+}
+
 /* How many positions an empty board has for a ship, and each by number: those across come first. */
 int position_count(const struct rules *rules, int ship);
 struct position position_numbered(const struct rules *rules, int ship, int number);
