@@ -10,14 +10,13 @@ static const char *const details[VERB_COUNT] = {
                  "  NEW robots [seed=N] [name=WHO]\n"
                  "For other boards, fleets and turns, add the options of HELP rules.\n"
                  "The same seed and moves give the same game. Your old game is resigned.\n",
-    [VERB_PLACE] =
-        "  PLACE carrier A1 down      from a cell: down, up, left or right\n"
-        "  PLACE carrier A1 E1        between its two ends\n"
-        "  PLACE M (F,5) (E,5)        on every cell named\n"
-        "  PLACE random               all the ships that are left; random all: every one\n"
-        "The usual ships are A carrier (5 cells), B battleship (4), F frigate (3),\n"
-        "S submarine (3) and M minesweeper (2). Until your first shot, placing a\n"
-        "ship again moves it.\n",
+    [VERB_PLACE] = "  PLACE carrier A1 down      from a cell: down, up, left or right\n"
+                   "  PLACE carrier A1 E1        between its two ends\n"
+                   "  PLACE M (F,5) (E,5)        on every cell named\n"
+                   "  PLACE random               the ships that are left; random all: every one\n"
+                   "The usual ships are A carrier (5 cells), B battleship (4), F frigate (3),\n"
+                   "S submarine (3) and M minesweeper (2). Until your first shot, placing a\n"
+                   "ship again moves it.\n",
     [VERB_FIRE] = "A cell is a row, then a column: B3, B 3, (B,3) and 2,3 are all the same.\n"
                   "A salvo has all its cells in one command, as in FIRE A1 B2 C3.\n",
     [VERB_HINT] = "Says where random, hunter or expert (the default) would fire, knowing only\n"
