@@ -36,7 +36,7 @@ GENERATED := $(patsubst %,$(BUILD)/generated/%.inc,scripts/opponents/classic.con
 	$(addprefix $(PAGE).,html css js css.sha256 js.sha256))
 AS_BYTES := od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g'
 
-.PHONY: all run play test test-sqlite test-programs sanitize lint layers tidy bench strength verdicts fuzz format \
+.PHONY: all run play test test-sqlite test-programs sanitize lint layers tidy bench strength layouts verdicts fuzz format \
 	install uninstall dist clean help
 .DELETE_ON_ERROR:
 .SECONDARY:
@@ -89,6 +89,11 @@ strength: ## measure how well the strategies shoot and hide, over GAMES (100000)
 	@+$(AGAIN) -s $(BUILD)/tests/bench/strength
 	@$(BUILD)/tests/bench/strength $(GAMES)
 
+layouts: ## measure how quickly and how uniformly random fleets are laid out
+	@$(SETUP) build
+	@+$(AGAIN) -s $(BUILD)/tests/bench/layouts
+	@$(BUILD)/tests/bench/layouts
+
 verdicts: ## simulate how often the verdicts on bots are wrong, and time the ratings
 	@$(SETUP) build
 	@+$(AGAIN) -s $(BUILD)/tests/bench/verdicts
@@ -120,7 +125,7 @@ clean: ## remove all that was built
 help: ## show this list
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' Makefile
 
-test-programs: all $(TEST_PROGRAMS) $(LEAGUE_BENCHES) $(BUILD)/tests/net/failing_gridfired \
+test-programs: all $(TEST_PROGRAMS) $(LEAGUE_BENCHES) $(BUILD)/tests/net/failing_gridfired $(BUILD)/tests/bench/layouts \
 	$(BUILD)/tests/bench/echo $(BUILD)/tests/bench/strength $(BUILD)/tests/bench/verdicts
 
 tidy: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(C_SOURCES))
@@ -153,6 +158,10 @@ $(BUILD)/tests/bench/echo: $(call objects,tests/bench/echo.c server/os/sockets.c
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lev $(LDLIBS)
 
 $(BUILD)/tests/bench/strength: $(call objects,tests/bench/strength.c) $(CORE)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lm $(LDLIBS)
+
+$(BUILD)/tests/bench/layouts: $(call objects,tests/bench/layouts.c tests/support/layout_rules.c) $(CORE)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lm $(LDLIBS)
 

@@ -8,7 +8,7 @@
 /* More than one try in five succeeds, wherever the other classic ships lie. */
 enum { CLASSIC_TRIES = 2000 };
 
-enum { FIRST_RESTARTS_WORK = 4000, RESTARTS_WORK = 1100000, LISTING_WORK = 40000 };
+enum { FIRST_RESTARTS_WORK = 4000, RESTARTS_WORK = 1000000, LISTING_WORK = 40000 };
 enum { PROBES = 24, HOPELESS_TRIES = 30000, FEW_LAYOUTS = 1000 };
 
 #define CERTAIN (UINT64_C(1) << 48U)
@@ -91,19 +91,14 @@ static bool lay_out_crowded(struct sketch *sketch, struct dice *dice)
     struct survey survey = {0};
     for (int i = 0; i < PROBES; i++)
         probe(sketch, water, dice, &survey);
-    struct sketch exact = *sketch;
-    if (survey.chance / PROBES > CERTAIN / HOPELESS_TRIES) {
-        if (layout_by_restarts(&exact, dice, RESTARTS_WORK)) {
-            *sketch = exact;
-            return true;
-        }
-    } else if (survey.layouts / PROBES < FEW_LAYOUTS) {
-        int count = layout_by_listing(sketch, dice, LISTING_WORK);
-        if (count != TOO_MANY_LAYOUTS) {
-            sketch_shuffle(sketch, dice);
-            return count > 0;
-        }
-    }
+    int listed = survey.layouts / PROBES < FEW_LAYOUTS
+                     ? layout_by_listing(sketch, dice, LISTING_WORK)
+                     : TOO_MANY_LAYOUTS;
+    if (listed != TOO_MANY_LAYOUTS)
+        return listed > 0;
+    if (survey.chance / PROBES > CERTAIN / HOPELESS_TRIES &&
+        layout_by_restarts(sketch, dice, RESTARTS_WORK))
+        return true;
     if (survey.layouts == 0 && !layout_by_search(sketch))
         return false;
     layout_mix(sketch, dice);

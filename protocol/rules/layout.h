@@ -9,8 +9,9 @@
  * fails on an empty one. */
 bool rules_have_layout(const struct rules *rules);
 
-/* Places the unplaced ships, uniformly over all the ways in which that can be done. False, with
- * neither the fleet nor the stream changed, if no way is found. */
+/* Places the unplaced ships, uniformly over all the ways in which that can be done, or nearly so on
+ * a crowded board: see README.md. False, with neither the fleet nor the stream changed, if no way
+ * is found. */
 bool fleet_complete(const struct rules *rules, struct fleet *fleet, struct rng *rng);
 
 struct position position_at_random(const struct rules *rules, int ship, struct rng *rng);

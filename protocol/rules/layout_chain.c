@@ -43,8 +43,8 @@ static void regroup(struct sketch *sketch, struct water water, int size, struct 
     uint64_t weight = put_back(&trial, water, ships, size, dice);
     if (weight == 0)
         return;
-    uint64_t old_weight = size == 1 ? weight : put_back(sketch, water, ships, size, NULL);
-    if (weight >= old_weight || dice_next(dice) % old_weight < weight)
+    uint64_t old_weight = size == 1 ? 1 : put_back(sketch, water, ships, size, NULL);
+    if (old_weight <= 1 || dice_next(dice) % old_weight < weight)
         *sketch = trial;
 }
 

@@ -35,23 +35,20 @@ static inline uint64_t draw(const struct choices *choices, struct dice *dice)
     return span_in_line(down, line, number - line * choices->in_line[down], choices->length);
 }
 
-static inline bool restart(struct sketch *sketch, const struct choices *choices, struct dice *dice,
-                           int work, int touch)
-{
-    int ship = sketch->given;
-    for (; ship < sketch->count && work > 0; work -= DRAW_WORK + ship) {
-        uint64_t span = draw(&choices[ship], dice);
-        sketch->spans[ship] = span;
-        ship = span_clashes(touch, span, sketch->spans, ship) ? sketch->given : ship + 1;
-    }
-    return ship == sketch->count;
-}
-
 bool layout_by_restarts(struct sketch *sketch, struct dice *dice, int work)
 {
     struct choices choices[MOST_SHIPS] = {{0}};
     for (int ship = sketch->given; ship < sketch->count; ship++)
         choices[ship] = choices_of(sketch->rules, sketch->ships[ship]);
     struct dice own = {dice_next(dice)}; /* which can stay in a register */
-    return restart(sketch, choices, &own, work, sketch->rules->touch);
+    struct sketch trial = *sketch;
+    for (int ship = trial.given; ship < trial.count; work -= DRAW_WORK + ship) {
+        if (work <= 0)
+            return false;
+        trial.spans[ship] = draw(&choices[ship], &own);
+        bool clashes = span_clashes(trial.rules->touch, trial.spans[ship], trial.spans, ship);
+        ship = clashes ? trial.given : ship + 1;
+    }
+    *sketch = trial;
+    return true;
 }

@@ -5,7 +5,8 @@
 
 #include "protocol/rules/sketch.h"
 
-/* False if `work` does not suffice. Every ship must have a position on an empty board. */
+/* False, with no change, if `work` does not suffice. Every ship must have a position on an empty
+ * board. */
 bool layout_by_restarts(struct sketch *sketch, struct dice *dice, int work);
 
 #endif

@@ -51,6 +51,7 @@ int layout_by_listing(struct sketch *sketch, struct dice *dice, int work)
     if (!list_from(&listing, &water, sketch->given))
         return TOO_MANY_LAYOUTS;
     *sketch = chosen;
+    sketch_shuffle(sketch, dice);
     return listing.found;
 }
 

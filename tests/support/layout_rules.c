@@ -1,0 +1,61 @@
+#include "tests/support/layout_rules.h"
+
+#include "protocol/rules/water.h"
+#include "protocol/wire/rule_options.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct rules layout_rules_from(const char *options)
+{
+    struct rule_options parsed;
+    struct refusal why;
+    if (!rule_options_parse(&parsed, KIND_BATTLESHIP, (struct text){options, strlen(options)},
+                            &why))
+        abort();
+    return parsed.rules;
+}
+
+static struct rules random_board(struct dice *dice)
+{
+    int sides = 1 + dice_below(dice, LARGEST_SIDE - SMALLEST_SIDE + 1);
+    struct rules rules = {.touch = (uint8_t)dice_below(dice, TOUCH_COUNT)};
+    rules.rows = (uint8_t)(SMALLEST_SIDE + dice_below(dice, sides));
+    rules.columns = (uint8_t)(SMALLEST_SIDE + dice_below(dice, sides));
+    return rules;
+}
+
+static void add_ship(struct rules *rules, int length)
+{
+    int ship = rules->ship_count++;
+    for (; ship > 0 && rules->lengths[ship - 1] < length; ship--)
+        rules->lengths[ship] = rules->lengths[ship - 1];
+    rules->lengths[ship] = (uint8_t)length;
+}
+
+struct rules layout_rules_at_random(struct dice *dice)
+{
+    struct rules rules = random_board(dice);
+    int longest = 1 + dice_below(dice, 1 + dice_below(dice, LARGEST_SIDE));
+    for (int ships = 1 + dice_below(dice, MOST_SHIPS); ships > 0; ships--)
+        add_ship(&rules, 1 + dice_below(dice, longest));
+    return rules;
+}
+
+struct rules layout_rules_that_fit(struct dice *dice)
+{
+    struct rules rules = random_board(dice);
+    struct water water;
+    water_start(&water, &(struct sketch){.rules = &rules});
+    for (int longest = water.side; longest > 0 && rules.ship_count < MOST_SHIPS;) {
+        struct openings openings;
+        int length = longest - dice_below(dice, (longest + 1) / 2);
+        if (water_openings(&water, length, &openings)) {
+            water_take(&water, opening_numbered(&openings, dice_below(dice, openings.count)));
+            add_ship(&rules, length);
+        } else {
+            longest = length - 1;
+        }
+    }
+    return rules;
+}
