@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 enum { SOLO_GAMES = 1000, DUEL_GAMES = 100, SPRT_GAMES = 10000, MOST_GAMES = 1000000 };
-enum { LONGEST_TIME = 3000, LARGEST_LEAD = 1000, MOST_MEGABYTES = 1000000 };
+enum { LONGEST_TIME = 3000, LARGEST_LEAD = 1000, MOST_MEGABYTES = 1000000, MOST_RULE_TEXTS = 32 };
 
 static const char usage[] =
     "Usage: gridfire arena [OPTION...] BOT...\n"
@@ -18,6 +18,7 @@ static const char usage[] =
     "\n"
     "  --roster FILE   more bots: a label and a command on each line, as CSV\n"
     "  --game G        battleship or robots (battleship)\n"
+    "  --rules TEXT    other rules, such as russian or 'size=8 turn=salvo'\n"
     "  --duel          play the bots against each other, in a round robin\n"
     "  --gauntlet      a duel of the first bot against each of the rest\n"
     "  --games N       for each bot (1000), or each pair in a duel (100)\n"
@@ -43,6 +44,7 @@ static const struct option options[] = {
     COMMON_OPTIONS,
     {"roster", required_argument, NULL, 'r'},
     {"game", required_argument, NULL, 'g'},
+    {"rules", required_argument, NULL, 'R'},
     {"duel", no_argument, NULL, 'd'},
     {"gauntlet", no_argument, NULL, 'G'},
     {"games", required_argument, NULL, 'n'},
@@ -142,6 +144,36 @@ static void apply_to_files(struct arena_options *files, int option)
         files->stderr_folder = optarg;
 }
 
+/* Each --rules refines those before it, and so may give an option anew. */
+static bool take_rules(struct rule_options *all, enum game_kind kind, const char *text,
+                       struct refusal *why)
+{
+    struct rule_options later = {0};
+    if (!rule_options_take_all(&later, kind, text_of(text), why))
+        return false;
+    struct rules_text earlier = rules_text(
+        &all->rules, (struct spelling){(uint8_t)(all->spelling.keys & ~later.spelling.keys),
+                                       all->spelling.preset});
+    *all = later;
+    return rule_options_take_all(all, kind, text_of(earlier.text), why);
+}
+
+/* After the other options, since --game says which rules there are. */
+static void settle_rules(struct tournament *tournament, const char *const *texts, int count)
+{
+    enum game_kind kind = tournament->robots ? KIND_ROBOTS : KIND_BATTLESHIP;
+    struct rule_options given = {0};
+    struct refusal why;
+    bool fine = true;
+    for (int i = 0; fine && i < count; i++)
+        fine = take_rules(&given, kind, texts[i], &why);
+    if (!fine || !rule_options_settle(&given, kind, &why) ||
+        !rules_check_layout(&given.rules, &why))
+        errx(EXIT_USAGE, "--rules: %s", why.sentence);
+    tournament->rules = given.rules;
+    tournament->spelling = given.spelling;
+}
+
 static void complete(struct tournament *tournament)
 {
     if (tournament->bot_count < tournament_sides(tournament))
@@ -160,13 +192,20 @@ static void complete(struct tournament *tournament)
 struct arena_options arena_options_read(int argc, char **argv, struct tournament *tournament)
 {
     struct arena_options chosen = {0};
+    const char *rules[MOST_RULE_TEXTS];
+    int rule_count = 0;
     tournament->jobs = 1;
     tournament->limits = (struct limits){.timeout = 2 * SECOND, .start_time = 5 * SECOND};
     for (int option; (option = next_option(argc, argv, options, usage, &chosen.address)) != -1;) {
         apply_to_games(tournament, option);
         apply_to_limits(&tournament->limits, option);
         apply_to_files(&chosen, option);
+        if (option == 'R' && rule_count == MOST_RULE_TEXTS)
+            errx(EXIT_USAGE, "--rules is given over %d times", MOST_RULE_TEXTS);
+        if (option == 'R')
+            rules[rule_count++] = optarg;
     }
+    settle_rules(tournament, rules, rule_count);
     for (int i = optind; i < argc; i++)
         roster_add_command(tournament, argv[i]);
     if (chosen.roster)

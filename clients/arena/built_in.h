@@ -11,7 +11,8 @@
 const struct strategy *built_in_find(const char *name);
 
 /* Plays on stdin and stdout until the input closes, and returns an exit code. A game's id, if it
- * is a number, seeds its choices. Among robots, @random fires anywhere and the others sweep. */
+ * is a number, seeds its choices. Among robots, @random fires anywhere and the others sweep. The
+ * rules are those that the reply to NEW ends with. */
 int built_in_play(const struct strategy *strategy);
 
 #endif

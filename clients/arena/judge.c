@@ -4,6 +4,7 @@
 #include "clients/arena/play_clock.h"
 #include "protocol/wire/answer.h"
 #include "protocol/wire/command.h"
+#include "protocol/wire/placing.h"
 
 #include <inttypes.h>
 #include <signal.h>
@@ -21,16 +22,33 @@ static void send_new(struct arena_seat *seat)
 {
     const struct tournament *tournament = seat->venue->tournament;
     char command[LINE_LIMIT];
+    struct rules_text rules = tournament_rule_options(tournament);
     if (tournament->duel)
-        snprintf(command, sizeof command, "NEW battleship room=arena-%" PRIx64 "-%td wait=3600",
-                 tournament->room_key, seat->fixture - tournament->fixtures);
+        snprintf(command, sizeof command, "NEW battleship room=arena-%" PRIx64 "-%td wait=3600%s",
+                 tournament->room_key, seat->fixture - tournament->fixtures, rules.text);
     else
-        snprintf(command, sizeof command, "NEW %s seed=%" PRIu64,
+        snprintf(command, sizeof command, "NEW %s seed=%" PRIu64 "%s",
                  tournament->robots ? "robots" : "battleship opponent=practice",
-                 seat->fixture->seed);
+                 seat->fixture->seed, rules.text);
     send_command(seat, text_of(command));
     seat->owed_new = true;
     seat->phase = SEAT_IN_GAME;
+}
+
+static uint8_t first_shots_due(const struct rules *rules)
+{
+    int due = rules->turn != TURN_SALVO ? 1 : rules->salvo > 0 ? rules->salvo : rules->ship_count;
+    return (uint8_t)(due < rules_squares(rules) ? due : rules_squares(rules));
+}
+
+static void send_first_fire(struct arena_seat *seat)
+{
+    const struct rules *rules = &seat->venue->tournament->rules;
+    char command[LINE_LIMIT] = "FIRE";
+    for (int i = 0; i < first_shots_due(rules); i++)
+        snprintf(command + strlen(command), sizeof " Z26", " %.3s",
+                 square_name(rules_square_numbered(rules, i)).text);
+    send_command(seat, text_of(command));
 }
 
 /* In a duel the arena first sees the other side through its NEW and its placing, so that it
@@ -41,7 +59,7 @@ static void concede(struct arena_seat *seat)
         send_new(seat);
     if (seat->venue->tournament->duel && seat->side->shots == 0) {
         send_command(seat, text_of("PLACE random"));
-        send_command(seat, text_of("FIRE A1"));
+        send_first_fire(seat);
     }
     send_command(seat, text_of("RESIGN"));
     seat->phase = SEAT_CONCEDING;
@@ -132,6 +150,15 @@ static bool needs_no_fleet(const struct arena_seat *seat)
            seat->phase == SEAT_IN_GAME && seat->side->shots == 0;
 }
 
+static void pass_over_placing(struct arena_seat *seat)
+{
+    const struct rules *rules = &seat->venue->tournament->rules;
+    char line[REASON_LIMIT] = "OK placed ship=- cells=- state=playing unplaced=-";
+    if (rules->turn == TURN_SALVO)
+        snprintf(line + strlen(line), sizeof " due=1000", " due=%hhu", first_shots_due(rules));
+    pass_on(seat, text_of(line));
+}
+
 static void judge_command(struct arena_seat *seat, enum verb verb, struct text line)
 {
     if (verb == VERB_REVEAL) {
@@ -145,7 +172,7 @@ static void judge_command(struct arena_seat *seat, enum verb verb, struct text l
     } else if (verb == VERB_MODE) {
         pass_on(seat, text_of("OK mode mode=script"));
     } else if (verb == VERB_PLACE && needs_no_fleet(seat)) {
-        pass_on(seat, text_of("OK placed ship=- cells=- state=playing unplaced=-"));
+        pass_over_placing(seat);
     } else if (verb == VERB_QUIT) {
         judge_quit(seat);
     } else if (verb == VERB_RESIGN && seat->phase == SEAT_IN_GAME) {
@@ -192,27 +219,45 @@ void judge_frame(struct arena_seat *seat, struct frame frame)
 }
 
 /* Ship by ship, so that the log also tells what PLACE random chose. */
-static void note_placing(struct buffer *moves, struct text line)
+static void note_placing(struct buffer *moves, const struct rules *rules, struct text line)
 {
     struct text ships = answer_value(line, "ship");
     struct text cells = answer_value(line, "cells");
-    for (int ship; (ship = ship_find(text_take_until(&ships, ','))) != UNKNOWN_SHIP;) {
-        buffer_printf(moves, "PLACE %c", SHIP_LETTERS[ship]);
-        for (int i = 0; i < ship_length(ship); i++)
+    for (int ship; (ship = ship_find(rules, text_take_until(&ships, ','))) != NO_SHIP;) {
+        buffer_printf(moves, "PLACE %c", ship_letters(rules)[ship]);
+        for (int i = 0; i < rules->lengths[ship]; i++)
             buffer_printf(moves, " %s", text_quote(text_take_until(&cells, ',')).text);
         buffer_add(moves, "\n");
     }
+}
+
+static void note_row(struct arena_seat *seat, struct text line)
+{
+    struct text cell = answer_value(line, "cell");
+    size_t length = strlen(seat->row_cells);
+    if (ascii_is_letter(text_peek(cell)))
+        snprintf(seat->row_cells + length, sizeof seat->row_cells - length, " %.*s",
+                 (int)cell.length, cell.start);
+}
+
+static void note_salvo(struct side_result *side, const char *cells)
+{
+    buffer_printf(&side->moves, "FIRE%s\n", cells);
+    for (; *cells != '\0'; cells++)
+        side->shots += *cells == ' ';
 }
 
 static void follow_game(struct arena_seat *seat, struct text line)
 {
     struct side_result *side = seat->side;
     struct text cell = answer_value(line, "cell");
-    if (ascii_is_letter(text_peek(cell))) {
+    if (text_is(answer_word(line), "salvo") && seat->row_cells[0] != '\0') {
+        note_salvo(side, seat->row_cells);
+    } else if (ascii_is_letter(text_peek(cell))) {
         side->shots++;
         buffer_printf(&side->moves, "FIRE %.*s\n", (int)cell.length, cell.start);
     } else if (text_is(answer_word(line), "placed")) {
-        note_placing(&side->moves, line);
+        note_placing(&side->moves, &seat->venue->tournament->rules, line);
     }
     struct text state = answer_value(line, "state");
     for (enum result result = RESULT_WON; result < RESULT_COUNT; result++) {
@@ -239,6 +284,10 @@ void judge_reply(struct arena_seat *seat, struct text line)
         if (seat->phase == SEAT_IN_GAME && answer_kind(line) == ANSWER_OK)
             follow_game(seat, line);
     }
+    if (answer_kind(line) == ANSWER_ROW)
+        note_row(seat, line);
+    else
+        seat->row_cells[0] = '\0';
 }
 
 void judge_exit(struct arena_seat *seat, int code)

@@ -28,8 +28,9 @@ struct arena_seat {
     struct instance *bot;
     enum seat_phase phase;
 
-    int owed;      /* replies that the referee has yet to give */
-    bool owed_new; /* the next of them answers NEW */
+    int owed;                                      /* replies that the referee has yet to give */
+    bool owed_new;                                 /* the next of them answers NEW */
+    char row_cells[LARGEST_SALVO * sizeof " Z26"]; /* of the reply so far, which may be a salvo's */
 
     micros turn_began;
     micros deadline;      /* for the bot's next command */

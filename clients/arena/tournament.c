@@ -1,9 +1,9 @@
 #include "clients/arena/tournament.h"
 
 #include "protocol/base/flags.h"
-#include "protocol/rules/squares.h"
 
 #include <err.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { FIXTURE_LIMIT = 5000000 };
@@ -61,9 +61,17 @@ bool tournament_all_started(const struct tournament *tournament, const struct fi
            tournament->bots[fixture->sides[1].bot].started;
 }
 
+struct rules_text tournament_rules_named(const struct tournament *tournament)
+{
+    struct rules_text options = tournament_rule_options(tournament);
+    struct rules_text named;
+    snprintf(named.text, sizeof named.text, "%s", options.text + (options.text[0] == ' '));
+    return named;
+}
+
 int tournament_worst_finish(const struct tournament *tournament)
 {
-    return tournament->robots ? COMMANDS_PER_GAME : BOARD_SQUARES;
+    return tournament->robots ? COMMANDS_PER_GAME : rules_squares(&tournament->rules);
 }
 
 int tournament_score(const struct tournament *tournament, const struct fixture *fixture)

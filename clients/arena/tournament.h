@@ -6,6 +6,7 @@
 #include "protocol/base/buffer.h"
 #include "protocol/base/clock.h"
 #include "protocol/rating/sprt.h"
+#include "protocol/wire/rule_options.h"
 
 enum { BOT_LIMIT = 64, PAIR_LIMIT = BOT_LIMIT * (BOT_LIMIT - 1) / 2, JOB_LIMIT = 128 };
 enum { FAILURES_TO_DROP = 3, COMMANDS_PER_GAME = 5000 };
@@ -79,6 +80,8 @@ struct tournament {
     int jobs;
     uint64_t seed;     /* of the first game */
     uint64_t room_key; /* keeps this run's rooms apart from all others on the server */
+    struct rules rules;
+    struct spelling spelling; /* of --rules */
     struct limits limits;
     struct early_stop sprt;
     struct bot bots[BOT_LIMIT];
@@ -99,6 +102,15 @@ static inline const char *tournament_game(const struct tournament *tournament)
 {
     return tournament->robots ? "robots" : "battleship";
 }
+
+/* The options of --rules, each after a blank. */
+static inline struct rules_text tournament_rule_options(const struct tournament *tournament)
+{
+    return rules_text(&tournament->rules, tournament->spelling);
+}
+
+/* Likewise without the first blank; empty if none was given. */
+struct rules_text tournament_rules_named(const struct tournament *tournament);
 
 /* How many games are settled for every bot, or pair. Only these are reported. */
 static inline int tournament_played(const struct tournament *tournament)

@@ -1,27 +1,33 @@
 #include "clients/common/logged_board.h"
 
+#include "protocol/rules/layout.h"
 #include "protocol/wire/placing.h"
 #include "protocol/wire/words.h"
 
+static bool has_robots(const struct logged_board *target)
+{
+    return rules_kind(&target->rules) == KIND_ROBOTS;
+}
+
 static char fleet_mark(const struct logged_board *target, int square)
 {
-    int ship = fleet_ship_at(&target->board.fleet, square);
-    if (!squares_has(target->board.fired, square))
-        return ship == NO_SHIP ? '.' : SHIP_LETTERS[ship];
+    int ship = fleet_ship_at(&target->rules, &target->board.fleet, square);
+    if (!squares_has(&target->fired, square))
+        return ship == NO_SHIP ? '.' : ship_letters(&target->rules)[ship];
     if (target->unknown)
         return '?';
     if (ship == NO_SHIP)
         return 'o';
-    return board_afloat(&target->board) & ship_bit(ship) ? 'x' : '#';
+    return target->board.afloat & ship_bit(ship) ? 'x' : '#';
 }
 
 /* An active robot hides the remains of others on its square. */
 static char robot_mark(const struct logged_board *target, int square)
 {
-    char mark = squares_has(target->board.fired, square) ? 'o' : '.';
-    for (int i = 0; i < ROBOT_COUNT; i++) {
+    char mark = squares_has(&target->fired, square) ? 'o' : '.';
+    for (int i = 0; i < target->rules.robots; i++) {
         const struct robot *robot = &target->world.robots[i];
-        if (robot->location.row * target->columns + robot->location.column != square)
+        if (square_at(robot->location) != square)
             continue;
         if (!robot->terminated)
             return robot->protected ? 'R' : 'r';
@@ -34,80 +40,80 @@ static char robot_mark(const struct logged_board *target, int square)
 static json_t *redraw(struct logged_board *target)
 {
     json_t *changes = json_array();
-    for (int square = 0; square < target->rows * target->columns; square++) {
-        char mark = (target->robots ? robot_mark : fleet_mark)(target, square);
-        if (mark != target->marks[square])
-            json_array_append_new(changes, json_pack("[i, s#]", square, &mark, 1));
-        target->marks[square] = mark;
+    for (int index = 0; index < rules_squares(&target->rules); index++) {
+        int square = rules_square_numbered(&target->rules, index);
+        char mark = (has_robots(target) ? robot_mark : fleet_mark)(target, square);
+        if (mark != target->marks[index])
+            json_array_append_new(changes, json_pack("[i, s#]", index, &mark, 1));
+        target->marks[index] = mark;
     }
     return changes;
 }
 
-struct logged_board logged_board_of_fleet(struct fleet fleet, bool unknown)
+void logged_board_start_from_fleet(struct logged_board *target, const struct rules *rules,
+                                   struct fleet fleet, bool unknown)
 {
-    struct logged_board target = {
-        .unknown = unknown, .rows = BOARD_SIDE, .columns = BOARD_SIDE, .board = {.fleet = fleet}};
-    json_decref(redraw(&target));
-    return target;
+    *target = (struct logged_board){.rules = *rules, .unknown = unknown};
+    board_start(&target->board, rules, target->memory.words);
+    target->board.fleet = fleet;
+    json_decref(redraw(target));
 }
 
-struct logged_board logged_board_of_seed(bool robots, uint64_t seed)
+void logged_board_start_from_seed(struct logged_board *target, const struct rules *rules,
+                                  uint64_t seed)
 {
-    struct rng rng = rng_start(seed, robots ? STREAM_ROBOTS : STREAM_ENEMY_FLEET);
-    if (!robots) {
+    if (rules_kind(rules) == KIND_BATTLESHIP) {
+        struct rng rng = rng_start(seed, STREAM_ENEMY_FLEET);
         struct fleet fleet = {0};
-        fleet_complete(&fleet, &rng);
-        return logged_board_of_fleet(fleet, false);
+        fleet_complete(rules, &fleet, &rng);
+        logged_board_start_from_fleet(target, rules, fleet, false);
+        return;
     }
-    struct logged_board target = {
-        .robots = true, .rows = FIELD_SIDE, .columns = FIELD_SIDE, .rng = rng};
-    robots_deploy(&target.world, &target.rng);
-    json_decref(redraw(&target));
-    return target;
+    *target = (struct logged_board){.rules = *rules, .rng = rng_start(seed, STREAM_ROBOTS)};
+    target->world = (struct robot_world){.rules = *rules, .robots = target->memory.robots};
+    robots_deploy(&target->world, &target->rng);
+    json_decref(redraw(target));
 }
 
 bool logged_board_is_beaten(const struct logged_board *target)
 {
-    if (target->robots)
+    if (has_robots(target))
         return robots_operational(&target->world) == 0;
     return !target->unknown && board_is_beaten(&target->board);
 }
 
 const char *logged_board_refusal(const struct logged_board *target, struct location at)
 {
-    if (!location_within(at, target->robots ? FIELD_SIDE : BOARD_SIDE))
+    if (!rules_have(&target->rules, at))
         return "is off the board";
-    if (logged_board_is_beaten(target))
-        return "comes after the end of the game";
-    if (!target->robots && squares_has(target->board.fired, square_at(at)))
+    if (!has_robots(target) && squares_has(&target->fired, square_at(at)))
         return "repeats an earlier shot";
     return NULL;
 }
 
-static json_t *fire_at_fleet(struct logged_board *target, int square)
+static json_t *fire_at_fleet(struct logged_board *target, struct location at)
 {
-    board_fire(&target->board, square);
+    board_fire(&target->board, &target->rules, square_at(at));
     struct shot shot = target->board.last;
     if (target->unknown)
         return json_string("result unknown");
     if (shot.result == SHOT_SUNK)
-        return json_sprintf("sunk the %s", ship_name(shot.ship));
+        return json_sprintf("sunk the %s", ship_name(&target->rules, shot.ship));
     return json_string(result_words[shot.result].text);
 }
 
-static json_t *fire_at_robots(struct logged_board *target, struct location at, int square)
+static json_t *fire_at_robots(struct logged_board *target, struct location at)
 {
-    squares_add(&target->board.fired, square);
     return json_string(outcome_words[robots_fire(&target->world, at, &target->rng)].text);
 }
 
-json_t *logged_board_fire(struct logged_board *target, struct location at)
+json_t *logged_board_fire(struct logged_board *target, struct location at, int round)
 {
-    int square = at.row * target->columns + at.column;
-    json_t *result =
-        target->robots ? fire_at_robots(target, at, square) : fire_at_fleet(target, square);
-    return json_pack("{s:s, s:i, s:o, s:o}", "cell", location_name(at).text, "square", square,
-                     "result", result, "changes", redraw(target));
+    squares_add(&target->fired, square_at(at));
+    json_t *result = (has_robots(target) ? fire_at_robots : fire_at_fleet)(target, at);
+    return json_pack("{s:s, s:i, s:o, s:o, s:i}", "cell", location_name(at).text, "square",
+                     rules_index_of(&target->rules, square_at(at)), "result", result, "changes",
+                     redraw(target), "round", round);
 }
 
 static json_t *entry(const char *marks, const char *kind, const char *meaning)
@@ -115,13 +121,14 @@ static json_t *entry(const char *marks, const char *kind, const char *meaning)
     return json_pack("{s:s, s:s, s:s}", "marks", marks, "kind", kind, "meaning", meaning);
 }
 
-json_t *logged_board_legend(bool robots)
+json_t *logged_board_legend(const struct rules *rules)
 {
-    if (robots)
+    if (rules_kind(rules) == KIND_ROBOTS)
         return json_pack("[o, o, o, o]", entry("R", "piece", "protected robot"),
                          entry("r", "exposed", "unprotected robot"),
                          entry("#", "gone", "terminated"), entry("o", "miss", "fired at"));
-    return json_pack("[o, o, o, o]", entry(SHIP_LETTERS, "piece", "ship"),
-                     entry("o", "miss", "miss"), entry("x", "hit", "hit"),
-                     entry("#", "gone", "sunk"));
+    char letters[MOST_SHIPS + 1] = "";
+    memcpy(letters, ship_letters(rules), rules->ship_count);
+    return json_pack("[o, o, o, o]", entry(letters, "piece", "ship"), entry("o", "miss", "miss"),
+                     entry("x", "hit", "hit"), entry("#", "gone", "sunk"));
 }

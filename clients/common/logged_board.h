@@ -3,31 +3,34 @@
 #define CLIENTS_COMMON_LOGGED_BOARD_H
 
 #include "clients/common/json.h"
-#include "protocol/rules/board.h"
-#include "protocol/rules/robots.h"
+#include "protocol/rules/record.h"
 
+/* It points into itself, so it must stay where it was started. */
 struct logged_board {
-    bool robots;
+    struct rules rules;
     bool unknown; /* the fleet that took the shots is not in the log */
-    int rows;
-    int columns;
     struct board board;
     struct robot_world world;
+    union record_memory memory;
     struct rng rng;
-    char marks[BOARD_SQUARES + 1]; /* row by row */
+    struct squares fired;
+    char marks[MOST_SQUARES + 1]; /* row by row */
 };
 
-struct logged_board logged_board_of_seed(bool robots, uint64_t seed);
-struct logged_board logged_board_of_fleet(struct fleet fleet, bool unknown);
+/* For rules that have a layout. */
+void logged_board_start_from_seed(struct logged_board *target, const struct rules *rules,
+                                  uint64_t seed);
+void logged_board_start_from_fleet(struct logged_board *target, const struct rules *rules,
+                                   struct fleet fleet, bool unknown);
 
 /* Whether nothing is left to fire at. */
 bool logged_board_is_beaten(const struct logged_board *target);
 
-/* Why the rules allow no shot there, or NULL if they do. */
+/* Why the rules allow no shot there while the game goes on, or NULL if they do. */
 const char *logged_board_refusal(const struct logged_board *target, struct location at);
 
 /* Takes a shot that is allowed. This and the legend are as logged_game.h describes them. */
-json_t *logged_board_fire(struct logged_board *target, struct location at);
-json_t *logged_board_legend(bool robots);
+json_t *logged_board_fire(struct logged_board *target, struct location at, int round);
+json_t *logged_board_legend(const struct rules *rules);
 
 #endif

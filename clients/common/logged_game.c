@@ -15,13 +15,16 @@ struct logged_side {
     const char *failure; /* NULL unless it failed */
     const json_t *moves;
     size_t first_shot; /* the moves before it place ships */
+    int shots;
+    int rounds;
+    bool fires_again; /* in the same round */
     struct fleet fleet;
     struct logged_board target;
 };
 
 struct reading {
     bool duel;
-    bool robots;
+    struct rule_options options;
     int number;
     uint64_t seed;
     int side_count;
@@ -61,21 +64,24 @@ static bool is_move(const json_t *move, enum verb verb, struct command *command)
     return line.length > 0 && command_parse(line, command, &why) && command->verb == verb;
 }
 
-static size_t shot_count(const struct logged_side *side)
+static bool has_fired(const struct logged_side *side)
 {
-    return json_array_size(side->moves) - side->first_shot;
+    return json_array_size(side->moves) > side->first_shot;
 }
 
 static bool read_fleet(struct reading *game, struct logged_side *side)
 {
+    const struct rules *rules = &game->options.rules;
     struct command command;
     struct refusal why;
     for (; is_move(json_array_get(side->moves, side->first_shot), VERB_PLACE, &command);
          side->first_shot++) {
-        if (command.at_random || !place_ship(&side->fleet, &command.placement, &why))
+        if (command.at_random ||
+            !place_ship(rules, &side->fleet, ship_find(rules, command.placement.ship_word),
+                        &command.placement, &why))
             return bad_move(game, side, side->first_shot, "is no place for a ship");
     }
-    if (shot_count(side) > 0 && fleet_unplaced(&side->fleet) != 0)
+    if (has_fired(side) && fleet_unplaced(rules, &side->fleet) != 0)
         return bad_move(game, side, side->first_shot, "comes before all its ships are placed");
     return true;
 }
@@ -97,33 +103,46 @@ static bool read_side(struct reading *game, const json_t *object, struct logged_
     return !game->duel || read_fleet(game, side);
 }
 
+bool logged_game_rules(const json_t *line, enum game_kind kind, struct rule_options *options)
+{
+    const json_t *rules = json_object_get(line, "rules");
+    struct refusal why;
+    return (!rules || json_is_string(rules)) &&
+           rule_options_parse(options, kind, text_in(rules), &why);
+}
+
 static bool read_heading(struct reading *game, const json_t *line)
 {
     struct text kind = text_in(json_object_get(line, "kind"));
     enum game_kind played = kind_find(text_in(json_object_get(line, "game")));
     game->duel = text_is(kind, "duel");
-    game->robots = played == KIND_ROBOTS;
     game->side_count = game->duel ? SIDE_COUNT : 1;
     if (!game->duel && !text_is(kind, "solo"))
         return damaged(game, "its kind is neither solo nor duel");
-    if (played == KIND_COUNT || (game->duel && game->robots))
+    if (played == KIND_COUNT || (game->duel && played == KIND_ROBOTS))
         return damaged(game, "its game is none that the arena plays");
+    struct refusal why;
+    if (!logged_game_rules(line, played, &game->options) ||
+        !rules_check_layout(&game->options.rules, &why))
+        return damaged(game, "its rules are none that can be played");
     if (!json_get_count(line, "number", INT_MAX, &game->number))
         return damaged(game, "it has no number");
     return json_get_seed(line, &game->seed) || damaged(game, "it has no seed");
 }
 
 /* For a bot that fails before its first shot, the arena may place a fleet that is not logged. */
-static struct logged_board fleet_of(const struct logged_side *side)
+static void aim_at_fleet(struct logged_board *target, const struct rules *rules,
+                         const struct logged_side *owner)
 {
-    bool unknown = fleet_unplaced(&side->fleet) != 0 || (side->failure && shot_count(side) == 0);
-    return logged_board_of_fleet(side->fleet, unknown);
+    bool unknown =
+        fleet_unplaced(rules, &owner->fleet) != 0 || (owner->failure && !has_fired(owner));
+    logged_board_start_from_fleet(target, rules, owner->fleet, unknown);
 }
 
 static bool read_sides(struct reading *game, const json_t *line)
 {
     if (!game->duel) {
-        game->sides[0].target = logged_board_of_seed(game->robots, game->seed);
+        logged_board_start_from_seed(&game->sides[0].target, &game->options.rules, game->seed);
         return read_side(game, line, &game->sides[0]);
     }
     const json_t *sides = json_object_get(line, "sides");
@@ -132,7 +151,7 @@ static bool read_sides(struct reading *game, const json_t *line)
     for (size_t i = 0; i < SIDE_COUNT; i++) {
         if (!read_side(game, json_array_get(sides, i), &game->sides[i]))
             return false;
-        game->sides[!i].target = fleet_of(&game->sides[i]);
+        aim_at_fleet(&game->sides[!i].target, &game->options.rules, &game->sides[i]);
     }
     return true;
 }
@@ -142,17 +161,35 @@ static bool has_won(const struct logged_side *side)
     return text_is(text_of(side->result), "won");
 }
 
+/* Returns why the rules do not allow it, or NULL. All of a salvo falls, even on a beaten fleet. */
+static const char *fire(struct logged_side *side, const struct command *command, json_t *shots)
+{
+    struct logged_board *target = &side->target;
+    if (logged_board_is_beaten(target))
+        return "comes after the end of the game";
+    side->rounds += !side->fires_again;
+    for (int i = 0; i < command->target_count; i++, side->shots++) {
+        struct location at = cell_location(command->targets[i]);
+        const char *refusal = logged_board_refusal(target, at);
+        if (refusal)
+            return refusal;
+        json_array_append_new(shots, logged_board_fire(target, at, side->rounds));
+    }
+    side->fires_again = target->rules.turn == TURN_AGAIN && !target->unknown &&
+                        target->board.last.result != SHOT_MISS;
+    return NULL;
+}
+
 static bool fire_all(struct reading *game, struct logged_side *side, json_t *shots)
 {
     for (size_t i = side->first_shot; i < json_array_size(side->moves); i++) {
         struct command command;
-        if (!is_move(json_array_get(side->moves, i), VERB_FIRE, &command))
+        if (!is_move(json_array_get(side->moves, i), VERB_FIRE, &command) ||
+            (command.target_count != 1 && game->options.rules.turn != TURN_SALVO))
             return bad_move(game, side, i, "is no shot");
-        struct location at = cell_location(command.target);
-        const char *refusal = logged_board_refusal(&side->target, at);
+        const char *refusal = fire(side, &command, shots);
         if (refusal)
             return bad_move(game, side, i, refusal);
-        json_array_append_new(shots, logged_board_fire(&side->target, at));
     }
     if (!game->duel && has_won(side) && !logged_board_is_beaten(&side->target))
         return damaged(game, "its moves do not win the game of its seed; a tool that rewrote the "
@@ -169,17 +206,17 @@ static bool play_side(struct reading *game, struct logged_side *side, json_t *si
     return fire_all(game, side, shots);
 }
 
-static size_t round_count(const struct reading *game)
+static int round_count(const struct reading *game)
 {
-    size_t first = shot_count(&game->sides[0]);
-    size_t second = shot_count(&game->sides[1]);
+    int first = game->sides[0].rounds;
+    int second = game->sides[1].rounds;
     return first > second ? first : second;
 }
 
 static json_t *solo_ending(const struct logged_side *side)
 {
-    size_t shots = shot_count(side);
-    return json_sprintf("%s %s %s %zu shot%s%s%s", side->bot, side->result,
+    int shots = side->shots;
+    return json_sprintf("%s %s %s %d shot%s%s%s", side->bot, side->result,
                         has_won(side) ? "in" : "after", shots, shots == 1 ? "" : "s",
                         side->failure ? ": " : ".", side->failure ? side->failure : "");
 }
@@ -198,21 +235,24 @@ static json_t *duel_ending(const struct reading *game)
         return json_sprintf("%s %s, as %s failed: %s", rest->bot,
                             has_won(rest) ? "won" : "did not win", failed->bot, failed->failure);
     if (!has_won(one))
-        return json_sprintf("A draw, in round %zu.", round_count(game));
-    return json_sprintf("%s won in round %zu%s.", one->bot, round_count(game),
+        return json_sprintf("A draw, in round %d.", round_count(game));
+    return json_sprintf("%s won in round %d%s.", one->bot, round_count(game),
                         logged_board_is_beaten(&one->target) ? "" : ", with both fleets afloat");
 }
 
 static json_t *describe(const struct reading *game, json_t *sides)
 {
-    const struct logged_board *board = &game->sides[0].target;
-    return json_pack("{s:s, s:i, s:o, s:i, s:i, s:I, s:o, s:o, s:o}", "game",
-                     kind_words[game->robots ? KIND_ROBOTS : KIND_BATTLESHIP].text, "number",
-                     game->number, "seed", json_sprintf("%" PRIu64, game->seed), "rows",
-                     board->rows, "columns", board->columns, "rounds",
-                     (json_int_t)round_count(game), "ending",
-                     game->duel ? duel_ending(game) : solo_ending(&game->sides[0]), "legend",
-                     logged_board_legend(game->robots), "sides", sides);
+    const struct rules *rules = &game->options.rules;
+    json_t *described = json_pack("{s:s, s:i, s:o, s:i, s:i, s:i, s:o, s:o, s:o}", "game",
+                                  kind_words[rules_kind(rules)].text, "number", game->number,
+                                  "seed", json_sprintf("%" PRIu64, game->seed), "rows", rules->rows,
+                                  "columns", rules->columns, "rounds", round_count(game), "ending",
+                                  game->duel ? duel_ending(game) : solo_ending(&game->sides[0]),
+                                  "legend", logged_board_legend(rules), "sides", sides);
+    if (game->options.spelling.keys != 0)
+        json_object_set_new(described, "rules",
+                            json_string(rules_text(rules, game->options.spelling).text + 1));
+    return described;
 }
 
 json_t *logged_game_read(const json_t *line, struct logged_game_problem *problem)
