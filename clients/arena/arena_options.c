@@ -25,6 +25,8 @@ static const char usage[] =
     "  --sprt D        stop once it is known whether the first of two bots is better\n"
     "                  by D shots, or D Elo in a duel; --games is the cap (10000)\n"
     "  --seed S        repeat a run (without it, each game's seed is drawn in secret)\n"
+    "  --drop-after N  failures in a row, after which a bot forfeits the rest (3);\n"
+    "                  0 never drops a bot that has finished a game\n"
     "  --jobs N        games at a time (1)\n"
     "  --host H, --port N   have this server referee\n"
     "\n"
@@ -50,6 +52,7 @@ static const struct option options[] = {
     {"games", required_argument, NULL, 'n'},
     {"sprt", required_argument, NULL, 'p'},
     {"seed", required_argument, NULL, 's'},
+    {"drop-after", required_argument, NULL, 'D'},
     {"jobs", required_argument, NULL, 'j'},
     {"sandbox", no_argument, NULL, 'b'},
     {"timeout", required_argument, NULL, 't'},
@@ -94,6 +97,12 @@ static void take_seed(struct tournament *tournament)
     memset(optarg, '*', strlen(optarg));
 }
 
+static void take_drop_after(struct tournament *tournament)
+{
+    tournament->drop_after = (int)flag_number("--drop-after", optarg, 0, MOST_GAMES);
+    tournament->drop_after_given = true;
+}
+
 static void apply_to_games(struct tournament *tournament, int option)
 {
     if (option == 'g')
@@ -108,6 +117,8 @@ static void apply_to_games(struct tournament *tournament, int option)
         tournament->sprt.delta = read_amount("--sprt", "shots or Elo", LARGEST_LEAD);
     else if (option == 's')
         take_seed(tournament);
+    else if (option == 'D')
+        take_drop_after(tournament);
     else if (option == 'j')
         tournament->jobs = (int)flag_number("--jobs", optarg, 1, JOB_LIMIT);
 }
@@ -195,6 +206,7 @@ struct arena_options arena_options_read(int argc, char **argv, struct tournament
     const char *rules[MOST_RULE_TEXTS];
     int rule_count = 0;
     tournament->jobs = 1;
+    tournament->drop_after = FAILURES_TO_DROP;
     tournament->limits = (struct limits){.timeout = 2 * SECOND, .start_time = 5 * SECOND};
     for (int option; (option = next_option(argc, argv, options, usage, &chosen.address)) != -1;) {
         apply_to_games(tournament, option);

@@ -94,6 +94,9 @@ static void add_row(struct buffer *out, const struct verdict *verdict, int bot, 
     buffer_add(out, *remark ? "  " : "");
     for (; *remark; remark++)
         buffer_append(out, &(char){ascii_upper(*remark)}, 1);
+    if (verdict->bots[bot].finished > 0 && verdict->bots[bot].forfeited > 0)
+        buffer_printf(out, " (its figures and margin count %d forfeits as games; see --drop-after)",
+                      verdict->bots[bot].forfeited);
     buffer_add(out, "\n");
 }
 

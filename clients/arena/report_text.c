@@ -193,7 +193,8 @@ static void list_failures(struct buffer *out, const struct verdict *verdict, int
     add_name(out, verdict, index);
     buffer_printf(out, " FAILED %d of %d games", bot->failed, bot->failed + bot->finished);
     if (verdict->tournament->bots[index].dropped)
-        buffer_printf(out, ", was dropped after three in a row, and forfeits %d", bot->forfeited);
+        buffer_printf(out, ", was dropped after %d in a row, and forfeits %d",
+                      verdict->tournament->bots[index].dropped_after, bot->forfeited);
     buffer_add(out, ":\n");
     const struct fixture *game = NULL;
     for (int i = 0; i < FAILURES_SHOWN && (game = verdict_next_failure(verdict, index, game)); i++)

@@ -96,6 +96,15 @@ double fixture_points(const struct fixture *fixture, int side)
     return own == RESULT_WON || other == RESULT_FAILED ? 1 : 0;
 }
 
+static bool is_to_be_dropped(const struct tournament *tournament, const struct bot *bot)
+{
+    if (bot->false_starts >= FAILURES_TO_DROP)
+        return true;
+    if (tournament->drop_after > 0)
+        return bot->failures_in_a_row >= tournament->drop_after;
+    return !bot->has_finished && bot->failures_in_a_row >= FAILURES_TO_DROP;
+}
+
 static void count(struct tournament *tournament, struct fixture *fixture)
 {
     fixture->state = FIXTURE_COUNTED;
@@ -104,9 +113,21 @@ static void count(struct tournament *tournament, struct fixture *fixture)
         struct bot *bot = &tournament->bots[side->bot];
         bot->started |= side->asked;
         bot->started_now |= side->asked && !fixture->logged;
-        bot->failures_in_a_row = side->result == RESULT_FAILED ? bot->failures_in_a_row + 1 : 0;
-        bot->dropped |= bot->failures_in_a_row == FAILURES_TO_DROP;
+        bool failed = side->result == RESULT_FAILED;
+        bot->has_finished |= !failed && (!tournament->duel || fixture->sides[1 - i].asked);
+        bot->false_starts += failed && !fixture->logged && !bot->started_now;
+        bot->failures_in_a_row = failed ? bot->failures_in_a_row + 1 : 0;
+        if (!bot->dropped && is_to_be_dropped(tournament, bot)) {
+            bot->dropped = true;
+            bot->dropped_after = bot->failures_in_a_row;
+        }
     }
+}
+
+/* Release 1.0.0 dropped nobody from duels, and what it logged must still count. */
+static bool stands_after_a_drop(const struct tournament *tournament, const struct fixture *fixture)
+{
+    return fixture->logged && tournament->duel && !tournament->drop_after_given;
 }
 
 /* Another job may have played it already, or be playing it; that is not looked at. */
@@ -147,7 +168,7 @@ void tournament_settle(struct tournament *tournament)
 {
     while (tournament->settled < tournament->fixture_count) {
         struct fixture *next = &tournament->fixtures[tournament->settled];
-        if (!next->logged && tournament_has_dropped(tournament, next))
+        if (tournament_has_dropped(tournament, next) && !stands_after_a_drop(tournament, next))
             forfeit(tournament, next);
         else if (next->state == FIXTURE_PLAYED)
             count(tournament, next);

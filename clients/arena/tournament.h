@@ -18,9 +18,12 @@ struct bot {
     char *command;
     uint64_t program; /* its fingerprint */
     int failures_in_a_row;
-    bool started;     /* it has got as far as NEW in a game that is counted */
-    bool started_now; /* likewise, in a game that this run played */
+    int false_starts;  /* games of this run that it failed before it had started in one */
+    bool has_finished; /* a game, against a bot that came to it */
+    bool started;      /* it has got as far as NEW in a game that is counted */
+    bool started_now;  /* likewise, in a game that this run played */
     bool dropped;
+    int dropped_after; /* that many failures in a row */
 };
 
 /* How one bot did in one match. */
@@ -78,6 +81,8 @@ struct tournament {
     bool interrupted; /* by a signal */
     int games;        /* for each bot, or each pair */
     int jobs;
+    int drop_after; /* failures in a row; 0 never drops a bot that has finished a game */
+    bool drop_after_given;
     uint64_t seed;     /* of the first game */
     uint64_t room_key; /* keeps this run's rooms apart from all others on the server */
     struct rules rules;
@@ -137,7 +142,7 @@ bool tournament_has_dropped(const struct tournament *tournament, const struct fi
 /* A game of a bot that has never started is not logged, and gives its opponent nothing. */
 bool tournament_all_started(const struct tournament *tournament, const struct fixture *fixture);
 
-/* Settles the games that can be, in order. That keeps "three in a row", --sprt, the log and the
+/* Settles the games that can be, in order. That keeps drops, --sprt, the log and the
  * report the same for any number of jobs. */
 void tournament_settle(struct tournament *tournament);
 

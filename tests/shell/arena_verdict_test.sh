@@ -111,4 +111,32 @@ test_sprt_learns_nothing_from_duels_that_neither_bot_played() {
     assert_equal undecided "$(field .sprt.verdict)"
 }
 
+# Fails its games 2 to 5.
+unsteady() {
+    rm -f "$scratch/tally"
+    echo "$moody 0 'echo >>$scratch/tally; case \$(wc -l <$scratch/tally) in [2-5]) exit 1 ;; esac'"
+}
+
+test_drop_after_sets_the_failures_in_a_row() {
+    expect_exit 1 gridfire arena --games 9 "$(unsteady)"
+    assert_contains 'DROPPED (its figures and margin count 5 forfeits as games' "$out"
+    expect_exit 1 gridfire arena --games 9 --drop-after 4 "$(unsteady)"
+    assert_contains 'dropped after 4 in a row, and forfeits 4' "$out"
+    expect_exit 1 gridfire arena --json --games 9 --drop-after 0 "$(unsteady)" 'echo NEW battleship' false
+    assert_equal '[[5,4,false],[0,3,true],[0,3,true]]' "$(field '[.bots[] | [.finished, .failed, .dropped]]')"
+    expect_exit 1 gridfire arena --json --games 9 --drop-after 5 'echo NEW battleship' false
+    assert_equal '[5,3]' "$(field '[.bots[].failed]')"
+}
+
+test_a_resumed_run_honours_a_changed_drop_after() {
+    for mode in --jobs=1 --duel; do
+        rm -f "$scratch/games"
+        set -- gridfire arena --json --games 9 --log "$scratch/games" "$mode" "$(unsteady)" @hunter
+        for step in '1 3 [1,3,5]' '0 0 [5,4,0]' '1 2 [1,2,6]' '0 5 [5,4,0]'; do
+            expect_exit "${step%% *}" "$@" --drop-after "$(echo "$step" | cut -d ' ' -f 2)"
+            assert_equal "${step##* }" "$(field '.bots[0] | [.finished, .failed, .forfeited]')"
+        done
+    done
+}
+
 run_tests

@@ -180,6 +180,8 @@ function remarks(bot) {
     const ranks = rankRanges(peersOf(bot));
     return element('div', 'faint',
         !solo && element('div', '', `${bot.wins} won, ${bot.draws} drawn, ${bot.losses} lost`),
+        bot.dropped && bot.finished > 0 && Boolean(bot.forfeited) && element('div', '',
+            `its figures and margin count ${counted(bot.forfeited || 0, 'forfeit')} as games`),
         ranks && element('div', '', `cannot be told from rank ${ranks}`));
 }
 
