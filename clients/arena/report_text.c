@@ -58,20 +58,34 @@ static void add_legend(struct buffer *out, const struct verdict *verdict)
     }
 }
 
+static void add_sprt_finding(struct buffer *out, const struct verdict *verdict, const char *unit)
+{
+    const struct early_stop *sprt = &verdict->tournament->sprt;
+    for (int i = 0; i < 2; i++) {
+        if (bot_is_left_out(&verdict->tournament->bots[i])) {
+            buffer_add(out, "stopped with no verdict, as ");
+            add_name(out, verdict, i);
+            buffer_add(out, " did not start");
+            return;
+        }
+    }
+    buffer_add(out, sprt->test.verdict == SPRT_UNDECIDED ? "it is not yet known whether " : "");
+    add_name(out, verdict, 0);
+    if (sprt->test.verdict == SPRT_NOT_BETTER)
+        buffer_printf(out, " is not better by %g %s than ", sprt->delta, unit);
+    else
+        buffer_add(out, " is better than ");
+    add_name(out, verdict, 1);
+}
+
 static void add_sprt(struct buffer *out, const struct verdict *verdict)
 {
-    static const char *const findings[] = {[SPRT_UNDECIDED] = "it is not yet known whether ",
-                                           [SPRT_BETTER] = "",
-                                           [SPRT_NOT_BETTER] = ""};
     const struct tournament *tournament = verdict->tournament;
-    const struct sprt *test = &tournament->sprt.test;
-    buffer_printf(out, "\nSPRT after %d games: %s", tournament_played(tournament),
-                  findings[test->verdict]);
-    add_name(out, verdict, 0);
-    buffer_add(out, test->verdict == SPRT_NOT_BETTER ? " is NOT better than " : " is better than ");
-    add_name(out, verdict, 1);
-    buffer_printf(out, "\n  (testing a lead of %g %s against none, at 5%% errors)\n",
-                  tournament->sprt.delta, tournament->duel ? "Elo" : "shots");
+    double delta = tournament->sprt.delta;
+    const char *unit = tournament->duel ? "Elo" : delta == 1 ? "shot" : "shots";
+    buffer_printf(out, "\nSPRT after %d games: ", tournament_played(tournament));
+    add_sprt_finding(out, verdict, unit);
+    buffer_printf(out, "\n  (testing a lead of %g %s against none, at 5%% errors)\n", delta, unit);
 }
 
 static void describe_figure(struct buffer *out, double figure, double margin, bool duel)
@@ -150,6 +164,10 @@ static void describe_pair(struct buffer *out, const struct verdict *verdict,
         return;
     }
     describe_figure(out, pair->difference, pair->margin, duel);
+    if (verdict->tournament->sprt.delta > 0) { /* significance assumes a fixed number of games */
+        buffer_add(out, "\n");
+        return;
+    }
     if (pair->better == NOBODY) {
         buffer_add(out, "\n    not significant\n");
         return;

@@ -75,7 +75,7 @@ static void tell_of_dead_bots(struct runner *runner)
 {
     for (int i = 0; i < runner->tournament->bot_count; i++) {
         const struct bot *bot = &runner->tournament->bots[i];
-        if (!bot->dropped || bot->started || runner->told_of[i])
+        if (!bot_is_left_out(bot) || runner->told_of[i])
             continue;
         struct buffer name = {0};
         utf8_add_printable(&name, bot->name);

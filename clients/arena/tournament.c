@@ -160,7 +160,8 @@ static void stop_if_known(struct tournament *tournament)
                        tournament_games_numbered(tournament, tournament_played(tournament)));
     if (!tournament->bots[0].started || !tournament->bots[1].started)
         test->verdict = SPRT_UNDECIDED;
-    if (test->verdict != SPRT_UNDECIDED)
+    if (test->verdict != SPRT_UNDECIDED || bot_is_left_out(&tournament->bots[0]) ||
+        bot_is_left_out(&tournament->bots[1]))
         tournament->fixture_count = tournament->settled;
 }
 

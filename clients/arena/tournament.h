@@ -26,6 +26,12 @@ struct bot {
     int dropped_after; /* that many failures in a row */
 };
 
+/* It has had its tries, and did not start. */
+static inline bool bot_is_left_out(const struct bot *bot)
+{
+    return bot->dropped && !bot->started;
+}
+
 /* How one bot did in one match. */
 struct side_result {
     int bot; /* an index into the tournament's */

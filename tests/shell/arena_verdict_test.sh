@@ -49,7 +49,8 @@ test_sprt_stops_as_soon_as_it_knows() {
         cmp "$scratch/1" "$scratch/3"
     done
     expect_exit 0 gridfire arena --seed 1 --sprt 2 @hunter @expert
-    assert_contains '@hunter is NOT better than @expert' "$out"
+    assert_contains '@hunter is not better by 2 shots than @expert' "$out"
+    assert_lacks significant "$out"
     expect_exit 0 gridfire arena --json --seed 1 --sprt 0.1 --games 5 @hunter @expert
     assert_equal '["undecided",5]' "$(field '[.sprt.verdict, .played]')"
 }
@@ -136,6 +137,13 @@ test_a_resumed_run_honours_a_changed_drop_after() {
             expect_exit "${step%% *}" "$@" --drop-after "$(echo "$step" | cut -d ' ' -f 2)"
             assert_equal "${step##* }" "$(field '.bots[0] | [.finished, .failed, .forfeited]')"
         done
+    done
+}
+
+test_sprt_stops_when_a_bot_does_not_start() {
+    for mode in --jobs=2 --duel; do
+        expect_exit 1 gridfire arena --sprt 1 --games 50 "$mode" @hunter false
+        assert_contains 'SPRT after 3 games: stopped with no verdict, as false did not start' "$out"
     done
 }
 

@@ -115,7 +115,7 @@ function sprtNote(sprt) {
     const margin = solo ? counted(sprt.delta, 'shot') : `${sprt.delta} Elo`;
     const verdict = sprt.verdict === 'undecided'
         ? ['it is undecided whether ', first, ' is better than ']
-        : [first, sprt.verdict === 'better' ? ' is better than ' : ' is not better than '];
+        : [first, sprt.verdict === 'better' ? ' is better than ' : ` is not better by ${margin} than `];
     return element('p', 'note', element('strong', '', 'Sequential test: '), ...verdict, second,
         `, tested for a gain of ${margin}. `,
         element('span', 'faint', `After ${counted(sprt.games, 'game')}; log-likelihood ratio ` +
