@@ -120,7 +120,10 @@ static bool write_reports(const struct arena *arena, const struct verdict *verdi
 {
     const struct arena_options *options = &arena->options;
     struct buffer out = {0};
-    (options->json ? report_json : report_text)(&out, verdict);
+    if (options->json)
+        report_json(&out, verdict);
+    else
+        report_text(&out, verdict, options->stderr_folder);
     bool written = deliver(&out, NULL);
     if (options->csv) {
         report_csv(&out, verdict);

@@ -40,7 +40,7 @@ static const char usage[] =
     "  --csv FILE      also write a sheet, with a row for each bot\n"
     "  --html FILE     also write a page, with charts and replays\n"
     "  --log FILE      write a JSON line for each game, and go on from those it has\n"
-    "  --stderr DIR    keep each bot's standard error in a file there\n";
+    "  --stderr DIR    keep each bot's standard error in DIR/LABEL.stderr\n";
 
 static const struct option options[] = {
     COMMON_OPTIONS,

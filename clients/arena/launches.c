@@ -2,6 +2,7 @@
 
 #include "clients/arena/built_in.h"
 #include "clients/arena/sandbox.h"
+#include "clients/common/utf8.h"
 #include "protocol/base/flags.h"
 
 #include <err.h>
@@ -19,22 +20,37 @@ struct stem {
     char text[STEM_LIMIT + 1];
 };
 
-/* A name that any file system and shell take as it is. */
+/* Beyond ASCII, all but what cannot be seen: controls, blanks, and marks that turn text around. */
+static bool suits_a_file_name(uint32_t code, bool is_first)
+{
+    if (code < 0x80)
+        return ascii_is_letter((char)code) || ascii_is_digit((char)code) ||
+               (!is_first && (code == '.' || code == '-'));
+    return !utf8_is_unprintable(code) && code != 0xA0 && code != 0xAD && code != 0x61C &&
+           (code < 0x2000 || code > 0x206F) && code != 0x3000 && code != 0xFEFF;
+}
+
+/* A name that a shell takes as it is. */
 static struct stem stem_of(const char *label)
 {
     struct stem stem = {{0}};
     size_t length = 0;
-    for (const char *c = label; *c != '\0' && length < STEM_LIMIT; c++) {
-        if (ascii_is_letter(*c) || ascii_is_digit(*c) || (length > 0 && strchr(".-", *c)))
-            stem.text[length++] = *c;
-        else if (length > 0 && stem.text[length - 1] != '_')
-            stem.text[length++] = '_';
+    for (struct text rest = text_of(label); rest.length > 0;) {
+        uint32_t code;
+        struct text bytes = utf8_take(&rest, &code);
+        if (!suits_a_file_name(code, length == 0))
+            bytes = text_of(length > 0 && stem.text[length - 1] != '_' ? "_" : "");
+        if (length + bytes.length > STEM_LIMIT)
+            break;
+        memcpy(stem.text + length, bytes.start, bytes.length);
+        length += bytes.length;
     }
     return length > 0 ? stem : (struct stem){"bot"};
 }
 
 /* A stem that several bots share gets the bot's number, after a '+', which no stem has. */
-static int open_errors(const struct tournament *tournament, int bot, const char *folder)
+struct stderr_path launches_stderr_path(const struct tournament *tournament, int bot,
+                                        const char *folder)
 {
     struct stem stem = stem_of(tournament->bots[bot].name);
     char number[16] = "";
@@ -42,11 +58,17 @@ static int open_errors(const struct tournament *tournament, int bot, const char 
         if (other != bot && text_is(text_of(stem.text), stem_of(tournament->bots[other].name).text))
             snprintf(number, sizeof number, "+%d", bot + 1);
     }
-    char path[PATH_MAX + sizeof stem + sizeof number + sizeof "/.stderr"];
-    snprintf(path, sizeof path, "%.*s/%s%s.stderr", PATH_MAX, folder, stem.text, number);
-    int file = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOFOLLOW, 0666);
+    struct stderr_path path;
+    snprintf(path.text, sizeof path.text, "%.*s/%s%s.stderr", PATH_MAX, folder, stem.text, number);
+    return path;
+}
+
+static int open_errors(const struct tournament *tournament, int bot, const char *folder)
+{
+    struct stderr_path path = launches_stderr_path(tournament, bot, folder);
+    int file = open(path.text, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOFOLLOW, 0666);
     if (file < 0)
-        err(EXIT_USAGE, "cannot write %s", path);
+        err(EXIT_USAGE, "cannot write %s", path.text);
     return file;
 }
 

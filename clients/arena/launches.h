@@ -5,6 +5,12 @@
 #include "clients/arena/bot_process.h"
 #include "clients/arena/tournament.h"
 
+#include <limits.h>
+
+struct stderr_path {
+    char text[PATH_MAX + NAME_MAX];
+};
+
 struct launches {
     struct bot_launch of[BOT_LIMIT]; /* but for the seed */
     struct sandbox *sandboxes[BOT_LIMIT];
@@ -15,6 +21,10 @@ struct launches {
  * with a message if either cannot be set up. */
 void launches_prepare(struct launches *launches, const struct tournament *tournament,
                       const char *stderr_folder, const char *const *secrets);
+
+/* The bot's file in the folder of --stderr. */
+struct stderr_path launches_stderr_path(const struct tournament *tournament, int bot,
+                                        const char *folder);
 
 /* Empties the standard error of each bot that has no games from an earlier run. */
 void launches_clear_old_errors(const struct launches *launches,

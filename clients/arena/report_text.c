@@ -1,5 +1,6 @@
 #include "clients/arena/report_text.h"
 
+#include "clients/arena/launches.h"
 #include "clients/arena/ranking_table.h"
 #include "clients/common/utf8.h"
 
@@ -222,7 +223,15 @@ static void list_failures(struct buffer *out, const struct verdict *verdict, int
                       bot->failed - FAILURES_SHOWN);
 }
 
-void report_text(struct buffer *out, const struct verdict *verdict)
+static void point_to_stderr(struct buffer *out, const struct tournament *tournament, int bot,
+                            const char *folder)
+{
+    buffer_add(out, "  its standard error is in ");
+    utf8_add_printable(out, launches_stderr_path(tournament, bot, folder).text);
+    buffer_add(out, "\n");
+}
+
+void report_text(struct buffer *out, const struct verdict *verdict, const char *stderr_folder)
 {
     const struct tournament *tournament = verdict->tournament;
     add_heading(out, tournament);
@@ -235,7 +244,10 @@ void report_text(struct buffer *out, const struct verdict *verdict)
     else
         buffer_add(out, "--html and --json say more of each bot, and of each pair.\n");
     for (int i = 0; i < tournament->bot_count; i++) {
-        if (verdict->bots[i].failed > 0)
-            list_failures(out, verdict, i);
+        if (verdict->bots[i].failed == 0 && !tournament->bots[i].dropped)
+            continue;
+        list_failures(out, verdict, i);
+        if (stderr_folder)
+            point_to_stderr(out, tournament, i, stderr_folder);
     }
 }

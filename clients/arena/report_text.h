@@ -4,6 +4,7 @@
 
 #include "clients/arena/verdict.h"
 
-void report_text(struct buffer *out, const struct verdict *verdict);
+/* `stderr_folder` is that of --stderr, or NULL. */
+void report_text(struct buffer *out, const struct verdict *verdict, const char *stderr_folder);
 
 #endif

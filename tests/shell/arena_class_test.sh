@@ -116,4 +116,15 @@ test_the_teachers_page_takes_any_folder_and_keeps_edits() {
     assert_lacks Lee "$err"
 }
 
+test_files_of_errors_keep_letters_and_the_report_names_them() {
+    long=a$(printf '明%.0s' $(seq 19))
+    printf '%s,false\n' José 李明 '.-é/x' "$(printf 'r\342\200\256l\302\233m')" "${long}明" >"$scratch/roster"
+    expect_exit 1 gridfire arena --games 1 --roster "$scratch/roster" --stderr "$scratch/errors"
+    for name in José 李明 é_x r_l_m "$long"; do
+        [ -f "$scratch/errors/$name.stderr" ] || fail "no file for $name"
+        assert_contains "before it sent NEW
+  its standard error is in $scratch/errors/$name.stderr" "$out"
+    done
+}
+
 run_tests
