@@ -205,15 +205,27 @@ static void describe_failure(struct buffer *out, const struct verdict *verdict, 
     buffer_add(out, "\n");
 }
 
+static void add_consequences(struct buffer *out, const struct verdict *verdict, int index)
+{
+    const struct bot *entry = &verdict->tournament->bots[index];
+    const struct bot_standing *bot = &verdict->bots[index];
+    if (bot->failed_uncounted > 0)
+        buffer_printf(out, " (and %d, not counted, against a bot that did not start)",
+                      bot->failed_uncounted);
+    if (verdict->tournament->duel && !entry->started)
+        buffer_add(out, ", and did not start, so its games count for nobody");
+    else if (entry->dropped)
+        buffer_printf(out, ", was dropped after %d in a row, and forfeits %d", entry->dropped_after,
+                      bot->forfeited);
+}
+
 static void list_failures(struct buffer *out, const struct verdict *verdict, int index)
 {
     const struct bot_standing *bot = &verdict->bots[index];
     buffer_add(out, "\n");
     add_name(out, verdict, index);
     buffer_printf(out, " FAILED %d of %d games", bot->failed, bot->failed + bot->finished);
-    if (verdict->tournament->bots[index].dropped)
-        buffer_printf(out, ", was dropped after %d in a row, and forfeits %d",
-                      verdict->tournament->bots[index].dropped_after, bot->forfeited);
+    add_consequences(out, verdict, index);
     buffer_add(out, ":\n");
     const struct fixture *game = NULL;
     for (int i = 0; i < FAILURES_SHOWN && (game = verdict_next_failure(verdict, index, game)); i++)

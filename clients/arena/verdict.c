@@ -37,10 +37,13 @@ static void count_games(struct verdict *verdict)
         for (int i = 0; i < tournament_sides(tournament); i++) {
             const struct side_result *side = &game->sides[i];
             struct bot_standing *bot = &verdict->bots[side->bot];
-            if (!tells_of(tournament, game, side->bot))
-                continue;
             bool played = game->state == FIXTURE_COUNTED;
-            bot->forfeited += side->forfeited;
+            if (!tells_of(tournament, game, side->bot)) {
+                bot->failed_uncounted += played && side->result == RESULT_FAILED;
+                continue;
+            }
+            bot->forfeited +=
+                side->forfeited && (!tournament->duel || tournament_all_started(tournament, game));
             bot->failed += played && side->result == RESULT_FAILED;
             bot->finished += played && side->result != RESULT_FAILED;
             bot->games_by_shots[side->shots] +=

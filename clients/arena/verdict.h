@@ -20,6 +20,7 @@ struct bot_standing {
     int finished;
     int failed;
     int forfeited;
+    int failed_uncounted;                      /* against bots that did not start */
     int games_by_shots[COMMANDS_PER_GAME + 1]; /* finished games; in a duel, wins by sinking */
 
     struct sample score; /* of every solo game, with the worst finish for a failure */

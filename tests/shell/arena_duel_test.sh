@@ -104,4 +104,11 @@ test_another_log_is_refused_untouched() {
     tournament 2 @random
 }
 
+test_the_lines_on_failures_add_up_beside_a_bot_that_does_not_start() {
+    expect_exit 1 gridfire arena --duel --games 9 --csv "$scratch/sheet" @hunter 'echo NEW battleship' false
+    assert_contains 'FAILED 2 of 2 games (and 1, not counted, against a bot that did not start), was dropped after 3' "$out"
+    assert_contains 'false FAILED 3 of 3 games, and did not start, so its games count for nobody:' "$out"
+    assert_contains ',0,3,0,,did not start' "$(cat "$scratch/sheet")"
+}
+
 run_tests
