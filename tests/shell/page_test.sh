@@ -69,7 +69,7 @@ END
     assert_equal "$hostile|$long|rude" "$(said names)"
     assert_equal '2 0' "$(said elements)"
     assert_contains "seed $widest" "$(said heading)"
-    assert_contains dropped "$(said flags)"
+    assert_equal 'did not start|3 failed' "$(said flags)"
     assert_contains '</script><img src=x>' "$(said failure)"
     assert_contains "Game 1, seed $widest" "$(said failure)"
     assert_equal block,anywhere "$(said style)"
@@ -166,6 +166,21 @@ test_a_league_has_just_the_ranking() {
 say('parts', `${texts('h1, h2, .figure')} ${all('.interval').length}`);
 END
     assert_equal 'League den|Ranking|1600 ±50 1' "$(said parts)"
+}
+
+test_the_page_and_the_sheet_give_the_same_ranks() {
+    for copy in 1 2 3 4 5; do
+        echo "copy $copy,GRIDFIRE_BOT_SEED=$copy python3 -S clients/bots/hunter.py"
+    done >"$scratch/roster"
+    echo "quitter,tests/bots/moody.sh 0 '[ ! -e $scratch/once ] || exit 1; : >$scratch/once'" >>"$scratch/roster"
+    page 1 --games 8 --seed 1 --roster "$scratch/roster" --csv "$scratch/sheet"
+    on_a_phone <<'END'
+say('ranks', texts('.ranking .faint div').match(/rank [-,0-9]+/g).join(' '));
+say('last', texts('.ranking li:nth-child(6)'));
+END
+    assert_contains 'rank 1-5' "$(said ranks)"
+    assert_equal "$(grep -o 'rank [-,0-9]*' "$scratch/sheet" | xargs)" "$(said ranks)"
+    assert_contains 'count 4 forfeits as games' "$(said last)"
 }
 
 run_tests

@@ -153,23 +153,24 @@ function flags(bot) {
     const words = [
         bot.suspect && 'suspect',
         bot.provisional && 'provisional',
-        bot.started === false && 'never started',
-        bot.dropped && 'dropped',
+        bot.started === false && bot.failed > 0 ? 'did not start' : bot.dropped && 'dropped',
         bot.failed > 0 && `${bot.failed} failed`,
     ];
     return words.filter(Boolean).map(word => element('span', 'flag', word));
 }
 
 /**
- * Such as "1–3, 5", with a word joiner to keep each range on one line.
- * @param {Bot[]} bots
+ * Such as "1-3,5", as the arena's table has it: a run of ranks may pass over the bot's own.
+ * @param {Bot} bot
  */
-function rankRanges(bots) {
-    const ranks = new Set(bots.map(bot => bot.rank).filter(isKnown));
-    const sorted = [...ranks].sort((a, b) => a - b);
-    const ends = sorted.filter(rank => !ranks.has(rank + 1));
-    return sorted.filter(rank => !ranks.has(rank - 1))
-        .map((start, i) => (start === ends[i] ? `${start}` : `${start}–\u2060${ends[i]}`)).join(', ');
+function rankRanges(bot) {
+    const peers = peersOf(bot);
+    const others = ranked.filter(other => other !== bot && isKnown(other.rank));
+    const runEnds = (/** @type {number} */ step) => others
+        .filter((other, i) => peers.includes(other) && !peers.includes(others[i + step]))
+        .map(other => other.rank);
+    const ends = runEnds(1);
+    return runEnds(-1).map((start, i) => (start === ends[i] ? `${start}` : `${start}-${ends[i]}`)).join(',');
 }
 
 /** @param {Bot} bot */
@@ -177,7 +178,7 @@ const peersOf = bot => ranked.filter(other => (bot.same_as || []).includes(repor
 
 /** @param {Bot} bot */
 function remarks(bot) {
-    const ranks = rankRanges(peersOf(bot));
+    const ranks = rankRanges(bot);
     return element('div', 'faint',
         !solo && element('div', '', `${bot.wins} won, ${bot.draws} drawn, ${bot.losses} lost`),
         bot.dropped && bot.finished > 0 && Boolean(bot.forfeited) && element('div', '',
