@@ -50,13 +50,15 @@ static struct columns columns_of(const struct sheet *first_row)
     return (struct columns){label >= 0 ? label : command == 0, command, true};
 }
 
-static void add_row(struct tournament *tournament, const struct sheet *row, struct columns columns)
+static void add_row(struct tournament *tournament, const struct sheet *row, struct columns columns,
+                    bool is_first)
 {
     const char *label = columns.label < row->count ? row->cells[columns.label] : "";
     const char *command = columns.command < row->count ? row->cells[columns.command] : "";
     if (label[0] == '\0' || command[0] == '\0')
-        sheet_refuse(row, "this line has no %s; write a label and a command, as in ann,./bot",
-                     label[0] == '\0' ? "label" : "command");
+        sheet_refuse(row, "this line has no %s; write a label and a command, as in ann,./bot%s",
+                     label[0] == '\0' ? "label" : "command",
+                     is_first ? "; if it is a title row, remove it" : "");
     if (row->count > 2 && !columns.are_named)
         sheet_refuse(row,
                      "this line has %d cells; put a cell that holds '%c' in double quotes, or "
@@ -81,9 +83,9 @@ void roster_add_file(struct tournament *tournament, const char *path)
         has_row = sheet_next(&sheet);
     if (!has_row)
         errx(EXIT_USAGE, "%s lists no bot; write a label and a command on each line", path);
-    do
-        add_row(tournament, &sheet, columns);
-    while (sheet_next(&sheet));
+    add_row(tournament, &sheet, columns, !columns.are_named);
+    while (sheet_next(&sheet))
+        add_row(tournament, &sheet, columns, false);
     sheet_close(&sheet);
 }
 

@@ -131,7 +131,8 @@ static void explain_absence(const struct log_scan *scan)
     else if (!search->bot)
         refuse(search, "there is no game %d: the log has %d%s", search->number, scan->count, torn);
     else if (!scan->bot_seen)
-        refuse(search, "the log has no bot named '%s'%s", search->bot, torn);
+        refuse(search, "the log has no bot named '%s'%s; bots that did not start are not logged",
+               search->bot, torn);
     else if (search->against)
         refuse(search, "the log has no game %d of '%s' against '%s'%s", search->number, search->bot,
                search->against, torn);

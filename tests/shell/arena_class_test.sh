@@ -30,6 +30,8 @@ roster_is_refused() {
 
 test_a_wrong_roster_is_refused_by_its_line() {
     roster_is_refused 'roster:3: this line has no command' 'ann,@hunter\n\nbob\n'
+    assert_lacks title "$err"
+    roster_is_refused 'if it is a title row, remove it' 'Class 3b,\nlabel,command\nann,@hunter\n'
     roster_is_refused "roster:2: the label 'ANN' is used twice" 'ann,@hunter\nANN,@random\n'
     roster_is_refused 'roster:1: this line has 3 cells' 'Lee,Ann,@hunter\n'
     roster_is_refused 'roster:1: this line is not UTF-8' 'Ren\351,@hunter\n'

@@ -80,7 +80,7 @@ test_a_game_is_found_by_its_bots_and_number() {
     assert_contains 'Bot: @expert' "$out"
     assert_contains 'game 2,' "$out"
     expect_exit 2 gridfire replay --bot @random "$scratch/games" 2
-    assert_contains "no bot named '@random'" "$err"
+    assert_contains "no bot named '@random'; bots that did not start are not logged" "$err"
     expect_exit 2 gridfire replay --bot @expert "$scratch/games" 3
     assert_contains "no game 3 of '@expert'" "$err"
 }
