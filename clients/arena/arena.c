@@ -36,6 +36,14 @@ static bool is_same_file(const char *one, const char *other)
            a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
+/* A file that the shell has opened, as for `--csv /dev/stdout >>all`, must not be replaced. */
+static FILE *stream_for(const char *path)
+{
+    if (!path || is_same_file(path, "/dev/stdout"))
+        return stdout;
+    return is_same_file(path, "/dev/stderr") ? stderr : NULL;
+}
+
 /* Before the games, whose results would otherwise be lost. What it holds stays until then. */
 static void check_output(const struct arena_options *options, const char *path, const char *other)
 {
@@ -46,6 +54,8 @@ static void check_output(const struct arena_options *options, const char *path, 
     if (file < 0)
         err(EXIT_USAGE, "cannot write %s", path);
     close(file);
+    if (!stream_for(path) && !whole_file_can_replace(path))
+        err(EXIT_USAGE, "cannot write %s, as its folder takes no new file to replace it", path);
     if (is_same_file(path, options->log) || is_same_file(path, options->roster) ||
         is_same_file(path, other))
         errx(EXIT_USAGE, "%s is named for two things; give each its own file", path);
@@ -93,14 +103,6 @@ static void go_on_from_log(struct arena *arena)
     if (tournament->seeds_known)
         warnx("the log's seeds come from a --seed, and are no secret; to grade, start a new log");
     launches_clear_old_errors(&arena->launches, tournament);
-}
-
-/* A file that the shell has opened, as for `--csv /dev/stdout >>all`, must not be replaced. */
-static FILE *stream_for(const char *path)
-{
-    if (!path || is_same_file(path, "/dev/stdout"))
-        return stdout;
-    return is_same_file(path, "/dev/stderr") ? stderr : NULL;
 }
 
 /* To stdout if there is no `path`. Frees `out`. */

@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+enum { DRAFT_SIZE = PATH_MAX + sizeof ".XXXXXX" };
+
 bool whole_file_read(const char *path, size_t most, struct buffer *content)
 {
     FILE *file = fopen(path, "re");
@@ -34,11 +36,16 @@ static bool write_and_close(FILE *file, struct text content, bool sync)
     return written;
 }
 
+static int open_draft(const char *path, char draft[DRAFT_SIZE])
+{
+    snprintf(draft, DRAFT_SIZE, "%s.XXXXXX", path);
+    return mkstemp(draft);
+}
+
 static bool write_and_rename(const char *path, mode_t mode, struct text content)
 {
-    char draft[PATH_MAX + sizeof ".XXXXXX"];
-    snprintf(draft, sizeof draft, "%s.XXXXXX", path);
-    int file = mkstemp(draft);
+    char draft[DRAFT_SIZE];
+    int file = open_draft(path, draft);
     if (file < 0)
         return false;
     fchmod(file, mode);
@@ -58,13 +65,32 @@ static mode_t mode_of_new_file(void)
     return DEFFILEMODE & ~mask;
 }
 
+static bool find_regular_file(const char *path, struct stat *file, char real[PATH_MAX])
+{
+    return stat(path, file) == 0 && S_ISREG(file->st_mode) && realpath(path, real);
+}
+
+bool whole_file_can_replace(const char *path)
+{
+    struct stat old;
+    char real[PATH_MAX];
+    char draft[DRAFT_SIZE];
+    if (!find_regular_file(path, &old, real))
+        return true;
+    int file = open_draft(real, draft);
+    if (file < 0)
+        return false;
+    close(file);
+    return unlink(draft) == 0;
+}
+
 bool whole_file_replace(const char *path, struct text content)
 {
     struct stat old;
     char real[PATH_MAX];
     if (lstat(path, &old) != 0 && errno == ENOENT)
         return write_and_rename(path, mode_of_new_file(), content);
-    if (stat(path, &old) != 0 || !S_ISREG(old.st_mode) || !realpath(path, real))
+    if (!find_regular_file(path, &old, real))
         return write_and_close(fopen(path, "we"), content, false);
     return write_and_rename(real, old.st_mode & ACCESSPERMS, content);
 }

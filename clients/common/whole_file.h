@@ -12,4 +12,7 @@ bool whole_file_read(const char *path, size_t most, struct buffer *content);
  */
 bool whole_file_replace(const char *path, struct text content);
 
+/* Of a file that exists: whether its folder takes the new file that would replace it. */
+bool whole_file_can_replace(const char *path);
+
 #endif

@@ -129,4 +129,16 @@ test_files_of_errors_keep_letters_and_the_report_names_them() {
     done
 }
 
+# By a mount, as a folder's mode does not bind root.
+test_a_sheet_in_a_read_only_folder_is_refused_before_any_game() {
+    mkdir "$scratch/shut"
+    echo earlier >"$scratch/shut/file"
+    for option in --csv --html; do
+        expect_exit 2 bwrap --dev-bind / / --ro-bind "$scratch/shut" "$scratch/shut" \
+            --bind "$scratch/shut/file" "$scratch/shut/file" gridfire arena --games 1 "$option" "$scratch/shut/file" @hunter
+        assert_contains 'its folder takes no new file' "$err"
+        assert_equal earlier "$out$(cat "$scratch/shut/file")"
+    done
+}
+
 run_tests
