@@ -1,5 +1,7 @@
 #include "clients/arena/log_line.h"
 
+#include "clients/common/logged_game.h"
+
 #include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -57,10 +59,17 @@ static json_t *describe_side(const struct tournament *tournament, const struct s
                      program_of(tournament, side->bot));
 }
 
+void log_line_name_rules(json_t *object, const struct tournament *tournament)
+{
+    if (tournament->spelling.keys != 0)
+        json_object_set_new(object, "rules", json_string(tournament_rules_named(tournament).text));
+}
+
 json_t *log_line_of(const struct tournament *tournament, const struct fixture *fixture)
 {
     json_t *line = log_line_header(tournament);
     json_object_set_new(line, "game", json_string(tournament_game(tournament)));
+    log_line_name_rules(line, tournament);
     json_object_set_new(line, "number", json_integer(fixture->number));
     json_object_set_new(line, "seed", json_of_seed(fixture->seed));
     json_t *first = describe_side(tournament, &fixture->sides[0]);
@@ -124,6 +133,14 @@ static bool has_program(const json_t *side, const struct tournament *tournament,
     return is_same(json_object_get(side, "program"), program_of(tournament, bot));
 }
 
+/* However they are spelled. A line that names none has the classic ones. */
+static bool has_rules(const json_t *line, const struct tournament *tournament)
+{
+    struct rule_options logged;
+    return logged_game_rules(line, rules_kind(&tournament->rules), &logged) &&
+           rules_are_equal(&logged.rules, &tournament->rules);
+}
+
 /* Where each of the line's bots stands now. Bots may have been added, but none taken or moved. */
 static bool find_bots(const json_t *names, const struct tournament *tournament, int *places)
 {
@@ -165,6 +182,8 @@ static enum line_fit read_duel(const json_t *line, const struct tournament *tour
         !read_side(json_array_get(sides, 1), last, &fixture->sides[1]) ||
         fixture->sides[0].bot >= fixture->sides[1].bot)
         return LINE_DAMAGED;
+    if (!has_rules(line, tournament))
+        return LINE_STRANGER;
     for (int side = 0; side < 2; side++)
         fixture->sides[side].bot = places[fixture->sides[side].bot];
     return is_duel_current(line, tournament, fixture) ? LINE_CURRENT : LINE_OUTDATED;
@@ -190,7 +209,7 @@ static enum line_fit read_solo(const json_t *line, const struct tournament *tour
     int bot = find_solo_bot(tournament, json_object_get(line, "bot"), index);
     /* Release 1.0.0 logged no program. Each of its seeds gives the next, so none is taken over. */
     if (bot == NO_BOT || !has_string(line, "game", tournament_game(tournament)) ||
-        !json_object_get(line, "program"))
+        !has_rules(line, tournament) || !json_object_get(line, "program"))
         return LINE_STRANGER;
     fixture->sides[0].bot = fixture->sides[1].bot = bot;
     if (!has_program(line, tournament, bot) ||

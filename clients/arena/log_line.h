@@ -8,6 +8,9 @@
 /* A new object of the keys that start each line of this tournament: `kind`, and a duel's `bots`. */
 json_t *log_line_header(const struct tournament *tournament);
 
+/* Sets `rules`, if --rules gave any. */
+void log_line_name_rules(json_t *object, const struct tournament *tournament);
+
 /* A new object. */
 json_t *log_line_of(const struct tournament *tournament, const struct fixture *fixture);
 
@@ -15,7 +18,7 @@ json_t *log_line_of(const struct tournament *tournament, const struct fixture *f
 enum line_fit {
     LINE_FOREIGN,  /* it is of another kind of run, or of a duel of other bots */
     LINE_DAMAGED,  /* it is not a whole game */
-    LINE_STRANGER, /* it is a solo game of another bot, game or release */
+    LINE_STRANGER, /* it has other rules, or is a solo game of another bot, game or release */
     LINE_OUTDATED, /* a bot's program, or a limit that mattered, has changed since */
     LINE_CURRENT,
     LINE_MOVED, /* likewise, but its bot has another `index` now */

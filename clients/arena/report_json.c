@@ -1,5 +1,6 @@
 #include "clients/arena/report_json.h"
 
+#include "clients/arena/log_line.h"
 #include "clients/common/logged_game.h"
 #include "clients/common/page.h"
 
@@ -141,8 +142,9 @@ static json_t *verdict_json(const struct verdict *verdict)
     json_t *report = json_pack("{s:s, s:s, s:i, s:o}", "kind", tournament->duel ? "duel" : "solo",
                                "game", tournament_game(tournament), "games", tournament->games,
                                "seed", json_of_seed(tournament->seed));
+    log_line_name_rules(report, tournament);
     if (!tournament->duel)
-        set_figure(report, "par", tournament->robots ? ROBOTS_PAR : NAN);
+        set_figure(report, "par", tournament_has_par(tournament) ? ROBOTS_PAR : NAN);
     json_object_set_new(report, "bots", bots);
     json_object_set_new(report, "pairs", pairs);
     describe_run(report, tournament);

@@ -36,7 +36,7 @@ static void add_heading(struct buffer *out, const struct tournament *tournament)
         buffer_add(out, "with the seeds of an earlier --seed");
     else
         buffer_add(out, "with secret seeds");
-    if (tournament->robots)
+    if (tournament_has_par(tournament))
         buffer_printf(out, "; par is %g", ROBOTS_PAR);
     buffer_printf(out, ".\nThe score is the mean number of shots, with %d for a failed game.\n",
                   tournament_worst_finish(tournament));
@@ -136,7 +136,7 @@ static void describe_bot(struct buffer *out, const struct verdict *verdict, int 
         return;
     buffer_add(out, "  mean ");
     describe_figure(out, sample_mean(bot->shots), sample_margin(bot->shots), false);
-    if (verdict->tournament->robots)
+    if (tournament_has_par(verdict->tournament))
         buffer_printf(out, ", %+.2f against par", sample_mean(bot->shots) - ROBOTS_PAR);
     buffer_printf(out, "%s\n  median %g, best %g, worst %g",
                   bot->failed > 0 ? ", WITHOUT the failed games" : "", bot->median, bot->best,
@@ -247,6 +247,8 @@ void report_text(struct buffer *out, const struct verdict *verdict, const char *
 {
     const struct tournament *tournament = verdict->tournament;
     add_heading(out, tournament);
+    if (tournament->spelling.keys != 0)
+        buffer_printf(out, "Rules: %s\n", tournament_rules_named(tournament).text);
     ranking_table_add(out, verdict);
     add_legend(out, verdict);
     if (tournament->sprt.delta > 0)

@@ -63,6 +63,20 @@ static double shots_at(const struct bot_standing *bot, int rank)
     return NAN;
 }
 
+/* Only the classic games have known bounds. On a board that is four fifths water, under any rules,
+ * no honest bot often has fewer misses than there are ships. */
+static bool is_suspect(const struct bot_standing *bot, const struct rules *rules)
+{
+    bool robots = rules_kind(rules) == KIND_ROBOTS;
+    int failed = bot->failed + bot->forfeited;
+    if (rules_are_equal(rules, robots ? &classic_robot_rules : &classic_rules))
+        return score_is_suspect(robots, bot->games_by_shots, COMMANDS_PER_GAME, failed);
+    int fleet = rules_fleet_squares(rules);
+    return !robots && 5 * fleet <= rules_squares(rules) &&
+           most_games_are_within(fleet + rules->ship_count - 1, bot->games_by_shots,
+                                 COMMANDS_PER_GAME, failed);
+}
+
 static void score_bot(struct bot_standing *bot, const struct tournament *tournament, int index)
 {
     double thinking = 0;
@@ -81,8 +95,7 @@ static void score_bot(struct bot_standing *bot, const struct tournament *tournam
     bot->worst = count > 0 ? shots_at(bot, count - 1) : NAN;
     bot->median = (shots_at(bot, (count - 1) / 2) + shots_at(bot, count / 2)) / 2;
     bot->move_milliseconds = timed_shots > 0 ? thinking / MILLISECOND / timed_shots : NAN;
-    bot->suspect = score_is_suspect(tournament->robots, bot->games_by_shots, COMMANDS_PER_GAME,
-                                    bot->failed + bot->forfeited);
+    bot->suspect = is_suspect(bot, &tournament->rules);
 }
 
 static void compare_scores(struct comparison *pair, const struct tournament *tournament)

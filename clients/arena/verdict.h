@@ -9,6 +9,12 @@
 
 #define ROBOTS_PAR 35.893
 
+/* No other rules have one. */
+static inline bool tournament_has_par(const struct tournament *tournament)
+{
+    return rules_are_equal(&tournament->rules, &classic_robot_rules);
+}
+
 struct tally_of_duels {
     int wins;
     int draws;

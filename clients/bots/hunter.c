@@ -1,6 +1,7 @@
 /* A bot to copy from: cc -o hunter hunter.c && gridfire arena ./hunter
  * Commands go to stdout and replies come on stdin; print anything else to stderr.
- * At Battleship it searches a checkerboard, and tries the neighbours of each hit. */
+ * At Battleship it searches a checkerboard, and tries the neighbours of each hit.
+ * It plays only the classic rules; hunter.py plays any. */
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>

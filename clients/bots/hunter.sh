@@ -2,6 +2,7 @@
 # A bot to copy from: gridfire arena clients/bots/hunter.sh
 # Commands go to stdout and replies come on stdin; print anything else to stderr.
 # At Battleship it searches a checkerboard, and tries the neighbours of each hit.
+# It plays only the classic rules; hunter.py plays any.
 
 # Sends a command, and leaves the reply in $reply. Ends the bot when its input closes.
 ask() {

@@ -57,3 +57,10 @@ bool score_is_suspect(bool robots, const int *games_by_shots, int most_shots, in
     }
     return false;
 }
+
+bool most_games_are_within(int shots, const int *games_by_shots, int most_shots, int failed)
+{
+    double games = games_within(most_shots, games_by_shots, most_shots) + failed;
+    double within = games_within(shots, games_by_shots, most_shots);
+    return chance_of_so_many(within, games, 0.5) < FALSE_ALARM;
+}

@@ -8,4 +8,7 @@
  * games, and `failed` the others. The game is Robot World if `robots`, and else Battleship. */
 bool score_is_suspect(bool robots, const int *games_by_shots, int most_shots, int failed);
 
+/* Whether it is beyond chance that over half of the games took at most `shots`. */
+bool most_games_are_within(int shots, const int *games_by_shots, int most_shots, int failed);
+
 #endif

@@ -4,7 +4,8 @@
 
 /**
  * @typedef {number | null} Figure
- * @typedef {{cell: string, square: number, result: string, changes: [number, string][]}} Shot
+ * @typedef {{cell: string, square: number, result: string, changes: [number, string][],
+ *     round: number}} Shot
  * @typedef {{bot: string, board: string, shots: Shot[]}} Side
  * @typedef {{marks: string, kind: string, meaning: string}} LegendEntry
  * @typedef {{problem?: string, number: number, seed: string, rows: number, columns: number,
@@ -24,13 +25,15 @@
  * @typedef {{kind: 'solo' | 'duel' | 'league', game: string, games: number, played: number,
  *     seed: string | null, seeded: boolean, interrupted: boolean, par: Figure,
  *     worst_finish: number, gauntlet?: boolean, sprt?: Sprt, league: string, updated: string,
- *     state?: string, matches?: number, bots: Bot[], pairs: Pair[]}} ArenaReport
+ *     rules?: string, state?: string, matches?: number, bots: Bot[], pairs: Pair[]}} ArenaReport
  * @typedef {Node | string | false | null | undefined} Child
  */
 
 const FAILURES_SHOWN = 5;
 const MOST_BARS = 50;
 const BARS_A_TICK = 5;
+const MOST_ROOMY_COLUMNS = 14;
+const COLUMNS_A_TICK = 5;
 const PLAY_MILLISECONDS = 300;
 
 /** @type {ArenaReport} */
@@ -94,6 +97,7 @@ function heading() {
     const facts = league ? leagueFacts() : [
         `${counted(report.played, 'game')} for each ${solo ? 'bot' : 'pair'}`,
         report.seeded ? `seed ${report.seed}` : 'each game’s seed drawn by itself',
+        report.rules,
         isKnown(report.par) && `par ${fixed(report.par, 3)}`,
     ];
     document.title = `${title} · Gridfire`;
@@ -293,12 +297,17 @@ function squareClass(game, mark) {
 /** @param {string} mark */
 const glyph = mark => mark.replace('.', '').replace('o', '•').replace('x', '×');
 
+/** @param {Game} game */
+const isDense = game => game.columns > MOST_ROOMY_COLUMNS;
+
 /** @param {Game} game @param {HTMLElement[]} squares */
 function grid(game, squares) {
     const board = element('div', 'board', element('span', ''));
     board.style.gridTemplateColumns = `1rem repeat(${game.columns}, minmax(0, 1fr))`;
-    for (let column = 1; column <= game.columns; column++)
-        board.append(element('span', 'faint', `${column}`));
+    for (let column = 1; column <= game.columns; column++) {
+        const numbered = !isDense(game) || column === 1 || column % COLUMNS_A_TICK === 0;
+        board.append(element('span', 'faint', numbered && `${column}`));
+    }
     for (let row = 0; row < game.rows; row++) {
         board.append(element('span', 'faint', columnName(row)),
             ...squares.slice(row * game.columns, (row + 1) * game.columns));
@@ -309,9 +318,23 @@ function grid(game, squares) {
 /** @param {Side} side @param {number} round */
 function marksAfter(side, round) {
     const marks = [...side.board];
-    for (const shot of side.shots.slice(0, round))
+    for (const shot of side.shots.filter(made => made.round <= round))
         for (const [square, mark] of shot.changes) marks[square] = mark;
     return marks;
+}
+
+/** @param {Shot} shot */
+const shotText = shot => `${shot.cell}: ${shot.result}`;
+
+/**
+ * One line, so that the board stays where it is from round to round.
+ * @param {Shot[]} shots
+ */
+function roundText(shots) {
+    if (shots.length < 2) return shots.length > 0 ? shotText(shots[0]) : 'No shot';
+    const sinkings = shots.map(shot => shot.result).filter(result => result.startsWith('sunk'));
+    const hits = shots.filter(shot => shot.result === 'hit').length + sinkings.length;
+    return [counted(shots.length, 'shot'), counted(hits, 'hit'), ...sinkings].join(', ');
 }
 
 /** @param {Game} game @param {Side} side */
@@ -320,12 +343,13 @@ function boardView(game, side) {
     const move = element('div', 'move');
     const shooter = game.sides.length > 1 && element('div', 'faint', 'Shots of ', label(side.bot));
     const show = (/** @type {number} */ round) => {
-        const shot = side.shots[round - 1];
+        const shots = side.shots.filter(shot => shot.round === round);
         marksAfter(side, round).forEach((mark, i) => {
-            squares[i].className = squareClass(game, mark) + (shot && shot.square === i ? ' latest' : '');
+            squares[i].className = squareClass(game, mark) + (shots.some(shot => shot.square === i) ? ' latest' : '');
             squares[i].textContent = glyph(mark);
         });
-        move.textContent = shot ? `${shot.cell}: ${shot.result}` : round > 0 ? 'No shot' : 'Before the first shot';
+        move.textContent = round > 0 ? roundText(shots) : 'Before the first shot';
+        move.title = shots.map(shotText).join(', ');
     };
     return {show, figure: element('figure', '', element('figcaption', '', shooter, move), grid(game, squares))};
 }
@@ -398,7 +422,7 @@ function replay(title, game) {
     if (game.problem) return element('p', 'note warning', `${title} cannot be shown: ${game.problem}.`);
     const views = game.sides.map(side => boardView(game, side));
     const {step, controls} = player(game.rounds, round => views.forEach(view => view.show(round)));
-    const box = element('div', 'replay',
+    const box = element('div', isDense(game) ? 'replay dense' : 'replay',
         element('h3', '', title, element('div', 'faint', `Game ${game.number}, seed ${game.seed}`)),
         element('div', 'boards', ...views.map(view => view.figure)), controls, legend(game),
         element('p', 'ending', game.ending));
