@@ -247,6 +247,13 @@ static void note_salvo(struct side_result *side, const char *cells)
         side->shots += *cells == ' ';
 }
 
+/* Then the shots that conceded for it were the arena's, and may have sunk a small fleet. */
+static bool has_walkover(const struct arena_seat *seat)
+{
+    const struct side_result *other = &seat->fixture->sides[seat->side == seat->fixture->sides];
+    return other->failure && other->shots == 0;
+}
+
 static void follow_game(struct arena_seat *seat, struct text line)
 {
     struct side_result *side = seat->side;
@@ -262,7 +269,7 @@ static void follow_game(struct arena_seat *seat, struct text line)
     struct text state = answer_value(line, "state");
     for (enum result result = RESULT_WON; result < RESULT_COUNT; result++) {
         if (text_is(state, result_name(result))) {
-            side->result = result;
+            side->result = has_walkover(seat) ? RESULT_WON : result;
             seat->bot->has_played = true;
             seat->phase = SEAT_IDLE;
         }

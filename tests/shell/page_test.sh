@@ -183,4 +183,22 @@ END
     assert_contains 'count 4 forfeits as games' "$(said last)"
 }
 
+test_salvos_on_the_largest_board_fit_a_phone() {
+    page 0 --duel --games 1 --rules 'size=26 salvo=7' clients/bots/hunter.py @random
+    on_a_phone <<'END'
+const game = all('.replay')[0], count = selector => game.querySelectorAll(selector).length;
+const [first, , , next] = game.querySelectorAll('button');
+first.click();
+next.click();
+say('squares', `${count('.board .square')} ${count('.latest')} ${count('.board .miss, .board .hit, .board .gone')}`);
+say('move', game.querySelector('.move').textContent);
+say('heading', texts('header p'));
+say('cramped', all('.board').filter(board => board.scrollWidth > board.clientWidth + 2).length);
+END
+    assert_equal '1352 14 14' "$(said squares)"
+    assert_contains '7 shots, ' "$(said move)"
+    assert_contains 'size=26 salvo=7' "$(said heading)"
+    assert_equal 0 "$(said cramped)"
+}
+
 run_tests
