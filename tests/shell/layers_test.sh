@@ -25,7 +25,7 @@ plant_clean_tree() {
     plant server/commands/commands.h 'void referee(void);'
     plant server/commands/commands.c 'void referee(void) {}'
     plant server/main.c 'void ev_run(void); int main(void) { ev_run(); }'
-    plant clients/arena/arena.c '#include "server/commands/commands.h"' 'void arena(void) { referee(); }'
+    plant clients/arena/own_referee.c '#include "server/commands/commands.h"' 'void arena(void) { referee(); }'
     plant tests/unit/game_test.c '#include "server/games/game.h"'
 }
 
