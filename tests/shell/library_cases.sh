@@ -13,7 +13,8 @@ fail() {
 returns() {
     wanted=$1 got=0
     shift
-    "$@" 2>"$scratch/err" || got=$?
+    : >"$scratch/err" # and then appended to, since the nc of an earlier call may still write there
+    "$@" 2>>"$scratch/err" || got=$?
     [ "$got" = "$wanted" ] || fail "'$*' returned $got, not $wanted: $GF_REPLY $(cat "$scratch/err")"
 }
 
