@@ -5,8 +5,9 @@ static struct buffer events;
 
 static void note(struct listener *listener, const struct event *event)
 {
-    static const char *const names[] = {"started", "placed",    "fired",   "round",     "unranked",
-                                        "ended",   "forgotten", "retired", "displaced", "no-show"};
+    static const char *const names[] = {"started",  "placed",    "fired",  "round",
+                                        "foretold", "unranked",  "ended",  "forgotten",
+                                        "retired",  "displaced", "no-show"};
     (void)listener;
     buffer_printf(&events, "%s ", names[event->kind]);
 }
