@@ -129,9 +129,10 @@ void robots_draw_history(const struct view *view)
         [ROBOT_COLLIDED] = "hit: two collided",
     };
     const struct record *record = record_of(view->seat);
-    reply_say(view->reply, "  Round  At   Result");
+    int width = record_rules(record)->columns < 10 ? 2 : 3;
+    reply_say(view->reply, "  Round  %-*s  Result", width, "At");
     for (size_t i = 0; i < record->move_count; i++)
-        reply_say(view->reply, "  %5" PRIu64 "  %-3s  %s", record_rounds_lost(record) + i + 1,
-                  location_name(move_location(record->moves[i])).text,
+        reply_say(view->reply, "  %5" PRIu64 "  %-*s  %s", record_rounds_lost(record) + i + 1,
+                  width, location_name(move_location(record->moves[i])).text,
                   results[move_outcome(record->moves[i])]);
 }
