@@ -1,11 +1,28 @@
 #include "server/views/spectator.h"
 
+#include "protocol/wire/placing.h"
 #include "server/views/battleship_replies.h"
 #include "server/views/board_picture.h"
 #include "server/views/league_replies.h"
 #include "server/views/round_replies.h"
 
 #include <inttypes.h>
+
+static void tell_round(struct reply *reply, const struct replay *replay, const char *name, int side)
+{
+    const struct rules *rules = &replay->game.rules;
+    if (rules->turn != TURN_ONE || rules->tell == TELL_SHIP || replay->round.counts[side] == 0) {
+        tell_turn(reply, rules, name, &replay->round, side);
+        return;
+    }
+    struct shot shot = shot_as_told(rules, replay->round.shots[side][0]);
+    if (shot.result == SHOT_SUNK)
+        reply_say_in(reply, STYLE_STRONG, "%s fired at %s and sank the %s!", name,
+                     square_name(shot.square).text, ship_name(rules, shot.ship));
+    else
+        reply_say(reply, "%s fired at %s and %s.", name, square_name(shot.square).text,
+                  shot.result == SHOT_HIT ? "hit" : "missed");
+}
 
 static void draw(struct reply *reply, const struct replay *replay,
                  const struct match_summary *match)
@@ -16,8 +33,8 @@ static void draw(struct reply *reply, const struct replay *replay,
     draw_two_boards(reply, &game->rules,
                     (struct drawn_board[]){{match->first.text, &game->boards[0], ships, NULL},
                                            {match->second.text, &game->boards[1], ships, NULL}});
-    tell_turn(reply, &game->rules, match->first.text, &replay->round, FIRST_SIDE);
-    tell_turn(reply, &game->rules, match->second.text, &replay->round, SECOND_SIDE);
+    tell_round(reply, replay, match->first.text, FIRST_SIDE);
+    tell_round(reply, replay, match->second.text, SECOND_SIDE);
     struct buffer sentence = {0};
     add_match_sentence(&sentence, match);
     reply_say(reply, "Match %" PRIu64 ": %.*s.", match->number, (int)sentence.length,
