@@ -113,8 +113,8 @@ static void ask_for_shot(const struct view *view)
         reply_say(reply, "Your shot: type FIRE and a cell, such as FIRE %s.",
                   example_shots(view).text);
     else
-        reply_say(reply, "Your salvo: type FIRE and %d cells, such as FIRE %s.", due,
-                  example_shots(view).text);
+        reply_say(reply, "Your salvo: type FIRE and %d cells, such as FIRE %s", due,
+                  example_shortened(example_shots(view)).text);
 }
 
 static void tell_the_end(const struct view *view)

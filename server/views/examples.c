@@ -58,6 +58,14 @@ struct example example_shots(const struct view *view)
     return example;
 }
 
+struct example example_shortened(struct example cells)
+{
+    enum { LONGEST = 27 };
+    if (strlen(cells.text) > LONGEST)
+        memcpy(memrchr(cells.text, ' ', LONGEST - 3), " ...", sizeof " ...");
+    return cells;
+}
+
 struct example pending_shots(const struct view *view, char separator)
 {
     struct example example = {""};

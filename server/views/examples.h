@@ -17,6 +17,9 @@ struct example example_position(const struct view *view, int ship, const char *a
 /* The cells for a whole FIRE. */
 struct example example_shots(const struct view *view);
 
+/* As many of its cells as fit in a sentence, and then "..." for the others. */
+struct example example_shortened(struct example cells);
+
 /* Those of the FIRE that waits for the other player, with `separator` between them; or empty. */
 struct example pending_shots(const struct view *view, char separator);
 

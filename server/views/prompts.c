@@ -32,8 +32,8 @@ static void prompt_at_battleship(const struct view *view)
     else if (pending.text[0] != '\0')
         reply_prompt(view->reply, "%sTo wait with your shot, type %s", clock, pending.text);
     else if (due > 1)
-        reply_prompt(view->reply, "%sYour %d shots, on one line (such as %.27s%s)", clock, due,
-                     example_shots(view).text, strlen(example_shots(view).text) > 27 ? "..." : "");
+        reply_prompt(view->reply, "%sYour %d shots, on one line (such as %s)", clock, due,
+                     example_shortened(example_shots(view)).text);
     else
         reply_prompt(view->reply, "%sYour shot (such as %s; or %shelp)", clock,
                      example_shots(view).text, game->match ? "" : "hint, ");
