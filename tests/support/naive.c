@@ -58,12 +58,12 @@ static bool is_crowded(const struct naive_rules *rules)
 struct naive_rules naive_draw_rules(struct rng *rng)
 {
     bool is_preset = rng_below(rng, 8) == 0;
-    struct naive_rules rules = named[is_preset ? rng_below(rng, 4) : 0];
+    struct naive_rules rules = named[is_preset ? rng_below(rng, COUNT_OF(named)) : 0];
     if (!is_preset) {
         do {
             rules = named[0];
             draw_board_and_fleet(&rules, rng);
-        } while (is_crowded(&rules) && rng_below(rng, 100000) > 0);
+        } while (is_crowded(&rules) && rng_below(rng, 4) > 0);
         draw_manner(&rules, rng);
     }
     bool is_classic =
