@@ -266,6 +266,45 @@ UPDATE games SET first_name = 'ann' WHERE number = 6
 EOF
 }
 
+test_a_version_4_file_opens_whole() {
+    file_of_version 4
+    serve
+    passes tests/formats/version-4.txt
+}
+
+test_a_damaged_version_4_file_is_refused() {
+    refuses_each 4 <<EOF
+DROP TABLE league_rules
+UPDATE league_rules SET rules = 'size=99'
+UPDATE league_rules SET name = 'a b'
+UPDATE games SET rules = 'size=99' WHERE game = 'robots'
+UPDATE games SET rules = 'size=5' WHERE game = 'robots'
+UPDATE games SET rules = 'robots=50' WHERE game = 'robots'
+UPDATE games SET rules = 'rules=salvo' WHERE game = 'robots'
+UPDATE games SET rules = 'size=25 fleet=2,1 turn=again' WHERE opponent = 'sent'
+UPDATE games SET rules = 'size=26 fleet=3,1 turn=again' WHERE opponent = 'sent'
+UPDATE games SET rules = NULL WHERE opponent = 'sent'
+UPDATE games SET script = x'00' WHERE opponent = 'sent'
+UPDATE games SET script = x'1f00' WHERE opponent = 'sent'
+UPDATE games SET rules = 'size=5 fleet=2,1 turn=again;rules=salvo' WHERE room = 'den'
+UPDATE games SET rules = 'size=5 fleet=2,1 salvo=1' WHERE room = 'cup/2'
+EOF
+}
+
+test_older_files_take_games_with_rules() {
+    for version in 1 2 3; do
+        file_of_version "$version"
+        serve
+        logs 'converted .* to format version 4'
+        expect_exit 0 gridfire send 'NEW battleship opponent=practice size=26 salvo=2' 'FIRE Z26 A1'
+        id=$(echo "$out" | sed -n 's/.* id=\([a-z0-9]*\).*/\1/p')
+        kill_server
+        serve
+        assert_contains ' last_cell=Z26,A1 ' "$(gridfire send "RESUME $id")"
+        stop_server
+    done
+}
+
 test_a_damaged_replay_costs_only_that_replay() {
     file_of_version 3
     sqlite3 "$data" "UPDATE replays SET moves = x'00' WHERE number = 1" \
