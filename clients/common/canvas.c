@@ -3,6 +3,7 @@
 #include <curses.h>
 #include <err.h>
 #include <langinfo.h>
+#include <limits.h>
 #include <locale.h>
 #include <stdlib.h>
 
@@ -29,7 +30,8 @@ static const struct {
 };
 
 static SCREEN *terminal;
-static bool in_color, in_unicode, whole_window;
+static bool in_color, in_unicode;
+static int wanted_width, wanted_height;
 
 static void choose_looks(void)
 {
@@ -60,7 +62,9 @@ bool canvas_open(void)
     keypad(stdscr, TRUE);
     nodelay(stdscr, TRUE);
     set_escdelay(ESCAPE_MILLISECONDS);
-    mousemask(BUTTON1_PRESSED | BUTTON1_RELEASED | BUTTON3_PRESSED | BUTTON3_RELEASED, NULL);
+    mousemask(BUTTON1_PRESSED | BUTTON1_RELEASED | BUTTON3_PRESSED | BUTTON3_RELEASED |
+                  BUTTON4_PRESSED | BUTTON5_PRESSED,
+              NULL);
     mouseinterval(0);
     choose_looks();
     return true;
@@ -75,21 +79,31 @@ void canvas_close(void)
     terminal = NULL;
 }
 
+void canvas_ask_for(int width, int height)
+{
+    wanted_width = width < WIDEST_CANVAS ? width : WIDEST_CANVAS;
+    wanted_height = height;
+}
+
 void canvas_use_whole_window(void)
 {
-    whole_window = true;
+    canvas_ask_for(INT_MAX, INT_MAX);
+}
+
+static int granted(int wanted, int least, int window)
+{
+    int size = wanted < window ? wanted : window;
+    return size > least ? size : least;
 }
 
 int canvas_width(void)
 {
-    if (!whole_window)
-        return CANVAS_WIDTH;
-    return COLS < WIDEST_CANVAS ? COLS : WIDEST_CANVAS;
+    return granted(wanted_width, CANVAS_WIDTH, COLS);
 }
 
 int canvas_height(void)
 {
-    return whole_window ? LINES : CANVAS_HEIGHT;
+    return granted(wanted_height, CANVAS_HEIGHT, LINES);
 }
 
 static int top_margin(void)
@@ -158,6 +172,8 @@ static struct input read_click(void)
         if (event.bstate & (BUTTON1_PRESSED | BUTTON3_PRESSED))
             click = (struct input){event.bstate & BUTTON1_PRESSED ? INPUT_CLICK : INPUT_RIGHT_CLICK,
                                    event.y - top_margin(), event.x - left_margin()};
+        else if (event.bstate & (BUTTON4_PRESSED | BUTTON5_PRESSED))
+            click.key = event.bstate & BUTTON4_PRESSED ? INPUT_SCROLL_UP : INPUT_SCROLL_DOWN;
     }
     return click;
 }
@@ -165,12 +181,19 @@ static struct input read_click(void)
 static int translate(int code)
 {
     static const int meanings[][2] = {
-        {KEY_UP, INPUT_UP},       {KEY_DOWN, INPUT_DOWN},
-        {KEY_LEFT, INPUT_LEFT},   {KEY_RIGHT, INPUT_RIGHT},
-        {KEY_ENTER, INPUT_ENTER}, {'\n', INPUT_ENTER},
-        {'\t', INPUT_TAB},        {ESCAPE, INPUT_ESCAPE},
-        {DELETE, INPUT_ERASE},    {KEY_BACKSPACE, INPUT_ERASE},
+        {KEY_UP, INPUT_UP},
+        {KEY_DOWN, INPUT_DOWN},
+        {KEY_LEFT, INPUT_LEFT},
+        {KEY_RIGHT, INPUT_RIGHT},
+        {KEY_ENTER, INPUT_ENTER},
+        {'\n', INPUT_ENTER},
+        {'\t', INPUT_TAB},
+        {ESCAPE, INPUT_ESCAPE},
+        {DELETE, INPUT_ERASE},
+        {KEY_BACKSPACE, INPUT_ERASE},
         {'\b', INPUT_ERASE},
+        {KEY_PPAGE, INPUT_SCROLL_UP},
+        {KEY_NPAGE, INPUT_SCROLL_DOWN},
     };
     for (size_t i = 0; i < COUNT_OF(meanings); i++) {
         if (code == meanings[i][0])

@@ -1,4 +1,4 @@
-/* The terminal, as a canvas: 80x24 in the middle of the window, or else all of the window. All of
+/* The terminal, as a canvas: 80x24 or more in the middle of the window, or all of it. All of
  * ncurses is behind this. */
 #ifndef CLIENTS_COMMON_CANVAS_H
 #define CLIENTS_COMMON_CANVAS_H
@@ -38,6 +38,8 @@ enum {
     INPUT_ERASE,
     INPUT_CLICK,
     INPUT_RIGHT_CLICK,
+    INPUT_SCROLL_UP, /* the wheel, or Page Up */
+    INPUT_SCROLL_DOWN,
 };
 
 struct input {
@@ -51,6 +53,9 @@ void canvas_close(void);
 
 /* From here on the canvas is the whole window, and CANVAS_WIDTH by CANVAS_HEIGHT its least size. */
 void canvas_use_whole_window(void);
+
+/* Likewise, but it takes no more of the window than this. */
+void canvas_ask_for(int width, int height);
 int canvas_width(void);
 int canvas_height(void);
 

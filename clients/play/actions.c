@@ -1,7 +1,6 @@
 #include "clients/play/actions.h"
 
 #include "clients/play/requests.h"
-#include "protocol/wire/placement.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -38,23 +37,26 @@ void action_new_game(struct client *client, enum play_kind kind)
     struct name seed = {0};
     if (choices->seeded)
         snprintf(seed.text, sizeof seed.text, "%" PRIu64, choices->seed);
-    start_action(client, ASK_NEW, "NEW %s%s%s%s", kind == PLAY_ROBOTS ? "robots" : "battleship",
+    start_action(client, ASK_NEW, "NEW %s%s%s%s%s", kind == PLAY_ROBOTS ? "robots" : "battleship",
                  kind == PLAY_ROBOTS ? "" : option_for(key, &choices->opponent).text,
-                 option_for("seed", &seed).text, option_for("name", &choices->player).text);
+                 option_for("seed", &seed).text, option_for("name", &choices->player).text,
+                 client_chosen_rules(client, kind).text);
 }
 
 void action_join_room(struct client *client)
 {
-    start_action(client, ASK_NEW, "NEW battleship room=%s wait=%d%s", client->choices.room.text,
-                 ROOM_WAIT_SECONDS, option_for("name", &client->choices.player).text);
+    start_action(client, ASK_NEW, "NEW battleship room=%s wait=%d%s%s", client->choices.room.text,
+                 ROOM_WAIT_SECONDS, option_for("name", &client->choices.player).text,
+                 client_chosen_rules(client, PLAY_BATTLESHIP).text);
     client->action_is_for_room = true;
 }
 
 void action_join_league(struct client *client)
 {
-    snprintf(client->action_line, sizeof client->action_line, "NEW battleship league=%s wait=%d%s",
-             client->choices.league.text, ROOM_WAIT_SECONDS,
-             option_for("name", &client->choices.player).text);
+    snprintf(client->action_line, sizeof client->action_line,
+             "NEW battleship league=%s wait=%d%s%s", client->choices.league.text, ROOM_WAIT_SECONDS,
+             option_for("name", &client->choices.player).text,
+             client_chosen_rules(client, PLAY_BATTLESHIP).text);
     client->action = ASK_NEW;
     client->action_is_for_room = client->action_is_for_league = true;
     client_send_action(client);
@@ -62,8 +64,10 @@ void action_join_league(struct client *client)
 
 void action_place_ship(struct client *client, int ship, struct cell bow, bool down)
 {
-    start_action(client, ASK_PLACE, "PLACE %c %s %s", SHIP_LETTERS[ship], cell_name(bow).text,
-                 down ? "down" : "across");
+    const struct rules *rules = &client->game.view.rules;
+    const char *heading = down ? " down" : " across";
+    start_action(client, ASK_PLACE, "PLACE %c %s%s", ship_letters(rules)[ship], cell_name(bow).text,
+                 rules->lengths[ship] > 1 ? heading : "");
 }
 
 void action_place_random(struct client *client)
@@ -71,10 +75,19 @@ void action_place_random(struct client *client)
     start_action(client, ASK_PLACE, "PLACE random");
 }
 
+void action_fire_all(struct client *client, const struct aim *aim)
+{
+    char cells[LARGEST_SALVO * sizeof(struct cell_name) + 1] = "";
+    for (int i = 0, length = 0; i < aim->count; i++)
+        length += snprintf(cells + length, sizeof cells - (size_t)length, " %s",
+                           cell_name(aim->cells[i]).text);
+    client->game.aimed = *aim;
+    start_action(client, ASK_FIRE, "FIRE%s", cells);
+}
+
 void action_fire(struct client *client, struct cell cell)
 {
-    client->game.aimed = cell;
-    start_action(client, ASK_FIRE, "FIRE %s", cell_name(cell).text);
+    action_fire_all(client, &(struct aim){1, {cell}});
 }
 
 void action_hint(struct client *client)

@@ -11,6 +11,7 @@ void action_join_league(struct client *client);
 void action_place_ship(struct client *client, int ship, struct cell bow, bool down);
 void action_place_random(struct client *client);
 void action_fire(struct client *client, struct cell cell);
+void action_fire_all(struct client *client, const struct aim *aim);
 void action_hint(struct client *client);
 
 /* These two also work while another command waits. Leaving forgets the game, or the room. */

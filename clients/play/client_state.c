@@ -29,6 +29,20 @@ bool client_is_own_config(const struct client *client, const struct name *oppone
     return client->config.path && name_is(opponent, SENT_OPPONENT);
 }
 
+struct rules_text client_chosen_rules(const struct client *client, enum play_kind kind)
+{
+    const struct rule_options *chosen = &client->choices.rules[kind];
+    return rules_text(&chosen->rules, chosen->spelling);
+}
+
+void client_fit_opponent(struct client *client)
+{
+    const struct rule_options *chosen = &client->choices.rules[PLAY_BATTLESHIP];
+    if (chosen->spelling.keys != 0 && name_is(&client->choices.opponent, "classic") &&
+        !rules_place_alike(&chosen->rules, &classic_rules))
+        client->choices.opponent = (struct name){"hunter"};
+}
+
 bool client_set_id(struct client *client, struct text id)
 {
     if (id.length == 0 || id.length > ID_LIMIT)
@@ -37,7 +51,7 @@ bool client_set_id(struct client *client, struct text id)
         if (!ascii_is_letter(id.start[i]) && !ascii_is_digit(id.start[i]))
             return false;
     }
-    client->game = (struct current_game){.aimed = NO_CELL, .hint = NO_CELL};
+    client->game = (struct current_game){0};
     memcpy(client->game.id, id.start, id.length);
     return true;
 }

@@ -38,6 +38,7 @@ struct choices {
     struct name player, opponent, room, league;
     bool seeded;
     uint64_t seed;
+    struct rule_options rules[PLAY_KINDS]; /* zeroed if none were chosen */
 };
 
 /* An opponent that the server has. */
@@ -50,9 +51,9 @@ struct current_game {
     char id[ID_LIMIT + 1]; /* empty if there is no game */
     bool known;            /* `view` has been filled in */
     struct view view;
-    bool outdated;     /* a move has been answered, but not the STATUS behind it */
-    struct cell aimed; /* the latest FIRE */
-    struct cell hint;
+    bool outdated;    /* a move has been answered, but not the STATUS behind it */
+    struct aim aimed; /* the latest FIRE */
+    struct aim hint;
     int hints, placements; /* how many the server has granted */
     bool revealed;
     struct chart revealed_cells;
@@ -71,7 +72,7 @@ struct client {
 
     /* The player's command is kept until it is answered, so that it outlives a connection. */
     enum request action;
-    char action_line[160];
+    char action_line[160 + sizeof(struct rules_text)];
     bool action_is_for_room, action_is_for_league;
 
     struct credentials credentials; /* with a key, each connection logs in */
@@ -88,6 +89,7 @@ struct client {
     int opponent_count;
     int move_time;
     struct ranking rankings[PLAY_KINDS], incoming;
+    struct rules_text ranked_rules[PLAY_KINDS]; /* the options of the latest SCORES */
     struct league_table standings, incoming_standings;
 };
 
@@ -104,6 +106,12 @@ bool client_awaits_player(const struct client *client);
 
 /* Whether `opponent` stands for the player's own config file. */
 bool client_is_own_config(const struct client *client, const struct name *opponent);
+
+/* The chosen rules as options of NEW, each after a blank. */
+struct rules_text client_chosen_rules(const struct client *client, enum play_kind kind);
+
+/* Takes `hunter` in place of the script `classic`, if the chosen rules have no room for that. */
+void client_fit_opponent(struct client *client);
 
 /* Starts on a new game with this id. False, with nothing changed, if it has not the form of one. */
 bool client_set_id(struct client *client, struct text id);

@@ -7,7 +7,7 @@
 
 void game_input_take(struct ui *ui, struct input input);
 
-/* Moves the cursors after a new game, a placed ship or a hint. */
+/* Lays out the boards, and moves the cursors after a new game, a placed ship or a hint. */
 void game_input_follow(struct ui *ui);
 
 #endif

@@ -85,6 +85,16 @@ static void draw_field(const struct ui *ui, enum item item, const char *label, c
         canvas_put(y, VALUE_COLUMN, STYLE_PLAIN, "%s%s", label, value);
 }
 
+static void draw_rules(const struct client *client)
+{
+    struct rules_text battleship = client_chosen_rules(client, PLAY_BATTLESHIP);
+    if (battleship.text[0] != '\0')
+        canvas_put(FIRST_ITEM_ROW - 1, ITEM_COLUMN + 2, STYLE_NOTICE, "Battleship with%s",
+                   battleship.text);
+    canvas_put(FIRST_ITEM_ROW + ITEM_ROBOTS, VALUE_COLUMN - 1, STYLE_NOTICE, "%s",
+               client_chosen_rules(client, PLAY_ROBOTS).text);
+}
+
 void menu_draw(const struct ui *ui)
 {
     const struct choices *choices = &ui->client.choices;
@@ -93,6 +103,7 @@ void menu_draw(const struct ui *ui)
                                        ? "logged in"
                                        : "");
     draw_banner();
+    draw_rules(&ui->client);
     for (int item = 0; item < ITEMS; item++) {
         bool chosen = item == ui->menu_item;
         if (is_offered(ui, item))
@@ -105,12 +116,14 @@ void menu_draw(const struct ui *ui)
     draw_field(ui, ITEM_STANDINGS, "of ", choices->league.text);
     draw_field(ui, ITEM_NAME, "", choices->player.text);
     const char *about = items[ui->menu_item].about;
+    if (ui->menu_item == ITEM_ROBOTS && choices->rules[PLAY_ROBOTS].spelling.keys != 0)
+        about = "Hidden robots, which jump when they are hit.";
     canvas_put(PROMPT_ROW, 1, STYLE_HEADING, "%s",
                ui->editing ? "Type a name: letters and digits, with _ . or - between them."
                : about     ? about
                            : about_opponent(&ui->client));
     ui_draw_keys(ui->editing ? "Enter|done|Esc|cancel"
-                             : "Up/Down|choose|Left/Right|opponent|Enter|go|q|quit");
+                             : "Up/Down|choose|Left/Right|opponent|Enter|go|r|rules|q|quit");
 }
 
 static void change_opponent(struct client *client, int step)
@@ -120,6 +133,14 @@ static void change_opponent(struct client *client, int step)
         at++;
     if (count > 0)
         client->choices.opponent = client->opponents[(at + count + step) % count].name;
+}
+
+static void choose_next_preset(struct client *client)
+{
+    struct rule_options *chosen = &client->choices.rules[PLAY_BATTLESHIP];
+    const struct rules *next = &presets[(chosen->spelling.preset + 1) % PRESET_COUNT].rules;
+    *chosen = (struct rule_options){*next, rules_spelling(next)};
+    client_fit_opponent(client);
 }
 
 static struct name *edited_name(struct ui *ui)
@@ -219,6 +240,8 @@ void menu_take(struct ui *ui, struct input input)
         change_opponent(&ui->client, input.key == INPUT_LEFT ? -1 : 1);
     else if (input.key == INPUT_ENTER)
         choose(ui);
+    else if (input.key == 'r')
+        choose_next_preset(&ui->client);
     else if (input.key == INPUT_CLICK)
         click(ui, input);
 }

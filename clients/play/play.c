@@ -24,6 +24,7 @@ static const char usage[] =
     "  --opponents DIR  with --local, offer each NAME.conf in DIR\n"
     "  --config FILE offer this config file as the opponent 'sent', on any server\n"
     "  --name WHO    your name, for the high scores and for the other player\n"
+    "  --rules TEXT  such as russian, salvo, 'size=8 touch=no' or 'size=8 robots=12'\n"
     "  --seed N      play the same game every time\n"
     "  --opponent NAME  start Battleship against this opponent\n"
     "  --room NAME   play whoever names the same room\n"
@@ -61,6 +62,24 @@ static struct name flag_name(const char *flag, const char *value)
     return name;
 }
 
+/* The text is for each game that has such rules: size=8 is for both. */
+static void take_rules(struct choices *choices, const char *text)
+{
+    struct refusal why[PLAY_KINDS];
+    bool taken = false;
+    for (int kind = 0; kind < PLAY_KINDS; kind++) {
+        struct rule_options parsed;
+        if (!rule_options_parse(&parsed, kind == PLAY_ROBOTS ? KIND_ROBOTS : KIND_BATTLESHIP,
+                                text_of(text), &why[kind]))
+            continue;
+        choices->rules[kind] = parsed;
+        taken = true;
+    }
+    if (!taken)
+        errx(EXIT_USAGE, "--rules: %s",
+             why[strcasestr(text, "robots") ? PLAY_ROBOTS : PLAY_BATTLESHIP].sentence);
+}
+
 static void take_option(struct ui *ui, int option)
 {
     struct choices *choices = &ui->client.choices;
@@ -74,6 +93,8 @@ static void take_option(struct ui *ui, int option)
         choices->room = flag_name("--room", optarg);
     else if (option == 'g')
         choices->league = flag_name("--league", optarg);
+    else if (option == 'u')
+        take_rules(choices, optarg);
     else if (option == 'c')
         ui->client.config.path = optarg;
     else if (option == 's')
@@ -95,6 +116,11 @@ static void refuse_conflicts(const struct ui *ui, const char *folder)
         errx(EXIT_USAGE, "--opponents needs --local; any other server has its own");
     if (room && (opponent || client->choices.seeded))
         errx(EXIT_USAGE, "--room goes with neither --opponent nor --seed");
+    if ((room || opponent || !name_is(&client->choices.league, "")) &&
+        client->choices.rules[PLAY_ROBOTS].spelling.keys != 0 &&
+        client->choices.rules[PLAY_BATTLESHIP].spelling.keys == 0)
+        errx(EXIT_USAGE,
+             "those rules are for Robot World, which has no --opponent, --room or --league");
     if (resume && (room || opponent))
         errx(EXIT_USAGE, "--resume goes with neither --room nor --opponent");
 }
@@ -136,6 +162,7 @@ static const char *read_options(struct ui *ui, int argc, char **argv)
                                             {"opponents", required_argument, NULL, 'd'},
                                             {"config", required_argument, NULL, 'c'},
                                             {"name", required_argument, NULL, 'n'},
+                                            {"rules", required_argument, NULL, 'u'},
                                             {"seed", required_argument, NULL, 's'},
                                             {"opponent", required_argument, NULL, 'o'},
                                             {"room", required_argument, NULL, 'm'},

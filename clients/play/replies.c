@@ -38,27 +38,52 @@ static void take_new(struct client *client, struct text reply)
     client_ask(client, resumed ? ASK_RESUME : ASK_STATUS, "STATUS");
 }
 
+/* Its STATUS does not repeat the cell. */
+static void recall_robot_shot(const struct current_game *game, struct view *now)
+{
+    now->last = game->view.last;
+    if (now->shots == game->view.shots + 1 && game->aimed.count > 0)
+        now->last = (struct turn_shots){
+            1, {game->aimed.cells[0]}, {!name_is(&now->last_at_robots, "miss")}};
+}
+
+/* So that the next match, or a return to this one, asks for the same. */
+static void choose_league_of(struct client *client, const struct view *match)
+{
+    client->choices.league = match->league;
+    client->choices.rules[PLAY_BATTLESHIP] =
+        (struct rule_options){match->rules, rules_spelling(&match->rules)};
+}
+
+/* A resumed game, or a script, can bring other rules than those of the table that was read. */
+static bool has_own_table(const struct client *client, const struct view *view)
+{
+    return strcmp(rules_text(&view->rules, rules_spelling(&view->rules)).text,
+                  client->ranked_rules[view->kind].text) != 0;
+}
+
 static void take_status(struct client *client, struct text reply)
 {
     struct current_game *game = &client->game;
     struct view now = view_read(reply, clock_now());
-    if (now.kind == PLAY_ROBOTS) /* its STATUS does not repeat the cell */
-        now.last_cell = now.shots == game->view.shots + 1 ? game->aimed
-                        : game->known                     ? game->view.last_cell
-                                                          : NO_CELL;
+    bool needs_table = !game->known && has_own_table(client, &now);
+    if (now.kind == PLAY_ROBOTS)
+        recall_robot_shot(game, &now);
     if (game->known)
         game_messages_update(&client->log, &game->view, &now);
     else
         game_messages_begin(&client->log, &now);
     if (now.shots != game->view.shots || state_is_over(now.state))
-        game->hint = NO_CELL;
+        game->hint.count = 0;
     if (is_match(&now))
-        client->choices.league = now.league;
+        choose_league_of(client, &now);
     game->view = now;
     game->known = true;
     game->outdated = false;
     if (state_is_over(now.state) && !game->revealed) {
         client_ask(client, ASK_REVEAL, "REVEAL");
+        client_ask_scores(client, now.kind);
+    } else if (needs_table) {
         client_ask_scores(client, now.kind);
     }
 }
@@ -82,8 +107,8 @@ static void take_resumed(struct client *client, struct text reply)
         client->action = ASK_NOTHING;
     }
     client->attached = true;
-    if (client->action == ASK_NOTHING && is_cell(now->pending))
-        action_fire(client, now->pending);
+    if (client->action == ASK_NOTHING && now->pending.count > 0)
+        action_fire_all(client, &now->pending);
     else
         client_send_action(client);
 }
@@ -95,7 +120,7 @@ static void take_match(struct client *client, struct text reply)
     client->attached = true;
     if (answer_kind(reply) == ANSWER_OK && is_match(&view) && !state_is_over(view.state)) {
         client->game = (struct current_game){0};
-        client->choices.league = view.league;
+        choose_league_of(client, &view);
         action_join_league(client);
         return;
     }
@@ -114,11 +139,13 @@ static void take_standings(struct client *client, struct text reply)
 static void take_hint(struct client *client, struct text reply)
 {
     struct current_game *game = &client->game;
-    game->hint = value_as_cell(reply, "cell");
-    if (!is_cell(game->hint))
+    game->hint = value_as_aim(reply, "cell", &game->view.rules);
+    if (game->hint.count == 0)
         return;
     game->hints++;
-    messages_add(&client->log, TONE_NOTICE, "Hint: try %s.%s", cell_name(game->hint).text,
+    messages_add(&client->log, TONE_NOTICE, "Hint: try %s.%s",
+                 game->hint.count > 1 ? "the cells now marked"
+                                      : cell_name(game->hint.cells[0]).text,
                  game->unranked ? "" : " With a hint, this game no longer counts as a high score.");
     if (!game->unranked)
         game->unranked = "you took a hint";
@@ -149,6 +176,16 @@ static void take_scores(struct client *client, enum play_kind kind)
     client->incoming = (struct ranking){0};
 }
 
+/* What goes before the server's sentence. */
+static const char *refusal_heading(struct text reply, const char *otherwise)
+{
+    struct text code = answer_word(reply);
+    return text_is(code, "wrong-rules") ? "Your rules differ (--rules sets them): "
+           : text_is(code, "bad-rules") ? "These rules cannot be played: "
+           : text_is(code, "no-room")   ? "No room (Tab picks up a ship): "
+                                        : otherwise;
+}
+
 static void take_league_refusal(struct client *client, struct text reply)
 {
     struct text code = answer_word(reply), sentence = answer_sentence(reply);
@@ -161,8 +198,8 @@ static void take_league_refusal(struct client *client, struct text reply)
     else if (text_is(code, "denied") && !client_has_key(client))
         messages_add(&client->log, TONE_BAD, "You must log in: quit, and add --key-file FILE.");
     else
-        messages_add(&client->log, TONE_BAD, "No match: %.*s", (int)sentence.length,
-                     sentence.start);
+        messages_add(&client->log, TONE_BAD, "%s%.*s", refusal_heading(reply, "No match: "),
+                     (int)sentence.length, sentence.start);
     client_ask_standings(client);
 }
 
@@ -178,7 +215,8 @@ static void take_refusal(struct client *client, enum request request, struct tex
                      "the game needs its player's key (--key-file): %.*s", (int)sentence.length,
                      sentence.start);
     if (!taken && !expired) {
-        messages_add(&client->log, TONE_BAD, "%.*s", (int)sentence.length, sentence.start);
+        messages_add(&client->log, TONE_BAD, "%s%.*s", refusal_heading(reply, ""),
+                     (int)sentence.length, sentence.start);
         if (request == ASK_RESUME) /* the game may still be there */
             client_reconnect_later(client);
         return;
@@ -227,8 +265,10 @@ static void take_success(struct client *client, enum request request, struct tex
         client->move_time = (int)answer_number(reply, "move_time");
         break;
     case ASK_OPPONENTS:
-        if (name_is(&client->choices.opponent, ""))
+        if (name_is(&client->choices.opponent, "")) {
             client->choices.opponent = value_as_name(reply, "default");
+            client_fit_opponent(client);
+        }
         break;
     case ASK_BATTLESHIP_SCORES:
     case ASK_ROBOT_SCORES:
@@ -276,7 +316,7 @@ static void take_opponent(struct client *client, struct text row)
 void client_take_row(struct client *client, enum request request, struct text row)
 {
     if (request == ASK_REVEAL)
-        chart_reveal(&client->game.revealed_cells, row);
+        chart_reveal(&client->game.revealed_cells, &client->game.view.rules, row);
     else if (request == ASK_BATTLESHIP_SCORES || request == ASK_ROBOT_SCORES)
         ranking_add(&client->incoming, row);
     else if (request == ASK_STANDINGS)

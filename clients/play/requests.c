@@ -27,10 +27,15 @@ void client_send_config(struct client *client)
 
 void client_ask_scores(struct client *client, enum play_kind kind)
 {
-    if (kind == PLAY_ROBOTS)
-        client_ask(client, ASK_ROBOT_SCORES, "SCORES robots");
-    else
-        client_ask(client, ASK_BATTLESHIP_SCORES, "SCORES battleship");
+    const struct view *view = &client->game.view;
+    struct rules_text *rules = &client->ranked_rules[kind];
+    *rules = client->game.known && view->kind == kind
+                 ? rules_text(&view->rules, rules_spelling(&view->rules))
+                 : client_chosen_rules(client, kind);
+    char line[sizeof "SCORES battleship" + sizeof *rules];
+    snprintf(line, sizeof line, "SCORES %s%s", kind == PLAY_ROBOTS ? "robots" : "battleship",
+             rules->text);
+    client_ask(client, kind == PLAY_ROBOTS ? ASK_ROBOT_SCORES : ASK_BATTLESHIP_SCORES, line);
 }
 
 void client_ask_standings(struct client *client)

@@ -10,7 +10,7 @@ void client_ask(struct client *client, enum request request, const char *line);
 /* Sends the player's config file, and lists it as an opponent. For the start of a connection. */
 void client_send_config(struct client *client);
 
-/* Reads a high-score table afresh. */
+/* Reads a high-score table afresh: that of the game's rules, or else of the chosen ones. */
 void client_ask_scores(struct client *client, enum play_kind kind);
 
 /* Reads the standings afresh, if a league has been chosen. */

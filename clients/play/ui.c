@@ -5,6 +5,7 @@
 #include "clients/play/game_page.h"
 #include "clients/play/league_page.h"
 #include "clients/play/menu.h"
+#include "clients/play/rules_page.h"
 #include "clients/play/widgets.h"
 
 enum page { PAGE_MENU, PAGE_SCORES, PAGE_LEAGUE, PAGE_WAITING, PAGE_GAME };
@@ -42,37 +43,41 @@ static void draw_waiting_page(const struct ui *ui)
     }
     int left = ROOM_WAIT_SECONDS - (int)((clock_now() - client->acted_at) / SECOND);
     left = left > 0 ? left : 0;
+    struct rules_text rules = client_chosen_rules(client, PLAY_BATTLESHIP);
+    bool ruled = rules.text[0] != '\0';
     const char *room = client->choices.room.text;
     canvas_put(5, LEFT_PANEL, STYLE_HEADING, "Waiting for another player in room %s", room);
     canvas_put(7, LEFT_PANEL, STYLE_PLAIN, "They can join on this server with either of:");
-    canvas_put(8, LEFT_PANEL + 2, STYLE_NOTICE, "gridfire play --room %s", room);
-    canvas_put(9, LEFT_PANEL + 2, STYLE_NOTICE, "NEW battleship room=%s", room);
+    canvas_put(8, LEFT_PANEL + 2, STYLE_NOTICE, "gridfire play --room %s%s%s%s", room,
+               ruled ? " --rules '" : "", rules.text + ruled, ruled ? "'" : "");
+    canvas_put(9, LEFT_PANEL + 2, STYLE_NOTICE, "NEW battleship room=%s%s", room, rules.text);
     canvas_put(11, LEFT_PANEL, STYLE_PLAIN, "You will have %d seconds for each shot.",
                client->move_time);
-    canvas_put(PROMPT_ROW, 1, STYLE_HEADING, "Giving up in %d:%02d.", left / 60, left % 60);
+    canvas_put(ui_prompt_row(), 1, STYLE_HEADING, "Giving up in %d:%02d.", left / 60, left % 60);
 }
 
-static void draw_log(const struct messages *log)
+static void draw_log(const struct messages *log, int rule_row)
 {
     static const enum style styles[] = {[TONE_PLAIN] = STYLE_PLAIN,
                                         [TONE_GOOD] = STYLE_GOOD,
                                         [TONE_BAD] = STYLE_BAD,
                                         [TONE_NOTICE] = STYLE_NOTICE};
-    canvas_rule(RULE_ROW);
-    for (int i = 0; i < log->count; i++)
-        canvas_put(RULE_ROW + 1 + i, 1, styles[log->shown[i].tone], "%s", log->shown[i].text);
+    int hidden = log->count - (ui_prompt_row() - rule_row - 1);
+    canvas_rule(rule_row);
+    for (int i = hidden > 0 ? hidden : 0, y = rule_row + 1; i < log->count; i++)
+        canvas_put(y++, 1, styles[log->shown[i].tone], "%s", log->shown[i].text);
 }
 
 /* These take the place of the page's own prompt. */
 static void draw_interruption(const struct ui *ui)
 {
     if (ui->question != QUESTION_NONE) {
-        canvas_put(PROMPT_ROW, 1, STYLE_CURSOR, "%-78s",
+        canvas_put(ui_prompt_row(), 1, STYLE_CURSOR, "%-78s",
                    ui->question == QUESTION_RESIGN ? "Resign this game?"
                                                    : "Quit? This game cannot be resumed.");
         ui_draw_keys("y|yes|n|no");
     } else if (ui->client.lost) {
-        canvas_put(PROMPT_ROW, 1, STYLE_CURSOR, "%-78s", "Reconnecting to the server...");
+        canvas_put(ui_prompt_row(), 1, STYLE_CURSOR, "%-78s", "Reconnecting to the server...");
     }
 }
 
@@ -84,9 +89,14 @@ void ui_draw(struct ui *ui)
                                                       [PAGE_WAITING] = draw_waiting_page,
                                                       [PAGE_GAME] = game_page_draw};
     game_input_follow(ui);
+    bool in_game = current_page(ui) == PAGE_GAME;
+    if (!in_game)
+        canvas_ask_for(CANVAS_WIDTH, CANVAS_HEIGHT);
     if (canvas_begin()) {
         draw[current_page(ui)](ui);
-        draw_log(&ui->client.log);
+        draw_log(&ui->client.log, in_game ? ui->layout.rule_row : RULE_ROW);
+        if (in_game)
+            rules_page_mention(&ui->client.game.view.rules, ui->layout.rule_row);
         draw_interruption(ui);
     }
     canvas_show();
@@ -144,7 +154,9 @@ static void pass_to_page(struct ui *ui, struct input input)
 void ui_take(struct ui *ui, struct input input)
 {
     bool typing = ui->editing && canvas_fits();
-    if (input.key == INPUT_OTHER)
+    bool scrolls = input.key == INPUT_SCROLL_UP || input.key == INPUT_SCROLL_DOWN;
+    if (input.key == INPUT_OTHER ||
+        (scrolls && (current_page(ui) != PAGE_GAME || ui->question != QUESTION_NONE)))
         return;
     if (!typing)
         input.key = without_synonyms(input.key);

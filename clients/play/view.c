@@ -1,7 +1,7 @@
 #include "clients/play/view.h"
 
+#include "clients/common/stated_rules.h"
 #include "protocol/wire/answer.h"
-#include "protocol/wire/placement.h"
 
 struct name value_as_name(struct text line, const char *key)
 {
@@ -9,32 +9,56 @@ struct name value_as_name(struct text line, const char *key)
     return text_to_name(answer_value(line, key), &name) ? name : (struct name){0};
 }
 
-static struct cell read_cell(struct text text)
+static struct cell read_cell(struct text text, const struct rules *rules)
 {
     struct cell cell;
-    return cell_parse_alone(text, &cell) && is_cell(cell) ? cell : NO_CELL;
+    return cell_parse_alone(text, &cell) && is_on_board(rules, cell) ? cell : NO_CELL;
 }
 
-struct cell value_as_cell(struct text line, const char *key)
+struct aim value_as_aim(struct text line, const char *key, const struct rules *rules)
 {
-    return read_cell(answer_value(line, key));
+    struct aim aim = {0};
+    for (struct text rest = answer_value(line, key);
+         rest.length > 0 && aim.count < LARGEST_SALVO;) {
+        struct cell cell = read_cell(text_take_until(&rest, ','), rules);
+        if (is_cell(cell))
+            aim.cells[aim.count++] = cell;
+    }
+    return aim;
+}
+
+int cell_index(const struct cell *cells, int count, struct cell cell)
+{
+    while (--count >= 0 && !same_cell(cells[count], cell))
+        continue;
+    return count;
+}
+
+static void read_turn(struct turn_shots *turn, struct text cells, struct text results,
+                      const struct rules *rules)
+{
+    while (cells.length > 0 && turn->count < LONGEST_TURN) {
+        turn->cells[turn->count] = read_cell(text_take_until(&cells, ','), rules);
+        turn->hit[turn->count] = !text_is(text_take_until(&results, ','), "miss");
+        turn->count += is_cell(turn->cells[turn->count]);
+    }
 }
 
 int first_ship_of(unsigned ships)
 {
-    for (int ship = 0; ship < SHIP_COUNT; ship++) {
+    for (int ship = 0; ship < MOST_SHIPS; ship++) {
         if (ships & ship_bit(ship))
             return ship;
     }
     return NO_SHIP;
 }
 
-static unsigned read_ships(struct text list)
+static unsigned read_ships(const struct rules *rules, struct text list)
 {
     unsigned ships = 0;
     while (list.length > 0) {
-        int ship = ship_find(text_take_until(&list, ','));
-        if (ship != UNKNOWN_SHIP)
+        int ship = ship_find(rules, text_take_until(&list, ','));
+        if (ship != NO_SHIP)
             ships |= ship_bit(ship);
     }
     return ships;
@@ -44,9 +68,9 @@ static struct chart read_chart(struct text grid)
 {
     struct chart chart;
     memset(&chart, '.', sizeof chart);
-    for (int row = 0; row < BOARD_SIDE; row++) {
+    for (int row = 0; row < LARGEST_SIDE; row++) {
         struct text marks = text_take_until(&grid, '/');
-        for (size_t column = 0; column < BOARD_SIDE && column < marks.length; column++) {
+        for (size_t column = 0; column < LARGEST_SIDE && column < marks.length; column++) {
             if (ascii_is_letter(marks.start[column]))
                 chart.at[row][column] = marks.start[column];
         }
@@ -67,7 +91,7 @@ static enum game_state read_state(struct text word)
 static void read_room(struct view *view, struct text status, micros now)
 {
     view->in_room = answer_value(status, "time_left").length > 0;
-    view->pending = value_as_cell(status, "pending");
+    view->pending = value_as_aim(status, "pending", &view->rules);
     view->clock_ends = now + (uint32_t)answer_number(status, "time_left") * SECOND;
     view->reason = value_as_name(status, "reason");
     view->league = value_as_name(status, "league");
@@ -79,33 +103,39 @@ static void read_room(struct view *view, struct text status, micros now)
 
 struct view view_read(struct text status, micros now)
 {
+    bool robots = text_is(answer_value(status, "game"), "robots");
+    struct rules rules = stated_rules(status, robots ? KIND_ROBOTS : KIND_BATTLESHIP).rules;
+    uint64_t due = answer_number(status, "due");
     struct view view = {
-        .kind = text_is(answer_value(status, "game"), "robots") ? PLAY_ROBOTS : PLAY_BATTLESHIP,
+        .kind = robots ? PLAY_ROBOTS : PLAY_BATTLESHIP,
+        .rules = rules,
+        .due = due < LARGEST_SALVO ? (int)due : LARGEST_SALVO,
+        .enemy_shots = (int)answer_number(status, "enemy_shots"),
         .state = read_state(answer_value(status, "state")),
         .shots = (int)answer_number(status, "shots"),
         .active = (int)answer_number(status, "active"),
-        .unplaced = read_ships(answer_value(status, "unplaced")),
-        .afloat = read_ships(answer_value(status, "afloat")),
-        .enemy_afloat = read_ships(answer_value(status, "enemy_afloat")),
-        .last = value_as_name(status, "last"),
-        .last_enemy = value_as_name(status, "last_enemy"),
-        .last_cell = value_as_cell(status, "last_cell"),
-        .last_enemy_cell = value_as_cell(status, "last_enemy_cell"),
+        .unplaced = read_ships(&rules, answer_value(status, "unplaced")),
+        .afloat = read_ships(&rules, answer_value(status, "afloat")),
+        .enemy_afloat = read_ships(&rules, answer_value(status, "enemy_afloat")),
+        .last_at_robots = value_as_name(status, "last"),
         .own = read_chart(answer_value(status, "own")),
         .target = read_chart(answer_value(status, "target")),
     };
+    read_turn(&view.last, answer_value(status, "last_cell"), answer_value(status, "last"), &rules);
+    read_turn(&view.last_enemy, answer_value(status, "last_enemy_cell"),
+              answer_value(status, "last_enemy"), &rules);
     read_room(&view, status, now);
     return view;
 }
 
-void chart_reveal(struct chart *chart, struct text row)
+void chart_reveal(struct chart *chart, const struct rules *rules, struct text row)
 {
-    int ship = ship_find(answer_value(row, "ship"));
+    int ship = ship_find(rules, answer_value(row, "ship"));
     char robot = text_is(answer_value(row, "protected"), "yes") ? 'P' : 'R';
-    struct text cells = answer_value(row, ship == UNKNOWN_SHIP ? "cell" : "cells");
+    struct text cells = answer_value(row, ship == NO_SHIP ? "cell" : "cells");
     while (cells.length > 0) {
-        struct cell cell = read_cell(text_take_until(&cells, ','));
+        struct cell cell = read_cell(text_take_until(&cells, ','), rules);
         if (is_cell(cell))
-            chart->at[cell.row][cell.column] = ship == UNKNOWN_SHIP ? robot : SHIP_LETTERS[ship];
+            chart->at[cell.row][cell.column] = ship == NO_SHIP ? robot : ship_letters(rules)[ship];
     }
 }

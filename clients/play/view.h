@@ -3,9 +3,9 @@
 #define CLIENTS_PLAY_VIEW_H
 
 #include "protocol/base/clock.h"
-#include "protocol/rules/common.h"
-#include "protocol/rules/fleet.h"
 #include "protocol/wire/cell.h"
+#include "protocol/wire/rule_options.h"
+#include "protocol/wire/ship_names.h"
 
 #define NO_CELL ((struct cell){-1, -1})
 
@@ -13,22 +13,40 @@ enum play_kind { PLAY_BATTLESHIP, PLAY_ROBOTS, PLAY_KINDS };
 
 /* Characters as in the protocol's GRID. */
 struct chart {
-    char at[BOARD_SIDE][BOARD_SIDE];
+    char at[LARGEST_SIDE][LARGEST_SIDE];
+};
+
+/* The cells of one FIRE. */
+struct aim {
+    int count;
+    struct cell cells[LARGEST_SALVO];
+};
+
+/* No run of hits is longer than a fleet. */
+enum { LONGEST_TURN = MOST_FLEET_SQUARES + 1 };
+
+/* One side's shots of the latest round, in order. */
+struct turn_shots {
+    int count;
+    struct cell cells[LONGEST_TURN];
+    bool hit[LONGEST_TURN];
 };
 
 /* The protocol's words are kept as names, which are safe to show; '-' is an empty one. */
 struct view {
     enum play_kind kind;
     enum game_state state;
-    int shots;
+    struct rules rules;
+    int shots, enemy_shots;
+    int due;    /* how many cells a salvo takes */
     int active; /* robots */
     struct name enemy;
     unsigned unplaced, afloat, enemy_afloat; /* sets of ships */
-    struct name last, last_enemy;
-    struct cell last_cell, last_enemy_cell;
+    struct name last_at_robots;              /* the latest shot's result */
+    struct turn_shots last, last_enemy;
     struct chart own, target;
     bool in_room;
-    struct cell pending;
+    struct aim pending;
     micros clock_ends;
     struct name reason;
     struct name league; /* empty outside one */
@@ -39,18 +57,36 @@ struct view {
 struct view view_read(struct text status, micros now);
 
 /* Marks what a ROW of REVEAL shows: a ship's letter, or R for a robot (P if protected). */
-void chart_reveal(struct chart *chart, struct text row);
+void chart_reveal(struct chart *chart, const struct rules *rules, struct text row);
 
-/* The value of a key; an empty name, or NO_CELL, unless it is a name or a cell on the board. */
+/* The value of a key; empty unless it is a name, and without what is no cell of the board. */
 struct name value_as_name(struct text line, const char *key);
-struct cell value_as_cell(struct text line, const char *key);
+struct aim value_as_aim(struct text line, const char *key, const struct rules *rules);
+
+/* The place of a cell among these, or -1. */
+int cell_index(const struct cell *cells, int count, struct cell cell);
 
 /* The first ship of a set, or NO_SHIP. */
 int first_ship_of(unsigned ships);
 
 static inline bool is_cell(struct cell cell)
 {
-    return location_within((struct location){cell.row, cell.column}, BOARD_SIDE);
+    return (unsigned)cell.row < LARGEST_SIDE && (unsigned)cell.column < LARGEST_SIDE;
+}
+
+static inline bool is_on_board(const struct rules *rules, struct cell cell)
+{
+    return rules_have(rules, (struct location){cell.row, cell.column});
+}
+
+static inline bool rules_are_classic(const struct rules *rules)
+{
+    return rules_spelling(rules).keys == 0;
+}
+
+static inline bool aim_has(const struct aim *aim, struct cell cell)
+{
+    return cell_index(aim->cells, aim->count, cell) >= 0;
 }
 
 static inline bool same_cell(struct cell a, struct cell b)
@@ -66,6 +102,11 @@ static inline bool name_is(const struct name *name, const char *word)
 static inline bool is_match(const struct view *view)
 {
     return !name_is(&view->league, "");
+}
+
+static inline bool is_practice(const struct view *view)
+{
+    return !view->in_room && name_is(&view->enemy, "practice");
 }
 
 #endif

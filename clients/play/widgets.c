@@ -1,20 +1,25 @@
 #include "clients/play/widgets.h"
 
+int ui_prompt_row(void)
+{
+    return PROMPT_ROW + canvas_height() - CANVAS_HEIGHT;
+}
+
 void ui_draw_title(const char *title, const char *detail)
 {
-    canvas_put(0, 0, STYLE_BAR, " GRIDFIRE  %-69s", title);
-    canvas_put(0, CANVAS_WIDTH - 2 - (int)strlen(detail), STYLE_BAR, " %s ", detail);
+    canvas_put(0, 0, STYLE_BAR, " GRIDFIRE  %-*s", canvas_width(), title);
+    canvas_put(0, canvas_width() - 2 - (int)strlen(detail), STYLE_BAR, " %s ", detail);
 }
 
 void ui_draw_keys(const char *keys)
 {
-    int x = 1;
-    canvas_put(KEYS_ROW, 0, STYLE_PLAIN, "%79s", "");
+    int x = 1, y = ui_prompt_row() + 1;
+    canvas_put(y, 0, STYLE_PLAIN, "%79s", "");
     for (struct text rest = text_of(keys); rest.length > 0;) {
         struct text key = text_take_until(&rest, '|');
         struct text use = text_take_until(&rest, '|');
-        x = canvas_put(KEYS_ROW, x, STYLE_NOTICE, "%.*s", (int)key.length, key.start);
-        x = canvas_put(KEYS_ROW, x, STYLE_PLAIN, " %.*s", (int)use.length, use.start) + 2;
+        x = canvas_put(y, x, STYLE_NOTICE, "%.*s", (int)key.length, key.start);
+        x = canvas_put(y, x, STYLE_PLAIN, " %.*s", (int)use.length, use.start) + 2;
     }
 }
 
@@ -27,6 +32,10 @@ void ui_draw_ranking(const struct ui *ui, enum play_kind kind, int x)
                ranking->count > 0 ? "   Name             Shots Date"
                : ranking->known   ? "Nobody has a score yet."
                                   : "The server has sent no table.");
+    const char *rules = ui->client.ranked_rules[kind].text;
+    if (rules[0] != '\0')
+        canvas_put(PANEL_ROW + 2 + RANKING_SIZE, x, STYLE_NOTICE, "With%.29s%s", rules,
+                   strlen(rules) > 29 ? "..." : "");
     for (int i = 0; i < ranking->count; i++) {
         const struct ranking_row *row = &ranking->rows[i];
         bool own = name_is(&row->name, ui->client.choices.player.text);

@@ -1,5 +1,7 @@
 #include "clients/watch/league_feed.h"
 
+#include "clients/common/stated_rules.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -106,13 +108,14 @@ static bool fetch_standings(struct league_feed *feed)
     struct league_news *news = &feed->news;
     if (news->may_switch && !choose_league(feed))
         return false;
-    struct feed_standings standings = {0};
+    struct feed_standings standings = {.rules = classic_rules};
     if (news->league.text[0] != '\0') {
         struct text ok;
         link_send(&feed->link, "STANDINGS league=%s", news->league.text);
         if (!read_reply(feed, take_standing, &standings, &ok))
             return false;
         standings.state = text_quote(answer_value(ok, "state"));
+        standings.rules = stated_rules(ok, KIND_BATTLESHIP).rules;
         standings.matches = figure(ok, "matches");
     }
     news->standings = standings;
@@ -146,7 +149,7 @@ static bool read_rounds(struct league_feed *feed, struct text *ok)
 {
     if (!read_reply(feed, take_match_row, &feed->news.match, ok))
         return false;
-    feed->news.match.listing = match_listing_read(*ok);
+    watched_match_finish(&feed->news.match, *ok);
     return true;
 }
 
@@ -192,7 +195,7 @@ static bool fetch_requested(struct league_feed *feed)
         return have_link(feed);
     }
     struct text ok;
-    watched_match_start(&news->match, (struct match_listing){0});
+    watched_match_start(&news->match, (struct match_listing){0}, &classic_rules);
     if (!read_rounds(feed, &ok))
         return false;
     struct name league = watched_name(ok, "league");

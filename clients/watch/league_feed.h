@@ -13,6 +13,7 @@ struct feed_standing {
 };
 
 struct feed_standings {
+    struct rules rules; /* the league's */
     struct quote state;
     long matches;
     int count;

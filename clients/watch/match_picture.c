@@ -1,6 +1,8 @@
 #include "clients/watch/match_picture.h"
 
 #include "clients/common/canvas.h"
+#include "protocol/wire/rule_options.h"
+#include "protocol/wire/ship_names.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -9,13 +11,20 @@
  * left and the notes to the right. */
 enum { ROWS_ABOVE = 2, ROWS_BELOW = 1, LETTERS_WIDTH = 2, NOTES_GAP = 2, NOTES_WIDTH = 14 };
 
+/* A tall board may take EXTRA_ROWS from the standings. */
+enum { EXTRA_ROWS = 5, LONGEST_DRAWN_SHIP = 9, LETTERS_ACROSS = 7 };
+
+#define PAGE_TIME (2 * SECOND)
+
 struct board_view {
-    const struct watched_rules *rules;
+    const struct rules *rules;
     const struct watched_board *board;
     int rounds;
     bool ended;
     int y, x; /* of the first cell */
     int cell_height, cell_width;
+    int first_row, rows_shown;
+    bool has_notes;
 };
 
 static int clamp(int value, int least, int most)
@@ -26,7 +35,11 @@ static int clamp(int value, int least, int most)
 static void draw_cell(const struct board_view *view, struct cell cell, enum style style,
                       const char *mark)
 {
-    int y = view->y + cell.row * view->cell_height, x = view->x + cell.column * view->cell_width;
+    int row = cell.row - view->first_row;
+    if (row < 0 || row >= view->rows_shown || cell.row >= view->rules->rows ||
+        cell.column >= view->rules->columns)
+        return;
+    int y = view->y + row * view->cell_height, x = view->x + cell.column * view->cell_width;
     for (int line = 0; line < view->cell_height; line++)
         canvas_put(y + line, x, style, "%*s", view->cell_width, "");
     canvas_put(y + (view->cell_height - 1) / 2, x + view->cell_width / 2, style, "%s", mark);
@@ -49,76 +62,111 @@ static void draw_water_and_ships(const struct board_view *view)
     }
 }
 
+/* How many of the board's shots have been played back. */
+static int shots_shown(const struct board_view *view)
+{
+    int count = 0;
+    while (count < view->board->shot_count && view->board->shots[count].round <= view->rounds)
+        count++;
+    return count;
+}
+
 static void draw_shots(const struct board_view *view)
 {
     /* One letter in a big cell cannot be seen from the back of a room. */
     enum style miss_style = view->cell_height > 1 ? STYLE_BIG_MISS : STYLE_MISS;
-    for (int round = 0; round < view->rounds; round++) {
-        struct watched_shot shot = view->board->shots[round];
-        if (shot.result == WATCHED_NO_SHOT)
-            continue;
+    for (int i = 0, count = shots_shown(view); i < count; i++) {
+        struct watched_shot shot = view->board->shots[i];
         char ship[] = {ascii_lower(ship_shown_at(view, shot.cell)), '\0'};
         bool missed = shot.result == WATCHED_MISS;
-        bool latest = round == view->rounds - 1 && !view->ended;
+        bool latest = shot.round == view->rounds && !view->ended;
         enum style style = missed ? miss_style : STYLE_HIT;
         const char *hit = ship[0] ? ship : "X";
         draw_cell(view, shot.cell, latest ? STYLE_CURSOR : style, missed ? "o" : hit);
     }
 }
 
+/* In narrow cells, the numbers would run together. */
+static bool is_numbered(const struct board_view *view, int number)
+{
+    if (view->cell_width == 1)
+        return number == 1 || number % 5 == 0;
+    return view->cell_width > 2 || number <= 10 || number % 2 == 0;
+}
+
 static void draw_labels(const struct board_view *view)
 {
-    for (int row = 0; row < view->rules->rows; row++)
+    for (int row = 0; row < view->rows_shown && view->first_row + row < view->rules->rows; row++)
         canvas_put(view->y + row * view->cell_height + (view->cell_height - 1) / 2,
-                   view->x - LETTERS_WIDTH, STYLE_PLAIN, "%c", 'A' + row);
+                   view->x - LETTERS_WIDTH, STYLE_PLAIN, "%c", 'A' + view->first_row + row);
     for (int column = 0; column < view->rules->columns; column++) {
-        /* In narrow cells, two digits would run into the number before. */
-        int shift = view->cell_width == 2 && column + 1 >= 10 ? 0 : 1;
-        canvas_put(view->y - 1, view->x + column * view->cell_width + view->cell_width / 2 - shift,
-                   STYLE_PLAIN, "%2d", column + 1);
+        int shift = view->cell_width <= 2 && column + 1 >= 10 ? 0 : 1;
+        if (is_numbered(view, column + 1))
+            canvas_put(view->y - 1,
+                       view->x + column * view->cell_width + view->cell_width / 2 - shift,
+                       STYLE_PLAIN, "%2d", column + 1);
     }
 }
 
 static bool is_sunk(const struct board_view *view, char letter)
 {
-    for (int round = 0; round < view->rounds; round++) {
-        struct watched_shot shot = view->board->shots[round];
+    for (int i = 0, count = shots_shown(view); i < count; i++) {
+        struct watched_shot shot = view->board->shots[i];
         if (shot.result == WATCHED_SUNK && shot.ship == letter)
             return true;
     }
     return false;
 }
 
-static void draw_fleet(const struct board_view *view, int x)
+/* Under tell=hit, nobody is told what has sunk. */
+static void draw_tally(const struct board_view *view, int y, int x)
 {
-    const struct watched_rules *rules = view->rules;
-    int afloat = 0;
-    for (int ship = 0; ship < rules->ship_count; ship++) {
-        char letter = rules->ships[ship].letter;
-        bool sunk = is_sunk(view, letter);
-        afloat += !sunk;
-        for (int i = 0; i < rules->ships[ship].length; i++)
-            canvas_put(view->y + ship, x + i, sunk ? STYLE_BAD : STYLE_GOOD, "%c",
-                       sunk ? ascii_lower(letter) : letter);
-        if (sunk)
-            canvas_put(view->y + ship, x + rules->ships[ship].length, STYLE_BAD, " sunk");
-    }
-    canvas_put(view->y - 1, x, STYLE_HEADING, "Afloat: %d of %d", afloat, rules->ship_count);
+    const struct rules *rules = view->rules;
+    int afloat = 0, hits = 0;
+    for (int ship = 0; ship < rules->ship_count; ship++)
+        afloat += !is_sunk(view, ship_letters(rules)[ship]);
+    for (int i = 0, count = shots_shown(view); i < count; i++)
+        hits += view->board->shots[i].result != WATCHED_MISS;
+    if (rules->tell == TELL_HIT)
+        canvas_put(y, x, STYLE_HEADING, "Hits: %d/%d", hits, rules_fleet_squares(rules));
+    else
+        canvas_put(y, x, STYLE_HEADING,
+                   rules->ship_count < 10 ? "Afloat: %d of %d" : "Afloat: %d/%d", afloat,
+                   rules->ship_count);
 }
 
-static void draw_latest_shots(const struct board_view *view, int x)
+/* A line for each ship, or else just a letter. Returns the row after it. */
+static int draw_fleet(const struct board_view *view, int x)
 {
-    int y = view->y + view->rules->ship_count + 1;
-    int end = view->y + view->rules->rows * view->cell_height;
+    const struct rules *rules = view->rules;
+    bool in_full = rules->ship_count + 3 <= view->rows_shown * view->cell_height &&
+                   rules->lengths[0] <= LONGEST_DRAWN_SHIP;
+    int across = in_full ? 1 : LETTERS_ACROSS;
+    for (int ship = 0; ship < rules->ship_count; ship++) {
+        char letter = ship_letters(rules)[ship];
+        bool sunk = is_sunk(view, letter);
+        int y = view->y + ship / across, at = x + ship % across * 2;
+        for (int i = 0; i < (in_full ? rules->lengths[ship] : 1); i++)
+            at = canvas_put(y, at, sunk ? STYLE_BAD : STYLE_GOOD, "%c",
+                            sunk ? ascii_lower(letter) : letter);
+        if (sunk && in_full)
+            canvas_put(y, at, STYLE_BAD, " sunk");
+    }
+    return view->y + (rules->ship_count + across - 1) / across;
+}
+
+static void draw_latest_shots(const struct board_view *view, int y, int x)
+{
+    int end = view->y + view->rows_shown * view->cell_height;
     if (view->rounds > 0 && y < end)
         canvas_put(y++, x, STYLE_HEADING, "Shots taken");
-    for (int round = view->rounds - 1; round >= 0 && y < end; round--) {
-        struct watched_shot shot = view->board->shots[round];
+    for (int i = shots_shown(view) - 1; i >= 0 && y < end; i--) {
+        struct watched_shot shot = view->board->shots[i];
         if (shot.result == WATCHED_SUNK)
             canvas_put(y++, x, STYLE_BAD, "%-3s sank %c", cell_name(shot.cell).text, shot.ship);
         else if (shot.result == WATCHED_HIT)
             canvas_put(y++, x, STYLE_BAD, "%-3s hit", cell_name(shot.cell).text);
-        else if (shot.result == WATCHED_MISS)
+        else
             canvas_put(y++, x, STYLE_PLAIN, "%-3s miss", cell_name(shot.cell).text);
     }
 }
@@ -126,13 +174,17 @@ static void draw_latest_shots(const struct board_view *view, int x)
 static void draw_board(const struct board_view *view, const struct name *owner, bool won)
 {
     int notes = view->x + view->rules->columns * view->cell_width + NOTES_GAP;
-    canvas_put(view->y - ROWS_ABOVE, view->x, won ? STYLE_PREVIEW : STYLE_CURSOR, " %s ",
-               owner->text);
+    int after_name = canvas_put(view->y - ROWS_ABOVE, view->x, won ? STYLE_PREVIEW : STYLE_CURSOR,
+                                " %s ", owner->text);
     draw_labels(view);
     draw_water_and_ships(view);
     draw_shots(view);
-    draw_fleet(view, notes);
-    draw_latest_shots(view, notes);
+    if (view->has_notes) {
+        draw_tally(view, view->y - 1, notes);
+        draw_latest_shots(view, draw_fleet(view, notes) + 1, notes);
+    } else {
+        draw_tally(view, view->y - ROWS_ABOVE, after_name + 1);
+    }
 }
 
 static void describe_result(const struct match_listing *match, char *line, size_t size)
@@ -149,36 +201,57 @@ static void describe_result(const struct match_listing *match, char *line, size_
                  match->rounds, plural);
 }
 
-static void draw_progress(const struct match_listing *match, const struct playback *playback, int y)
+static void draw_progress(const struct watched_match *watched, const struct playback *playback,
+                          int y)
 {
-    char news[100] = "waiting for the first shots", line[160];
+    const struct match_listing *match = &watched->listing;
+    struct rules_text rules = rules_text(&watched->rules, rules_spelling(&watched->rules));
+    char news[100] = "waiting for the first shots", line[160 + sizeof rules];
     if (playback->ended)
         describe_result(match, news, sizeof news);
     else if (playback->round > 0)
         snprintf(news, sizeof news, "round %d", playback->round);
-    int length = snprintf(line, sizeof line, "Match %" PRIu64 ": %s", match->number, news);
+    int length = snprintf(line, sizeof line, "Match %" PRIu64 ": %s%s%s", match->number, news,
+                          rules.text[0] != '\0' ? ", with" : "", rules.text);
     canvas_put(y, clamp((canvas_width() - length) / 2, 0, canvas_width()),
                playback->ended ? STYLE_GOOD : STYLE_HEADING, "%s", line);
+}
+
+/* Returns the width of a board with all that stands beside it. */
+static int choose_cells(struct board_view *view, int half, int most_rows)
+{
+    const struct rules *rules = view->rules;
+    view->has_notes = LETTERS_WIDTH + 2 * rules->columns + NOTES_GAP + NOTES_WIDTH <= half;
+    int frame = LETTERS_WIDTH + (view->has_notes ? NOTES_GAP + NOTES_WIDTH : 0);
+    int widest = clamp((half - frame - 2) / rules->columns, view->has_notes ? 2 : 1, half);
+    /* A character is about twice as tall as it is wide. */
+    view->cell_height = clamp(most_rows / rules->rows, 1, widest > 1 ? widest / 2 : 1);
+    view->cell_width = clamp(widest, 1, 2 * view->cell_height + 1);
+    return frame + rules->columns * view->cell_width;
+}
+
+static void choose_page(struct board_view *view, int most_rows)
+{
+    int pages = (view->rules->rows + most_rows - 1) / most_rows;
+    view->rows_shown = (view->rules->rows + pages - 1) / pages;
+    view->first_row = (int)(clock_now() / PAGE_TIME % pages) * view->rows_shown;
 }
 
 int match_picture_draw(const struct watched_match *match, const struct playback *playback, int top,
                        int most_rows)
 {
-    const struct watched_rules *rules = &match->rules;
-    int half = canvas_width() / WATCHED_PLAYERS, frame = LETTERS_WIDTH + NOTES_GAP + NOTES_WIDTH;
-    int widest = clamp((half - frame - 2) / rules->columns, 2, half);
-    struct board_view view = {rules, NULL, playback->round, playback->ended, .y = top + ROWS_ABOVE};
-    /* A character is about twice as tall as it is wide. */
-    view.cell_height = clamp((most_rows - ROWS_ABOVE - ROWS_BELOW) / rules->rows, 1, widest / 2);
-    view.cell_width = clamp(widest, 2, 2 * view.cell_height + 1);
-    int margin = clamp((half - frame - rules->columns * view.cell_width) / 2, 0, half);
+    int half = canvas_width() / WATCHED_PLAYERS, room = most_rows - ROWS_ABOVE - ROWS_BELOW;
+    struct board_view view = {&match->rules, NULL, playback->round, playback->ended,
+                              .y = top + ROWS_ABOVE};
+    int margin = clamp((half - choose_cells(&view, half, room)) / 2, 0, half);
+    choose_page(&view, room + EXTRA_ROWS);
     for (int player = 0; player < WATCHED_PLAYERS; player++) {
         view.board = &match->boards[player];
         view.x = player * half + margin + LETTERS_WIDTH;
         draw_board(&view, &match->listing.players[player],
                    playback->ended && match->listing.winner == player);
     }
-    int below = view.y + rules->rows * view.cell_height;
-    draw_progress(&match->listing, playback, below);
+    int below = view.y + view.rows_shown * view.cell_height;
+    draw_progress(match, playback, below);
     return below + ROWS_BELOW;
 }

@@ -4,7 +4,8 @@
 
 #include "clients/watch/playback.h"
 
-/* From row `top`, as large as fits in `most_rows`. Returns the row after it. */
+/* From row `top`, as large as fits in `most_rows`. A tall board takes some more, and then turns
+ * its pages. Returns the row after it. */
 int match_picture_draw(const struct watched_match *match, const struct playback *playback, int top,
                        int most_rows);
 

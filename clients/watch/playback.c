@@ -71,7 +71,7 @@ bool playback_move_on(struct playback *playback, struct league_news *news, micro
         return false;
     playback->left[playback->left_count++ % PLAYBACK_MEMORY] =
         (struct left_match){playback->number, playback->round, done};
-    watched_match_start(&news->match, *next);
+    watched_match_start(&news->match, *next, &news->standings.rules);
     begin(playback, next->number, now);
     return true;
 }

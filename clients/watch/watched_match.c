@@ -1,11 +1,6 @@
 #include "clients/watch/watched_match.h"
 
-static const struct watched_rules classic_rules = {
-    .rows = 10,
-    .columns = 10,
-    .ship_count = 5,
-    .ships = {{'A', 5}, {'B', 4}, {'F', 3}, {'S', 3}, {'M', 2}},
-};
+#include "clients/common/stated_rules.h"
 
 static const char *const player_words[WATCHED_PLAYERS] = {"first", "second"};
 
@@ -37,17 +32,18 @@ struct match_listing match_listing_read(struct text line)
     };
 }
 
-void watched_match_start(struct watched_match *match, struct match_listing listing)
+void watched_match_start(struct watched_match *match, struct match_listing listing,
+                         const struct rules *rules)
 {
-    *match = (struct watched_match){.listing = listing, .rules = classic_rules};
+    *match = (struct watched_match){.listing = listing, .rules = *rules};
     match->listing.rounds = 0;
     match->listing.over = false;
 }
 
-static bool read_cell(const struct watched_rules *rules, struct text text, struct cell *cell)
+static bool read_cell(struct text text, struct cell *cell)
 {
-    return cell_parse_alone(text, cell) && cell->row >= 0 && cell->row < rules->rows &&
-           cell->column >= 0 && cell->column < rules->columns;
+    return cell_parse_alone(text, cell) && (unsigned)cell->row < LARGEST_SIDE &&
+           (unsigned)cell->column < LARGEST_SIDE;
 }
 
 static char read_letter(struct text text)
@@ -55,22 +51,36 @@ static char read_letter(struct text text)
     return ascii_is_letter(text_peek(text)) ? ascii_upper(text_peek(text)) : '?';
 }
 
-static struct watched_shot read_shot(const struct watched_rules *rules, struct text cell,
-                                     struct text result, struct text ship)
+/* A reply that was cut off is asked for again. */
+static bool has_shot(const struct watched_board *board, struct cell cell)
 {
-    struct watched_shot shot = {.ship = read_letter(ship)};
-    if (read_cell(rules, cell, &shot.cell))
-        shot.result = text_is(result, "sunk")  ? WATCHED_SUNK
-                      : text_is(result, "hit") ? WATCHED_HIT
-                                               : WATCHED_MISS;
-    return shot;
+    for (int i = 0; i < board->shot_count; i++) {
+        if (board->shots[i].cell.row == cell.row && board->shots[i].cell.column == cell.column)
+            return true;
+    }
+    return false;
 }
 
-static void take_ship(struct watched_match *match, struct watched_board *board, struct text line)
+static void take_shots(struct watched_board *board, int round, struct text cells,
+                       struct text results, struct text ships)
+{
+    while (cells.length > 0) {
+        struct text result = text_take_until(&results, ',');
+        struct watched_shot shot = {.result = text_is(result, "sunk")  ? WATCHED_SUNK
+                                              : text_is(result, "hit") ? WATCHED_HIT
+                                                                       : WATCHED_MISS,
+                                    .round = round,
+                                    .ship = read_letter(text_take_until(&ships, ','))};
+        if (read_cell(text_take_until(&cells, ','), &shot.cell) && !has_shot(board, shot.cell))
+            board->shots[board->shot_count++] = shot;
+    }
+}
+
+static void take_ship(struct watched_board *board, struct text line)
 {
     for (struct text rest = answer_value(line, "cells"); rest.length > 0;) {
         struct cell cell;
-        if (read_cell(&match->rules, text_take_until(&rest, ','), &cell))
+        if (read_cell(text_take_until(&rest, ','), &cell))
             board->ships[cell.row][cell.column] = read_letter(answer_value(line, "ship"));
     }
 }
@@ -79,14 +89,18 @@ void watched_match_take_row(struct watched_match *match, struct text line)
 {
     int owner = player_of(answer_value(line, "player"));
     if (owner != NO_WINNER)
-        take_ship(match, &match->boards[owner], line);
+        take_ship(&match->boards[owner], line);
     uint64_t round = answer_number(line, "round");
     if (round == 0 || round > WATCHED_ROUND_LIMIT)
         return;
-    match->boards[1].shots[round - 1] =
-        read_shot(&match->rules, answer_value(line, "cell"), answer_value(line, "result"),
-                  answer_value(line, "ship"));
-    match->boards[0].shots[round - 1] =
-        read_shot(&match->rules, answer_value(line, "enemy_cell"), answer_value(line, "enemy"),
-                  answer_value(line, "enemy_ship"));
+    take_shots(&match->boards[1], (int)round, answer_value(line, "cell"),
+               answer_value(line, "result"), answer_value(line, "ship"));
+    take_shots(&match->boards[0], (int)round, answer_value(line, "enemy_cell"),
+               answer_value(line, "enemy"), answer_value(line, "enemy_ship"));
+}
+
+void watched_match_finish(struct watched_match *match, struct text line)
+{
+    match->listing = match_listing_read(line);
+    match->rules = stated_rules(line, KIND_BATTLESHIP).rules;
 }

@@ -2,20 +2,10 @@
 #ifndef CLIENTS_WATCH_WATCHED_MATCH_H
 #define CLIENTS_WATCH_WATCHED_MATCH_H
 
+#include "protocol/rules/rules.h"
 #include "protocol/wire/answer.h"
 
-enum { WATCHED_SIDE_LIMIT = 26, WATCHED_SHIP_LIMIT = 26, WATCHED_PLAYERS = 2 };
-enum { WATCHED_ROUND_LIMIT = WATCHED_SIDE_LIMIT * WATCHED_SIDE_LIMIT, NO_WINNER = -1 };
-
-/* The board's size and the fleet. All that is drawn follows from these. */
-struct watched_rules {
-    int rows, columns;
-    int ship_count;
-    struct {
-        char letter;
-        int length;
-    } ships[WATCHED_SHIP_LIMIT];
-};
+enum { WATCHED_PLAYERS = 2, WATCHED_ROUND_LIMIT = MOST_SQUARES, NO_WINNER = -1 };
 
 /* A row of MATCHES. Number 0 is no match. */
 struct match_listing {
@@ -28,20 +18,22 @@ struct match_listing {
 };
 
 struct watched_shot {
-    enum { WATCHED_NO_SHOT, WATCHED_MISS, WATCHED_HIT, WATCHED_SUNK } result;
-    struct cell cell; /* on the board, unless there was no shot */
+    enum { WATCHED_MISS, WATCHED_HIT, WATCHED_SUNK } result;
+    int round;
+    struct cell cell; /* on the largest board, since the rules come after the rows */
     char ship;        /* the letter of the one that sank */
 };
 
 /* One player's fleet, and the shots that it took. */
 struct watched_board {
-    struct watched_shot shots[WATCHED_ROUND_LIMIT];
-    char ships[WATCHED_SIDE_LIMIT][WATCHED_SIDE_LIMIT]; /* letters, once the match is over */
+    struct watched_shot shots[MOST_SQUARES]; /* in order */
+    int shot_count;
+    char ships[LARGEST_SIDE][LARGEST_SIDE]; /* letters, once the match is over */
 };
 
 struct watched_match {
     struct match_listing listing;
-    struct watched_rules rules;
+    struct rules rules;
     struct watched_board boards[WATCHED_PLAYERS];
 };
 
@@ -52,9 +44,13 @@ struct name watched_name(struct text line, const char *key);
 struct match_listing match_listing_read(struct text line);
 
 /* Makes it a match of which no round is known. */
-void watched_match_start(struct watched_match *match, struct match_listing listing);
+void watched_match_start(struct watched_match *match, struct match_listing listing,
+                         const struct rules *rules);
 
-/* Takes a ROW of WATCH. What is not on the board is left out. */
+/* Takes a ROW of WATCH. What is on no board, or known already, is left out. */
 void watched_match_take_row(struct watched_match *match, struct text line);
+
+/* Takes the OK of WATCH, with its rules. */
+void watched_match_finish(struct watched_match *match, struct text line);
 
 #endif

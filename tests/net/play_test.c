@@ -102,7 +102,7 @@ TEST(a_servers_text_cannot_reach_the_terminal_raw)
     struct view view = view_read(text_of("OK status opponent=\033c own=\033A last_cell=Z99"), 0);
     assert_null(strchr(view.enemy.text, '\033'));
     assert_memory_equal(view.own.at[0], ".A.", 3);
-    assert_false(is_cell(view.last_cell));
+    assert_false(view.last.count > 0);
 }
 
 TEST(only_a_new_best_enters_the_table)
