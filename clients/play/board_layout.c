@@ -1,6 +1,6 @@
 #include "clients/play/board_layout.h"
 
-#include "clients/play/widgets.h"
+#include "clients/play/messages.h"
 
 enum { NARROW_CELL = 2, WIDE_CELL = 3, FIELD_CELL_WIDTH = 6, FIELD_CELL_HEIGHT = 2 };
 enum { FEWEST_LOG_LINES = 3, ROWS_BESIDE_LOG = 3 }; /* the rule, the prompt and the keys */

@@ -5,6 +5,10 @@
 
 #include "protocol/rules/rules.h"
 
+/* Rows and columns of the canvas that the pages share. */
+enum { PANEL_ROW = 1, LEFT_PANEL = 3, RIGHT_PANEL = 43 };
+enum { RULE_ROW = 16, PROMPT_ROW = 22 };
+
 enum { GRID_ROW = 3, LABEL_WIDTH = 2, NAMED_FLEET_ROWS = 3, LONGEST_BAR = 5, SIDE_LIST_WIDTH = 10 };
 
 enum panel { OWN_PANEL, TARGET_PANEL, PANEL_COUNT };

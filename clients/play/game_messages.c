@@ -72,8 +72,7 @@ static void add_shots(struct sentence *sentence, const struct news *news, int fi
 {
     const struct turn_shots *turn = news->turn;
     if (turn->count - first > MOST_LISTED) {
-        extend(sentence, " %d shots, with %d hit%s", turn->count - first, hits,
-               hits == 1 ? "" : "s");
+        extend(sentence, " %d shots (%d hit%s)", turn->count - first, hits, hits == 1 ? "" : "s");
         return;
     }
     for (int i = first; i < turn->count; i++)

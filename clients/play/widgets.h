@@ -5,10 +5,6 @@
 #include "clients/common/canvas.h"
 #include "clients/play/ui_state.h"
 
-/* Rows and columns of the canvas that the pages share. */
-enum { PANEL_ROW = 1, LEFT_PANEL = 3, RIGHT_PANEL = 43 };
-enum { RULE_ROW = 16, PROMPT_ROW = 22 };
-
 /* PROMPT_ROW, or lower on the larger canvas of a large board. */
 int ui_prompt_row(void);
 

@@ -58,6 +58,43 @@ test_it_finds_the_league_and_shows_a_match_to_its_end() {
     see '[exit 0]'
 }
 
+# by_rules RULES NAME COMMAND...
+by_rules() {
+    rules=$1 who=$2
+    shift 2
+    gridfire send "NEW battleship league=cup name=$who $rules" 'PLACE A A1 across' \
+        'PLACE B C1 across' "$@" >"$scratch/$who"
+}
+
+test_it_plays_back_salvos_on_the_largest_board() {
+    start_server
+    by_rules 'size=26 fleet=2,2 turn=salvo' ann 'FIRE A1 A2' 'FIRE C1 C2' &
+    first=$!
+    wait_until is_waiting
+    by_rules 'size=26 fleet=2,2 turn=salvo' bob 'FIRE Z25 Z26' 'FIRE A26'
+    wait "$first"
+    watch_screen
+    see 'ann wins after 2 rounds, with size=26 fleet=2,2 turn=salvo'
+    see 'Afloat: 0 of 2'
+    see 'A aa·'
+    see '·oo'
+    see '>   1  ann'
+}
+
+test_it_plays_back_runs_of_hits() {
+    start_server
+    by_rules 'fleet=2,2 turn=again' ann 'FIRE J1' &
+    first=$!
+    wait_until is_waiting
+    by_rules 'fleet=2,2 turn=again' bob 'FIRE A1' 'FIRE A2' 'FIRE J10'
+    wait "$first"
+    watch_screen --match 1
+    see 'Match 1: round 1'
+    see 'A1  hit'
+    see 'A2  sank A'
+    see 'J10 miss'
+}
+
 test_a_stalled_match_hides_its_fleets_and_gives_way() {
     start_server
     two_rounds ann bob RESIGN
