@@ -34,7 +34,9 @@ void fuzz_config(struct text input)
     }
     HOLDS(faults[0] == (faults[1] > 0));
     if (faults[0] == 0) {
-        HOLDS(memcmp(&configs[0], &configs[1], sizeof configs[0]) == 0);
+        HOLDS(memcmp(&configs[0].rules, &configs[1].rules, sizeof configs[0].rules) == 0);
+        HOLDS(memcmp(&configs[0].fleet, &configs[1].fleet, sizeof configs[0].fleet) == 0);
+        HOLDS(memcmp(&configs[0].shots, &configs[1].shots, sizeof configs[0].shots) == 0);
         check_is_legal(&configs[0]);
     }
 }

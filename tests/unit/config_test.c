@@ -33,6 +33,13 @@ static struct config sample_config(void)
                    position_at(AT('A', 9), ACROSS)}}};
 }
 
+static void assert_config_is(const struct config *expected)
+{
+    assert_memory_equal(&config.rules, &expected->rules, sizeof config.rules);
+    assert_memory_equal(&config.fleet, &expected->fleet, sizeof config.fleet);
+    assert_memory_equal(&config.shots, &expected->shots, sizeof config.shots);
+}
+
 TEST(files_as_people_save_them_are_the_same_opponent)
 {
     static const char *const files[] = {
@@ -49,7 +56,7 @@ TEST(files_as_people_save_them_are_the_same_opponent)
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         assert_string_equal(notes_on(text_of(files[i]), false), "");
         assert_true(sound);
-        assert_memory_equal(&config, &expected, sizeof config);
+        assert_config_is(&expected);
     }
 }
 
@@ -96,7 +103,7 @@ static void assert_is_sample_fleet(const char *file)
     const struct config expected = sample_config();
     assert_string_equal(notes_on(text_of(file), false), "");
     assert_true(sound);
-    assert_memory_equal(&config, &expected, sizeof config);
+    assert_config_is(&expected);
 }
 
 TEST(a_last_line_of_dots_is_only_a_warning)

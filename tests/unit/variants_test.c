@@ -91,7 +91,7 @@ static const char *play_file(const char *file, const char *options)
 TEST(rules_as_people_and_spreadsheets_save_them_are_the_same)
 {
     static const char *const heads[] = {
-        SMALL "\n",
+        "size=6x5 fleet=3,2,1 touch=no\n",
         "\xEF\xBB\xBF# mine\r\n\r\nSize = 6 X 5\r\nFLEET = 1, 2, 3  # few\r\ntouch=No\r\n",
         "size=6x5,\"fleet=3,2,1\",touch=no,,\n,,,\n",
         "sep=;\r\nsize=6x5;fleet=3,2,1;touch=no;\r\nShip;Start;Direction\r\n",
