@@ -112,6 +112,21 @@ test_a_waiting_salvo_is_resumed_with_its_rules() {
     see 'The enemy fired at B1, B2: no hit.'
 }
 
+test_the_next_match_of_a_league_has_the_same_rules() {
+    start_server
+    play ann --league cup --name ann --rules german
+    for match in 1 2; do
+        see 'Waiting for an opponent'
+        gridfire send 'NEW battleship league=cup name=bob rules=german' RESIGN >"$scratch/bob"
+        see "Match $match against bob"
+        see 'VICTORY'
+        see 'rules=german'
+        press m
+    done
+    play cy --league cup --name cy
+    see 'Your rules differ'
+}
+
 test_the_largest_board_by_mouse() {
     play game --local --opponent hunter --rules size=26
     see 'Your fleet'
