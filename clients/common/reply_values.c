@@ -14,6 +14,13 @@ bool reply_values_rules(struct text line, enum game_kind kind, struct rule_optio
     return rule_options_settle(rules, kind, &why) && is_fine;
 }
 
+struct rules reply_values_rules_to_show(struct text line, enum game_kind kind)
+{
+    struct rule_options options;
+    reply_values_rules(line, kind, &options);
+    return options.rules;
+}
+
 int reply_values_cells(struct text list, struct cell *cells, int limit)
 {
     int count = 0;

@@ -1,6 +1,6 @@
 #include "clients/play/view.h"
 
-#include "clients/common/stated_rules.h"
+#include "clients/common/reply_values.h"
 #include "protocol/wire/answer.h"
 
 struct name value_as_name(struct text line, const char *key)
@@ -104,7 +104,7 @@ static void read_room(struct view *view, struct text status, micros now)
 struct view view_read(struct text status, micros now)
 {
     bool robots = text_is(answer_value(status, "game"), "robots");
-    struct rules rules = stated_rules(status, robots ? KIND_ROBOTS : KIND_BATTLESHIP).rules;
+    struct rules rules = reply_values_rules_to_show(status, robots ? KIND_ROBOTS : KIND_BATTLESHIP);
     uint64_t due = answer_number(status, "due");
     struct view view = {
         .kind = robots ? PLAY_ROBOTS : PLAY_BATTLESHIP,

@@ -1,6 +1,6 @@
 #include "clients/watch/league_feed.h"
 
-#include "clients/common/stated_rules.h"
+#include "clients/common/reply_values.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -115,7 +115,7 @@ static bool fetch_standings(struct league_feed *feed)
         if (!read_reply(feed, take_standing, &standings, &ok))
             return false;
         standings.state = text_quote(answer_value(ok, "state"));
-        standings.rules = stated_rules(ok, KIND_BATTLESHIP).rules;
+        standings.rules = reply_values_rules_to_show(ok, KIND_BATTLESHIP);
         standings.matches = figure(ok, "matches");
     }
     news->standings = standings;

@@ -1,6 +1,6 @@
 #include "clients/watch/watched_match.h"
 
-#include "clients/common/stated_rules.h"
+#include "clients/common/reply_values.h"
 
 static const char *const player_words[WATCHED_PLAYERS] = {"first", "second"};
 
@@ -102,5 +102,5 @@ void watched_match_take_row(struct watched_match *match, struct text line)
 void watched_match_finish(struct watched_match *match, struct text line)
 {
     match->listing = match_listing_read(line);
-    match->rules = stated_rules(line, KIND_BATTLESHIP).rules;
+    match->rules = reply_values_rules_to_show(line, KIND_BATTLESHIP);
 }
