@@ -84,10 +84,10 @@ bench: ## compare with Redis, memcached and an echo loop; ONLY=speed picks a par
 	@+$(AGAIN) -s all $(BUILD)/tests/bench/echo $(LEAGUE_BENCHES)
 	@BUILD='$(BUILD)' sh scripts/bench.sh $(ONLY)
 
-strength: ## measure how well the strategies shoot and hide, over GAMES (100000) fleets
+strength: ## measure how well the strategies shoot and hide, over GAMES (100000) fleets; ONLY=variants skips the first table
 	@$(SETUP) build
 	@+$(AGAIN) -s $(BUILD)/tests/bench/strength
-	@$(BUILD)/tests/bench/strength $(GAMES)
+	@$(BUILD)/tests/bench/strength $(ONLY) $(GAMES)
 
 layouts: ## measure how quickly and how uniformly random fleets are laid out
 	@$(SETUP) build

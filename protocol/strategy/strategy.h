@@ -4,6 +4,7 @@
 #define PROTOCOL_STRATEGY_STRATEGY_H
 
 #include "protocol/strategy/knowledge.h"
+#include "protocol/strategy/prior.h"
 
 /* Fills in `count` different squares that were not fired at, of which the board has that many.
  * `stream` is at its start, and the same for each shot of a game. */
@@ -27,5 +28,8 @@ struct odds {
 
 /* As the expert sees them, if every legal fleet was equally likely at the start. */
 void odds_work_out(const struct knowledge *knowledge, struct odds *odds);
+
+/* The same for fleets that are as likely as `prior` says. expert.h aims by these. */
+void odds_with_prior(const struct knowledge *knowledge, const struct prior *prior, struct odds *odds);
 
 #endif

@@ -1,6 +1,7 @@
 /* `make verdicts`: how often the verdicts of protocol/rating are wrong, by seeded simulation. */
 #include "protocol/base/text.h"
 #include "protocol/rating/honesty.h"
+#include "protocol/rules/layout.h"
 #include "protocol/rules/robots.h"
 #include "protocol/strategy/strategy.h"
 #include "tests/support/simulation.h"
@@ -21,12 +22,18 @@ static double points[LARGEST_FIELD * LARGEST_FIELD];
 
 static int play_expert(uint64_t seed)
 {
-    struct board board = {0};
+    uint64_t words[BOARD_WORDS];
+    struct board board;
+    struct knowledge knowledge;
     struct rng rng = rng_start(seed, STREAM_ENEMY_FLEET);
-    fleet_complete(&board.fleet, &rng);
-    rng = rng_start(seed, STREAM_ENEMY_SHOTS);
-    while (!board_is_beaten(&board))
-        board_fire(&board, strategy_aim_at(&strategies[STRATEGY_EXPERT], &board, rng));
+    board_start(&board, &classic_rules, words);
+    knowledge_start(&knowledge, &classic_rules);
+    fleet_complete(&classic_rules, &board.fleet, &rng);
+    for (int square = 0; !board_is_beaten(&board);) {
+        strategies[STRATEGY_EXPERT].aim(&knowledge, rng_start(seed, STREAM_ENEMY_SHOTS), 1, &square);
+        board_fire(&board, &classic_rules, square);
+        knowledge_learn(&knowledge, &board);
+    }
     return board.shot_count;
 }
 
