@@ -84,12 +84,13 @@ find_uses() {
         $1 == "includes" { take_include($2, $3 ~ /^"/, substr($3, 2)) }' "$1" "$1"
 }
 
-# A table with no loop in it leaves no room for a cycle among folders.
+# A table with no loop in it leaves no room for a cycle among folders. A folder is a part of
+# the one that it is in, so it may be given single headers of that one, and yet be used by it.
 check_table() {
     awk "$shared_functions"'
         function as_folder(path) { return path ~ /\.[ch]$/ ? folder(path) : path }
         NR == FNR { if ($1 == "row") rows[as_folder($2)]; next }
-        $1 == "may" {
+        $1 == "may" && !($3 ~ /\.h$/ && folder($3) == folder(as_folder($2))) {
             for (row in rows)
                 if (row == as_folder($3) || folder(row) "/*" == $3)
                     print as_folder($2), row

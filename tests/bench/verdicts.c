@@ -39,11 +39,13 @@ static int play_expert(uint64_t seed)
 
 static int play_sweep(uint64_t seed)
 {
-    struct robot_world world;
+    struct robot robots[MOST_ROBOTS];
+    struct robot_world world = {.rules = classic_robot_rules, .robots = robots};
+    int columns = world.rules.columns;
     struct rng rng = rng_start(seed, STREAM_ROBOTS);
     robots_deploy(&world, &rng);
-    for (int i = 0; robots_state(&world) == STATE_PLAYING; i = (i + 1) % FIELD_SQUARES)
-        robots_fire(&world, (struct location){i / FIELD_SIDE, i % FIELD_SIDE}, &rng);
+    for (int i = 0; robots_state(&world) == STATE_PLAYING; i = (i + 1) % rules_squares(&world.rules))
+        robots_fire(&world, (struct location){i / columns, i % columns}, &rng);
     return (int)world.shots;
 }
 
@@ -87,17 +89,17 @@ static double better_expert(void)
 
 static double better_sweeper(void)
 {
-    return fmax(sweeper() - 2, ROBOT_COUNT);
+    return fmax(sweeper() - 2, classic_robot_rules.robots);
 }
 
 static double peeker(void)
 {
-    return FLEET_SQUARES;
+    return rules_fleet_squares(&classic_rules);
 }
 
 static double robot_peeker(void)
 {
-    return 2 * ROBOT_COUNT;
+    return 2 * classic_robot_rules.robots;
 }
 
 static double wasteful_peeker(void)
@@ -107,7 +109,7 @@ static double wasteful_peeker(void)
 
 static double rare_peeker(void)
 {
-    return simulated_uniform() < 0.1 ? FLEET_SQUARES : expert();
+    return simulated_uniform() < 0.1 ? rules_fleet_squares(&classic_rules) : expert();
 }
 
 /* What one bot saves on another in a game; 0 on average. */

@@ -47,6 +47,18 @@ test_a_clean_tree_passes() {
     assert_equal 'cycles: 0' "$out$err"
 }
 
+test_a_subfolder_has_only_the_headers_of_its_parent_that_it_is_given() {
+    plant_clean_tree
+    plant protocol/strategy/knowledge.h 'struct knowledge;'
+    plant protocol/strategy/hiding.h 'void hide(void);'
+    plant protocol/strategy/strategy.h '#include "protocol/strategy/classic/chart.h"'
+    plant protocol/strategy/classic/chart.h '#include "protocol/strategy/knowledge.h"'
+    check 0
+    plant protocol/strategy/classic/chart.h '#include "protocol/strategy/hiding.h"'
+    check 1
+    assert_contains 'protocol/strategy/classic may not use protocol/strategy:' "$out"
+}
+
 test_a_cycle_by_includes_fails() {
     plant_clean_tree
     plant server/games/game.c '#include "server/games/room.h"'
