@@ -1,0 +1,245 @@
+#include "protocol/strategy/styles.h"
+
+enum { MOST_DRAWS = 2000000, FAVOURITES = 5, GAMES_PER_SWITCH = 5, LIKING_STEPS = 1 << 20 };
+
+struct styled_game {
+    const struct rules *rules;
+    uint64_t series_seed;
+    int number;
+    struct rng rng;
+};
+
+/* From 0 to 1: a position's chance is in proportion to it. */
+typedef double liking(const struct rules *rules, struct position position, int length);
+
+static int smaller(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+static int steps_from_rim(const struct rules *rules, int square)
+{
+    struct location at = square_location(square);
+    return smaller(smaller(at.row, rules->rows - 1 - at.row),
+                   smaller(at.column, rules->columns - 1 - at.column));
+}
+
+static int squares_on_rim(const struct rules *rules, struct position position, int length)
+{
+    int count = 0;
+    for (int i = 0; i < length; i++)
+        count += steps_from_rim(rules, position_square(position, i)) == 0;
+    return count;
+}
+
+static double likes_any(const struct rules *rules, struct position position, int length)
+{
+    (void)rules, (void)position, (void)length;
+    return 1;
+}
+
+static double likes_touching_rim(const struct rules *rules, struct position position, int length)
+{
+    return squares_on_rim(rules, position, length) > 0;
+}
+
+static double likes_lying_on_rim(const struct rules *rules, struct position position, int length)
+{
+    return squares_on_rim(rules, position, length) == length;
+}
+
+static int positions_over(int place, int line, int length)
+{
+    int most = smaller(length, line - length + 1);
+    return most > 0 ? smaller(most, smaller(place + 1, line - place)) : 0;
+}
+
+static double odds_on_empty_board(const struct rules *rules, int square)
+{
+    struct location at = square_location(square);
+    double odds = 0;
+    for (int ship = 0; ship < rules->ship_count; ship++) {
+        int length = rules->lengths[ship];
+        int down = length > 1 ? positions_over(at.row, rules->rows, length) : 0;
+        odds += (double)(positions_over(at.column, rules->columns, length) + down) /
+                position_count(rules, ship);
+    }
+    return odds;
+}
+
+/* No square has lower odds than a corner. */
+static double likes_low_odds(const struct rules *rules, struct position position, int length)
+{
+    double sum = 0;
+    for (int i = 0; i < length; i++)
+        sum += odds_on_empty_board(rules, position_square(position, i));
+    double ratio = odds_on_empty_board(rules, 0) * length / sum;
+    return ratio * ratio * ratio * ratio;
+}
+
+/* Fitted to the 56,837 fleets that people placed in cliambrown/battleship-data, which occupy a cell
+ * 18.8% of the time on the rim, 16.8% one step in, and 15.4% further in. */
+static double likes_as_people_do(const struct rules *rules, struct position position, int length)
+{
+    static const double by_steps[] = {1, 0.41, 0.27};
+    double sum = 0;
+    for (int i = 0; i < length; i++)
+        sum += by_steps[smaller(steps_from_rim(rules, position_square(position, i)), 2)];
+    return sum / length;
+}
+
+/* A ship that clashes starts the fleet again, so a fleet is as likely as its positions' product. */
+static bool draw_fleet(const struct rules *rules, liking *likes, struct rng *rng,
+                       struct fleet *fleet)
+{
+    int ship = 0;
+    for (int draws = 0; draws < MOST_DRAWS && position_count(rules, 0) > 0; draws++) {
+        struct position position = position_at_random(rules, ship, rng);
+        if (rng_below(rng, LIKING_STEPS) >=
+            LIKING_STEPS * likes(rules, position, rules->lengths[ship]))
+            continue;
+        fleet->positions[ship] = position;
+        if (fleet_obstacle(rules, fleet, ship, position) != NO_SHIP) {
+            *fleet = (struct fleet){0};
+            ship = 0;
+        } else if (++ship == rules->ship_count) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* `box` is the rules with a smaller board, whose top left goes at `corner`. */
+static bool draw_in_box(struct styled_game *game, const struct rules *box, struct location corner,
+                        struct fleet *fleet)
+{
+    if (!draw_fleet(box, likes_any, &game->rng, fleet))
+        return false;
+    for (int ship = 0; ship < box->ship_count; ship++) {
+        struct position position = fleet->positions[ship];
+        fleet->positions[ship] =
+            position_at(position_bow(position) + square_at(corner), position_heading(position));
+    }
+    return true;
+}
+
+/* Leaves a margin of some tenths of each side, and of a square at least. */
+static bool draw_inland(struct styled_game *game, int tenths, struct fleet *fleet)
+{
+    struct rules box = *game->rules;
+    struct location corner = {(box.rows * tenths + 5) / 10, (box.columns * tenths + 5) / 10};
+    box.rows = (uint8_t)(box.rows - 2 * corner.row);
+    box.columns = (uint8_t)(box.columns - 2 * corner.column);
+    return draw_in_box(game, &box, corner, fleet);
+}
+
+static bool draw_favourite(const struct styled_game *game, int number, struct fleet *fleet)
+{
+    uint64_t seed = siphash(game->series_seed, 0, (uint64_t)number);
+    struct rng rng = rng_start(seed, STREAM_ENEMY_FLEET);
+    return fleet_complete(game->rules, fleet, &rng);
+}
+
+static bool deploy_uniform(struct styled_game *game, struct fleet *fleet)
+{
+    return fleet_complete(game->rules, fleet, &game->rng);
+}
+
+static bool deploy_same(struct styled_game *game, struct fleet *fleet)
+{
+    return draw_favourite(game, 0, fleet);
+}
+
+static bool deploy_favourites(struct styled_game *game, struct fleet *fleet)
+{
+    return draw_favourite(game, rng_below(&game->rng, FAVOURITES), fleet);
+}
+
+static bool deploy_tweaked(struct styled_game *game, struct fleet *fleet)
+{
+    if (!deploy_favourites(game, fleet))
+        return false;
+    fleet->positions[rng_below(&game->rng, game->rules->ship_count)] = (struct position){0};
+    return deploy_uniform(game, fleet);
+}
+
+static bool deploy_edges(struct styled_game *game, struct fleet *fleet)
+{
+    return draw_fleet(game->rules, likes_touching_rim, &game->rng, fleet);
+}
+
+static bool deploy_centre(struct styled_game *game, struct fleet *fleet)
+{
+    return draw_inland(game, 1, fleet);
+}
+
+static bool deploy_hiding(struct styled_game *game, struct fleet *fleet)
+{
+    return draw_fleet(game->rules, likes_low_odds, &game->rng, fleet);
+}
+
+static bool deploy_apart(struct styled_game *game, struct fleet *fleet)
+{
+    struct rules stricter = *game->rules;
+    if (stricter.touch == TOUCH_YES)
+        stricter.touch = TOUCH_CORNERS;
+    return draw_fleet(&stricter, likes_any, &game->rng, fleet);
+}
+
+/* The smallest square box that the longest ship fits, and that the fleet does not crowd. */
+static struct rules packing_box(const struct rules *rules)
+{
+    int percent_full = rules->touch == TOUCH_YES ? (rules->ship_count <= 5 ? 70 : 45) : 30;
+    struct rules box = *rules;
+    for (int side = rules->lengths[0]; side <= LARGEST_SIDE; side++) {
+        box.rows = (uint8_t)smaller(side, rules->rows);
+        box.columns = (uint8_t)smaller(side, rules->columns);
+        if (rules_squares(&box) * percent_full >= 100 * rules_fleet_squares(rules))
+            break;
+    }
+    return box;
+}
+
+static bool deploy_packed(struct styled_game *game, struct fleet *fleet)
+{
+    struct rules box = packing_box(game->rules);
+    struct location corner;
+    corner.row = rng_below(&game->rng, game->rules->rows - box.rows + 1);
+    corner.column = rng_below(&game->rng, game->rules->columns - box.columns + 1);
+    return draw_in_box(game, &box, corner, fleet);
+}
+
+static bool deploy_switching(struct styled_game *game, struct fleet *fleet)
+{
+    return game->number / GAMES_PER_SWITCH % 2 == 0
+               ? draw_fleet(game->rules, likes_lying_on_rim, &game->rng, fleet)
+               : draw_inland(game, 2, fleet);
+}
+
+static bool deploy_human(struct styled_game *game, struct fleet *fleet)
+{
+    return draw_fleet(game->rules, likes_as_people_do, &game->rng, fleet);
+}
+
+const struct fleet_style fleet_styles[FLEET_STYLE_COUNT] = {
+    {"uniform", "every legal fleet is as likely as any other", deploy_uniform},
+    {"same", "one fleet a series", deploy_same},
+    {"favourites", "one of five fleets, at random", deploy_favourites},
+    {"tweaked", "a favourite with one ship moved", deploy_tweaked},
+    {"edges", "every ship has a cell on the rim", deploy_edges},
+    {"centre", "all within the inner 8x8 of a 10x10 board", deploy_centre},
+    {"hiding", "mostly where the odds on an empty board are low", deploy_hiding},
+    {"apart", "no two ships share a side", deploy_apart},
+    {"packed", "all within a random box, 5x5 for the classic fleet", deploy_packed},
+    {"switching", "wholly on the rim, or well inland, changing every 5 games", deploy_switching},
+    {"human", "leaning to the rim as much as people do", deploy_human},
+};
+
+bool fleet_in_style(const struct fleet_style *style, const struct rules *rules,
+                    uint64_t series_seed, int game, uint64_t game_seed, struct fleet *fleet)
+{
+    struct styled_game styled = {rules, series_seed, game,
+                                 rng_start(game_seed, STREAM_ENEMY_FLEET)};
+    *fleet = (struct fleet){0};
+    return style->deploy(&styled, fleet);
+}
