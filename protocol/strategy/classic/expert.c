@@ -1,7 +1,5 @@
 #include "protocol/strategy/classic/expert.h"
 
-#include "protocol/strategy/classic/sweep.h"
-
 /* These were tuned by playing games; none is sharp. */
 enum {
     PLAIN_UNIT = 16,
@@ -12,6 +10,7 @@ enum {
     SCALE = 1024,
     USEFUL_MISS_BONUS = 700, /* of SCALE, for the square that the search would most like... */
     USEFUL_MISS_CURVE = 380, /* ...and this much more, falling off with the square */
+    LARGEST_WHIM = 360,      /* of SCALE */
     STRAY_HIT_WORTH = 640,   /* of SCALE: hitting a new ship, against the one that is chased */
 };
 
@@ -22,6 +21,8 @@ struct plan {
     int first;
     int32_t cost;
     int work;
+    bool has_whims;
+    int whims[BOARD_SQUARES]; /* of SCALE, added to each square's unit */
 };
 
 /* Ties go the same way all through a game, so that each move finds the last one's plan again. */
@@ -60,6 +61,11 @@ static void favour_lattice(struct plan *plan, int lattice)
             plan->preference.unit[bit_at((struct location){row, column})] = LATTICE_UNIT
                                                                             << RANK_BITS;
     }
+    for (int square = 0; square < BOARD_SQUARES && plan->has_whims; square++) {
+        int32_t unit = plan->preference.unit[square] >> RANK_BITS;
+        plan->preference.unit[square] = unit * (SCALE + plan->whims[square]) / (SCALE / 4)
+                                        << RANK_BITS;
+    }
 }
 
 static int64_t key_of(const struct plan *plan, int square)
@@ -90,6 +96,18 @@ static bool consider(struct plan *plan, int first, int64_t penalty)
     plan->cost = (int32_t)cost;
     plan->first = first;
     return true;
+}
+
+/* Unequal chances leave no ties for the seed to break, and a search that is the same in every game
+ * can be dodged. So the seed makes each square appeal a little more or less. */
+static void take_whims(struct plan *plan, struct rng stream)
+{
+    plan->has_whims = true;
+    uint64_t noise = rng_next(&stream);
+    for (int square = 0; square < BOARD_SQUARES; square++) {
+        noise = noise * 6364136223846793005U + 1442695040888963407U;
+        plan->whims[square] = (int)(noise >> 56U) * LARGEST_WHIM / 256;
+    }
 }
 
 static void choose_lattice(struct plan *plan)
@@ -140,18 +158,25 @@ static int chase(const struct plan *plan, const struct classic_odds *odds, struc
     return best;
 }
 
+int classic_expert_choose(const struct classic_odds *odds, struct bits unknown,
+                          const struct classic_leaning *leaning, struct rng stream)
+{
+    struct plan plan = {.cost = INT32_MAX};
+    shuffle_ranks(&plan.preference, stream);
+    if (leaning)
+        take_whims(&plan, stream);
+    sweep_start(&plan.sweep, odds, unknown, leaning);
+    if (plan.sweep.ships > 0)
+        choose_lattice(&plan);
+    if (odds->chasing || plan.sweep.ships == 0)
+        return chase(&plan, odds, unknown);
+    try_other_firsts(&plan);
+    return plan.first;
+}
+
 int classic_expert_aim(const struct chart_of_shots *chart, struct rng stream)
 {
     struct classic_odds odds;
     classic_odds_work_out(chart, &odds);
-    struct bits unknown = chart_unknown(chart);
-    struct plan plan = {.cost = INT32_MAX};
-    shuffle_ranks(&plan.preference, stream);
-    sweep_start(&plan.sweep, &odds, unknown);
-    if (plan.sweep.ships > 0)
-        choose_lattice(&plan);
-    if (odds.chasing || plan.sweep.ships == 0)
-        return chase(&plan, &odds, unknown);
-    try_other_firsts(&plan);
-    return plan.first;
+    return classic_expert_choose(&odds, chart_unknown(chart), NULL, stream);
 }

@@ -11,6 +11,18 @@ static int square_on_line(int line, int position)
                              : position * BOARD_SIDE + line - BOARD_SIDE;
 }
 
+static int32_t chance_at(const struct ship_group *group, int line, int bow)
+{
+    return group->chances ? group->chances[line][bow] : group->share;
+}
+
+static int32_t appeal_at(const struct ship_group *group, int line, int bow)
+{
+    return group->chances
+               ? 1 + (int32_t)((int64_t)group->spread * group->chances[line][bow] / CERTAIN)
+               : group->weight;
+}
+
 static void add_positions(struct sweep *sweep, struct ship_group *group, struct bits bows,
                           enum bit_step heading)
 {
@@ -18,16 +30,20 @@ static void add_positions(struct sweep *sweep, struct ship_group *group, struct 
         int bow = bits_pop(&bows);
         struct location at = bit_location(bow);
         int line = heading == RIGHT ? at.row : BOARD_SIDE + at.column;
-        group->bows[line] |= (uint16_t)(1U << (unsigned)(heading == RIGHT ? at.column : at.row));
+        int along = heading == RIGHT ? at.column : at.row;
+        int32_t appeal = appeal_at(group, line, along);
+        group->bows[line] |= (uint16_t)(1U << (unsigned)along);
+        group->unfound += chance_at(group, line, along);
         for (int i = 0; i < group->length; i++)
-            sweep->appeal[bow + i * (int)heading] += group->weight;
+            sweep->appeal[bow + i * (int)heading] += appeal;
     }
 }
 
 static void add_group(struct sweep *sweep, int length, const struct classic_odds *odds,
-                      struct bits water)
+                      struct bits water, const struct classic_leaning *leaning)
 {
-    struct ship_group group = {.length = length};
+    struct ship_group group = {.length = length,
+                               .chances = leaning ? leaning->chances[length] : NULL};
     int32_t untouched = 0;
     for (int ship = 0; ship < SHIP_COUNT; ship++) {
         if (classic_length(ship) == length && odds->untouched[ship] > 0) {
@@ -43,17 +59,19 @@ static void add_group(struct sweep *sweep, int length, const struct classic_odds
     group.share = CERTAIN / group.positions;
     group.weight = 1 + untouched / APPEAL_SCALE * appeal_by_length[length] /
                            (group.positions + POSITION_DAMPING);
+    group.spread = group.weight * group.positions;
     add_positions(sweep, &group, across, RIGHT);
     add_positions(sweep, &group, down, BELOW);
     sweep->groups[sweep->group_count++] = group;
     sweep->ships += group.ships;
 }
 
-void sweep_start(struct sweep *sweep, const struct classic_odds *odds, struct bits water)
+void sweep_start(struct sweep *sweep, const struct classic_odds *odds, struct bits water,
+                 const struct classic_leaning *leaning)
 {
     *sweep = (struct sweep){0};
     for (int length = LONGEST_SHIP; length >= classic_length(MINESWEEPER); length--)
-        add_group(sweep, length, odds, water);
+        add_group(sweep, length, odds, water, leaning);
 }
 
 struct run {
@@ -72,9 +90,12 @@ static int cut_line(struct run *run, struct ship_group *group, int line, int pos
     int step = line < BOARD_SIDE ? RIGHT : BELOW;
     int count = 0;
     for (; cut != 0; cut &= cut - 1, count++) {
-        int square = square_on_line(line, __builtin_ctz(cut));
+        int bow = __builtin_ctz(cut);
+        int square = square_on_line(line, bow);
+        int32_t appeal = appeal_at(group, line, bow);
+        group->unfound -= chance_at(group, line, bow);
         for (unsigned i = 0; i < length; i++, square += step)
-            run->keys[square] -= group->weight * run->preference->unit[square];
+            run->keys[square] -= appeal * run->preference->unit[square];
     }
     group->positions -= count;
     run->work += 1 + count * group->length;
@@ -111,11 +132,13 @@ static int32_t step(struct run *run, const struct sweep *start, int square)
         struct ship_group *group = &run->groups[i];
         if (group->positions == 0)
             continue;
+        int32_t before = group->unfound;
         int across = cut_line(run, group, at.row, at.column);
         int down = cut_line(run, group, BOARD_SIDE + at.column, at.row);
-        int32_t unfound = group->positions * group->share;
+        int32_t unfound = group->unfound;
         if (start->ships == 1)
-            extra = finishing_misses(across, down, group->length) * group->share;
+            extra = finishing_misses(across, down, group->length) * (before - unfound) /
+                    (across + down > 0 ? across + down : 1);
         else if (group->length == classic_length(MINESWEEPER))
             extra = unfound * MINESWEEPER_HASTE_PERCENT / 100;
         for (int ship = 0; ship < group->ships; ship++)
