@@ -165,8 +165,8 @@ static void judge_command(struct arena_seat *seat, enum verb verb, struct text l
         refuse(seat, ERR_HIDDEN, "the arena refuses REVEAL");
     } else if (verb == VERB_RESUME) {
         refuse(seat, ERR_UNKNOWN_ID, "the arena refuses RESUME");
-    } else if (verb >= VERB_LOGIN) {
-        refuse(seat, ERR_DENIED, "the arena has no leagues");
+    } else if (verb >= VERB_REVIEW) {
+        refuse(seat, ERR_DENIED, "the arena has no reviews, memory or leagues");
     } else if (verb == VERB_HINT) {
         refuse(seat, ERR_WRONG_GAME, "the arena refuses HINT");
     } else if (verb == VERB_MODE) {

@@ -133,6 +133,16 @@ static bool parse_login(struct text *rest, struct command *command, struct refus
            REFUSE(why, ERR_SYNTAX, "LOGIN takes two words; the form is LOGIN NAME KEY");
 }
 
+static bool parse_habits(struct text *rest, struct command *command, struct refusal *why)
+{
+    return options_parse(rest, OPTION_RULES, &command->options, why);
+}
+
+static bool parse_forget(struct text *rest, struct command *command, struct refusal *why)
+{
+    return options_parse(rest, OPTION_NAME, &command->options, why);
+}
+
 static bool parse_standings(struct text *rest, struct command *command, struct refusal *why)
 {
     return options_parse_about(rest, OPTION_LEAGUE, 0, &command->options, why);
@@ -234,6 +244,9 @@ static const struct {
                    NULL},
     [VERB_INFO] = {{"INFO", "INFO", "show the server's version and counters"}, NULL, NULL},
     [VERB_QUIT] = {{"QUIT", "QUIT", "leave; your game can be resumed"}, NULL, NULL},
+    [VERB_REVIEW] = {{"REVIEW", "REVIEW", "rate your shots, after a game of Battleship"}, NULL, NULL},
+    [VERB_HABITS] = {{"HABITS", "HABITS", "ask what the opponent adaptive has noticed"}, parse_habits, NULL},
+    [VERB_FORGET] = {{"FORGET", "FORGET [name=WHO]", "wipe all that it remembers of you"}, parse_forget, NULL},
     [VERB_LOGIN] = {{"LOGIN", "LOGIN NAME KEY", "prove that a name is yours"},
                     parse_login,
                     "LOGIN NAME KEY"},

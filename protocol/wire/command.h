@@ -27,7 +27,10 @@ enum verb {
     VERB_HELP,
     VERB_INFO,
     VERB_QUIT,
-    VERB_LOGIN, /* from here on they are for leagues, and a newcomer is not shown them */
+    VERB_REVIEW, /* from here on, a newcomer is not shown them */
+    VERB_HABITS,
+    VERB_FORGET,
+    VERB_LOGIN, /* and from here on, they are for leagues */
     VERB_LEAGUES,
     VERB_STANDINGS,
     VERB_MATCHES,

@@ -2,6 +2,7 @@
 
 #include "server/commands/deferred.h"
 #include "server/commands/play_mode.h"
+#include "server/commands/remembering.h"
 #include "server/views/replies.h"
 
 static void wake(struct session *session)
@@ -18,11 +19,21 @@ static void answer_new(struct session *session)
     reply_new(&view);
 }
 
+OUT_OF_LINE static void answer_person(struct session *session, const struct game *game)
+{
+    struct view view = session_view(session);
+    struct noticed noticed;
+    reply_round(&view, saver_rank_of(&session->referee->saver, game), remembering_notice(session, &noticed));
+}
+
 static void answer_fire(struct session *session, const struct game *game)
 {
     struct view view = session_view(session);
     session->awaits_round = false;
-    reply_round(&view, session->reply.human ? saver_rank_of(&session->referee->saver, game) : 0);
+    if (session->reply.human)
+        answer_person(session, game);
+    else
+        reply_round(&view, 0, NULL);
 }
 
 /* Only play mode speaks unasked: of a match that has been called off by someone else. */
@@ -35,7 +46,7 @@ static bool is_news_in_play_mode(const struct event *event, struct player *playe
 static void tell_news(struct session *session)
 {
     struct view view = session_view(session);
-    reply_round(&view, 0);
+    reply_round(&view, 0, NULL);
 }
 
 static void answer_players(const struct event *event)
@@ -93,6 +104,8 @@ static void hear(struct listener *listener, const struct event *event)
         answer_players(event);
     else if (session_of(event->player)->awaits_round)
         refuse_displaced(session_of(event->player));
+    if (event->kind == EVENT_ENDED && event->player)
+        remembering_note_end(session_of(event->player));
     if ((event->kind == EVENT_ROUND || event->kind == EVENT_ENDED) && event->game->match)
         deferred_note_round(OWNER_OF(listener, struct referee, answerer), event->game->match);
 }

@@ -12,6 +12,8 @@
 #include "server/commands/play_mode.h"
 #include "server/commands/playing.h"
 #include "server/commands/records.h"
+#include "server/commands/remembering.h"
+#include "server/commands/reviewing.h"
 #include "server/commands/sent_config.h"
 #include "server/commands/server_commands.h"
 #include "server/os/log.h"
@@ -42,6 +44,9 @@ static const struct {
     [VERB_HELP] = {on_help, NEEDS_NOTHING},
     [VERB_INFO] = {on_info, NEEDS_NOTHING},
     [VERB_QUIT] = {on_quit, NEEDS_NOTHING},
+    [VERB_REVIEW] = {on_review, NEEDS_GAME},
+    [VERB_HABITS] = {on_habits, NEEDS_NOTHING},
+    [VERB_FORGET] = {on_forget, NEEDS_NOTHING},
     [VERB_LOGIN] = {on_login, NEEDS_NOTHING},
     [VERB_LEAGUES] = {on_leagues, NEEDS_NOTHING},
     [VERB_STANDINGS] = {on_standings, NEEDS_NOTHING},

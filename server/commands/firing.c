@@ -94,7 +94,7 @@ static bool fire(struct session *session, const struct command *command, struct 
     if (!session_check_storage(session, why))
         return false;
     session->was_slow =
-        game->opponent && (game->opponent->strategy || game->spellings[seat->side].keys);
+        game->opponent && (opponent_thinks(game->opponent) || game->spellings[seat->side].keys);
     session->awaits_round = true;
     table_fire(&session->referee->table, seat, squares, command->target_count);
     return true;
@@ -114,7 +114,7 @@ bool on_fire(struct session *session, const struct command *command, struct refu
     const struct game *game = game_of(seat);
     struct view view = session_view(session);
     if (game->match && game->record.battleship.called_off) {
-        reply_round(&view, 0);
+        reply_round(&view, 0, NULL);
         return true;
     }
     bool is_pending = game->match && battleship_waits(&game->record.battleship, seat->side);

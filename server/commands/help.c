@@ -43,6 +43,11 @@ static const char *const details[VERB_COUNT] = {
     [VERB_RESULTS] = "The newest come first. Add limit=N for more than ten.\n",
     [VERB_MODE] = "Script mode leaves out the lines that start with '#'. Play mode, which PLAY\n"
                   "also starts, has colours, a menu and prompts, and no OK lines.\n",
+    [VERB_REVIEW] = "Sets each shot's chance, by the odds of HINT, beside the best that there was.\n"
+                    "Then it shows the worst three, and how lucky you were.\n",
+    [VERB_HABITS] = "NEW battleship opponent=adaptive plays one who remembers where your ships\n"
+                    "stood and where you shot, in your finished games against it: by your name,\n"
+                    "or without one for this connection. FORGET wipes that.\n",
     [VERB_LOGIN] = "The organiser gives you the key. It crosses the network as you type it, and\n"
                    "its letter case matters. Your games are then played in that name.\n",
     [VERB_LEAGUES] =
@@ -74,7 +79,7 @@ static void list_verb(struct reply *reply, enum verb verb)
 static void list_verbs(struct reply *reply, enum game_kind kind)
 {
     for (enum verb verb = 0; verb < VERB_COUNT; verb++) {
-        bool is_for_newcomers = verb < VERB_LOGIN || !reply->human;
+        bool is_for_newcomers = verb < VERB_REVIEW || !reply->human;
         if (kind == KIND_COUNT ? is_for_newcomers : verb_has_use_in(verb, kind))
             list_verb(reply, verb);
     }
@@ -121,11 +126,17 @@ static void explain_verb(struct reply *reply, enum verb verb)
     }
 }
 
+static enum verb find_topic(const struct reply *reply, struct text word)
+{
+    if (reply->human && text_is(word, "play"))
+        return VERB_MODE;
+    return reply->human && text_is(word, "adaptive") ? VERB_HABITS : verb_find(word);
+}
+
 bool on_help(struct session *session, const struct command *command, struct refusal *why)
 {
     struct reply *reply = &session->reply;
-    enum verb verb =
-        reply->human && text_is(command->word, "play") ? VERB_MODE : verb_find(command->word);
+    enum verb verb = find_topic(reply, command->word);
     enum game_kind kind = kind_find(command->word);
     if (reply->play && command->word.length == 0) {
         help_for_play(reply);

@@ -15,7 +15,7 @@ static inline bool verb_has_use_in(enum verb verb, enum game_kind kind)
     };
     static const unsigned verbs[KIND_COUNT] = {
         [KIND_BATTLESHIP] = ANY_GAME | 1 << VERB_PLACE | 1 << VERB_HINT | 1 << VERB_EXPORT |
-                            1 << VERB_OPPONENTS | 1 << VERB_RESULTS,
+                            1 << VERB_OPPONENTS | 1 << VERB_RESULTS | 1 << VERB_REVIEW,
         [KIND_ROBOTS] = ANY_GAME,
     };
     return verbs[kind] >> verb & 1U;

@@ -3,6 +3,7 @@
 #include "server/commands/answers.h"
 #include "server/commands/join_league.h"
 #include "server/commands/login.h"
+#include "server/commands/remembering.h"
 #include "server/commands/sent_config.h"
 #include "server/games/start.h"
 #include "server/os/log.h"
@@ -53,6 +54,8 @@ static struct opponent *find_opponent(struct session *session,
         return sent_opponent_of(game_of(session->player.seat), why);
     struct opponent *opponent =
         opponents_load(&session->referee->opponents, &options->opponent, why);
+    if (opponent && opponent->kind == OPPONENT_ADAPTIVE)
+        return remembering_opponent(session, &options->player, &options->rules.rules, why);
     return opponent ? opponent_share(opponent) : NULL;
 }
 

@@ -2,6 +2,7 @@
 
 #include "protocol/wire/placing.h"
 #include "server/commands/firing.h"
+#include "server/commands/remembering.h"
 #include "server/games/actions.h"
 #include "server/views/battleship_replies.h"
 #include "server/views/hint_picture.h"
@@ -128,7 +129,8 @@ bool on_resign(struct session *session, const struct command *command, struct re
         return false;
     table_concede(&session->referee->table, session->player.seat, ENDING_RESIGNED);
     struct view view = session_view(session);
-    reply_resigned(&view);
+    struct noticed noticed;
+    reply_resigned(&view, remembering_notice(session, &noticed));
     return true;
 }
 

@@ -36,6 +36,8 @@ static void free_extras(struct session *session)
         return;
     buffer_free(&session->extras->config);
     buffer_free(&session->extras->asked_about);
+    free(session->extras->review);
+    free(session->extras->habits);
     free(session->extras);
     session->extras = NULL;
 }

@@ -35,6 +35,11 @@ struct extras {
     struct watching watching;
     struct name league; /* of a STANDINGS that waits */
 
+    struct review *review; /* while REVIEW is worked out; else NULL */
+
+    struct habits *habits; /* from this connection's games against `adaptive`; or NULL */
+    struct game_id remembered; /* the latest of those */
+
     enum question question;
     struct buffer asked_about; /* the line that would discard a running game */
     bool is_confirmed;         /* and is being run again */

@@ -49,7 +49,8 @@ static void face_computer(struct game *game, struct opponent *opponent, uint64_t
     battleship->boards[SECOND_SIDE].fleet = opponent_deploy(opponent, &battleship->rules, seed);
     battleship->practice = opponent->kind == OPPONENT_PRACTICE;
     game->opponent = opponent_share(opponent);
-    game->ranked &= opponent->kind != OPPONENT_SCRIPT; /* its fleet can be learned */
+    /* A script's fleet can be learned, and the adaptive opponent's can be taught. */
+    game->ranked &= opponent->kind != OPPONENT_SCRIPT && opponent->kind != OPPONENT_ADAPTIVE;
 }
 
 struct game *start_prepare_solo(struct table *table, const struct solo_request *request)

@@ -96,6 +96,20 @@ bool opponent_check_fit(const struct opponent *opponent, const struct rules *rul
                   opponent->name.text, cause.sentence);
 }
 
+void opponent_beliefs(const struct opponent *opponent, const struct rules *rules, struct habits *habits)
+{
+    struct text packed = opponent->beliefs;
+    if (packed.length == 0 || !habits_unpack(habits, rules, (const unsigned char *)packed.start, packed.length))
+        habits_start(habits, rules);
+}
+
+OUT_OF_LINE static void deploy_by_beliefs(const struct opponent *opponent, const struct rules *rules, struct fleet *fleet, struct rng *rng)
+{
+    struct habits habits;
+    opponent_beliefs(opponent, rules, &habits);
+    adaptive_deploy(&habits, fleet, rng);
+}
+
 struct fleet opponent_deploy(const struct opponent *opponent, const struct rules *rules,
                              uint64_t seed)
 {
@@ -103,20 +117,29 @@ struct fleet opponent_deploy(const struct opponent *opponent, const struct rules
         return opponent->fleet;
     struct fleet fleet = {0};
     struct rng rng = rng_start(seed, STREAM_ENEMY_FLEET);
+    if (opponent->kind == OPPONENT_ADAPTIVE)
+        deploy_by_beliefs(opponent, rules, &fleet, &rng);
+    else
     (opponent->strategy ? opponent->strategy->deploy : fleet_complete)(rules, &fleet, &rng);
     return fleet;
 }
 
-OUT_OF_LINE static void think_through_turn(const struct strategy *strategy, struct record *record)
+OUT_OF_LINE static void think_through_turn(const struct opponent *opponent, struct record *record)
 {
     const struct battleship *game = &record->battleship;
     struct rng stream = rng_start(record->streams[FIRST_SIDE].seed, STREAM_ENEMY_SHOTS);
     struct knowledge knowledge;
     knowledge_of(&knowledge, record, SECOND_SIDE);
+    struct habits habits;
+    if (!opponent->strategy)
+        opponent_beliefs(opponent, &game->rules, &habits);
     for (int due; !game->turns[SECOND_SIDE].is_complete &&
                   (due = battleship_shots_due(game, SECOND_SIDE)) > 0;) {
         int squares[LARGEST_SALVO];
-        strategy->aim(&knowledge, stream, due, squares);
+        if (opponent->strategy)
+            opponent->strategy->aim(&knowledge, stream, due, squares);
+        else
+            adaptive_aim(&habits, &knowledge, stream, due, squares);
         for (int i = 0; i < due; i++) {
             record_fire(record, SECOND_SIDE, squares[i]);
             knowledge_learn(&knowledge, &game->boards[FIRST_SIDE]);
@@ -127,8 +150,8 @@ OUT_OF_LINE static void think_through_turn(const struct strategy *strategy, stru
 void opponent_take_turn(const struct opponent *opponent, struct record *record)
 {
     const struct battleship *game = &record->battleship;
-    if (opponent->strategy) {
-        think_through_turn(opponent->strategy, record);
+    if (opponent_thinks(opponent)) {
+        think_through_turn(opponent, record);
         return;
     }
     for (int next = battleship_shots(game, SECOND_SIDE);

@@ -2,11 +2,12 @@
 #ifndef SERVER_OPPONENTS_OPPONENT_H
 #define SERVER_OPPONENTS_OPPONENT_H
 
+#include "protocol/strategy/adaptive/habits.h"
 #include "protocol/strategy/strategy.h"
 #include "protocol/wire/config.h"
 #include "protocol/wire/refusal.h"
 
-enum opponent_kind { OPPONENT_SCRIPT, OPPONENT_STRATEGY, OPPONENT_PRACTICE, OPPONENT_PLAYER };
+enum opponent_kind { OPPONENT_SCRIPT, OPPONENT_STRATEGY, OPPONENT_ADAPTIVE, OPPONENT_PRACTICE, OPPONENT_PLAYER };
 
 /* It never changes, so games share it, and an edit of its file cannot touch a running one. */
 struct opponent {
@@ -14,6 +15,9 @@ struct opponent {
     enum opponent_kind kind;
     struct name name;
     const struct strategy *strategy; /* NULL unless it is one */
+
+    struct text beliefs; /* of `adaptive`: packed habits, in the same block of memory; or none */
+    bool is_for_account; /* and whether its player had logged in */
 
     struct rule_options rules; /* the rest is empty unless it is scripted */
     struct fleet fleet;
@@ -40,6 +44,14 @@ struct opponent *opponent_share(struct opponent *opponent);
 
 /* Takes NULL too. */
 void opponent_release(struct opponent *opponent);
+
+/* Of `adaptive`, in a game of those rules. */
+void opponent_beliefs(const struct opponent *opponent, const struct rules *rules, struct habits *habits);
+
+static inline bool opponent_thinks(const struct opponent *opponent)
+{
+    return opponent->kind == OPPONENT_STRATEGY || opponent->kind == OPPONENT_ADAPTIVE;
+}
 
 /* ERR_BAD_CONFIG if it is a script that cannot be played under those rules. */
 bool opponent_check_fit(const struct opponent *opponent, const struct rules *rules,

@@ -1,5 +1,6 @@
 #include "server/opponents/opponents.h"
 
+#include "server/opponents/adaptive.h"
 #include "server/os/log.h"
 
 #include <errno.h>
@@ -43,11 +44,13 @@ const char *opponents_default(const struct opponents *opponents)
 struct listing {
     opponents_visitor *visit;
     void *context;
+    bool has_adaptive;
 };
 
 static void visit_file(void *context, const struct name *name)
 {
-    const struct listing *listing = context;
+    struct listing *listing = context;
+    listing->has_adaptive |= strcmp(name->text, ADAPTIVE_NAME) == 0;
     if (!is_reserved(name))
         listing->visit(listing->context, name->text, "script");
 }
@@ -59,9 +62,11 @@ void opponents_list(struct opponents *opponents, opponents_visitor *visit, void 
     visit(context, "classic", "script");
     for (int i = 0; opponent_built_in(i); i++)
         visit(context, opponent_built_in(i)->name.text, "strategy");
+    struct listing listing = {visit, context, false};
     if (opponents->folder.path)
-        folder_list(&opponents->folder, &opponents->spare, visit_file,
-                    &(struct listing){visit, context});
+        folder_list(&opponents->folder, &opponents->spare, visit_file, &listing);
+    if (!listing.has_adaptive)
+        visit(context, ADAPTIVE_NAME, "strategy");
     spare_hold(&opponents->spare);
 }
 
@@ -133,6 +138,8 @@ struct opponent *opponents_load(struct opponents *opponents, const struct name *
         (is_last(opponents, &wanted, text) || parse_as_last(opponents, &wanted, text, why));
     spare_hold(&opponents->spare);
     opponents->last.is_fresh = ready;
+    if (!ready && why->code == ERR_UNKNOWN_OPPONENT && strcmp(wanted.text, ADAPTIVE_NAME) == 0)
+        return adaptive_without_beliefs(); /* release 1.0.0 let a file have that name */
     if (!ready && why->code == ERR_BAD_CONFIG)
         log_throttled("refused the config file of %s", why->sentence);
     return ready ? opponents->last.opponent : NULL;

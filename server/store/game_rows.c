@@ -1,6 +1,7 @@
 #include "server/store/game_rows.h"
 
 #include "protocol/wire/words.h"
+#include "server/opponents/adaptive.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -92,6 +93,16 @@ static void fill_script(struct row *row, const struct game *game, struct column 
     set_blob(row, SCRIPT, script->bytes, script->length);
 }
 
+/* They are of no use once the game cannot be resumed. */
+static void fill_beliefs(struct row *row, const struct game *game, struct column *column)
+{
+    struct text beliefs = game->opponent->beliefs;
+    column->bytes[0] = (char)game->opponent->is_for_account;
+    column->length = 1 + (game->seats[FIRST_SIDE].forgotten ? 0 : beliefs.length);
+    memcpy(column->bytes + 1, beliefs.start, column->length - 1);
+    set_blob(row, SNAPSHOT, column->bytes, column->length);
+}
+
 static void fill_battleship(struct row *row, const struct game *game, struct encoded *encoded)
 {
     struct column *fleets = encoded->boards;
@@ -103,6 +114,8 @@ static void fill_battleship(struct row *row, const struct game *game, struct enc
     set_text(row, OPPONENT, text_of(game->opponent->name.text));
     if (game->opponent->kind == OPPONENT_SCRIPT)
         fill_script(row, game, &encoded->script);
+    else if (game->opponent->kind == OPPONENT_ADAPTIVE)
+        fill_beliefs(row, game, &encoded->script);
     fill_ending(row, battleship->called_off, battleship->at_fault);
 }
 
@@ -182,15 +195,23 @@ static struct opponent *share_script(struct row_reader *reader, const struct nam
     return reader->last_script = opponent_new(name, &config);
 }
 
-static struct opponent *find_opponent(struct row_reader *reader, sqlite3_stmt *row,
-                                      const struct game *game)
+static struct opponent *read_adaptive(struct text bytes, const struct game *game)
+{
+    bool is_for_account = text_take(&bytes, 1);
+    return is_for_account || text_take(&bytes, 0) ? adaptive_from_bytes(record_rules(&game->record), bytes, is_for_account) : NULL;
+}
+
+/* Release it. */
+static struct opponent *find_opponent(struct row_reader *reader, sqlite3_stmt *row, const struct game *game)
 {
     struct name name;
     if (!text_to_name(sql_column(row, OPPONENT), &name))
         return NULL;
-    return sqlite3_column_type(row, SCRIPT) == SQLITE_NULL
-               ? opponent_find_built_in(&name)
-               : share_script(reader, &name, game, sql_column(row, SCRIPT));
+    bool is_script = sqlite3_column_type(row, SCRIPT) != SQLITE_NULL;
+    if (!is_script && strcmp(name.text, ADAPTIVE_NAME) == 0)
+        return read_adaptive(sql_column(row, SNAPSHOT), game);
+    struct opponent *known = is_script ? share_script(reader, &name, game, sql_column(row, SCRIPT)) : opponent_find_built_in(&name);
+    return known ? opponent_share(known) : NULL;
 }
 
 static bool read_battleship(struct row_reader *reader, sqlite3_stmt *row, struct game *game,
@@ -198,10 +219,10 @@ static bool read_battleship(struct row_reader *reader, sqlite3_stmt *row, struct
 {
     struct record *record = &game->record;
     struct battleship *battleship = &record->battleship;
-    struct opponent *opponent = game->match ? opponent_player() : find_opponent(reader, row, game);
+    struct opponent *opponent = game->match ? opponent_share(opponent_player()) : find_opponent(reader, row, game);
     if (!opponent)
         return false;
-    game->opponent = opponent_share(opponent);
+    game->opponent = opponent;
     battleship->practice = opponent->kind == OPPONENT_PRACTICE;
     battleship->simultaneous = game->match != NULL;
     for (int side = 0; side < SIDE_COUNT; side++) {

@@ -10,7 +10,7 @@
 struct encoded {
     struct column moves;
     struct column boards[SIDE_COUNT];
-    struct column script;
+    struct column script; /* or beliefs */
     char rules[2 * sizeof(struct rules_text)];
     char room[NAME_LIMIT + sizeof "/18446744073709551615"];
 };

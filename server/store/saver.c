@@ -2,6 +2,7 @@
 
 #include "server/os/log.h"
 #include "server/store/commits.h"
+#include "server/store/habit_rows.h"
 #include "server/store/loading.h"
 #include "server/store/scores.h"
 #include "server/store/store.h"
@@ -19,7 +20,7 @@ static bool is_a_score(const struct saver *saver, const struct game *game)
 
 static bool makes_score_or_result(const struct saver *saver, const struct game *game)
 {
-    return game->match || is_a_score(saver, game);
+    return game->match || is_a_score(saver, game) || game_teaches_habits(game);
 }
 
 int saver_rank_of(struct saver *saver, const struct game *game)

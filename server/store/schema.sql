@@ -24,7 +24,8 @@ CREATE TABLE IF NOT EXISTS games (
     moves BLOB,           -- as of this row's writing; later ones are in the journal
     rounds_lost INTEGER,  -- Battleship has these first rounds out of order, and Robot World lacks them
     snapshot TEXT,        -- the robots (protected, unprotected, terminated) and the last outcome,
-                          -- after `moves`, such as B2+,A5,-,-,- jumped
+                          -- after `moves`, such as B2+,A5,-,-,- jumped. Against the built-in adaptive, a
+                          -- blob: 1 if its player was logged in, else 0, and then its `habits` at the start
     first_id TEXT,
     first_name TEXT,
     first_seed INTEGER,   -- from 2^63 on, less 2^64
@@ -126,3 +127,14 @@ CREATE TABLE IF NOT EXISTS barred (name TEXT PRIMARY KEY) WITHOUT ROWID;
 
 -- A league with matches and no row has the classic rules.
 CREATE TABLE IF NOT EXISTS league_rules (name TEXT PRIMARY KEY, rules TEXT NOT NULL) WITHOUT ROWID;
+
+-- What the opponent adaptive remembers of a player, under one set of rules.
+CREATE TABLE IF NOT EXISTS habits (
+    name TEXT NOT NULL,
+    account INTEGER NOT NULL,   -- 1 if the name was in the players file
+    rules TEXT NOT NULL,
+    age INTEGER NOT NULL,       -- rises with each change
+    packed BLOB NOT NULL,       -- see protocol/strategy/adaptive/
+    UNIQUE (name, account, rules)
+);
+CREATE INDEX IF NOT EXISTS habits_by_age ON habits (account, age);

@@ -1,6 +1,7 @@
 #include "server/store/scores.h"
 
 #include "protocol/wire/words.h"
+#include "server/store/habit_rows.h"
 #include "server/store/league_rows.h"
 
 #include <stdio.h>
@@ -100,6 +101,8 @@ int scores_rank_game(struct store *store, const struct game *game)
 
 bool scores_add_game(struct store *store, const struct game *game)
 {
+    if (game_teaches_habits(game))
+        return habit_rows_add_game(store, game);
     if (!game->match) {
         struct score_table table;
         struct score score = score_of(game, &table);

@@ -42,7 +42,7 @@ int store_rank(struct store *store, const struct score *score);
 bool store_add_score(struct store *store, const struct score *score);
 bool store_add_result(struct store *store, const struct result *result);
 
-/* For a finished game: its score or, if it is a match, its result. */
+/* For a finished game: its score; if it is a match, its result; or what it teaches `adaptive`. */
 int scores_rank_game(struct store *store, const struct game *game);
 bool scores_add_game(struct store *store, const struct game *game);
 

@@ -137,8 +137,8 @@ static void tell_the_end(const struct view *view)
     else
         reply_say_in(reply, STYLE_BAD, "%s won.", enemy.text);
     if (!reply->play)
-        reply_say(reply, "Type REVEAL to see the enemy's ships, AGAIN for %s, or QUIT.",
-                  game_is_in_league(game_of(view->seat)) ? "your next match" : "a rematch");
+        reply_say(reply, "Type REVEAL for the enemy's ships, REVIEW, AGAIN for %s, or QUIT.",
+                  game_is_in_league(game_of(view->seat)) ? "the next" : "a rematch");
 }
 
 static void prompt(const struct view *view)

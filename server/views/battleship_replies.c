@@ -49,12 +49,7 @@ static void write_grid(struct reply *reply, const char *key, const struct rules 
 {
     struct grid grid;
     grid_of(&grid, rules, board, ships);
-    reply_key(reply, key);
-    for (size_t row = 0; row < rules->rows; row++) {
-        if (row > 0)
-            buffer_add(&reply->out, "/");
-        buffer_append(&reply->out, &grid.marks[row * ROW_STRIDE], rules->columns);
-    }
+    grid_write(reply, key, &grid);
 }
 
 static void write_unplaced(const struct view *view)
@@ -209,7 +204,7 @@ const struct kind_view battleship_view = {
              "   which ship it was once all its cells are hit. Then the enemy fires back.\n"
              "3. Whoever first sinks all five ships wins.\n"
              "Type NEW battleship to begin. For a real fight add opponent=hunter or\n"
-             "opponent=expert; OPPONENTS lists them all. HINT shows where to fire.\n"
+             "opponent=expert; opponent=adaptive learns your habits, and OPPONENTS lists\n" "them all. HINT shows where to fire, and after a game REVIEW rates your shots.\n"
              "To play a friend, you both type NEW battleship room=ANYWORD.\n"
              "For other boards, fleets and turns, such as salvo, type HELP rules.\n",
     .to_compete = " opponent=hunter",

@@ -44,6 +44,16 @@ void grid_of(struct grid *grid, const struct rules *rules, const struct board *b
         grid->marked = board->last.square;
 }
 
+void grid_write(struct reply *reply, const char *key, const struct grid *grid)
+{
+    reply_key(reply, key);
+    for (size_t row = 0; row < (size_t)grid->rows; row++) {
+        if (row > 0)
+            buffer_add(&reply->out, "/");
+        buffer_append(&reply->out, &grid->marks[row * ROW_STRIDE], (size_t)grid->columns);
+    }
+}
+
 enum style grid_style(char mark)
 {
     if (mark == '.' || mark == 'o')

@@ -23,6 +23,9 @@ void grid_start(struct grid *grid, const struct rules *rules);
 void grid_of(struct grid *grid, const struct rules *rules, const struct board *board,
              enum ships_are ships);
 
+/* As a key, with '/' between its rows. */
+void grid_write(struct reply *reply, const char *key, const struct grid *grid);
+
 enum style grid_style(char mark);
 
 /* A row of it, or its columns' numbers, with the codes of its colours. */

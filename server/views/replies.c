@@ -68,10 +68,12 @@ void reply_status(const struct view *view, const char *word)
     reply_end(view->reply);
 }
 
-void reply_round(const struct view *view, int rank)
+void reply_round(const struct view *view, int rank, const struct noticed *noticed)
 {
-    if (view->reply->human)
+    if (view->reply->human) {
         kind_of(view)->draw_round(view);
+ tell_noticed(view->reply, noticed);
+}
     if (rank > 0)
         reply_say(view->reply, "A high score: you are number %d! To see the table, type SCORES %s.",
                   rank, score_table_of(record_rules(record_of(view->seat))).name);
@@ -79,7 +81,7 @@ void reply_round(const struct view *view, int rank)
     reply_end(view->reply);
 }
 
-void reply_resigned(const struct view *view)
+void reply_resigned(const struct view *view, const struct noticed *noticed)
 {
     if (!view->reply->play)
         reply_say(view->reply, "You resigned. Type REVEAL to see what was hidden, or AGAIN.");
@@ -87,6 +89,7 @@ void reply_resigned(const struct view *view)
         kind_of(view)->reveal(view);
     else
         kind_of(view)->draw(view);
+    tell_noticed(view->reply, noticed);
     reply_ok(view->reply, "resigned");
     write_state(view);
     reply_end(view->reply);

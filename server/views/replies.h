@@ -2,6 +2,7 @@
 #ifndef SERVER_VIEWS_REPLIES_H
 #define SERVER_VIEWS_REPLIES_H
 
+#include "server/views/habits_reply.h"
 #include "server/views/view.h"
 
 const struct kind_view *kind_view(enum game_kind kind);
@@ -14,10 +15,10 @@ void reply_rejoined(const struct view *view);
 /* `word` is "status" or "resumed". */
 void reply_status(const struct view *view, const char *word);
 
-/* `rank` is the place that this round has won in the high scores, or 0. */
-void reply_round(const struct view *view, int rank);
+/* `rank` is the place that this round has won in the high scores, or 0. `noticed` may be NULL. */
+void reply_round(const struct view *view, int rank, const struct noticed *noticed);
 
-void reply_resigned(const struct view *view);
+void reply_resigned(const struct view *view, const struct noticed *noticed);
 void reply_revealed(const struct view *view);
 void reply_history(const struct view *view);
 

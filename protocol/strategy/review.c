@@ -1,0 +1,103 @@
+#include "protocol/strategy/review.h"
+
+#include "protocol/rules/replay.h"
+
+void review_start(struct review *review, const struct record *record, int side)
+{
+    struct replay replay;
+    review->rules = *record_rules(record);
+    review->fleet = record->battleship.boards[!side].fleet;
+    review->count = review->done = 0;
+    for (replay_start(&replay, record, side); replay_next_round(&replay);) {
+        int at_start = review->count;
+        for (int i = 0; i < replay.round.counts[side]; i++, review->count++)
+            review->shots[review->count] = (struct reviewed_shot){
+                .shot = shot_as_told(&review->rules, replay.round.shots[side][i]),
+                .known = review->rules.turn == TURN_SALVO ? at_start : review->count};
+    }
+    knowledge_start(&review->knowledge, &review->rules);
+    board_start(&review->board, &review->rules, review->words);
+    review->board.fleet = review->fleet;
+}
+
+static void catch_up(struct review *review, int known)
+{
+    while (review->knowledge.shot_count < known) {
+        board_fire(&review->board, &review->rules, review->shots[review->knowledge.shot_count].shot.square);
+        knowledge_learn(&review->knowledge, &review->board);
+    }
+    odds_work_out(&review->knowledge, &review->odds);
+}
+
+static int32_t chance_at(const struct odds *odds, int square)
+{
+    return odds->of_ship[square] < CERTAIN ? odds->of_ship[square] : CERTAIN;
+}
+
+/* In a salvo, the best is of the squares that the salvo has left. So no shot is blamed for the order
+ * in which they were written. */
+static void find_best(const struct review *review, struct reviewed_shot *judged)
+{
+    struct squares taken = review->knowledge.fired;
+    for (int i = judged->known; i < review->count && review->shots[i].known == judged->known; i++) {
+        squares_add(&taken, review->shots[i].shot.square);
+        if (i < review->done)
+            squares_add(&taken, review->shots[i].best_square);
+    }
+    for (int i = 0; i < rules_squares(&review->rules); i++) {
+        int square = rules_square_numbered(&review->rules, i);
+        if (!squares_has(&taken, square) && chance_at(&review->odds, square) > judged->best_chance) {
+            judged->best_chance = chance_at(&review->odds, square);
+            judged->best_square = square;
+        }
+    }
+}
+
+void review_step(struct review *review)
+{
+    struct reviewed_shot *judged = &review->shots[review->done];
+    if (judged->known == review->done)
+        catch_up(review, judged->known);
+    judged->best_square = judged->shot.square;
+    judged->best_chance = judged->chance = chance_at(&review->odds, judged->shot.square);
+    find_best(review, judged);
+    review->done++;
+}
+
+static int32_t given_up(const struct review *review, int shot)
+{
+    return review->shots[shot].best_chance - review->shots[shot].chance;
+}
+
+static void rank_among_worst(struct review_summary *summary, const struct review *review, int shot)
+{
+    int place = summary->worst_count;
+    for (; place > 0 && given_up(review, summary->worst[place - 1]) < given_up(review, shot); place--) {
+        if (place < WORST_SHOTS)
+            summary->worst[place] = summary->worst[place - 1];
+    }
+    if (place < WORST_SHOTS)
+        summary->worst[place] = shot;
+    summary->worst_count += summary->worst_count < WORST_SHOTS;
+}
+
+struct review_summary review_summarize(const struct review *review)
+{
+    struct review_summary summary = {0};
+    for (int i = 0; i < review->count; i++) {
+        summary.hits += review->shots[i].shot.result != SHOT_MISS;
+        summary.expected += review->shots[i].chance;
+        summary.best += review->shots[i].best_chance;
+        if (given_up(review, i) >= CERTAIN / 100)
+            rank_among_worst(&summary, review, i);
+    }
+    return summary;
+}
+
+void review_board_before(const struct review *review, int shot, struct board *board, uint64_t *words)
+{
+    board_start(board, &review->rules, words);
+    board->fleet = review->fleet;
+    for (int i = 0; i < review->shots[shot].known; i++)
+        board_fire(board, &review->rules, review->shots[i].shot.square);
+}

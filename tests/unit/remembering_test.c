@@ -1,0 +1,220 @@
+/* Whose habits the opponent `adaptive` learns, keeps, tells of and forgets. */
+#include "server/store/habit_rows.h"
+#include "tests/support/leagues.h"
+
+#include <sys/stat.h>
+
+enum { LESSONS = 6 };
+
+static struct referee_settings settings;
+
+/* `file` may be NULL. */
+static void open_server(const char *file)
+{
+    static char path[256];
+    snprintf(path, sizeof path, "%s", scratch_path(file ? file : "none"));
+    settings = (struct referee_settings){.players_path = write_players_file(), .data_path = file ? path : NULL};
+    open_referee(settings);
+}
+
+static void restart(void)
+{
+    assert_true(referee_commit(&referee));
+    open_referee(settings);
+}
+
+static void begin(struct session *session, const char *options)
+{
+    static const char *const fleet[] = {"A A1 right", "B J1 right", "F C10 down", "S C1 down", "M J9 right"};
+    assert_contains(ask(session, format("NEW battleship opponent=adaptive %s", options)), "opponent=adaptive");
+    for (size_t i = 0; i < COUNT_OF(fleet); i++)
+        ask(session, format("PLACE %s", fleet[i]));
+}
+
+static void teach(struct session *session, const char *options)
+{
+    for (int game = 0; game < LESSONS; game++) {
+        begin(session, options);
+        ask(session, "RESIGN");
+    }
+}
+
+/* How many of its next ten shots hit. */
+static int hits_in_ten(struct session *session, int row)
+{
+    int hits = 0;
+    for (int column = 1; column <= 10; column++)
+        hits += strcmp(value_in(ask(session, format("FIRE %d,%d", row, column)), "enemy"), "miss") != 0;
+    return hits;
+}
+
+static bool knows(struct session *session, const char *options)
+{
+    begin(session, format("seed=1 %s", options));
+    return hits_in_ten(session, 1) == 10;
+}
+
+TEST(it_remembers_a_name_or_else_a_connection)
+{
+    open_server(NULL);
+    struct session *nameless = join();
+    teach(nameless, "");
+    teach(join(), "name=eve");
+    assert_true(knows(nameless, ""));
+    assert_true(knows(join(), "name=EVE"));
+    assert_false(knows(join(), ""));
+    assert_false(knows(join(), "name=fay"));
+    assert_false(knows(join(), "name=eve tell=ship"));
+}
+
+TEST(it_learns_nothing_from_a_running_game)
+{
+    open_server(NULL);
+    for (int game = 0; game < LESSONS; game++)
+        begin(join(), "name=eve");
+    assert_false(knows(join(), "name=eve"));
+}
+
+TEST(a_stranger_neither_reads_nor_changes_an_account)
+{
+    open_server(NULL);
+    teach(log_in("ann"), "");
+    teach(join(), "name=eve");
+    struct session *stranger = join_as_human();
+    assert_starts(ask(stranger, "NEW battleship opponent=adaptive name=ann"), "ERR denied");
+    assert_starts(ask(stranger, "FORGET name=ann"), "ERR denied");
+    begin(stranger, "name=eve");
+    assert_lacks(ask(stranger, "RESIGN"), "has noticed that");
+    assert_contains(ask(stranger, "HABITS"), "OK habits count=0 games=1\n");
+    assert_contains(ask(log_in("ann"), "HABITS"), " games=6\n");
+    assert_true(knows(log_in("ann"), ""));
+}
+
+TEST(a_names_new_owner_starts_afresh)
+{
+    open_server(NULL);
+    teach(join(), "name=eve");
+    write_file(settings.players_path, "eve eve-key\n");
+    assert_true(commands_read_players(&referee));
+    assert_false(knows(log_in("eve"), ""));
+}
+
+TEST(people_are_told_what_it_has_noticed)
+{
+    open_server(NULL);
+    struct session *person = join_as_human();
+    teach(person, "");
+    begin(person, "");
+    const char *reply = "";
+    for (int shot = 0; !strstr(reply, "state=lost"); shot++)
+        reply = ask(person, format("FIRE %d,%d", shot / 10 + 1, shot % 10 + 1));
+    assert_contains(reply, "# Adaptive has noticed that ");
+    assert_contains(ask(person, "HABITS"), " games=7\n");
+}
+
+TEST(its_memory_survives_a_restart_until_it_is_wiped)
+{
+    open_server("kept.db");
+    teach(log_in("ann"), "");
+    teach(log_in("bob"), "");
+    restart();
+    struct session *ann = log_in("ann");
+    assert_true(knows(ann, ""));
+    ask(ann, "RESIGN");
+    assert_string_equal(ask(ann, "FORGET"), "OK forgotten name=ann\n");
+    restart();
+    assert_false(knows(log_in("ann"), ""));
+    assert_true(knows(log_in("bob"), ""));
+}
+
+TEST(a_game_goes_on_the_same_whatever_is_learned_or_wiped_meanwhile)
+{
+    static char histories[2][4096];
+    for (int run = 0; run < 2; run++) {
+        open_server(format("same%d.db", run));
+        struct session *session = join();
+        for (int seed = 0; seed < LESSONS; seed++) {
+            ask(session, format("NEW battleship opponent=adaptive name=eve seed=%d", seed % 2));
+            ask(session, "PLACE random");
+            ask(session, "RESIGN");
+        }
+        begin(session, "name=eve seed=7");
+        hits_in_ten(session, 1);
+        if (run == 1) {
+            char resume[64];
+            snprintf(resume, sizeof resume, "RESUME %s", session->player.seat->id.text);
+            ask(join(), "FORGET name=eve");
+            teach(join(), "name=eve");
+            restart();
+            ask(session = join(), resume);
+        }
+        hits_in_ten(session, 2);
+        snprintf(histories[run], sizeof histories[run], "%s", ask(session, "HISTORY"));
+    }
+    assert_contains(histories[0], "count=20");
+    assert_string_equal(histories[0], histories[1]);
+}
+
+static int rows_of_habits(void)
+{
+    int count = 0;
+    assert_true(sql_ask_number(referee.saver.store, "SELECT count(*) FROM habits", &count));
+    return count;
+}
+
+TEST(its_memory_is_bounded_for_a_player_and_in_all)
+{
+    open_server(NULL);
+    teach(log_in("ann"), "");
+    struct session *session = join();
+    for (int size = 11; size < 20; size++) {
+        begin(session, format("name=eve size=%d", size));
+        ask(session, "RESIGN");
+    }
+    assert_int_equal(rows_of_habits(), 1 + RULES_A_PLAYER);
+    assert_true(sql_execute(referee.saver.store, format(
+        "WITH RECURSIVE n(i) AS (VALUES (1) UNION ALL SELECT i + 1 FROM n WHERE i < %d) "
+        "INSERT INTO habits SELECT i, 0, 'rules=classic', 100 + i, x'' FROM n", HABITS_OF_NAMES)));
+    teach(session, "name=fay");
+    assert_int_equal(rows_of_habits(), 1 + HABITS_OF_NAMES);
+    assert_true(knows(log_in("ann"), "") && knows(join(), "name=fay"));
+}
+
+TEST(a_file_of_that_name_keeps_its_meaning)
+{
+    static char folder[256];
+    snprintf(folder, sizeof folder, "%s", scratch_path("opponents"));
+    REQUIRE(mkdir(folder, 0700) == 0);
+    open_server("own.db");
+    assert_contains(ask(join(), "OPPONENTS"), "name=adaptive kind=strategy");
+    write_file(format("%s/adaptive.conf", folder), SAMPLE_FLEET "E5 E6\n");
+    settings.opponents_folder = folder;
+    restart();
+    struct session *session = join();
+    assert_lacks(ask(session, "OPPONENTS"), "name=adaptive kind=strategy");
+    begin(session, "");
+    char resume[64];
+    snprintf(resume, sizeof resume, "RESUME %s", session->player.seat->id.text);
+    settings.opponents_folder = NULL;
+    restart();
+    ask(session = join(), resume);
+    assert_contains(ask(session, "FIRE C2"), "OK hit cell=C2 ship=- enemy=miss enemy_cell=E5");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(it_remembers_a_name_or_else_a_connection),
+        cmocka_unit_test(it_learns_nothing_from_a_running_game),
+        cmocka_unit_test(a_stranger_neither_reads_nor_changes_an_account),
+        cmocka_unit_test(a_names_new_owner_starts_afresh),
+        cmocka_unit_test(people_are_told_what_it_has_noticed),
+        cmocka_unit_test(its_memory_survives_a_restart_until_it_is_wiped),
+        cmocka_unit_test(a_game_goes_on_the_same_whatever_is_learned_or_wiped_meanwhile),
+        cmocka_unit_test(its_memory_is_bounded_for_a_player_and_in_all),
+        cmocka_unit_test(a_file_of_that_name_keeps_its_meaning),
+    };
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    close_referee();
+    return failures;
+}
