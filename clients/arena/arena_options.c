@@ -1,20 +1,24 @@
 #include "clients/arena/arena_options.h"
 
 #include "clients/arena/roster.h"
+#include "clients/common/logged_game.h"
 #include "protocol/base/flags.h"
 
 #include <err.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { SOLO_GAMES = 1000, DUEL_GAMES = 100, SPRT_GAMES = 10000, MOST_GAMES = 1000000 };
+enum { FEWEST_SERIES = 20 }; /* unless --games asks for less */
 enum { LONGEST_TIME = 3000, LARGEST_LEAD = 1000, MOST_MEGABYTES = 1000000, MOST_RULE_TEXTS = 32 };
 
 static const char usage[] =
     "Usage: gridfire arena [OPTION...] BOT...\n"
     "Plays every BOT on the same games, and ranks them. A BOT is @random, @hunter,\n"
-    "@expert, or a program or shell command that writes protocol commands on stdout\n"
-    "and reads the replies on stdin. Without --sandbox, a bot can do all that you can.\n"
+    "@expert, @adaptive, or a program or shell command that writes protocol commands\n"
+    "on stdout and reads the replies on stdin. Without --sandbox, a bot can do all\n"
+    "that you can.\n"
     "\n"
     "  --roster FILE   more bots: a label and a command on each line, as CSV\n"
     "  --game G        battleship or robots (battleship)\n"
@@ -22,6 +26,8 @@ static const char usage[] =
     "  --duel          play the bots against each other, in a round robin\n"
     "  --gauntlet      a duel of the first bot against each of the rest\n"
     "  --games N       for each bot (1000), or each pair in a duel (100)\n"
+    "  --series N      in series of N games against one opponent, which a bot may learn\n"
+    "  --fleets STYLE  the habit that the fleets have, such as edges (uniform)\n"
     "  --sprt D        stop once it is known whether the first of two bots is better\n"
     "                  by D shots, or D Elo in a duel; --games is the cap (10000)\n"
     "  --seed S        repeat a run (without it, each game's seed is drawn in secret)\n"
@@ -50,6 +56,8 @@ static const struct option options[] = {
     {"duel", no_argument, NULL, 'd'},
     {"gauntlet", no_argument, NULL, 'G'},
     {"games", required_argument, NULL, 'n'},
+    {"series", required_argument, NULL, 'N'},
+    {"fleets", required_argument, NULL, 'F'},
     {"sprt", required_argument, NULL, 'p'},
     {"seed", required_argument, NULL, 's'},
     {"drop-after", required_argument, NULL, 'D'},
@@ -89,6 +97,18 @@ static bool names_robots(struct text game)
     return text_is(game, "robots");
 }
 
+/* NULL for the uniform one. */
+static const struct fleet_style *read_style(struct text name)
+{
+    const struct fleet_style *style = logged_game_style(name);
+    if (style)
+        return style == fleet_styles ? NULL : style;
+    warnx("'%s' is no style; --fleets takes one of these:", text_quote(name).text);
+    for (int i = 0; i < FLEET_STYLE_COUNT; i++)
+        fprintf(stderr, "  %-11s %s\n", fleet_styles[i].name, fleet_styles[i].summary);
+    exit(EXIT_USAGE);
+}
+
 /* It is struck out of the command line, which every process can read. */
 static void take_seed(struct tournament *tournament)
 {
@@ -113,6 +133,10 @@ static void apply_to_games(struct tournament *tournament, int option)
         tournament->duel = tournament->gauntlet = true;
     else if (option == 'n')
         tournament->games = (int)flag_number("--games", optarg, 1, MOST_GAMES);
+    else if (option == 'N')
+        tournament->series = (int)flag_number("--series", optarg, 1, LONGEST_SERIES);
+    else if (option == 'F')
+        tournament->fleets = read_style(text_of(optarg));
     else if (option == 'p')
         tournament->sprt.delta = read_amount("--sprt", "shots or Elo", LARGEST_LEAD);
     else if (option == 's')
@@ -185,6 +209,14 @@ static void settle_rules(struct tournament *tournament, const char *const *texts
     tournament->spelling = given.spelling;
 }
 
+static int usual_games(const struct tournament *tournament)
+{
+    int games = tournament->sprt.delta > 0 ? SPRT_GAMES
+                : tournament->duel         ? DUEL_GAMES
+                                           : SOLO_GAMES;
+    return games < FEWEST_SERIES * tournament->series ? FEWEST_SERIES * tournament->series : games;
+}
+
 static void complete(struct tournament *tournament)
 {
     if (tournament->bot_count < tournament_sides(tournament))
@@ -194,10 +226,13 @@ static void complete(struct tournament *tournament)
         errx(EXIT_USAGE, "duels are for Battleship; Robot World has one player");
     if (tournament->sprt.delta > 0 && tournament->bot_count != 2)
         errx(EXIT_USAGE, "--sprt compares two bots, not %d", tournament->bot_count);
-    if (tournament->games == 0 && tournament->sprt.delta > 0)
-        tournament->games = SPRT_GAMES;
-    if (tournament->games == 0)
-        tournament->games = tournament->duel ? DUEL_GAMES : SOLO_GAMES;
+    if (tournament->robots && (tournament->series > 0 || tournament->fleets))
+        errx(EXIT_USAGE, "--series and --fleets are for Battleship; robots have no habits");
+    if (tournament->duel && tournament->fleets)
+        errx(EXIT_USAGE, "--fleets is for solo runs; in a duel the bots place their own");
+    int length = tournament_series_length(tournament);
+    int games = tournament->games > 0 ? tournament->games : usual_games(tournament);
+    tournament->games = (games + length - 1) / length * length;
 }
 
 struct arena_options arena_options_read(int argc, char **argv, struct tournament *tournament)

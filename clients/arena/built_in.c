@@ -1,6 +1,8 @@
 #include "clients/arena/built_in.h"
 
+#include "clients/arena/acquaintances.h"
 #include "clients/common/line_reader.h"
+#include "clients/common/reply_values.h"
 #include "protocol/wire/answer.h"
 #include "protocol/wire/placing.h"
 #include "protocol/wire/rule_options.h"
@@ -16,7 +18,11 @@ struct built_in {
     struct text reply; /* empty once the input has closed */
     uint64_t seed;
     struct rules rules;
+    struct habits *habits; /* of this game's opponent, for @adaptive; else NULL */
 };
+
+/* It has no moves of its own, since they depend on the habits. */
+static const struct strategy adaptive = {.name = "adaptive"};
 
 static void read_line(struct built_in *bot)
 {
@@ -43,44 +49,41 @@ static bool state_is(const struct built_in *bot, const char *state)
 /* The reply to NEW has each option that makes the rules other than classic. */
 static bool learn_rules(struct built_in *bot)
 {
-    enum game_kind kind = kind_find(answer_value(bot->reply, "game"));
     struct rule_options options = {0};
-    struct refusal why;
-    for (struct text rest = bot->reply; rest.length > 0;) {
-        struct text value = text_take_word(&rest);
-        enum rule_key key = rule_key_find(kind, text_take_until(&value, '='));
-        if (key != RULE_KEY_COUNT && !rule_options_take(&options, key, value, &why))
-            return false;
-    }
-    bool settled = rule_options_settle(&options, kind, &why);
+    bool is_known =
+        reply_values_rules(bot->reply, kind_find(answer_value(bot->reply, "game")), &options);
     bot->rules = options.rules;
-    return settled;
+    return is_known;
 }
 
-static void place_fleet(struct built_in *bot)
+static void place_fleet(struct built_in *bot, struct fleet *fleet)
 {
-    struct fleet fleet = {0};
     struct rng rng = rng_start(bot->seed, STREAM_OWN_FLEET);
-    bot->strategy->deploy(&bot->rules, &fleet, &rng);
+    if (bot->habits)
+        adaptive_deploy(bot->habits, fleet, &rng);
+    else
+        bot->strategy->deploy(&bot->rules, fleet, &rng);
     for (int ship = 0; ship < bot->rules.ship_count; ship++) {
-        struct position position = fleet.positions[ship];
+        struct position position = fleet->positions[ship];
         const char *heading = position_heading(position) == DOWN ? " down" : " across";
         ask(bot, "PLACE %c %s%s\n", ship_letters(&bot->rules)[ship],
             square_name(position_bow(position)).text, bot->rules.lengths[ship] > 1 ? heading : "");
     }
 }
 
-static void learn_cells(struct knowledge *knowledge, int ship, struct text names)
+/* Of a line that names a ship and lists its cells. */
+static void learn_cells(const struct rules *rules, struct fleet *fleet, struct text line)
 {
+    int ship = ship_find(rules, answer_value(line, "ship"));
+    struct cell cells[LARGEST_SIDE];
     struct location locations[LARGEST_SIDE];
-    struct cell cell;
-    int count = 0;
-    while (count < LARGEST_SIDE && cell_parse_alone(text_take_until(&names, ','), &cell))
-        locations[count++] = cell_location(cell);
+    int count = reply_values_cells(answer_value(line, "cells"), cells, LARGEST_SIDE);
+    for (int i = 0; i < count; i++)
+        locations[i] = cell_location(cells[i]);
     struct position position;
-    if (count > 0 &&
-        position_through(&knowledge->rules, ship, locations, count, &position) == POSITION_FINE)
-        knowledge->sunk.positions[ship] = position;
+    if (ship != NO_SHIP && count > 0 &&
+        position_through(rules, ship, locations, count, &position) == POSITION_FINE)
+        fleet->positions[ship] = position;
 }
 
 static void learn_shot(struct knowledge *knowledge, int square, struct text result,
@@ -94,7 +97,7 @@ static void learn_shot(struct knowledge *knowledge, int square, struct text resu
         shot.result = SHOT_SUNK;
     knowledge_add(knowledge, shot);
     if (shot.result == SHOT_SUNK)
-        learn_cells(knowledge, ship, answer_value(line, "cells"));
+        learn_cells(&knowledge->rules, &knowledge->sunk, line);
 }
 
 /* A salvo's rows are in the order of its cells. */
@@ -120,20 +123,68 @@ static int shots_due(const struct built_in *bot, const struct knowledge *knowled
     return due <= LARGEST_SALVO && (int)due <= untried ? (int)due : 0;
 }
 
-static void play_battleship(struct built_in *bot)
+/* Returns how many there were. */
+static int ask_for_enemy_shots(struct built_in *bot, uint16_t shots[MOST_SQUARES])
 {
-    if (state_is(bot, "placing"))
-        place_fleet(bot);
+    int count = 0;
+    for (ask(bot, "HISTORY\n"); answer_kind(bot->reply) == ANSWER_ROW; read_line(bot)) {
+        struct cell cells[LONGEST_TURN + LARGEST_SALVO];
+        int listed =
+            reply_values_cells(answer_value(bot->reply, "enemy_cell"), cells, COUNT_OF(cells));
+        for (int i = 0; i < listed && count < MOST_SQUARES; i++) {
+            if (rules_have(&bot->rules, cell_location(cells[i])))
+                shots[count++] = (uint16_t)square_at(cell_location(cells[i]));
+        }
+    }
+    return count;
+}
+
+/* It learns nothing where REVEAL is refused. `own` is NULL if it placed no fleet. */
+static void learn_from_game(struct built_in *bot, const struct fleet *own)
+{
+    struct fleet theirs = {0};
+    for (ask(bot, "REVEAL\n"); answer_kind(bot->reply) == ANSWER_ROW; read_line(bot))
+        learn_cells(&bot->rules, &theirs, bot->reply);
+    if (fleet_unplaced(&bot->rules, &theirs) != 0)
+        return;
+    uint16_t shots[MOST_SQUARES];
+    int count = own ? ask_for_enemy_shots(bot, shots) : 0;
+    habits_learn(bot->habits, &theirs, shots, count, own);
+}
+
+static void fire_until_over(struct built_in *bot)
+{
     struct knowledge knowledge;
     knowledge_start(&knowledge, &bot->rules);
     for (int count; state_is(bot, "playing") && (count = shots_due(bot, &knowledge)) > 0;) {
         int squares[LARGEST_SALVO];
-        bot->strategy->aim(&knowledge, rng_start(bot->seed, STREAM_HINTS), count, squares);
+        struct rng stream = rng_start(bot->seed, STREAM_HINTS);
+        if (bot->habits)
+            adaptive_aim(bot->habits, &knowledge, stream, count, squares);
+        else
+            bot->strategy->aim(&knowledge, stream, count, squares);
         fire(bot, &knowledge, squares, count);
     }
 }
 
-static void play_robots(struct built_in *bot)
+/* False if a command was refused, or not answered. */
+static bool play_battleship(struct built_in *bot)
+{
+    struct fleet own = {0};
+    bool places = state_is(bot, "placing");
+    if (bot->strategy == &adaptive)
+        bot->habits = acquaintance_habits(answer_value(bot->reply, "against"), &bot->rules);
+    if (places)
+        place_fleet(bot, &own);
+    fire_until_over(bot);
+    if (answer_kind(bot->reply) != ANSWER_OK)
+        return false;
+    if (bot->habits)
+        learn_from_game(bot, places ? &own : NULL);
+    return true;
+}
+
+static bool play_robots(struct built_in *bot)
 {
     struct rng rng = rng_start(bot->seed, STREAM_HINTS);
     bool at_random = bot->strategy == &strategies[STRATEGY_RANDOM];
@@ -142,26 +193,29 @@ static void play_robots(struct built_in *bot)
         int index = at_random ? rng_below(&rng, squares) : shot % squares;
         ask(bot, "FIRE %s\n", square_name(rules_square_numbered(&bot->rules, index)).text);
     }
+    return answer_kind(bot->reply) == ANSWER_OK;
 }
 
 const struct strategy *built_in_find(const char *name)
 {
-    return name[0] == '@' ? strategy_find(text_of(name + 1)) : NULL;
+    if (name[0] != '@')
+        return NULL;
+    return text_is(text_of(name + 1), adaptive.name) ? &adaptive : strategy_find(text_of(name + 1));
+}
+
+static bool play_game(struct built_in *bot)
+{
+    ask(bot, "NEW %s\n", getenv(GAME_VARIABLE));
+    bot->seed = answer_number(bot->reply, "id");
+    return answer_kind(bot->reply) == ANSWER_OK && learn_rules(bot) &&
+           (rules_kind(&bot->rules) == KIND_ROBOTS ? play_robots : play_battleship)(bot);
 }
 
 int built_in_play(const struct strategy *strategy)
 {
     struct built_in bot = {.strategy = strategy};
-    do {
-        ask(&bot, "NEW %s\n", getenv(GAME_VARIABLE));
-        bot.seed = answer_number(bot.reply, "id");
-        if (answer_kind(bot.reply) != ANSWER_OK || !learn_rules(&bot))
-            break;
-        if (rules_kind(&bot.rules) == KIND_ROBOTS)
-            play_robots(&bot);
-        else
-            play_battleship(&bot);
-    } while (answer_kind(bot.reply) == ANSWER_OK);
+    while (play_game(&bot))
+        continue;
     line_reader_free(&bot.input);
     return EXIT_SUCCESS;
 }

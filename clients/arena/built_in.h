@@ -1,4 +1,5 @@
-/* @random, @hunter and @expert: the server's strategies, as bots that use the public protocol. */
+/* @random, @hunter, @expert and @adaptive: the server's opponents, as bots that use the public
+ * protocol. */
 #ifndef CLIENTS_ARENA_BUILT_IN_H
 #define CLIENTS_ARENA_BUILT_IN_H
 

@@ -2,6 +2,7 @@
 
 #include "clients/arena/built_in.h"
 #include "clients/arena/play_clock.h"
+#include "clients/arena/rival.h"
 #include "protocol/wire/answer.h"
 #include "protocol/wire/command.h"
 #include "protocol/wire/placing.h"
@@ -18,6 +19,23 @@ static void send_command(struct arena_seat *seat, struct text command)
     seat->owed++;
 }
 
+static bool send_fleet(struct arena_seat *seat)
+{
+    struct buffer commands = {0};
+    bool is_found = rival_add_fleet(&commands, seat->venue->tournament, seat->fixture);
+    for (struct text rest = buffer_text(&commands); rest.length > 0;)
+        send_command(seat, text_take_line(&rest));
+    buffer_free(&commands);
+    return is_found;
+}
+
+static const char *solo_game(const struct tournament *tournament)
+{
+    if (tournament->robots)
+        return "robots";
+    return tournament->fleets ? "battleship config=sent" : "battleship opponent=practice";
+}
+
 static void send_new(struct arena_seat *seat)
 {
     const struct tournament *tournament = seat->venue->tournament;
@@ -27,25 +45,25 @@ static void send_new(struct arena_seat *seat)
         snprintf(command, sizeof command, "NEW battleship room=arena-%" PRIx64 "-%td wait=3600%s",
                  tournament->room_key, seat->fixture - tournament->fixtures, rules.text);
     else
-        snprintf(command, sizeof command, "NEW %s seed=%" PRIu64 "%s",
-                 tournament->robots ? "robots" : "battleship opponent=practice",
+        snprintf(command, sizeof command, "NEW %s seed=%" PRIu64 "%s", solo_game(tournament),
                  seat->fixture->seed, rules.text);
+    if (tournament->fleets && !send_fleet(seat)) {
+        seat_stop_run(seat, "--fleets %s finds no fleet under these rules",
+                      tournament->fleets->name);
+        return;
+    }
     send_command(seat, text_of(command));
-    seat->owed_new = true;
+    if (tournament->fleets)
+        send_command(seat, text_of("PLACE random"));
+    seat->owed_setup = seat->owed;
     seat->phase = SEAT_IN_GAME;
-}
-
-static uint8_t first_shots_due(const struct rules *rules)
-{
-    int due = rules->turn != TURN_SALVO ? 1 : rules->salvo > 0 ? rules->salvo : rules->ship_count;
-    return (uint8_t)(due < rules_squares(rules) ? due : rules_squares(rules));
 }
 
 static void send_first_fire(struct arena_seat *seat)
 {
     const struct rules *rules = &seat->venue->tournament->rules;
     char command[LINE_LIMIT] = "FIRE";
-    for (int i = 0; i < first_shots_due(rules); i++)
+    for (int i = 0; i < tournament_first_shots(seat->venue->tournament); i++)
         snprintf(command + strlen(command), sizeof " Z26", " %.3s",
                  square_name(rules_square_numbered(rules, i)).text);
     send_command(seat, text_of(command));
@@ -106,6 +124,19 @@ static void pass_on(struct arena_seat *seat, struct text line)
     seat_begin_turn(seat);
 }
 
+static void pass_reply_on(struct arena_seat *seat, struct text line)
+{
+    const struct tournament *tournament = seat->venue->tournament;
+    struct buffer edited = {0};
+    if (answer_kind(line) == ANSWER_OK && (tournament->series > 0 || tournament->fleets)) {
+        rival_add_reply(&edited, tournament, seat->fixture,
+                        (int)(seat->side - seat->fixture->sides), line);
+        line = buffer_text(&edited);
+    }
+    pass_on(seat, line);
+    buffer_free(&edited);
+}
+
 static void refuse(struct arena_seat *seat, enum error_code code, const char *sentence)
 {
     char line[REASON_LIMIT];
@@ -155,14 +186,20 @@ static void pass_over_placing(struct arena_seat *seat)
     const struct rules *rules = &seat->venue->tournament->rules;
     char line[REASON_LIMIT] = "OK placed ship=- cells=- state=playing unplaced=-";
     if (rules->turn == TURN_SALVO)
-        snprintf(line + strlen(line), sizeof " due=1000", " due=%hhu", first_shots_due(rules));
+        snprintf(line + strlen(line), sizeof " due=1000", " due=%hhu",
+                 tournament_first_shots(seat->venue->tournament));
     pass_on(seat, text_of(line));
+}
+
+static bool is_between_games_of_series(const struct arena_seat *seat)
+{
+    return seat->venue->tournament->series > 0 && seat->phase == SEAT_BEFORE_NEW;
 }
 
 static void judge_command(struct arena_seat *seat, enum verb verb, struct text line)
 {
-    if (verb == VERB_REVEAL) {
-        refuse(seat, ERR_HIDDEN, "the arena refuses REVEAL");
+    if (verb == VERB_REVEAL && !is_between_games_of_series(seat)) {
+        refuse(seat, ERR_HIDDEN, "the arena refuses REVEAL, but for after a game of a --series");
     } else if (verb == VERB_RESUME) {
         refuse(seat, ERR_UNKNOWN_ID, "the arena refuses RESUME");
     } else if (verb >= VERB_REVIEW) {
@@ -279,15 +316,15 @@ static void follow_game(struct arena_seat *seat, struct text line)
 void judge_reply(struct arena_seat *seat, struct text line)
 {
     seat->owed -= answer_kind(line) != ANSWER_ROW;
-    bool denied = seat->owed_new && answer_kind(line) == ANSWER_ERR;
-    seat->owed_new = false;
-    if (denied) {
+    bool is_setup = seat->owed_setup > 0;
+    seat->owed_setup -= is_setup;
+    if (is_setup && answer_kind(line) == ANSWER_ERR) {
         seat_stop_run(seat, "the server gives no game: %.*s", (int)line.length, line.start);
         seat->owed = 0;
     } else if (seat->phase == SEAT_CONCEDING) {
         seat->phase = seat->owed > 0 ? SEAT_CONCEDING : SEAT_IDLE;
-    } else {
-        pass_on(seat, line);
+    } else if (!is_setup || text_is(answer_word(line), "new")) {
+        pass_reply_on(seat, line);
         if (seat->phase == SEAT_IN_GAME && answer_kind(line) == ANSWER_OK)
             follow_game(seat, line);
     }

@@ -59,19 +59,25 @@ static json_t *describe_side(const struct tournament *tournament, const struct s
                      program_of(tournament, side->bot));
 }
 
-void log_line_name_rules(json_t *object, const struct tournament *tournament)
+void log_line_name_options(json_t *object, const struct tournament *tournament)
 {
     if (tournament->spelling.keys != 0)
         json_object_set_new(object, "rules", json_string(tournament_rules_named(tournament).text));
+    if (tournament->series > 0)
+        json_object_set_new(object, "series", json_integer(tournament->series));
+    if (tournament->fleets)
+        json_object_set_new(object, "fleets", json_string(tournament->fleets->name));
 }
 
 json_t *log_line_of(const struct tournament *tournament, const struct fixture *fixture)
 {
     json_t *line = log_line_header(tournament);
     json_object_set_new(line, "game", json_string(tournament_game(tournament)));
-    log_line_name_rules(line, tournament);
+    log_line_name_options(line, tournament);
     json_object_set_new(line, "number", json_integer(fixture->number));
     json_object_set_new(line, "seed", json_of_seed(fixture->seed));
+    if (tournament->series > 0)
+        json_object_set_new(line, "series_seed", json_sprintf("%" PRIu64, fixture->series_seed));
     json_t *first = describe_side(tournament, &fixture->sides[0]);
     if (tournament->duel)
         json_object_set_new(
@@ -125,7 +131,7 @@ static bool read_side(const json_t *object, int last_index, struct side_result *
 static bool read_heading(const json_t *line, struct fixture *fixture)
 {
     return json_get_count(line, "number", INT_MAX, &fixture->number) && fixture->number > 0 &&
-           json_get_seed(line, &fixture->seed);
+           logged_game_seeds(line, &fixture->seed, &fixture->series_seed);
 }
 
 static bool has_program(const json_t *side, const struct tournament *tournament, int bot)
@@ -133,12 +139,15 @@ static bool has_program(const json_t *side, const struct tournament *tournament,
     return is_same(json_object_get(side, "program"), program_of(tournament, bot));
 }
 
-/* However they are spelled. A line that names none has the classic ones. */
-static bool has_rules(const json_t *line, const struct tournament *tournament)
+/* Rules are the same however they are spelled, and classic in a line that names none. */
+static bool has_options(const json_t *line, const struct tournament *tournament)
 {
     struct rule_options logged;
     return logged_game_rules(line, rules_kind(&tournament->rules), &logged) &&
-           rules_are_equal(&logged.rules, &tournament->rules);
+           rules_are_equal(&logged.rules, &tournament->rules) &&
+           json_number_value(json_object_get(line, "series")) == tournament->series &&
+           (tournament->fleets ? has_string(line, "fleets", tournament->fleets->name)
+                               : !json_object_get(line, "fleets"));
 }
 
 /* Where each of the line's bots stands now. Bots may have been added, but none taken or moved. */
@@ -182,7 +191,7 @@ static enum line_fit read_duel(const json_t *line, const struct tournament *tour
         !read_side(json_array_get(sides, 1), last, &fixture->sides[1]) ||
         fixture->sides[0].bot >= fixture->sides[1].bot)
         return LINE_DAMAGED;
-    if (!has_rules(line, tournament))
+    if (!has_options(line, tournament))
         return LINE_STRANGER;
     for (int side = 0; side < 2; side++)
         fixture->sides[side].bot = places[fixture->sides[side].bot];
@@ -209,7 +218,7 @@ static enum line_fit read_solo(const json_t *line, const struct tournament *tour
     int bot = find_solo_bot(tournament, json_object_get(line, "bot"), index);
     /* Release 1.0.0 logged no program. Each of its seeds gives the next, so none is taken over. */
     if (bot == NO_BOT || !has_string(line, "game", tournament_game(tournament)) ||
-        !has_rules(line, tournament) || !json_object_get(line, "program"))
+        !has_options(line, tournament) || !json_object_get(line, "program"))
         return LINE_STRANGER;
     fixture->sides[0].bot = fixture->sides[1].bot = bot;
     if (!has_program(line, tournament, bot) ||

@@ -8,8 +8,8 @@
 /* A new object of the keys that start each line of this tournament: `kind`, and a duel's `bots`. */
 json_t *log_line_header(const struct tournament *tournament);
 
-/* Sets `rules`, if --rules gave any. */
-void log_line_name_rules(json_t *object, const struct tournament *tournament);
+/* Sets `rules`, `series` and `fleets`, for those options that were given. */
+void log_line_name_options(json_t *object, const struct tournament *tournament);
 
 /* A new object. */
 json_t *log_line_of(const struct tournament *tournament, const struct fixture *fixture);

@@ -80,7 +80,9 @@ bool game_recorder_catch_up(struct game_recorder *recorder, struct tournament *t
 
 bool game_recorder_finish(struct game_recorder *recorder, struct tournament *tournament)
 {
-    while (recorder->recorded < tournament->settled) {
+    int whole_series =
+        tournament->settled - tournament->settled % tournament_series_length(tournament);
+    while (recorder->recorded < whole_series) {
         if (!record_next(recorder, tournament))
             return false;
     }

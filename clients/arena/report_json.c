@@ -71,6 +71,22 @@ static void set_duel_figures(json_t *object, const struct bot_standing *bot)
     set_duels(object, bot->duels);
 }
 
+static void set_curve(json_t *object, const struct curve *curve, int length)
+{
+    json_t *by_game = json_array();
+    json_t *stages = json_array();
+    for (int i = 0; i < length; i++)
+        json_array_append_new(by_game, json_of_figure(curve->by_game[i]));
+    for (const struct stage *stage = curve->stages; stage < curve->stages + curve->stage_count;
+         stage++) {
+        json_t *figures = json_pack("{s:i, s:i}", "first", stage->first, "last", stage->last);
+        set_interval(figures, (const char *[]){"mean", "low", "high"}, sample_mean(stage->means),
+                     sample_margin(stage->means));
+        json_array_append_new(stages, figures);
+    }
+    json_object_update_new(object, json_pack("{s:o, s:o}", "curve", by_game, "stages", stages));
+}
+
 static json_t *bot_json(const struct verdict *verdict, int index)
 {
     const struct bot *entry = &verdict->tournament->bots[index];
@@ -88,6 +104,8 @@ static json_t *bot_json(const struct verdict *verdict, int index)
     set_figure(object, "forfeited", bot->forfeited);
     set_flag(object, "started", entry->started);
     set_flag(object, "suspect", bot->suspect);
+    if (verdict->tournament->series > 0)
+        set_curve(object, &bot->curve, verdict->tournament->series);
     return object;
 }
 
@@ -142,7 +160,7 @@ static json_t *verdict_json(const struct verdict *verdict)
     json_t *report = json_pack("{s:s, s:s, s:i, s:o}", "kind", tournament->duel ? "duel" : "solo",
                                "game", tournament_game(tournament), "games", tournament->games,
                                "seed", json_of_seed(tournament->seed));
-    log_line_name_rules(report, tournament);
+    log_line_name_options(report, tournament);
     if (!tournament->duel)
         set_figure(report, "par", tournament_has_par(tournament) ? ROBOTS_PAR : NAN);
     json_object_set_new(report, "bots", bots);

@@ -1,5 +1,6 @@
 #include "clients/arena/report_text.h"
 
+#include "clients/arena/curve_table.h"
 #include "clients/arena/launches.h"
 #include "clients/arena/ranking_table.h"
 #include "clients/common/utf8.h"
@@ -40,6 +41,15 @@ static void add_heading(struct buffer *out, const struct tournament *tournament)
         buffer_printf(out, "; par is %g", ROBOTS_PAR);
     buffer_printf(out, ".\nThe score is the mean number of shots, with %d for a failed game.\n",
                   tournament_worst_finish(tournament));
+}
+
+static void add_conditions(struct buffer *out, const struct tournament *tournament)
+{
+    if (tournament->fleets)
+        buffer_printf(out, "The fleets are in the style %s.\n", tournament->fleets->name);
+    if (tournament->series > 0)
+        buffer_printf(out, "The games are %d series of %d; margins count series, not games.\n",
+                      tournament_series_played(tournament), tournament->series);
 }
 
 static void add_legend(struct buffer *out, const struct verdict *verdict)
@@ -247,10 +257,13 @@ void report_text(struct buffer *out, const struct verdict *verdict, const char *
 {
     const struct tournament *tournament = verdict->tournament;
     add_heading(out, tournament);
+    add_conditions(out, tournament);
     if (tournament->spelling.keys != 0)
         buffer_printf(out, "Rules: %s\n", tournament_rules_named(tournament).text);
     ranking_table_add(out, verdict);
     add_legend(out, verdict);
+    if (tournament->series > 0)
+        curve_table_add(out, verdict);
     if (tournament->sprt.delta > 0)
         add_sprt(out, verdict);
     if (tournament->bot_count <= BOTS_IN_DETAIL)

@@ -2,9 +2,11 @@
 
 #include "clients/arena/log_line.h"
 #include "clients/common/utf8.h"
+#include "protocol/base/flags.h"
 
 #include <err.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #define GIVE_UP(reading, ...)                                                                      \
     (snprintf((reading)->out->problem, sizeof(reading)->out->problem, __VA_ARGS__), false)
@@ -16,6 +18,7 @@ struct reading {
     struct buffer opening; /* the start of a line, as the arena writes it */
     struct text file;
     struct text rest;
+    bool *is_logged;      /* with --series: of each game on the schedule */
     bool has_other_seeds; /* the latest game within --games had, so those beyond it have too */
 };
 
@@ -77,11 +80,17 @@ static bool stays(struct reading *reading, enum line_fit fit, const struct fixtu
     return fit != LINE_OUTDATED;
 }
 
+static struct fixture *find_scheduled(const struct tournament *tournament,
+                                      const struct fixture *game)
+{
+    struct pairing pairing = {game->sides[0].bot, game->sides[1].bot};
+    return tournament_find(tournament, pairing, game->number);
+}
+
 /* Leaves in `game` what is to be freed. One beyond --games only stays in the log. */
 static void restore(struct tournament *tournament, struct fixture *game)
 {
-    struct pairing pairing = {game->sides[0].bot, game->sides[1].bot};
-    struct fixture *scheduled = tournament_find(tournament, pairing, game->number);
+    struct fixture *scheduled = find_scheduled(tournament, game);
     if (!scheduled)
         return;
     struct fixture replaced = *scheduled;
@@ -92,16 +101,28 @@ static void restore(struct tournament *tournament, struct fixture *game)
 /* Copies of a bot share a name, so with fewer of them two lines may claim one game. */
 static bool is_taken(const struct tournament *tournament, const struct fixture *game)
 {
-    struct pairing pairing = {game->sides[0].bot, game->sides[1].bot};
-    const struct fixture *scheduled = tournament_find(tournament, pairing, game->number);
+    const struct fixture *scheduled = find_scheduled(tournament, game);
     return !tournament->duel && scheduled && scheduled->logged;
+}
+
+/* A series cannot go on without the process that played its start. */
+static bool is_of_broken_series(const struct reading *reading, const struct fixture *game)
+{
+    const struct tournament *tournament = reading->tournament;
+    const struct fixture *scheduled = find_scheduled(tournament, game);
+    if (!reading->is_logged || !scheduled)
+        return false;
+    ptrdiff_t first =
+        scheduled - tournament->fixtures - tournament_place_in_series(tournament, game);
+    return memchr(reading->is_logged + first, false, (size_t)tournament->series) != NULL;
 }
 
 static void sort_game(struct reading *reading, enum line_fit fit, struct fixture *game,
                       struct text line)
 {
     struct resumption *out = reading->out;
-    if (!stays(reading, fit, game) || is_taken(reading->tournament, game)) {
+    if (!stays(reading, fit, game) || is_taken(reading->tournament, game) ||
+        is_of_broken_series(reading, game)) {
         add_line(&out->set_aside, line);
         out->set_aside_count++;
         return;
@@ -154,11 +175,30 @@ static bool read_game(struct reading *reading, const char *after)
         duel ? "a tournament of these bots, in this order" : "an arena run without --duel");
 }
 
+/* Which games of the schedule the file has. Its faults are left to the reading proper. */
+static bool *find_logged(struct reading ahead)
+{
+    bool *is_logged = calloc((size_t)ahead.tournament->fixture_count, sizeof *is_logged);
+    if (!is_logged)
+        err(EXIT_USAGE, "cannot hold the log");
+    while (!ahead.opening.failed && skip_blank_lines(&ahead.rest)) {
+        struct fixture game = {0};
+        const struct fixture *scheduled = take_game(&ahead, &game) >= LINE_CURRENT
+                                              ? find_scheduled(ahead.tournament, &game)
+                                              : NULL;
+        if (scheduled)
+            is_logged[scheduled - ahead.tournament->fixtures] = true;
+        fixture_free(&game);
+    }
+    return is_logged;
+}
+
 bool resume_from(struct resumption *resumption, struct text file, struct tournament *tournament,
                  struct seeds *seeds)
 {
     struct reading reading = {resumption, tournament, seeds, .file = file, .rest = file};
     json_add_line(&reading.opening, log_line_header(tournament));
+    reading.is_logged = tournament->series > 0 ? find_logged(reading) : NULL;
     bool usable = true;
     for (const char *after = file.start;
          usable && !reading.opening.failed && skip_blank_lines(&reading.rest);
@@ -167,6 +207,7 @@ bool resume_from(struct resumption *resumption, struct text file, struct tournam
     if (reading.opening.failed || resumption->kept.failed || resumption->set_aside.failed)
         usable = GIVE_UP(&reading, "it is too large to hold");
     buffer_free(&reading.opening);
+    free(reading.is_logged);
     return usable;
 }
 

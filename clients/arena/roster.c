@@ -7,7 +7,7 @@
 #include <err.h>
 #include <stdlib.h>
 
-#define NO_BOT "'%s' is no bot; the built-in ones are @random, @hunter and @expert"
+#define NO_BOT "'%s' is no bot; the built-in ones are @random, @hunter, @expert and @adaptive"
 
 struct columns {
     int label;

@@ -59,15 +59,24 @@ static void allow_enough_files(void)
     setrlimit(RLIMIT_NOFILE, &limit);
 }
 
+/* The first game of the next series that is to be played. */
 static struct fixture *take_fixture(struct runner *runner)
 {
     struct tournament *tournament = runner->tournament;
     while (runner->next_fixture < tournament->fixture_count) {
-        struct fixture *fixture = &tournament->fixtures[runner->next_fixture++];
+        struct fixture *fixture = &tournament->fixtures[runner->next_fixture];
+        runner->next_fixture += tournament_series_length(tournament);
         if (fixture->state == FIXTURE_OPEN && !tournament_has_dropped(tournament, fixture))
             return fixture;
     }
     return NULL;
+}
+
+/* NULL if its series is over. */
+static struct fixture *next_in_series(const struct tournament *tournament, struct fixture *game)
+{
+    bool is_last = !game || game->number % tournament_series_length(tournament) == 0;
+    return is_last || tournament_has_dropped(tournament, game) ? NULL : game + 1;
 }
 
 /* At once, so that nobody waits for a long run to learn of a mistyped path. */
@@ -95,13 +104,14 @@ static bool start_next_game(struct runner *runner, struct arena_seat *seats)
         return true;
     if (seats[0].fixture && seats[0].fixture->state == FIXTURE_OPEN)
         seats[0].fixture->state = FIXTURE_PLAYED;
-    for (int side = 0; side < sides; side++)
-        seat_leave(&seats[side], runner->tournament->bot_count + runner->seat_count);
     tournament_settle(runner->tournament);
+    struct fixture *next = next_in_series(runner->tournament, seats[0].fixture);
+    for (int side = 0; !next && side < sides; side++)
+        seat_end_series(&seats[side], runner->tournament->bot_count + runner->seat_count);
     tell_of_dead_bots(runner);
     if (!game_recorder_catch_up(runner->recorder, runner->tournament))
         return false;
-    struct fixture *next = take_fixture(runner);
+    next = next ? next : take_fixture(runner);
     for (int side = 0; next && side < sides; side++) {
         seat_begin(&seats[side], next, side);
         relay_advance(&seats[side], false, 0);

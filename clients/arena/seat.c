@@ -56,9 +56,15 @@ static void renew_link(struct arena_seat *seat)
         seat_stop_run(seat, "%s", server_link_problem(&seat->bot->link));
 }
 
-void seat_restart(struct arena_seat *seat)
+static void close_bot(struct arena_seat *seat)
 {
     instance_close(seat->bot, EXIT_GRACE);
+    seat->bot = NULL;
+}
+
+void seat_restart(struct arena_seat *seat)
+{
+    close_bot(seat);
     start_bot(seat);
     seat_begin_turn(seat);
 }
@@ -70,7 +76,10 @@ void seat_begin(struct arena_seat *seat, struct fixture *fixture, int side)
     seat->phase = SEAT_BEFORE_NEW;
     seat->commands = 0;
     seat->last_error[0] = '\0';
-    seat->bot = pool_take(&seat->venue->pool, seat->side->bot);
+    if (seat->bot && seat->bot->process.supervisor == 0)
+        close_bot(seat);
+    if (!seat->bot)
+        seat->bot = pool_take(&seat->venue->pool, seat->side->bot);
     if (!seat->bot)
         start_bot(seat);
     else if (server_link_has_lapsed(&seat->bot->link))
@@ -84,4 +93,11 @@ void seat_leave(struct arena_seat *seat, int most)
         pool_put(&seat->venue->pool, seat->bot, most);
     seat->bot = NULL;
     seat->fixture = NULL;
+}
+
+void seat_end_series(struct arena_seat *seat, int most)
+{
+    if (seat->bot && seat->venue->tournament->series > 0)
+        close_bot(seat);
+    seat_leave(seat, most);
 }

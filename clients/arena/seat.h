@@ -28,8 +28,8 @@ struct arena_seat {
     struct instance *bot;
     enum seat_phase phase;
 
-    int owed;                                      /* replies that the referee has yet to give */
-    bool owed_new;                                 /* the next of them answers NEW */
+    int owed;       /* replies that the referee has yet to give */
+    int owed_setup; /* the first so many answer NEW, and what the arena sent with it */
     char row_cells[LARGEST_SALVO * sizeof " Z26"]; /* of the reply so far, which may be a salvo's */
 
     micros turn_began;
@@ -40,7 +40,7 @@ struct arena_seat {
     char problem[256];
 };
 
-/* Takes a side of a game, with a process from the pool if the bot has one there. */
+/* Takes a side of a game, with the seat's process if it still runs, or else one from the pool. */
 void seat_begin(struct arena_seat *seat, struct fixture *fixture, int side);
 
 /* Starts the bot's clock for its next command. */
@@ -57,5 +57,8 @@ void seat_stop_run(struct arena_seat *seat, const char *format, ...) PRINTF_LIKE
 
 /* Gives the bot back to the pool, which holds `most` as pool_put does. */
 void seat_leave(struct arena_seat *seat, int most);
+
+/* Likewise, but with --series the process ends, so that it brings nothing to another series. */
+void seat_end_series(struct arena_seat *seat, int most);
 
 #endif

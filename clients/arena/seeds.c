@@ -66,8 +66,11 @@ void seeds_deal(struct seeds *seeds, struct tournament *tournament)
         !tournament->seeded && !tournament->duel && has_chain(seeds, tournament->games);
     for (int i = 0; i < tournament->fixture_count; i++) {
         struct fixture *fixture = &tournament->fixtures[i];
-        if (!fixture->logged)
-            fixture->seed = seeds->by_number[fixture->number];
+        if (fixture->logged)
+            continue;
+        fixture->seed = seeds->by_number[fixture->number];
+        fixture->series_seed =
+            seeds->by_number[fixture->number - tournament_place_in_series(tournament, fixture)];
     }
     if (!tournament->seeded)
         tournament->seed = seeds->by_number[1];

@@ -3,6 +3,7 @@
 #include "protocol/base/flags.h"
 
 #include <err.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -30,21 +31,23 @@ void tournament_schedule(struct tournament *tournament)
     if (!tournament->fixtures)
         err(EXIT_USAGE, "cannot hold %zu games", total);
     tournament->fixture_count = (int)total;
+    int length = tournament_series_length(tournament);
     for (int i = 0; i < tournament->fixture_count; i++) {
-        struct pairing pairing = tournament->pairings[i % tournament->pairing_count];
-        tournament->fixtures[i] =
-            (struct fixture){.number = i / tournament->pairing_count + 1,
-                             .sides = {{.bot = pairing.first}, {.bot = pairing.second}}};
+        struct pairing pairing = tournament->pairings[i / length % tournament->pairing_count];
+        tournament->fixtures[i] = (struct fixture){
+            .number = i / length / tournament->pairing_count * length + i % length + 1,
+            .sides = {{.bot = pairing.first}, {.bot = pairing.second}}};
     }
 }
 
 struct fixture *tournament_find(const struct tournament *tournament, struct pairing pairing,
                                 int number)
 {
+    int length = tournament_series_length(tournament);
     for (int i = 0; number <= tournament->games && i < tournament->pairing_count; i++) {
         if (tournament->pairings[i].first == pairing.first &&
             tournament->pairings[i].second == pairing.second)
-            return tournament_games_numbered(tournament, number) + i;
+            return tournament_series(tournament, (number - 1) / length, i) + (number - 1) % length;
     }
     return NULL;
 }
@@ -72,6 +75,13 @@ struct rules_text tournament_rules_named(const struct tournament *tournament)
 int tournament_worst_finish(const struct tournament *tournament)
 {
     return tournament->robots ? COMMANDS_PER_GAME : rules_squares(&tournament->rules);
+}
+
+uint8_t tournament_first_shots(const struct tournament *tournament)
+{
+    const struct rules *rules = &tournament->rules;
+    int due = rules->turn != TURN_SALVO ? 1 : rules->salvo > 0 ? rules->salvo : rules->ship_count;
+    return (uint8_t)(due < rules_squares(rules) ? due : rules_squares(rules));
 }
 
 int tournament_score(const struct tournament *tournament, const struct fixture *fixture)
@@ -103,6 +113,19 @@ static bool is_to_be_dropped(const struct tournament *tournament, const struct b
     if (tournament->drop_after > 0)
         return bot->failures_in_a_row >= tournament->drop_after;
     return !bot->has_finished && bot->failures_in_a_row >= FAILURES_TO_DROP;
+}
+
+double tournament_mean(const struct tournament *tournament, const struct fixture *games, int count,
+                       int side)
+{
+    struct sample figures = {0};
+    for (const struct fixture *game = games; game < games + count; game++) {
+        if (!tournament->duel)
+            sample_add(&figures, tournament_score(tournament, game));
+        else if (!fixture_is_void(game))
+            sample_add(&figures, fixture_points(game, side));
+    }
+    return sample_mean(figures);
 }
 
 static void count(struct tournament *tournament, struct fixture *fixture)
@@ -138,26 +161,24 @@ static void forfeit(const struct tournament *tournament, struct fixture *fixture
         fixture->sides[i].forfeited = tournament->bots[fixture->sides[i].bot].dropped;
 }
 
-static struct sprt test_after(struct tournament *tournament, const struct fixture *games)
+static struct sprt test_after(struct tournament *tournament, int series)
 {
     struct early_stop *sprt = &tournament->sprt;
-    if (!tournament->duel) {
-        sample_add(&sprt->saved, tournament_score(tournament, &games[1]) -
-                                     tournament_score(tournament, &games[0]));
-        return sprt_of_shots(sprt->saved, sprt->delta);
-    }
-    if (fixture_is_void(games))
+    int length = tournament_series_length(tournament);
+    const struct fixture *games = tournament_series(tournament, series, 0);
+    double first = tournament_mean(tournament, games, length, 0);
+    if (isnan(first))
         return sprt->test;
-    double points = fixture_points(games, 0);
-    ++*(points > 0.5 ? &sprt->wins : points < 0.5 ? &sprt->losses : &sprt->draws);
-    return sprt_of_duels(sprt->wins, sprt->draws, sprt->losses, sprt->delta);
+    sample_add(&sprt->lead, tournament->duel
+                                ? first - 0.5
+                                : tournament_mean(tournament, games + length, length, 0) - first);
+    return (tournament->duel ? sprt_of_points : sprt_of_shots)(sprt->lead, sprt->delta);
 }
 
 static void stop_if_known(struct tournament *tournament)
 {
     struct sprt *test = &tournament->sprt.test;
-    *test = test_after(tournament,
-                       tournament_games_numbered(tournament, tournament_played(tournament)));
+    *test = test_after(tournament, tournament_series_played(tournament) - 1);
     if (!tournament->bots[0].started || !tournament->bots[1].started)
         test->verdict = SPRT_UNDECIDED;
     if (test->verdict != SPRT_UNDECIDED || bot_is_left_out(&tournament->bots[0]) ||
@@ -175,7 +196,10 @@ void tournament_settle(struct tournament *tournament)
             count(tournament, next);
         else
             return;
-        if (++tournament->settled % tournament->pairing_count == 0 && tournament->sprt.delta > 0)
+        if (++tournament->settled %
+                    (tournament->pairing_count * tournament_series_length(tournament)) ==
+                0 &&
+            tournament->sprt.delta > 0)
             stop_if_known(tournament);
     }
 }

@@ -1,15 +1,17 @@
 /* Who plays which games, and how those went. A solo game has one side, and a duel has two. The
- * bots take turns: every bot, or pair, plays game 1, then every one plays game 2, and so on. */
+ * bots take turns: every bot, or pair, plays series 1, then every one plays series 2, and so on.
+ * Without --series, each game is a series of its own. */
 #ifndef CLIENTS_ARENA_TOURNAMENT_H
 #define CLIENTS_ARENA_TOURNAMENT_H
 
 #include "protocol/base/buffer.h"
 #include "protocol/base/clock.h"
 #include "protocol/rating/sprt.h"
+#include "protocol/strategy/styles.h"
 #include "protocol/wire/rule_options.h"
 
 enum { BOT_LIMIT = 64, PAIR_LIMIT = BOT_LIMIT * (BOT_LIMIT - 1) / 2, JOB_LIMIT = 128 };
-enum { FAILURES_TO_DROP = 3, COMMANDS_PER_GAME = 5000 };
+enum { FAILURES_TO_DROP = 3, COMMANDS_PER_GAME = 5000, LONGEST_SERIES = 1000 };
 
 enum result { RESULT_FAILED, RESULT_WON, RESULT_DRAW, RESULT_LOST, RESULT_COUNT };
 
@@ -52,6 +54,7 @@ struct fixture {
     bool logged; /* by an earlier run */
     int number;  /* from 1, among the games of its bot or pair */
     uint64_t seed;
+    uint64_t series_seed; /* that of the first game of its series */
     struct side_result sides[2];
 };
 
@@ -72,9 +75,8 @@ struct limits {
 
 /* The test of --sprt, over the games so far. */
 struct early_stop {
-    double delta; /* 0 if there is none */
-    struct sample saved;
-    int wins, draws, losses;
+    double delta;       /* 0 if there is none */
+    struct sample lead; /* the first bot's in each series: shots saved, or points above a draw */
     struct sprt test;
 };
 
@@ -82,10 +84,12 @@ struct tournament {
     bool duel;
     bool gauntlet;
     bool robots;
-    bool seeded;      /* by --seed */
-    bool seeds_known; /* not `seeded`, but it goes on from a solo log that was */
-    bool interrupted; /* by a signal */
-    int games;        /* for each bot, or each pair */
+    bool seeded;                      /* by --seed */
+    bool seeds_known;                 /* not `seeded`, but it goes on from a solo log that was */
+    bool interrupted;                 /* by a signal */
+    int games;                        /* for each bot, or each pair */
+    int series;                       /* games in each; 0 without --series */
+    const struct fleet_style *fleets; /* NULL for the uniform ones of `practice` */
     int jobs;
     int drop_after; /* failures in a row; 0 never drops a bot that has finished a game */
     bool drop_after_given;
@@ -99,7 +103,7 @@ struct tournament {
     int bot_count;
     struct pairing pairings[PAIR_LIMIT];
     int pairing_count;
-    struct fixture *fixtures; /* by number, and then by pairing */
+    struct fixture *fixtures; /* by series, then by pairing, then by number */
     int fixture_count;        /* that are to be played, which --sprt cuts short */
     int settled;              /* all before this one are counted or forfeited */
 };
@@ -123,17 +127,36 @@ static inline struct rules_text tournament_rule_options(const struct tournament 
 /* Likewise without the first blank; empty if none was given. */
 struct rules_text tournament_rules_named(const struct tournament *tournament);
 
-/* How many games are settled for every bot, or pair. Only these are reported. */
-static inline int tournament_played(const struct tournament *tournament)
+static inline int tournament_series_length(const struct tournament *tournament)
 {
-    return tournament->settled / tournament->pairing_count;
+    return tournament->series > 0 ? tournament->series : 1;
 }
 
-/* The `pairing_count` games of that number. */
-static inline struct fixture *tournament_games_numbered(const struct tournament *tournament,
-                                                        int number)
+/* How many series are settled for every bot, or pair. Only these are reported. */
+static inline int tournament_series_played(const struct tournament *tournament)
 {
-    return tournament->fixtures + (ptrdiff_t)(number - 1) * tournament->pairing_count;
+    return tournament->settled / tournament->pairing_count / tournament_series_length(tournament);
+}
+
+/* Their games, for each bot or pair. */
+static inline int tournament_played(const struct tournament *tournament)
+{
+    return tournament_series_played(tournament) * tournament_series_length(tournament);
+}
+
+/* The first game of a series, which its others follow. Both count from 0. */
+static inline struct fixture *tournament_series(const struct tournament *tournament, int series,
+                                                int pairing)
+{
+    return tournament->fixtures + ((ptrdiff_t)series * tournament->pairing_count + pairing) *
+                                      tournament_series_length(tournament);
+}
+
+/* How many games of its series come before it. */
+static inline int tournament_place_in_series(const struct tournament *tournament,
+                                             const struct fixture *fixture)
+{
+    return (fixture->number - 1) % tournament_series_length(tournament);
 }
 
 /* Draws up the games, without their seeds, or exits if they are too many. */
@@ -155,11 +178,19 @@ void tournament_settle(struct tournament *tournament);
 /* The most shots that a finished game can take, which is what a failure is charged. */
 int tournament_worst_finish(const struct tournament *tournament);
 
+/* How many cells the first FIRE of a game has. */
+uint8_t tournament_first_shots(const struct tournament *tournament);
+
 /* Of a settled solo game. */
 int tournament_score(const struct tournament *tournament, const struct fixture *fixture);
 
 /* A side's share of a settled duel: 1, 0.5 or 0. If both sides failed, it is a draw. */
 double fixture_points(const struct fixture *fixture, int side);
+
+/* The mean of `count` settled games from `games` on: of the score, or in a duel of the side's
+ * points. NAN if none of them was played by anybody. */
+double tournament_mean(const struct tournament *tournament, const struct fixture *games, int count,
+                       int side);
 
 /* Two bots that have both been dropped did not draw: they did not play. */
 static inline bool fixture_is_void(const struct fixture *fixture)

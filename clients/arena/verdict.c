@@ -20,7 +20,7 @@ static void *allocate(size_t count, size_t size)
 
 static const struct fixture *end_of_games(const struct tournament *tournament)
 {
-    return tournament_games_numbered(tournament, tournament_played(tournament) + 1);
+    return tournament_series(tournament, tournament_series_played(tournament), 0);
 }
 
 /* A game against a bot that never started tells only of that bot. */
@@ -79,32 +79,40 @@ static bool is_suspect(const struct bot_standing *bot, const struct rules *rules
 
 static void score_bot(struct bot_standing *bot, const struct tournament *tournament, int index)
 {
+    int length = tournament_series_length(tournament);
     double thinking = 0;
     double timed_shots = 0;
-    for (int number = 1; number <= tournament_played(tournament); number++) {
-        const struct fixture *game = tournament_games_numbered(tournament, number) + index;
-        sample_add(&bot->score, tournament_score(tournament, game));
-        if (game->state != FIXTURE_COUNTED || game->sides[0].result != RESULT_WON)
-            continue;
-        sample_add(&bot->shots, game->sides[0].shots);
-        thinking += (double)game->sides[0].thinking;
-        timed_shots += game->logged ? 0 : game->sides[0].shots;
+    for (int series = 0; series < tournament_series_played(tournament); series++) {
+        const struct fixture *games = tournament_series(tournament, series, index);
+        struct sample shots = {0};
+        for (const struct fixture *game = games; game < games + length; game++) {
+            if (game->state != FIXTURE_COUNTED || game->sides[0].result != RESULT_WON)
+                continue;
+            sample_add(&shots, game->sides[0].shots);
+            thinking += (double)game->sides[0].thinking;
+            timed_shots += game->logged ? 0 : game->sides[0].shots;
+        }
+        sample_add(&bot->score, tournament_mean(tournament, games, length, 0));
+        if (shots.count > 0)
+            sample_add(&bot->shots, sample_mean(shots));
     }
-    int count = bot->shots.count;
+    int count = bot->finished;
     bot->best = shots_at(bot, 0);
     bot->worst = count > 0 ? shots_at(bot, count - 1) : NAN;
     bot->median = (shots_at(bot, (count - 1) / 2) + shots_at(bot, count / 2)) / 2;
     bot->move_milliseconds = timed_shots > 0 ? thinking / MILLISECOND / timed_shots : NAN;
-    bot->suspect = is_suspect(bot, &tournament->rules);
+    bot->suspect = !tournament->fleets && is_suspect(bot, &tournament->rules);
 }
 
 static void compare_scores(struct comparison *pair, const struct tournament *tournament)
 {
     struct sample differences = {0};
-    for (int number = 1; number <= tournament_played(tournament); number++) {
-        const struct fixture *games = tournament_games_numbered(tournament, number);
-        sample_add(&differences, tournament_score(tournament, &games[pair->bots.first]) -
-                                     tournament_score(tournament, &games[pair->bots.second]));
+    int length = tournament_series_length(tournament);
+    for (int series = 0; series < tournament_series_played(tournament); series++) {
+        const struct fixture *first = tournament_series(tournament, series, pair->bots.first);
+        const struct fixture *second = tournament_series(tournament, series, pair->bots.second);
+        sample_add(&differences, tournament_mean(tournament, first, length, 0) -
+                                     tournament_mean(tournament, second, length, 0));
     }
     pair->difference = sample_mean(differences);
     pair->margin = sample_margin(differences);
@@ -124,18 +132,31 @@ static void tally_points(struct tally_of_duels *tally, double points)
     ++*(points > 0.5 ? &tally->wins : points < 0.5 ? &tally->losses : &tally->draws);
 }
 
-static void tally_duels(struct verdict *verdict, struct comparison *pair)
+static void tally_duel(struct verdict *verdict, struct comparison *pair, const struct fixture *game)
+{
+    if (fixture_is_void(game))
+        return;
+    tally_points(&pair->duels, fixture_points(game, 0));
+    for (int side = 0; side < 2; side++)
+        tally_points(&verdict->bots[game->sides[side].bot].duels, fixture_points(game, side));
+}
+
+/* Returns what each game weighs in the ratings: those of one series are not independent. */
+static double tally_duels(struct verdict *verdict, struct comparison *pair)
 {
     const struct tournament *tournament = verdict->tournament;
-    const struct fixture *first = tournament_find(tournament, pair->bots, 1);
-    for (int i = 0; i < tournament_played(tournament); i++) {
-        const struct fixture *game = first + (ptrdiff_t)i * tournament->pairing_count;
-        if (!tournament_all_started(tournament, game) || fixture_is_void(game))
+    int length = tournament_series_length(tournament);
+    struct sample shares = {0};
+    for (int series = 0; series < tournament_series_played(tournament); series++) {
+        const struct fixture *games = tournament_find(tournament, pair->bots, 1) +
+                                      (ptrdiff_t)series * length * tournament->pairing_count;
+        if (!tournament_all_started(tournament, games) || fixture_is_void(games))
             continue;
-        tally_points(&pair->duels, fixture_points(game, 0));
-        for (int side = 0; side < 2; side++)
-            tally_points(&verdict->bots[game->sides[side].bot].duels, fixture_points(game, side));
+        sample_add(&shares, tournament_mean(tournament, games, length, 0));
+        for (int i = 0; i < length; i++)
+            tally_duel(verdict, pair, &games[i]);
     }
+    return shares.count > 0 ? series_worth(shares, length) / shares.count / length : 0;
 }
 
 static void judge_duels(struct verdict *verdict)
@@ -144,10 +165,10 @@ static void judge_duels(struct verdict *verdict)
     double points[BOT_LIMIT * BOT_LIMIT] = {0};
     struct comparison *pairs = verdict->comparisons;
     for (struct comparison *pair = pairs; pair < pairs + verdict->comparison_count; pair++) {
-        tally_duels(verdict, pair);
+        double weight = tally_duels(verdict, pair);
         double half = pair->duels.draws / 2.0;
-        points[pair->bots.first * count + pair->bots.second] = pair->duels.wins + half;
-        points[pair->bots.second * count + pair->bots.first] = pair->duels.losses + half;
+        points[pair->bots.first * count + pair->bots.second] = weight * (pair->duels.wins + half);
+        points[pair->bots.second * count + pair->bots.first] = weight * (pair->duels.losses + half);
     }
     struct rating ratings[BOT_LIMIT];
     struct rating_gap gaps[BOT_LIMIT * BOT_LIMIT];
@@ -224,6 +245,8 @@ struct verdict *verdict_of(const struct tournament *tournament)
     count_games(verdict);
     list_comparisons(verdict);
     (tournament->duel ? judge_duels : judge_solo)(verdict);
+    for (int i = 0; tournament->series > 0 && i < tournament->bot_count; i++)
+        curve_measure(&verdict->bots[i].curve, tournament, i);
     tell_apart(verdict);
     rank_bots(verdict);
     return verdict;

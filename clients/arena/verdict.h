@@ -4,7 +4,7 @@
 #ifndef CLIENTS_ARENA_VERDICT_H
 #define CLIENTS_ARENA_VERDICT_H
 
-#include "clients/arena/tournament.h"
+#include "clients/arena/curve.h"
 #include "protocol/rating/ratings.h"
 
 #define ROBOTS_PAR 35.893
@@ -29,14 +29,16 @@ struct bot_standing {
     int failed_uncounted;                      /* against bots that did not start */
     int games_by_shots[COMMANDS_PER_GAME + 1]; /* finished games; in a duel, wins by sinking */
 
-    struct sample score; /* of every solo game, with the worst finish for a failure */
-    struct sample shots; /* of the finished ones */
+    struct sample score; /* each solo series' mean, with the worst finish for a failure */
+    struct sample shots; /* likewise, of its finished games */
     double median, best, worst;
     double move_milliseconds;
     bool suspect;
 
     struct tally_of_duels duels;
     struct rating rating;
+
+    struct curve curve; /* with --series */
 };
 
 /* Of the first bot less the second: in score, or in a duel in rating. */

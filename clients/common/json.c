@@ -152,9 +152,9 @@ static bool is_whole_up_to(const json_t *value, double most)
 }
 
 /* A tool that holds numbers as doubles rounds the largest seeds up to 2^64. */
-bool json_get_seed(const json_t *object, uint64_t *seed)
+bool json_get_seed(const json_t *object, const char *key, uint64_t *seed)
 {
-    const json_t *value = json_object_get(object, "seed");
+    const json_t *value = json_object_get(object, key);
     if (json_is_string(value))
         return text_to_number(text_of(json_string_value(value)), seed);
     if (!is_whole_up_to(value, 0x1p64))

@@ -24,8 +24,8 @@ void json_add_line(struct buffer *out, json_t *value);
 /* Consumes the object or array that comes next. NULL, with nothing consumed, if there is none. */
 json_t *json_take(struct text *rest);
 
-/* The "seed" of an object from json_take. False if that is no whole number from 0 to 2^64. */
-bool json_get_seed(const json_t *object, uint64_t *seed);
+/* A seed in an object from json_take. False if that is no whole number from 0 to 2^64. */
+bool json_get_seed(const json_t *object, const char *key, uint64_t *seed);
 
 /* False unless the key holds a whole number, however spelt, from 0 to `most`. */
 bool json_get_count(const json_t *object, const char *key, int most, int *count);

@@ -27,6 +27,7 @@ struct reading {
     struct rule_options options;
     int number;
     uint64_t seed;
+    uint64_t series_seed;
     int side_count;
     struct logged_side sides[SIDE_COUNT];
     struct logged_game_problem *problem;
@@ -111,6 +112,22 @@ bool logged_game_rules(const json_t *line, enum game_kind kind, struct rule_opti
            rule_options_parse(options, kind, text_in(rules), &why);
 }
 
+const struct fleet_style *logged_game_style(struct text name)
+{
+    for (int i = 0; i < FLEET_STYLE_COUNT; i++) {
+        if (text_is(name, fleet_styles[i].name))
+            return &fleet_styles[i];
+    }
+    return NULL;
+}
+
+bool logged_game_seeds(const json_t *line, uint64_t *seed, uint64_t *series_seed)
+{
+    return json_get_seed(line, "seed", seed) &&
+           json_get_seed(line, json_object_get(line, "series") ? "series_seed" : "seed",
+                         series_seed);
+}
+
 static bool read_heading(struct reading *game, const json_t *line)
 {
     struct text kind = text_in(json_object_get(line, "kind"));
@@ -127,7 +144,8 @@ static bool read_heading(struct reading *game, const json_t *line)
         return damaged(game, "its rules are none that can be played");
     if (!json_get_count(line, "number", INT_MAX, &game->number))
         return damaged(game, "it has no number");
-    return json_get_seed(line, &game->seed) || damaged(game, "it has no seed");
+    return logged_game_seeds(line, &game->seed, &game->series_seed) ||
+           damaged(game, "it has no seed");
 }
 
 /* For a bot that fails before its first shot, the arena may place a fleet that is not logged. */
@@ -139,8 +157,26 @@ static void aim_at_fleet(struct logged_board *target, const struct rules *rules,
     logged_board_start_from_fleet(target, rules, owner->fleet, unknown);
 }
 
+static bool aim_at_style(struct reading *game, const json_t *line)
+{
+    const struct rules *rules = &game->options.rules;
+    const struct fleet_style *style = logged_game_style(text_in(json_object_get(line, "fleets")));
+    int length = 1;
+    struct fleet fleet;
+    if (!style || rules_kind(rules) == KIND_ROBOTS || game->number == 0 ||
+        (json_object_get(line, "series") && !json_get_count(line, "series", INT_MAX, &length)) ||
+        length == 0 ||
+        !fleet_in_style(style, rules, game->series_seed, (game->number - 1) % length, game->seed,
+                        &fleet))
+        return damaged(game, "its fleets are in no style that the arena has");
+    logged_board_start_from_fleet(&game->sides[0].target, rules, fleet, false);
+    return true;
+}
+
 static bool read_sides(struct reading *game, const json_t *line)
 {
+    if (!game->duel && json_object_get(line, "fleets"))
+        return aim_at_style(game, line) && read_side(game, line, &game->sides[0]);
     if (!game->duel) {
         logged_board_start_from_seed(&game->sides[0].target, &game->options.rules, game->seed);
         return read_side(game, line, &game->sides[0]);

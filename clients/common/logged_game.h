@@ -11,6 +11,7 @@
 #define CLIENTS_COMMON_LOGGED_GAME_H
 
 #include "clients/common/json.h"
+#include "protocol/strategy/styles.h"
 #include "protocol/wire/rule_options.h"
 
 struct logged_game_problem {
@@ -26,5 +27,11 @@ json_t *logged_game_read(const json_t *line, struct logged_game_problem *problem
 
 /* Likewise, but a damaged line gives an object that has only "problem". */
 json_t *logged_game_json(const json_t *line);
+
+/* A game that is of no series stands for its own. False if either is missing. */
+bool logged_game_seeds(const json_t *line, uint64_t *seed, uint64_t *series_seed);
+
+/* NULL if none has that name. */
+const struct fleet_style *logged_game_style(struct text name);
 
 #endif

@@ -16,7 +16,7 @@ static const char usage[] =
     "Usage: gridfire connect [OPTION...] -- BOT [ARGUMENT...]\n"
     "Runs an arena bot on a server, game after game, and goes on after a dropped link\n"
     "or a restarted server. A single word is a path, a shell command line, @random,\n"
-    "@hunter or @expert.\n\n"
+    "@hunter, @expert or @adaptive.\n\n"
     "  --league NAME play in this league, until it is closed\n"
     "  --rules TEXT  play these rules, such as 'russian' or 'size=8 turn=salvo'\n"
     "  --games N     stop after this many games\n"
@@ -158,7 +158,7 @@ int connect_main(int argc, char **argv)
         errx(EXIT_USAGE, "name a bot, as in: gridfire connect -- @hunter");
     series.bot.command = command_of(argv + optind);
     if (series.bot.command[0] == '@' && !built_in_find(series.bot.command))
-        errx(EXIT_USAGE, "the built-in bots are @random, @hunter and @expert");
+        errx(EXIT_USAGE, "the built-in bots are @random, @hunter, @expert and @adaptive");
     uplink_open(&series.uplink);
     prepare_endings();
     return series_play(&series);

@@ -95,6 +95,11 @@ void action_hint(struct client *client)
     start_action(client, ASK_HINT, "HINT");
 }
 
+void action_review(struct client *client)
+{
+    start_action(client, ASK_REVIEW, "REVIEW");
+}
+
 /* Nothing overtakes a command that waits, so the only way past one is a new connection. */
 static void withdraw_action(struct client *client)
 {

@@ -13,6 +13,7 @@ void action_place_random(struct client *client);
 void action_fire(struct client *client, struct cell cell);
 void action_fire_all(struct client *client, const struct aim *aim);
 void action_hint(struct client *client);
+void action_review(struct client *client);
 
 /* These two also work while another command waits. Leaving forgets the game, or the room. */
 void action_resign(struct client *client);

@@ -22,6 +22,8 @@ enum request {
     ASK_RESUME,
     ASK_STATUS,
     ASK_POLL, /* a STATUS that the player does not wait for */
+    ASK_HABITS,
+    ASK_REVIEW,
     ASK_REVEAL,
     ASK_CONFIG, /* all of a file's commands, as one request */
     ASK_LOGIN,

@@ -251,6 +251,8 @@ void game_input_take(struct ui *ui, struct input input)
         league_page_join(ui);
     else if (input.key == 's' && is_match(&ui->client.game.view))
         league_page_open(ui);
+    else if (input.key == 'w' && ui->client.game.view.kind == PLAY_BATTLESHIP)
+        action_review(&ui->client);
     else if (input.key == 't')
         ui->table_hidden = !ui->table_hidden;
 }

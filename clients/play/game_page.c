@@ -117,7 +117,10 @@ static const char *keys_in_play(const struct ui *ui)
 static const char *keys_after_play(const struct current_game *game)
 {
     if (is_match(&game->view))
-        return "m|next match|s|standings|n|menu|q|quit";
+        return "m|next match|s|standings|w|worst shots|n|menu|q|quit";
+    if (game->view.kind == PLAY_BATTLESHIP)
+        return game->rank_checked ? "n|menu|t|hide or show the scores|w|worst shots|q|quit"
+                                  : "n|menu|w|worst shots|q|quit";
     return game->rank_checked ? "n|menu|t|hide or show the scores|q|quit" : "n|menu|q|quit";
 }
 

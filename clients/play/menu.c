@@ -54,9 +54,11 @@ static const char *about_opponent(const struct client *client)
     const struct name *opponent = &client->choices.opponent;
     if (client_is_own_config(client, opponent))
         return "Your own config file: its fleet, and its list of shots.";
-    return name_is(opponent, "random")     ? "Easy: it fires anywhere."
-           : name_is(opponent, "hunter")   ? "Medium: it searches, and finishes off what it hits."
-           : name_is(opponent, "expert")   ? "Hard: it plays the odds, and hides its fleet well."
+    return name_is(opponent, "random")   ? "Easy: it fires anywhere."
+           : name_is(opponent, "hunter") ? "Medium: it searches, and finishes off what it hits."
+           : name_is(opponent, "expert") ? "Hard: it plays the odds, and hides its fleet well."
+           : name_is(opponent, "adaptive")
+               ? "Cunning: it learns where you hide, and where you look."
            : name_is(opponent, "practice") ? "Target practice: it never fires back."
                                            : "A script: a fixed fleet and a fixed list of shots.";
 }

@@ -2,8 +2,10 @@
 
 #include "clients/play/actions.h"
 #include "clients/play/game_messages.h"
+#include "clients/play/lessons.h"
 #include "clients/play/requests.h"
 #include "protocol/wire/answer.h"
+#include "protocol/wire/habit_words.h"
 
 static bool is_scripted(const struct client *client, const struct name *opponent)
 {
@@ -20,6 +22,7 @@ static const char *why_unranked(const struct client *client, struct text reply)
     struct name opponent = value_as_name(reply, "opponent");
     return client->choices.seeded                 ? "the game had a seed"
            : is_scripted(client, &opponent)       ? "the opponent was a script"
+           : name_is(&opponent, ADAPTIVE_NAME)    ? "the opponent learns from you"
            : name_is(&client->choices.player, "") ? "give your name in the menu first"
                                                   : NULL;
 }
@@ -82,6 +85,8 @@ static void take_status(struct client *client, struct text reply)
     game->outdated = false;
     if (state_is_over(now.state) && !game->revealed) {
         client_ask(client, ASK_REVEAL, "REVEAL");
+        if (!now.in_room && name_is(&now.enemy, ADAPTIVE_NAME) && !is_scripted(client, &now.enemy))
+            client_ask(client, ASK_HABITS, "HABITS");
         client_ask_scores(client, now.kind);
     } else if (needs_table) {
         client_ask_scores(client, now.kind);
@@ -256,6 +261,10 @@ static void take_success(struct client *client, enum request request, struct tex
     case ASK_REVEAL:
         client->game.revealed = true;
         break;
+    case ASK_HABITS:
+    case ASK_REVIEW:
+        client_take_row(client, request, reply);
+        break;
     case ASK_CONFIG:
         break;
     case ASK_STANDINGS:
@@ -319,6 +328,10 @@ void client_take_row(struct client *client, enum request request, struct text ro
         chart_reveal(&client->game.revealed_cells, &client->game.view.rules, row);
     else if (request == ASK_BATTLESHIP_SCORES || request == ASK_ROBOT_SCORES)
         ranking_add(&client->incoming, row);
+    else if (request == ASK_HABITS)
+        lessons_add_habits(&client->log, row);
+    else if (request == ASK_REVIEW)
+        lessons_add_review(&client->log, row);
     else if (request == ASK_STANDINGS)
         league_table_add(&client->incoming_standings, row);
     else if (request == ASK_OPPONENTS)

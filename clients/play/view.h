@@ -3,6 +3,7 @@
 #define CLIENTS_PLAY_VIEW_H
 
 #include "protocol/base/clock.h"
+#include "protocol/rules/battleship.h"
 #include "protocol/wire/cell.h"
 #include "protocol/wire/rule_options.h"
 #include "protocol/wire/ship_names.h"
@@ -21,9 +22,6 @@ struct aim {
     int count;
     struct cell cells[LARGEST_SALVO];
 };
-
-/* No run of hits is longer than a fleet. */
-enum { LONGEST_TURN = MOST_FLEET_SQUARES + 1 };
 
 /* One side's shots of the latest round, in order. */
 struct turn_shots {

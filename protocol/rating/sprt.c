@@ -46,11 +46,10 @@ struct sprt sprt_of_shots(struct sample saved, double delta)
 }
 
 /* The variance is taken about an even score, so that a streak of wins does not shrink it. */
-struct sprt sprt_of_duels(int wins, int draws, int losses, double elo)
+struct sprt sprt_of_points(struct sample lead, double elo)
 {
-    double decided = (double)wins + losses, games = decided + draws;
-    if (games == 0)
+    if (lead.count == 0)
         return (struct sprt){SPRT_UNDECIDED, 0, BOUND};
-    double variance = (decided / 4 + RARE_POINTS * RARE_POINTS) / games;
-    return weigh(games, (wins - losses) / 2.0, variance, 1 / (1 + pow(10, -elo / 400)) - 0.5);
+    double variance = (lead.sum_of_squares + RARE_POINTS * RARE_POINTS) / lead.count;
+    return weigh(lead.count, lead.sum, variance, 1 / (1 + pow(10, -elo / 400)) - 0.5);
 }

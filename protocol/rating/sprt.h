@@ -16,7 +16,8 @@ struct sprt {
 /* `saved` has a value a game: the second's shots less the first's. `delta` is positive. */
 struct sprt sprt_of_shots(struct sample saved, double delta);
 
-/* The results are the first's. `elo` is positive. */
-struct sprt sprt_of_duels(int wins, int draws, int losses, double elo);
+/* `lead` has a value a game, or a series: the first's share of the points, less a half. `elo` is
+ * positive. */
+struct sprt sprt_of_points(struct sample lead, double elo);
 
 #endif

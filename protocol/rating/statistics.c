@@ -44,6 +44,16 @@ double sample_margin(struct sample sample)
     return student_95(sample.count - 1) * sqrt(sample_variance(sample) / sample.count);
 }
 
+/* The number of games whose binomial margin is the one seen (Korn and Graubard). */
+double series_worth(struct sample shares, int length)
+{
+    double mean = sample_mean(shares), margin = sample_margin(shares);
+    if (!(margin > 0))
+        return shares.count;
+    double games = NORMAL_95 * NORMAL_95 * mean * (1 - mean) / (margin * margin);
+    return fmin(fmax(games, shares.count), (double)shares.count * length);
+}
+
 /* The regularised incomplete beta function, as a continued fraction by Lentz's method. It
  * converges for x below (a + 1) / (a + b + 2). */
 static double incomplete_beta(double a, double b, double x)

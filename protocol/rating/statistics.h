@@ -26,6 +26,10 @@ double sample_variance(struct sample sample);
 /* Half the width of the mean's 95% interval, by Student's t. */
 double sample_margin(struct sample sample);
 
+/* `shares` has the share of the points in each series of `length` games. Returns how many
+ * independent games would tell as much: at least one a series, and at most all of its games. */
+double series_worth(struct sample shares, int length);
+
 /* Two-sided, that the mean is 0; 1 for fewer than two values. By Student's t, but never less than
  * the chance that all the nonzero values have one sign. */
 double sample_p_value(struct sample sample);

@@ -24,7 +24,8 @@ static struct bows bows_covering(const struct squares *room, int length, int axi
     if (axis >= axes_of_length(length) || axis_line(axis, high) != line)
         return (struct bows){line, 0, -1};
     return (struct bows){
-        line, greater(from - squares_run(room, low, axis, -1), axis_offset(axis, high) - length + 1),
+        line,
+        greater(from - squares_run(room, low, axis, -1), axis_offset(axis, high) - length + 1),
         lesser(from, from + squares_run(room, low, axis, 1) - length + 1)};
 }
 

@@ -31,7 +31,7 @@ struct model {
     struct lines clear; /* where an untouched ship can lie */
     int group_count;
     struct group groups[MOST_SHIPS]; /* the longest first */
-    int work;                         /* so far; a unit is about a nanosecond */
+    int work;                        /* so far; a unit is about a nanosecond */
     /* Chances, for each square: */
     int32_t wounded[SQUARE_LIMIT]; /* of a ship that was hit */
     int32_t shaded[SQUARE_LIMIT];  /* that such a ship leaves no room for another there */

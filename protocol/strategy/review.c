@@ -23,7 +23,8 @@ void review_start(struct review *review, const struct record *record, int side)
 static void catch_up(struct review *review, int known)
 {
     while (review->knowledge.shot_count < known) {
-        board_fire(&review->board, &review->rules, review->shots[review->knowledge.shot_count].shot.square);
+        board_fire(&review->board, &review->rules,
+                   review->shots[review->knowledge.shot_count].shot.square);
         knowledge_learn(&review->knowledge, &review->board);
     }
     odds_work_out(&review->knowledge, &review->odds);
@@ -34,8 +35,8 @@ static int32_t chance_at(const struct odds *odds, int square)
     return odds->of_ship[square] < CERTAIN ? odds->of_ship[square] : CERTAIN;
 }
 
-/* In a salvo, the best is of the squares that the salvo has left. So no shot is blamed for the order
- * in which they were written. */
+/* In a salvo, the best is of the squares that the salvo has left. So no shot is blamed for the
+ * order in which they were written. */
 static void find_best(const struct review *review, struct reviewed_shot *judged)
 {
     struct squares taken = review->knowledge.fired;
@@ -46,7 +47,8 @@ static void find_best(const struct review *review, struct reviewed_shot *judged)
     }
     for (int i = 0; i < rules_squares(&review->rules); i++) {
         int square = rules_square_numbered(&review->rules, i);
-        if (!squares_has(&taken, square) && chance_at(&review->odds, square) > judged->best_chance) {
+        if (!squares_has(&taken, square) &&
+            chance_at(&review->odds, square) > judged->best_chance) {
             judged->best_chance = chance_at(&review->odds, square);
             judged->best_square = square;
         }
@@ -72,7 +74,8 @@ static int32_t given_up(const struct review *review, int shot)
 static void rank_among_worst(struct review_summary *summary, const struct review *review, int shot)
 {
     int place = summary->worst_count;
-    for (; place > 0 && given_up(review, summary->worst[place - 1]) < given_up(review, shot); place--) {
+    for (; place > 0 && given_up(review, summary->worst[place - 1]) < given_up(review, shot);
+         place--) {
         if (place < WORST_SHOTS)
             summary->worst[place] = summary->worst[place - 1];
     }
@@ -94,7 +97,8 @@ struct review_summary review_summarize(const struct review *review)
     return summary;
 }
 
-void review_board_before(const struct review *review, int shot, struct board *board, uint64_t *words)
+void review_board_before(const struct review *review, int shot, struct board *board,
+                         uint64_t *words)
 {
     board_start(board, &review->rules, words);
     board->fleet = review->fleet;

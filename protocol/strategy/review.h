@@ -1,5 +1,5 @@
-/* Goes through one side's shots in a game of Battleship, and sets each beside the best that the odds
- * offered at that moment. It works a shot at a time, since the odds take a while. */
+/* Goes through one side's shots in a game of Battleship, and sets each beside the best that the
+ * odds offered at that moment. It works a shot at a time, since the odds take a while. */
 #ifndef PROTOCOL_STRATEGY_REVIEW_H
 #define PROTOCOL_STRATEGY_REVIEW_H
 
@@ -47,6 +47,7 @@ struct review_summary {
 struct review_summary review_summarize(const struct review *review);
 
 /* The board as it was when a shot was chosen. `words` has room for BOARD_WORDS. */
-void review_board_before(const struct review *review, int shot, struct board *board, uint64_t *words);
+void review_board_before(const struct review *review, int shot, struct board *board,
+                         uint64_t *words);
 
 #endif

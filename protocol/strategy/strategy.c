@@ -54,7 +54,8 @@ const struct strategy strategies[STRATEGY_COUNT] = {
     [STRATEGY_EXPERT] = {"expert", expert_aim, hide_fleet},
 };
 
-void odds_with_prior(const struct knowledge *knowledge, const struct prior *prior, struct odds *odds)
+void odds_with_prior(const struct knowledge *knowledge, const struct prior *prior,
+                     struct odds *odds)
 {
     struct clues clues;
     struct model model;

@@ -30,6 +30,7 @@ struct odds {
 void odds_work_out(const struct knowledge *knowledge, struct odds *odds);
 
 /* The same for fleets that are as likely as `prior` says. expert.h aims by these. */
-void odds_with_prior(const struct knowledge *knowledge, const struct prior *prior, struct odds *odds);
+void odds_with_prior(const struct knowledge *knowledge, const struct prior *prior,
+                     struct odds *odds);
 
 #endif

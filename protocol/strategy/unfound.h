@@ -7,7 +7,8 @@
 /* Sets each group's `room`. */
 void model_measure_room(struct model *model);
 
-/* Adds to `unfound`. If `effort` allows, it reckons with the room that they take from each other. */
+/* Adds to `unfound`. If `effort` allows, it reckons with the room that they take from each other.
+ */
 void model_place_unfound(struct model *model, int effort);
 
 /* The most work that the two take with no effort at all. */

@@ -182,7 +182,8 @@ static void try_choice(struct census *census, struct lines taken, unsigned trace
         census->left[choice.group]++;
 }
 
-/* Places the `traced` ships, and then one for each wound that is unexplained. False if it cannot. */
+/* Places the `traced` ships, and then one for each wound that is unexplained. False if it cannot.
+ */
 static bool arrange(struct census *census, const struct lines *taken, unsigned traced, int parent,
                     int32_t weight)
 {

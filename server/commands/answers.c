@@ -23,7 +23,8 @@ OUT_OF_LINE static void answer_person(struct session *session, const struct game
 {
     struct view view = session_view(session);
     struct noticed noticed;
-    reply_round(&view, saver_rank_of(&session->referee->saver, game), remembering_notice(session, &noticed));
+    reply_round(&view, saver_rank_of(&session->referee->saver, game),
+                remembering_notice(session, &noticed));
 }
 
 static void answer_fire(struct session *session, const struct game *game)

@@ -43,8 +43,9 @@ static const char *const details[VERB_COUNT] = {
     [VERB_RESULTS] = "The newest come first. Add limit=N for more than ten.\n",
     [VERB_MODE] = "Script mode leaves out the lines that start with '#'. Play mode, which PLAY\n"
                   "also starts, has colours, a menu and prompts, and no OK lines.\n",
-    [VERB_REVIEW] = "Sets each shot's chance, by the odds of HINT, beside the best that there was.\n"
-                    "Then it shows the worst three, and how lucky you were.\n",
+    [VERB_REVIEW] =
+        "Sets each shot's chance, by the odds of HINT, beside the best that there was.\n"
+        "Then it shows the worst three, and how lucky you were.\n",
     [VERB_HABITS] = "NEW battleship opponent=adaptive plays one who remembers where your ships\n"
                     "stood and where you shot, in your finished games against it: by your name,\n"
                     "or without one for this connection. FORGET wipes that.\n",

@@ -228,7 +228,8 @@ static void prompt_for_game(struct session *session)
     }
     tell_tally(session);
     bool has_review = record_of(session->player.seat)->kind == KIND_BATTLESHIP;
-    reply_prompt(&session->reply, "Type again, menu, history%s or quit", has_review ? ", review" : "");
+    reply_prompt(&session->reply, "Type again, menu, history%s or quit",
+                 has_review ? ", review" : "");
 }
 
 void play_mode_prompt(struct session *session)

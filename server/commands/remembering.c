@@ -19,14 +19,17 @@ static bool catch_up(struct session *session, struct refusal *why)
     return session_check_storage(session, why);
 }
 
-static bool find_stored(struct session *session, const struct name *name, const struct rules *rules, struct habits *habits, struct refusal *why)
+static bool find_stored(struct session *session, const struct name *name, const struct rules *rules,
+                        struct habits *habits, struct refusal *why)
 {
     return catch_up(session, why) &&
-           (habit_rows_find(session->referee->saver.store, owner_of(session, name), rules, habits) ||
+           (habit_rows_find(session->referee->saver.store, owner_of(session, name), rules,
+                            habits) ||
             REFUSE(why, ERR_STORAGE, "the server cannot read its memory just now; try again soon"));
 }
 
-static void find_own(const struct session *session, const struct rules *rules, struct habits *habits)
+static void find_own(const struct session *session, const struct rules *rules,
+                     struct habits *habits)
 {
     const struct habits *own = session->extras ? session->extras->habits : NULL;
     if (own && rules_are_equal(&own->rules, rules))
@@ -35,7 +38,8 @@ static void find_own(const struct session *session, const struct rules *rules, s
         habits_start(habits, rules);
 }
 
-struct opponent *remembering_opponent(struct session *session, const struct name *name, const struct rules *rules, struct refusal *why)
+struct opponent *remembering_opponent(struct session *session, const struct name *name,
+                                      const struct rules *rules, struct refusal *why)
 {
     struct habits habits;
     if (name->text[0] == '\0')
@@ -58,12 +62,14 @@ static bool has_ended_against_adaptive(const struct seat *seat)
 void remembering_note_end(struct session *session)
 {
     const struct seat *seat = session->player.seat;
-    struct extras *extras = has_ended_against_adaptive(seat) ? session_extras(session, &(struct refusal){0}) : NULL;
+    struct extras *extras =
+        has_ended_against_adaptive(seat) ? session_extras(session, &(struct refusal){0}) : NULL;
     if (!extras || strcmp(extras->remembered.text, seat->id.text) == 0)
         return;
     struct habits habits;
     find_own(session, record_rules(record_of(seat)), &habits);
-    if (!habits_learn_game(&habits, record_of(seat)) || (!extras->habits && !(extras->habits = malloc(sizeof habits))))
+    if (!habits_learn_game(&habits, record_of(seat)) ||
+        (!extras->habits && !(extras->habits = malloc(sizeof habits))))
         return;
     *extras->habits = habits;
     extras->remembered = seat->id;
@@ -90,8 +96,10 @@ const struct noticed *remembering_notice(struct session *session, struct noticed
 bool on_habits(struct session *session, const struct command *command, struct refusal *why)
 {
     const struct seat *seat = session->player.seat;
-    bool is_of_game = command->options.rules.spelling.keys == 0 && seat && record_of(seat)->kind == KIND_BATTLESHIP;
-    const struct rules *rules = is_of_game ? record_rules(record_of(seat)) : &command->options.rules.rules;
+    bool is_of_game = command->options.rules.spelling.keys == 0 && seat &&
+                      record_of(seat)->kind == KIND_BATTLESHIP;
+    const struct rules *rules =
+        is_of_game ? record_rules(record_of(seat)) : &command->options.rules.rules;
     struct habits habits;
     session->was_slow = true;
     if (login_of(session)->text[0] == '\0')
@@ -103,7 +111,8 @@ bool on_habits(struct session *session, const struct command *command, struct re
     return true;
 }
 
-static const struct name *name_to_forget(const struct session *session, const struct command_options *options)
+static const struct name *name_to_forget(const struct session *session,
+                                         const struct command_options *options)
 {
     if (options->given & OPTION_NAME)
         return &options->player;
@@ -116,7 +125,8 @@ static bool forget_stored(struct session *session, const struct name *name, stru
 {
     struct saver *saver = &session->referee->saver;
     return login_allows(session, name, why) && catch_up(session, why) &&
-           ((habit_rows_forget(saver->store, owner_of(session, name)) && saver_confirm(saver, session->referee->now)) ||
+           ((habit_rows_forget(saver->store, owner_of(session, name)) &&
+             saver_confirm(saver, session->referee->now)) ||
             REFUSE(why, ERR_STORAGE, "the server cannot save that just now; try again soon"));
 }
 

@@ -11,7 +11,8 @@
 handler on_habits, on_forget;
 
 /* For a new game of the session under `name`, which may be empty. Release it. NULL is a refusal. */
-struct opponent *remembering_opponent(struct session *session, const struct name *name, const struct rules *rules, struct refusal *why);
+struct opponent *remembering_opponent(struct session *session, const struct name *name,
+                                      const struct rules *rules, struct refusal *why);
 
 /* Adds the session's game to the connection's habits, if it is a finished one against `adaptive`
  * that they lack. */

@@ -39,7 +39,9 @@ bool on_review(struct session *session, const struct command *command, struct re
     if (!record_is_over(record_of(seat)))
         return REFUSE(why, ERR_HIDDEN, "a review comes after the game; play on, or RESIGN");
     if (record_rounds_lost(record_of(seat)) > 0)
-        return REFUSE(why, ERR_NOT_READY, "this game began under release 1.0.0, which did not keep the order of its shots");
+        return REFUSE(
+            why, ERR_NOT_READY,
+            "this game began under release 1.0.0, which did not keep the order of its shots");
     if (!session_extras(session, why))
         return false;
     if (!(session->extras->review = malloc(sizeof *session->extras->review)))

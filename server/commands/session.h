@@ -37,7 +37,7 @@ struct extras {
 
     struct review *review; /* while REVIEW is worked out; else NULL */
 
-    struct habits *habits; /* from this connection's games against `adaptive`; or NULL */
+    struct habits *habits;     /* from this connection's games against `adaptive`; or NULL */
     struct game_id remembered; /* the latest of those */
 
     enum question question;

@@ -16,7 +16,8 @@ static struct opponent *with_beliefs(struct text packed, bool is_for_account)
     *opponent = *adaptive_without_beliefs();
     opponent->users = 1;
     opponent->is_for_account = is_for_account;
-    opponent->beliefs = (struct text){memcpy(opponent + 1, packed.start, packed.length), packed.length};
+    opponent->beliefs =
+        (struct text){memcpy(opponent + 1, packed.start, packed.length), packed.length};
     return opponent;
 }
 
@@ -27,10 +28,14 @@ struct opponent *adaptive_new(const struct habits *habits, bool is_for_account)
     return with_beliefs((struct text){(const char *)packed, length}, is_for_account);
 }
 
-struct opponent *adaptive_from_bytes(const struct rules *rules, struct text packed, bool is_for_account)
+struct opponent *adaptive_from_bytes(const struct rules *rules, struct text packed,
+                                     bool is_for_account)
 {
     struct habits habits;
-    bool is_sound = packed.length == 0 || (packed.length <= HABITS_PACKED_LIMIT && habits_unpack(&habits, rules, (const unsigned char *)packed.start, packed.length));
+    bool is_sound =
+        packed.length == 0 ||
+        (packed.length <= HABITS_PACKED_LIMIT &&
+         habits_unpack(&habits, rules, (const unsigned char *)packed.start, packed.length));
     return is_sound ? with_beliefs(packed, is_for_account) : NULL;
 }
 

@@ -96,14 +96,18 @@ bool opponent_check_fit(const struct opponent *opponent, const struct rules *rul
                   opponent->name.text, cause.sentence);
 }
 
-void opponent_beliefs(const struct opponent *opponent, const struct rules *rules, struct habits *habits)
+void opponent_beliefs(const struct opponent *opponent, const struct rules *rules,
+                      struct habits *habits)
 {
     struct text packed = opponent->beliefs;
-    if (packed.length == 0 || !habits_unpack(habits, rules, (const unsigned char *)packed.start, packed.length))
+    if (packed.length == 0 ||
+        !habits_unpack(habits, rules, (const unsigned char *)packed.start, packed.length))
         habits_start(habits, rules);
 }
 
-OUT_OF_LINE static void deploy_by_beliefs(const struct opponent *opponent, const struct rules *rules, struct fleet *fleet, struct rng *rng)
+OUT_OF_LINE static void deploy_by_beliefs(const struct opponent *opponent,
+                                          const struct rules *rules, struct fleet *fleet,
+                                          struct rng *rng)
 {
     struct habits habits;
     opponent_beliefs(opponent, rules, &habits);
@@ -120,7 +124,7 @@ struct fleet opponent_deploy(const struct opponent *opponent, const struct rules
     if (opponent->kind == OPPONENT_ADAPTIVE)
         deploy_by_beliefs(opponent, rules, &fleet, &rng);
     else
-    (opponent->strategy ? opponent->strategy->deploy : fleet_complete)(rules, &fleet, &rng);
+        (opponent->strategy ? opponent->strategy->deploy : fleet_complete)(rules, &fleet, &rng);
     return fleet;
 }
 

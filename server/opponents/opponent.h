@@ -7,7 +7,13 @@
 #include "protocol/wire/config.h"
 #include "protocol/wire/refusal.h"
 
-enum opponent_kind { OPPONENT_SCRIPT, OPPONENT_STRATEGY, OPPONENT_ADAPTIVE, OPPONENT_PRACTICE, OPPONENT_PLAYER };
+enum opponent_kind {
+    OPPONENT_SCRIPT,
+    OPPONENT_STRATEGY,
+    OPPONENT_ADAPTIVE,
+    OPPONENT_PRACTICE,
+    OPPONENT_PLAYER
+};
 
 /* It never changes, so games share it, and an edit of its file cannot touch a running one. */
 struct opponent {
@@ -46,7 +52,8 @@ struct opponent *opponent_share(struct opponent *opponent);
 void opponent_release(struct opponent *opponent);
 
 /* Of `adaptive`, in a game of those rules. */
-void opponent_beliefs(const struct opponent *opponent, const struct rules *rules, struct habits *habits);
+void opponent_beliefs(const struct opponent *opponent, const struct rules *rules,
+                      struct habits *habits);
 
 static inline bool opponent_thinks(const struct opponent *opponent)
 {

@@ -198,11 +198,14 @@ static struct opponent *share_script(struct row_reader *reader, const struct nam
 static struct opponent *read_adaptive(struct text bytes, const struct game *game)
 {
     bool is_for_account = text_take(&bytes, 1);
-    return is_for_account || text_take(&bytes, 0) ? adaptive_from_bytes(record_rules(&game->record), bytes, is_for_account) : NULL;
+    return is_for_account || text_take(&bytes, 0)
+               ? adaptive_from_bytes(record_rules(&game->record), bytes, is_for_account)
+               : NULL;
 }
 
 /* Release it. */
-static struct opponent *find_opponent(struct row_reader *reader, sqlite3_stmt *row, const struct game *game)
+static struct opponent *find_opponent(struct row_reader *reader, sqlite3_stmt *row,
+                                      const struct game *game)
 {
     struct name name;
     if (!text_to_name(sql_column(row, OPPONENT), &name))
@@ -210,7 +213,8 @@ static struct opponent *find_opponent(struct row_reader *reader, sqlite3_stmt *r
     bool is_script = sqlite3_column_type(row, SCRIPT) != SQLITE_NULL;
     if (!is_script && strcmp(name.text, ADAPTIVE_NAME) == 0)
         return read_adaptive(sql_column(row, SNAPSHOT), game);
-    struct opponent *known = is_script ? share_script(reader, &name, game, sql_column(row, SCRIPT)) : opponent_find_built_in(&name);
+    struct opponent *known = is_script ? share_script(reader, &name, game, sql_column(row, SCRIPT))
+                                       : opponent_find_built_in(&name);
     return known ? opponent_share(known) : NULL;
 }
 
@@ -219,7 +223,8 @@ static bool read_battleship(struct row_reader *reader, sqlite3_stmt *row, struct
 {
     struct record *record = &game->record;
     struct battleship *battleship = &record->battleship;
-    struct opponent *opponent = game->match ? opponent_share(opponent_player()) : find_opponent(reader, row, game);
+    struct opponent *opponent =
+        game->match ? opponent_share(opponent_player()) : find_opponent(reader, row, game);
     if (!opponent)
         return false;
     game->opponent = opponent;

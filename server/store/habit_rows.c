@@ -11,14 +11,19 @@ static sqlite3_stmt *with_owner(sqlite3_stmt *statement, struct habits_owner own
     return statement;
 }
 
-bool habit_rows_find(struct store *store, struct habits_owner owner, const struct rules *rules, struct habits *habits)
+bool habit_rows_find(struct store *store, struct habits_owner owner, const struct rules *rules,
+                     struct habits *habits)
 {
     struct rules_text title = rules_title(rules);
-    sqlite3_stmt *query = with_owner(sql_statement(store, SQL_FIND_HABITS, "SELECT packed FROM habits WHERE " OF_OWNER " AND rules = ?3"), owner);
+    sqlite3_stmt *query =
+        with_owner(sql_statement(store, SQL_FIND_HABITS,
+                                 "SELECT packed FROM habits WHERE " OF_OWNER " AND rules = ?3"),
+                   owner);
     sql_bind_text(query, 3, title.text);
     int status = sqlite3_step(query);
     struct text packed = status == SQLITE_ROW ? sql_column(query, 0) : text_of("");
-    if (packed.length == 0 || !habits_unpack(habits, rules, (const unsigned char *)packed.start, packed.length))
+    if (packed.length == 0 ||
+        !habits_unpack(habits, rules, (const unsigned char *)packed.start, packed.length))
         habits_start(habits, rules);
     return sql_finish(store, query, status);
 }
@@ -27,9 +32,12 @@ static bool save(struct store *store, struct habits_owner owner, const struct ha
 {
     struct rules_text title = rules_title(&habits->rules);
     unsigned char packed[HABITS_PACKED_LIMIT];
-    sqlite3_stmt *change = with_owner(sql_statement(store, SQL_SAVE_HABITS,
-        "REPLACE INTO habits (name, account, rules, packed, age) VALUES (?1, ?2, ?3, ?4, "
-        "(SELECT coalesce(max(age), 0) + 1 FROM habits WHERE account = ?2))"), owner);
+    sqlite3_stmt *change = with_owner(
+        sql_statement(
+            store, SQL_SAVE_HABITS,
+            "REPLACE INTO habits (name, account, rules, packed, age) VALUES (?1, ?2, ?3, ?4, "
+            "(SELECT coalesce(max(age), 0) + 1 FROM habits WHERE account = ?2))"),
+        owner);
     sql_bind_text(change, 3, title.text);
     sqlite3_bind_blob(change, 4, packed, (int)habits_pack(habits, packed), SQLITE_STATIC);
     return sql_run(store, change);
@@ -37,8 +45,11 @@ static bool save(struct store *store, struct habits_owner owner, const struct ha
 
 static bool trim_own(struct store *store, struct habits_owner owner)
 {
-    sqlite3_stmt *trim = with_owner(sql_statement(store, SQL_TRIM_OWN_HABITS,
-        "DELETE FROM habits WHERE rowid IN (SELECT rowid FROM habits WHERE " OF_OWNER " ORDER BY +age DESC LIMIT -1 OFFSET ?3)"), owner);
+    sqlite3_stmt *trim = with_owner(
+        sql_statement(store, SQL_TRIM_OWN_HABITS,
+                      "DELETE FROM habits WHERE rowid IN (SELECT rowid FROM habits WHERE " OF_OWNER
+                      " ORDER BY +age DESC LIMIT -1 OFFSET ?3)"),
+        owner);
     sqlite3_bind_int(trim, 3, RULES_A_PLAYER);
     return sql_run(store, trim);
 }
@@ -46,9 +57,12 @@ static bool trim_own(struct store *store, struct habits_owner owner)
 /* Going by age alone would let one busy player push all others out. */
 static bool trim_all(struct store *store, struct habits_owner owner)
 {
-    sqlite3_stmt *trim = with_owner(sql_statement(store, SQL_TRIM_HABITS,
-        "DELETE FROM habits WHERE account = ?2 AND age <= "
-        "(SELECT age FROM habits WHERE account = ?2 ORDER BY age DESC LIMIT 1 OFFSET ?3)"), owner);
+    sqlite3_stmt *trim = with_owner(
+        sql_statement(
+            store, SQL_TRIM_HABITS,
+            "DELETE FROM habits WHERE account = ?2 AND age <= "
+            "(SELECT age FROM habits WHERE account = ?2 ORDER BY age DESC LIMIT 1 OFFSET ?3)"),
+        owner);
     sqlite3_bind_int(trim, 3, owner.is_account ? HABITS_OF_ACCOUNTS : HABITS_OF_NAMES);
     return sql_run(store, trim);
 }
@@ -61,11 +75,13 @@ bool habit_rows_add_game(struct store *store, const struct game *game)
         return false;
     bool is_new = habits_games(&habits) == 0;
     return !habits_learn_game(&habits, &game->record) ||
-           (save(store, owner, &habits) && (!is_new || (trim_own(store, owner) && trim_all(store, owner))));
+           (save(store, owner, &habits) &&
+            (!is_new || (trim_own(store, owner) && trim_all(store, owner))));
 }
 
 bool habit_rows_forget(struct store *store, struct habits_owner owner)
 {
-    sqlite3_stmt *change = with_owner(sql_statement(store, SQL_FORGET_HABITS, "DELETE FROM habits WHERE " OF_OWNER), owner);
+    sqlite3_stmt *change = with_owner(
+        sql_statement(store, SQL_FORGET_HABITS, "DELETE FROM habits WHERE " OF_OWNER), owner);
     return store_end(store, store_begin(store) && sql_run(store, change));
 }

@@ -16,12 +16,14 @@ struct habits_owner {
 };
 
 /* Starts `habits` afresh if there are none, or they are damaged. */
-bool habit_rows_find(struct store *store, struct habits_owner owner, const struct rules *rules, struct habits *habits);
+bool habit_rows_find(struct store *store, struct habits_owner owner, const struct rules *rules,
+                     struct habits *habits);
 
 /* Whether the game's end teaches the store anything. */
 static inline bool game_teaches_habits(const struct game *game)
 {
-    return game->opponent && game->opponent->kind == OPPONENT_ADAPTIVE && game->seats[FIRST_SIDE].name.text[0] != '\0';
+    return game->opponent && game->opponent->kind == OPPONENT_ADAPTIVE &&
+           game->seats[FIRST_SIDE].name.text[0] != '\0';
 }
 
 /* For such a game that has ended. With a data file, it belongs in a transaction. */

@@ -204,7 +204,8 @@ const struct kind_view battleship_view = {
              "   which ship it was once all its cells are hit. Then the enemy fires back.\n"
              "3. Whoever first sinks all five ships wins.\n"
              "Type NEW battleship to begin. For a real fight add opponent=hunter or\n"
-             "opponent=expert; opponent=adaptive learns your habits, and OPPONENTS lists\n" "them all. HINT shows where to fire, and after a game REVIEW rates your shots.\n"
+             "opponent=expert; opponent=adaptive learns your habits, and OPPONENTS lists\n"
+             "them all. HINT shows where to fire, and after a game REVIEW rates your shots.\n"
              "To play a friend, you both type NEW battleship room=ANYWORD.\n"
              "For other boards, fleets and turns, such as salvo, type HELP rules.\n",
     .to_compete = " opponent=hunter",

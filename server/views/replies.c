@@ -72,8 +72,8 @@ void reply_round(const struct view *view, int rank, const struct noticed *notice
 {
     if (view->reply->human) {
         kind_of(view)->draw_round(view);
- tell_noticed(view->reply, noticed);
-}
+        tell_noticed(view->reply, noticed);
+    }
     if (rank > 0)
         reply_say(view->reply, "A high score: you are number %d! To see the table, type SCORES %s.",
                   rank, score_table_of(record_rules(record_of(view->seat))).name);

@@ -24,7 +24,8 @@ static void grid_before(struct grid *grid, const struct review *review, int shot
     grid_of(grid, &review->rules, &board, SHIPS_HIDDEN);
 }
 
-static void write_shot(struct reply *reply, const struct review *review, const struct review_summary *summary, int number)
+static void write_shot(struct reply *reply, const struct review *review,
+                       const struct review_summary *summary, int number)
 {
     const struct reviewed_shot *judged = &review->shots[number];
     reply_row(reply);
@@ -50,9 +51,10 @@ static void draw_table(struct reply *reply, const struct review *review)
     for (int i = 0; i < review->count; i++) {
         const struct reviewed_shot *judged = &review->shots[i];
         bool is_best = percent_of(judged->best_chance) == percent_of(judged->chance);
-        reply_say(reply, "  %4d  %-3s  %-6s  %5d%%  %3d%%%s%s", i + 1, square_name(judged->shot.square).text,
-                  result_words[judged->shot.result].text, percent_of(judged->chance),
-                  percent_of(judged->best_chance), is_best ? "" : " at ", is_best ? "" : square_name(judged->best_square).text);
+        reply_say(reply, "  %4d  %-3s  %-6s  %5d%%  %3d%%%s%s", i + 1,
+                  square_name(judged->shot.square).text, result_words[judged->shot.result].text,
+                  percent_of(judged->chance), percent_of(judged->best_chance),
+                  is_best ? "" : " at ", is_best ? "" : square_name(judged->best_square).text);
     }
 }
 
@@ -68,22 +70,24 @@ static void draw_worst(struct reply *reply, const struct review *review, int num
     grid_before(&grid, review, number);
     grid.marked = judged->shot.square;
     grid.marks[judged->best_square] = '*';
-    reply_say_in(reply, STYLE_STRONG, "Shot %d: %s had a chance of %d%%, where %s (*) had %d%%.", number + 1,
-                 square_name(judged->shot.square).text, percent_of(judged->chance),
+    reply_say_in(reply, STYLE_STRONG, "Shot %d: %s had a chance of %d%%, where %s (*) had %d%%.",
+                 number + 1, square_name(judged->shot.square).text, percent_of(judged->chance),
                  square_name(judged->best_square).text, percent_of(judged->best_chance));
     grid_draw(reply, &grid, style_in_review);
 }
 
-static void tell_luck(struct reply *reply, const struct review *review, const struct review_summary *summary)
+static void tell_luck(struct reply *reply, const struct review *review,
+                      const struct review_summary *summary)
 {
     double expected = hits_of(summary->expected);
     double luck = summary->hits - expected;
-    reply_say(reply, "Your aim was worth %.1f hits in %d shots; the best cells were worth %.1f.", expected,
-              review->count, hits_of(summary->best));
+    reply_say(reply, "Your aim was worth %.1f hits in %d shots; the best cells were worth %.1f.",
+              expected, review->count, hits_of(summary->best));
     if (fabs(luck) < 0.5)
         reply_say(reply, "You made %d, so luck played next to no part.", summary->hits);
     else
-        reply_say(reply, "You made %d, so luck %s %.1f of them.", summary->hits, luck > 0 ? "gave you" : "cost you", fabs(luck));
+        reply_say(reply, "You made %d, so luck %s %.1f of them.", summary->hits,
+                  luck > 0 ? "gave you" : "cost you", fabs(luck));
 }
 
 void reply_review(struct reply *reply, const struct review *review)
@@ -102,8 +106,8 @@ void reply_review(struct reply *reply, const struct review *review)
     reply_ok(reply, "review");
     reply_number(reply, "count", (uint64_t)review->count);
     reply_number(reply, "hits", (uint64_t)summary.hits);
-    buffer_printf(&reply->out, " expected=%.1f best=%.1f luck=%.1f", hits_of(summary.expected), hits_of(summary.best),
-                  summary.hits - hits_of(summary.expected));
+    buffer_printf(&reply->out, " expected=%.1f best=%.1f luck=%.1f", hits_of(summary.expected),
+                  hits_of(summary.best), summary.hits - hits_of(summary.expected));
     reply_key(reply, "worst");
     for (int i = 0; i < summary.worst_count; i++)
         buffer_printf(&reply->out, "%s%d", i > 0 ? "," : "", summary.worst[i] + 1);

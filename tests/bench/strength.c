@@ -230,10 +230,17 @@ static double worst_turn(int shooter, const struct rules *rules, uint64_t games)
 static void report_extremes(uint64_t games)
 {
     static const char *const extremes[] = {
-        LONGEST " turn=again", LONGEST " turn=again tell=hit", LONGEST " turn=again tell=ship",
-        LONGEST " salvo=50", VARIED " turn=again", VARIED " turn=again tell=hit touch=no",
-        VARIED " salvo=50", VARIED " salvo=50 tell=hit", VARIED " salvo=50 tell=ship touch=no",
-        "size=26 salvo=50", "turn=again",
+        LONGEST " turn=again",
+        LONGEST " turn=again tell=hit",
+        LONGEST " turn=again tell=ship",
+        LONGEST " salvo=50",
+        VARIED " turn=again",
+        VARIED " turn=again tell=hit touch=no",
+        VARIED " salvo=50",
+        VARIED " salvo=50 tell=hit",
+        VARIED " salvo=50 tell=ship touch=no",
+        "size=26 salvo=50",
+        "turn=again",
     };
     puts("worst us for a whole turn\n  random  hunter  expert  rules");
     for (size_t i = 0; i < COUNT_OF(extremes); i++) {

@@ -30,7 +30,8 @@ static int play_expert(uint64_t seed)
     knowledge_start(&knowledge, &classic_rules);
     fleet_complete(&classic_rules, &board.fleet, &rng);
     for (int square = 0; !board_is_beaten(&board);) {
-        strategies[STRATEGY_EXPERT].aim(&knowledge, rng_start(seed, STREAM_ENEMY_SHOTS), 1, &square);
+        strategies[STRATEGY_EXPERT].aim(&knowledge, rng_start(seed, STREAM_ENEMY_SHOTS), 1,
+                                        &square);
         board_fire(&board, &classic_rules, square);
         knowledge_learn(&knowledge, &board);
     }

@@ -132,6 +132,15 @@ CREATE TABLE leagues (
 CREATE TABLE barred (name TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE league_rules (name TEXT PRIMARY KEY, rules TEXT NOT NULL) WITHOUT ROWID;
 INSERT INTO league_rules VALUES('cup','size=5 fleet=2,1 turn=salvo salvo=2');
+CREATE TABLE habits (
+    name TEXT NOT NULL,
+    account INTEGER NOT NULL,   -- 1 if the name was in the players file
+    rules TEXT NOT NULL,
+    age INTEGER NOT NULL,       -- rises with each change
+    packed BLOB NOT NULL,       -- see protocol/strategy/adaptive/
+    UNIQUE (name, account, rules)
+);
+CREATE INDEX habits_by_age ON habits (account, age);
 CREATE INDEX scores_by_rank ON scores (game, shots);
 CREATE INDEX results_by_room ON results (room);
 CREATE INDEX matches_by_league ON matches (league);

@@ -24,6 +24,19 @@ place_two() {
     see 'Your fleet is ready'
 }
 
+test_adaptive_tells_what_it_knows_and_a_game_is_reviewed() {
+    play game --local --opponent adaptive --seed 1
+    see 'Place your aircraft carrier'
+    press a
+    see 'Your fleet is ready'
+    press Enter
+    see 'You fired at'
+    press x y
+    see 'Games remembered: 1.'
+    press w
+    see 'Your aim was worth'
+}
+
 test_the_preview_shows_a_forbidden_touch() {
     play game --local --rules russian
     see 'against < hunter >'

@@ -66,12 +66,12 @@ bool simulated_false_verdict(const struct simulated_duels *duels)
 
 enum sprt_verdict simulate_duel_sprt(double elo_ahead, double draws, double elo, double *played)
 {
-    int games[3] = {0};
+    struct sample lead = {0};
     enum sprt_verdict verdict = SPRT_UNDECIDED;
     while (verdict == SPRT_UNDECIDED) {
         ++*played;
-        games[(int)(2 * simulated_duel(elo_ahead, draws))]++;
-        verdict = sprt_of_duels(games[2], games[1], games[0], elo).verdict;
+        sample_add(&lead, simulated_duel(elo_ahead, draws) - 0.5);
+        verdict = sprt_of_points(lead, elo).verdict;
     }
     return verdict;
 }

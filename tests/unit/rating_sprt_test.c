@@ -19,6 +19,14 @@ static double rare_failures(void)
     return simulated_uniform() < 0.02 ? 49 : -1;
 }
 
+static struct sprt sprt_of_duels(int wins, int draws, int losses, double elo)
+{
+    struct sample lead = {0};
+    for (int i = 0; i < wins + draws + losses; i++)
+        sample_add(&lead, i < wins ? 0.5 : i < wins + draws ? 0 : -0.5);
+    return sprt_of_points(lead, elo);
+}
+
 TEST(a_constant_difference_stops_but_not_at_once)
 {
     double better = 0, equal = 0;

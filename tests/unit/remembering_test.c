@@ -13,7 +13,8 @@ static void open_server(const char *file)
 {
     static char path[256];
     snprintf(path, sizeof path, "%s", scratch_path(file ? file : "none"));
-    settings = (struct referee_settings){.players_path = write_players_file(), .data_path = file ? path : NULL};
+    settings = (struct referee_settings){.players_path = write_players_file(),
+                                         .data_path = file ? path : NULL};
     open_referee(settings);
 }
 
@@ -25,8 +26,10 @@ static void restart(void)
 
 static void begin(struct session *session, const char *options)
 {
-    static const char *const fleet[] = {"A A1 right", "B J1 right", "F C10 down", "S C1 down", "M J9 right"};
-    assert_contains(ask(session, format("NEW battleship opponent=adaptive %s", options)), "opponent=adaptive");
+    static const char *const fleet[] = {"A A1 right", "B J1 right", "F C10 down", "S C1 down",
+                                        "M J9 right"};
+    assert_contains(ask(session, format("NEW battleship opponent=adaptive %s", options)),
+                    "opponent=adaptive");
     for (size_t i = 0; i < COUNT_OF(fleet); i++)
         ask(session, format("PLACE %s", fleet[i]));
 }
@@ -44,7 +47,8 @@ static int hits_in_ten(struct session *session, int row)
 {
     int hits = 0;
     for (int column = 1; column <= 10; column++)
-        hits += strcmp(value_in(ask(session, format("FIRE %d,%d", row, column)), "enemy"), "miss") != 0;
+        hits +=
+            strcmp(value_in(ask(session, format("FIRE %d,%d", row, column)), "enemy"), "miss") != 0;
     return hits;
 }
 
@@ -108,7 +112,7 @@ TEST(people_are_told_what_it_has_noticed)
     const char *reply = "";
     for (int shot = 0; !strstr(reply, "state=lost"); shot++)
         reply = ask(person, format("FIRE %d,%d", shot / 10 + 1, shot % 10 + 1));
-    assert_contains(reply, "# Adaptive has noticed that ");
+    assert_contains(reply, "# Adaptive noticed that ");
     assert_contains(ask(person, "HABITS"), " games=7\n");
 }
 
@@ -172,9 +176,11 @@ TEST(its_memory_is_bounded_for_a_player_and_in_all)
         ask(session, "RESIGN");
     }
     assert_int_equal(rows_of_habits(), 1 + RULES_A_PLAYER);
-    assert_true(sql_execute(referee.saver.store, format(
-        "WITH RECURSIVE n(i) AS (VALUES (1) UNION ALL SELECT i + 1 FROM n WHERE i < %d) "
-        "INSERT INTO habits SELECT i, 0, 'rules=classic', 100 + i, x'' FROM n", HABITS_OF_NAMES)));
+    assert_true(sql_execute(
+        referee.saver.store,
+        format("WITH RECURSIVE n(i) AS (VALUES (1) UNION ALL SELECT i + 1 FROM n WHERE i < %d) "
+               "INSERT INTO habits SELECT i, 0, 'rules=classic', 100 + i, x'' FROM n",
+               HABITS_OF_NAMES)));
     teach(session, "name=fay");
     assert_int_equal(rows_of_habits(), 1 + HABITS_OF_NAMES);
     assert_true(knows(log_in("ann"), "") && knows(join(), "name=fay"));

@@ -19,9 +19,11 @@ static double figure_in(const char *reply, const char *key)
 
 static void follow_hints(struct session *session, const char *rules, int seed, const char *strategy)
 {
-    const char *reply = ask(session, format("NEW battleship opponent=practice seed=%d %s", seed, rules));
+    const char *reply =
+        ask(session, format("NEW battleship opponent=practice seed=%d %s", seed, rules));
     while (strstr(reply, "state=playing"))
-        reply = ask(session, format("FIRE %s", value_in(ask(session, format("HINT %s", strategy)), "cell")));
+        reply = ask(session,
+                    format("FIRE %s", value_in(ask(session, format("HINT %s", strategy)), "cell")));
 }
 
 TEST(it_comes_after_a_game_of_battleship)
@@ -34,25 +36,34 @@ TEST(it_comes_after_a_game_of_battleship)
     ask(session, "NEW battleship");
     assert_starts(review(session), "ERR hidden");
     ask(session, "RESIGN");
-    assert_string_equal(review(session), "OK review count=0 hits=0 expected=0.0 best=0.0 luck=0.0 worst=-\n");
+    assert_string_equal(review(session),
+                        "OK review count=0 hits=0 expected=0.0 best=0.0 luck=0.0 worst=-\n");
 }
 
-/* With one ship of 5 on 5x5, each cell lies in 2 of 10 positions; after a hit at A1, A2 is in 1 of 2. */
+/* With one ship of 5 on 5x5, each cell lies in 2 of 10 positions; after a hit at A1, A2 is in 1
+ * of 2. */
 TEST(its_chances_are_the_true_ones)
 {
     open_referee((struct referee_settings){0});
     struct session *session = join();
     ask(session, "CONFIG size=5 fleet=5");
     ask(session, "CONFIG A A1 right");
-    const char *const lines[] = {"NEW battleship config=sent", "PLACE random", "FIRE A1", "FIRE E5", "FIRE A2", "FIRE A3", "RESIGN"};
+    const char *const lines[] = {"NEW battleship config=sent",
+                                 "PLACE random",
+                                 "FIRE A1",
+                                 "FIRE E5",
+                                 "FIRE A2",
+                                 "FIRE A3",
+                                 "RESIGN"};
     for (size_t i = 0; i < COUNT_OF(lines); i++)
         assert_starts(ask(session, lines[i]), "OK");
     assert_string_equal(review(session),
-        "ROW shot=1 cell=A1 result=hit chance=20 best=20 best_cell=A1\n"
-        "ROW shot=2 cell=E5 result=miss chance=0 best=50 best_cell=A2 target=x..../...../...../...../.....\n"
-        "ROW shot=3 cell=A2 result=hit chance=50 best=50 best_cell=A2\n"
-        "ROW shot=4 cell=A3 result=hit chance=100 best=100 best_cell=A3\n"
-        "OK review count=4 hits=3 expected=1.7 best=2.2 luck=1.3 worst=2\n");
+                        "ROW shot=1 cell=A1 result=hit chance=20 best=20 best_cell=A1\n"
+                        "ROW shot=2 cell=E5 result=miss chance=0 best=50 best_cell=A2 "
+                        "target=x..../...../...../...../.....\n"
+                        "ROW shot=3 cell=A2 result=hit chance=50 best=50 best_cell=A2\n"
+                        "ROW shot=4 cell=A3 result=hit chance=100 best=100 best_cell=A3\n"
+                        "OK review count=4 hits=3 expected=1.7 best=2.2 luck=1.3 worst=2\n");
     ask(session, "MODE human");
     assert_contains(review(session), "# Shot 2: E5 had a chance of 0%, where A2 (*) had 50%.\n");
     assert_contains(review(session), "luck gave you 1.3 of them");

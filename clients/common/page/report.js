@@ -11,13 +11,14 @@
  * @typedef {{problem?: string, number: number, seed: string, rows: number, columns: number,
  *     rounds: number, ending: string, legend: LegendEntry[], sides: Side[]}} Game
  * @typedef {{number: number, seed: string | null, reason: string, against?: number}} Failure
+ * @typedef {{first: number, last: number, mean: Figure, low: Figure, high: Figure}} Stage
  * @typedef {{name: string, rank: Figure, same_as?: number[], suspect?: boolean, dropped?: boolean,
  *     started?: boolean, provisional?: boolean, forfeited?: number, finished: number, failed: number,
  *     failures: Failure[],
  *     score: Figure, score_low: Figure, score_high: Figure, mean: Figure, median: Figure,
  *     best: Figure, worst: Figure, ms_per_move: Figure, rating: Figure, error: Figure,
  *     games: number, wins: number, draws: number, losses: number, histogram?: [number, number][],
- *     best_game?: Game | null, worst_game?: Game | null}} Bot
+ *     curve?: Figure[], stages?: Stage[], best_game?: Game | null, worst_game?: Game | null}} Bot
  * @typedef {{first: number, second: number, better: number | null, p: Figure, mean: Figure,
  *     difference: Figure, low: Figure, high: Figure, wins: number, draws: number,
  *     losses: number}} Pair
@@ -25,6 +26,7 @@
  * @typedef {{kind: 'solo' | 'duel' | 'league', game: string, games: number, played: number,
  *     seed: string | null, seeded: boolean, interrupted: boolean, par: Figure,
  *     worst_finish: number, gauntlet?: boolean, sprt?: Sprt, league: string, updated: string,
+ *     series?: number, fleets?: string,
  *     rules?: string, state?: string, matches?: number, bots: Bot[], pairs: Pair[]}} ArenaReport
  * @typedef {Node | string | false | null | undefined} Child
  */
@@ -96,6 +98,8 @@ function heading() {
     const title = league ? leagueTitle : `${game} ${solo ? 'arena' : duel}`;
     const facts = league ? leagueFacts() : [
         `${counted(report.played, 'game')} for each ${solo ? 'bot' : 'pair'}`,
+        isKnown(report.series) && `in series of ${report.series}`,
+        report.fleets && `fleets in the style ${report.fleets}`,
         report.seeded ? `seed ${report.seed}` : 'each game’s seed drawn by itself',
         report.rules,
         isKnown(report.par) && `par ${fixed(report.par, 3)}`,
@@ -478,6 +482,30 @@ function histogram(bot, {least, width, bars}) {
         element('div', 'histogram', ...columns), element('div', 'ticks faint', ...ticks));
 }
 
+/**
+ * A bar for each game of a series, from 0 to the highest of any bot, so that the bots compare.
+ * @param {Bot} bot
+ */
+function learningCurve({curve, stages}) {
+    if (!curve || !stages) return null;
+    const top = solo ? Math.max(...report.bots.map(bot => Math.max(0, ...(bot.curve || []).filter(isKnown)))) : 1;
+    const shown = (/** @type {Figure} */ figure) =>
+        (solo || !isKnown(figure) ? fixed(figure) : `${fixed(100 * figure, 1)}%`);
+    const bars = curve.map((figure, i) => {
+        const bar = element('div', '');
+        bar.style.height = percent((figure || 0) / top);
+        bar.title = `Game ${i + 1}: ${shown(figure)}`;
+        return bar;
+    });
+    const figures = stages.map(({first, last, mean, low, high}) => element('div', '',
+        element('dt', 'faint', first < last ? `Games ${first}–${last}` : `Game ${first}`),
+        element('dd', '', shown(mean), element('div', 'faint', `${shown(low)} to ${shown(high)}`))));
+    return element('div', '',
+        element('h3', '', 'Learning curve',
+            element('div', 'faint', `${solo ? 'The score' : 'The share of points'} in each game of a series`)),
+        element('div', 'curve', ...bars), axis(1, curve.length), element('dl', 'facts', ...figures));
+}
+
 /** @param {Failure[]} failures */
 function failureList(failures) {
     const list = element('ul', 'failures');
@@ -506,7 +534,7 @@ function failureSection(bot) {
 function botSection(bot, scale) {
     const section = element('details', 'bot card',
         element('summary', '', element('span', 'rank', `${fixed(bot.rank, 0)} `), label(bot.name), ...flags(bot)),
-        factList(bot), peerList(bot), histogram(bot, scale), failureSection(bot),
+        factList(bot), peerList(bot), learningCurve(bot), histogram(bot, scale), failureSection(bot),
         element('div', 'games', replay('Best game', bot.best_game), replay('Worst game', bot.worst_game)));
     section.id = anchorOf(bot);
     section.toggleAttribute('open', bot === ranked[0] || location.hash === `#${section.id}`);
