@@ -191,6 +191,8 @@ static void describe_pair(struct buffer *out, const struct verdict *verdict,
 static void add_details(struct buffer *out, const struct verdict *verdict)
 {
     const struct tournament *tournament = verdict->tournament;
+    if (!tournament->duel && tournament->bot_count > 1)
+        buffer_add(out, "\nFrom here on, the bots are numbered in the order given, not by rank.\n");
     for (int i = 0; !tournament->duel && i < tournament->bot_count; i++)
         describe_bot(out, verdict, i);
     if (verdict->comparison_count > 0)

@@ -33,6 +33,13 @@ static void add_bot(struct tournament *tournament, const char *name, const char 
 
 void roster_add_command(struct tournament *tournament, const char *command)
 {
+    struct rule_options rules;
+    struct refusal why;
+    if (strchr(command, '=') &&
+        rule_options_parse(&rules, tournament->robots ? KIND_ROBOTS : KIND_BATTLESHIP,
+                           text_of(command), &why))
+        errx(EXIT_USAGE, "'%s' is a rule, not a bot; put all of --rules in one pair of quotes",
+             text_quote(text_of(command)).text);
     if (!is_bot(command))
         errx(EXIT_USAGE, NO_BOT, text_quote(text_of(command)).text);
     add_bot(tournament, command, command);

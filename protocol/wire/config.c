@@ -254,19 +254,24 @@ static void check_fleet_is_whole(struct parser *parser)
         if (!is_missing(parser, ship))
             continue;
         parser->line = parser->last_ship_line + 1;
+        struct refusal why;
+        if (!rules_check_layout(parser->rules, &why)) {
+            note(parser, FAULT, parser->line_start, "%s", why.sentence);
+            return;
+        }
         if (parser->last_ship_line == 0) {
             note(parser, FAULT, parser->line_start,
                  rules_have_same_fleet(parser->rules, &classic_rules)
                      ? "the file is empty, or all five ships are missing; give A, B, F, S and M a "
-                       "line "
-                       "each, such as M (F,5) (E,5)"
+                       "line each, such as M (F,5) (E,5)"
                      : "all ships are missing; give each a line, such as A A1 down");
             return;
         }
         note(parser, FAULT, parser->line_start,
-             "the %s (%c) is missing; add a line with %c and its %d cells",
+             "the %s (%c) is missing; add a line with %c and its %d cell%s",
              ship_name(parser->rules, ship), ship_letters(parser->rules)[ship],
-             ship_letters(parser->rules)[ship], parser->rules->lengths[ship]);
+             ship_letters(parser->rules)[ship], parser->rules->lengths[ship],
+             parser->rules->lengths[ship] > 1 ? "s" : "");
     }
 }
 

@@ -134,6 +134,12 @@ static enum verb find_topic(const struct reply *reply, struct text word)
     return reply->human && text_is(word, "adaptive") ? VERB_HABITS : verb_find(word);
 }
 
+static bool plays_variant(const struct session *session)
+{
+    const struct seat *seat = session->player.seat;
+    return seat && rules_spelling(record_rules(record_of(seat))).keys != 0;
+}
+
 bool on_help(struct session *session, const struct command *command, struct refusal *why)
 {
     struct reply *reply = &session->reply;
@@ -147,6 +153,8 @@ bool on_help(struct session *session, const struct command *command, struct refu
         explain_verb(reply, verb);
     } else if (kind < KIND_COUNT) {
         reply_say_lines(reply, kind_view(kind)->rules);
+        if (plays_variant(session))
+            reply_say(reply, "Your game differs from that; RULES says how.");
         if (!reply->human)
             list_verbs(reply, kind);
     } else {

@@ -30,8 +30,8 @@ bool league_check_rules(const struct session *session, const struct command_opti
     const struct league *league = leagues_find(&session->referee->leagues, &options->room);
     return !league || !league_has_rules(league) ||
            rules_are_equal(&league->rules, &options->rules.rules) ||
-           REFUSE(why, ERR_WRONG_RULES, "league %s plays %s; name the same rules",
-                  league->name.text, rules_title(&league->rules).text);
+           REFUSE(why, ERR_WRONG_RULES, "league %s plays %s; add that to NEW battleship league=%s",
+                  league->name.text, rules_title(&league->rules).text, league->name.text);
 }
 
 /* Where names are only labels, the other player could ask for this seat, and see its fleet. */

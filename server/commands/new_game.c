@@ -137,8 +137,8 @@ static bool enter_room(struct session *session, const struct command_options *op
     const struct rules *theirs =
         partner ? &partner->waiter->request.rules.rules : &request.rules.rules;
     if (!rules_are_equal(theirs, &request.rules.rules))
-        return REFUSE(why, ERR_WRONG_RULES, "room %s plays %s; name the same rules",
-                      request.room.text, rules_title(theirs).text);
+        return REFUSE(why, ERR_WRONG_RULES, "room %s plays %s; add that to NEW battleship room=%s",
+                      request.room.text, rules_title(theirs).text, request.room.text);
     if (!check_quota(session, why) || !check_room(session, partner, why))
         return false;
     if (partner ? !rooms_pair(rooms, partner, &session->player, &request)

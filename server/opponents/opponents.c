@@ -72,6 +72,12 @@ void opponents_list(struct opponents *opponents, opponents_visitor *visit, void 
 
 static bool refuse_unknown(const struct name *name, struct refusal *why)
 {
+    for (int i = 0; i < PRESET_COUNT; i++) {
+        if (text_is(text_of(name->text), presets[i].name))
+            return REFUSE(why, ERR_UNKNOWN_OPPONENT,
+                          "there is no opponent '%s'; for those rules, add rules=%s", name->text,
+                          presets[i].name);
+    }
     return REFUSE(why, ERR_UNKNOWN_OPPONENT, "there is no opponent '%s'; OPPONENTS lists them",
                   name->text);
 }
@@ -132,7 +138,7 @@ struct opponent *opponents_load(struct opponents *opponents, const struct name *
         text_to_name(text_of(opponents_default(opponents)), &wanted);
     if (opponents->last.is_fresh && strcmp(opponents->last.opponent->name.text, wanted.text) == 0)
         return opponents->last.opponent;
-    struct text text;
+    struct text text = {"", 0};
     bool ready =
         read_config(opponents, &wanted, &text, why) &&
         (is_last(opponents, &wanted, text) || parse_as_last(opponents, &wanted, text, why));

@@ -136,4 +136,9 @@ test_only_a_bot_that_hardly_misses_is_suspect() {
     done
 }
 
+test_a_rule_outside_the_quotes_is_no_bot() {
+    expect_exit 2 gridfire arena --rules size=9x7 fleet=4,3 @hunter
+    assert_contains 'is a rule, not a bot' "$err"
+}
+
 run_tests

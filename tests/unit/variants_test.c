@@ -366,6 +366,21 @@ TEST(play_mode_fits_80_columns_under_any_rules)
     }
 }
 
+TEST(a_newcomer_is_pointed_to_the_rules)
+{
+    open_referee((struct referee_settings){0});
+    struct session *human = join_as_human();
+    assert_contains(ask(human, "new battleship russian"), "add rules=russian");
+    ask(human, "NEW battleship rules=classic");
+    assert_lacks(ask(human, "HELP battleship"), "RULES says how");
+    ask(human, "NEW battleship size=8");
+    assert_contains(ask(human, "HELP battleship"), "RULES says how");
+    const char *config[] = {"CONFIG rules=russian size=6", "CONFIG A A1 down"};
+    for (size_t i = 0; i < COUNT_OF(config); i++)
+        ask(human, config[i]);
+    assert_lacks(ask(human, "NEW battleship config=sent"), "is missing");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -381,6 +396,7 @@ int main(void)
         cmocka_unit_test(again_keeps_the_rules),
         cmocka_unit_test(robot_world_of_any_size_follows_the_manual),
         cmocka_unit_test(play_mode_fits_80_columns_under_any_rules),
+        cmocka_unit_test(a_newcomer_is_pointed_to_the_rules),
     };
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
     close_referee();
