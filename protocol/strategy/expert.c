@@ -11,7 +11,7 @@ enum {
     SCALE = 64,
     LATTICE_BONUS = 28, /* of SCALE, for a search on the lattice */
     CHASE_BONUS = 48,   /* of SCALE, for a ship that was hit before */
-    LIKELY_HIT = CERTAIN * 3 / 4,
+    LIKELY_HIT = CERTAIN * 3 / 8,
 };
 
 struct aim {
@@ -83,7 +83,7 @@ static void dampen_around(struct aim *aim, int square)
     }
 }
 
-/* The rest of a salvo is chosen as if this shot had missed, unless it will probably hit. True if
+/* The rest of a salvo is chosen as if this shot had missed, unless it may well hit. True if
  * that changes the clues. */
 static bool mark_chosen(struct aim *aim, int square)
 {

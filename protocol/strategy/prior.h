@@ -23,7 +23,7 @@ static inline uint32_t prior_weight(const struct prior *prior, const struct rule
     int in_a_row = length <= rules->columns ? rules->columns - length + 1 : 0;
     int number = position_heading(position) == ACROSS
                      ? bow.row * in_a_row + bow.column
-                     : rules->rows * in_a_row + bow.row * rules->columns + bow.column;
+                     : rules->rows * in_a_row + bow.column * (rules->rows - length + 1) + bow.row;
     return prior->weights[length][number] > 0 ? prior->weights[length][number] : 1;
 }
 

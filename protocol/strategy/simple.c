@@ -64,13 +64,26 @@ static struct squares line_ends(const struct squares *wounds)
     return ends;
 }
 
-/* Next to a wound, on a line where a ship that was named has room. */
-static struct squares beside_named(const struct clues *clues)
+/* The named ships that have room on one line only. */
+static unsigned lined_up(const struct clues *clues)
+{
+    unsigned found = 0;
+    for (unsigned ships = clues->traced; ships != 0; ships &= ships - 1) {
+        const struct bows *bows = clues->bows[__builtin_ctz(ships)];
+        if (bows[ALONG_ROW].first > bows[ALONG_ROW].last ||
+            bows[ALONG_COLUMN].first > bows[ALONG_COLUMN].last)
+            found |= ship_bit(__builtin_ctz(ships));
+    }
+    return found;
+}
+
+/* Next to a wound, on a line where one of the `named` ships has room. */
+static struct squares beside_named(const struct clues *clues, unsigned named)
 {
     struct squares found = {{0}};
     for (int axis = 0; axis < AXES; axis++) {
         struct squares reach = {{0}}, next = squares_along(&clues->wounds, axis);
-        for (unsigned ships = clues->traced; ships != 0; ships &= ships - 1) {
+        for (unsigned ships = named; ships != 0; ships &= ships - 1) {
             int ship = __builtin_ctz(ships);
             struct bows bows = clues->bows[ship][axis];
             int end = bows.first <= bows.last ? bows.last + clues->rules->lengths[ship] : 0;
@@ -99,17 +112,18 @@ static struct squares worth_circling(const struct knowledge *knowledge, struct s
 static void finish_off(struct volley *volley, const struct knowledge *knowledge,
                        const struct clues *clues)
 {
-    struct squares wounds = clues->wounds, within = clues->open;
-    squares_drop(&wounds, &clues->spent);
     if (knowledge->rules.tell == TELL_SHIP) {
-        struct squares reach = beside_named(clues);
-        squares_keep(&within, &reach);
+        take_from(volley, beside_named(clues, lined_up(clues)), &clues->open);
+        take_from(volley, beside_named(clues, clues->traced), &clues->open);
+        return;
     }
-    take_from(volley, line_ends(&wounds), &within);
+    struct squares wounds = clues->wounds;
+    squares_drop(&wounds, &clues->spent);
+    take_from(volley, line_ends(&wounds), &clues->open);
     if (is_full(volley))
         return;
     wounds = worth_circling(knowledge, wounds);
-    take_from(volley, squares_beside(&wounds), &within);
+    take_from(volley, squares_beside(&wounds), &clues->open);
 }
 
 static void search(struct volley *volley, const struct clues *clues, struct rng stream)

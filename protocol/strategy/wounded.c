@@ -294,6 +294,13 @@ static void explain_alone(struct census *census, const struct squares *wounds)
     }
 }
 
+/* An estimate passes some positions over, so it can rule nothing out. */
+static void leave_doubt(struct model *model)
+{
+    for (int square = 0; square < model->clues->rules->rows * ROW_STRIDE; square++)
+        model->unfound[square] += squares_has(&model->clues->open, square);
+}
+
 static void estimate(struct census *census)
 {
     static const struct lines nothing;
@@ -306,6 +313,7 @@ static void estimate(struct census *census)
     squares_keep(&wounds, &clues->wounds);
     explain_alone(census, &wounds);
     explain_alone(census, &clues->wounds);
+    leave_doubt(census->model);
 }
 
 void model_place_wounded(struct model *model, int effort)

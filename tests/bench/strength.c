@@ -239,7 +239,11 @@ static void report_extremes(uint64_t games)
         VARIED " salvo=50",
         VARIED " salvo=50 tell=hit",
         VARIED " salvo=50 tell=ship touch=no",
+        "size=26 fleet=2,2,2,2,2,2,2,2,2,2,2,2,2,2,2 salvo=50 tell=hit",
         "size=26 salvo=50",
+        "size=26 turn=again",
+        "fleet=5,4,4,3,3,3,2,2,2,2,1,1,1,1,1 salvo=50 tell=hit",
+        "fleet=5,5,5,5,4,4,4,4,3,3,3,2,2,2,2 turn=again tell=hit",
         "turn=again",
     };
     puts("worst us for a whole turn\n  random  hunter  expert  rules");

@@ -45,7 +45,8 @@ static int play_sweep(uint64_t seed)
     int columns = world.rules.columns;
     struct rng rng = rng_start(seed, STREAM_ROBOTS);
     robots_deploy(&world, &rng);
-    for (int i = 0; robots_state(&world) == STATE_PLAYING; i = (i + 1) % rules_squares(&world.rules))
+    for (int i = 0; robots_state(&world) == STATE_PLAYING;
+         i = (i + 1) % rules_squares(&world.rules))
         robots_fire(&world, (struct location){i / columns, i % columns}, &rng);
     return (int)world.shots;
 }

@@ -1,42 +1,198 @@
-#include "protocol/strategy/odds.h"
-#include "protocol/wire/placing.h"
+#include "protocol/rules/layout.h"
+#include "protocol/strategy/expert.h"
+#include "protocol/strategy/strategy.h"
+#include "protocol/wire/rule_options.h"
 #include "tests/support/sessions.h"
 
-static struct board uniform_board(uint64_t seed)
+/* One fleet, and what its shooter has been told. */
+struct range {
+    struct knowledge told;
+    struct board board;
+    uint64_t words[BOARD_WORDS];
+};
+
+static struct rules rules_of(const char *text)
 {
-    struct board board = {0};
+    struct rule_options options;
+    struct refusal why;
+    assert_true(rule_options_parse(&options, KIND_BATTLESHIP, text_of(text), &why));
+    return options.rules;
+}
+
+static void start_empty(struct range *range, struct rules rules)
+{
+    knowledge_start(&range->told, &rules);
+    board_start(&range->board, &rules, range->words);
+}
+
+static void start(struct range *range, struct rules rules, uint64_t seed)
+{
     struct rng rng = rng_start(seed, STREAM_ENEMY_FLEET);
-    fleet_complete(&board.fleet, &rng);
-    return board;
+    start_empty(range, rules);
+    assert_true(fleet_complete(&rules, &range->board.fleet, &rng));
 }
 
-static int next_shot(int strategy, const struct board *board, uint64_t seed)
+static void fire(struct range *range, int square)
 {
-    int square = strategy_aim_at(&strategies[strategy], board, rng_start(seed, STREAM_ENEMY_SHOTS));
-    assert_in_range(square, 0, BOARD_SQUARES - 1);
-    assert_false(squares_has(board->fired, square));
-    return square;
+    board_fire(&range->board, &range->told.rules, square);
+    knowledge_learn(&range->told, &range->board);
 }
 
-static int total_shots(int strategy, int games)
+static int cell(const char *name)
+{
+    return square_at((struct location){name[0] - 'A', name[1] - '1'});
+}
+
+static void place(struct range *range, int ship, const char *bow, enum heading heading)
+{
+    range->board.fleet.positions[ship] = position_at(cell(bow), heading);
+}
+
+/* As "A1 B2". */
+static void fire_all(struct range *range, const char *cells)
+{
+    for (size_t i = 0; i < strlen(cells); i += 3)
+        fire(range, cell(cells + i));
+}
+
+/* Aims a whole move, checks that it is legal, and returns its size. */
+static int aim(int strategy, const struct knowledge *told, uint64_t seed, int *squares)
+{
+    const struct rules *rules = &told->rules;
+    int count = rules->turn != TURN_SALVO ? 1 : rules->salvo > 0 ? rules->salvo : rules->ship_count;
+    if (count > rules_squares(rules) - told->shot_count)
+        count = rules_squares(rules) - told->shot_count;
+    struct squares fired = told->fired;
+    strategies[strategy].aim(told, rng_start(seed, STREAM_ENEMY_SHOTS), count, squares);
+    for (int i = 0; i < count; i++) {
+        assert_true(rules_have(rules, square_location(squares[i])));
+        assert_false(squares_has(&fired, squares[i]));
+        squares_add(&fired, squares[i]);
+    }
+    return count;
+}
+
+static int next_shot(int strategy, const struct range *range, uint64_t seed)
+{
+    int squares[LARGEST_SALVO] = {0};
+    aim(strategy, &range->told, seed, squares);
+    return squares[0];
+}
+
+static void make_move(int strategy, struct range *range, uint64_t seed)
+{
+    int squares[LARGEST_SALVO], count = aim(strategy, &range->told, seed, squares);
+    for (int i = 0; i < count; i++)
+        fire(range, squares[i]);
+}
+
+static int total_shots(int strategy, struct rules rules, int games)
 {
     int total = 0;
     for (uint64_t seed = 0; seed < (uint64_t)games; seed++) {
-        struct board board = uniform_board(seed);
-        while (!board_is_beaten(&board))
-            board_fire(&board, next_shot(strategy, &board, seed));
-        total += board.shot_count;
+        struct range range;
+        start(&range, rules, seed);
+        while (!board_is_beaten(&range.board))
+            make_move(strategy, &range, seed);
+        total += range.board.shot_count;
     }
     return total;
+}
+
+static int chance_at(const struct range *range, const char *name)
+{
+    struct odds odds;
+    odds_work_out(&range->told, &odds);
+    return odds.of_ship[cell(name)];
+}
+
+/* Whether the hunter's next shot is there, with any of many seeds. */
+static bool hunter_may_try(const struct range *range, const char *name)
+{
+    for (uint64_t seed = 0; seed < 300; seed++) {
+        if (next_shot(STRATEGY_HUNTER, range, seed) == cell(name))
+            return true;
+    }
+    return false;
+}
+
+static struct rules random_rules(uint64_t seed)
+{
+    struct rng rng = rng_start(seed, STREAM_HINTS);
+    for (;;) {
+        int sides = seed % 16 == 0 ? LARGEST_SIDE - SMALLEST_SIDE + 1 : 6;
+        struct rules rules = {0};
+        rules.rows = (uint8_t)(SMALLEST_SIDE + rng_below(&rng, sides));
+        rules.columns = (uint8_t)(SMALLEST_SIDE + rng_below(&rng, sides));
+        rules.touch = (uint8_t)rng_below(&rng, TOUCH_COUNT);
+        rules.turn = (uint8_t)rng_below(&rng, TURN_COUNT);
+        rules.tell = (uint8_t)rng_below(&rng, TELL_COUNT);
+        rules.salvo = rules.turn == TURN_SALVO ? (uint8_t)rng_below(&rng, LARGEST_SALVO + 1) : 0;
+        rules.ship_count = (uint8_t)(1 + rng_below(&rng, MOST_SHIPS));
+        for (int ship = 0, length = 1 + rng_below(&rng, rules.columns); ship < rules.ship_count;
+             ship++, length -= rng_below(&rng, length < 3 ? length : 3))
+            rules.lengths[ship] = (uint8_t)length;
+        if (2 * rules_fleet_squares(&rules) < rules_squares(&rules) && rules_have_layout(&rules))
+            return rules;
+    }
 }
 
 /* Exact, so that a compiler or machine that changes any move is caught. When a strategy is
  * improved, these change; `make strength` says whether for the better. */
 TEST(each_strategy_plays_the_same_games_everywhere)
 {
-    assert_int_equal(total_shots(STRATEGY_RANDOM, 200), 19041);
-    assert_int_equal(total_shots(STRATEGY_HUNTER, 200), 10268);
-    assert_int_equal(total_shots(STRATEGY_EXPERT, 200), 8999);
+    assert_int_equal(total_shots(STRATEGY_RANDOM, classic_rules, 200), 19041);
+    assert_int_equal(total_shots(STRATEGY_HUNTER, classic_rules, 200), 10268);
+    assert_int_equal(total_shots(STRATEGY_EXPERT, classic_rules, 200), 8999);
+    assert_int_equal(total_shots(STRATEGY_HUNTER, rules_of("salvo"), 20), 1115);
+    assert_int_equal(total_shots(STRATEGY_EXPERT, rules_of("salvo"), 20), 1075);
+}
+
+TEST(expert_beats_hunter_and_hunter_random_on_each_preset)
+{
+    for (int i = 0; i < PRESET_COUNT; i++) {
+        int hunter = total_shots(STRATEGY_HUNTER, presets[i].rules, 150);
+        assert_true(total_shots(STRATEGY_EXPERT, presets[i].rules, 150) < hunter);
+        assert_true(hunter < total_shots(STRATEGY_RANDOM, presets[i].rules, 150) * 2 / 3);
+    }
+}
+
+TEST(every_shot_is_legal_under_any_rules)
+{
+    for (uint64_t seed = 0; seed < 100; seed++) {
+        struct rules rules = random_rules(seed);
+        for (int strategy = 0; strategy < STRATEGY_COUNT; strategy++)
+            assert_in_range(total_shots(strategy, rules, 1), rules_fleet_squares(&rules),
+                            rules_squares(&rules));
+    }
+}
+
+static void tell_nonsense(struct knowledge *told, int square, struct rng *rng)
+{
+    struct shot shot = {(uint16_t)square, SHOT_MISS, NO_SHIP};
+    if (rng_below(rng, 2) == 0) {
+        shot.result = rng_below(rng, 5) == 0 ? SHOT_SUNK : SHOT_HIT;
+        shot.ship = (int8_t)(rng_below(rng, told->rules.ship_count + 1) - 1);
+    }
+    if (shot.ship != NO_SHIP && rng_below(rng, 2) == 0)
+        told->sunk.positions[shot.ship] = position_at(rng_below(rng, SQUARE_LIMIT), DOWN);
+    knowledge_add(told, shot);
+}
+
+TEST(every_shot_is_legal_after_answers_that_no_fleet_could_give)
+{
+    for (uint64_t seed = 1; seed < 150; seed++) {
+        struct rules rules = seed % 4 == 1 ? classic_rules : random_rules(seed);
+        struct rng rng = rng_start(seed, STREAM_OWN_FLEET);
+        struct knowledge told;
+        knowledge_start(&told, &rules);
+        while (told.shot_count < rules_squares(&rules)) {
+            int squares[LARGEST_SALVO];
+            int count = aim((int)(seed % STRATEGY_COUNT), &told, seed, squares);
+            for (int i = 0; i < count; i++)
+                tell_nonsense(&told, squares[i], &rng);
+        }
+    }
 }
 
 TEST(fleets_that_have_answered_alike_get_the_same_shot)
@@ -44,43 +200,51 @@ TEST(fleets_that_have_answered_alike_get_the_same_shot)
     int compared = 0;
     for (uint64_t seed = 0; seed < 60; seed++) {
         int strategy = (int)(seed % STRATEGY_COUNT);
-        struct board boards[2] = {uniform_board(seed), uniform_board(seed)};
+        struct range one, other;
         struct rng rng = rng_start(seed, STREAM_OWN_FLEET);
-        boards[1].fleet.positions[seed % SHIP_COUNT] = (struct position){0};
-        fleet_complete(&boards[1].fleet, &rng);
-        while (!board_is_beaten(&boards[0]) &&
-               memcmp(&boards[0].last, &boards[1].last, sizeof(struct shot)) == 0) {
-            struct knowledge told[2] = {knowledge_of(&boards[0]), knowledge_of(&boards[1])};
-            assert_memory_equal(told[0].hits, told[1].hits, sizeof told[0].hits);
-            int square = next_shot(strategy, &boards[0], seed);
-            assert_int_equal(next_shot(strategy, &boards[1], seed), square);
-            board_fire(&boards[0], square);
-            board_fire(&boards[1], square);
+        start(&one, classic_rules, seed);
+        start(&other, classic_rules, seed);
+        other.board.fleet.positions[seed % classic_rules.ship_count] = (struct position){0};
+        fleet_complete(&classic_rules, &other.board.fleet, &rng);
+        while (!board_is_beaten(&one.board) && one.board.last.result == other.board.last.result &&
+               one.board.afloat == other.board.afloat) {
+            assert_memory_equal(one.told.hits, other.told.hits,
+                                (size_t)one.told.hit_count * sizeof(struct shot));
+            int square = next_shot(strategy, &one, seed);
+            assert_int_equal(next_shot(strategy, &other, seed), square);
+            fire(&one, square);
+            fire(&other, square);
             compared++;
         }
     }
     assert_true(compared > 1000);
 }
 
+static void assert_odds_allow_the_truth(const struct range *range)
+{
+    const struct rules *rules = &range->told.rules;
+    struct odds odds;
+    odds_work_out(&range->told, &odds);
+    for (int i = 0; i < rules_squares(rules); i++) {
+        int square = rules_square_numbered(rules, i);
+        if (squares_has(&range->told.fired, square))
+            assert_int_equal(odds.of_ship[square], 0);
+        else if (fleet_ship_at(rules, &range->board.fleet, square) != NO_SHIP)
+            assert_in_range(odds.of_ship[square], 1, CERTAIN);
+    }
+}
+
 /* HINT meets positions that no strategy would get into, such as many ships hit and none sunk. */
 TEST(the_odds_never_rule_out_the_truth_after_careless_play)
 {
-    for (uint64_t seed = 0; seed < 40; seed++) {
-        struct board board = uniform_board(seed);
-        while (!board_is_beaten(&board)) {
-            struct knowledge knowledge = knowledge_of(&board);
-            struct odds odds;
-            odds_work_out(&knowledge, &odds);
-            for (int square = 0; square < BOARD_SQUARES; square++) {
-                int32_t chance = odds.wounded[square] + odds.unfound[square];
-                if (squares_has(board.fired, square))
-                    assert_int_equal(chance, 0);
-                else if (fleet_ship_at(&board.fleet, square) != NO_SHIP)
-                    assert_in_range(chance, 1, CERTAIN);
-            }
-            next_shot(STRATEGY_HUNTER, &board, seed);
-            next_shot(STRATEGY_EXPERT, &board, seed);
-            board_fire(&board, next_shot(STRATEGY_RANDOM, &board, seed));
+    for (uint64_t seed = 0; seed < 160; seed++) {
+        struct range range;
+        start(&range, seed < 40 ? classic_rules : random_rules(seed), seed);
+        while (!board_is_beaten(&range.board)) {
+            assert_odds_allow_the_truth(&range);
+            next_shot(STRATEGY_HUNTER, &range, seed);
+            next_shot(STRATEGY_EXPERT, &range, seed);
+            make_move(STRATEGY_RANDOM, &range, seed);
         }
     }
 }
@@ -88,54 +252,147 @@ TEST(the_odds_never_rule_out_the_truth_after_careless_play)
 TEST(the_odds_use_the_order_of_the_shots)
 {
     /* A2 sank the minesweeper when only A1 had been hit, so A3 is another ship's. */
-    struct knowledge knowledge = {0};
-    knowledge_add_hit(&knowledge, 0, NO_SHIP);
-    knowledge_add_hit(&knowledge, 1, MINESWEEPER);
-    knowledge_add_hit(&knowledge, 2, NO_SHIP);
-    knowledge_add_miss(&knowledge, 12);
-    struct odds odds;
-    odds_work_out(&knowledge, &odds);
-    assert_int_equal(odds.wounded[3], CERTAIN);
-    assert_int_equal(odds.wounded[4], CERTAIN);
-    assert_int_equal(odds.wounded[10], 0);
+    for (int size = 9; size <= 10; size++) {
+        struct range range;
+        start_empty(&range, rules_of(format("size=%d", size)));
+        place(&range, MINESWEEPER, "A1", ACROSS);
+        place(&range, FRIGATE, "A3", ACROSS);
+        fire_all(&range, "A1 A2 A3 B3");
+        assert_int_equal(chance_at(&range, "A4"), CERTAIN);
+        assert_int_equal(chance_at(&range, "A5"), CERTAIN);
+        assert_true(chance_at(&range, "B1") < CERTAIN / 4);
+    }
 }
 
-TEST(the_hunter_searches_one_colour_and_follows_up_a_hit)
+TEST(names_tell_two_ships_from_one)
 {
-    struct board board = {.fleet.positions[CARRIER] = {43, ACROSS}};
-    int colour = -1;
-    while (board.hit_count == 0) {
-        struct location at = square_location(next_shot(STRATEGY_HUNTER, &board, 1));
-        assert_true(colour < 0 || colour == (at.row + at.column) % 2);
-        colour = (at.row + at.column) % 2;
-        board_fire(&board, square_at(at));
+    struct range range;
+    start_empty(&range, rules_of("tell=ship"));
+    place(&range, CARRIER, "A1", DOWN);
+    place(&range, MINESWEEPER, "A2", DOWN);
+    fire_all(&range, "A1 A2");
+    assert_int_equal(chance_at(&range, "E1"), CERTAIN);
+    assert_true(hunter_may_try(&range, "B1"));
+    assert_false(hunter_may_try(&range, "A3"));
+}
+
+TEST(a_wrecks_cells_tell_which_hit_is_left)
+{
+    for (int told = 0; told <= 1; told++) {
+        struct range range;
+        start_empty(&range, rules_of(told ? "size=9 tell=cells" : "size=9"));
+        place(&range, MINESWEEPER, "E4", ACROSS);
+        place(&range, CARRIER, "C6", DOWN);
+        fire_all(&range, "E4 E6 E5");
+        assert_int_equal(hunter_may_try(&range, "D4"), !told);
+        assert_int_equal(chance_at(&range, "D6") > 2 * chance_at(&range, "D4"), told);
     }
-    for (int shots = 0; board.last.result != SHOT_SUNK; shots++) {
-        assert_true(shots < 4 + 4);
-        board_fire(&board, next_shot(STRATEGY_HUNTER, &board, 1));
+}
+
+TEST(nothing_is_sought_where_it_would_touch)
+{
+    for (int corners = 0; corners <= 1; corners++) {
+        struct range range;
+        start_empty(&range, rules_of(corners ? "size=6 fleet=3,2,1 touch=corners"
+                                             : "size=6 fleet=3,2,1 touch=no"));
+        place(&range, 1, "C3", ACROSS);
+        fire_all(&range, "C3");
+        assert_int_equal(chance_at(&range, "B2") > 0, corners);
+        fire_all(&range, "C4");
+        assert_int_equal(chance_at(&range, "B3") + chance_at(&range, "C5"), 0);
+        assert_false(hunter_may_try(&range, "B3") || hunter_may_try(&range, "C5"));
+        assert_int_equal(chance_at(&range, "B2") > 0, corners);
+    }
+}
+
+TEST(sinkings_are_inferred_when_they_are_not_told)
+{
+    struct range range;
+    start_empty(&range, rules_of("fleet=3,2 tell=hit"));
+    place(&range, 0, "E4", ACROSS);
+    fire_all(&range, "E4 E5 E6 E3 E7");
+    assert_true(chance_at(&range, "D4") < CERTAIN / 8);
+    assert_true(hunter_may_try(&range, "A1") || hunter_may_try(&range, "A2"));
+    assert_true(total_shots(STRATEGY_EXPERT, rules_of("tell=hit"), 40) <
+                total_shots(STRATEGY_HUNTER, rules_of("tell=hit"), 40));
+}
+
+TEST(a_salvo_is_not_all_on_one_guess)
+{
+    struct range range;
+    int squares[LARGEST_SALVO], in_row = 0, in_column = 0;
+    start_empty(&range, rules_of("salvo"));
+    place(&range, CARRIER, "E3", ACROSS);
+    fire_all(&range, "E5");
+    for (int i = aim(STRATEGY_EXPERT, &range.told, 1, squares) - 1; i >= 0; i--) {
+        in_row += square_location(squares[i]).row == 4;
+        in_column += square_location(squares[i]).column == 4;
+    }
+    assert_true(in_row > 0 && in_column > 0);
+}
+
+TEST(a_prior_scales_each_position)
+{
+    struct range range;
+    start_empty(&range, rules_of("size=7x5 fleet=3"));
+    const struct rules *rules = &range.told.rules;
+    for (int number = 0; number < position_count(rules, 0); number++) {
+        uint16_t weights[2 * MOST_SQUARES] = {0};
+        struct prior prior = {.weights[3] = weights};
+        struct position liked = position_numbered(rules, 0, number);
+        struct knowledge told = range.told;
+        struct odds odds;
+        int square = NO_SQUARE;
+        weights[number] = UINT16_MAX;
+        expert_aim_with_prior(&told, &prior, rng_start(1, STREAM_ENEMY_SHOTS), 1, &square);
+        assert_true(position_covers(liked, 3, square));
+        knowledge_add(&told, (struct shot){(uint16_t)position_bow(liked), SHOT_HIT, NO_SHIP});
+        odds_with_prior(&told, &prior, &odds);
+        assert_true(odds.of_ship[position_square(liked, 2)] > CERTAIN * 99 / 100);
+    }
+}
+
+TEST(the_hunter_searches_a_lattice_and_follows_up_a_hit)
+{
+    for (int period = 2; period <= 3; period++) {
+        struct range range;
+        unsigned rising = 0, falling = 0;
+        start_empty(&range, period == 2 ? classic_rules : rules_of("fleet=5,3"));
+        place(&range, CARRIER, "E4", ACROSS);
+        while (range.told.hit_count == 0) {
+            struct location at = square_location(next_shot(STRATEGY_HUNTER, &range, 1));
+            rising |= 1U << (unsigned)((at.row + at.column) % period);
+            falling |= 1U << (unsigned)((at.row + (period - 1) * at.column) % period);
+            fire(&range, square_at(at));
+        }
+        assert_true(__builtin_popcount(rising) == 1 || __builtin_popcount(falling) == 1);
+        for (int shots = 0; range.board.last.result != SHOT_SUNK; shots++) {
+            assert_true(shots < 4 + 4);
+            make_move(STRATEGY_HUNTER, &range, 1);
+        }
     }
 }
 
 TEST(the_expert_hides_anywhere_and_has_no_favourite_square)
 {
     enum { FLEETS = 20000 };
-    static int positions[SHIP_COUNT][BOARD_SQUARES][DOWN + 1];
-    int occupied[BOARD_SQUARES] = {0};
+    static bool seen[MOST_SHIPS][UINT16_MAX];
+    const struct rules *rules = &classic_rules;
+    int occupied[SQUARE_LIMIT] = {0};
     for (uint64_t seed = 0; seed < FLEETS; seed++) {
-        struct fleet fleet = opponent_deploy(opponent_built_in(STRATEGY_EXPERT), seed);
-        assert_int_equal(squares_count(fleet_squares(&fleet)), FLEET_SQUARES);
-        for (struct squares rest = fleet_squares(&fleet); !squares_are_none(rest);)
-            occupied[squares_pop(&rest)]++;
-        for (int ship = 0; ship < SHIP_COUNT; ship++)
-            positions[ship][fleet.positions[ship].bow][fleet.positions[ship].step]++;
-    }
-    for (int square = 0; square < BOARD_SQUARES; square++)
-        assert_in_range(occupied[square], FLEETS / 20, FLEETS * 3 / 10);
-    for (int ship = 0; ship < SHIP_COUNT; ship++) {
-        for (int number = 0; number < position_count(ship); number++) {
-            struct position position = position_numbered(ship, number);
-            assert_true(positions[ship][position.bow][position.step] > 0);
+        struct fleet fleet = opponent_deploy(opponent_built_in(STRATEGY_EXPERT), rules, seed);
+        assert_int_equal(fleet_misplaced(rules, &fleet), NO_SHIP);
+        for (int ship = 0; ship < rules->ship_count; ship++) {
+            seen[ship][fleet.positions[ship].bits] = true;
+            for (int i = 0; i < rules->lengths[ship]; i++)
+                occupied[position_square(fleet.positions[ship], i)]++;
         }
+    }
+    for (int i = 0; i < rules_squares(rules); i++)
+        assert_in_range(occupied[rules_square_numbered(rules, i)], FLEETS / 20, FLEETS * 3 / 10);
+    for (int ship = 0; ship < rules->ship_count; ship++) {
+        for (int number = 0; number < position_count(rules, ship); number++)
+            assert_true(seen[ship][position_numbered(rules, ship, number).bits]);
     }
 }
 
@@ -163,10 +420,19 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_strategy_plays_the_same_games_everywhere),
+        cmocka_unit_test(expert_beats_hunter_and_hunter_random_on_each_preset),
+        cmocka_unit_test(every_shot_is_legal_under_any_rules),
+        cmocka_unit_test(every_shot_is_legal_after_answers_that_no_fleet_could_give),
         cmocka_unit_test(fleets_that_have_answered_alike_get_the_same_shot),
         cmocka_unit_test(the_odds_never_rule_out_the_truth_after_careless_play),
         cmocka_unit_test(the_odds_use_the_order_of_the_shots),
-        cmocka_unit_test(the_hunter_searches_one_colour_and_follows_up_a_hit),
+        cmocka_unit_test(names_tell_two_ships_from_one),
+        cmocka_unit_test(a_wrecks_cells_tell_which_hit_is_left),
+        cmocka_unit_test(nothing_is_sought_where_it_would_touch),
+        cmocka_unit_test(sinkings_are_inferred_when_they_are_not_told),
+        cmocka_unit_test(a_salvo_is_not_all_on_one_guess),
+        cmocka_unit_test(a_prior_scales_each_position),
+        cmocka_unit_test(the_hunter_searches_a_lattice_and_follows_up_a_hit),
         cmocka_unit_test(the_expert_hides_anywhere_and_has_no_favourite_square),
         cmocka_unit_test(hints_and_new_fleets_do_not_change_the_enemy),
     };
