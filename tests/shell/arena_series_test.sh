@@ -11,7 +11,7 @@ run() {
 }
 
 student() {
-    echo "tests/bots/student.sh $scratch/${1:-notes}"
+    echo "tests/bots/student.sh $scratch/notes"
 }
 
 test_a_series_has_one_process_and_one_label() {
