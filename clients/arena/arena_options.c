@@ -230,6 +230,8 @@ static void complete(struct tournament *tournament)
         errx(EXIT_USAGE, "--series and --fleets are for Battleship; robots have no habits");
     if (tournament->duel && tournament->fleets)
         errx(EXIT_USAGE, "--fleets is for solo runs; in a duel the bots place their own");
+    if (tournament->fleets && tournament->series == 0)
+        warnx("without --series, each game is against a new opponent, whom no bot can learn");
     int length = tournament_series_length(tournament);
     int games = tournament->games > 0 ? tournament->games : usual_games(tournament);
     tournament->games = (games + length - 1) / length * length;

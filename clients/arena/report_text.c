@@ -180,7 +180,12 @@ static void describe_pair(struct buffer *out, const struct verdict *verdict,
         return;
     }
     if (pair->better == NOBODY) {
-        buffer_add(out, "\n    not significant\n");
+        bool looks_clear = fabs(pair->difference) > pair->margin;
+        buffer_add(out, "\n    not significant");
+        if (looks_clear)
+            buffer_printf(out, ": too few %s for a verdict, with every comparison counted",
+                          verdict->tournament->series > 0 ? "series" : "games");
+        buffer_add(out, "\n");
         return;
     }
     buffer_add(out, "\n    significant: ");

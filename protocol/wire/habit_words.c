@@ -38,9 +38,9 @@ bool habit_find(struct text name, enum observation_kind *kind)
 struct habit_sentence habit_sentence(const struct observation *observation)
 {
     struct habit_sentence sentence;
-    snprintf(sentence.text, sizeof sentence.text, "Adaptive noticed that %s%s: %d %s of %d.",
+    snprintf(sentence.text, sizeof sentence.text, "Adaptive noticed that %s%s: %d of %d %s.",
              wordings[observation->kind].lead,
              observation->square == NO_SQUARE ? "" : square_name(observation->square).text,
-             observation->seen, wordings[observation->kind].units, observation->out_of);
+             observation->seen, observation->out_of, wordings[observation->kind].units);
     return sentence;
 }

@@ -107,6 +107,9 @@ bool on_habits(struct session *session, const struct command *command, struct re
     else if (!find_stored(session, login_of(session), rules, &habits, why))
         return false;
     struct noticed noticed = noticed_in(&habits);
+    if (login_of(session)->text[0] == '\0')
+        reply_say(&session->reply,
+                  "Without LOGIN, this tells only of the games on this connection.");
     reply_habits(&session->reply, &noticed);
     return true;
 }
@@ -140,7 +143,12 @@ bool on_forget(struct session *session, const struct command *command, struct re
         free(session->extras->habits);
         session->extras->habits = NULL;
     }
-    reply_say(&session->reply, "The opponent adaptive has forgotten all about you.");
+    if (name->text[0] != '\0')
+        reply_say(&session->reply, "Adaptive now knows nothing of %s.", name->text);
+    else
+        reply_say_lines(&session->reply,
+                        "Adaptive has forgotten this connection's games. For those of a "
+                        "name,\ntype FORGET name=WHO, after LOGIN if it has a key.\n");
     reply_ok(&session->reply, "forgotten");
     reply_text(&session->reply, "name", name->text);
     reply_end(&session->reply);

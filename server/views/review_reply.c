@@ -81,8 +81,8 @@ static void tell_luck(struct reply *reply, const struct review *review,
 {
     double expected = hits_of(summary->expected);
     double luck = summary->hits - expected;
-    reply_say(reply, "Your aim was worth %.1f hits in %d shots; the best cells were worth %.1f.",
-              expected, review->count, hits_of(summary->best));
+    reply_say(reply, "Your aim was worth %.1f hits in %d shot%s; the best cells were worth %.1f.",
+              expected, review->count, review->count > 1 ? "s" : "", hits_of(summary->best));
     if (fabs(luck) < 0.5)
         reply_say(reply, "You made %d, so luck played next to no part.", summary->hits);
     else

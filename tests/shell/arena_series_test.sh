@@ -43,6 +43,8 @@ test_margins_count_series() {
     assert_equal "$margin" "$(field '.bots[0] | (.score_high - .score) * 1000 | round')"
     run --series 5 --games 5 @random @expert
     assert_equal '[null,false]' "$(field '[.bots[0].low, .pairs[0].significant]')"
+    expect_exit 0 gridfire arena --series 5 --games 25 --seed 1 @random @expert
+    assert_contains 'not significant: too few series' "$out"
 }
 
 test_the_report_shows_the_learning_curve() {
