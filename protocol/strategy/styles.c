@@ -81,7 +81,7 @@ static double likes_low_odds(const struct rules *rules, struct position position
  * 18.8% of the time on the rim, 16.8% one step in, and 15.4% further in. */
 static double likes_as_people_do(const struct rules *rules, struct position position, int length)
 {
-    static const double by_steps[] = {1, 0.41, 0.27};
+    static const double by_steps[] = {1, 0.622, 0.388};
     double sum = 0;
     for (int i = 0; i < length; i++)
         sum += by_steps[smaller(steps_from_rim(rules, position_square(position, i)), 2)];
