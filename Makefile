@@ -84,10 +84,11 @@ bench: ## compare with Redis, memcached and an echo loop; ONLY=speed picks a par
 	@+$(AGAIN) -s all $(BUILD)/tests/bench/echo $(LEAGUE_BENCHES)
 	@BUILD='$(BUILD)' sh scripts/bench.sh $(ONLY)
 
-strength: ## measure how well the strategies shoot and hide, over GAMES (100000) fleets; ONLY=variants skips the first table
+strength: ## measure how well the strategies shoot and hide, over GAMES (100000) fleets; ONLY=variants or ONLY=adaptive picks a part
 	@$(SETUP) build
-	@+$(AGAIN) -s $(BUILD)/tests/bench/strength
-	@$(BUILD)/tests/bench/strength $(ONLY) $(GAMES)
+	@+$(AGAIN) -s $(BUILD)/tests/bench/strength $(BUILD)/tests/bench/adapting
+	@test "$(ONLY)" = adaptive || $(BUILD)/tests/bench/strength $(ONLY) $(GAMES)
+	@test "$(ONLY)" = variants || $(BUILD)/tests/bench/adapting $(SERIES)
 
 layouts: ## measure how quickly and how uniformly random fleets are laid out
 	@$(SETUP) build
@@ -125,8 +126,9 @@ clean: ## remove all that was built
 help: ## show this list
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' Makefile
 
-test-programs: all $(TEST_PROGRAMS) $(LEAGUE_BENCHES) $(BUILD)/tests/net/failing_gridfired $(BUILD)/tests/bench/layouts \
-	$(BUILD)/tests/bench/echo $(BUILD)/tests/bench/strength $(BUILD)/tests/bench/verdicts
+test-programs: all $(TEST_PROGRAMS) $(LEAGUE_BENCHES) $(BUILD)/tests/net/failing_gridfired \
+	$(BUILD)/tests/bench/echo $(BUILD)/tests/bench/strength $(BUILD)/tests/bench/adapting \
+	$(BUILD)/tests/bench/verdicts $(BUILD)/tests/bench/layouts
 
 tidy: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(C_SOURCES))
 
@@ -157,7 +159,7 @@ $(BUILD)/tests/bench/echo: $(call objects,tests/bench/echo.c server/os/sockets.c
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lev $(LDLIBS)
 
-$(BUILD)/tests/bench/strength: $(call objects,tests/bench/strength.c) $(CORE)
+$(BUILD)/tests/bench/strength $(BUILD)/tests/bench/adapting: $(BUILD)/%: $(BUILD)/objects/%.o $(CORE)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lm $(LDLIBS)
 

@@ -2,10 +2,12 @@
  * and else the expert's. */
 #include "protocol/strategy/adaptive/habits.h"
 #include "protocol/strategy/adaptive/prospects.h"
+#include "protocol/strategy/adaptive/taste.h"
 #include "protocol/strategy/classic/expert.h"
+#include "protocol/strategy/expert.h"
 #include "protocol/strategy/strategy.h"
 
-enum { POSITIONS_IN_A_RUN = 16000 };
+enum { POSITIONS_IN_A_RUN = 16000, MEAN_PRIOR_WEIGHT = 256 };
 
 static const double LEAST_RECALL = 0.4, LEAST_NOVELTY = 0.25;
 static const double STRAY_HIT_WORTH = 0.6, LATTICE_LIKING = 1.3;
@@ -156,6 +158,34 @@ static void expect_recalled(struct outlook *outlook)
         outlook->prospects.wounded[square] = outlook->beliefs.recalled[square];
 }
 
+static void list_prior_weights(uint16_t *weights, const struct habits *habits, int ship)
+{
+    const struct rules *rules = &habits->rules;
+    int count = position_count(rules, ship);
+    for (int number = 0; number < count; number++) {
+        struct position_classes classes =
+            position_classes_of(rules, ship, position_numbered(rules, ship, number));
+        double weight =
+            MEAN_PRIOR_WEIGHT * count * taste_chance(&habits->tastes[THEORY_USUAL], ship, &classes);
+        weights[number] = weight < UINT16_MAX ? (uint16_t)weight : UINT16_MAX;
+    }
+}
+
+/* The expert copes with any tangle of hits, and can be told of one taste. */
+static void aim_by_usual_taste(const struct habits *habits, const struct knowledge *knowledge,
+                               struct rng stream, int count, int *squares)
+{
+    uint16_t weights[MOST_SHIPS][POSITIONS_OF_A_SHIP];
+    struct prior prior = {0};
+    for (int ship = 0; ship < habits->rules.ship_count; ship++) {
+        if (prior.weights[habits->rules.lengths[ship]] != NULL)
+            continue;
+        list_prior_weights(weights[ship], habits, ship);
+        prior.weights[habits->rules.lengths[ship]] = weights[ship];
+    }
+    expert_aim_with_prior(knowledge, &prior, stream, count, squares);
+}
+
 /* False if it knows no better than the expert. */
 static bool aim_by_habits(const struct habits *habits, const struct knowledge *knowledge,
                           struct rng stream, int count, int *squares)
@@ -174,8 +204,8 @@ static bool aim_by_habits(const struct habits *habits, const struct knowledge *k
     else if (outlook.beliefs.novelty < LEAST_NOVELTY)
         return false;
     if (!prospects_work_out(&outlook.prospects, knowledge, &outlook.leeway, &outlook.beliefs))
-        return false;
-    if (count == 1 && rules_place_alike(&knowledge->rules, &classic_rules))
+        aim_by_usual_taste(habits, knowledge, stream, count, squares);
+    else if (count == 1 && rules_place_alike(&knowledge->rules, &classic_rules))
         squares[0] = aim_as_planned(&outlook, stream);
     else
         aim_greedily(&outlook, stream, count, squares);
