@@ -203,7 +203,11 @@ static bool aim_by_habits(const struct habits *habits, const struct knowledge *k
         apply_spacing(&outlook, &habits->spacing);
     else if (outlook.beliefs.novelty < LEAST_NOVELTY)
         return false;
-    if (!prospects_work_out(&outlook.prospects, knowledge, &outlook.leeway, &outlook.beliefs))
+    bool is_tangled =
+        !prospects_work_out(&outlook.prospects, knowledge, &outlook.leeway, &outlook.beliefs);
+    if (is_tangled && rules_are_equal(&knowledge->rules, &classic_rules))
+        return false;
+    if (is_tangled)
         aim_by_usual_taste(habits, knowledge, stream, count, squares);
     else if (count == 1 && rules_place_alike(&knowledge->rules, &classic_rules))
         squares[0] = aim_as_planned(&outlook, stream);

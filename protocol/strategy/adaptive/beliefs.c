@@ -36,6 +36,7 @@ struct weighing {
     double evidence[THEORY_COUNT]; /* each theory's chance of what is known, times its prior */
     double total;
     struct guess tastes[TASTE_COUNT + 1]; /* the last is uniform */
+    double struck[TASTE_COUNT + 1];       /* how many ships each would expect on the hits */
     struct mass anywhere[MOST_SHIPS];     /* the worth of chances that are spread uniformly */
 };
 
@@ -214,16 +215,23 @@ static void measure_tastes(struct weighing *weighing, int ship)
 {
     const struct habits *habits = weighing->habits;
     int count = position_count(&habits->rules, ship);
+    double on_hits[TASTE_COUNT + 1] = {0};
     for (int number = 0; number < count; number++) {
         struct position_state state = weighing->leeway->states[ship][number];
         if (!state.is_possible)
             continue;
         struct position_classes classes = position_classes_of(
             &habits->rules, ship, position_numbered(&habits->rules, ship, number));
-        for (int i = 0; i < TASTE_COUNT; i++)
-            mass_add(&weighing->tastes[i].ships[ship], state,
-                     taste_chance(&habits->tastes[i], ship, &classes));
-        mass_add(&weighing->tastes[THEORY_UNIFORM].ships[ship], state, 1.0 / count);
+        for (int i = 0; i <= THEORY_UNIFORM; i++) {
+            double chance =
+                i < TASTE_COUNT ? taste_chance(&habits->tastes[i], ship, &classes) : 1.0 / count;
+            mass_add(&weighing->tastes[i].ships[ship], state, chance);
+            on_hits[i] += state.hits > 0 ? chance : 0;
+        }
+    }
+    for (int i = 0; i <= THEORY_UNIFORM; i++) {
+        struct mass mass = weighing->tastes[i].ships[ship];
+        weighing->struck[i] += on_hits[i] > 0 ? on_hits[i] / (mass.clear + mass.on_focus) : 0;
     }
 }
 
@@ -254,6 +262,19 @@ static void blend_tastes(struct weighing *weighing, int ship)
     }
 }
 
+/* Where no sinking is told, all but the focus would go uncounted, and the misses around them would
+ * refute the very taste that found them. So each ship's worth of hits counts once more. */
+static double credit_for_hits(const struct weighing *weighing, int taste)
+{
+    const struct rules *rules = &weighing->habits->rules;
+    int ships = weighing->leeway->hit_count * rules->ship_count / rules_fleet_squares(rules);
+    double factor = 1;
+    for (int i = 0; i < ships && rules->tell == TELL_HIT && weighing->struck[THEORY_UNIFORM] > 0;
+         i++)
+        factor *= weighing->struck[taste] / weighing->struck[THEORY_UNIFORM];
+    return factor;
+}
+
 /* What is not trusted goes to the uniform theory. */
 static void sum_evidence(struct weighing *weighing, double trust)
 {
@@ -266,7 +287,7 @@ static void sum_evidence(struct weighing *weighing, double trust)
         measure_tastes(weighing, ship);
     for (int i = 0; i <= THEORY_UNIFORM; i++) {
         weighing->tastes[i].theory = (enum theory)i;
-        weighing->tastes[i].prior = weighing->priors[i];
+        weighing->tastes[i].prior = weighing->priors[i] * credit_for_hits(weighing, i);
         weigh(weighing, &weighing->tastes[i]);
     }
     weigh_memories(weighing);
