@@ -42,6 +42,17 @@ void pool_put(struct pool *pool, struct instance *instance, int most)
     pool->count++;
 }
 
+void pool_retire(struct pool *pool, struct instance *instance, int most)
+{
+    bot_process_dismiss(&instance->process, EXIT_GRACE);
+    pool->leaving[pool->leaving_count++] = instance;
+    if (pool->leaving_count <= most)
+        return;
+    instance_close(pool->leaving[0], EXIT_GRACE);
+    memmove(pool->leaving, pool->leaving + 1,
+            (size_t)--pool->leaving_count * sizeof(struct instance *));
+}
+
 void pool_close(struct pool *pool, micros grace)
 {
     for (int bot = 0; bot < BOT_LIMIT; bot++) {
@@ -52,4 +63,6 @@ void pool_close(struct pool *pool, micros grace)
         for (struct instance *next; (next = pool_take(pool, bot));)
             instance_close(next, grace);
     }
+    while (pool->leaving_count > 0)
+        instance_close(pool->leaving[--pool->leaving_count], EXIT_GRACE);
 }

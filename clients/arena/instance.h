@@ -29,6 +29,8 @@ struct instance {
 struct pool {
     struct instance *idle[BOT_LIMIT];
     int count;
+    struct instance *leaving[2 * JOB_LIMIT]; /* dismissed, the earliest first */
+    int leaving_count;
 };
 
 /* One with no process yet. It exits if memory is short. */
@@ -41,6 +43,10 @@ struct instance *pool_take(struct pool *pool, int bot);
 
 /* Keeps it if it still runs; but with `most` in the pool, only if its bot has no other. */
 void pool_put(struct pool *pool, struct instance *instance, int most);
+
+/* Dismisses it, and waits for the earliest one only if over `most` are leaving, so that a bot which
+ * is slow to save does not hold the other jobs up. */
+void pool_retire(struct pool *pool, struct instance *instance, int most);
 
 /* Gives all of them the same `grace` to exit, at once. */
 void pool_close(struct pool *pool, micros grace);

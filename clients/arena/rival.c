@@ -26,12 +26,15 @@ bool rival_add_fleet(struct buffer *out, const struct tournament *tournament,
     return true;
 }
 
-/* No two series share one, so what a bot saves of one rival is of no use against the next. */
+/* No two processes get the same, even on the same fleets, so what one saves under it is of no use
+ * to another. Only --seed repeats it. */
 static uint32_t label_of(const struct tournament *tournament, const struct fixture *fixture,
                          int side)
 {
-    uint64_t rival = tournament->duel ? (uint64_t)fixture->sides[1 - side].bot : 0;
-    return (uint32_t)siphash(fixture->series_seed, LABEL_STREAM, rival);
+    uint64_t pairing =
+        (uint64_t)fixture->sides[side].bot * BOT_LIMIT + (uint64_t)fixture->sides[1 - side].bot;
+    uint64_t run = tournament->seeded ? LABEL_STREAM : tournament->room_key;
+    return (uint32_t)siphash(fixture->series_seed, run, pairing);
 }
 
 /* A game's seed would give away the rest of its series. And against a fleet of --fleets the arena

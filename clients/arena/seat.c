@@ -97,7 +97,11 @@ void seat_leave(struct arena_seat *seat, int most)
 
 void seat_end_series(struct arena_seat *seat, int most)
 {
-    if (seat->bot && seat->venue->tournament->series > 0)
-        close_bot(seat);
+    const struct tournament *tournament = seat->venue->tournament;
+    if (seat->bot && tournament->series > 0) {
+        pool_retire(&seat->venue->pool, seat->bot,
+                    (tournament->jobs - 1) * tournament_sides(tournament));
+        seat->bot = NULL;
+    }
     seat_leave(seat, most);
 }

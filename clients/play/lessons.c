@@ -20,7 +20,7 @@ void lessons_add_habits(struct messages *log, struct text line)
     if (habit_find(answer_value(line, "habit"), &found.kind))
         messages_add(log, TONE_NOTICE, "%s", habit_sentence(&found).text);
     else if (answer_kind(line) == ANSWER_OK && count_in(line, "count") == 0)
-        messages_add(log, TONE_PLAIN, NO_HABIT_YET, count_in(line, "games"));
+        messages_add(log, TONE_PLAIN, NO_HABIT_YET);
 }
 
 /* Only the rows of the worst shots have a `target`. */

@@ -15,7 +15,7 @@ int position_count(const struct rules *rules, int ship)
 struct position position_numbered(const struct rules *rules, int ship, int number)
 {
     int in_row = bows_in_line(rules->columns, rules->lengths[ship]);
-    if (number < rules->rows * in_row)
+    if (in_row > 0 && number < rules->rows * in_row)
         return position_at(square_at((struct location){number / in_row, number % in_row}), ACROSS);
     int in_column = rules->rows - rules->lengths[ship] + 1;
     number -= rules->rows * in_row;

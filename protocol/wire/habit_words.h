@@ -6,7 +6,7 @@
 #include "protocol/strategy/adaptive/habits.h"
 
 #define ADAPTIVE_NAME "adaptive"
-#define NO_HABIT_YET "Adaptive is sure of no habit of yours yet. Games remembered: %d."
+#define NO_HABIT_YET "Adaptive has no habit of yours to tell of yet."
 
 const char *habit_name(enum observation_kind kind);
 

@@ -52,10 +52,15 @@ struct opponent *remembering_opponent(struct session *session, const struct name
     return opponent;
 }
 
-static bool has_ended_against_adaptive(const struct seat *seat)
+static bool is_against_adaptive(const struct seat *seat)
 {
     const struct opponent *opponent = seat ? game_of(seat)->opponent : NULL;
-    return opponent && opponent->kind == OPPONENT_ADAPTIVE && record_is_over(record_of(seat));
+    return opponent && opponent->kind == OPPONENT_ADAPTIVE;
+}
+
+static bool has_ended_against_adaptive(const struct seat *seat)
+{
+    return is_against_adaptive(seat) && record_is_over(record_of(seat));
 }
 
 /* If memory is short, the game is not remembered. */
@@ -136,6 +141,10 @@ static bool forget_stored(struct session *session, const struct name *name, stru
 bool on_forget(struct session *session, const struct command *command, struct refusal *why)
 {
     const struct name *name = name_to_forget(session, &command->options);
+    if (is_against_adaptive(session->player.seat) &&
+        !has_ended_against_adaptive(session->player.seat))
+        return REFUSE(why, ERR_NOT_READY,
+                      "this game goes by what adaptive knew; finish or RESIGN it first");
     session->was_slow = true;
     if (name->text[0] != '\0' && !forget_stored(session, name, why))
         return false;

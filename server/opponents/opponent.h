@@ -20,10 +20,10 @@ struct opponent {
     uint32_t users;
     enum opponent_kind kind;
     struct name name;
+    bool is_for_account;             /* of `adaptive`: whether its player had logged in */
     const struct strategy *strategy; /* NULL unless it is one */
 
     struct text beliefs; /* of `adaptive`: packed habits, in the same block of memory; or none */
-    bool is_for_account; /* and whether its player had logged in */
 
     struct rule_options rules; /* the rest is empty unless it is scripted */
     struct fleet fleet;

@@ -13,7 +13,7 @@ struct noticed noticed_in(const struct habits *habits)
 void tell_noticed(struct reply *reply, const struct noticed *noticed)
 {
     if (noticed && noticed->count == 0)
-        reply_say(reply, NO_HABIT_YET, noticed->games);
+        reply_say(reply, NO_HABIT_YET);
     for (int i = 0; noticed && i < noticed->count; i++)
         reply_say(reply, "%s", habit_sentence(&noticed->observations[i]).text);
 }

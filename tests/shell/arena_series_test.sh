@@ -21,6 +21,19 @@ test_a_series_has_one_process_and_one_label() {
     assert_equal 3 "$(cut -d' ' -f2 "$scratch/notes" | sort -u | wc -l)"
 }
 
+test_bots_on_the_same_fleets_get_other_labels() {
+    run --series 2 --games 2 --seed 1 "$(student)" "$(student)"
+    assert_equal 2 "$(cut -d' ' -f2 "$scratch/notes" | sort -u | wc -l)"
+}
+
+# No process leaves before a third has started.
+test_a_bot_that_is_slow_to_leave_holds_up_no_other_job() {
+    mkdir "$scratch/started"
+    linger="until [ \$(ls $scratch/started | wc -l) = 3 ]; do sleep 0.02; done; echo >>$scratch/saved"
+    run --series 1 --games 3 --jobs 2 "mktemp -p $scratch/started >&2; $(student); $linger"
+    assert_equal 3 "$(wc -l <"$scratch/saved")"
+}
+
 test_a_finished_fleet_is_revealed_without_its_seed() {
     run --series 4 --games 12 --fleets same --seed 1 "$(student)"
     assert_equal '[17,17,17] false' "$(field '.bots[0].curve[1:]') $(field '.bots[0].suspect')"

@@ -32,7 +32,7 @@ test_adaptive_tells_what_it_knows_and_a_game_is_reviewed() {
     press Enter
     see 'You fired at'
     press x y
-    see 'Games remembered: 1.'
+    see 'Adaptive has no habit of yours'
     press w
     see 'Your aim was worth'
 }

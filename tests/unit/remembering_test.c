@@ -88,7 +88,7 @@ TEST(a_stranger_neither_reads_nor_changes_an_account)
     assert_starts(ask(stranger, "NEW battleship opponent=adaptive name=ann"), "ERR denied");
     assert_starts(ask(stranger, "FORGET name=ann"), "ERR denied");
     begin(stranger, "name=eve");
-    assert_lacks(ask(stranger, "RESIGN"), "has noticed that");
+    assert_lacks(ask(stranger, "RESIGN"), "Adaptive noticed");
     assert_contains(ask(stranger, "HABITS"), "OK habits count=0 games=1\n");
     assert_contains(ask(log_in("ann"), "HABITS"), " games=6\n");
     assert_true(knows(log_in("ann"), ""));
@@ -124,6 +124,7 @@ TEST(its_memory_survives_a_restart_until_it_is_wiped)
     restart();
     struct session *ann = log_in("ann");
     assert_true(knows(ann, ""));
+    assert_starts(ask(ann, "FORGET"), "ERR not-ready");
     ask(ann, "RESIGN");
     assert_string_equal(ask(ann, "FORGET"), "OK forgotten name=ann\n");
     restart();
