@@ -68,10 +68,11 @@ static enum style style_of_digit(char mark)
 
 static void draw_digits(struct reply *reply, struct map *map, const struct rules *rules, int choice)
 {
+    int highest = map->highest > 0 ? map->highest : 1;
     for (int i = 0; i < rules_squares(rules); i++) {
         int square = rules_square_numbered(rules, i);
         if (map->grid.marks[square] == '.')
-            map->grid.marks[square] = (char)('0' + 9 * map->percents[square] / map->highest);
+            map->grid.marks[square] = (char)('0' + 9 * map->percents[square] / highest);
     }
     map->grid.marked = choice;
     reply_say(reply,

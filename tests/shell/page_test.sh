@@ -132,6 +132,15 @@ test_the_file_draws_itself_with_equal_bots_and_a_sequential_test() {
     assert_lacks 'undefined' "$drawn"
 }
 
+test_a_series_has_a_learning_curve() {
+    page 0 --series 3 --games 6 --fleets same --seed 1 @adaptive
+    browse "$scratch/page.html"
+    drawn=$(sed -n '/<main class=/,$p' "$scratch/dom")
+    assert_contains 'in series of 3 · fleets in the style same' "$drawn"
+    assert_contains 'title="Game 3: 17.' "$drawn"
+    assert_lacks 'undefined' "$drawn"
+}
+
 # with_data FILTER: the page's JSON, as jq changes it.
 with_data() {
     opening='<script type="application/json" id="report">'
