@@ -53,7 +53,7 @@ struct observation {
 };
 
 /* Finds the clearest habits, the clearer first, and returns how many: from 0 to 2. A player who
- * places and opens at random is told of one in about 1 series in 100. */
+ * places and opens at random is told of one in well under 1 series in 20. */
 int habits_notice(const struct habits *habits, struct observation found[2]);
 
 #endif
