@@ -8,7 +8,8 @@ FUZZ_SECONDS ?= 600
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes \
 	-Wmissing-prototypes -Wwrite-strings -Wundef -Wvla
-OUR_FLAGS = -std=c11 -D_GNU_SOURCE -I. -I$(BUILD)/generated $(WARNINGS)
+# Fused multiply-adds would let two builds of `adaptive` play one stored game differently.
+OUR_FLAGS = -std=c11 -ffp-contract=off -D_GNU_SOURCE -I. -I$(BUILD)/generated $(WARNINGS)
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 JOBS = -j$(shell getconf _NPROCESSORS_ONLN)
 SETUP = CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' CFLAGS='$(CFLAGS)' sh scripts/setup.sh

@@ -1,6 +1,7 @@
 #include "server/commands/remembering.h"
 
 #include "server/commands/login.h"
+#include "server/opponents/beliefs.h"
 #include "server/store/habit_rows.h"
 #include "server/views/habits_reply.h"
 
@@ -88,7 +89,7 @@ const struct noticed *remembering_notice(struct session *session, struct noticed
     const struct game *game = game_of(seat);
     struct habits habits;
     if (game->opponent->is_for_account) {
-        opponent_beliefs(game->opponent, record_rules(&game->record), &habits);
+        habits = *beliefs_unpacked(record_rules(&game->record), game->opponent->beliefs);
         habits_learn_game(&habits, &game->record);
     } else {
         remembering_note_end(session);

@@ -8,7 +8,7 @@ struct opponent *adaptive_without_beliefs(void)
     return &blank;
 }
 
-static struct opponent *with_beliefs(struct text packed, bool is_for_account)
+struct opponent *adaptive_from_bytes(struct text packed, bool is_for_account)
 {
     struct opponent *opponent = malloc(sizeof *opponent + packed.length);
     if (!opponent)
@@ -25,18 +25,7 @@ struct opponent *adaptive_new(const struct habits *habits, bool is_for_account)
 {
     unsigned char packed[HABITS_PACKED_LIMIT];
     size_t length = habits_games(habits) > 0 ? habits_pack(habits, packed) : 0;
-    return with_beliefs((struct text){(const char *)packed, length}, is_for_account);
-}
-
-struct opponent *adaptive_from_bytes(const struct rules *rules, struct text packed,
-                                     bool is_for_account)
-{
-    struct habits habits;
-    bool is_sound =
-        packed.length == 0 ||
-        (packed.length <= HABITS_PACKED_LIMIT &&
-         habits_unpack(&habits, rules, (const unsigned char *)packed.start, packed.length));
-    return is_sound ? with_beliefs(packed, is_for_account) : NULL;
+    return adaptive_from_bytes((struct text){(const char *)packed, length}, is_for_account);
 }
 
 bool habits_learn_game(struct habits *habits, const struct record *record)

@@ -13,9 +13,8 @@ struct opponent *adaptive_without_beliefs(void);
 /* With one user. NULL if memory is short. */
 struct opponent *adaptive_new(const struct habits *habits, bool is_for_account);
 
-/* Likewise from habits_pack's bytes, or none. NULL also if they are damaged. */
-struct opponent *adaptive_from_bytes(const struct rules *rules, struct text packed,
-                                     bool is_for_account);
+/* Likewise from habits_pack's bytes, or none. They are not looked at, which would slow a start. */
+struct opponent *adaptive_from_bytes(struct text packed, bool is_for_account);
 
 /* Adds a finished game against it, if the first side had placed its whole fleet. */
 bool habits_learn_game(struct habits *habits, const struct record *record);

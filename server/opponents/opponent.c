@@ -1,6 +1,7 @@
 #include "server/opponents/opponent.h"
 
 #include "protocol/rules/layout.h"
+#include "server/opponents/beliefs.h"
 
 #include <stdlib.h>
 
@@ -96,24 +97,6 @@ bool opponent_check_fit(const struct opponent *opponent, const struct rules *rul
                   opponent->name.text, cause.sentence);
 }
 
-void opponent_beliefs(const struct opponent *opponent, const struct rules *rules,
-                      struct habits *habits)
-{
-    struct text packed = opponent->beliefs;
-    if (packed.length == 0 ||
-        !habits_unpack(habits, rules, (const unsigned char *)packed.start, packed.length))
-        habits_start(habits, rules);
-}
-
-OUT_OF_LINE static void deploy_by_beliefs(const struct opponent *opponent,
-                                          const struct rules *rules, struct fleet *fleet,
-                                          struct rng *rng)
-{
-    struct habits habits;
-    opponent_beliefs(opponent, rules, &habits);
-    adaptive_deploy(&habits, fleet, rng);
-}
-
 struct fleet opponent_deploy(const struct opponent *opponent, const struct rules *rules,
                              uint64_t seed)
 {
@@ -122,7 +105,7 @@ struct fleet opponent_deploy(const struct opponent *opponent, const struct rules
     struct fleet fleet = {0};
     struct rng rng = rng_start(seed, STREAM_ENEMY_FLEET);
     if (opponent->kind == OPPONENT_ADAPTIVE)
-        deploy_by_beliefs(opponent, rules, &fleet, &rng);
+        adaptive_deploy(beliefs_unpacked(rules, opponent->beliefs), &fleet, &rng);
     else
         (opponent->strategy ? opponent->strategy->deploy : fleet_complete)(rules, &fleet, &rng);
     return fleet;
@@ -134,16 +117,15 @@ OUT_OF_LINE static void think_through_turn(const struct opponent *opponent, stru
     struct rng stream = rng_start(record->streams[FIRST_SIDE].seed, STREAM_ENEMY_SHOTS);
     struct knowledge knowledge;
     knowledge_of(&knowledge, record, SECOND_SIDE);
-    struct habits habits;
-    if (!opponent->strategy)
-        opponent_beliefs(opponent, &game->rules, &habits);
+    const struct habits *habits =
+        opponent->strategy ? NULL : beliefs_unpacked(&game->rules, opponent->beliefs);
     for (int due; !game->turns[SECOND_SIDE].is_complete &&
                   (due = battleship_shots_due(game, SECOND_SIDE)) > 0;) {
         int squares[LARGEST_SALVO];
         if (opponent->strategy)
             opponent->strategy->aim(&knowledge, stream, due, squares);
         else
-            adaptive_aim(&habits, &knowledge, stream, due, squares);
+            adaptive_aim(habits, &knowledge, stream, due, squares);
         for (int i = 0; i < due; i++) {
             record_fire(record, SECOND_SIDE, squares[i]);
             knowledge_learn(&knowledge, &game->boards[FIRST_SIDE]);

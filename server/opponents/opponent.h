@@ -51,10 +51,6 @@ struct opponent *opponent_share(struct opponent *opponent);
 /* Takes NULL too. */
 void opponent_release(struct opponent *opponent);
 
-/* Of `adaptive`, in a game of those rules. */
-void opponent_beliefs(const struct opponent *opponent, const struct rules *rules,
-                      struct habits *habits);
-
 static inline bool opponent_thinks(const struct opponent *opponent)
 {
     return opponent->kind == OPPONENT_STRATEGY || opponent->kind == OPPONENT_ADAPTIVE;

@@ -195,12 +195,11 @@ static struct opponent *share_script(struct row_reader *reader, const struct nam
     return reader->last_script = opponent_new(name, &config);
 }
 
-static struct opponent *read_adaptive(struct text bytes, const struct game *game)
+static struct opponent *read_adaptive(struct text bytes)
 {
     bool is_for_account = text_take(&bytes, 1);
-    return is_for_account || text_take(&bytes, 0)
-               ? adaptive_from_bytes(record_rules(&game->record), bytes, is_for_account)
-               : NULL;
+    bool is_sound = (is_for_account || text_take(&bytes, 0)) && bytes.length <= HABITS_PACKED_LIMIT;
+    return is_sound ? adaptive_from_bytes(bytes, is_for_account) : NULL;
 }
 
 /* Release it. */
@@ -212,7 +211,7 @@ static struct opponent *find_opponent(struct row_reader *reader, sqlite3_stmt *r
         return NULL;
     bool is_script = sqlite3_column_type(row, SCRIPT) != SQLITE_NULL;
     if (!is_script && strcmp(name.text, ADAPTIVE_NAME) == 0)
-        return read_adaptive(sql_column(row, SNAPSHOT), game);
+        return read_adaptive(sql_column(row, SNAPSHOT));
     struct opponent *known = is_script ? share_script(reader, &name, game, sql_column(row, SCRIPT))
                                        : opponent_find_built_in(&name);
     return known ? opponent_share(known) : NULL;

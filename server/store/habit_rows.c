@@ -1,5 +1,6 @@
 #include "server/store/habit_rows.h"
 
+#include "server/opponents/beliefs.h"
 #include "server/store/commits.h"
 
 #define OF_OWNER "name = ?1 AND account = ?2"
@@ -22,9 +23,7 @@ bool habit_rows_find(struct store *store, struct habits_owner owner, const struc
     sql_bind_text(query, 3, title.text);
     int status = sqlite3_step(query);
     struct text packed = status == SQLITE_ROW ? sql_column(query, 0) : text_of("");
-    if (packed.length == 0 ||
-        !habits_unpack(habits, rules, (const unsigned char *)packed.start, packed.length))
-        habits_start(habits, rules);
+    *habits = *beliefs_unpacked(rules, packed);
     return sql_finish(store, query, status);
 }
 
