@@ -8,31 +8,6 @@
 
 #include <stdlib.h>
 
-const struct name *login_of(const struct session *session)
-{
-    static const struct name nobody;
-    return session->extras ? &session->extras->login : &nobody;
-}
-
-bool login_allows(const struct session *session, const struct name *name, struct refusal *why)
-{
-    const struct referee *referee = session->referee;
-    const struct name *login = login_of(session);
-    if (referee->settings.require_login && login->text[0] == '\0')
-        return REFUSE(why, ERR_DENIED, "this server is for its own players; first LOGIN NAME KEY");
-    if (accounts_find(&referee->accounts, name) && !names_match(name, login))
-        return REFUSE(why, ERR_DENIED, "the name %s has an owner; first LOGIN %s KEY", name->text,
-                      name->text);
-    return true;
-}
-
-const struct name *login_name_in_use(const struct session *session)
-{
-    if (session->player.waiter)
-        return &session->player.waiter->request.name;
-    return session_has_running_game(session) ? &session->player.seat->name : login_of(session);
-}
-
 static bool deny(const struct session *session, struct refusal *why)
 {
     return REFUSE(why, ERR_DENIED, "%s",

@@ -1,19 +1,10 @@
-/* LOGIN, and which names a session may use. */
+/* LOGIN, and the players file. */
 #ifndef SERVER_COMMANDS_LOGIN_H
 #define SERVER_COMMANDS_LOGIN_H
 
-#include "server/commands/session.h"
+#include "server/commands/login_names.h"
 
 handler on_login;
-
-/* Empty unless the session has logged in. */
-const struct name *login_of(const struct session *session);
-
-/* Whether the session may have a game under that name, which may be empty. */
-bool login_allows(const struct session *session, const struct name *name, struct refusal *why);
-
-/* The name of the session's wait or running game, or else its login; it may be empty. */
-const struct name *login_name_in_use(const struct session *session);
 
 /* Closes another session's connection, with ERR_KICKED. */
 void login_kick(struct session *session, const char *sentence);

@@ -1,6 +1,6 @@
 #include "server/commands/remembering.h"
 
-#include "server/commands/login.h"
+#include "server/commands/login_names.h"
 #include "server/opponents/beliefs.h"
 #include "server/store/habit_rows.h"
 #include "server/views/habits_reply.h"

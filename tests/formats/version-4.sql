@@ -38,6 +38,7 @@ INSERT INTO games VALUES(4,'battleship','rules=russian','practice',NULL,NULL,NUL
 INSERT INTO games VALUES(5,'robots','robots=1',NULL,NULL,NULL,1,NULL,NULL,NULL,X'0018012802180318041820182138',NULL,'- terminated','0yngq8wz80d7q0fr2tpa','eve',-3934836747738885329,2,NULL,NULL,NULL,NULL,NULL,NULL);
 INSERT INTO games VALUES(6,'battleship','size=5 fleet=2,1 turn=again; size=5 fleet=2,1 touch=yes turn=again','player',NULL,'den',NULL,NULL,NULL,NULL,X'000c',NULL,NULL,'n18tkxgzxpv14kzxx8rc','ann',-8443599741485412711,NULL,'A1:A2,E5:E5','d2wp7f3pthg4scm8j1wx','bob',9207219262635591698,NULL,'A1:A2,E5:E5');
 INSERT INTO games VALUES(8,'battleship','size=5 fleet=2,1 salvo=2','player',NULL,'cup/2',NULL,NULL,NULL,NULL,X'',NULL,NULL,'jafxj00m1wespscwp1fe','cy',3515891017265064643,NULL,'-,-','sxnwch7mvdk5cdhnkp7n','dee',393188341968904358,NULL,'A1:A2,E5:E5');
+INSERT INTO games VALUES(20,'battleship','size=5 fleet=2,1','adaptive',NULL,NULL,NULL,NULL,NULL,NULL,X'',NULL,X'000103000000566dfdc5374a044a044a044a04083108312f0944047f157f158c1c1919191919193c3c3c19193cb13c19193c3c3c1919191919190d27000d27000d2700939464c5','sy603t9bevrs26zbwv2q','kim',1,NULL,'D5:E5,A1:A1',NULL,NULL,NULL,NULL,'B4:B5,D1:D1');
 CREATE TABLE journal (
     number INTEGER PRIMARY KEY, -- the row before's, plus the lengths of its other columns, plus 1
     -- For each game: its number (6 bytes), how many moves it had, how many follow (4 and 1), and those.
@@ -140,6 +141,7 @@ CREATE TABLE habits (
     packed BLOB NOT NULL,       -- see protocol/strategy/adaptive/
     UNIQUE (name, account, rules)
 );
+INSERT INTO habits VALUES('kim',0,'size=5 fleet=2,1',3,X'0103000000566dfdc5374a044a044a044a04083108312f0944047f157f158c1c1919191919193c3c3c19193cb13c19193c3c3c1919191919190d27000d27000d2700939464c5');
 CREATE INDEX habits_by_age ON habits (account, age);
 CREATE INDEX scores_by_rank ON scores (game, shots);
 CREATE INDEX results_by_room ON results (room);
