@@ -199,7 +199,8 @@ static bool is_between_games_of_series(const struct arena_seat *seat)
 static void judge_command(struct arena_seat *seat, enum verb verb, struct text line)
 {
     if (verb == VERB_REVEAL && !is_between_games_of_series(seat)) {
-        refuse(seat, ERR_HIDDEN, "the arena allows REVEAL only between the games of a --series");
+        refuse(seat, ERR_HIDDEN,
+               "the arena refuses REVEAL, except between the games of a --series");
     } else if (verb == VERB_RESUME) {
         refuse(seat, ERR_UNKNOWN_ID, "the arena refuses RESUME");
     } else if (verb >= VERB_REVIEW) {

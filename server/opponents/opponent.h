@@ -20,15 +20,15 @@ struct opponent {
     uint32_t users;
     enum opponent_kind kind;
     struct name name;
-    bool is_for_account;             /* of `adaptive`: whether its player had logged in */
-    const struct strategy *strategy; /* NULL unless it is one */
+    bool is_for_account; /* of `adaptive`: whether its player had logged in */
 
-    struct text beliefs; /* of `adaptive`: packed habits, in the same block of memory; or none */
-
-    struct rule_options rules; /* the rest is empty unless it is scripted */
+    struct rule_options rules; /* these four are empty unless it is scripted */
     struct fleet fleet;
     uint16_t shot_count;
     uint16_t *shots; /* in the same block of memory */
+
+    const struct strategy *strategy; /* NULL unless it is one */
+    struct text beliefs; /* of `adaptive`: packed habits, in the same block of memory; or none */
 };
 
 /* A scripted one, with one user. NULL if memory is short. */

@@ -103,7 +103,8 @@ TEST(the_folder_is_offered_in_any_letter_case)
     write_file(format("%s/no name.conf", folder), "");
     write_file(format("%s/notes.txt", folder), "");
     assert_contains(ask(session, "OPPONENTS"),
-                    "ROW name=abe kind=script\nROW name=zed kind=script\nOK opponents");
+                    "ROW name=abe kind=script\nROW name=zed kind=script\nROW name=adaptive "
+                    "kind=strategy\nOK opponents");
     assert_string_equal(first_enemy_cell(session, "opponent=zEd"), "B1");
     assert_string_equal(first_enemy_cell(session, "opponent=ABE"), "B2");
     assert_starts(ask(session, "NEW battleship opponent=notes"), "ERR unknown-opponent");

@@ -50,7 +50,8 @@ TEST(copying_each_prompts_example_finishes_a_game_and_again_starts_the_next)
             example += strlen("(such as ");
             text = type_line(person, format("%.*s", (int)strcspn(example, ";"), example));
         }
-        assert_contains(text, "Type again, menu, history or quit> ");
+        assert_contains(text, games < 2 ? "Type again, menu, history, review or quit> "
+                                        : "Type again, menu, history or quit> ");
         assert_true(games == 0 || strstr(text, "So far you have won"));
         text = type_line(person, games == 1 ? "7" : "again");
     }
