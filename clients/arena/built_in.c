@@ -74,16 +74,12 @@ static void place_fleet(struct built_in *bot, struct fleet *fleet)
 /* Of a line that names a ship and lists its cells. */
 static void learn_cells(const struct rules *rules, struct fleet *fleet, struct text line)
 {
-    int ship = ship_find(rules, answer_value(line, "ship"));
-    struct cell cells[LARGEST_SIDE];
-    struct location locations[LARGEST_SIDE];
-    int count = reply_values_cells(answer_value(line, "cells"), cells, LARGEST_SIDE);
-    for (int i = 0; i < count; i++)
-        locations[i] = cell_location(cells[i]);
-    struct position position;
-    if (ship != NO_SHIP && count > 0 &&
-        position_through(rules, ship, locations, count, &position) == POSITION_FINE)
-        fleet->positions[ship] = position;
+    struct placement placement = {.ship_word = answer_value(line, "ship")};
+    placement.cell_count =
+        reply_values_cells(answer_value(line, "cells"), placement.cells, LARGEST_SIDE);
+    if (placement.cell_count > 0)
+        place_ship(rules, fleet, ship_find(rules, placement.ship_word), &placement,
+                   &(struct refusal){0});
 }
 
 static void learn_shot(struct knowledge *knowledge, int square, struct text result,

@@ -196,10 +196,10 @@ void tournament_settle(struct tournament *tournament)
             count(tournament, next);
         else
             return;
-        if (++tournament->settled %
-                    (tournament->pairing_count * tournament_series_length(tournament)) ==
-                0 &&
-            tournament->sprt.delta > 0)
+        tournament->settled++;
+        bool have_all_played =
+            tournament->settled == tournament_played(tournament) * tournament->pairing_count;
+        if (have_all_played && tournament->sprt.delta > 0)
             stop_if_known(tournament);
     }
 }

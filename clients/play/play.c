@@ -1,5 +1,6 @@
 /* gridfire play: the options, the private server, and the loop between keys and replies. */
 #include "clients/common/local_server.h"
+#include "clients/common/stop_signal.h"
 #include "clients/common/subcommands.h"
 #include "clients/play/client.h"
 #include "clients/play/league_page.h"
@@ -30,28 +31,6 @@ static const char usage[] =
     "  --room NAME   play whoever names the same room\n"
     "  --league NAME play matches in this league\n"
     "  --resume ID   take up an unfinished game\n" KEY_FILE_USAGE;
-
-static volatile sig_atomic_t stop_signal;
-
-static void note_signal(int number)
-{
-    stop_signal = number;
-}
-
-static void catch_signals(void)
-{
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
-    for (size_t i = 0; i < COUNT_OF(numbers); i++)
-        sigaction(numbers[i], &(struct sigaction){.sa_handler = note_signal}, NULL);
-}
-
-/* So that the shell sees an interruption, and stops a loop that runs this program. */
-static void die_of(int number)
-{
-    fflush(stdout);
-    signal(number, SIG_DFL);
-    raise(number);
-}
 
 static struct name flag_name(const char *flag, const char *value)
 {
@@ -282,7 +261,7 @@ static int connect_and_play(struct ui *ui, int server_log)
         warnx("to play without a server, use --local");
         return EXIT_NO_SERVER;
     }
-    catch_signals();
+    stop_signal_catch();
     if (!canvas_open())
         return EXIT_USAGE;
     bool server_lasted = run(ui, server_log);
@@ -319,7 +298,6 @@ int play_main(int argc, char **argv)
     int exit_code = connect_and_play(&ui, server.log);
     client_close(&ui.client);
     local_server_stop(&server, SIGTERM);
-    if (stop_signal)
-        die_of(stop_signal);
+    stop_signal_obey();
     return exit_code;
 }

@@ -1,6 +1,7 @@
 #include "clients/watch/league_screen.h"
 
 #include "clients/common/canvas.h"
+#include "clients/common/stop_signal.h"
 #include "clients/watch/league_picture.h"
 #include "protocol/base/flags.h"
 
@@ -25,20 +26,6 @@ struct league_screen {
     struct league_news news;
     struct playback playback;
 };
-
-static volatile sig_atomic_t stop_signal;
-
-static void note_signal(int number)
-{
-    stop_signal = number;
-}
-
-static void catch_signals(void)
-{
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
-    for (size_t i = 0; i < COUNT_OF(numbers); i++)
-        sigaction(numbers[i], &(struct sigaction){.sa_handler = note_signal}, NULL);
-}
 
 static void *fetch(void *feed)
 {
@@ -117,7 +104,7 @@ static void show(struct league_screen *screen)
 int league_screen_run(struct league_feed *feed)
 {
     struct league_screen screen = {feed, .any_league = feed->news.may_switch, .news = feed->news};
-    catch_signals();
+    stop_signal_catch();
     if (!canvas_open())
         return EXIT_USAGE;
     canvas_use_whole_window();
@@ -125,12 +112,7 @@ int league_screen_run(struct league_feed *feed)
     canvas_close();
     if (screen.fetching)
         pthread_detach(screen.thread);
-    if (stop_signal) {
-        /* So that the shell sees an interruption, and stops a loop that runs this program. */
-        fflush(stdout);
-        signal(stop_signal, SIG_DFL);
-        raise(stop_signal);
-    }
+    stop_signal_obey();
     if (screen.news.status != FEED_REFUSED)
         return EXIT_SUCCESS;
     warnx("%s", screen.news.problem);
