@@ -2,19 +2,34 @@
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
-PREFIX ?= /usr/local
-FUZZ_TARGETS ?= framing commands config
-FUZZ_SECONDS ?= 600
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes \
 	-Wmissing-prototypes -Wwrite-strings -Wundef -Wvla
+COMPILER_MACROS := $(shell $(CC) $(CFLAGS) -dM -E - </dev/null 2>/dev/null | cut -d ' ' -f 2)
+# Whole-number constants are enums here, also where they meet a double.
+WARNINGS += $(if $(filter __clang__,$(COMPILER_MACROS)),-Wno-enum-float-conversion)
 # Fused multiply-adds would let two builds of `adaptive` play one stored game differently.
-OUR_FLAGS = -std=c11 -ffp-contract=off -D_GNU_SOURCE -I. -I$(BUILD)/generated $(WARNINGS)
+ARITHMETIC := -ffp-contract=off
+# So would the 80-bit registers that 32-bit x86 uses unless told otherwise.
+ARITHMETIC += $(if $(filter __i386__,$(COMPILER_MACROS)),-msse2 -mfpmath=sse)
+FEATURES := -D_GNU_SOURCE -D_DARWIN_C_SOURCE -D_FILE_OFFSET_BITS=64 -DNCURSES_WIDECHAR=1
+OUR_FLAGS = -std=c11 $(ARITHMETIC) $(FEATURES) -I. -I$(BUILD)/generated $(WARNINGS)
+SHA256 := sha256sum
+
+ifeq ($(shell uname),Darwin)
+SHA256 := shasum -a 256
+# Homebrew keeps its SQLite and ncurses out of its own prefix, as macOS has older ones.
+HOMEBREW := $(foreach prefix,$(shell brew --prefix),$(prefix)/opt/sqlite $(prefix)/opt/ncurses $(prefix))
+override CPPFLAGS += $(foreach prefix,$(HOMEBREW),-isystem $(prefix)/include)
+override LDFLAGS += $(foreach prefix,$(HOMEBREW),-L$(prefix)/lib)
+endif
+
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 JOBS = -j$(shell getconf _NPROCESSORS_ONLN)
 SETUP = CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' CFLAGS='$(CFLAGS)' sh scripts/setup.sh
 # Targets that install packages build in a second make, which starts only when those are there.
 AGAIN = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,$(JOBS))
+BUILD_QUIETLY = $(AGAIN) -q all || { echo 'Building...' && $(AGAIN) -s all; }
 
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(wildcard $(1)))
 
@@ -28,17 +43,16 @@ TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/*_test.c))
 LEAGUE_BENCHES := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/league_*.c))
 C_SOURCES := $(wildcard protocol/*/*.c protocol/*/*/*.c server/*.c server/*/*.c clients/*.c clients/*/*.c tests/*/*.c)
 C_HEADERS := $(wildcard protocol/*/*.h protocol/*/*/*.h server/*.h server/*/*.h clients/*.h clients/*/*.h tests/*/*.h)
-SHELL_SOURCES := .ci/run $(wildcard clients/*.sh clients/*/*.sh scripts/*.sh scripts/*.bash \
+SHELL_SOURCES := .ci/run $(wildcard clients/*.sh clients/*/*.sh scripts/*.sh scripts/*/*.sh scripts/*.bash \
 	tests/*.sh tests/*/*.sh)
 VERSION := $(shell sed -n 's/.*GRIDFIRE_VERSION "\(.*\)"/\1/p' protocol/wire/version.h)
-DIST := gridfire-$(VERSION)
 PAGE := clients/common/page/report
 GENERATED := $(patsubst %,$(BUILD)/generated/%.inc,scripts/opponents/classic.conf $(wildcard server/store/*.sql) \
 	$(addprefix $(PAGE).,html css js css.sha256 js.sha256))
 AS_BYTES := od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g'
 
-.PHONY: all run play test test-sqlite test-programs sanitize lint layers tidy bench strength layouts verdicts fuzz format \
-	install uninstall dist clean help
+.PHONY: all objects run play test test-sqlite test-programs sanitize lint layers tidy bench strength layouts verdicts \
+	format clean help
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -46,12 +60,12 @@ all: $(BUILD)/gridfired $(BUILD)/gridfire $(BOTS) ## build the programs (the def
 
 run: ## install what is missing, build, and start the server; ARGS='--port 7000' adds options
 	@$(SETUP) run
-	@+$(AGAIN) -s all
+	@+$(BUILD_QUIETLY)
 	@exec $(BUILD)/gridfired --opponents scripts/opponents $(ARGS)
 
 play: ## install what is missing, build, and play on a full screen against a private server
 	@$(SETUP) build
-	@+$(AGAIN) -s all
+	@+$(BUILD_QUIETLY)
 	@exec $(BUILD)/gridfire play --local --opponents scripts/opponents $(ARGS)
 
 test: ## install what is missing, build, and run every test; ONLY=robots picks some by name
@@ -77,7 +91,7 @@ lint: ## run clang-format, shellcheck, eslint, tsc, clang-tidy and layers, and c
 	tsc --project .tsconfig.json
 	@+$(AGAIN) -s layers test-programs tidy BUILD=$(BUILD)/strict CFLAGS='-O2 -Werror'
 
-layers: $(call objects,$(filter-out tests/%,$(C_SOURCES))) ## check that modules depend one way, as scripts/layers.txt allows
+layers: objects ## check that modules depend one way, as scripts/layers.txt allows
 	@sh scripts/check-layers.sh $(BUILD)/objects
 
 bench: ## compare with Redis, memcached and an echo loop; ONLY=speed picks a part
@@ -101,31 +115,16 @@ verdicts: ## simulate how often the verdicts on bots are wrong, and time the rat
 	@+$(AGAIN) -s $(BUILD)/tests/bench/verdicts
 	@$(BUILD)/tests/bench/verdicts
 
-fuzz: ## fuzz the framing, the commands and the config reader, each for FUZZ_SECONDS (600)
-	@$(SETUP) fuzz
-	@+$(AGAIN) -s $(addprefix fuzz-,$(FUZZ_TARGETS)) BUILD=$(BUILD)/fuzz CC=clang \
-		CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link'
-
 format: ## lay out the C code as lint wants it
 	@clang-format -i $(C_SOURCES) $(C_HEADERS)
-
-install: all ## install under PREFIX (/usr/local), inside DESTDIR if that is set
-	@BUILD='$(BUILD)' sh scripts/install.sh install '$(DESTDIR)' '$(PREFIX)'
-
-uninstall: ## remove what install put there
-	@BUILD='$(BUILD)' sh scripts/install.sh uninstall '$(DESTDIR)' '$(PREFIX)'
-
-dist: ## pack the source into build/gridfire-VERSION.tar.gz
-	@mkdir -p $(BUILD)
-	tar --sort=name --owner=0 --group=0 --transform='s,^,$(DIST)/,' -czf $(BUILD)/$(DIST).tar.gz \
-		Makefile README.md protocol server clients scripts tests .ci .clang-* .ruff.toml .gitattributes .gitignore \
-		.eslintrc.json .tsconfig.json
 
 clean: ## remove all that was built
 	rm -rf $(BUILD)
 
 help: ## show this list
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' $(filter-out %.d,$(MAKEFILE_LIST))
+
+objects: $(call objects,$(filter-out tests/%,$(C_SOURCES)))
 
 test-programs: all $(TEST_PROGRAMS) $(LEAGUE_BENCHES) $(BUILD)/tests/net/failing_gridfired \
 	$(BUILD)/tests/bench/echo $(BUILD)/tests/bench/strength $(BUILD)/tests/bench/adapting \
@@ -172,18 +171,6 @@ $(BUILD)/tests/bench/verdicts: $(call objects,tests/bench/verdicts.c tests/suppo
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lm $(LDLIBS)
 
-$(BUILD)/tests/fuzz/replay_test: $(call objects,tests/fuzz/*_target.c)
-
-fuzz-%: $(BUILD)/objects/tests/fuzz/%_target.o $(CORE)
-	@mkdir -p $(BUILD)/$*-corpus
-	$(CC) $(OUR_FLAGS) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer -DTARGET=fuzz_$* -o $(BUILD)/$* \
-		tests/fuzz/entry.c $^ -lsqlite3 -lm $(LDLIBS)
-	@echo "fuzzing $* for $(FUZZ_SECONDS) s; the log is $(BUILD)/$*.log"
-	$(BUILD)/$* -max_total_time=$(FUZZ_SECONDS) -timeout=10 -dict=tests/fuzz/words.dict \
-		-artifact_prefix=tests/fuzz/inputs/$*- $(BUILD)/$*-corpus tests/fuzz/inputs \
-		2>$(BUILD)/$*.log || { tail -n 40 $(BUILD)/$*.log; exit 1; }
-	@echo "$*: $$(tail -n 1 $(BUILD)/$*.log)"
-
 $(CORE): $(CORE_OBJECTS)
 	rm -f $@
 	$(AR) qcs $@ $^
@@ -199,7 +186,10 @@ $(BUILD)/generated/%.inc: %
 # A file's hash in base 64, as a Content-Security-Policy wants it.
 $(BUILD)/generated/%.sha256.inc: %
 	@mkdir -p $(@D)
-	sha256sum <$< | cut -c 1-64 | tr a-f A-F | basenc --base16 -d | base64 | tr -d '\n' | $(AS_BYTES) >$@
+	for byte in $$($(SHA256) <$< | cut -c 1-64 | sed 's/../0x& /g'); do \
+		printf "\\$$(printf %o $$byte)"; done | base64 | tr -d '\n' | $(AS_BYTES) >$@
 	@test -s $@
+
+include scripts/packaging.mk tests/fuzz/fuzz.mk tests/portable.mk
 
 -include $(patsubst %.c,$(BUILD)/objects/%.d,$(C_SOURCES))

@@ -20,19 +20,27 @@ gf_newline='
 '
 gf_return=$(printf '\r')
 
-# gf_connect [HOST [PORT]]: returns 0, or 2 if there is no server to talk to.
+# gf_connect [HOST [PORT] | --unix PATH]: returns 0, or 2 if there is no server to talk to.
 # shellcheck disable=SC2120 # the arguments are optional
 gf_connect() {
     gf_close
-    set -- "${1:-${GRIDFIRE_HOST:-127.0.0.1}}" "${2:-${GRIDFIRE_PORT:-7510}}"
+    [ -n "${1:-}${2:-}" ] || [ -z "${GRIDFIRE_UNIX:-}" ] || set -- --unix "$GRIDFIRE_UNIX"
+    if [ "${1:-}" = --unix ]; then
+        set -- -U -- "${2:-}"
+        gf_place=$3 gf_hint=" (that takes OpenBSD's nc, or ncat)"
+    else
+        set -- -- "${1:-${GRIDFIRE_HOST:-127.0.0.1}}" "${2:-${GRIDFIRE_PORT:-7510}}"
+        gf_place="$2 port $3" gf_hint=''
+    fi
     gf_folder=$(mktemp -d) && mkfifo "$gf_folder/to" "$gf_folder/nc" "$gf_folder/from" || return 2
     gf_find_self
     gf_owner=$gf_self
-    gf_run_relay "$1" "$2" &
+    gf_run_relay "$@" &
     gf_relay=$!
     exec 8>"$gf_folder/to" 9<"$gf_folder/from"
     gf_send MODE script 2>/dev/null && return
-    gf_complain "cannot talk to a server at $1 port $2${GF_REPLY:+: $GF_REPLY}"
+    [ -z "$GF_REPLY" ] || gf_hint=": $GF_REPLY"
+    gf_complain "cannot talk to a server at $gf_place$gf_hint"
     gf_close
     return 2
 }
@@ -215,13 +223,13 @@ gf_find_self() {
     gf_self=$(exec sh -c 'echo "$PPID"')
 }
 
-# gf_run_relay HOST PORT: runs nc until that ends, gf_close says so, or no process has descriptor 8
+# gf_run_relay ARGUMENT...: runs nc until that ends, gf_close says so, or no process has descriptor 8
 # open any more. Left alone, most netcats would outlive a shell that exits without gf_close.
 gf_run_relay() {
     set +e
     true 8>&2 || exec 2>/dev/null # or nc's socket would become its stderr
     exec 8<"$gf_folder/to" 9>"$gf_folder/from" </dev/null >/dev/null
-    gf_become_nc -- "$1" "$2" <"$gf_folder/nc" >&9 8<&- 9>&- &
+    gf_become_nc "$@" <"$gf_folder/nc" >&9 8<&- 9>&- &
     gf_nc=$!
     exec 9>"$gf_folder/nc" 2>/dev/null
     trap 'kill -s KILL "$gf_nc"' HUP INT TERM # some netcats print a line on SIGTERM

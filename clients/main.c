@@ -25,6 +25,7 @@ static const struct {
     {"arena", arena_main, "measure bots, or play them against each other"},
     {"replay", replay_main, "show a game from the arena's log, board by board"},
     {"watch", watch_main, "show a league's standings and matches, on a screen or a web page"},
+    {"stats", stats_main, "show a server's counters, also for Prometheus"},
 };
 
 static void print_usage(FILE *stream)

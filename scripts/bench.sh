@@ -1,6 +1,6 @@
 #!/bin/sh
 # The benchmark behind `make bench`. It starts every server itself, on loopback.
-# Usage: bench.sh [speed] [flood] [memory] [million] [rooms] [data] [leagues]     (all of them by default)
+# Usage: bench.sh [speed] [tail] [calls] [flood] [memory] [million] [rooms] [data] [leagues]     (all of them by default)
 # RUNS (21) is the number of one-second runs behind each median.
 # `leagues` is [pairing] [crowd] [stalls], and the last of those plays MATCHES (1000000) first.
 set -eu
@@ -83,44 +83,52 @@ load() {
         --port "$(cat "$scratch/$name.port")" --target "${name%%-*}" --seconds 1 "$@"
 }
 
-# values KEY FILE: in rising order.
-values() {
-    tr ' ' '\n' <"$2" | sed -n "s/^$1=//p" | sort -n
+# column KEY FILE: its value in each run.
+column() {
+    tr ' ' '\n' <"$2" | sed -n "s/^$1=//p"
 }
 
 median() {
-    values "$@" | middle
+    column "$@" | sort -n | awk '{ v[NR] = $1 } END { print v[int((NR + 1) / 2)] }'
 }
 
-middle() {
-    awk '{ v[NR] = $1 } END { print v[int((NR + 1) / 2)] }'
-}
-
-# ratio FILE FILE: the median of the ratios of neighbouring runs, on which a machine whose speed
-# drifts has less effect than on a ratio of medians.
+# ratio KEY FILE FILE: the median and the quartiles of the ratios of neighbouring runs, on which a
+# machine whose speed drifts has less effect than on a ratio of medians.
 ratio() {
-    paste "$1" "$2" | awk -F '\t' '{ split($1, a, /[= ]/); split($2, b, /[= ]/); printf "%.2fx\n", a[4] / b[4] }' |
-        sort -n | middle
+    column "$1" "$2" >"$scratch/ours"
+    column "$1" "$3" | paste "$scratch/ours" - | awk '{ print $1 / $2 }' | sort -n | awk '
+        function at(share) { return v[1 + int((NR - 1) * share + 0.5)] }
+        { v[NR] = $1 }
+        END { printf "%.2fx (%.2f-%.2f)\n", at(0.5), at(0.25), at(0.75) }'
+}
+
+# measure NAME OPTION...: one run, with a --beside for each line of NAME.beside.
+measure() {
+    if [ -f "$scratch/$1.beside" ]; then
+        while read -r commands; do set -- "$@" --beside "$commands"; done <"$scratch/$1.beside"
+    fi
+    load "$@" --tail >>"$scratch/$1.runs"
 }
 
 # compare TITLE OPTIONS NAME...: interleaved runs; each ratio is the first server's to that one's.
 compare() {
     printf '\n%s\n' "$1"
-    options=$2
+    options=$2 row='  %-18s %10s %6s %6s %6s %6s  %-18s %s\n'
     shift 2
     for server; do : >"$scratch/$server.runs"; done
     for _ in $(seq "$runs"); do
         # shellcheck disable=SC2086 # a list of options
-        for server; do load "$server" $options >>"$scratch/$server.runs"; done
+        for server; do measure "$server" $options; done
     done
-    printf '  %-18s %12s %21s %8s %7s  %s\n' '' commands/s range 'p99 us' errors "$1 is"
+    # shellcheck disable=SC2059 # one format for all rows
+    printf "$row" '' commands/s 'p50 us' p99 p99.9 errors 'first/this: rate' p99.9
     for server; do
         file=$scratch/$server.runs
-        rate=$(median per_second "$file")
-        printf '  %-18s %12s %21s %8s %7s  %s\n' "$server" "$rate" \
-            "$(values per_second "$file" | sed -n '1p;$p' | paste -sd -)" "$(median p99_us "$file")" \
-            "$(values errors "$file" | awk '{ sum += $1 } END { print sum }')" \
-            "$(ratio "$scratch/$1.runs" "$file")"
+        # shellcheck disable=SC2059
+        printf "$row" "$server" "$(median per_second "$file")" "$(median p50_us "$file")" \
+            "$(median p99_us "$file")" "$(median p999_us "$file")" \
+            "$(column errors "$file" | awk '{ sum += $1 } END { print sum }')" \
+            "$(ratio per_second "$scratch/$1.runs" "$file")" "$(ratio p999_us "$scratch/$1.runs" "$file")"
     done
 }
 
@@ -136,6 +144,86 @@ bench_speed() {
     start_ours echo "$build/tests/bench/echo"
     compare '50 connections, one command at a time' '' gridfire redis memcached echo
     compare '50 connections, 32 pipelined' '--pipeline 32' gridfire redis memcached echo
+}
+
+# ask NAME [COMMAND...]
+ask() {
+    port=$(cat "$scratch/$1.port")
+    shift
+    "$build/gridfire" send --host 127.0.0.1 --port "$port" "$@"
+}
+
+# league_side SIDE HALF: commands by which each player of this half (0 or 1) of a league meets
+# each of the other. One of the two resigns, while the other waits on a shot.
+league_side() {
+    awk -v side="$1" -v half="$2" 'BEGIN {
+        srand(1)
+        for (i = 0; i < half * half; i++) {
+            print "NEW battleship league=cup name=" (side ? half + i % half : int(i / half))
+            print (rand() < 0.5) == side ? "RESIGN" : "PLACE random\nFIRE A1"
+        }
+    }'
+}
+
+# each_shot TEXT: 20 shots, with TEXT before each.
+each_shot() {
+    for row in 2 5 7 9; do
+        for letter in A C E G I; do printf ';%sFIRE %s%s' "$1" "$letter" "$row"; done
+    done
+}
+
+# start_busy PLAYERS: a server with a league of that size, and clients to keep it busy.
+start_busy() {
+    start_gridfire "gridfire-$1"
+    league_side 0 $(($1 / 2)) | ask "gridfire-$1" >/dev/null &
+    league_side 1 $(($1 / 2)) | ask "gridfire-$1" >/dev/null || :
+    wait $! || :
+    ask "gridfire-$1" 'STANDINGS cup' | grep -q "^OK standings count=$1 "
+    cat >"$scratch/gridfire-$1.beside" <<END
+NEW battleship opponent=expert;PLACE random$(each_shot '')
+NEW battleship;PLACE random$(each_shot 'HINT;')
+STANDINGS cup
+NEW battleship league=cup name=0;RESIGN
+NEW battleship league=cup name=1;PLACE random;FIRE A1
+END
+}
+
+bench_tail() {
+    start_redis redis --appendonly no
+    start_gridfire gridfire
+    start_busy 30
+    start_busy 200
+    compare 'The same, beside expert games, hints and the standings of 30 or 200 players' '' \
+        redis gridfire gridfire-30 gridfire-200
+    for players in 30 200; do
+        echo "  gridfire-$players answered:$(ask "gridfire-$players" STATS |
+            sed -En 's/.*command=(HINT|STANDINGS) .*count=([0-9]+).*/ \2 \1/p' | tr -d '\n')"
+    done
+}
+
+# count_calls TITLE OPTION...: tracing slows the server, so that it sleeps less often than usual.
+count_calls() {
+    title=$1
+    shift
+    strace -c -o "$scratch/calls" -p "$pid" 2>"$scratch/strace.log" &
+    tracer=$!
+    wait_until grep -q attached "$scratch/strace.log"
+    load gridfire --seconds 5 "$@" >"$scratch/traced"
+    kill "$tracer"
+    wait "$tracer" 2>/dev/null || :
+    awk -v title="$title" -v commands="$(column commands "$scratch/traced")" '
+        $4 / commands >= 0.0005 { line = line sprintf("  %s %.3f", $NF, $4 / commands) }
+        END { printf "  %-15s%s\n", title, line }' "$scratch/calls"
+    rm "$scratch/strace.log"
+}
+
+bench_calls() {
+    printf '\nSystem calls for each command, on 50 connections\n'
+    start_gridfire gridfire
+    count_calls 'one at a time'
+    count_calls '32 pipelined' --pipeline 32
+    start_gridfire gridfire --data "$scratch/calls.db"
+    count_calls 'with --data'
 }
 
 bench_flood() {
@@ -236,7 +324,7 @@ bench_leagues() {
     bench_stalls
 }
 
-[ $# -gt 0 ] || set -- speed flood memory million rooms data leagues
+[ $# -gt 0 ] || set -- speed tail calls flood memory million rooms data leagues
 echo "Servers run on core $server_core, and the load on core $load_core."
 for part; do
     "bench_$part"

@@ -1,25 +1,39 @@
 #!/bin/sh
-# For `make install` and `make uninstall`, which share one list of files.
+# For `make install` and `make uninstall`, which share one list of files. It keeps to what the
+# tools of GNU, BSD and busybox have in common.
 # Usage: install.sh install|uninstall DESTDIR PREFIX
 set -eu
 action=$1 root=$2$3 prefix=$3 build=${BUILD:-build}
+umask 022
 
 # file MODE SOURCE TARGET
 file() {
+    target=$root/$3
+    # Also before a copy, since a program that runs cannot be written to.
+    rm -f "$target"
     if [ "$action" = install ]; then
-        install -D -m "$1" "$2" "$root/$3"
-    else
-        rm -f "$root/$3"
+        mkdir -p "${target%/*}"
+        cp "$2" "$target"
+        chmod "$1" "$target"
     fi
 }
 
-unit=lib/systemd/system/gridfired.service
+service=lib/systemd/system/gridfired.service
 file 755 "$build/gridfired" bin/gridfired
 file 755 "$build/gridfire" bin/gridfire
 file 644 clients/gridfire.sh share/gridfire/gridfire.sh
 file 644 clients/gridfire.1 share/man/man1/gridfire.1
 file 644 server/gridfired.8 share/man/man8/gridfired.8
-file 644 server/gridfired.service "$unit"
+if [ "$action" = uninstall ] || [ -f "$build/gridfire-protocol.7" ]; then
+    file 644 "$build/gridfire-protocol.7" share/man/man7/gridfire-protocol.7
+else
+    echo 'Leaving out the man page gridfire-protocol(7), which takes lowdown to make.'
+fi
+file 644 server/gridfired.service "$service"
+file 644 server/gridfired.socket lib/systemd/system/gridfired.socket
+file 644 scripts/completions/gridfire.bash share/bash-completion/completions/gridfire
+file 644 scripts/completions/gridfire.bash share/bash-completion/completions/gridfired
+file 644 scripts/completions/gridfire.zsh share/zsh/site-functions/_gridfire
 file 755 clients/bots/hunter.sh share/gridfire/bots/hunter.sh
 file 755 clients/bots/hunter.py share/gridfire/bots/hunter.py
 file 644 clients/bots/hunter.c share/gridfire/bots/hunter.c
@@ -33,11 +47,11 @@ done
 if [ "$action" = install ]; then
     # Escaped first for systemd, and then for sed.
     escaped=$(printf '%s\n' "$prefix" | sed 's/[\\"]/\\&/g; s/%/%%/g; s/[\\&|]/\\&/g')
-    sed -i "s|@PREFIX@|$escaped|g" "$root/$unit"
+    sed "s|@PREFIX@|$escaped|g" server/gridfired.service >"$root/$service"
     echo "Installed under $root."
 else
     # A folder that holds files of the user's own stays.
     for folder in "$root/share/gridfire" "$root/share/doc/gridfire"; do
-        [ ! -d "$folder" ] || find "$folder" -type d -empty -delete
+        [ ! -d "$folder" ] || find "$folder" -depth -type d -exec rmdir {} \; 2>/dev/null
     done
 fi

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Makes sure that this machine has what a make target needs. On Debian and Ubuntu it installs
 # what is missing, through sudo when not root; elsewhere it names the packages and fails.
-# Usage: setup.sh build|run|test|lint|bench|fuzz...
+# Usage: setup.sh build|run|test|lint|bench|fuzz|deb|portable...
 set -eu
 
 missing=''
@@ -22,6 +22,10 @@ has_header() {
 can_link_fuzzer() {
     echo 'int LLVMFuzzerTestOneInput(void) { return 0; }' |
         clang -fsanitize=fuzzer,address -x c -o /dev/null -
+}
+
+can_link_32_bits() {
+    echo 'int main(void) { return 0; }' | gcc -m32 -include errno.h -x c -o /dev/null -
 }
 
 need_for() {
@@ -60,12 +64,33 @@ need_for() {
         need perl command -v prove
         need libxml2-utils command -v xmllint
         need chromium command -v chromium
+        need systemd command -v systemd-socket-activate
+        need systemd command -v systemd-analyze
+        need strace command -v strace
+        need bash-completion test -r /usr/share/bash-completion/bash_completion
+        need lowdown command -v lowdown
+        ;;
+    portable)
+        need_for test
+        need clang command -v clang
+        need musl-tools command -v musl-gcc
+        [ "$(uname -m)" != x86_64 ] || need gcc-multilib can_link_32_bits
+        ;;
+    deb)
+        need_for build
+        need build-essential test -d /usr/share/build-essential
+        need debhelper command -v dh
+        need dpkg-dev command -v dpkg-buildpackage
+        for program in fakeroot lintian lowdown; do
+            need "$program" command -v "$program"
+        done
         ;;
     bench)
         need_for build
         need redis-server command -v redis-server
         need memcached command -v memcached
         need util-linux command -v taskset
+        need strace command -v strace
         ;;
     fuzz)
         need_for build
@@ -101,6 +126,8 @@ done
 echo "Missing packages:$missing" >&2
 if ! command -v apt-get >/dev/null; then
     echo 'Those are their names on Debian. Install what your system calls them, and try again.' >&2
+    echo 'To build on Alpine: apk add build-base libev-dev sqlite-dev ncurses-dev jansson-dev' >&2
+    echo 'To build on macOS: brew install libev sqlite ncurses jansson' >&2
     exit 1
 fi
 echo 'Installing them with apt-get.' >&2

@@ -1,11 +1,12 @@
 /* gridfired: checks its files, then serves; or backs up, or restores. */
+#include "protocol/base/same_file.h"
 #include "protocol/base/streams.h"
+#include "server/os/memory.h"
 #include "server/settings.h"
 #include "server/store/backup.h"
 
 #include <dirent.h>
 #include <err.h>
-#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -53,6 +54,23 @@ static bool check_folder(const char *path)
     return true;
 }
 
+/* Log lines would ruin any of the files that the server reads. */
+static bool check_log_is_apart(const struct settings *settings)
+{
+    const struct referee_settings *rules = &settings->referee;
+    const char *others[] = {rules->data_path, rules->players_path, rules->config_path};
+    struct stat log, other;
+    if (!settings->log_path || stat(settings->log_path, &log) != 0)
+        return true;
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        if (others[i] && stat(others[i], &other) == 0 && file_is_same(&log, &other)) {
+            warnx("--log %s needs a file of its own; it is also %s", settings->log_path, others[i]);
+            return false;
+        }
+    }
+    return true;
+}
+
 /* A closed terminal or a log rotation must not end the games, nor a log line from the background
  * stop them. SIGPIPE then shows as a failed write. */
 static void ignore_stray_signals(void)
@@ -67,10 +85,10 @@ static bool serve(const struct settings *settings)
     static struct server server;
     const struct referee_settings *rules = &settings->referee;
     if ((rules->config_path && !check_config(rules->config_path)) ||
-        (rules->opponents_folder && !check_folder(rules->opponents_folder)))
+        (rules->opponents_folder && !check_folder(rules->opponents_folder)) ||
+        !log_open(settings->log_path) || !check_log_is_apart(settings))
         return false;
-    /* Freed memory is kept for reuse: handing a million games' worth back stalls for 30 ms. */
-    mallopt(M_TRIM_THRESHOLD, -1);
+    memory_keep_what_is_freed();
     ignore_stray_signals();
     bool served = referee_open(&server.referee, rules, clock_now()) &&
                   commands_read_players(&server.referee) && server_run(&server, &settings->net);

@@ -2,6 +2,7 @@
 
 #include "protocol/base/flags.h"
 #include "protocol/wire/version.h"
+#include "server/os/systemd.h"
 
 #include <err.h>
 #include <getopt.h>
@@ -14,10 +15,13 @@ static const char usage[] =
     "Usage: gridfired [OPTION...]\n"
     "       gridfired --check FILE...\n"
     "       gridfired --data FILE --backup COPY | --restore COPY\n"
-    "Referees Battleship and Robot World over TCP, for nc, telnet and scripts.\n"
+    "Referees Battleship and Robot World, for nc, telnet and scripts.\n"
     "\n"
     "  --bind ADDR          listen here; may be repeated (127.0.0.1 and ::1)\n"
     "  --port N             0 picks a free one (7510)\n"
+    "  --unix PATH          listen on this socket; on TCP only with --bind, --port\n"
+    "  --unix-mode MODE     who may use that, in octal as for chmod (600)\n"
+    "  --port-file FILE     write the port here, once the server is ready\n"
     "  --config FILE        the default Battleship opponent, read for each game\n"
     "  --opponents DIR      offer each NAME.conf in DIR as opponent=NAME\n"
     "  --check FILE...      list the faults of config files, and exit\n"
@@ -37,12 +41,17 @@ static const char usage[] =
     "                       the most for one client address; 0 is no limit (0)\n"
     "  --idle-timeout S     close a silent connection; 0 is never (1800)\n"
     "  --stall-timeout S    drop a client that leaves its replies unread (30)\n"
+    "  --log FILE           log here, not to stderr; SIGHUP reopens it\n"
     "  --verbose            log each connection and command\n"
     "  --help, --version\n";
 
 static const struct option options[] = {
     {"bind", required_argument, NULL, 'b'},
     {"port", required_argument, NULL, 'p'},
+    {"unix", required_argument, NULL, 'u'},
+    {"unix-mode", required_argument, NULL, 'U'},
+    {"port-file", required_argument, NULL, 'f'},
+    {"log", required_argument, NULL, 'l'},
     {"config", required_argument, NULL, 'c'},
     {"opponents", required_argument, NULL, 'o'},
     {"check", no_argument, NULL, 'k'},
@@ -80,9 +89,29 @@ static void add_address(struct addresses *addresses)
     addresses->hosts[addresses->count++] = optarg;
 }
 
+static mode_t octal_mode(const char *value)
+{
+    size_t digits = strspn(value, "01234567");
+    unsigned long mode = strtoul(value, NULL, 8);
+    if (digits == 0 || value[digits] != '\0' || mode > 0777)
+        errx(EXIT_USAGE, "--unix-mode takes permissions in octal, such as 660, not '%s'",
+             text_quote(text_of(value)).text);
+    return (mode_t)mode;
+}
+
 static bool apply_net_option(struct net_settings *net, int option)
 {
+    net->has_tcp_option |= option == 'b' || option == 'p';
     switch (option) {
+    case 'u':
+        net->unix_path = flag_socket_path("--unix", optarg);
+        return true;
+    case 'U':
+        net->unix_mode = octal_mode(optarg);
+        return true;
+    case 'f':
+        net->port_path = optarg;
+        return true;
     case 'b':
         add_address(&net->addresses);
         return true;
@@ -137,10 +166,10 @@ static bool apply_referee_option(struct referee_settings *referee, int option)
         referee->move_time = seconds("--move-time", 1);
         return true;
     case 'g':
-        referee->max_games = flag_number("--max-games", optarg, 1, INT32_MAX);
+        referee->max_games = (size_t)flag_number("--max-games", optarg, 1, INT32_MAX);
         return true;
     case 'a':
-        referee->archive_limit = flag_number("--archive", optarg, 0, LARGEST_ARCHIVE);
+        referee->archive_limit = (size_t)flag_number("--archive", optarg, 0, LARGEST_ARCHIVE);
         return true;
     case 'G':
         referee->per_address[RESOURCE_GAMES] =
@@ -175,10 +204,24 @@ static void check_copying(const struct settings *settings, bool checking)
              settings->backup_to ? "--backup" : "--restore");
 }
 
+static void check_companions(const struct settings *settings, bool has_mode)
+{
+    if (settings->referee.sync && !settings->referee.data_path)
+        errx(EXIT_USAGE, "--sync has nothing to write without --data FILE");
+    if (settings->referee.require_login && !settings->referee.players_path)
+        errx(EXIT_USAGE, "--require-login would let nobody play without --players FILE");
+    if (has_mode && !settings->net.unix_path)
+        errx(EXIT_USAGE, "--unix-mode has no socket to set without --unix PATH");
+    if (settings->net.port_path && settings->net.unix_path && !settings->net.has_tcp_option &&
+        systemd_socket_count() == 0)
+        errx(EXIT_USAGE, "--port-file has no port to give, as --unix alone opens none; add --port");
+}
+
 struct settings settings_from_command_line(int argc, char **argv)
 {
     struct settings settings = {
         .net = {.addresses.port = DEFAULT_PORT,
+                .unix_mode = 0600,
                 .max_connections = 10000,
                 .idle_timeout = 1800 * SECOND,
                 .stall_timeout = 30 * SECOND},
@@ -187,10 +230,13 @@ struct settings settings_from_command_line(int argc, char **argv)
                     .max_games = 1000000,
                     .archive_limit = SIZE_MAX},
     };
-    bool checking = false;
+    bool checking = false, has_mode = false;
     for (int option = 0; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
+        has_mode |= option == 'U';
         if (option == 'k')
             checking = true;
+        else if (option == 'l')
+            settings.log_path = optarg;
         else if (option == 'B')
             settings.backup_to = optarg;
         else if (option == 'R')
@@ -203,10 +249,7 @@ struct settings settings_from_command_line(int argc, char **argv)
         settings.referee.archive_limit =
             settings.referee.data_path ? ARCHIVE_IN_FILE : ARCHIVE_IN_MEMORY;
     check_copying(&settings, checking);
-    if (settings.referee.sync && !settings.referee.data_path)
-        errx(EXIT_USAGE, "--sync has nothing to write without --data FILE");
-    if (settings.referee.require_login && !settings.referee.players_path)
-        errx(EXIT_USAGE, "--require-login would let nobody play without --players FILE");
+    check_companions(&settings, has_mode);
     if (checking && optind == argc)
         errx(EXIT_USAGE, "--check needs at least one file");
     if (!checking && optind < argc)

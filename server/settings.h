@@ -9,6 +9,7 @@ enum { LARGEST_ARCHIVE = 1000000 };
 struct settings {
     struct net_settings net;
     struct referee_settings referee;
+    const char *log_path;     /* or NULL */
     char **files_to_check;    /* ends in NULL; is NULL itself without --check */
     const char *backup_to;    /* or NULL */
     const char *restore_from; /* or NULL */

@@ -5,7 +5,7 @@ set -u
 cd "$(dirname "$0")/.." || exit
 BUILD=$(cd "${BUILD:-build}" && pwd) || exit
 export BUILD CMOCKA_MESSAGE_OUTPUT=TAP
-unset GRIDFIRE_HOST GRIDFIRE_PORT MAKEFLAGS MAKELEVEL
+unset GRIDFIRE_HOST GRIDFIRE_PORT GRIDFIRE_UNIX NOTIFY_SOCKET JOURNAL_STREAM MAKEFLAGS MAKELEVEL
 passed=0 failed=0
 
 is_wanted() {

@@ -9,14 +9,15 @@
 #include "clients/arena/runner.h"
 #include "clients/common/subcommands.h"
 #include "clients/common/whole_file.h"
+#include "clients/os/process.h"
 #include "protocol/base/flags.h"
+#include "protocol/base/same_file.h"
 
 #include <err.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -33,7 +34,7 @@ static bool is_same_file(const char *one, const char *other)
     struct stat a;
     struct stat b;
     return one && other && stat(one, &a) == 0 && stat(other, &b) == 0 && S_ISREG(a.st_mode) &&
-           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+           file_is_same(&a, &b);
 }
 
 /* A file that the shell has opened, as for `--csv /dev/stdout >>all`, must not be replaced. */
@@ -182,7 +183,7 @@ static int play(struct arena *arena)
 int arena_main(int argc, char **argv)
 {
     static struct arena arena;
-    prctl(PR_SET_DUMPABLE, 0); /* or a bot could read the seeds in this process's memory */
+    process_hide_memory(); /* or a bot could read the seeds in this process's memory */
     json_exit_without_memory();
     arena.options = arena_options_read(argc, argv, &arena.tournament);
     arena.server.address = arena.options.address;

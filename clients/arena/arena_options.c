@@ -1,5 +1,6 @@
 #include "clients/arena/arena_options.h"
 
+#include "clients/arena/process_tree.h"
 #include "clients/arena/roster.h"
 #include "clients/common/logged_game.h"
 #include "protocol/base/flags.h"
@@ -35,6 +36,7 @@ static const char usage[] =
     "                  0 never drops a bot that has finished a game\n"
     "  --jobs N        games at a time (1)\n"
     "  --host H, --port N   have this server referee\n"
+    "  --unix PATH          or the one on this socket\n"
     "\n"
     "  --sandbox       no network, and no sight of the log or of other bots\n"
     "  --timeout S     seconds for each command, such as 0.5 (2)\n"
@@ -157,6 +159,8 @@ static void apply_to_limits(struct limits *limits, int option)
         limits->start_time = read_seconds("--start-time");
     else if (option == 'T')
         limits->game_time = read_seconds("--game-time");
+    else if (option == 'm' && !PROCESS_TREE_IS_VISIBLE)
+        errx(EXIT_USAGE, "--memory works only on Linux");
     else if (option == 'm')
         limits->memory_mb = (int)flag_number("--memory", optarg, 1, MOST_MEGABYTES);
 }

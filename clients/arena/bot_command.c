@@ -1,31 +1,53 @@
 #include "clients/arena/bot_command.h"
 
 #include "clients/arena/shell_words.h"
+#include "protocol/base/flags.h"
 
+#include <err.h>
 #include <fcntl.h>
-#include <fnmatch.h>
+#include <regex.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#define SHELLS "@(sh|ash|bash|dash|ksh|ksh93|mksh|yash|zsh)"
-#define PYTHONS "@(python|pypy)*([0-9.])"
+#define SHELLS "sh|ash|bash|dash|ksh|ksh93|mksh|yash|zsh"
+#define PYTHONS "(python|pypy)[0-9.]*"
 #define INTERPRETERS                                                                               \
-    "@(" SHELLS "|" PYTHONS "|.|source|java|node|nodejs|deno|bun|ruby|perl|php|lua*([0-9.])|"      \
-    "luajit|awk|[gm]awk|Rscript|julia|tclsh|dotnet|mono|racket|guile|runghc)"
+    SHELLS "|" PYTHONS "|[.]|source|java|node|nodejs|deno|bun|ruby|perl|php|lua[0-9.]*|"           \
+           "luajit|awk|[gm]awk|Rscript|julia|tclsh|dotnet|mono|racket|guile|runghc"
 /* Words that stand before a command: runners, keywords, and their options and numbers. */
 #define PREFIXES                                                                                   \
-    "@(exec|env|command|nice|nohup|setsid|stdbuf|taskset|time|timeout|busybox|if|then|else|"       \
-    "while|until|do|{|-*|+([0-9.,])?([smh]))"
+    "exec|env|command|nice|nohup|setsid|stdbuf|taskset|time|timeout|busybox|if|then|else|"         \
+    "while|until|do|[{]|-.*|[0-9.,]+[smh]?"
 
+/* Whether the extended regular expression matches the whole word. */
 static bool matches(const char *word, const char *pattern)
 {
-    return fnmatch(pattern, word, FNM_EXTMATCH) == 0;
+    regex_t rule;
+    if (regcomp(&rule, path_printf("^(%s)$", pattern).text, REG_EXTENDED | REG_NOSUB) != 0)
+        errx(EXIT_USAGE, "out of memory");
+    bool matched = regexec(&rule, word, 0, NULL, 0) == 0;
+    regfree(&rule);
+    return matched;
 }
 
 bool bot_command_is_code(const char *path)
 {
-    return matches(path, "*.@(py|pyz|sh|bash|js|mjs|cjs|ts|rb|pl|pm|php|lua|awk|R|jl|tcl|java|jar|"
-                         "class|dll|exe|so|go|rkt|scm|hs)");
+    static const char *const endings[] = {"py",  "pyz", "sh",  "bash", "js",  "mjs",   "cjs",
+                                          "ts",  "rb",  "pl",  "pm",   "php", "lua",   "awk",
+                                          "R",   "jl",  "tcl", "java", "jar", "class", "dll",
+                                          "exe", "so",  "go",  "rkt",  "scm", "hs"};
+    const char *dot = strrchr(path, '.');
+    for (size_t i = 0; dot && i < COUNT_OF(endings); i++)
+        if (strcmp(dot + 1, endings[i]) == 0)
+            return true;
+    return false;
+}
+
+/* A script, Linux's ELF or macOS's Mach-O. */
+static bool starts_a_program(const char start[4])
+{
+    return memcmp(start, "#!", 2) == 0 || memcmp(start, "\177ELF", 4) == 0 ||
+           memcmp(start, "\xCF\xFA\xED\xFE", 4) == 0;
 }
 
 /* By its first bytes too, as some file systems call every file executable. */
@@ -35,8 +57,7 @@ bool bot_command_is_executable(const char *path)
     int file = path_is_file(path) && access(path, X_OK) == 0 ? open(path, O_RDONLY) : -1;
     if (file < 0)
         return false;
-    bool known = read(file, start, sizeof start) == sizeof start &&
-                 (memcmp(start, "#!", 2) == 0 || memcmp(start, "\177ELF", 4) == 0);
+    bool known = read(file, start, sizeof start) == sizeof start && starts_a_program(start);
     close(file);
     return known;
 }
@@ -44,7 +65,7 @@ bool bot_command_is_executable(const char *path)
 bool bot_command_is_system(const char *path)
 {
     struct file_path real = path_in_resolved_folder(path);
-    return matches(real.text, "/@(usr|bin|sbin)/*") && !path_is_within(real.text, "/usr/local");
+    return matches(real.text, "/(usr|bin|sbin)/.*") && !path_is_within(real.text, "/usr/local");
 }
 
 static bool add_program(struct bot_command *command, const char *folder, const char *name)
@@ -94,18 +115,18 @@ static bool read_script(struct bot_command *command, const char *name, const cha
                         struct text *rest)
 {
     struct file_path value = path_printf("%s", word);
-    if (matches(word, "-@(cp|classpath|-class-path)") && shell_next_word(rest, &value)) {
+    if (matches(word, "-(cp|classpath|-class-path)") && shell_next_word(rest, &value)) {
         add_search_path(command, value.text);
         return false;
     }
-    if (matches(name, SHELLS) && matches(word, "-*([a-z])c") && shell_next_word(rest, &value)) {
+    if (matches(name, SHELLS) && matches(word, "-[a-z]*c") && shell_next_word(rest, &value)) {
         read_line(command, value.text);
         return true;
     }
-    if (matches(name, PYTHONS) && matches(word, "-*([a-zA-Z])m") && shell_next_word(rest, &value))
+    if (matches(name, PYTHONS) && matches(word, "-[a-zA-Z]*m") && shell_next_word(rest, &value))
         return add_module(command, value, ".py") || add_module(command, value, "/__main__.py");
     if (word[0] == '-')
-        return matches(name, PYTHONS) && matches(word, "-*([a-zA-Z])c");
+        return matches(name, PYTHONS) && matches(word, "-[a-zA-Z]*c");
     return (matches(name, "java") && add_module(command, value, ".class")) ||
            add_program(command, command->directory.text, word) ||
            add_program(command, command->directory.text, path_from(word, "__main__.py").text);
@@ -173,11 +194,11 @@ static void change_directory(struct bot_command *command, struct text *rest)
 static void read_simple_command(struct bot_command *command, struct text *rest)
 {
     for (struct file_path word; shell_next_word(rest, &word);) {
-        if (matches(word.text, "@(PYTHONPATH|CLASSPATH)=*"))
+        if (matches(word.text, "(PYTHONPATH|CLASSPATH)=.*"))
             add_search_path(command, strchr(word.text, '=') + 1);
         else if (matches(word.text, "cd"))
             change_directory(command, rest);
-        else if (!matches(word.text, "@(" PREFIXES "|/usr/bin/env|+([A-Za-z0-9_])=*)")) {
+        else if (!matches(word.text, PREFIXES "|/usr/bin/env|[A-Za-z0-9_]+=.*")) {
             read_arguments(command, word.text, rest);
             return;
         }

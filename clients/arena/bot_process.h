@@ -13,6 +13,7 @@ struct bot_process {
     pid_t supervisor; /* 0 when there is no bot */
     int input;        /* the bot's stdin and stdout; neither blocks */
     int output;
+    int orders; /* to the supervisor */
 };
 
 /* False, with errno set, if the system refuses. */

@@ -5,14 +5,15 @@
 #include "clients/arena/process_tree.h"
 #include "clients/arena/sandbox.h"
 #include "clients/arena/stderr_copy.h"
+#include "clients/os/descriptors.h"
+#include "clients/os/process.h"
 #include "protocol/base/clock.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/prctl.h>
-#include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -21,12 +22,14 @@
 /* Every exit code could be the bot's own, so a supervisor tells the rest by dying of a signal. */
 enum { TELLS_STOPPED = SIGKILL, TELLS_OVER_MEMORY = SIGUSR2 };
 
-/* The supervisor's copy of the end of the pipe that the arena reads. */
-enum { BOT_OUTPUT = STDERR_FILENO + 1 };
+/* BOT_OUTPUT is the supervisor's copy of the end of the pipe that the arena reads. */
+enum { BOT_OUTPUT = STDERR_FILENO + 1, ORDERS };
+
+/* The handler writes each signal's number to this pipe, so that poll cannot miss one. */
+static int signal_pipe[2];
 
 struct supervisor {
     pid_t bot;
-    int signals;
     int draining; /* BOT_OUTPUT during the grace, or else -1 */
     int memory_mb;
     micros next_measure;
@@ -38,7 +41,7 @@ static _Noreturn void become_bot(const struct bot_launch *launch, int errors)
 {
     setpgid(0, 0);
     dup2(errors, STDERR_FILENO);
-    closefrom(STDERR_FILENO + 1);
+    descriptors_close_from(STDERR_FILENO + 1);
     sigset_t none;
     sigemptyset(&none);
     signal(SIGPIPE, SIG_DFL);
@@ -68,27 +71,46 @@ static int exit_code_of(pid_t bot)
     return end.si_code == CLD_EXITED ? end.si_status : BOT_SIGNALLED + end.si_status;
 }
 
-static int open_signals(void)
+static void note_signal(int number)
+{
+    int error = errno;
+    if (write(signal_pipe[1], &number, sizeof number) < 0)
+        errno = error;
+}
+
+/* They get through only here, and so interrupt no other call. */
+static void poll_with_signals(struct pollfd *events, nfds_t count, int milliseconds)
 {
     sigset_t wanted;
     sigemptyset(&wanted);
     sigaddset(&wanted, SIGCHLD);
     sigaddset(&wanted, SUPERVISOR_STOP_NOW);
-    sigaddset(&wanted, SUPERVISOR_STOP_SOON);
-    return signalfd(-1, &wanted, 0);
+    sigprocmask(SIG_UNBLOCK, &wanted, NULL);
+    poll(events, count, milliseconds);
+    sigprocmask(SIG_BLOCK, &wanted, NULL);
+}
+
+static void catch_signals(void)
+{
+    fcntl(signal_pipe[1], F_SETFL, O_NONBLOCK);
+    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = note_signal}, NULL);
+    sigaction(SUPERVISOR_STOP_NOW, &(struct sigaction){.sa_handler = note_signal}, NULL);
 }
 
 static void hear_signal(struct supervisor *self)
 {
-    struct signalfd_siginfo heard;
-    if (read(self->signals, &heard, sizeof heard) != sizeof heard)
-        return;
-    if (heard.ssi_signo == SUPERVISOR_STOP_NOW)
+    int number = 0;
+    if (read(signal_pipe[0], &number, sizeof number) > 0 && number == SUPERVISOR_STOP_NOW)
         self->deadline = 0;
-    if (heard.ssi_signo == SUPERVISOR_STOP_SOON) {
-        self->deadline = earlier(self->deadline, clock_now() + heard.ssi_int * MILLISECOND);
-        self->draining = BOT_OUTPUT;
-    }
+}
+
+static void hear_order(struct supervisor *self)
+{
+    micros grace = 0;
+    if (read(ORDERS, &grace, sizeof grace) != sizeof grace)
+        grace = 0; /* the arena has died */
+    self->deadline = earlier(self->deadline, clock_now() + grace);
+    self->draining = BOT_OUTPUT;
 }
 
 static void drain_output(struct supervisor *self)
@@ -108,15 +130,19 @@ static int milliseconds_until(micros moment)
 
 static void serve_events(struct supervisor *self)
 {
-    struct pollfd events[] = {{.fd = self->signals, .events = POLLIN},
+    struct pollfd events[] = {{.fd = signal_pipe[0], .events = POLLIN},
+                              {.fd = ORDERS, .events = POLLIN},
                               {.fd = self->draining, .events = POLLIN},
                               stderr_copy_wants(&self->errors)};
-    poll(events, COUNT_OF(events), milliseconds_until(earlier(self->deadline, self->next_measure)));
+    poll_with_signals(events, COUNT_OF(events),
+                      milliseconds_until(earlier(self->deadline, self->next_measure)));
     if (events[0].revents)
         hear_signal(self);
     if (events[1].revents)
-        drain_output(self);
+        hear_order(self);
     if (events[2].revents)
+        drain_output(self);
+    if (events[3].revents)
         stderr_copy_step(&self->errors);
 }
 
@@ -137,7 +163,7 @@ static void start_bot(struct supervisor *self, const struct bot_launch *launch)
 {
     int errors[2] = {-1, STDERR_FILENO};
     bool copied = launch->sandbox || launch->stderr_file >= 0;
-    if (self->signals < 0 || (copied && pipe(errors) != 0) || (self->bot = fork()) < 0)
+    if (pipe(signal_pipe) != 0 || (copied && pipe(errors) != 0) || (self->bot = fork()) < 0)
         _exit(BOT_NOT_EXECUTABLE);
     if (self->bot == 0)
         become_bot(launch, errors[1]);
@@ -165,34 +191,32 @@ static _Noreturn void end_with(int code)
     _exit(code);
 }
 
-static void keep_descriptors(int input, const int output[2], int stderr_file)
+static void keep_descriptors(int input, const int output[2], int orders, int stderr_file)
 {
     dup2(input, STDIN_FILENO);
     dup2(output[1], STDOUT_FILENO);
     if (stderr_file >= 0)
         dup2(stderr_file, STDERR_FILENO);
     dup2(output[0], BOT_OUTPUT);
-    closefrom(BOT_OUTPUT + 1);
+    dup2(orders, ORDERS);
+    descriptors_close_from(ORDERS + 1);
 }
 
-void bot_supervisor_run(const struct bot_launch *launch, pid_t arena, int input,
-                        const int output[2])
+void bot_supervisor_run(const struct bot_launch *launch, int input, const int output[2], int orders)
 {
     setpgid(0, 0); /* Ctrl-C is for the arena */
-    prctl(PR_SET_PDEATHSIG, SUPERVISOR_STOP_NOW);
-    prctl(PR_SET_CHILD_SUBREAPER, 1);
-    if (getppid() != arena)
-        end_with(BOT_WAS_STOPPED);
-    keep_descriptors(input, output, launch->stderr_file);
+    process_adopt_orphans();
+    keep_descriptors(input, output, orders, launch->stderr_file);
     bool limited = launch->memory_mb > 0 && !built_in_find(launch->command);
-    struct supervisor self = {.signals = open_signals(),
-                              .draining = -1,
+    struct supervisor self = {.draining = -1,
                               .memory_mb = launch->memory_mb,
                               .next_measure = limited ? clock_now() + MEMORY_INTERVAL : NEVER,
                               .deadline = NEVER};
     start_bot(&self, launch);
+    catch_signals();
     int code = watch(&self);
     kill(-self.bot, SIGKILL);
+    kill(self.bot, SIGKILL); /* it may have left its group */
     process_tree_kill();
     stderr_copy_finish(&self.errors);
     end_with(code);

@@ -13,8 +13,7 @@ enum {
     BOT_SIGNALLED = 128,
 };
 
-/* Orders to a supervisor. The second is queued, with the grace in milliseconds as its value. */
-enum { SUPERVISOR_STOP_NOW = SIGTERM, SUPERVISOR_STOP_SOON = SIGUSR1 };
+enum { SUPERVISOR_STOP_NOW = SIGTERM };
 
 /* A built-in bot is neither sandboxed nor limited. */
 struct bot_launch {
@@ -25,9 +24,11 @@ struct bot_launch {
     int stderr_file;               /* opened with O_APPEND, or -1 for the arena's own stderr */
 };
 
-/* For a new child of `arena`, with every signal blocked. `output` is both ends of a pipe. */
-_Noreturn void bot_supervisor_run(const struct bot_launch *launch, pid_t arena, int input,
-                                  const int output[2]);
+/* For a new child, with every signal blocked. `output` is both ends of a pipe. `orders` was opened
+ * after those: a `micros` sent on it is the bot's time to end by itself, and its close ends the bot
+ * at once. */
+_Noreturn void bot_supervisor_run(const struct bot_launch *launch, int input, const int output[2],
+                                  int orders);
 
 /* The bot's end, as one of the codes above or its own, from the supervisor's wait status. */
 int bot_supervisor_result(int status);

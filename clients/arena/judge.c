@@ -203,6 +203,8 @@ static void judge_command(struct arena_seat *seat, enum verb verb, struct text l
                "the arena refuses REVEAL, except between the games of a --series");
     } else if (verb == VERB_RESUME) {
         refuse(seat, ERR_UNKNOWN_ID, "the arena refuses RESUME");
+    } else if (verb == VERB_STATS) {
+        refuse(seat, ERR_DENIED, "the arena refuses STATS");
     } else if (verb >= VERB_REVIEW) {
         refuse(seat, ERR_DENIED, "the arena has no reviews, memory or leagues");
     } else if (verb == VERB_HINT) {

@@ -88,7 +88,7 @@ bool path_list_add(struct path_list *list, const char *path)
 {
     if (path_list_has(list, path))
         return false;
-    char **paths = reallocarray(list->paths, (size_t)list->count + 1, sizeof *paths);
+    char **paths = realloc(list->paths, ((size_t)list->count + 1) * sizeof *paths);
     char *copy = strdup(path);
     if (!paths || !copy)
         errx(EXIT_USAGE, "out of memory");

@@ -29,8 +29,9 @@ static void add_heading(struct buffer *out, const struct tournament *tournament)
                       tournament->gauntlet ? "against each bot for the first" : "for each pair");
         return;
     }
-    buffer_printf(out, "%s, %d games for each bot, ",
-                  tournament->robots ? "Robot World" : "Battleship", played);
+    buffer_printf(out, "%s, %d game%s for each bot, ",
+                  tournament->robots ? "Robot World" : "Battleship", played,
+                  played == 1 ? "" : "s");
     if (tournament->seeded)
         buffer_printf(out, "from seed %" PRIu64, tournament->seed);
     else if (tournament->seeds_known)

@@ -48,7 +48,7 @@ static void catch_signals(void)
     signal(SIGCHLD, SIG_DFL);
 }
 
-/* Each bot in a seat or in the pool holds three files, which can pass the usual limit of 1,024. */
+/* Each bot in a seat or in the pool holds four files, which can pass the usual limit of 1,024. */
 static void allow_enough_files(void)
 {
     enum { ENOUGH_FILES = 4096 };

@@ -3,6 +3,7 @@
 #include "clients/arena/bot_command.h"
 #include "clients/arena/sandbox_view.h"
 #include "clients/common/line_reader.h"
+#include "clients/os/descriptors.h"
 #include "protocol/base/flags.h"
 
 #include <err.h>
@@ -10,9 +11,10 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+extern char **environ; /* NOLINT(readability-redundant-declaration): POSIX has it in no header */
 
 #define TEMPORARY_BYTES "67108864"
 
@@ -72,21 +74,25 @@ void sandbox_exec(const struct sandbox *sandbox, const char *command)
         if ((environment[kept] = find_variable(KEPT_VARIABLES[i])))
             kept++;
     struct text arguments = buffer_text(&sandbox->arguments);
-    int file = memfd_create("arguments", 0);
-    if (file < 0 || pwrite(file, arguments.start, arguments.length, 0) != (ssize_t)arguments.length)
+    int file = descriptor_of_unnamed_file();
+    if (file < 0 || fcntl(file, F_SETFD, 0) != 0 ||
+        pwrite(file, arguments.start, arguments.length, 0) != (ssize_t)arguments.length)
         return;
     char number[16];
     snprintf(number, sizeof number, "%d", file);
     const char *call[3 + BOT_SHELL_WORDS] = {"bwrap", "--args", number};
     bot_command_shell_call(command, call + 3);
     call[3] = "/bin/sh";
-    execvpe(call[0], (char *const *)call, environment);
+    char **whole_environment = environ;
+    environ = environment;
+    execvp(call[0], (char *const *)call);
+    environ = whole_environment;
 }
 
 static _Noreturn void try_sandbox(const struct sandbox *sandbox, int errors)
 {
     dup2(errors, STDERR_FILENO);
-    closefrom(STDERR_FILENO + 1);
+    descriptors_close_from(STDERR_FILENO + 1);
     sandbox_exec(sandbox, "exec true");
     if (errno == ENOENT)
         dprintf(STDERR_FILENO, "there is no bwrap; install the package bubblewrap");

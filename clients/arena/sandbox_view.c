@@ -5,7 +5,6 @@
 
 #include <dirent.h>
 #include <err.h>
-#include <fnmatch.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -36,9 +35,13 @@ static void add(struct view *view, const char *option, const char *first, const 
 /* Such a folder is no bot's own: only the program in it is. */
 static bool is_common(const char *folder)
 {
-    return fnmatch("/?(tmp|var/tmp|dev|dev/shm|proc|sys|etc|opt|usr|usr/local?(/bin|/lib))", folder,
-                   FNM_EXTMATCH) == 0 ||
-           bot_command_is_system(folder);
+    static const char *const common[] = {
+        "/",    "/tmp", "/var/tmp", "/dev",       "/dev/shm",       "/proc",         "/sys",
+        "/etc", "/opt", "/usr",     "/usr/local", "/usr/local/bin", "/usr/local/lib"};
+    for (size_t i = 0; i < COUNT_OF(common); i++)
+        if (strcmp(folder, common[i]) == 0)
+            return true;
+    return bot_command_is_system(folder);
 }
 
 static void claim_folder(struct path_list *claims, struct path_list *named, const char *folder)

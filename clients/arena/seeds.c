@@ -5,6 +5,7 @@
 
 #include <err.h>
 #include <stdlib.h>
+#include <sys/random.h>
 #include <unistd.h>
 
 #define SEED_MASK ((UINT64_C(1) << 53U) - 1)

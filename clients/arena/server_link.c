@@ -1,6 +1,7 @@
 #include "clients/arena/server_link.h"
 
 #include "clients/common/outbox.h"
+#include "clients/os/descriptors.h"
 
 #include <err.h>
 
@@ -16,7 +17,7 @@ static bool answers(const struct arena_server *server)
 
 bool arena_server_start(struct arena_server *server)
 {
-    if (!server->address.host && server->address.port == 0) {
+    if (!address_is_given(&server->address)) {
         server->own = own_referee_open();
         return server->own != NULL;
     }
@@ -39,7 +40,7 @@ bool server_link_open(struct server_link *link, const struct arena_server *serve
 
 bool server_link_has_lapsed(const struct server_link *link)
 {
-    return !link->own && poll(&(struct pollfd){link->link.socket, POLLRDHUP, 0}, 1, 0) > 0;
+    return !link->own && descriptor_peer_has_closed(link->link.socket);
 }
 
 bool server_link_is_ready(const struct server_link *link)

@@ -6,7 +6,7 @@
 #include "clients/arena/own_referee.h"
 #include "clients/common/link.h"
 
-/* The referee of a run. Starts zeroed, but for what --host and --port put in `address`. */
+/* The referee of a run. Starts zeroed, but for what --host, --port and --unix put in `address`. */
 struct arena_server {
     struct address address;
     struct referee *own; /* NULL if it is a server */

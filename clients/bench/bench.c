@@ -18,6 +18,8 @@ static const char usage[] =
     "  --rooms                each two connections play each other\n"
     "  --flood N              add connections that pipeline without pause (0)\n"
     "  --flood-opponent NAME  whom those play (the server's default)\n"
+    "  --beside 'A;B;...'     add a connection that repeats those commands\n"
+    "  --tail                 also print the 99.9th percentile\n"
     "  --leave-games N        instead, start N games and leave them on the server\n"
     "  --target NAME          gridfire, redis (INCR), memcached (incr) or echo\n";
 
@@ -29,6 +31,8 @@ static const struct option options[] = {
     {"rooms", no_argument, NULL, 'r'},
     {"flood", required_argument, NULL, 'f'},
     {"flood-opponent", required_argument, NULL, 'o'},
+    {"beside", required_argument, NULL, 'b'},
+    {"tail", no_argument, NULL, 'T'},
     {"leave-games", required_argument, NULL, 'l'},
     {"target", required_argument, NULL, 't'},
     {0},
@@ -39,7 +43,17 @@ struct plan {
     const struct target *target;
     char flood_options[64];
     uint64_t games_to_leave;
+    bool with_tail;
 };
+
+static void add_beside(struct load *load, const char *commands)
+{
+    if (load->beside_count == BESIDE_LIMIT)
+        errx(EXIT_USAGE, "--beside can be given %d times", BESIDE_LIMIT);
+    if (!workload_init_from(&load->beside[load->beside_count++], text_of(commands)))
+        errx(EXIT_USAGE, "--beside takes 1 to %d commands of up to %d bytes, with ; between them",
+             CYCLE_LIMIT, COMMAND_LIMIT);
+}
 
 static void apply_option(struct plan *plan, int option)
 {
@@ -64,6 +78,12 @@ static void apply_option(struct plan *plan, int option)
         if (!text_to_name(text_of(optarg), &name))
             errx(EXIT_USAGE, "--flood-opponent takes a name that OPPONENTS lists");
         snprintf(plan->flood_options, sizeof plan->flood_options, " opponent=%s", name.text);
+        break;
+    case 'b':
+        add_beside(&plan->load, optarg);
+        break;
+    case 'T':
+        plan->with_tail = true;
         break;
     case 'l':
         plan->games_to_leave = flag_number("--leave-games", optarg, 1, INT32_MAX);
@@ -94,7 +114,8 @@ int bench_main(int argc, char **argv)
         errx(EXIT_USAGE, "bench takes only options; --help lists them");
     if (load->in_rooms && load->connections % 2 != 0)
         errx(EXIT_USAGE, "--rooms needs an even number of --connections");
-    if ((plan.games_to_leave > 0 || load->in_rooms) && !plan.target->is_gridfire)
+    if ((plan.games_to_leave > 0 || load->in_rooms || load->beside_count > 0) &&
+        !plan.target->is_gridfire)
         errx(EXIT_USAGE, "only Gridfire has games; leave out --target");
     address_complete(&load->address);
     workload_init(&load->workload, plan.target, "");
@@ -104,6 +125,6 @@ int bench_main(int argc, char **argv)
         load_leave_games(load, plan.games_to_leave, &tally);
     else
         load_run(load, &tally);
-    tally_print(&tally);
+    tally_print(&tally, plan.with_tail);
     return EXIT_SUCCESS;
 }

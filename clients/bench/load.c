@@ -5,16 +5,16 @@
 
 #include <err.h>
 #include <stdlib.h>
-#include <sys/epoll.h>
-#include <unistd.h>
 
 /* A flooder keeps this many commands in flight, so that the server never finds it empty. */
-enum { FLOOD_WINDOW = 8192, EVENTS_AT_A_TIME = 256, TICK_MILLISECONDS = 100 };
+enum { FLOOD_WINDOW = 8192, TICK_MILLISECONDS = 100 };
+
+enum role { MEASURED, FLOODS, BESIDE };
 
 struct driver {
     struct link link;
     const struct workload *workload;
-    bool floods;
+    enum role role;
     int seat; /* in rooms, its number; else -1 */
     int next_reply;
     int next_command;
@@ -45,10 +45,9 @@ static bool ends_reply(const struct target *target, struct text line)
 static void count_reply(struct driver *driver, struct text line, struct tally *tally)
 {
     driver->in_flight--;
-    if (driver->floods) {
-        tally->flooded++;
+    tally->flooded += driver->role == FLOODS;
+    if (driver->role != MEASURED)
         return;
-    }
     tally->commands++;
     if (driver->seat >= 0) {
         duel_check_reply(line, driver->seat, driver->next_reply, tally);
@@ -74,22 +73,33 @@ static bool take_replies(struct driver *driver, struct tally *tally)
 /* What does not fit the socket now goes when the next replies come. */
 static void send_more(const struct load *load, struct driver *driver, micros now)
 {
-    if (driver->floods || driver->in_flight == 0)
-        top_up(driver, driver->floods ? FLOOD_WINDOW : load->pipeline, now);
+    if (driver->role == FLOODS)
+        top_up(driver, FLOOD_WINDOW, now);
+    else if (driver->in_flight == 0)
+        top_up(driver, driver->role == MEASURED ? load->pipeline : 1, now);
     link_flush(&driver->link);
 }
 
-/* False if no reply came. */
-static bool serve_events(const struct load *load, int epoll, struct tally *tally)
+static int driver_count(const struct load *load)
 {
-    struct epoll_event events[EVENTS_AT_A_TIME];
-    int count = epoll_wait(epoll, events, EVENTS_AT_A_TIME, TICK_MILLISECONDS);
+    return load->connections + load->flooders + load->beside_count;
+}
+
+/* False if no reply came. */
+static bool serve_events(const struct load *load, struct driver *drivers, struct pollfd *entries,
+                         struct tally *tally)
+{
+    int count = driver_count(load);
+    if (poll(entries, (nfds_t)count, TICK_MILLISECONDS) <= 0)
+        return false;
     bool answered = false;
     for (int i = 0; i < count; i++) {
-        struct driver *driver = events[i].data.ptr;
+        struct driver *driver = &drivers[i];
+        if (entries[i].revents == 0)
+            continue;
         answered |= take_replies(driver, tally);
         micros now = clock_now();
-        if (!driver->floods && driver->in_flight == 0)
+        if (driver->role == MEASURED && driver->in_flight == 0)
             tally_batch(tally, now - driver->sent_at);
         send_more(load, driver, now);
     }
@@ -97,40 +107,49 @@ static bool serve_events(const struct load *load, int epoll, struct tally *tally
 }
 
 /* It ends on a reply, so that a server that has stopped answering gets no figures. */
-static void drive(const struct load *load, int epoll, micros until, struct tally *tally)
+static void drive(const struct load *load, struct driver *drivers, struct pollfd *entries,
+                  micros until, struct tally *tally)
 {
     for (micros answered_at = clock_now(); answered_at < until;) {
         micros polled_at = clock_now();
-        if (serve_events(load, epoll, tally))
+        if (serve_events(load, drivers, entries, tally))
             answered_at = clock_now();
         else if (polled_at - answered_at > HANDSHAKE_MILLISECONDS * MILLISECOND)
             errx(EXIT_NO_SERVER, NO_ANSWER);
     }
 }
 
+static struct driver driver_numbered(const struct load *load, int number)
+{
+    if (number < load->connections)
+        return (struct driver){.workload = &load->workload, .seat = load->in_rooms ? number : -1};
+    number -= load->connections;
+    if (number < load->flooders)
+        return (struct driver){.workload = &load->flood_workload, .role = FLOODS, .seat = -1};
+    number -= load->flooders;
+    return (struct driver){.workload = &load->beside[number], .role = BESIDE, .seat = -1};
+}
+
 void load_run(const struct load *load, struct tally *tally)
 {
-    int count = load->connections + load->flooders;
+    int count = driver_count(load);
     struct driver *drivers = calloc((size_t)count, sizeof *drivers);
-    int epoll = epoll_create1(EPOLL_CLOEXEC);
-    if (!drivers || epoll < 0)
+    struct pollfd *entries = calloc((size_t)count, sizeof *entries);
+    if (!drivers || !entries)
         err(EXIT_NO_SERVER, "cannot set up the load");
     for (int i = 0; i < count; i++) {
         struct driver *driver = &drivers[i];
-        driver->floods = i >= load->connections;
-        driver->seat = load->in_rooms && !driver->floods ? i : -1;
-        driver->workload = driver->floods ? &load->flood_workload : &load->workload;
+        *driver = driver_numbered(load, i);
         workload_connect(driver->workload->target, &driver->link, &load->address);
-        epoll_ctl(epoll, EPOLL_CTL_ADD, driver->link.socket,
-                  &(struct epoll_event){EPOLLIN, {.ptr = driver}});
+        entries[i] = (struct pollfd){driver->link.socket, POLLIN, 0};
     }
     micros start = clock_now();
     for (int i = 0; i < count; i++)
         send_more(load, &drivers[i], clock_now());
-    drive(load, epoll, start + load->duration, tally);
+    drive(load, drivers, entries, start + load->duration, tally);
     tally->elapsed = clock_now() - start;
     for (int i = 0; i < count; i++)
         link_close(&drivers[i].link);
-    close(epoll);
+    free(entries);
     free(drivers);
 }

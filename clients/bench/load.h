@@ -5,11 +5,15 @@
 #include "clients/bench/tally.h"
 #include "clients/bench/workload.h"
 
+enum { BESIDE_LIMIT = 8 };
+
 struct load {
     struct address address;
-    struct workload workload;       /* of the measured connections */
-    struct workload flood_workload; /* of the others */
-    int connections;                /* each sends `pipeline` commands, and waits for the replies */
+    struct workload workload;             /* of the measured connections */
+    struct workload flood_workload;       /* of the flooders */
+    struct workload beside[BESIDE_LIMIT]; /* each of one more connection, which is not measured */
+    int beside_count;
+    int connections; /* each sends `pipeline` commands, and waits for the replies */
     int pipeline;
     int flooders;  /* further connections, which pipeline without pause */
     bool in_rooms; /* each two measured connections play each other, in a room of their own */

@@ -11,12 +11,12 @@ void tally_batch(struct tally *tally, micros latency)
         tally->worst = latency;
 }
 
-static micros percentile(const struct tally *tally, unsigned percent)
+static micros percentile(const struct tally *tally, unsigned thousandths)
 {
     uint64_t seen = 0;
     for (int bucket = 0; bucket < LATENCY_BUCKETS - 1; bucket++) {
         seen += tally->latencies[bucket];
-        if (seen * 100 >= tally->batches * percent)
+        if (seen * 1000 >= tally->batches * thousandths)
             return bucket;
     }
     return tally->worst;
@@ -27,11 +27,14 @@ static double per_second(const struct tally *tally, uint64_t count)
     return (double)count * SECOND / (double)tally->elapsed;
 }
 
-void tally_print(const struct tally *tally)
+void tally_print(const struct tally *tally, bool with_tail)
 {
     printf("commands=%" PRIu64 " per_second=%.0f p50_us=%" PRId64 " p99_us=%" PRId64
-           " max_us=%" PRId64 " errors=%" PRIu64 " flood_per_second=%.0f rounds_per_second=%.0f\n",
-           tally->commands, per_second(tally, tally->commands), percentile(tally, 50),
-           percentile(tally, 99), tally->worst, tally->errors, per_second(tally, tally->flooded),
+           " max_us=%" PRId64 " errors=%" PRIu64 " flood_per_second=%.0f rounds_per_second=%.0f",
+           tally->commands, per_second(tally, tally->commands), percentile(tally, 500),
+           percentile(tally, 990), tally->worst, tally->errors, per_second(tally, tally->flooded),
            per_second(tally, tally->shots / 2));
+    if (with_tail)
+        printf(" p999_us=%" PRId64, percentile(tally, 999));
+    putchar('\n');
 }

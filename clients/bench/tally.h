@@ -4,6 +4,8 @@
 
 #include "protocol/base/clock.h"
 
+#include <stdbool.h>
+
 enum { LATENCY_BUCKETS = 200000 };
 
 /* Starts zeroed. */
@@ -22,6 +24,6 @@ struct tally {
 void tally_batch(struct tally *tally, micros latency);
 
 /* One line of key=value words. */
-void tally_print(const struct tally *tally);
+void tally_print(const struct tally *tally, bool with_tail);
 
 #endif

@@ -46,6 +46,22 @@ void workload_init(struct workload *workload, const struct target *target, const
                 .text);
 }
 
+bool workload_init_from(struct workload *workload, struct text commands)
+{
+    *workload = (struct workload){.target = target_find("gridfire")};
+    while (commands.length > 0) {
+        for (struct text line = text_take_line(&commands); line.length > 0;) {
+            struct text command = text_without_comment(text_take_until(&line, ';'));
+            if (command.length == 0)
+                continue; /* it would get no reply */
+            if (workload->length == CYCLE_LIMIT || command.length > COMMAND_LIMIT)
+                return false;
+            add(workload, "%.*s\n", (int)command.length, command.start);
+        }
+    }
+    return workload->length > 0;
+}
+
 void workload_connect(const struct target *target, struct link *link, const struct address *address)
 {
     bool ready = target->is_gridfire ? link_open_script(link, address) : link_open(link, address);

@@ -4,7 +4,7 @@
 
 #include "clients/common/link.h"
 
-enum { CYCLE_LIMIT = 42, SHOTS_IN_A_GAME = 40 };
+enum { CYCLE_LIMIT = 42, COMMAND_LIMIT = 94, SHOTS_IN_A_GAME = 40 };
 
 struct target {
     const char *name;
@@ -18,7 +18,7 @@ struct target {
 struct workload {
     const struct target *target;
     int length;
-    char commands[CYCLE_LIMIT][96];
+    char commands[CYCLE_LIMIT][COMMAND_LIMIT + sizeof "\n"];
 };
 
 /* NULL if there is no target of that name. */
@@ -26,6 +26,10 @@ const struct target *target_find(const char *name);
 
 /* `options` is added to each NEW. */
 void workload_init(struct workload *workload, const struct target *target, const char *options);
+
+/* Gridfire's commands, with semicolons or line ends between them. False if there is none, or they
+ * are too many or too long. */
+bool workload_init_from(struct workload *workload, struct text commands);
 
 /* Connects, and gets the connection ready for the commands. Exits if it cannot. */
 void workload_connect(const struct target *target, struct link *link,

@@ -15,8 +15,8 @@ static char reply[1024];
 /* Sends a command and reads its reply. Ends the bot when its input closes. */
 static void ask(const char *verb, const char *argument)
 {
-    printf("%s %s\n", verb, argument);
-    if (fflush(stdout) != 0) /* unflushed, the command stays in the buffer, and both sides wait */
+    /* Unflushed, the command stays in the buffer, and both sides wait. */
+    if (printf("%s %s\n", verb, argument) < 0 || fflush(stdout) != 0)
         exit(EXIT_FAILURE);
     if (!fgets(reply, sizeof reply, stdin))
         exit(EXIT_SUCCESS);

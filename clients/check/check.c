@@ -65,9 +65,9 @@ static struct settings read_settings(int argc, char **argv)
 
 static void check_settings(const struct settings *settings, int paths)
 {
-    if (settings->local && (settings->address.host || settings->address.port != 0))
+    if (settings->local && address_is_given(&settings->address))
         errx(EXIT_USAGE,
-             "--local starts its own server, so it goes with neither --host nor --port");
+             "--local starts its own server, so it goes with none of --host, --port and --unix");
     if (settings->record && (settings->tap || settings->junit))
         errx(EXIT_USAGE, "--record prints a transcript, so it goes with neither --tap nor --junit");
     if (settings->record && paths > 1)

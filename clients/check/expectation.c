@@ -38,7 +38,7 @@ int expectation_find_id(const struct captures *ids, struct text id)
 static const char *name_for(struct captures *ids, struct text id)
 {
     int index = expectation_find_id(ids, id);
-    if (index == CAPTURE_LIMIT || id.length > VALUE_LIMIT)
+    if (index == CAPTURE_LIMIT || id.length > VALUE_LIMIT || memchr(id.start, '\0', id.length))
         return NULL;
     struct capture *capture = &ids->items[index];
     if (index == ids->count) {

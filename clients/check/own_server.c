@@ -1,12 +1,12 @@
 #include "clients/check/own_server.h"
 
 #include "clients/common/link.h"
+#include "clients/os/descriptors.h"
 
 #include <err.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -70,7 +70,7 @@ static bool start_into(struct own_server *server, int file)
 
 bool own_server_start(struct own_server *server, struct outcome *outcome)
 {
-    int file = memfd_create("said", MFD_CLOEXEC);
+    int file = descriptor_of_unnamed_file();
     if (file < 0)
         err(EXIT_NO_SERVER, "cannot start a server");
     bool started = start_into(server, file);

@@ -2,9 +2,8 @@
 
 #include "clients/check/expectation.h"
 #include "protocol/wire/answer.h"
+#include "protocol/wire/telnet.h"
 #include "protocol/wire/words.h"
-
-#include <arpa/telnet.h>
 
 static bool has_verb(struct text command, const char *verb)
 {

@@ -1,10 +1,11 @@
 #include "clients/check/sources.h"
 
 #include "protocol/base/flags.h"
+#include "protocol/base/same_file.h"
 
+#include <dirent.h>
 #include <err.h>
 #include <errno.h>
-#include <fts.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -12,7 +13,7 @@
 static struct source *add(struct sources *sources, const char *path)
 {
     struct source source = {.path = strdup(path)};
-    struct source *items = reallocarray(sources->items, sources->count + 1, sizeof source);
+    struct source *items = realloc(sources->items, (sources->count + 1) * sizeof source);
     if (!items || !source.path)
         err(EXIT_USAGE, "%s", path);
     sources->items = items;
@@ -26,32 +27,69 @@ bool source_is_named_as_transcript(const char *path)
     return ending && text_is(text_of(ending), ".txt");
 }
 
-static int by_name(const FTSENT **first, const FTSENT **second)
+/* A folder that is being read, and those that led to it. */
+struct trail {
+    struct stat folder;
+    const struct trail *above;
+};
+
+static bool is_on_trail(const struct trail *trail, const struct stat *folder)
 {
-    return strcmp((*first)->fts_name, (*second)->fts_name);
+    for (; trail; trail = trail->above)
+        if (file_is_same(&trail->folder, folder))
+            return true;
+    return false;
 }
 
-static void visit(struct sources *sources, FTS *walk, FTSENT *entry)
+static int is_visible(const struct dirent *entry)
 {
-    int kind = entry->fts_info;
-    if (entry->fts_level > FTS_ROOTLEVEL && entry->fts_name[0] == '.')
-        fts_set(walk, entry, FTS_SKIP);
-    else if (kind == FTS_DNR || kind == FTS_ERR || kind == FTS_NS)
-        add(sources, entry->fts_path)->error = entry->fts_errno;
-    else if ((kind == FTS_F || kind == FTS_SLNONE) &&
-             source_is_named_as_transcript(entry->fts_name))
-        add(sources, entry->fts_path);
+    return entry->d_name[0] != '.';
 }
 
-static void add_folder(struct sources *sources, char *path)
+static int by_name(const struct dirent **first, const struct dirent **second)
+{
+    return strcmp((*first)->d_name, (*second)->d_name);
+}
+
+static void visit(struct sources *sources, const char *path, const struct trail *above);
+
+static void visit_entries(struct sources *sources, const char *folder, const struct trail *trail)
+{
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, is_visible, by_name), error = errno;
+    if (count < 0)
+        add(sources, folder)->error = error;
+    const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
+    for (int i = 0; i < count; i++) {
+        char *path = NULL;
+        if (asprintf(&path, "%s%s%s", folder, slash, entries[i]->d_name) < 0)
+            err(EXIT_USAGE, "%s", folder);
+        visit(sources, path, trail);
+        free(path);
+        free(entries[i]);
+    }
+    free(entries);
+}
+
+/* Links are followed. One that leads nowhere counts as a file, so that reading it says so. */
+static void visit(struct sources *sources, const char *path, const struct trail *above)
+{
+    struct trail trail = {.above = above};
+    struct stat *status = &trail.folder;
+    int error = stat(path, status) == 0 ? 0 : errno;
+    if (error != 0 && (error != ENOENT || lstat(path, status) != 0))
+        add(sources, path)->error = error;
+    else if (S_ISDIR(status->st_mode) && !is_on_trail(above, status))
+        visit_entries(sources, path, &trail);
+    else if ((S_ISREG(status->st_mode) || S_ISLNK(status->st_mode)) &&
+             source_is_named_as_transcript(path))
+        add(sources, path);
+}
+
+static void add_folder(struct sources *sources, const char *path)
 {
     size_t before = sources->count;
-    FTS *walk = fts_open((char *[]){path, NULL}, FTS_LOGICAL, by_name);
-    if (!walk)
-        err(EXIT_USAGE, "%s", path);
-    for (FTSENT *entry = fts_read(walk); entry; entry = fts_read(walk))
-        visit(sources, walk, entry);
-    fts_close(walk);
+    visit(sources, path, NULL);
     if (sources->count == before)
         add(sources, path)->is_empty_folder = true;
 }

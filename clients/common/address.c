@@ -1,8 +1,10 @@
 #include "clients/common/address.h"
 
+#include "clients/common/shell_quote.h"
 #include "protocol/base/flags.h"
 #include "protocol/wire/version.h"
 
+#include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -17,6 +19,9 @@ int next_option(int argc, char **argv, const struct option *options, const char 
             break;
         case 'P':
             address->port = (int)flag_number("--port", optarg, 1, UINT16_MAX);
+            break;
+        case 'U':
+            address->unix_path = flag_socket_path("--unix", optarg);
             break;
         case 'h':
             fputs(usage, stdout);
@@ -37,6 +42,13 @@ static const char *variable(const char *name)
 
 void address_complete(struct address *address)
 {
+    const char *path = variable("GRIDFIRE_UNIX");
+    if (path && !address_is_given(address))
+        address->unix_path = flag_socket_path("GRIDFIRE_UNIX", path);
+    if (address->unix_path && (address->host || address->port != 0))
+        errx(EXIT_USAGE, "--unix names the server by itself, so leave out --host and --port");
+    if (address->unix_path)
+        return;
     const char *host = variable("GRIDFIRE_HOST");
     const char *port = variable("GRIDFIRE_PORT");
     if (!address->host)
@@ -44,4 +56,16 @@ void address_complete(struct address *address)
     if (address->port == 0)
         address->port =
             port ? (int)flag_number("GRIDFIRE_PORT", port, 1, UINT16_MAX) : DEFAULT_PORT;
+}
+
+void address_print_options(const struct address *address)
+{
+    if (!address->unix_path) {
+        printf("--host %s --port %d", address->host, address->port);
+        return;
+    }
+    struct buffer path = {0};
+    shell_quote(&path, address->unix_path);
+    printf("--unix %.*s", (int)path.length, buffer_text(&path).start);
+    buffer_free(&path);
 }

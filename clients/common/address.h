@@ -1,4 +1,5 @@
-/* Where the server is: from --host and --port, else the environment, else the defaults. */
+/* Where the server is: from --host and --port or --unix, else the environment, else the defaults.
+ */
 #ifndef CLIENTS_COMMON_ADDRESS_H
 #define CLIENTS_COMMON_ADDRESS_H
 
@@ -9,6 +10,7 @@
 struct address {
     const char *host;
     int port;
+    const char *unix_path; /* in place of those two; or NULL */
 };
 
 /* For a getopt_long table, and for a usage text. */
@@ -16,17 +18,27 @@ struct address {
 #define COMMON_OPTIONS \
     {"host", required_argument, NULL, 'H'}, \
     {"port", required_argument, NULL, 'P'}, \
+    {"unix", required_argument, NULL, 'U'}, \
     {"help", no_argument, NULL, 'h'}
 // clang-format on
 #define ADDRESS_USAGE                                                                              \
     "  --host H      the server ($GRIDFIRE_HOST, or 127.0.0.1)\n"                                  \
-    "  --port N      its port ($GRIDFIRE_PORT, or 7510)\n"
+    "  --port N      its port ($GRIDFIRE_PORT, or 7510)\n"                                         \
+    "  --unix PATH   or its Unix socket ($GRIDFIRE_UNIX)\n"
 
 /* As getopt_long, but it deals with COMMON_OPTIONS itself, and exits on a wrong option. */
 int next_option(int argc, char **argv, const struct option *options, const char *usage,
                 struct address *address);
 
+static inline bool address_is_given(const struct address *address)
+{
+    return address->host || address->port != 0 || address->unix_path;
+}
+
 /* Fills in what the command line left out. */
 void address_complete(struct address *address);
+
+/* Prints the options that name a complete address, as a shell would take them. */
+void address_print_options(const struct address *address);
 
 #endif

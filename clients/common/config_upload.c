@@ -2,8 +2,8 @@
 
 #include "protocol/base/flags.h"
 #include "protocol/wire/framer.h"
+#include "protocol/wire/telnet.h"
 
-#include <arpa/telnet.h>
 #include <err.h>
 #include <stdio.h>
 

@@ -39,7 +39,8 @@ static struct credentials read_lines(struct text rest, struct text wanted, const
     struct text key = text_of("");
     int count = 0;
     bool is_picked = false;
-    for (text_skip_byte_order_mark(&rest); rest.length > 0 && !is_picked;) {
+    while (rest.length > 0 && !is_picked) {
+        text_skip_byte_order_mark(&rest); /* files that were joined end to end have several */
         struct text line = text_without_comment(text_take_line(&rest));
         if (line.length == 0)
             continue;

@@ -1,5 +1,6 @@
 #include "clients/common/link.h"
 
+#include "protocol/base/unix_address.h"
 #include "protocol/wire/answer.h"
 
 #include <errno.h>
@@ -16,24 +17,44 @@
 /* Returns -1 with errno set. */
 static int connect_to(const struct addrinfo *address)
 {
-    int end = socket(address->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    int end = socket(address->ai_family, SOCK_STREAM, 0);
     if (end < 0)
         return -1;
+    fcntl(end, F_SETFD, FD_CLOEXEC);
     struct timeval patience = {.tv_sec = HANDSHAKE_MILLISECONDS / 1000};
     setsockopt(end, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
     setsockopt(end, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
     if (connect(end, address->ai_addr, address->ai_addrlen) == 0 &&
         fcntl(end, F_SETFL, O_NONBLOCK) == 0)
         return end;
-    int error = errno == EINPROGRESS ? ETIMEDOUT : errno;
+    int error = errno == EINPROGRESS || errno == EAGAIN ? ETIMEDOUT : errno;
     close(end);
     errno = error;
     return -1;
 }
 
+static const char *advice_for(int error)
+{
+    return error == ECONNREFUSED || error == ENOENT ? "; is gridfired running there?" : "";
+}
+
+static bool open_unix(struct link *link, const char *path)
+{
+    struct sockaddr_un address;
+    if (unix_address_set(&address, path))
+        link->socket = connect_to(&(struct addrinfo){.ai_family = AF_UNIX,
+                                                     .ai_addr = (struct sockaddr *)&address,
+                                                     .ai_addrlen = sizeof address});
+    if (link->socket < 0)
+        COMPLAIN(link, "cannot connect to %s: %s%s", path, strerror(errno), advice_for(errno));
+    return link->socket >= 0;
+}
+
 bool link_open(struct link *link, const struct address *address)
 {
     *link = (struct link){.socket = -1};
+    if (address->unix_path)
+        return open_unix(link, address->unix_path);
     char port[8];
     snprintf(port, sizeof port, "%d", address->port);
     struct addrinfo *found = NULL;
@@ -47,7 +68,7 @@ bool link_open(struct link *link, const struct address *address)
         link->socket = connect_to(next);
     if (link->socket < 0)
         COMPLAIN(link, "cannot connect to %s port %s: %s%s", address->host, port, strerror(errno),
-                 errno == ECONNREFUSED ? "; is gridfired running there?" : "");
+                 advice_for(errno));
     freeaddrinfo(found);
     return link->socket >= 0;
 }

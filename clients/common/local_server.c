@@ -1,6 +1,8 @@
 #include "clients/common/local_server.h"
 
 #include "clients/common/timeout.h"
+#include "clients/os/descriptors.h"
+#include "clients/os/process.h"
 
 #include <err.h>
 #include <errno.h>
@@ -9,7 +11,6 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -18,10 +19,11 @@ enum { EXIT_NOT_RUN = 127, SAID_LIMIT = 16 * 1024 };
 const char *beside_this_program(const char *relative)
 {
     static char path[2 * PATH_MAX];
-    ssize_t length = readlink("/proc/self/exe", path, PATH_MAX);
+    process_find_program(path);
+    size_t length = strlen(path);
     while (length > 0 && path[length - 1] != '/')
         length--;
-    snprintf(path + (length > 0 ? length : 0), PATH_MAX, "%s", relative);
+    snprintf(path + length, PATH_MAX, "%s", relative);
     return path;
 }
 
@@ -40,13 +42,14 @@ static const char **server_arguments(const char *program, const char *const *opt
 
 static _Noreturn void become_server(const char **argv, pid_t parent, int log)
 {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    process_end_with_parent();
     if (getppid() != parent) /* it died too early for that to count */
         _exit(EXIT_NOT_RUN);
-    setpgid(0, 0); /* Ctrl-C is for the client, which then stops the server */
+    setpgid(0, 0);             /* Ctrl-C is for the client, which then stops the server */
+    unsetenv("NOTIFY_SOCKET"); /* it must not speak for a service that runs the client */
     dup2(log, STDOUT_FILENO);
     dup2(log, STDERR_FILENO);
-    closefrom(STDERR_FILENO + 1);
+    descriptors_close_from(STDERR_FILENO + 1);
     execv(argv[0], (char *const *)argv);
     warn("cannot run %s", argv[0]);
     _exit(EXIT_NOT_RUN);
@@ -84,7 +87,7 @@ bool local_server_start_keeping_log(struct local_server *server, const char *pro
 {
     int ends[2];
     const char **argv = server_arguments(program, options);
-    pid_t parent = getpid(), pid = argv && pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
+    pid_t parent = getpid(), pid = argv && pipe(ends) == 0 ? fork() : -1;
     if (pid == 0)
         become_server(argv, parent, ends[1]);
     free((void *)argv);
@@ -93,7 +96,9 @@ bool local_server_start_keeping_log(struct local_server *server, const char *pro
         return false;
     }
     close(ends[1]);
-    *server = (struct local_server){pid, ends[0], {"127.0.0.1", read_port(ends[0], &said->buffer)}};
+    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
+    *server =
+        (struct local_server){pid, ends[0], {"127.0.0.1", read_port(ends[0], &said->buffer), NULL}};
     if (server->address.port == 0) {
         local_server_stop(server, SIGKILL);
         line_reader_free(said);

@@ -1,4 +1,5 @@
-/* A private gridfired on a free loopback port. It ends with this process, however that ends. */
+/* A private gridfired on a free loopback port. On Linux it ends with this process, however that
+ * ends. */
 #ifndef CLIENTS_COMMON_LOCAL_SERVER_H
 #define CLIENTS_COMMON_LOCAL_SERVER_H
 

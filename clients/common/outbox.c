@@ -1,6 +1,6 @@
 #include "clients/common/outbox.h"
 
-#include <arpa/telnet.h>
+#include "protocol/wire/telnet.h"
 
 bool outbox_add(struct buffer *out, struct frame frame)
 {

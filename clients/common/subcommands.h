@@ -13,5 +13,6 @@ int bench_main(int argc, char **argv);
 int arena_main(int argc, char **argv);
 int replay_main(int argc, char **argv);
 int watch_main(int argc, char **argv);
+int stats_main(int argc, char **argv);
 
 #endif

@@ -62,7 +62,7 @@ static mode_t mode_of_new_file(void)
 {
     mode_t mask = umask(S_IRWXG | S_IRWXO);
     umask(mask);
-    return DEFFILEMODE & ~mask;
+    return 0666 & ~mask;
 }
 
 static bool find_regular_file(const char *path, struct stat *file, char real[PATH_MAX])
@@ -92,5 +92,5 @@ bool whole_file_replace(const char *path, struct text content)
         return write_and_rename(path, mode_of_new_file(), content);
     if (!find_regular_file(path, &old, real))
         return write_and_close(fopen(path, "we"), content, false);
-    return write_and_rename(real, old.st_mode & ACCESSPERMS, content);
+    return write_and_rename(real, old.st_mode & 0777, content);
 }

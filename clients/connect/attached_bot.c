@@ -4,6 +4,7 @@
 
 #include <err.h>
 #include <errno.h>
+#include <sys/random.h>
 #include <unistd.h>
 
 uint32_t attached_bot_draw_seed(void)

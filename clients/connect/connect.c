@@ -1,5 +1,6 @@
 /* gridfire connect: an arena bot plays on a server, game after game. */
 #include "clients/arena/built_in.h"
+#include "clients/common/shell_quote.h"
 #include "clients/common/subcommands.h"
 #include "clients/connect/series.h"
 #include "protocol/base/flags.h"
@@ -75,10 +76,8 @@ static const char *command_of(char **words)
         return words[0];
     buffer_add(&command_line, "exec");
     for (; *words; words++) {
-        buffer_add(&command_line, " '");
-        for (const char *c = *words; *c != '\0'; c++)
-            buffer_append(&command_line, *c == '\'' ? "'\\''" : c, *c == '\'' ? 4 : 1);
-        buffer_add(&command_line, "'");
+        buffer_add(&command_line, " ");
+        shell_quote(&command_line, *words);
     }
     buffer_append(&command_line, "", 1);
     if (command_line.failed)

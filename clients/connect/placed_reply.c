@@ -18,6 +18,10 @@ static unsigned place_randomly(const struct rules *rules, struct fleet *fleet, u
 unsigned placed_reply_run(const struct rules *rules, struct fleet *fleet,
                           const struct command *place, uint64_t seed, struct refusal *why)
 {
+    if (rules_kind(rules) == KIND_ROBOTS) {
+        refusal_set(why, ERR_WRONG_GAME, "Robot World has no PLACE");
+        return 0;
+    }
     if (place->at_random && place->afresh)
         *fleet = (struct fleet){0};
     if (place->at_random)

@@ -2,8 +2,8 @@
 
 #include "clients/common/utf8.h"
 #include "protocol/wire/answer.h"
+#include "protocol/wire/telnet.h"
 
-#include <arpa/telnet.h>
 #include <err.h>
 #include <stdlib.h>
 

@@ -16,7 +16,7 @@ enum { ID_LIMIT = 64 };
     "The server did not keep the order of these shots, so it may not be the player's."
 
 static const char usage[] =
-    "Usage: gridfire export [--host H] [--port N] ID\n"
+    "Usage: gridfire export [OPTION...] ID\n"
     "Prints the fleet and the shots of the player with this id, in a finished game of\n"
     "Battleship, as a config file to play against. Exits 0 if it did, 1 if the server\n"
     "refused, and 2 if it could not talk to the server.\n\n" ADDRESS_USAGE;

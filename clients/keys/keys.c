@@ -7,6 +7,7 @@
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/random.h>
 #include <unistd.h>
 
 /* Of 5 bits each. The alphabet lacks the letters that are misread when a key is copied by hand. */

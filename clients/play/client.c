@@ -56,7 +56,7 @@ static void lose_connection(struct client *client, const char *problem)
 
 static void reconnect(struct client *client)
 {
-    if (!client->connector.connecting && clock_now() >= client->reconnect_at)
+    if (!client->connector.attempt.running && clock_now() >= client->reconnect_at)
         connector_start(&client->connector);
     if (!connector_collect(&client->connector, &client->link))
         return;

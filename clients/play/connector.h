@@ -2,19 +2,17 @@
 #ifndef CLIENTS_PLAY_CONNECTOR_H
 #define CLIENTS_PLAY_CONNECTOR_H
 
+#include "clients/common/background.h"
 #include "clients/common/link.h"
-
-#include <pthread.h>
 
 /* Starts zeroed. It must last as long as the program, which may end during an attempt. */
 struct connector {
     struct address address;
-    bool connecting;
-    pthread_t thread;
+    struct background attempt;
     struct link link; /* the thread's, while it runs */
 };
 
-/* Begins an attempt. `connecting` stays false if that cannot be done. */
+/* Begins an attempt. `attempt.running` stays false if that cannot be done. */
 void connector_start(struct connector *connector);
 
 /* True once the attempt has ended. `link` is then in script mode, or closed with a problem. */

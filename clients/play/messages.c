@@ -18,8 +18,10 @@ static size_t length_that_fits(struct text text)
 {
     if (text.length <= MESSAGE_WIDTH)
         return text.length;
-    const char *blank = memrchr(text.start, ' ', MESSAGE_WIDTH + 1);
-    return blank && blank > text.start ? (size_t)(blank - text.start) : MESSAGE_WIDTH;
+    for (size_t length = MESSAGE_WIDTH; length > 0; length--)
+        if (text.start[length] == ' ')
+            return length;
+    return MESSAGE_WIDTH;
 }
 
 void messages_add(struct messages *messages, enum tone tone, const char *format, ...)

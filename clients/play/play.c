@@ -87,10 +87,9 @@ static void refuse_conflicts(const struct ui *ui, const char *folder)
     const struct client *client = &ui->client;
     bool room = !name_is(&client->choices.room, ""), resume = client->game.id[0] != '\0';
     bool opponent = !name_is(&client->choices.opponent, "");
-    if (ui->local &&
-        (client->connector.address.host || client->connector.address.port || room || resume))
+    if (ui->local && (address_is_given(&client->connector.address) || room || resume))
         errx(EXIT_USAGE, "--local starts a new, private server, so it goes with none of --host, "
-                         "--port, --room and --resume");
+                         "--port, --unix, --room and --resume");
     if (folder && !ui->local)
         errx(EXIT_USAGE, "--opponents needs --local; any other server has its own");
     if (room && (opponent || client->choices.seeded))
@@ -237,9 +236,10 @@ static void say_how_to_resume(const struct client *client)
     const struct current_game *game = &client->game;
     if (game->id[0] == '\0' || state_is_over(game->view.state))
         return;
-    printf("Your game is not over%s. To go on:\n  gridfire play --host %s --port %d --resume %s",
-           game->view.in_room ? ", and its clock is running" : "", client->connector.address.host,
-           client->connector.address.port, game->id);
+    printf("Your game is not over%s. To go on:\n  gridfire play ",
+           game->view.in_room ? ", and its clock is running" : "");
+    address_print_options(&client->connector.address);
+    printf(" --resume %s", game->id);
     printf("%s%s\n", name_is(&client->choices.player, "") ? "" : " --name ",
            client->choices.player.text);
     if (client_has_key(client))

@@ -17,8 +17,7 @@
 enum { UNSENT_LIMIT = 64 * 1024, WAIT_FOR_EVER = -1 };
 
 static const char usage[] =
-    "Usage: gridfire send [--host H] [--port N] [--resume ID] [--config FILE]\n"
-    "                     [--key-file F] [COMMAND...]\n"
+    "Usage: gridfire send [OPTION...] [COMMAND...]\n"
     "Sends each argument as a command, or else each line of stdin, and prints the\n"
     "OK, ROW and ERR lines. Exits 0 if all were OK, 1 on an ERR, and 2 if it could\n"
     "not talk to the server.\n\n" ADDRESS_USAGE KEY_FILE_USAGE
@@ -125,7 +124,7 @@ static bool exchange(struct sender *sender)
         while (!is_done(sender) &&
                (status = link_read_answer(&sender->link, &line, 0)) == LINK_LINE)
             print_answer(sender, line);
-        if (fflush(stdout) != 0)
+        if (fflush(stdout) != 0 || ferror(stdout))
             err(EXIT_USAGE, "cannot write the replies");
     }
     return is_done(sender);

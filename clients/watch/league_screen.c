@@ -1,12 +1,12 @@
 #include "clients/watch/league_screen.h"
 
+#include "clients/common/background.h"
 #include "clients/common/canvas.h"
 #include "clients/common/stop_signal.h"
 #include "clients/watch/league_picture.h"
 #include "protocol/base/flags.h"
 
 #include <err.h>
-#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,19 +18,17 @@ enum { TICK_MILLISECONDS = 50 };
 
 /* A thread does each fetch, so that a dead host cannot freeze the keys. */
 struct league_screen {
-    struct league_feed *feed; /* the thread's, while `fetching` */
-    pthread_t thread;
-    bool fetching;
+    struct league_feed *feed; /* the thread's, while it runs */
+    struct background fetch;
     micros next_fetch;
     bool any_league;
     struct league_news news;
     struct playback playback;
 };
 
-static void *fetch(void *feed)
+static void fetch(void *feed)
 {
     league_feed_fetch_all(feed);
-    return NULL;
 }
 
 static void start_fetch(struct league_screen *screen, micros now)
@@ -38,20 +36,14 @@ static void start_fetch(struct league_screen *screen, micros now)
     screen->news.may_switch = screen->any_league && playback_wants_another(&screen->playback, now);
     screen->feed->news = screen->news;
     screen->next_fetch = now + FETCH_TIME;
-    /* The thread inherits the mask, so signals stay with the one that owns the terminal. */
-    sigset_t all, usual;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &usual);
-    screen->fetching = pthread_create(&screen->thread, NULL, fetch, screen->feed) == 0;
-    pthread_sigmask(SIG_SETMASK, &usual, NULL);
+    background_start(&screen->fetch, fetch, screen->feed);
 }
 
 /* True if a fetch has just ended. */
 static bool collect_fetch(struct league_screen *screen)
 {
-    if (!screen->fetching || pthread_tryjoin_np(screen->thread, NULL) != 0)
+    if (!background_collect(&screen->fetch))
         return false;
-    screen->fetching = false;
     screen->news = screen->feed->news;
     if (screen->news.status == FEED_LOST)
         playback_forget(&screen->playback);
@@ -63,7 +55,7 @@ static void update(struct league_screen *screen, bool fresh, micros now)
 {
     struct league_news *news = &screen->news;
     playback_advance(&screen->playback, &news->match.listing, now);
-    if (screen->fetching)
+    if (screen->fetch.running)
         return;
     bool moved_on =
         fresh && news->status == FEED_FINE && playback_move_on(&screen->playback, news, now);
@@ -103,15 +95,15 @@ static void show(struct league_screen *screen)
 
 int league_screen_run(struct league_feed *feed)
 {
-    struct league_screen screen = {feed, .any_league = feed->news.may_switch, .news = feed->news};
+    static struct league_screen screen; /* a fetch may outlast this call */
+    screen = (struct league_screen){feed, .any_league = feed->news.may_switch, .news = feed->news};
     stop_signal_catch();
     if (!canvas_open())
         return EXIT_USAGE;
     canvas_use_whole_window();
     show(&screen);
     canvas_close();
-    if (screen.fetching)
-        pthread_detach(screen.thread);
+    background_abandon(&screen.fetch);
     stop_signal_obey();
     if (screen.news.status != FEED_REFUSED)
         return EXIT_SUCCESS;

@@ -3,15 +3,13 @@
 #ifndef CLIENTS_WITH_SERVER_LOG_H
 #define CLIENTS_WITH_SERVER_LOG_H
 
+#include "clients/common/background.h"
 #include "clients/common/local_server.h"
-
-#include <pthread.h>
 
 struct server_log {
     struct line_reader reader; /* starts with what was read while the server started */
     int descriptor;
-    pthread_t thread;
-    bool running;
+    struct background copying;
 };
 
 void server_log_start(struct server_log *log, const struct local_server *server);

@@ -36,7 +36,8 @@ static void export_address(const struct address *address)
 {
     char port[sizeof "65535"];
     snprintf(port, sizeof port, "%d", address->port);
-    if (setenv("GRIDFIRE_HOST", address->host, 1) != 0 || setenv("GRIDFIRE_PORT", port, 1) != 0)
+    if (setenv("GRIDFIRE_HOST", address->host, 1) != 0 || setenv("GRIDFIRE_PORT", port, 1) != 0 ||
+        unsetenv("GRIDFIRE_UNIX") != 0)
         err(EXIT_NO_SERVER, "cannot set the server's address");
 }
 

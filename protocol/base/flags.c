@@ -1,6 +1,7 @@
 #include "protocol/base/flags.h"
 
 #include "protocol/base/text.h"
+#include "protocol/base/unix_address.h"
 
 #include <err.h>
 #include <inttypes.h>
@@ -12,4 +13,13 @@ uint64_t flag_number(const char *flag, const char *value, uint64_t least, uint64
         errx(EXIT_USAGE, "%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'", flag,
              least, most, text_quote(text_of(value)).text);
     return number;
+}
+
+const char *flag_socket_path(const char *flag, const char *value)
+{
+    struct sockaddr_un address;
+    if (!unix_address_set(&address, value))
+        errx(EXIT_USAGE, "%s takes a path of 1 to %d bytes, the most that a socket's can have",
+             flag, UNIX_PATH_LIMIT);
+    return value;
 }

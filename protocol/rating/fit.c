@@ -19,7 +19,7 @@ enum { FIT_VECTORS = 5, MOST_ROUGH_STEPS = 20, MOST_EXACT_STEPS = 500 };
 bool fit_open(struct fit *fit, size_t count, size_t most_meetings)
 {
     double *memory = calloc(count, (FIT_VECTORS + SOLVER_VECTORS + 2 * count) * sizeof *memory);
-    struct meeting *meetings = reallocarray(NULL, most_meetings + 1, sizeof *meetings);
+    struct meeting *meetings = calloc(most_meetings + 1, sizeof *meetings);
     if (!memory || !meetings) {
         free(memory);
         free(meetings);

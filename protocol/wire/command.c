@@ -244,6 +244,8 @@ static const struct {
                    NULL},
     [VERB_INFO] = {{"INFO", "INFO", "show the server's version and counters"}, NULL, NULL},
     [VERB_QUIT] = {{"QUIT", "QUIT", "leave; your game can be resumed"}, NULL, NULL},
+    [VERB_PING] = {{"PING", "PING", "check that the server answers"}, NULL, NULL},
+    [VERB_STATS] = {{"STATS", "STATS", "show the server's load, errors and memory"}, NULL, NULL},
     [VERB_REVIEW] = {{"REVIEW", "REVIEW", "rate your shots, after a game of Battleship"},
                      NULL,
                      NULL},
@@ -302,11 +304,15 @@ enum verb verb_find(struct text word)
     return verb;
 }
 
+/* A slip for STATS is as near to STATUS, which far more people mean. */
 static bool refuse_verb(struct text line, struct refusal *why)
 {
-    const char *names[VERB_COUNT + 1] = {NULL};
-    for (enum verb verb = 0; verb < VERB_COUNT; verb++)
-        names[verb] = verbs[verb].help.name;
+    const char *names[VERB_COUNT] = {NULL};
+    int count = 0;
+    for (enum verb verb = 0; verb < VERB_COUNT; verb++) {
+        if (verb != VERB_STATS)
+            names[count++] = verbs[verb].help.name;
+    }
     return refuse_unknown_command(line, names, why);
 }
 

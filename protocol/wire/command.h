@@ -27,7 +27,9 @@ enum verb {
     VERB_HELP,
     VERB_INFO,
     VERB_QUIT,
-    VERB_REVIEW, /* from here on, a newcomer is not shown them */
+    VERB_PING, /* from here on, a newcomer is not shown them */
+    VERB_STATS,
+    VERB_REVIEW,
     VERB_HABITS,
     VERB_FORGET,
     VERB_LOGIN, /* and from here on, they are for leagues */

@@ -1,6 +1,6 @@
 #include "protocol/wire/framer.h"
 
-#include <arpa/telnet.h>
+#include "protocol/wire/telnet.h"
 
 enum state { IN_TEXT, AFTER_IAC, AFTER_DO, AFTER_WILL, AFTER_NO, AFTER_SB, IN_SUB, IN_SUB_IAC };
 enum start { AT_START, AFTER_FF, AFTER_FF_FE, AFTER_FF_FE_ANY, AFTER_FE, IS_UTF16, IS_NOT_UTF16 };

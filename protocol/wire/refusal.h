@@ -44,6 +44,8 @@ enum error_code {
     ERR_SHUTDOWN,
 };
 
+enum { ERR_COUNT = ERR_SHUTDOWN + 1 };
+
 #define SHORT_OF_MEMORY "the server is short of memory; try again later"
 
 #define UTF16_SENTENCE                                                                             \

@@ -21,7 +21,7 @@ static bool check_stored(struct session *session, bool written, struct refusal *
 
 static void confirm(struct session *session, const char *word, const char *key, const char *value)
 {
-    log_line("admin %s: %s %s", login_of(session)->text, word,
+    log_line(LEVEL_INFO, "admin %s: %s %s", login_of(session)->text, word,
              value[0] != '\0' ? value : "a client");
     if (session->reply.play)
         reply_say(&session->reply, "Done: %s %s.", word, value);
@@ -109,7 +109,8 @@ static bool set_state(struct session *session, const struct command_options *opt
     struct league *league = state == LEAGUE_PAUSED ? leagues_find_or_add(&referee->leagues, name)
                                                    : leagues_find(&referee->leagues, name);
     if (!league && state == LEAGUE_PAUSED)
-        return REFUSE(why, ERR_BUSY, "the server has no room for another league");
+        return REFUSE_AT_LIMIT(session, LIMIT_LEAGUES, why, ERR_BUSY,
+                               "the server has no room for another league");
     if (!league)
         return REFUSE(why, ERR_UNKNOWN_ID, "there is no league %s; LEAGUES lists them", name->text);
     if (!session_check_storage(session, why) ||

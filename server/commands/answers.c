@@ -72,7 +72,7 @@ static void answer_players(const struct event *event)
 void answers_finish(struct session *session, const struct refusal *why)
 {
     if (why)
-        reply_error(&session->reply, why);
+        session_refuse(session, why);
     wake(session);
 }
 

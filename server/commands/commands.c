@@ -16,6 +16,7 @@
 #include "server/commands/reviewing.h"
 #include "server/commands/sent_config.h"
 #include "server/commands/server_commands.h"
+#include "server/commands/stats.h"
 #include "server/os/log.h"
 #include "server/views/replies.h"
 
@@ -44,6 +45,8 @@ static const struct {
     [VERB_HELP] = {on_help, NEEDS_NOTHING},
     [VERB_INFO] = {on_info, NEEDS_NOTHING},
     [VERB_QUIT] = {on_quit, NEEDS_NOTHING},
+    [VERB_PING] = {on_ping, NEEDS_NOTHING},
+    [VERB_STATS] = {on_stats, NEEDS_NOTHING},
     [VERB_REVIEW] = {on_review, NEEDS_GAME},
     [VERB_HABITS] = {on_habits, NEEDS_NOTHING},
     [VERB_FORGET] = {on_forget, NEEDS_NOTHING},
@@ -108,7 +111,7 @@ static inline void log_outcome(const struct session *session, enum verb verb,
                                const struct refusal *why)
 {
     if (session->referee->settings.verbose)
-        log_line("client %u: %s: %s%s", session->number,
+        log_line(LEVEL_DEBUG, "client %u: %s: %s%s", session->number,
                  verb < VERB_COUNT ? verb_help(verb)->name : "?",
                  why                           ? "ERR "
                  : session_is_waiting(session) ? "waits"
@@ -118,10 +121,10 @@ static inline void log_outcome(const struct session *session, enum verb verb,
 
 static void refuse(struct session *session, enum verb verb, const struct refusal *why)
 {
-    reply_error(&session->reply, why);
+    session_refuse(session, why);
     log_outcome(session, verb, why);
     if (why->code == ERR_HTTP) {
-        log_throttled("turned a client away: it sent an HTTP request");
+        log_throttled(LEVEL_WARNING, "turned a client away: it sent an HTTP request");
         session_end(session);
     }
 }
@@ -129,7 +132,7 @@ static void refuse(struct session *session, enum verb verb, const struct refusal
 static inline void run(struct session *session, const struct command *command, bool is_parsed,
                        struct refusal *why)
 {
-    session->referee->commands++;
+    session->referee->counters.commands[command->verb]++;
     bool done = is_parsed && check_needs(session, command, why) &&
                 commands[command->verb].run(session, command, why);
     session_hold_replies(session, session->player.seat);
@@ -184,7 +187,9 @@ void commands_refuse_dropped_line(struct session *session, enum frame_kind kind,
     else
         refusal_set(&why, ERR_SYNTAX,
                     "the line was dropped, as a telnet subnegotiation (IAC SB) in it had no end");
-    session->referee->commands++;
+    session->referee->counters.commands[VERB_COUNT]++;
+    if (kind == FRAME_TOO_LONG)
+        session_count_refusal(session, LIMIT_LINE_LENGTH);
     refuse(session, VERB_COUNT, &why);
     play_mode_prompt(session);
 }

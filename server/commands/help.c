@@ -43,6 +43,9 @@ static const char *const details[VERB_COUNT] = {
     [VERB_RESULTS] = "The newest come first. Add limit=N for more than ten.\n",
     [VERB_MODE] = "Script mode leaves out the lines that start with '#'. Play mode, which PLAY\n"
                   "also starts, has colours, a menu and prompts, and no OK lines.\n",
+    [VERB_INFO] = "For whoever runs the server, there are also PING and STATS.\n",
+    [VERB_STATS] = "Counts games, commands, errors and refusals, since the server started. In a\n"
+                   "shell, 'gridfire stats' lays them out, also for Prometheus.\n",
     [VERB_REVIEW] =
         "Sets each shot's chance, by the odds of HINT, beside the best that there was.\n"
         "Then it shows the worst three, and how lucky you were.\n",
@@ -80,7 +83,7 @@ static void list_verb(struct reply *reply, enum verb verb)
 static void list_verbs(struct reply *reply, enum game_kind kind)
 {
     for (enum verb verb = 0; verb < VERB_COUNT; verb++) {
-        bool is_for_newcomers = verb < VERB_REVIEW || !reply->human;
+        bool is_for_newcomers = verb < VERB_PING || !reply->human;
         if (kind == KIND_COUNT ? is_for_newcomers : verb_has_use_in(verb, kind))
             list_verb(reply, verb);
     }

@@ -81,12 +81,14 @@ bool league_join(struct session *session, const struct command_options *options,
     struct leagues *leagues = &session->referee->leagues;
     struct league *league = leagues_find_or_add(leagues, &options->room);
     if (!league)
-        return REFUSE(why, ERR_BUSY, "the server has no room for another league");
+        return REFUSE_AT_LIMIT(session, LIMIT_LEAGUES, why, ERR_BUSY,
+                               "the server has no room for another league");
     if (league->state == LEAGUE_CLOSED)
         return refuse_closed(league, why);
     if (!league_has_room(league, &options->player))
-        return REFUSE(why, ERR_BUSY, "league %s is full, with %d players", league->name.text,
-                      ENTRANT_LIMIT);
+        return REFUSE_AT_LIMIT(session, LIMIT_LEAGUE_PLAYERS, why, ERR_BUSY,
+                               "league %s is full, with %d players", league->name.text,
+                               ENTRANT_LIMIT);
     struct player *earlier_self = league_find_waiting(league, &options->player);
     struct room_request request = {.room = options->room,
                                    .name = options->player,

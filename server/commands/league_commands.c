@@ -113,7 +113,7 @@ bool on_matches(struct session *session, const struct command *command, struct r
     if (!catch_up(session, why))
         return false;
     struct match_summary *matches =
-        malloc((command->options.limit + 1 + ENTRANT_LIMIT) * sizeof *matches);
+        malloc(((size_t)command->options.limit + 1 + ENTRANT_LIMIT) * sizeof *matches);
     if (!matches)
         return REFUSE(why, ERR_BUSY, SHORT_OF_MEMORY);
     bool listed = write_matches(session, &command->options, matches);

@@ -28,7 +28,7 @@ static bool fail(struct session *session, const struct name *name, struct refusa
     struct referee *referee = session->referee;
     micros delay = login_failures_add(&referee->login_failures, name,
                                       &session->extras->failed_logins, referee->now);
-    log_throttled("a LOGIN failed (client %u)", session->number);
+    log_throttled(LEVEL_WARNING, "a LOGIN failed (client %u)", session->number);
     if (delay == 0)
         return deny(session, why);
     defer_until(session, referee->now + delay, answer_failure);
@@ -94,9 +94,9 @@ static void tell_problem(const char *path, const struct players_file *file, bool
 {
     const char *outcome = is_serving ? "; the players stay as they were" : "";
     if (file->line > 0)
-        log_line("%s:%d: %s%s", path, file->line, file->problem, outcome);
+        log_line(LEVEL_ERROR, "%s:%d: %s%s", path, file->line, file->problem, outcome);
     else
-        log_line("%s: %s%s", path, file->problem, outcome);
+        log_line(LEVEL_ERROR, "%s: %s%s", path, file->problem, outcome);
 }
 
 bool login_read_players(struct referee *referee)
@@ -113,8 +113,8 @@ bool login_read_players(struct referee *referee)
         return false;
     }
     if (file.is_exposed)
-        log_line("warning: others can read the keys in %s; run chmod 600 on it", path);
-    log_line("read %zu players from %s", file.count, path);
+        log_line(LEVEL_WARNING, "others can read the keys in %s; run chmod 600 on it", path);
+    log_line(LEVEL_INFO, "read %zu players from %s", file.count, path);
     referee->accounts.sorted = file.sorted;
     referee->accounts.count = file.count;
     if (is_serving)

@@ -13,9 +13,10 @@
 static bool check_room(struct session *session, const struct player *partner, struct refusal *why)
 {
     if (!start_has_room(&session->referee->table, &session->player, partner))
-        return REFUSE(why, ERR_BUSY,
-                      "the server has as many games as it allows; RESUME one of yours, or try "
-                      "again later");
+        return REFUSE_AT_LIMIT(
+            session, LIMIT_GAMES, why, ERR_BUSY,
+            "the server has as many games as it allows; RESUME one of yours, or try "
+            "again later");
     return session_check_storage(session, why);
 }
 
@@ -23,11 +24,12 @@ static bool check_quota(const struct session *session, struct refusal *why)
 {
     if (start_is_within_quota(&session->player))
         return true;
-    log_throttled("refused a game: --max-games-per-address is reached");
-    return REFUSE(why, ERR_BUSY,
-                  "your address has as many unfinished games as this server allows one address "
-                  "(%u); RESUME and RESIGN one, or try again when one has expired",
-                  session->referee->quotas.limits[RESOURCE_GAMES]);
+    log_throttled(LEVEL_WARNING, "refused a game: --max-games-per-address is reached");
+    return REFUSE_AT_LIMIT(
+        session, LIMIT_GAMES_PER_ADDRESS, why, ERR_BUSY,
+        "your address has as many unfinished games as this server allows one address "
+        "(%u); RESUME and RESIGN one, or try again when one has expired",
+        session->referee->quotas.limits[RESOURCE_GAMES]);
 }
 
 /* The lines that made it may be gone, as after RESUME; the game has all that they said. */

@@ -4,6 +4,7 @@
 #define SERVER_COMMANDS_REFEREE_H
 
 #include "server/accounts/failures.h"
+#include "server/commands/counters.h"
 #include "server/opponents/opponents.h"
 #include "server/store/saver.h"
 
@@ -44,9 +45,9 @@ struct referee {
     micros started_at;
     micros now;
     bool stopping;
-    uint64_t commands;
+    struct counters counters;
     uint32_t sessions;
-    uint32_t sessions_ever;
+    uint64_t sessions_ever;
     struct table table;
     struct rooms rooms;
     struct leagues leagues;
@@ -66,6 +67,12 @@ bool referee_open(struct referee *referee, const struct referee_settings *settin
 
 /* Every session must have been ended. */
 void referee_close(struct referee *referee);
+
+/* In whole seconds. */
+static inline uint64_t referee_uptime(const struct referee *referee)
+{
+    return (uint64_t)((referee->now - referee->started_at) / SECOND);
+}
 
 /* Stops the clocks. Call it before the clients are dismissed. */
 void referee_begin_stopping(struct referee *referee);

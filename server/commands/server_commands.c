@@ -58,13 +58,23 @@ bool on_info(struct session *session, const struct command *command, struct refu
     reply_ok(reply, "info");
     reply_number(reply, "protocol", PROTOCOL_VERSION);
     reply_text(reply, "version", GRIDFIRE_VERSION);
-    reply_number(reply, "uptime", (uint64_t)((referee->now - referee->started_at) / SECOND));
+    reply_number(reply, "uptime", referee_uptime(referee));
     reply_number(reply, "connections", referee->sessions);
     reply_number(reply, "games", referee->table.seat_count);
-    reply_number(reply, "commands", referee->commands);
+    reply_number(reply, "commands", counters_sum(referee->counters.commands, VERB_COUNT + 1));
     reply_number(reply, "game_ttl", (uint64_t)(referee->settings.game_ttl / SECOND));
     reply_number(reply, "move_time", (uint64_t)(referee->settings.move_time / SECOND));
     reply_end(reply);
+    return true;
+}
+
+bool on_ping(struct session *session, const struct command *command, struct refusal *why)
+{
+    (void)command, (void)why;
+    if (session->reply.play)
+        reply_say(&session->reply, "Pong.");
+    reply_ok(&session->reply, "pong");
+    reply_end(&session->reply);
     return true;
 }
 

@@ -4,6 +4,6 @@
 
 #include "server/commands/session.h"
 
-handler on_opponents, on_mode, on_info, on_quit;
+handler on_opponents, on_mode, on_info, on_ping, on_quit;
 
 #endif

@@ -5,7 +5,7 @@
 void session_start(struct session *session, struct referee *referee)
 {
     *session = (struct session){.referee = referee, .reply.human = true};
-    session->number = ++referee->sessions_ever;
+    session->number = (uint32_t)++referee->sessions_ever;
     referee->sessions++;
     reply_say(&session->reply,
               "Welcome to Gridfire. Type PLAY; or NEW battleship, NEW robots or HELP.");
@@ -61,10 +61,16 @@ void session_end(struct session *session)
     session->ended = true;
 }
 
+void session_refuse(struct session *session, const struct refusal *why)
+{
+    session->referee->counters.errors[why->code]++;
+    reply_error(&session->reply, why);
+}
+
 void session_dismiss(struct session *session, const struct refusal *why)
 {
     if (!session->ended)
-        reply_error(&session->reply, why);
+        session_refuse(session, why);
     session_end(session);
 }
 

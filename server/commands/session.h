@@ -131,6 +131,18 @@ void session_note_eof(struct session *session);
 /* Lets go of the game, which stays resumable. Harmless if the session has ended already. */
 void session_end(struct session *session);
 
+/* Writes an ERR, and counts it. */
+void session_refuse(struct session *session, const struct refusal *why);
+
+static inline void session_count_refusal(const struct session *session, enum limit limit)
+{
+    session->referee->counters.refusals[limit]++;
+}
+
+/* As REFUSE, where a limit is the cause. */
+#define REFUSE_AT_LIMIT(session, limit, ...)                                                       \
+    (session_count_refusal(session, limit), REFUSE(__VA_ARGS__))
+
 /* Ends the session with a last, unasked ERR. */
 void session_dismiss(struct session *session, const struct refusal *why);
 

@@ -3,12 +3,14 @@
 void table_place(struct table *table, struct seat *seat, const struct fleet *fleet)
 {
     record_of(seat)->battleship.boards[seat->side].fleet = *fleet;
+    table_recount(table, game_of(seat));
     table_announce(table, EVENT_PLACED, game_of(seat), seat->holder);
 }
 
 unsigned table_place_randomly(struct table *table, struct seat *seat, bool afresh)
 {
     unsigned ships = record_place_randomly(record_of(seat), seat->side, afresh);
+    table_recount(table, game_of(seat));
     if (ships != 0)
         table_announce(table, EVENT_PLACED, game_of(seat), seat->holder);
     return ships;
@@ -23,6 +25,7 @@ static void end(struct table *table, struct game *game, struct player *cause)
         if (!seat->holder)
             table_begin_aging(table, seat);
     }
+    table_recount(table, game);
     table_announce(table, EVENT_ENDED, game, cause);
 }
 

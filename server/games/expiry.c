@@ -61,6 +61,7 @@ void expiry_forget(struct table *table, struct seat *seat, enum ending ending)
     table_detach(seat);
     seat->forgotten = true;
     table->seat_count--;
+    table->seats_by_state[game->record.kind][seat->counted]--;
     table_announce(table, EVENT_FORGOTTEN, game, NULL);
     if (!game->match || other_seat(seat)->forgotten)
         retire(table, game);

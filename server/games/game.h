@@ -27,7 +27,8 @@ struct seat {
     struct game_id id; /* empty for a player of whom a version 1 file kept none */
     struct name name;
     uint8_t side;          /* an enum side */
-    bool forgotten;        /* it cannot be resumed */
+    bool forgotten : 1;    /* it cannot be resumed */
+    unsigned counted : 3;  /* the enum game_state under which the table counts it */
     struct list in_queue;  /* of seats that no player holds; or of the archive */
     struct player *holder; /* or NULL */
     micros expires_at;     /* while there is no holder */

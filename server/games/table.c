@@ -28,6 +28,22 @@ void table_set_paused(struct table *table, bool paused)
     }
 }
 
+static void count(struct table *table, struct seat *seat)
+{
+    seat->counted = seat_state(seat) & 7U;
+    table->seats_by_state[record_of(seat)->kind][seat->counted]++;
+}
+
+void table_recount(struct table *table, struct game *game)
+{
+    for (struct seat *seat = game->seats; seat < game->seats + game_seat_count(game); seat++) {
+        if (seat->forgotten)
+            continue;
+        table->seats_by_state[game->record.kind][seat->counted]--;
+        count(table, seat);
+    }
+}
+
 void table_add(struct table *table, struct game *game)
 {
     for (struct seat *seat = game->seats; seat < game->seats + game_seat_count(game); seat++) {
@@ -35,6 +51,7 @@ void table_add(struct table *table, struct game *game)
             index_add(&table->index, seat);
         if (!seat->forgotten) {
             table->seat_count++;
+            count(table, seat);
             table_begin_aging(table, seat);
         }
     }

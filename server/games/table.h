@@ -24,7 +24,8 @@ struct table {
 
     struct seat_index index; /* every seat, until its game leaves the archive */
     size_t seat_count;       /* of those that are not forgotten */
-    struct list unfinished;  /* seats that no player holds, in order of expiry */
+    size_t seats_by_state[KIND_COUNT][STATE_COUNT]; /* likewise */
+    struct list unfinished; /* seats that no player holds, in order of expiry */
     struct list finished;
     struct list clocks[2]; /* of matches: in play, and in their longer opening */
     struct list archive;   /* the first seats of retired games, oldest first */
@@ -55,6 +56,9 @@ void table_set_paused(struct table *table, bool paused);
 
 /* Takes over a game whose seats have their ids. They start to age, and a match's clock to run. */
 void table_add(struct table *table, struct game *game);
+
+/* Call it when the state of a seat of this game may have changed. */
+void table_recount(struct table *table, struct game *game);
 
 /* Whether a seat that is not forgotten is also not due to expire. */
 bool table_is_alive(const struct table *table, const struct seat *seat);

@@ -9,11 +9,13 @@
 
 static void log_refusal(int socket, const char *reason)
 {
-    log_throttled("turned a client away: %s (from %s)", reason, socket_remote_end(socket).host);
+    log_throttled(LEVEL_WARNING, "turned a client away: %s (from %s)", reason,
+                  socket_remote_end(socket).host);
 }
 
-void admission_turn_away(int socket, const char *reason)
+void admission_turn_away(struct server *server, int socket, const char *reason)
 {
+    server->referee.counters.errors[ERR_FULL]++;
     log_refusal(socket, reason);
     socket_say_last_words(socket, text_of("ERR full " FULL_SENTENCE "\n"));
     close(socket);
@@ -64,7 +66,8 @@ static void limit_closing_sockets(struct server *server)
         return;
     struct connection *connection = least_needed_of_closing(server);
     if (connection->session.unsaved)
-        log_throttled("to make room, dropped a client whose last replies waited for the data file");
+        log_throttled(LEVEL_WARNING,
+                      "to make room, dropped a client whose last replies waited for the data file");
     socket_discard_input(connection->watcher.fd);
     connection_destroy(server, connection);
 }
@@ -75,7 +78,8 @@ static bool check_limits(struct server *server, struct connection *connection, s
     struct quotas *quotas = &server->referee.quotas;
     if (server->referee.sessions > server->settings.max_connections) {
         log_refusal(socket, "--max-connections is reached");
-        return REFUSE(why, ERR_FULL, FULL_SENTENCE);
+        return REFUSE_AT_LIMIT(&connection->session, LIMIT_CONNECTIONS, why, ERR_FULL,
+                               FULL_SENTENCE);
     }
     if (!quotas_apply(quotas))
         return true;
@@ -87,10 +91,11 @@ static bool check_limits(struct server *server, struct connection *connection, s
     if (quota_allows(connection->session.player.quota, RESOURCE_CONNECTIONS, 0))
         return true;
     log_refusal(socket, "--max-connections-per-address is reached");
-    return REFUSE(why, ERR_FULL,
-                  "your address has as many connections as this server allows one address (%u); "
-                  "close one, and try again",
-                  quotas->limits[RESOURCE_CONNECTIONS]);
+    return REFUSE_AT_LIMIT(
+        &connection->session, LIMIT_CONNECTIONS_PER_ADDRESS, why, ERR_FULL,
+        "your address has as many connections as this server allows one address (%u); "
+        "close one, and try again",
+        quotas->limits[RESOURCE_CONNECTIONS]);
 }
 
 void admission_admit(struct server *server, int socket)
@@ -98,7 +103,7 @@ void admission_admit(struct server *server, int socket)
     limit_closing_sockets(server);
     struct connection *connection = calloc(1, sizeof *connection);
     if (!connection) {
-        admission_turn_away(socket, "no memory is left");
+        admission_turn_away(server, socket, "no memory is left");
         return;
     }
     server_now(server);
@@ -109,7 +114,7 @@ void admission_admit(struct server *server, int socket)
     list_init(&connection->in_closing);
     session_start(&connection->session, &server->referee);
     if (server->referee.settings.verbose)
-        log_line("client %u: connected from %s", connection->session.number,
+        log_line(LEVEL_DEBUG, "client %u: connected from %s", connection->session.number,
                  socket_remote_end(socket).both);
     struct refusal why;
     if (!check_limits(server, connection, &why)) {

@@ -10,6 +10,6 @@
 /* Both take over the socket. */
 void admission_admit(struct server *server, int socket);
 /* Says ERR full and closes at once, with no need of memory; `reason` is for the log. */
-void admission_turn_away(int socket, const char *reason);
+void admission_turn_away(struct server *server, int socket, const char *reason);
 
 #endif

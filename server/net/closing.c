@@ -37,6 +37,8 @@ static bool still_reads(const struct server *server, const struct connection *co
 
 static void say_goodbye(struct server *server, struct connection *connection, enum error_code code)
 {
+    if (code == ERR_IDLE)
+        session_count_refusal(&connection->session, LIMIT_IDLE_TIME);
     session_say_goodbye(&connection->session, code);
     connection_settle(server, connection);
 }
@@ -62,8 +64,10 @@ static void judge_reader(struct server *server, struct connection *connection)
         connection_enqueue(server, connection, connection->queue);
         return;
     }
-    if (!done)
-        log_throttled("dropped a client that does not read its replies");
+    if (!done) {
+        session_count_refusal(&connection->session, LIMIT_STALL_TIME);
+        log_throttled(LEVEL_WARNING, "dropped a client that does not read its replies");
+    }
     connection_destroy(server, connection);
 }
 

@@ -29,7 +29,7 @@ void connection_watch(struct server *server, struct connection *connection, int 
 void connection_destroy(struct server *server, struct connection *connection)
 {
     if (server->referee.settings.verbose)
-        log_line("client %u: closed", connection->session.number);
+        log_line(LEVEL_DEBUG, "client %u: closed", connection->session.number);
     session_end(&connection->session);
     ev_io_stop(server->loop, &connection->watcher);
     close(connection->watcher.fd);
@@ -135,6 +135,7 @@ static ssize_t send_replies(struct server *server, struct connection *connection
         out->length == 0 ? 0 : send(connection->watcher.fd, out->bytes, out->length, MSG_NOSIGNAL);
     if (sent < 0)
         return errno == EAGAIN || errno == EINTR ? 0 : -1;
+    server->referee.counters.bytes_out += (size_t)sent;
     drop_sent(server, out, (size_t)sent);
     return sent;
 }

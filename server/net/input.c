@@ -6,7 +6,7 @@
 
 enum read_result input_read(struct input *input, struct blocks *blocks, int socket)
 {
-    size_t kept = input_has_bytes(input) ? input->backlog->unread.length : 0;
+    size_t kept = input_unread(input);
     if (!input->backlog)
         input->backlog = blocks_take(blocks, sizeof *input->backlog);
     struct backlog *backlog = input->backlog;

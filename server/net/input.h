@@ -28,9 +28,14 @@ enum read_result { READ_OK, READ_CLOSED, READ_FAILED };
  * READ_FAILED. */
 enum read_result input_read(struct input *input, struct blocks *blocks, int socket);
 
+static inline size_t input_unread(const struct input *input)
+{
+    return input->backlog ? input->backlog->unread.length : 0;
+}
+
 static inline bool input_has_bytes(const struct input *input)
 {
-    return input->backlog && input->backlog->unread.length > 0;
+    return input_unread(input) > 0;
 }
 
 bool input_is_full(const struct input *input);

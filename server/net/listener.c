@@ -1,17 +1,15 @@
 #include "server/net/listener.h"
 
 #include "server/net/admission.h"
+#include "server/os/systemd.h"
+#include "server/os/unix_socket.h"
 
+#include <err.h>
 #include <errno.h>
 #include <unistd.h>
 
 enum { ACCEPTS_AT_A_TIME = 32 };
 #define ACCEPT_PAUSE_SECONDS 0.1
-
-static int accept_from(const ev_io *listener)
-{
-    return accept4(listener->fd, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
-}
 
 static void set_listening(struct server *server, bool on)
 {
@@ -30,7 +28,7 @@ static void on_pause_over(struct ev_loop *loop, ev_timer *pause, int events)
 /* A connection that cannot be accepted stays queued, and would make the loop spin. */
 static void pause_accepting(struct server *server, const char *reason)
 {
-    log_throttled("cannot accept connections: %s", reason);
+    log_throttled(LEVEL_ERROR, "cannot accept connections: %s", reason);
     set_listening(server, false);
     ev_timer_stop(server->loop, &server->accept_pause);
     ev_timer_set(&server->accept_pause, ACCEPT_PAUSE_SECONDS, 0);
@@ -40,15 +38,17 @@ static void pause_accepting(struct server *server, const char *reason)
 /* False once there is no point in trying again on this turn. */
 static bool accept_one(struct server *server, const ev_io *listener)
 {
-    int socket = accept_from(listener);
+    int socket = socket_accept(listener->fd);
     if (socket >= 0) {
         admission_admit(server, socket);
         return true;
     }
-    if (spare_rescues(&server->spare) && (socket = accept_from(listener)) >= 0)
-        admission_turn_away(socket, "no descriptors are left");
-    else if (errno == EMFILE || errno == ENFILE || errno == ENOBUFS || errno == ENOMEM)
+    if (spare_rescues(&server->spare) && (socket = socket_accept(listener->fd)) >= 0) {
+        server->referee.counters.refusals[LIMIT_OPEN_FILES]++;
+        admission_turn_away(server, socket, "no descriptors are left");
+    } else if (errno == EMFILE || errno == ENFILE || errno == ENOBUFS || errno == ENOMEM) {
         pause_accepting(server, strerror(errno));
+    }
     spare_hold(&server->spare);
     return socket >= 0;
 }
@@ -66,29 +66,65 @@ static void on_acceptable(struct ev_loop *loop, ev_io *listener, int events)
     }
 }
 
-static void announce(const struct server *server)
+static void add_listener(struct server *server, int socket)
 {
-    for (int i = 0; i < server->listener_count; i++)
-        log_line("listening on %s", socket_local_end(server->listeners[i].fd).both);
-    struct endpoint end = socket_local_end(server->listeners[0].fd);
-    bool anywhere = strcmp(end.host, "0.0.0.0") == 0 || strcmp(end.host, "::") == 0;
-    const char *host = anywhere ? "localhost" : end.host;
-    log_line("to play, in another terminal: nc %s %s  or  telnet %s %s", host, end.port, host,
-             end.port);
+    ev_io *listener = &server->listeners[server->listener_count++];
+    ev_io_init(listener, on_acceptable, socket, EV_READ);
+}
+
+static bool take_passed_sockets(struct server *server)
+{
+    int count = systemd_socket_count();
+    if (count > LISTENER_LIMIT) {
+        warnx("LISTEN_FDS can be %d at most", LISTENER_LIMIT);
+        return false;
+    }
+    for (int socket = FIRST_PASSED_SOCKET; socket < FIRST_PASSED_SOCKET + count; socket++) {
+        if (!socket_is_stream_listener(socket)) {
+            warnx("descriptor %d of LISTEN_FDS is no listening stream socket; the socket unit "
+                  "needs ListenStream= and Accept=no",
+                  socket);
+            return false;
+        }
+        socket_prepare_listener(socket);
+        add_listener(server, socket);
+    }
+    return true;
+}
+
+/* The default addresses are for a server that has been given no other. */
+static bool listen_on_tcp(struct server *server)
+{
+    const struct net_settings *settings = &server->settings;
+    if (!settings->has_tcp_option && (settings->unix_path || server->listener_count > 0))
+        return true;
+    int sockets[LISTENER_LIMIT];
+    int count = sockets_listen(&settings->addresses, sockets);
+    for (int i = 0; i < count; i++)
+        add_listener(server, sockets[i]);
+    return count > 0;
+}
+
+static bool listen_on_unix(struct server *server)
+{
+    const char *path = server->settings.unix_path;
+    if (!path)
+        return true;
+    int socket = unix_socket_listen(path, server->settings.unix_mode);
+    if (socket < 0)
+        return false;
+    own_file_note(&server->unix_file, path);
+    add_listener(server, socket);
+    return true;
 }
 
 bool listeners_open(struct server *server)
 {
-    int sockets[LISTENER_LIMIT];
-    server->listener_count = sockets_listen(&server->settings.addresses, sockets);
-    if (server->listener_count == 0)
-        return false;
-    for (int i = 0; i < server->listener_count; i++)
-        ev_io_init(&server->listeners[i], on_acceptable, sockets[i], EV_READ);
     ev_init(&server->accept_pause, on_pause_over);
+    if (!take_passed_sockets(server) || !listen_on_tcp(server) || !listen_on_unix(server))
+        return false;
     spare_hold(&server->spare);
     set_listening(server, true);
-    announce(server);
     return true;
 }
 
@@ -97,6 +133,7 @@ void listeners_close(struct server *server)
     set_listening(server, false);
     ev_timer_stop(server->loop, &server->accept_pause);
     spare_release(&server->spare);
+    own_file_remove(&server->unix_file); /* while no other server can take it for stale */
     while (server->listener_count > 0)
         close(server->listeners[--server->listener_count].fd);
 }

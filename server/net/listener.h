@@ -4,7 +4,7 @@
 
 #include "server/net/loop.h"
 
-/* Says on stderr where it listens, or why it cannot. */
+/* False, after a message on stderr, if it cannot listen everywhere. Close them either way. */
 bool listeners_open(struct server *server);
 
 void listeners_close(struct server *server);

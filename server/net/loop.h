@@ -5,6 +5,8 @@
 #include "server/commands/commands.h"
 #include "server/net/blocks.h"
 #include "server/os/log.h"
+#include "server/os/own_file.h"
+#include "server/os/peer.h"
 #include "server/os/sockets.h"
 
 #include <ev.h>
@@ -14,6 +16,10 @@ enum { CLOSING_ALLOWANCE = 40, OTHER_DESCRIPTORS = 24 };
 
 struct net_settings {
     struct addresses addresses;
+    bool has_tcp_option;   /* --bind or --port */
+    const char *unix_path; /* or NULL */
+    mode_t unix_mode;
+    const char *port_path; /* or NULL */
     uint32_t max_connections;
     micros idle_timeout; /* 0 for none */
     micros stall_timeout;
@@ -39,8 +45,10 @@ struct server {
     struct ev_loop *loop;
     struct net_settings settings;
 
-    ev_io listeners[LISTENER_LIMIT];
+    ev_io listeners[2 * LISTENER_LIMIT + 1]; /* from systemd, for TCP, and for --unix */
     int listener_count;
+    struct own_file unix_file;
+    struct own_file port_file;
     ev_timer accept_pause;
     struct spare spare;
 
@@ -56,6 +64,8 @@ struct server {
     struct blocks input_blocks;
     struct blocks output_blocks;
 
+    ev_check after_sleep;
+    micros woke_at;
     ev_prepare before_sleep;
     ev_idle stay_awake;
     ev_timer tick;
@@ -79,7 +89,8 @@ static inline micros server_now(struct server *server)
         return server->referee.now += passed;
     server->referee.started_at -= passed; /* the uptime does count them */
     if (passed >= SECOND)
-        log_throttled("the server stood still for %.1f s, which counts against nobody",
+        log_throttled(LEVEL_WARNING,
+                      "the server stood still for %.1f s, which counts against nobody",
                       (double)passed / SECOND);
     return server->referee.now;
 }

@@ -3,6 +3,7 @@
 #include "server/net/closing.h"
 #include "server/net/listener.h"
 #include "server/net/loop_memory.h"
+#include "server/net/readiness.h"
 #include "server/net/turns.h"
 
 #include <err.h>
@@ -26,7 +27,8 @@ static void fit_descriptor_limit(struct net_settings *settings)
     if (fitting >= settings->max_connections)
         return;
     settings->max_connections = (uint32_t)fitting;
-    log_line("lowered --max-connections to %u, to fit the limit of %u open files (ulimit -n)",
+    log_line(LEVEL_WARNING,
+             "lowered --max-connections to %u, to fit the limit of %u open files (ulimit -n)",
              settings->max_connections, (unsigned)available);
 }
 
@@ -40,6 +42,13 @@ static void on_tick(struct ev_loop *loop, ev_timer *tick, int events)
 static void on_nothing_to_do(struct ev_loop *loop, ev_idle *idle, int events)
 {
     (void)loop, (void)idle, (void)events;
+}
+
+static void after_sleep(struct ev_loop *loop, ev_check *check, int events)
+{
+    (void)check, (void)events;
+    struct server *server = ev_userdata(loop);
+    server->woke_at = server_real_time(server);
 }
 
 static void before_sleep(struct ev_loop *loop, ev_prepare *prepare, int events)
@@ -58,6 +67,7 @@ static void before_sleep(struct ev_loop *loop, ev_prepare *prepare, int events)
     micros deadline = earlier(referee_deadline(&server->referee), closing_deadline(server));
     bool has_work = deadline <= now || !list_is_empty(&server->runnable);
     (has_work ? ev_idle_start : ev_idle_stop)(loop, &server->stay_awake);
+    durations_add(&server->referee.counters.turns, server_real_time(server) - server->woke_at);
 }
 
 static void on_signal(struct ev_loop *loop, ev_signal *signal, int events)
@@ -68,9 +78,10 @@ static void on_signal(struct ev_loop *loop, ev_signal *signal, int events)
         ev_break(loop, EVBREAK_ALL);
         return;
     }
-    log_line("shutting down");
+    log_line(LEVEL_INFO, "shutting down");
     server->stop_by = server_now(server) + SHUTDOWN_GRACE;
     referee_begin_stopping(&server->referee);
+    readiness_withdraw(server);
     listeners_close(server);
     closing_dismiss_all(server);
 }
@@ -78,6 +89,7 @@ static void on_signal(struct ev_loop *loop, ev_signal *signal, int events)
 static void on_hangup(struct ev_loop *loop, ev_signal *signal, int events)
 {
     (void)signal, (void)events;
+    log_reopen();
     commands_read_players(&((struct server *)ev_userdata(loop))->referee);
 }
 
@@ -92,6 +104,9 @@ static void start_watchers(struct server *server)
     ev_timer_init(&server->tick, on_tick, 0, (double)TICK / SECOND);
     ev_timer_start(server->loop, &server->tick);
     ev_idle_init(&server->stay_awake, on_nothing_to_do);
+    ev_check_init(&server->after_sleep, after_sleep);
+    ev_set_priority(&server->after_sleep, EV_MAXPRI); /* before any connection's watcher */
+    ev_check_start(server->loop, &server->after_sleep);
     ev_prepare_init(&server->before_sleep, before_sleep);
     ev_prepare_start(server->loop, &server->before_sleep);
 }
@@ -139,12 +154,14 @@ bool server_run(struct server *server, const struct net_settings *settings)
                     (struct transport){turns_wake, turns_has_left, turns_each_session,
                                        turns_add_address, server});
     server->clock_read_at = clock_now(); /* loading the games took nobody's time */
+    server->woke_at = server->clock_read_at;
     server->stop_by = NEVER;
     set_up_queues(server);
     start_watchers(server);
-    bool listening = listeners_open(server);
+    bool listening = listeners_open(server) && readiness_announce(server);
     if (listening)
         ev_run(server->loop, 0);
+    listeners_close(server);
     closing_destroy_all(server);
     blocks_free(&server->input_blocks);
     blocks_free(&server->output_blocks);

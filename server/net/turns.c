@@ -58,7 +58,7 @@ void turns_add_address(struct session *session, struct buffer *out)
 {
     const struct connection *connection = OWNER_OF(session, struct connection, session);
     struct endpoint end = socket_remote_end(connection->watcher.fd);
-    size_t length = strspn(end.host, "0123456789abcdef.:"); /* without an IPv6 zone */
+    size_t length = strcspn(end.host, "%?"); /* without an IPv6 zone */
     buffer_append(out, length > 0 ? end.host : "-", length > 0 ? length : 1);
 }
 
@@ -82,12 +82,14 @@ void turns_serve(struct server *server)
  * processor's caches, and wakes a busy client less often. */
 void turns_receive(struct server *server, struct connection *connection)
 {
+    size_t kept = input_unread(&connection->input);
     enum read_result result =
         input_read(&connection->input, &server->input_blocks, connection->watcher.fd);
     if (result == READ_FAILED) {
         connection_destroy(server, connection);
         return;
     }
+    server->referee.counters.bytes_in += input_unread(&connection->input) - kept;
     connection->peer_closed = result == READ_CLOSED;
     opponents_note_input(&server->referee.opponents);
     list_append(&server->arrivals, &connection->in_work);

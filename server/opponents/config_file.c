@@ -1,5 +1,7 @@
 #include "server/opponents/config_file.h"
 
+#include "protocol/base/same_file.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
@@ -16,7 +18,7 @@ static bool is_still_open(struct config_file *file, const char *path, enum link_
     const struct stat *was = &file->status;
     struct stat is;
     return file->is_open && (links == REFUSE_LINKS ? lstat : stat)(path, &is) == 0 &&
-           is.st_dev == was->st_dev && is.st_ino == was->st_ino && is.st_mode == was->st_mode;
+           file_is_same(&is, was) && is.st_mode == was->st_mode;
 }
 
 static const char *reopen(struct config_file *file, const char *path, enum link_rule links,

@@ -1,6 +1,8 @@
 #include "server/opponents/folder.h"
 
 #include "protocol/base/clock.h"
+#include "protocol/base/same_file.h"
+#include "server/os/files.h"
 #include "server/os/log.h"
 
 #include <dirent.h>
@@ -60,7 +62,8 @@ static bool read_entries(struct folder *folder, struct spare *spare)
     }
     closedir(stream);
     if (found)
-        log_throttled("%s has over %d files; the rest are not listed, and are found only if their "
+        log_throttled(LEVEL_WARNING,
+                      "%s has over %d files; the rest are not listed, and are found only if their "
                       "names are in lower case",
                       folder->path, FOLDER_LIMIT);
     qsort(folder->entries, folder->count, sizeof *folder->entries, by_name_and_file);
@@ -78,8 +81,8 @@ static bool is_settled(const struct stat *status)
 {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
-    micros step = status->st_ctim.tv_nsec == 0 ? 2 * SECOND : 20 * MILLISECOND;
-    return llabs(time_of(now) - time_of(status->st_ctim)) > step;
+    micros step = file_changed_at(status).tv_nsec == 0 ? 2 * SECOND : 20 * MILLISECOND;
+    return llabs(time_of(now) - time_of(file_changed_at(status))) > step;
 }
 
 static void refresh(struct folder *folder, struct spare *spare)
@@ -87,8 +90,8 @@ static void refresh(struct folder *folder, struct spare *spare)
     const struct stat *was = &folder->status;
     struct stat is = {0};
     bool exists = stat(folder->path, &is) == 0;
-    if (exists && folder->is_settled && is.st_dev == was->st_dev && is.st_ino == was->st_ino &&
-        time_of(is.st_ctim) == time_of(was->st_ctim))
+    if (exists && folder->is_settled && file_is_same(&is, was) &&
+        time_of(file_changed_at(&is)) == time_of(file_changed_at(was)))
         return;
     folder->status = is;
     folder->count = 0;

@@ -147,6 +147,6 @@ struct opponent *opponents_load(struct opponents *opponents, const struct name *
     if (!ready && why->code == ERR_UNKNOWN_OPPONENT && strcmp(wanted.text, ADAPTIVE_NAME) == 0)
         return adaptive_without_beliefs(); /* release 1.0.0 let a file have that name */
     if (!ready && why->code == ERR_BAD_CONFIG)
-        log_throttled("refused the config file of %s", why->sentence);
+        log_throttled(LEVEL_WARNING, "refused the config file of %s", why->sentence);
     return ready ? opponents->last.opponent : NULL;
 }

@@ -1,6 +1,7 @@
 #include "server/os/entropy.h"
 
 #include <string.h>
+#include <sys/random.h> /* where macOS has getentropy */
 #include <unistd.h>
 
 bool entropy_take(struct entropy *entropy, void *bytes, size_t count)

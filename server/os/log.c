@@ -1,7 +1,10 @@
 #include "server/os/log.h"
 
 #include "protocol/base/clock.h"
+#include "server/os/systemd.h"
 
+#include <err.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <poll.h>
@@ -9,11 +12,18 @@
 #include <stdio.h>
 #include <unistd.h>
 
-enum { MESSAGE_LIMIT = 1024, THROTTLE_LIMIT = 32 };
+enum { MESSAGE_LIMIT = 1024, PREFIX_LIMIT = 64, THROTTLE_LIMIT = 32 };
 #define QUIET_TIME (10 * SECOND)
+
+enum prefix_style { PREFIX_NONE, PREFIX_TIME, PREFIX_JOURNAL };
+
+struct prefix {
+    char text[PREFIX_LIMIT];
+};
 
 struct throttle {
     const char *format;
+    enum log_level level;
     micros quiet_until;
     uint64_t skipped;
     char latest[MESSAGE_LIMIT];
@@ -21,7 +31,11 @@ struct throttle {
 
 /* Global, as stderr is. */
 static struct {
-    char line[MESSAGE_LIMIT + 64];
+    const char *path; /* NULL for stderr */
+    int file;
+    enum prefix_style style;
+    bool has_announced;
+    char line[PREFIX_LIMIT + MESSAGE_LIMIT + 64];
     struct text unwritten; /* the rest of `line` */
     uint64_t dropped;
     struct throttle throttles[THROTTLE_LIMIT];
@@ -30,25 +44,47 @@ static struct {
 /* O_NONBLOCK is shared with every process that has this stream, such as the user's shell, so it is
  * set only for the moment. The poll alone would not do: a terminal may have room for half a line.
  */
-static size_t write_without_waiting(struct text text)
+static size_t write_without_waiting(int file, struct text text)
 {
-    int flags = fcntl(STDERR_FILENO, F_GETFL);
-    if (flags < 0 || poll(&(struct pollfd){STDERR_FILENO, POLLOUT, 0}, 1, 0) == 0)
+    int flags = fcntl(file, F_GETFL);
+    if (flags < 0 || poll(&(struct pollfd){file, POLLOUT, 0}, 1, 0) == 0)
         return 0;
     bool blocks = !(flags & O_NONBLOCK);
     if (blocks)
-        fcntl(STDERR_FILENO, F_SETFL, flags | O_NONBLOCK);
-    ssize_t written = write(STDERR_FILENO, text.start, text.length);
+        fcntl(file, F_SETFL, flags | O_NONBLOCK);
+    ssize_t written = write(file, text.start, text.length);
     if (blocks)
-        fcntl(STDERR_FILENO, F_SETFL, flags);
+        fcntl(file, F_SETFL, flags);
     return written > 0 ? (size_t)written : 0;
 }
 
 static bool finish_line(void)
 {
+    int file = state.path ? state.file : STDERR_FILENO;
     if (state.unwritten.length > 0)
-        text_skip(&state.unwritten, write_without_waiting(state.unwritten));
+        text_skip(&state.unwritten, write_without_waiting(file, state.unwritten));
     return state.unwritten.length == 0;
+}
+
+static struct prefix prefix_for(enum log_level level)
+{
+    static const char *const words[] = {[LEVEL_ERROR] = "error",
+                                        [LEVEL_WARNING] = "warning",
+                                        [LEVEL_INFO] = "info",
+                                        [LEVEL_DEBUG] = "debug"};
+    struct prefix prefix = {""};
+    if (state.style == PREFIX_JOURNAL) {
+        snprintf(prefix.text, sizeof prefix.text, "<%d>", (int)level);
+    } else if (state.style == PREFIX_TIME) {
+        struct timespec now;
+        struct tm parts;
+        clock_gettime(CLOCK_REALTIME, &now);
+        size_t length = strftime(prefix.text, sizeof prefix.text, "%Y-%m-%dT%H:%M:%S",
+                                 gmtime_r(&now.tv_sec, &parts));
+        snprintf(prefix.text + length, sizeof prefix.text - length, ".%03dZ %s ",
+                 (int)(now.tv_nsec / 1000000), words[level]);
+    }
+    return prefix;
 }
 
 /* True if another line can be begun. */
@@ -59,35 +95,106 @@ static bool clear_backlog(void)
     if (state.dropped == 0)
         return true;
     snprintf(state.line, sizeof state.line,
-             "dropped %" PRIu64 " lines of this log, which could not be written\n", state.dropped);
+             "%sdropped %" PRIu64 " lines of this log, which could not be written\n",
+             prefix_for(LEVEL_WARNING).text, state.dropped);
     state.unwritten = text_of(state.line);
     state.dropped = 0;
     return finish_line();
 }
 
-static void write_line(const char *message, uint64_t others)
+static void write_line(const char *prefix, const char *message, uint64_t others)
 {
     if (!clear_backlog()) {
         state.dropped++;
         return;
     }
     if (others > 0)
-        snprintf(state.line, sizeof state.line, "%s (%" PRIu64 " more since the last such line)\n",
-                 message, others);
+        snprintf(state.line, sizeof state.line,
+                 "%s%s (%" PRIu64 " more since the last such line)\n", prefix, message, others);
     else
-        snprintf(state.line, sizeof state.line, "%s\n", message);
+        snprintf(state.line, sizeof state.line, "%s%s\n", prefix, message);
     state.unwritten = text_of(state.line);
     finish_line();
 }
 
-void log_line(const char *format, ...)
+/* A file's name may hold any byte, and must not start a line of its own. */
+PRINTF_LIKE(2, 0)
+static void format_message(char message[MESSAGE_LIMIT], const char *format, va_list arguments)
+{
+    vsnprintf(message, MESSAGE_LIMIT, format, arguments);
+    for (char *at = message; *at != '\0'; at++) {
+        if ((unsigned char)*at < ' ' || *at == '\x7f')
+            *at = '?';
+    }
+}
+
+static void copy_to_stderr(const char *message)
+{
+    char line[MESSAGE_LIMIT + 1];
+    snprintf(line, sizeof line, "%s\n", message);
+    if (state.path)
+        write_without_waiting(STDERR_FILENO, text_of(line));
+}
+
+void log_line(enum log_level level, const char *format, ...)
 {
     char message[MESSAGE_LIMIT];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    format_message(message, format, arguments);
     va_end(arguments);
-    write_line(message, 0);
+    write_line(prefix_for(level).text, message, 0);
+    if (level == LEVEL_ERROR && !state.has_announced) /* it says why the server does not start */
+        copy_to_stderr(message);
+}
+
+void log_announce(const char *format, ...)
+{
+    char message[MESSAGE_LIMIT];
+    va_list arguments;
+    va_start(arguments, format);
+    format_message(message, format, arguments);
+    va_end(arguments);
+    write_line("", message, 0);
+    copy_to_stderr(message);
+    state.has_announced = true;
+}
+
+/* O_NONBLOCK keeps a FIFO without a reader from holding the server up. */
+static int open_file(const char *path)
+{
+    return open(path, O_WRONLY | O_APPEND | O_CREAT | O_NONBLOCK | O_NOCTTY | O_CLOEXEC, 0640);
+}
+
+bool log_has_file(void)
+{
+    return state.path != NULL;
+}
+
+bool log_open(const char *path)
+{
+    if (path && (state.file = open_file(path)) < 0) {
+        warn("--log %s", path);
+        return false;
+    }
+    state.path = path;
+    state.style = !path && systemd_journal_reads(STDERR_FILENO) ? PREFIX_JOURNAL : PREFIX_TIME;
+    return true;
+}
+
+void log_reopen(void)
+{
+    if (!state.path)
+        return;
+    int file = open_file(state.path);
+    if (file < 0) {
+        log_line(LEVEL_ERROR, "cannot reopen %s, so the log stays here: %s", state.path,
+                 strerror(errno));
+        return;
+    }
+    close(state.file);
+    state.file = file;
+    log_line(LEVEL_INFO, "reopened the log");
 }
 
 /* Should there ever be more formats than throttles, the last is shared. */
@@ -105,18 +212,19 @@ static void report_if_due(struct throttle *throttle, micros now)
 {
     if (throttle->skipped == 0 || now < throttle->quiet_until)
         return;
-    write_line(throttle->latest, throttle->skipped - 1);
+    write_line(prefix_for(throttle->level).text, throttle->latest, throttle->skipped - 1);
     throttle->skipped = 0;
     throttle->quiet_until = clock_now() + QUIET_TIME;
 }
 
-void log_throttled(const char *format, ...)
+void log_throttled(enum log_level level, const char *format, ...)
 {
     struct throttle *throttle = throttle_for(format);
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(throttle->latest, sizeof throttle->latest, format, arguments);
+    format_message(throttle->latest, format, arguments);
     va_end(arguments);
+    throttle->level = level;
     throttle->skipped++;
     report_if_due(throttle, clock_now());
 }

@@ -2,20 +2,33 @@
 
 #include <err.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
-#include <poll.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/ioctl.h>
+#include <sys/un.h>
 #include <unistd.h>
 
 /* Left alone, the kernel would hold megabytes for each client that does not read. */
 enum { SEND_BUFFER = 128 * 1024, DISCARD_SIZE = 16 * 1024, PORT_ATTEMPTS = 20 };
-enum { PROBE_SECONDS = 20 };
+
+/* A name that starts with a NUL is in Linux's abstract namespace, and is shown after an @. */
+static struct endpoint unix_endpoint_of(const struct sockaddr_un *address)
+{
+    struct endpoint end = {"unix", "", "unix"};
+    const char *path = address->sun_path;
+    bool is_abstract = path[0] == '\0';
+    if (!is_abstract || path[1] != '\0')
+        snprintf(end.both, sizeof end.both, "%s%.*s", is_abstract ? "@" : "",
+                 (int)sizeof address->sun_path - is_abstract, path + is_abstract);
+    return end;
+}
 
 static struct endpoint endpoint_of(const void *address, socklen_t length)
 {
+    if (((const struct sockaddr *)address)->sa_family == AF_UNIX)
+        return unix_endpoint_of(address);
     struct endpoint end = {"?", "?", ""};
     getnameinfo(address, length, end.host, sizeof end.host, end.port, sizeof end.port,
                 NI_NUMERICHOST | NI_NUMERICSERV);
@@ -40,23 +53,46 @@ struct endpoint socket_remote_end(int socket)
     return endpoint_of(&address, length);
 }
 
-static void set_option(int socket, int level, int name, int value)
+void socket_set_option(int socket, int level, int name, int value)
 {
     setsockopt(socket, level, name, &value, sizeof value);
 }
 
-/* Accepted sockets inherit the options. Returns -1 with errno set. */
+/* Accepted sockets inherit the options. */
+void socket_prepare_listener(int listener)
+{
+    fcntl(listener, F_SETFL, O_NONBLOCK);
+    socket_set_option(listener, SOL_SOCKET, SO_SNDBUF, SEND_BUFFER);
+    socket_set_option(listener, SOL_SOCKET, SO_OOBINLINE, 1); /* telnet's Synch is urgent data */
+    socket_set_option(listener, IPPROTO_TCP, TCP_NODELAY, 1);
+}
+
+bool socket_is_stream_listener(int socket)
+{
+    int type = 0, listens = 0;
+    getsockopt(socket, SOL_SOCKET, SO_TYPE, &type, &(socklen_t){sizeof type});
+    getsockopt(socket, SOL_SOCKET, SO_ACCEPTCONN, &listens, &(socklen_t){sizeof listens});
+    return type == SOCK_STREAM && listens;
+}
+
+int socket_accept(int listener)
+{
+    int socket = accept(listener, NULL, NULL);
+    if (socket >= 0)
+        fcntl(socket, F_SETFL, O_NONBLOCK);
+    return socket;
+}
+
+/* Returns -1 with errno set. */
 static int listen_at(const struct addrinfo *address)
 {
-    int listener = socket(address->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    int listener = socket(address->ai_family, SOCK_STREAM, 0);
     if (listener < 0)
         return -1;
-    set_option(listener, SOL_SOCKET, SO_REUSEADDR, 1);
-    set_option(listener, SOL_SOCKET, SO_SNDBUF, SEND_BUFFER);
-    set_option(listener, SOL_SOCKET, SO_OOBINLINE, 1); /* telnet's Synch is urgent data */
-    set_option(listener, IPPROTO_TCP, TCP_NODELAY, 1);
+    socket_prepare_listener(listener);
+    socket_set_option(listener, SOL_SOCKET, SO_REUSEADDR, 1);
     if (address->ai_family == AF_INET6)
-        set_option(listener, IPPROTO_IPV6, IPV6_V6ONLY, 1);
+        socket_set_option(listener, IPPROTO_IPV6, IPV6_V6ONLY, 1);
     if (bind(listener, address->ai_addr, address->ai_addrlen) == 0 &&
         listen(listener, SOMAXCONN) == 0)
         return listener;
@@ -183,7 +219,11 @@ void socket_client_address(int socket, unsigned char bytes[16])
     } address = {.six = {0}};
     getpeername(socket, &address.any, &(socklen_t){sizeof address});
     memset(bytes, 0, 16);
-    if (address.any.sa_family == AF_INET6)
+    if (address.any.sa_family == AF_UNIX)
+        memset(bytes, UINT8_MAX, 16);
+    else if (address.any.sa_family == AF_INET6 && IN6_IS_ADDR_V4MAPPED(&address.six.sin6_addr))
+        memcpy(bytes + 12, &address.six.sin6_addr.s6_addr[12], 4); /* systemd's sockets take both */
+    else if (address.any.sa_family == AF_INET6)
         memcpy(bytes, &address.six.sin6_addr, 8);
     else
         memcpy(bytes + 12, &address.four.sin_addr, 4);
@@ -194,35 +234,6 @@ bool socket_discard_input(int socket)
     char bytes[DISCARD_SIZE];
     ssize_t count = recv(socket, bytes, sizeof bytes, 0);
     return count > 0 || (count < 0 && (errno == EAGAIN || errno == EINTR));
-}
-
-enum peer_state socket_peer_state(int socket)
-{
-    struct pollfd entry = {socket, POLLRDHUP, 0};
-    if (poll(&entry, 1, 0) <= 0)
-        return PEER_OPEN;
-    return entry.revents == POLLRDHUP ? PEER_CLOSING : PEER_GONE;
-}
-
-void socket_keep_probing(int socket)
-{
-    set_option(socket, IPPROTO_TCP, TCP_KEEPIDLE, PROBE_SECONDS);
-    set_option(socket, IPPROTO_TCP, TCP_KEEPINTVL, PROBE_SECONDS);
-    set_option(socket, SOL_SOCKET, SO_KEEPALIVE, 1);
-}
-
-bool socket_has_delivered(int socket)
-{
-    int unacknowledged = 0;
-    ioctl(socket, TIOCOUTQ, &unacknowledged);
-    return unacknowledged == 0;
-}
-
-unsigned socket_milliseconds_since_sending(int socket)
-{
-    struct tcp_info info = {.tcpi_last_data_sent = UINT32_MAX};
-    getsockopt(socket, IPPROTO_TCP, TCP_INFO, &info, &(socklen_t){sizeof info});
-    return info.tcpi_last_data_sent;
 }
 
 void socket_say_last_words(int socket, struct text line)

@@ -19,13 +19,28 @@ struct addresses {
 
 /* A socket address in numbers. */
 struct endpoint {
-    char host[64];
-    char port[8];
-    char both[80]; /* 127.0.0.1:7510 or [::1]:7510 */
+    char host[64];  /* "unix" for a Unix socket, */
+    char port[8];   /* which has none */
+    char both[112]; /* 127.0.0.1:7510, [::1]:7510 or a path */
 };
+
+static inline bool endpoint_is_tcp(struct endpoint end)
+{
+    return end.port[0] != '\0';
+}
 
 /* Returns how many non-blocking sockets it opened; or 0, after a message on stderr. */
 int sockets_listen(const struct addresses *addresses, int sockets[LISTENER_LIMIT]);
+
+/* Makes a listening socket non-blocking, and sets what its connections need. */
+void socket_prepare_listener(int listener);
+
+bool socket_is_stream_listener(int socket);
+
+/* A non-blocking socket, or -1 with errno set. */
+int socket_accept(int listener);
+
+void socket_set_option(int socket, int level, int name, int value);
 
 struct endpoint socket_local_end(int socket);
 struct endpoint socket_remote_end(int socket);
@@ -37,24 +52,7 @@ bool socket_discard_input(int socket);
 void socket_say_last_words(int socket, struct text line);
 
 /* Who the client is, for the limits per address: its IPv4 address, or the first half of its IPv6
- * address, since one machine can take any second half. */
+ * address, since one machine can take any second half. All Unix sockets are one client. */
 void socket_client_address(int socket, unsigned char bytes[16]);
-
-enum peer_state {
-    PEER_OPEN,
-    PEER_CLOSING, /* it has closed its side, though input before that may be unread */
-    PEER_GONE,
-};
-
-enum peer_state socket_peer_state(int socket);
-
-/* Has the kernel find out if the client is gone, also when its close is stuck behind its input. */
-void socket_keep_probing(int socket);
-
-/* Whether the client's machine has acknowledged all that was sent. */
-bool socket_has_delivered(int socket);
-
-/* How long ago the kernel last got data out to the client. */
-unsigned socket_milliseconds_since_sending(int socket);
 
 #endif

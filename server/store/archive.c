@@ -38,8 +38,8 @@ bool archive_open(struct archive *archive, struct store *store, size_t limit)
         return false;
     if (count <= limit)
         return true;
-    log_line("dropping the oldest %zu games of the archive, to fit --archive %zu", count - limit,
-             limit);
+    log_line(LEVEL_WARNING, "dropping the oldest %zu games of the archive, to fit --archive %zu",
+             count - limit, limit);
     return sql_begin_repairs(store) && archive_trim(archive, store);
 }
 
@@ -90,7 +90,8 @@ bool archive_find(const struct archive *archive, struct store *store, const stru
                   struct seat **seat)
 {
     uint32_t hash = hash_of(text_of(id->text));
-    size_t newest = archive->limit > 0 ? (uint64_t)archive->last_number % archive->limit : 0;
+    size_t newest =
+        archive->limit > 0 ? (size_t)((uint64_t)archive->last_number % archive->limit) : 0;
     *seat = NULL;
     for (size_t slot = 0; slot < archive->limit && !*seat; slot++) {
         if (archive->id_hashes[slot][FIRST_SIDE] != hash &&

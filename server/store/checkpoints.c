@@ -41,7 +41,7 @@ static void note_delay(struct store *store, int status, int64_t size, micros now
     if (size <= LARGE_LOG || size < 2 * checkpoints->warned)
         return;
     checkpoints->warned = size;
-    log_line("the write-ahead log %s-wal has grown to %d MiB: %s", store->real.text,
+    log_line(LEVEL_WARNING, "the write-ahead log %s-wal has grown to %d MiB: %s", store->real.text,
              (int)(size / MEBIBYTE),
              status == SQLITE_BUSY ? "an outside reader or writer keeps a transaction open; end it"
                                    : sqlite3_errstr(status));
@@ -73,7 +73,7 @@ void checkpoints_tend(struct store *store, micros now)
         return;
     }
     if (checkpoints->warned > 0)
-        log_line("the write-ahead log %s-wal has shrunk again", store->real.text);
+        log_line(LEVEL_INFO, "the write-ahead log %s-wal has shrunk again", store->real.text);
     *checkpoints = (struct checkpoints){0};
     store->marks.salt = 0; /* the next write starts the log over, and should be the mark */
     marks_renew(store);

@@ -16,13 +16,17 @@ static bool may_write(struct store *store)
 
 bool store_begin(struct store *store)
 {
+    store->began_at = clock_now();
     return may_write(store) && sql_run(store, sql_statement(store, SQL_BEGIN, "BEGIN IMMEDIATE"));
 }
 
 bool store_end(struct store *store, bool keep)
 {
-    if (keep && sql_run(store, sql_statement(store, SQL_COMMIT, "COMMIT")))
+    if (keep && sql_run(store, sql_statement(store, SQL_COMMIT, "COMMIT"))) {
+        if (store->path)
+            durations_add(&store->commits, clock_now() - store->began_at);
         return true;
+    }
     /* After some errors SQLite has rolled back by itself. */
     if (!sqlite3_get_autocommit(store->database))
         sqlite3_exec(store->database, "ROLLBACK", NULL, NULL, NULL);

@@ -114,11 +114,12 @@ void draft_rescue(struct store *store)
     struct draft draft;
     if (create_near(&draft, store->real.text) && vacuum_into(store, draft.path.text) &&
         fsync(draft.file) == 0 && sync_folder_of(draft.path.text)) {
-        log_line("saved the games of %s, for --restore, as %s", store->path, draft.path.text);
+        log_line(LEVEL_WARNING, "saved the games of %s, for --restore, as %s", store->path,
+                 draft.path.text);
         close(draft.file);
         return;
     }
-    log_line("cannot write the rescue copy %s: %s", draft.path.text, strerror(errno));
+    log_line(LEVEL_ERROR, "cannot write the rescue copy %s: %s", draft.path.text, strerror(errno));
     draft_discard(&draft);
 }
 

@@ -82,7 +82,7 @@ bool format_commit(struct store *store)
         return sql_execute(store, "COMMIT");
     if (!sql_execute(store, "COMMIT"))
         return fail_to_convert(store);
-    log_line("converted %s to format version %d, which earlier releases cannot open", store->path,
-             FORMAT_VERSION);
+    log_line(LEVEL_INFO, "converted %s to format version %d, which earlier releases cannot open",
+             store->path, FORMAT_VERSION);
     return true;
 }

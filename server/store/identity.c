@@ -1,5 +1,6 @@
 #include "server/store/identity.h"
 
+#include "protocol/base/same_file.h"
 #include "server/os/log.h"
 #include "server/store/checkpoints.h"
 #include "server/store/marks.h"
@@ -38,7 +39,7 @@ bool identity_record(struct store *store)
 static bool stands_at(const char *name, const char *suffix, const struct stat *ours)
 {
     struct stat found;
-    return lstat(path_with(name, suffix).text, &found) == 0 && is_same_file(&found, ours);
+    return lstat(path_with(name, suffix).text, &found) == 0 && file_is_same(&found, ours);
 }
 
 bool identity_looks_unchanged(const struct store *store)
@@ -81,7 +82,7 @@ static void note_change(struct store *store, enum whereabouts now)
     if (now == IN_PLACE)
         return;
     checkpoints_salvage(store);
-    log_line("%s: %s, so no change is accepted; %s", store->path, troubles[now].event,
+    log_line(LEVEL_ERROR, "%s: %s, so no change is accepted; %s", store->path, troubles[now].event,
              troubles[now].cure);
 }
 

@@ -1,5 +1,6 @@
 #include "server/store/paths.h"
 
+#include "protocol/base/same_file.h"
 #include "protocol/base/text.h"
 
 #include <errno.h>
@@ -70,7 +71,7 @@ static bool name_one_file(const char *a, const char *b)
     struct stat first;
     struct stat second;
     return strcmp(a, b) == 0 ||
-           (stat(a, &first) == 0 && stat(b, &second) == 0 && is_same_file(&first, &second));
+           (stat(a, &first) == 0 && stat(b, &second) == 0 && file_is_same(&first, &second));
 }
 
 bool path_is_part_of(const char *name, const char *data)

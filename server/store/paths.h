@@ -31,11 +31,6 @@ bool path_resolve(const char *name, struct path *real);
  * must have been resolved. */
 bool path_is_part_of(const char *name, const char *data);
 
-static inline bool is_same_file(const struct stat *a, const struct stat *b)
-{
-    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
-}
-
 /* Whether a write-ahead log with something in it stands beside this file. */
 bool path_has_log(const char *name);
 

@@ -32,7 +32,7 @@ static void hear_without_file(struct listener *listener, const struct event *eve
 {
     struct saver *saver = OWNER_OF(listener, struct saver, listener);
     if (makes_score_or_result(saver, event->game) && !scores_add_game(saver->store, event->game))
-        log_throttled("lost a score or a result: %s", store_problem(saver->store));
+        log_throttled(LEVEL_ERROR, "lost a score or a result: %s", store_problem(saver->store));
 }
 
 static void hear(struct listener *listener, const struct event *event)
@@ -86,7 +86,7 @@ bool saver_open(struct saver *saver, const struct saver_settings *settings, stru
 void saver_close(struct saver *saver)
 {
     if (saver->is_failing && !list_is_empty(&saver->games.changed))
-        log_line("the last changes could not be stored; none of them was answered");
+        log_line(LEVEL_ERROR, "the last changes could not be stored; none of them was answered");
     if (!saver->is_failing && saver->games.put_off_count > 0) /* so that queries find them */
         saved_games_write(&saver->games, saver->store, NEVER - SECOND);
     saved_games_close(&saver->games);
@@ -96,10 +96,10 @@ void saver_close(struct saver *saver)
 static void note_outcome(struct saver *saver, bool stored, micros now)
 {
     if (!stored)
-        log_throttled("cannot write to %s, and will keep trying: %s", saver->settings.path,
-                      store_problem(saver->store));
+        log_throttled(LEVEL_ERROR, "cannot write to %s, and will keep trying: %s",
+                      saver->settings.path, store_problem(saver->store));
     else if (saver->is_failing)
-        log_line("writing to %s works again", saver->settings.path);
+        log_line(LEVEL_INFO, "writing to %s works again", saver->settings.path);
     saver->is_failing = !stored;
     saver->check_at = now + (stored ? CHECK_INTERVAL : RETRY_INTERVAL);
 }

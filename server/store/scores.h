@@ -2,6 +2,7 @@
 #ifndef SERVER_STORE_SCORES_H
 #define SERVER_STORE_SCORES_H
 
+#include "protocol/wire/reply.h"
 #include "server/games/game.h"
 #include "server/store/sql.h"
 
@@ -12,7 +13,7 @@ enum { SCORES_KEPT = 1000, RESULTS_KEPT = 100000 };
 enum { VARIANT_SCORES_KEPT = 100000 };
 
 struct score_table {
-    char name[sizeof "battleship" + sizeof(struct rules_text)];
+    char name[sizeof(struct word) + sizeof(struct rules_text)];
 };
 
 /* The `game` of the scores under those rules. */

@@ -4,6 +4,7 @@
 
 #include "protocol/base/clock.h"
 #include "protocol/base/text.h"
+#include "server/os/durations.h"
 #include "server/store/paths.h"
 
 #include <sqlite3.h>
@@ -96,6 +97,8 @@ struct store {
     bool is_converted; /* from an earlier format, though maybe not committed yet */
     bool is_served;    /* since store_accept */
     micros thorough_check_at;
+    micros began_at;          /* the open transaction */
+    struct durations commits; /* to the file */
     struct identity identity;
     struct marks marks;
     struct checkpoints checkpoints;

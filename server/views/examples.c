@@ -61,8 +61,10 @@ struct example example_shots(const struct view *view)
 struct example example_shortened(struct example cells)
 {
     enum { LONGEST = 27 };
-    if (strlen(cells.text) > LONGEST)
-        memcpy(memrchr(cells.text, ' ', LONGEST - 3), " ...", sizeof " ...");
+    if (strlen(cells.text) <= LONGEST)
+        return cells;
+    cells.text[LONGEST - 3] = '\0';
+    memcpy(strrchr(cells.text, ' '), " ...", sizeof " ...");
     return cells;
 }
 

@@ -72,7 +72,7 @@ struct grid_line grid_numbers(const struct grid *grid, bool tens)
     if (is_narrow(grid))
         line.text[line.width++] = ' ';
     for (int number = 1; number <= grid->columns && (is_narrow(grid) || !tens); number++) {
-        char ten = number < 10 ? ' ' : (char)('0' + number / 10);
+        char ten = (char)(number < 10 ? ' ' : '0' + number / 10);
         line.text[line.width++] = ' ';
         if (!is_narrow(grid) || tens)
             line.text[line.width++] = ten;

@@ -119,13 +119,14 @@ static void report(size_t rounds)
 {
     qsort(round_trips, rounds, sizeof *round_trips, shortest_first);
     printf("rounds_per_second=%zu p50_us=%" PRId64 " p99_us=%" PRId64 "\n",
-           rounds / (MEASURED / SECOND), round_trips[rounds / 2], round_trips[rounds * 99 / 100]);
+           rounds / (size_t)(MEASURED / SECOND), round_trips[rounds / 2],
+           round_trips[rounds * 99 / 100]);
 }
 
 int main(int argc, char **argv)
 {
     REQUIRE(argc == 4);
-    gridfired.address = (struct address){"127.0.0.1", (int)strtol(argv[1], NULL, 10)};
+    gridfired.address = (struct address){"127.0.0.1", (int)strtol(argv[1], NULL, 10), NULL};
     int count = (int)strtol(argv[2], NULL, 10);
     micros pause = strtol(argv[3], NULL, 10) * MILLISECOND;
     REQUIRE(count <= CROWD_LIMIT);

@@ -1,162 +1,18 @@
-/* Every command gets exactly one well-formed reply. The lines go to two clients of one small
- * server: a line that starts with '@' switches client, '+' lets time pass, and '=' adds the id of
- * the latest game, which a fuzzer could never guess; alone, it resumes that. */
-#include "protocol/wire/answer.h"
-#include "protocol/wire/framer.h"
-#include "server/accounts/players_file.h"
-#include "server/commands/commands.h"
+/* Commands, as two_clients.h describes them. For an input that starts with '%' the server has a
+ * data file, and must be able to start again on what it has written. */
+#include "tests/fuzz/promises.h"
+#include "tests/fuzz/scratch.h"
 #include "tests/fuzz/targets.h"
-
-struct client {
-    struct session session;
-    int unanswered;
-    bool has_played;
-};
-
-static void check_keys(struct text keys)
-{
-    while (keys.length > 0) {
-        struct text value = text_take_word(&keys);
-        HOLDS(text_take_until(&value, '=').length > 0 && value.length > 0);
-        for (size_t i = 0; i < value.length; i++) {
-            char c = value.start[i];
-            HOLDS(ascii_is_letter(c) || ascii_is_digit(c) || strchr("_.,/:-", c));
-        }
-    }
-}
-
-static void check_replies(struct client *client)
-{
-    struct buffer *out = &client->session.reply.out;
-    if (client->has_played) { /* which promises nothing to programs */
-        buffer_free(out);
-        return;
-    }
-    for (struct text rest = buffer_text(out); rest.length > 0;) {
-        struct text line = text_take_line(&rest);
-        for (size_t i = 0; i < line.length; i++)
-            HOLDS(line.start[i] >= ' ' && line.start[i] <= '~');
-        enum answer_kind kind = answer_kind(line);
-        HOLDS(kind != ANSWER_FOREIGN);
-        client->unanswered -= kind == ANSWER_OK || kind == ANSWER_ERR;
-        if (kind == ANSWER_OK || kind == ANSWER_ROW)
-            check_keys(answer_sentence(line));
-    }
-    buffer_free(out);
-    HOLDS(client->unanswered == session_is_waiting(&client->session));
-}
-
-static void restart(struct client *client, struct referee *referee)
-{
-    session_start(&client->session, referee);
-    client->unanswered = 0;
-    client->has_played = false;
-}
-
-static void run(struct client *client, struct text line)
-{
-    check_replies(client);
-    if (client->session.ended)
-        restart(client, client->session.referee);
-    /* If a line cannot be run now, the client leaves. */
-    if (session_is_waiting(&client->session) && !client->session.reply.play) {
-        session_end(&client->session);
-        restart(client, client->session.referee);
-    }
-    client->unanswered += text_without_comment(line).length > 0;
-    commands_run(&client->session, line);
-    client->has_played |= client->session.reply.play;
-    check_replies(client);
-    if (client->session.ended)
-        restart(client, client->session.referee);
-}
-
-static struct text with_id(struct text line, const struct game_id *id)
-{
-    static char filled[LINE_LIMIT];
-    if (!text_take(&line, '='))
-        return line;
-    snprintf(filled, sizeof filled, "%s %s", line.length > 0 ? text_quote(line).text : "RESUME",
-             id->text);
-    return text_of(filled);
-}
-
-static void run_all(struct referee *referee, struct client clients[2], struct text input)
-{
-    struct client *client = clients;
-    struct game_id id = {"none"};
-    struct framer framer = {0};
-    char line[LINE_LIMIT];
-    while (input.length > 0) {
-        struct frame frame = framer_next(&framer, line, &input);
-        if (frame.kind != FRAME_LINE)
-            continue;
-        if (text_take(&frame.text, '@'))
-            client = &clients[client == clients];
-        if (text_take(&frame.text, '+')) {
-            referee->now += 50 * SECOND;
-            commands_tick(referee);
-        }
-        run(client, with_id(frame.text, &id));
-        if (client->session.player.seat)
-            id = client->session.player.seat->id;
-    }
-}
-
-static void on_wake(void *context, struct session *session)
-{
-    (void)context;
-    HOLDS((!session_is_waiting(session) || session->reply.play) && session->reply.out.length > 0);
-}
-
-static bool has_left(struct session *session)
-{
-    return session->number % 5 == 0;
-}
-
-static void each_session(void *clients, void (*visit)(void *argument, struct session *session),
-                         void *argument)
-{
-    for (struct client *client = clients; client < (struct client *)clients + 2; client++) {
-        bool was_waiting = session_is_waiting(&client->session);
-        if (client->session.ended)
-            continue;
-        visit(argument, &client->session);
-        client->unanswered += client->session.ended && !was_waiting; /* a farewell comes unasked */
-    }
-}
-
-static void add_address(struct session *session, struct buffer *out)
-{
-    (void)session;
-    buffer_add(out, "::1");
-}
-
-/* For an input that starts with '!'. */
-static void give_players_file(struct referee *referee)
-{
-    struct players_file file = players_file_parse(text_of("a a admin\nb b\nc c\n"));
-    referee->settings.players_path = "players";
-    referee->accounts = (struct accounts){.sorted = file.sorted, .count = file.count};
-}
+#include "tests/fuzz/two_clients.h"
 
 void fuzz_commands(struct text input)
 {
-    static struct referee referee;
-    struct referee_settings settings = {
-        .game_ttl = 100 * SECOND, .move_time = 20 * SECOND, .max_games = 3, .archive_limit = 2};
-    HOLDS(referee_open(&referee, &settings, 0));
-    if (text_take(&input, '!'))
-        give_players_file(&referee);
-    struct client clients[2];
-    commands_attach(&referee,
-                    (struct transport){on_wake, has_left, each_session, add_address, clients});
-    for (size_t i = 0; i < COUNT_OF(clients); i++)
-        restart(&clients[i], &referee);
-    run_all(&referee, clients, input);
-    for (size_t i = 0; i < COUNT_OF(clients); i++)
-        session_end(&clients[i].session);
-    for (size_t i = 0; i < COUNT_OF(clients); i++)
-        buffer_free(&clients[i].session.reply.out);
-    referee_close(&referee);
+    if (!text_take(&input, '%')) {
+        HOLDS(two_clients_run(NULL, input));
+        return;
+    }
+    struct file_path data = scratch_file("games.db");
+    scratch_clear();
+    HOLDS(two_clients_run(data.text, input));
+    HOLDS(two_clients_run(data.text, text_of("LEAGUES\nRESULTS\nSCORES battleship\n")));
 }

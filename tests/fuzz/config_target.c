@@ -1,5 +1,8 @@
-/* A config is refused with a printable note just when it is not a legal fleet and shots. */
+/* A config is refused with a printable note just when it is not a legal fleet and shots. One
+ * that is legal reads the same once it is written out plainly. */
 #include "protocol/wire/config.h"
+#include "protocol/wire/placing.h"
+#include "tests/fuzz/promises.h"
 #include "tests/fuzz/targets.h"
 
 static void count_fault(void *faults, const struct config_note *note)
@@ -24,6 +27,25 @@ static void check_is_legal(const struct config *config)
         HOLDS(rules_have(rules, square_location(config->shots.squares[i])));
 }
 
+static void check_plain_copy(const struct config *config)
+{
+    const struct rules *rules = &config->rules.rules;
+    struct buffer copy = {0};
+    buffer_printf(&copy, "%s\n", rules_text(rules, config->rules.spelling).text);
+    for (int ship = 0; ship < rules->ship_count; ship++) {
+        buffer_add(&copy, ship_keyword(rules, ship));
+        for (int i = 0; i < rules->lengths[ship]; i++)
+            buffer_printf(&copy, " %s",
+                          square_name(position_square(config->fleet.positions[ship], i)).text);
+        buffer_add(&copy, "\n");
+    }
+    for (int i = 0; i < config->shots.count; i++)
+        buffer_printf(&copy, "%s\n", square_name(config->shots.squares[i]).text);
+    struct config again;
+    HOLDS(is_config(buffer_text(&copy), &again) && configs_are_equal(config, &again));
+    buffer_free(&copy);
+}
+
 void fuzz_config(struct text input)
 {
     struct config configs[2];
@@ -34,9 +56,8 @@ void fuzz_config(struct text input)
     }
     HOLDS(faults[0] == (faults[1] > 0));
     if (faults[0] == 0) {
-        HOLDS(memcmp(&configs[0].rules, &configs[1].rules, sizeof configs[0].rules) == 0);
-        HOLDS(memcmp(&configs[0].fleet, &configs[1].fleet, sizeof configs[0].fleet) == 0);
-        HOLDS(memcmp(&configs[0].shots, &configs[1].shots, sizeof configs[0].shots) == 0);
+        HOLDS(configs_are_equal(&configs[0], &configs[1]));
         check_is_legal(&configs[0]);
+        check_plain_copy(&configs[0]);
     }
 }

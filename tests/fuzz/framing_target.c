@@ -1,6 +1,8 @@
-/* The frames do not depend on how the input is split, and no line holds a control key. */
+/* The frames do not depend on how the input is split, and no line holds a control key. A telnet
+ * command that is marked as answered asks for no second answer. */
 #include "protocol/base/buffer.h"
 #include "protocol/wire/framer.h"
+#include "tests/fuzz/promises.h"
 #include "tests/fuzz/targets.h"
 
 static void record(struct buffer *frames, struct frame frame)
@@ -18,7 +20,7 @@ static void record(struct buffer *frames, struct frame frame)
 static struct buffer frames_of(struct text input, size_t piece_size)
 {
     struct buffer frames = {0};
-    struct framer framer = {0};
+    struct framer framer = {.wants_empty_lines = input.length % 2 == 1};
     char line[LINE_LIMIT];
     while (input.length > 0) {
         struct text piece = {input.start, piece_size < input.length ? piece_size : input.length};
@@ -28,6 +30,20 @@ static struct buffer frames_of(struct text input, size_t piece_size)
     }
     record(&frames, framer_finish(&framer, line));
     return frames;
+}
+
+static int mark_answers(struct buffer *input)
+{
+    int count = 0;
+    struct framer framer = {0};
+    char line[LINE_LIMIT];
+    for (struct text rest = buffer_text(input); rest.length > 0;) {
+        if (framer_next(&framer, line, &rest).kind != FRAME_TELNET)
+            continue;
+        framer_mark_answered(input->bytes + input->length - rest.length);
+        count++;
+    }
+    return count;
 }
 
 void fuzz_framing(struct text input)
@@ -41,4 +57,10 @@ void fuzz_framing(struct text input)
         buffer_free(&split);
     }
     buffer_free(&whole);
+
+    struct buffer copy = {0};
+    buffer_append(&copy, input.start, input.length);
+    mark_answers(&copy);
+    HOLDS(mark_answers(&copy) == 0);
+    buffer_free(&copy);
 }

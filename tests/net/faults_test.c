@@ -196,7 +196,7 @@ TEST(with_not_even_a_spare_descriptor_the_loop_sleeps_and_recovers)
 {
     start_daemon(NULL);
     seat_bystander();
-    limit_descriptors(1);
+    limit_descriptors(4); /* poll() takes no more than the limit, and the loop watches this many */
     struct link waiting = connect_raw();
     bystander_moves();
     /* A loop that spins never gives up the processor of its own accord. */
@@ -348,9 +348,20 @@ TEST(each_allocation_fails_in_turn)
     finish();
 }
 
+/* Only epoll can refuse a socket, so this ignores the back end that LIBEV_FLAGS asks for. */
+static void start_failing_with_epoll(void)
+{
+    char flags[32];
+    const char *asked = getenv("LIBEV_FLAGS");
+    snprintf(flags, sizeof flags, "%s", asked ? asked : "0");
+    unsetenv("LIBEV_FLAGS");
+    start_program("tests/net/failing_gridfired", (const char *const[]){SAMPLE_CONFIG, NULL});
+    setenv("LIBEV_FLAGS", flags, 1);
+}
+
 TEST(a_socket_that_cannot_be_watched_is_told_and_closed)
 {
-    start_program("tests/net/failing_gridfired", (const char *const[]){SAMPLE_CONFIG, NULL});
+    start_failing_with_epoll();
     seat_bystander();
     fail_allocation(-1);
     struct link unlucky = connect_raw();

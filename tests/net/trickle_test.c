@@ -158,7 +158,7 @@ TEST(a_private_server_that_only_talks_is_given_up)
 static void play_drops(struct peer peer)
 {
     static struct client client;
-    client = (struct client){.connector.address = {"127.0.0.1", start_peer(peer)}};
+    client = (struct client){.connector.address = {.host = "127.0.0.1", .port = start_peer(peer)}};
     REQUIRE(link_open_script(&client.link, &client.connector.address));
     client_ask(&client, ASK_OPPONENTS, "OPPONENTS");
     client.heard_at -= (HANDSHAKE_MILLISECONDS - 200) * MILLISECOND;

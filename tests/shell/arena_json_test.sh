@@ -104,8 +104,8 @@ test_a_solo_run_keeps_the_widest_seed_and_replaces_a_rewritten_log() {
 }
 
 test_the_server_does_not_link_jansson() {
-    assert_contains jansson "$(ldd "$BUILD/gridfire")"
-    assert_lacks jansson "$(ldd "$BUILD/gridfired")"
+    expect_exit 0 grep -q json_load "$BUILD/gridfire"
+    expect_exit 1 grep -q json_load "$BUILD/gridfired"
 }
 
 run_tests

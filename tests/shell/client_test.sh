@@ -111,6 +111,23 @@ test_bench_plays_real_games_and_counts_errors() {
     assert_contains " errors=${commands#*=} " "$out"
 }
 
+test_bench_leaves_out_what_runs_beside_it_and_gives_the_tail_on_request() {
+    start_server
+    expect_exit 0 gridfire bench --seconds 1 --connections 1 --beside ' nonsense ;; # no reply; PING'
+    assert_contains ' errors=0 flood_per_second=0 ' "$out"
+    assert_lacks p999 "$out"
+    counts=$(gridfire send STATS)
+    assert_lacks 'command=PING count=0' "$counts"
+    assert_contains 'command=PING count=' "$counts"
+    expect_exit 0 gridfire bench --seconds 1 --connections 1 --tail
+    p99=${out#* p99_us=} worst=${out#* max_us=} tail=${out#* p999_us=}
+    assert_equal 1 $((${p99%% *} <= tail && tail <= ${worst%% *}))
+    for commands in '' ' ; ' "$(seq 43)" "$(printf %095d 0)"; do
+        expect_exit 2 gridfire bench --beside "$commands"
+        assert_contains '1 to 42 commands of up to 94 bytes' "$err"
+    done
+}
+
 test_bench_finds_no_crossed_reply_among_many_matches() {
     start_server
     expect_exit 0 gridfire bench --rooms --connections 400 --pipeline 7 --seconds 1

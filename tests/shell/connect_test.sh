@@ -164,6 +164,21 @@ test_a_game_that_is_gone_ends_and_the_next_begins() {
     assert_contains 'does not count' "$(cat "$scratch/ann.err")"
 }
 
+test_a_game_of_robots_that_is_gone_still_has_no_place() {
+    start_server
+    # shellcheck disable=SC2016 # the bot expands it
+    GRIDFIRE_GAME=robots gridfire connect --games 1 -- $sweeper "$scratch/replies" 1 \
+        "$stand_still"'; echo PLACE random; read -r refusal; echo "$refusal" >>"$log"' \
+        >/dev/null 2>"$scratch/ann.err" &
+    job=$! started=$!
+    stands_still
+    kill_server
+    start_server --port "$GRIDFIRE_PORT"
+    go_on
+    ends_with 0 "$job"
+    assert_equal 'ERR wrong-game Robot World has no PLACE' "$(sed -n 2p "$scratch/replies")"
+}
+
 test_a_new_connect_settles_the_pending_shot_and_goes_on() {
     start_event
     enter ann -- @expert

@@ -88,7 +88,7 @@ start_only() {
 # they become.
 prepare() {
     [ -e "$scratch/killer.so" ] ||
-        ${CC:-cc} -D_GNU_SOURCE -shared -fPIC -o "$scratch/killer.so" tests/shell/write_killer.c
+        ${PRELOAD_CC:-cc} -D_GNU_SOURCE -shared -fPIC -o "$scratch/killer.so" tests/shell/write_killer.c
     version_1_file "$@"
     rm -rf "$scratch/original"
     cp -r "$scratch/folder" "$scratch/original"

@@ -9,7 +9,7 @@ refuses_changes() {
 }
 
 rescue_copy() {
-    sed -n 's/^saved the games .* as //p' "$scratch/log"
+    sed -n 's/.* warning saved the games .* as //p' "$scratch/log"
 }
 
 test_what_is_moved_back_works_again() {

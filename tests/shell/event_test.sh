@@ -105,13 +105,13 @@ test_sighup_reads_the_players_again() {
     wait_until gridfire send --key-file late.key 'NEW robots'
     echo 'no-key' >>players.txt
     kill -s HUP "$server"
-    wait_until grep -q '^players.txt:4: the key is missing' log
+    wait_until grep -q ' error players.txt:4: the key is missing' log
     expect_exit 0 gridfire send --key-file late.key 'NEW robots'
     expect_exit 1 gridfired --port 0 --players players.txt
     chmod 640 late.key
     stop_server
     start_server --players late.key
-    assert_contains 'warning: others can read the keys' "$(cat log)"
+    assert_contains ' warning others can read the keys' "$(cat log)"
 }
 
 # tunnel WORDS FROM TO: that socat, listening on a free port, which is left in $port.

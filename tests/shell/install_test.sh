@@ -34,6 +34,7 @@ test_install_from_the_tarball_into_a_destdir() {
     assert_contains 'ExecStart="/opt/fun & games/bin/gridfired" ' "$unit"
     assert_contains DynamicUser=yes "$unit"
     ls "$root/share/man/man1/gridfire.1" "$root/share/man/man8/gridfired.8" >/dev/null
+    ls "$root/share/man/man7/gridfire-protocol.7" "$root/lib/systemd/system/gridfired.socket" >/dev/null
     cmp server/store/README.md "$root/share/doc/gridfire/server/store/README.md"
     play_with_what_is_under "$root"
 }
@@ -69,6 +70,36 @@ test_the_man_pages_are_sound_and_have_every_option() {
         grep -q "^\.SS $subcommand" clients/gridfire.1 || fail "the man page lacks $subcommand"
         page_covers clients/gridfire.1 gridfire "$subcommand"
     done
+}
+
+words() {
+    tr -cs 'A-Za-z0-9' '\n' | tr '[:upper:]' '[:lower:]' | sort -u
+}
+
+test_the_protocols_man_page_has_every_word_of_its_manual() {
+    sh scripts/protocol-page.sh protocol/README.md >"$scratch/page"
+    expect_exit 0 groff -k -man -ww -Tutf8 -rLL=9000n -P-cbou "$scratch/page"
+    assert_equal '' "$err"
+    assert_contains 'HINT [random|hunter|expert]' "$out"
+    assert_contains 'NEW robots [seed=N] [name=WHO]' "$out"
+    for markup in '`' '**' '](' '|---'; do
+        assert_lacks "$markup" "$out"
+    done
+    printf '%s\n' "$out" | words >"$scratch/shown"
+    # But for the title, the targets of links, and the headings of tables.
+    assert_equal '' "$(sed '1d; s/]([^)]*)//g; s/[*`]//g' protocol/README.md | tac | sed '/^|---/,+1d' | words |
+        comm -23 - "$scratch/shown")"
+}
+
+test_busybox_installs_and_uninstalls_the_same_files() {
+    mkdir "$scratch/tools"
+    busybox --install -s "$scratch/tools"
+    BUILD=$BUILD sh scripts/install.sh install "$scratch/usual" '/a & b' >/dev/null
+    (umask 077 && BUILD=$BUILD PATH=$scratch/tools sh scripts/install.sh install "$scratch/small" '/a & b') >/dev/null
+    diff -r "$scratch/usual" "$scratch/small"
+    assert_equal '' "$(find "$scratch/small" ! -perm -444)"
+    PATH=$scratch/tools sh scripts/install.sh uninstall "$scratch/small" '/a & b'
+    assert_equal '' "$(find "$scratch/small" -type f -o -name gridfire)"
 }
 
 test_an_installed_manual_links_only_to_what_is_installed() {

@@ -27,7 +27,8 @@ test_a_port_in_use_gets_one_line() {
     start_server
     expect_exit 1 gridfired --port "$GRIDFIRE_PORT" --max-connections 10
     one_line "$err"
-    assert_contains "port $GRIDFIRE_PORT: Address already in use" "$err"
+    assert_contains "port $GRIDFIRE_PORT: Address " "$err"
+    assert_contains ' in use; stop what uses it' "$err"
 }
 
 test_it_listens_on_the_loopbacks_with_one_port() {

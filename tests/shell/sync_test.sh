@@ -11,7 +11,7 @@ gridfired() {
 }
 
 serve_with_spy() {
-    ${CC:-cc} -D_GNU_SOURCE -shared -fPIC -o "$scratch/spy.so" tests/shell/sync_spy.c
+    ${PRELOAD_CC:-cc} -D_GNU_SOURCE -shared -fPIC -o "$scratch/spy.so" tests/shell/sync_spy.c
     start_server --data "$scratch/games.db" "$@"
 }
 

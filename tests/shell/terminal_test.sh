@@ -2,10 +2,10 @@
 # Real nc and telnet, and the README's examples.
 . tests/support/lib.sh
 
-# The lines of the README's code block that follows <!-- $1 -->.
+# The lines of the code block that follows <!-- $1 --> in the README or the clients' manual.
 readme_block() {
     awk -v mark="<!-- $1 -->" '$0 == mark { on = 1; next } on && /^```/ { if (++fences == 2) exit; next } on' \
-        README.md
+        README.md clients/README.md
 }
 
 without_ids() {
@@ -22,7 +22,7 @@ test_the_readmes_game_is_what_nc_shows() {
     assert_equal '' "$(diff "$scratch/claimed" "$scratch/real" | grep '^<' || :)"
 }
 
-test_the_readmes_one_shot_prints_what_it_says() {
+test_the_manuals_one_shot_prints_what_it_says() {
     start_server
     command=$(readme_block one-shot | sed -n "s/7510/$GRIDFIRE_PORT/; s/^\$ //p")
     assert_equal "$(readme_block one-shot | sed 1d | without_ids)" "$(sh -c "$command" | without_ids)"

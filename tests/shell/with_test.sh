@@ -66,7 +66,8 @@ test_a_wrong_call_runs_nothing() {
         assert_contains "needs '--' and then a command" "$err"
     done
     expect_exit 2 gridfire with --colour -- echo ran
-    assert_contains "gridfired: unrecognized option '--colour'" "$err"
+    assert_contains 'gridfired: unrecognized option' "$err"
+    assert_contains colour "$err"
     assert_equal '' "$out"
     expect_exit 2 gridfire with --version -- echo ran
     assert_equal '' "$out"

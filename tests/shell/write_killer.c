@@ -1,5 +1,7 @@
 /* For LD_PRELOAD: kills the process with SIGKILL just before its KILL_AT-th call that changes or
  * syncs a file. A server that gets as far as listening exits with 0, and closes nothing. */
+#undef _FILE_OFFSET_BITS /* which would make pwrite another name for pwrite64 */
+
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/socket.h>
@@ -20,15 +22,15 @@ ssize_t write(int fd, const void *buf, size_t n)
     return syscall(SYS_write, fd, buf, n);
 }
 
-ssize_t pwrite(int fd, const void *buf, size_t n, off_t offset)
+ssize_t pwrite64(int fd, const void *buf, size_t n, off64_t offset)
 {
     count_call();
     return syscall(SYS_pwrite64, fd, buf, n, offset);
 }
 
-ssize_t pwrite64(int fd, const void *buf, size_t n, off64_t offset)
+ssize_t pwrite(int fd, const void *buf, size_t n, off_t offset)
 {
-    return pwrite(fd, buf, n, offset);
+    return pwrite64(fd, buf, n, offset);
 }
 
 /* What was written outlives a kill without a sync, so the test need not wait for the disk. */

@@ -3,6 +3,7 @@
 #include "protocol/wire/answer.h"
 
 #include <ftw.h>
+#include <unistd.h>
 
 void check_contains(const char *text, const char *part, bool wanted, const char *file, int line)
 {
@@ -49,6 +50,7 @@ const char *classic_cell(int number)
 }
 
 static char scratch[] = "/tmp/gridfire-test-XXXXXX";
+static pid_t scratch_owner;
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
 {
@@ -58,16 +60,16 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 
 static void remove_scratch(void)
 {
-    nftw(scratch, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    if (getpid() == scratch_owner) /* and not a child that exits */
+        nftw(scratch, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }
 
 const char *scratch_path(const char *name)
 {
-    static bool made;
-    if (!made) {
+    if (scratch_owner == 0) {
         REQUIRE(mkdtemp(scratch));
         atexit(remove_scratch);
-        made = true;
+        scratch_owner = getpid();
     }
     return format("%s/%s", scratch, name);
 }

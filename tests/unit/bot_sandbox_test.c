@@ -28,13 +28,6 @@ static const char *run(const char *const *commands, const char *const *secrets, 
     return output;
 }
 
-/* Keeps a child's exit from removing the tests' folder. */
-static void leave_at_once(int code, void *unused)
-{
-    (void)unused;
-    _exit(code);
-}
-
 /* What is said when the first command's sandbox is refused. */
 static const char *refusal(const char *const *commands, const char *const *secrets,
                            const char *path)
@@ -44,7 +37,6 @@ static const char *refusal(const char *const *commands, const char *const *secre
     pid_t child = fork();
     if (child == 0) {
         dup2(errors[1], STDERR_FILENO);
-        on_exit(leave_at_once, NULL);
         setenv("PATH", path, 1);
         _exit(sandbox_check(plan(commands, secrets)) ? 0 : EXIT_USAGE);
     }

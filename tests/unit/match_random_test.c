@@ -92,6 +92,25 @@ static void take_step(struct client *client, struct rng *rng)
     look(client);
 }
 
+static void check_counts_by_state(void)
+{
+    const struct table *table = &clients[0].session->referee->table;
+    size_t counts[KIND_COUNT][STATE_COUNT] = {{0}};
+    const struct list *queues[] = {&table->unfinished, &table->finished};
+    for (size_t i = 0; i < COUNT_OF(queues); i++) {
+        for (struct list *node = queues[i]->next; node != queues[i]; node = node->next) {
+            const struct seat *seat = OWNER_OF(node, struct seat, in_queue);
+            counts[record_of(seat)->kind][seat_state(seat)]++;
+        }
+    }
+    for (int i = 0; i < CLIENTS; i++) {
+        const struct seat *seat = clients[i].session->player.seat;
+        if (seat)
+            counts[record_of(seat)->kind][seat_state(seat)]++;
+    }
+    assert_memory_equal(counts, table->seats_by_state, sizeof counts);
+}
+
 static int count_agreed(const char *reason)
 {
     int count = 0;
@@ -121,6 +140,7 @@ TEST(each_command_gets_one_reply_and_both_sides_agree)
     for (int step = 0; step < STEPS; step++) {
         seed_entropy(&rng);
         take_step(&clients[rng_below(&rng, CLIENTS)], &rng);
+        check_counts_by_state();
     }
     pass_time(3600 * SECOND);
     for (int i = 0; i < CLIENTS; i++) {

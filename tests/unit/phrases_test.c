@@ -100,7 +100,7 @@ TEST(a_games_name_alone_never_costs_a_running_game)
 TEST(a_suggestion_is_made_only_if_it_is_likely_right)
 {
     static const char *const cases[][2] = {
-        {"b2 c7 h4", "one at a time"}, {"undo", "HELP lists"},      {"PING", "HELP lists"},
+        {"b2 c7 h4", "one at a time"}, {"undo", "HELP lists"},      {"stat", "mean STATUS"},
         {"move", "HELP lists"},        {"res", "HELP lists"},       {"wire", "HELP lists"},
         {"no", "HELP lists"},          {"give up", "mean RESIGN?"}, {"ifre b3", "mean FIRE?"},
         {"hlep", "mean HELP?"},        {"oponnents", "OPPONENTS?"}, {"battleship b1 h", "PLACE"},

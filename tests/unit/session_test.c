@@ -85,7 +85,7 @@ TEST(help_fits_the_screen_and_covers_every_verb)
     open_referee((struct referee_settings){0});
     struct session *human = join_as_human();
     for (enum verb verb = 0; verb < VERB_COUNT; verb++) {
-        const char *topic = verb < VERB_REVIEW  ? ""
+        const char *topic = verb < VERB_PING    ? ""
                             : verb < VERB_LOGIN ? verb_help(verb)->name
                                                 : "leagues";
         assert_contains(ask(human, format("HELP %s", topic)), verb_help(verb)->usage);

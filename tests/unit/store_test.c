@@ -260,9 +260,9 @@ TEST(checkpoints_are_put_off_for_a_reader_and_then_shrink_the_log)
 static void flip_bit(int64_t offset, int bit)
 {
     FILE *file = fopen(path, "r+");
-    REQUIRE(file && fseek(file, offset, SEEK_SET) == 0);
+    REQUIRE(file && fseeko(file, offset, SEEK_SET) == 0);
     int byte = fgetc(file);
-    REQUIRE(fseek(file, offset, SEEK_SET) == 0 && fputc(byte ^ 1 << bit, file) != EOF);
+    REQUIRE(fseeko(file, offset, SEEK_SET) == 0 && fputc(byte ^ 1 << bit, file) != EOF);
     REQUIRE(fclose(file) == 0);
 }
 

@@ -1,0 +1,345 @@
+/* What people write for the programs: the players file, keys, rosters, class lists, config files
+ * on their way to a server, rules, command lines, and the commands and sources of bots. */
+#include "clients/arena/arena_options.h"
+#include "clients/arena/bot_sources.h"
+#include "clients/arena/roster.h"
+#include "clients/arena/shell_words.h"
+#include "clients/bench/workload.h"
+#include "clients/check/server_options.h"
+#include "clients/common/config_upload.h"
+#include "clients/common/credentials.h"
+#include "clients/common/reply_values.h"
+#include "clients/common/shell_quote.h"
+#include "clients/keys/class_list.h"
+#include "protocol/rules/layout.h"
+#include "protocol/wire/framer.h"
+#include "server/accounts/players_file.h"
+#include "server/settings.h"
+#include "tests/fuzz/mock_process.h"
+#include "tests/fuzz/promises.h"
+#include "tests/fuzz/scratch.h"
+#include "tests/fuzz/targets.h"
+
+static struct tournament tournament;
+
+static void set_variable(const char *name, struct text value)
+{
+    /* Unlike setenv, putenv keeps no copy of each value that it has ever seen. */
+    static char entries[2][256];
+    char *entry = entries[strcmp(name, "GRIDFIRE_KEY") == 0];
+    snprintf(entry, sizeof *entries, "%s=%.*s", name, (int)value.length, value.start);
+    putenv(entry);
+}
+
+struct key_search {
+    const char *path;
+    struct credentials found;
+};
+
+static void find_key(void *argument)
+{
+    struct key_search *search = argument;
+    search->found = credentials_find(search->path);
+}
+
+static bool find_credentials(const char *path, struct text name, struct credentials *found)
+{
+    struct key_search search = {.path = path};
+    set_variable("GRIDFIRE_NAME", name);
+    bool is_found = process_run(find_key, &search) == RETURNED;
+    *found = search.found;
+    return is_found;
+}
+
+/* A file that the server takes serves each of its players as a key file. */
+static void read_players(struct text heading, struct text body)
+{
+    struct players_file file = players_file_parse(body);
+    for (size_t i = 0; !file.problem && i < file.count; i++) {
+        HOLDS(is_name(&file.sorted[i].name) && key_is_well_formed(text_of(file.sorted[i].key)));
+        HOLDS(i == 0 || strcmp(file.sorted[i - 1].name.text, file.sorted[i].name.text) < 0);
+    }
+    if (!file.problem && file.count > 0) {
+        const struct account *account = &file.sorted[heading.length % file.count];
+        struct credentials found;
+        HOLDS(find_credentials(scratch_write("players", body).text, text_of(account->name.text),
+                               &found));
+        HOLDS(names_match(&found.name, &account->name) && strcmp(found.key, account->key) == 0);
+    }
+    free(file.sorted);
+}
+
+static void check_credentials(const char *path, struct text name)
+{
+    struct credentials found;
+    if (!find_credentials(path, name, &found))
+        return;
+    HOLDS(found.key[0] == '\0' || (is_name(&found.name) && key_is_well_formed(text_of(found.key))));
+    HOLDS(!getenv("GRIDFIRE_KEY"));
+}
+
+static void read_key(struct text name, struct text body)
+{
+    check_credentials(scratch_write("key", body).text, name);
+    set_variable("GRIDFIRE_KEY", body);
+    check_credentials(NULL, name);
+    unsetenv("GRIDFIRE_KEY");
+}
+
+static void add_roster(void *path)
+{
+    roster_add_file(&tournament, path);
+}
+
+static bool take_roster(struct text content)
+{
+    struct file_path path = scratch_write("roster.csv", content);
+    tournament.bot_count = 0;
+    return process_run(add_roster, path.text) == RETURNED;
+}
+
+static void add_cell(struct buffer *out, const char *cell, const char *after)
+{
+    HOLDS(cell[0] != '\0');
+    buffer_add(out, "\"");
+    for (; *cell != '\0'; cell++)
+        buffer_append(out, *cell == '"' ? "\"\"" : cell, *cell == '"' ? 2 : 1);
+    buffer_printf(out, "\"%s", after);
+}
+
+/* Frees the bots. */
+static struct buffer roster_as_csv(void)
+{
+    struct buffer csv = {0};
+    buffer_add(&csv, "\xEF\xBB\xBFlabel,command\r\n");
+    for (int i = 0; i < tournament.bot_count; i++) {
+        add_cell(&csv, tournament.bots[i].name, ",");
+        add_cell(&csv, tournament.bots[i].command, "\r\n");
+    }
+    roster_free(&tournament);
+    return csv;
+}
+
+/* Saved again by a spreadsheet, it has the same bots. */
+static void read_roster(struct text heading, struct text body)
+{
+    (void)heading;
+    if (!take_roster(body))
+        return;
+    HOLDS(tournament.bot_count > 0);
+    struct buffer saved = roster_as_csv();
+    HOLDS(take_roster(buffer_text(&saved)));
+    struct buffer again = roster_as_csv();
+    HOLDS(texts_are_equal(buffer_text(&saved), buffer_text(&again)));
+    buffer_free(&saved);
+    buffer_free(&again);
+}
+
+static void add_class(void *list)
+{
+    class_list_read_stdin(list);
+}
+
+/* Its names make a players file. */
+static void read_class(struct text heading, struct text body)
+{
+    (void)heading;
+    static struct class_list list;
+    list.count = 0;
+    if (process_run_with(body, NULL, add_class, &list) != RETURNED)
+        return;
+    struct buffer lines = {0};
+    for (int i = 0; i < list.count; i++)
+        buffer_printf(&lines, "%s key\n", list.entries[i].name.text);
+    struct players_file file = players_file_parse(buffer_text(&lines));
+    HOLDS(!file.problem && file.count == (size_t)list.count);
+    free(file.sorted);
+    buffer_free(&lines);
+}
+
+static void load_upload(void *argument)
+{
+    struct config_upload *upload = argument;
+    *upload = config_upload_read(upload->path);
+}
+
+/* Each line arrives as one command, and a sound config arrives as the same one. */
+static void read_upload(struct text heading, struct text body)
+{
+    (void)heading;
+    struct file_path path = scratch_write("own.conf", body);
+    struct config_upload upload = {.path = path.text};
+    if (process_run(load_upload, &upload) != RETURNED)
+        return;
+    struct buffer arrived = {0};
+    struct framer framer = {0};
+    char line[LINE_LIMIT];
+    int count = 0;
+    for (struct text rest = buffer_text(&upload.commands); rest.length > 0;) {
+        struct frame frame = framer_next(&framer, line, &rest);
+        HOLDS(frame.kind == FRAME_LINE && text_is(text_take_word(&frame.text), "CONFIG"));
+        if (count++ > 0)
+            buffer_printf(&arrived, "%.*s\n", (int)frame.text.length, frame.text.start);
+    }
+    HOLDS(count == upload.command_count);
+    struct config own, sent;
+    if (is_config(body, &own))
+        HOLDS(is_config(buffer_text(&arrived), &sent) && configs_are_equal(&own, &sent));
+    buffer_free(&arrived);
+    config_upload_free(&upload);
+}
+
+static void check_spelling(const struct rules *rules, struct rules_text spelled)
+{
+    struct rule_options again;
+    struct refusal why;
+    HOLDS(rule_options_parse(&again, rules_kind(rules), text_of(spelled.text), &why));
+    HOLDS(rules_are_equal(&again.rules, rules));
+    HOLDS(reply_values_rules(text_of(spelled.text), rules_kind(rules), &again));
+    HOLDS(rules_are_equal(&again.rules, rules));
+}
+
+/* Every spelling gives the same rules again, and those that pass the check have a fleet. */
+static void read_rules(struct text game, struct text body)
+{
+    enum game_kind kind = text_is(game, "robots") ? KIND_ROBOTS : KIND_BATTLESHIP;
+    struct rule_options options;
+    const struct rules *rules = &options.rules;
+    struct refusal why;
+    if (!rule_options_parse(&options, kind, text_take_line(&body), &why) ||
+        !rules_check_layout(rules, &why)) {
+        HOLDS(is_harmless(text_of(why.sentence)));
+        return;
+    }
+    check_spelling(rules, rules_text(rules, options.spelling));
+    check_spelling(rules, rules_text(rules, rules_spelling(rules)));
+    struct fleet fleet = {0};
+    struct rng rng = rng_start(body.length, STREAM_OWN_FLEET);
+    HOLDS(kind == KIND_ROBOTS ||
+          (fleet_complete(rules, &fleet, &rng) && fleet_misplaced(rules, &fleet) == NO_SHIP));
+}
+
+static void take_arena_options(void *argument)
+{
+    struct arguments *arguments = argument;
+    tournament = (struct tournament){0};
+    arena_options_read(arguments->count, arguments->values, &tournament);
+    HOLDS(tournament.games > 0 && tournament.games % tournament_series_length(&tournament) == 0);
+    HOLDS(tournament.bot_count >= tournament_sides(&tournament));
+    HOLDS(tournament.jobs >= 1 && tournament.jobs <= JOB_LIMIT && tournament.limits.timeout > 0);
+    HOLDS(tournament.robots == (rules_kind(&tournament.rules) == KIND_ROBOTS));
+    check_spelling(&tournament.rules, tournament_rule_options(&tournament));
+    roster_free(&tournament);
+}
+
+static void read_arena_options(struct text heading, struct text body)
+{
+    (void)heading;
+    struct arguments arguments;
+    arguments_split(&arguments, body, '\n');
+    if (!memmem(body.start, body.length, "-ro", 3)) /* --roster would open any file */
+        process_run_with(text_of(""), NULL, take_arena_options, &arguments);
+}
+
+static void take_settings(void *argument)
+{
+    struct arguments *arguments = argument;
+    struct settings settings = settings_from_command_line(arguments->count, arguments->values);
+    const struct referee_settings *referee = &settings.referee;
+    HOLDS(settings.net.addresses.port >= 0 && settings.net.addresses.port <= UINT16_MAX);
+    HOLDS(settings.net.max_connections > 0 && settings.net.stall_timeout > 0);
+    HOLDS(referee->move_time > 0 && referee->game_ttl >= 0 && referee->max_games > 0);
+    HOLDS(referee->archive_limit <= LARGEST_ARCHIVE);
+    HOLDS(referee->data_path || !(referee->sync || settings.backup_to || settings.restore_from));
+    HOLDS(referee->players_path || !referee->require_login);
+}
+
+/* The server's messages repeat its operator's own words as they are. */
+static void read_settings(struct text heading, struct text body)
+{
+    (void)heading;
+    struct arguments arguments;
+    arguments_split(&arguments, body, '\n');
+    if (is_harmless(body))
+        process_run_with(text_of(""), NULL, take_settings, &arguments);
+}
+
+/* A transcript cannot move its private server. */
+static void read_server_lines(struct text heading, struct text body)
+{
+    (void)heading;
+    struct server_options options = {0};
+    struct outcome outcome = {.path = "transcript"};
+    bool is_fine = true;
+    for (int line = 1; is_fine && body.length > 0; line++)
+        is_fine = server_options_add(&options, text_take_line(&body), line, &outcome);
+    HOLDS(is_fine == (outcome.exit_code == EXIT_SUCCESS) && !options.words[options.count]);
+    for (size_t i = 0; is_fine && i < options.count; i++) {
+        struct text word = text_of(options.words[i]);
+        struct text name = text_take_until(&word, '=');
+        HOLDS(!texts_are_equal(name, text_of("--bind")));
+        HOLDS(!texts_are_equal(name, text_of("--port")));
+    }
+    outcome_free(&outcome);
+}
+
+/* Each command must get exactly one reply, or the load would wait for ever. */
+static void read_beside(struct text heading, struct text body)
+{
+    (void)heading;
+    struct workload workload;
+    if (memchr(body.start, '\0', body.length) || !workload_init_from(&workload, body))
+        return;
+    for (int i = 0; i < workload.length; i++) {
+        struct text command = text_of(workload.commands[i]);
+        HOLDS(text_without_comment(text_take_line(&command)).length > 0 && command.length == 0);
+    }
+}
+
+static void check_quoting(const char *word)
+{
+    struct buffer quoted = {0};
+    shell_quote(&quoted, word);
+    buffer_append(&quoted, "", 1);
+    struct text rest = text_of(buffer_text(&quoted).start);
+    struct file_path again;
+    HOLDS(shell_next_word(&rest, &again) && strcmp(again.text, word) == 0 && rest.length == 0);
+    buffer_free(&quoted);
+}
+
+static void find_sources(void *command)
+{
+    struct path_list files = bot_sources_find(command);
+    for (int i = 0; i < files.count; i++)
+        HOLDS(path_is_file(files.paths[i]));
+    path_list_free(&files);
+}
+
+/* The heading is its command, which is read and never run. */
+static void read_bot(struct text heading, struct text body)
+{
+    struct file_path command =
+        path_printf("cd '%s'; %.*s", scratch_folder(), (int)heading.length, heading.start);
+    struct text rest = text_of(command.text);
+    do {
+        for (struct file_path word; shell_next_word(&rest, &word);)
+            check_quoting(word.text);
+    } while (shell_next_command(&rest));
+    scratch_write("bot.py", body);
+    scratch_write("Bot.class", body);
+    scratch_write("lib.py", text_of("import bot\n"));
+    process_run(find_sources, command.text);
+}
+
+void fuzz_files(struct text input)
+{
+    static const struct reader readers[] = {
+        {"players", read_players},         {"key", read_key},
+        {"roster", read_roster},           {"class", read_class},
+        {"upload", read_upload},           {"rules", read_rules},
+        {"arena", read_arena_options},     {"gridfired", read_settings},
+        {"transcript", read_server_lines}, {"bot", read_bot},
+        {"beside", read_beside},
+    };
+    run_reader(readers, COUNT_OF(readers), input);
+}

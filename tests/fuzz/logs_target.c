@@ -1,0 +1,167 @@
+/* The arena's log, as JSON, as games to replay, and as a run to go on from and report on. */
+#include "clients/arena/arena_options.h"
+#include "clients/arena/report_csv.h"
+#include "clients/arena/report_json.h"
+#include "clients/arena/report_text.h"
+#include "clients/arena/resume.h"
+#include "clients/arena/roster.h"
+#include "clients/common/json.h"
+#include "clients/common/logged_game.h"
+#include "clients/common/page.h"
+#include "clients/replay/log_search.h"
+#include "clients/replay/replay_text.h"
+#include "tests/fuzz/mock_process.h"
+#include "tests/fuzz/promises.h"
+#include "tests/fuzz/scratch.h"
+#include "tests/fuzz/targets.h"
+
+static void check_is_json_line(struct text line)
+{
+    HOLDS(is_harmless(line));
+    json_t *value = json_take(&line);
+    HOLDS(value && texts_are_equal(line, text_of("\n")));
+    json_decref(value);
+}
+
+static size_t count_tags(json_t *string)
+{
+    struct buffer page = {0};
+    size_t count = 0;
+    page_add(&page, json_pack("{s:o}", "bot", string));
+    for (struct text rest = buffer_text(&page); rest.length > 0; count++)
+        text_take_until(&rest, '<');
+    buffer_free(&page);
+    return count;
+}
+
+/* Any bytes and any seed come back from a line as they went in, and add no tag to a page. */
+static void read_as_value(struct text heading, struct text body)
+{
+    uint64_t seed = 0;
+    uint64_t again = 0;
+    memcpy(&seed, heading.start, heading.length < sizeof seed ? heading.length : sizeof seed);
+    json_t *string = json_of_text(body);
+    struct buffer line = {0};
+    json_add_line(&line, json_pack("{s:O, s:o}", "bot", string, "seed", json_of_seed(seed)));
+    check_is_json_line(buffer_text(&line));
+    struct text rest = buffer_text(&line);
+    json_t *value = json_take(&rest);
+    HOLDS(json_equal(json_object_get(value, "bot"), string));
+    HOLDS(json_get_seed(value, "seed", &again) && again == seed);
+    HOLDS(count_tags(string) == count_tags(json_string("")));
+    json_decref(value);
+    buffer_free(&line);
+}
+
+static void check_shots(const json_t *game, const json_t *side)
+{
+    json_int_t squares = json_integer_value(json_object_get(game, "rows")) *
+                         json_integer_value(json_object_get(game, "columns"));
+    HOLDS((json_int_t)json_string_length(json_object_get(side, "board")) == squares);
+    const json_t *shots = json_object_get(side, "shots");
+    json_int_t latest = 1;
+    for (size_t i = 0; i < json_array_size(shots); i++) {
+        const json_t *shot = json_array_get(shots, i);
+        json_int_t square = json_integer_value(json_object_get(shot, "square"));
+        json_int_t round = json_integer_value(json_object_get(shot, "round"));
+        HOLDS(square >= 0 && square < squares);
+        HOLDS(round >= latest && round <= replay_text_rounds(game));
+        latest = round;
+    }
+}
+
+static void replay(void *search)
+{
+    json_t *game = log_search_game(search);
+    const json_t *sides = json_object_get(game, "sides");
+    HOLDS(json_array_size(sides) == 1 || json_array_size(sides) == 2);
+    for (size_t i = 0; i < json_array_size(sides); i++)
+        check_shots(game, json_array_get(sides, i));
+    struct buffer shown = {0};
+    replay_text_heading(&shown, game);
+    replay_text_round(&shown, game, 0);
+    replay_text_round(&shown, game, replay_text_rounds(game));
+    replay_text_ending(&shown, game);
+    HOLDS(is_harmless(buffer_text(&shown)));
+    buffer_free(&shown);
+    json_decref(game);
+}
+
+/* The heading is N [BOT [AGAINST]], where N is 1 or 2. */
+static void read_to_replay(struct text heading, struct text body)
+{
+    struct arguments words;
+    arguments_split(&words, heading, ' ');
+    struct file_path path = scratch_write("log", body);
+    struct log_search search = {path.text, text_peek(heading) == '2' ? 2 : 1, words.values[2],
+                                words.values[3]};
+    process_run(replay, &search);
+}
+
+/* Every bot's fingerprint is 0 here. */
+static struct tournament *start_run(struct text heading)
+{
+    static const char *const runs[] = {
+        "--games 3 --rules size=5,fleet=2,1 @hunter @random",
+        "--games 4 --series 2 --fleets edges --seed 1 --rules size=5,fleet=2,1 @hunter @random",
+        "--games 2 --duel --rules size=5,fleet=2,1,salvo=2 @hunter @random false",
+        "--games 3 --game robots --rules size=5,robots=1 --seed 1 --sprt 5 @hunter @random",
+    };
+    static struct tournament tournament;
+    struct arguments arguments;
+    arguments_split(&arguments, text_of(runs[(unsigned char)text_peek(heading) % COUNT_OF(runs)]),
+                    ' ');
+    tournament = (struct tournament){0};
+    arena_options_read(arguments.count, arguments.values, &tournament);
+    tournament_schedule(&tournament);
+    return &tournament;
+}
+
+static void check_reports(const struct tournament *tournament)
+{
+    struct verdict *verdict = verdict_of(tournament);
+    struct buffer out = {0};
+    report_json(&out, verdict);
+    check_is_json_line(buffer_text(&out));
+    report_text(&out, verdict, NULL);
+    HOLDS(is_harmless(buffer_text(&out)));
+    report_csv(&out, verdict);
+    buffer_free(&out);
+    free(verdict);
+}
+
+static bool resume(struct text heading, struct text log, struct resumption *resumption)
+{
+    struct tournament *tournament = start_run(heading);
+    struct seeds seeds = seeds_plan(tournament);
+    bool is_usable = resume_from(resumption, log, tournament, &seeds);
+    seeds_deal(&seeds, tournament);
+    HOLDS(is_usable || (resumption->problem[0] && is_harmless(text_of(resumption->problem))));
+    if (is_usable)
+        tournament_settle(tournament);
+    if (is_usable && tournament_played(tournament) > 0)
+        check_reports(tournament);
+    roster_free(tournament);
+    tournament_free(tournament);
+    return is_usable;
+}
+
+/* The log that a run leaves is one that the same run goes on from. The heading picks the run. */
+static void read_to_resume(struct text heading, struct text body)
+{
+    struct resumption first = {0};
+    struct resumption second = {0};
+    if (resume(heading, body, &first)) {
+        HOLDS(resume(heading, buffer_text(&first.kept), &second));
+        HOLDS(second.kept_count + second.set_aside_count == first.kept_count);
+    }
+    resumption_free(&first);
+    resumption_free(&second);
+}
+
+void fuzz_logs(struct text input)
+{
+    static const struct reader readers[] = {
+        {"value", read_as_value}, {"replay", read_to_replay}, {"resume", read_to_resume}};
+    run_reader(readers, COUNT_OF(readers), input);
+}

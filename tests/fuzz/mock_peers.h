@@ -1,0 +1,19 @@
+/* The server, the bot and the screen that a client deals with. None is real, and no socket is
+ * opened: a link reads from a pipe, and what it sends is dropped. */
+#ifndef TESTS_FUZZ_MOCK_PEERS_H
+#define TESTS_FUZZ_MOCK_PEERS_H
+
+#include "clients/common/link.h"
+
+/* `replies` is what the server says, with a line "--" between connections. A client that asks for
+ * one more exits, so call it within process_run. Each process of the bot says `commands`. */
+void peers_start(struct text replies, struct text commands);
+
+/* Opens a link that is to get its lines one at a time. */
+void peers_open_slowly(struct link *link);
+void peers_say(struct text line);
+
+/* Closes what the client has left open. */
+void peers_stop(void);
+
+#endif

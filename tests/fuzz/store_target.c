@@ -1,0 +1,267 @@
+/* What a data file can hold after an operator's edit or a disk's fault. A row is written as its
+ * values, with '|' after each: nothing for NULL, an integer, 'X' and a blob in hex, or else text.
+ */
+#include "clients/common/whole_file.h"
+#include "protocol/strategy/adaptive/habits.h"
+#include "server/store/game_rows.h"
+#include "server/store/raw.h"
+#include "tests/fuzz/promises.h"
+#include "tests/fuzz/scratch.h"
+#include "tests/fuzz/targets.h"
+#include "tests/fuzz/two_clients.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+enum { VERSION_COUNT = 4 };
+
+static unsigned hex_digit(char digit)
+{
+    return (unsigned)(ascii_is_digit(digit) ? digit - '0' : digit - 'a' + 10) % 16;
+}
+
+static struct buffer from_hex(struct text hex)
+{
+    struct buffer bytes = {0};
+    for (size_t i = 0; i + 1 < hex.length; i += 2) {
+        char byte = (char)(hex_digit(hex.start[i]) * 16 + hex_digit(hex.start[i + 1]));
+        buffer_append(&bytes, &byte, 1);
+    }
+    return bytes;
+}
+
+static void bind_value(sqlite3_stmt *statement, int place, struct text value)
+{
+    struct text digits = value;
+    bool is_negative = text_take(&digits, '-');
+    uint64_t number = 0;
+    if (text_to_number(digits, &number)) {
+        sqlite3_bind_int64(statement, place, (int64_t)(is_negative ? 0 - number : number));
+    } else if (text_take(&value, 'X')) {
+        struct buffer blob = from_hex(value);
+        sqlite3_bind_blob(statement, place, buffer_text(&blob).start, (int)blob.length,
+                          SQLITE_TRANSIENT);
+        buffer_free(&blob);
+    } else if (value.length > 0) {
+        sqlite3_bind_text(statement, place, value.start, (int)value.length, SQLITE_STATIC);
+    }
+}
+
+/* `start` is followed by that many parameters, in brackets. */
+static sqlite3_stmt *prepare(sqlite3 *database, const char *start, int count)
+{
+    char sql[256];
+    snprintf(sql, sizeof sql, "%s VALUES (?%.*s)", start, 2 * (count - 1),
+             ",?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?");
+    sqlite3_stmt *statement = NULL;
+    HOLDS(sqlite3_prepare_v2(database, sql, -1, &statement, NULL) == SQLITE_OK);
+    return statement;
+}
+
+static void bind_row(sqlite3_stmt *statement, struct text values)
+{
+    for (int place = 1; values.length > 0; place++)
+        bind_value(statement, place, text_take_until(&values, '|'));
+}
+
+/* A database in memory, with the tables of that version of the format. Roll back what is begun. */
+static sqlite3 *empty_database(int version)
+{
+    static sqlite3 *databases[VERSION_COUNT];
+    sqlite3 **database = &databases[version - 1];
+    if (*database)
+        return *database;
+    struct buffer dump = {0};
+    HOLDS(whole_file_read(path_printf("tests/formats/version-%d.sql", version).text, INT32_MAX,
+                          &dump));
+    struct buffer schema = {0};
+    buffer_add(&schema, "PRAGMA page_size = 1024;");
+    for (struct text rest = buffer_text(&dump); rest.length > 0;) {
+        struct text line = text_take_line(&rest);
+        if (!text_starts_with(line, "INSERT"))
+            buffer_printf(&schema, "%.*s\n", (int)line.length, line.start);
+    }
+    buffer_append(&schema, "", 1);
+    HOLDS(sqlite3_open(":memory:", database) == SQLITE_OK);
+    HOLDS(sqlite3_exec(*database, schema.bytes, NULL, NULL, NULL) == SQLITE_OK);
+    buffer_free(&schema);
+    buffer_free(&dump);
+    return *database;
+}
+
+static bool has_table(sqlite3 *database, const struct name *name)
+{
+    return !text_starts_with(text_of(name->text), "sqlite_") &&
+           sqlite3_table_column_metadata(database, "main", name->text, NULL, NULL, NULL, NULL, NULL,
+                                         NULL) == SQLITE_OK;
+}
+
+/* A row that no table takes is left out. */
+static void insert(sqlite3 *database, struct text line)
+{
+    char sql[64];
+    struct name table;
+    sqlite3_stmt *statement = NULL;
+    if (!text_to_name(text_take_until(&line, '|'), &table) || !has_table(database, &table))
+        return;
+    snprintf(sql, sizeof sql, "SELECT * FROM %s", table.text);
+    sqlite3_prepare_v2(database, sql, -1, &statement, NULL);
+    int count = sqlite3_column_count(statement);
+    sqlite3_finalize(statement);
+    snprintf(sql, sizeof sql, "INSERT INTO %s", table.text);
+    statement = prepare(database, sql, count);
+    bind_row(statement, line);
+    sqlite3_step(statement);
+    sqlite3_finalize(statement);
+}
+
+/* Consumes the lines TABLE|VALUES up to an empty one. */
+static struct file_path write_data_file(int version, struct text *rest)
+{
+    sqlite3 *database = empty_database(version);
+    HOLDS(sqlite3_exec(database, "BEGIN", NULL, NULL, NULL) == SQLITE_OK);
+    for (struct text line; (line = text_take_until(rest, '\n')).length > 0;)
+        insert(database, line);
+    sqlite3_int64 size = 0;
+    unsigned char *bytes = sqlite3_serialize(database, "main", &size, 0);
+    HOLDS(bytes && sqlite3_exec(database, "ROLLBACK", NULL, NULL, NULL) == SQLITE_OK);
+    scratch_clear();
+    struct file_path path = scratch_write("games.db", (struct text){(char *)bytes, (size_t)size});
+    sqlite3_free(bytes);
+    return path;
+}
+
+/* A file is refused and left as it is; or it serves the commands that follow its rows, and can be
+ * opened again. The heading is the version of its format. */
+static void read_file(struct text heading, struct text body)
+{
+    int version = 1 + (unsigned char)(text_peek(heading) - '1') % VERSION_COUNT;
+    struct file_path path = write_data_file(version, &body);
+    struct buffer before = scratch_read("games.db");
+    if (two_clients_run(path.text, body)) {
+        HOLDS(two_clients_run(path.text, text_of("")));
+    } else {
+        struct buffer after = scratch_read("games.db");
+        HOLDS(texts_are_equal(buffer_text(&before), buffer_text(&after)));
+        buffer_free(&after);
+    }
+    buffer_free(&before);
+}
+
+/* Runs a query that has been given its values, and packs the game's row, if it is one. */
+static bool pack_game(sqlite3_stmt *query, struct buffer *packed)
+{
+    struct row_reader reader = {0};
+    HOLDS(sqlite3_step(query) == SQLITE_ROW);
+    struct game *game = game_row_read(&reader, query);
+    if (game) {
+        struct row row;
+        struct encoded encoded;
+        game_row_fill(&row, &encoded, 1, game);
+        row_pack(packed, &row);
+        game_release(game);
+    }
+    opponent_release(reader.last_script);
+    sqlite3_reset(query);
+    sqlite3_clear_bindings(query);
+    return game != NULL;
+}
+
+static void bind_unpacked(sqlite3_stmt *query, const struct row *row)
+{
+    for (int column = 0; column < COLUMN_COUNT; column++) {
+        const struct value *value = &row->values[column];
+        if (value->type == VALUE_NUMBER)
+            sqlite3_bind_int64(query, column + 1, value->number);
+        else if (value->type != VALUE_NULL)
+            sqlite3_bind_blob(query, column + 1, value->bytes.start, (int)value->bytes.length,
+                              SQLITE_STATIC);
+    }
+}
+
+/* A game that loads is saved as a row that loads, and is then saved the same. */
+static void read_game(struct text heading, struct text body)
+{
+    (void)heading;
+    static sqlite3_stmt *query;
+    if (!query)
+        query = prepare(empty_database(VERSION_COUNT), "", COLUMN_COUNT);
+    struct buffer saved = {0};
+    struct buffer again = {0};
+    bind_row(query, text_take_until(&body, '\n'));
+    if (pack_game(query, &saved)) {
+        struct row row;
+        struct text packed = buffer_text(&saved);
+        HOLDS(row_unpack(&packed, &row) && packed.length == 0);
+        bind_unpacked(query, &row);
+        HOLDS(pack_game(query, &again));
+        HOLDS(texts_are_equal(buffer_text(&saved), buffer_text(&again)));
+    }
+    buffer_free(&saved);
+    buffer_free(&again);
+}
+
+/* A row in the journal has one form. */
+static void read_packed_row(struct text heading, struct text body)
+{
+    (void)heading;
+    struct row row;
+    struct text rest = body;
+    struct buffer again = {0};
+    if (!row_unpack(&rest, &row))
+        return;
+    row_pack(&again, &row);
+    HOLDS(
+        texts_are_equal(buffer_text(&again), (struct text){body.start, body.length - rest.length}));
+    buffer_free(&again);
+}
+
+/* So do habits; and damaged ones are as none. The heading has their rules. */
+static void read_habits(struct text heading, struct text body)
+{
+    struct rule_options options;
+    struct habits habits;
+    unsigned char again[HABITS_PACKED_LIMIT];
+    if (!rule_options_parse(&options, KIND_BATTLESHIP, heading, &(struct refusal){0}))
+        return;
+    if (habits_unpack(&habits, &options.rules, (const unsigned char *)body.start, body.length))
+        HOLDS(texts_are_equal(body, (struct text){(char *)again, habits_pack(&habits, again)}));
+    else
+        HOLDS(habits_games(&habits) == 0);
+}
+
+static enum kinship kinship_of(struct text log_bytes, int file)
+{
+    int log = open(scratch_write("games.db-wal", log_bytes).text, O_RDONLY);
+    enum kinship kinship = raw_log_kinship(log, file);
+    close(log);
+    return kinship;
+}
+
+/* The start of a data file, and then its write-ahead log. Frames that are added to a log never make
+ * it empty, nor another file's once it was this one's. */
+static void read_log(struct text heading, struct text body)
+{
+    enum { FILE_START = 512 };
+    (void)heading;
+    if (body.length < FILE_START)
+        return;
+    int file =
+        open(scratch_write("games.db", (struct text){body.start, FILE_START}).text, O_RDONLY);
+    text_skip(&body, FILE_START);
+    enum kinship early = kinship_of((struct text){body.start, body.length / 2}, file);
+    enum kinship late = kinship_of(body, file);
+    HOLDS(early == LOG_IS_EMPTY || late != LOG_IS_EMPTY);
+    HOLDS(early != LOG_IS_OWN || late == LOG_IS_OWN);
+    close(file);
+}
+
+void fuzz_store(struct text input)
+{
+    static const struct reader readers[] = {{"file", read_file},
+                                            {"game", read_game},
+                                            {"packed", read_packed_row},
+                                            {"habits", read_habits},
+                                            {"log", read_log}};
+    run_reader(readers, COUNT_OF(readers), input);
+}
