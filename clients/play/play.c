@@ -147,6 +147,8 @@ static const char *read_options(struct ui *ui, int argc, char **argv)
                                             {"league", required_argument, NULL, 'g'},
                                             KEY_FILE_OPTION,
                                             {"resume", required_argument, NULL, 'r'},
+                                            /* 1.0.0 took this, before there was --league. */
+                                            {"l", no_argument, NULL, 'l'},
                                             {0}};
     const char *folder = NULL, *key_file = NULL;
     struct address *address = &ui->client.connector.address;
