@@ -1,9 +1,9 @@
 /* gridfired: checks its files, then serves; or backs up, or restores. */
-#include "protocol/base/same_file.h"
 #include "protocol/base/streams.h"
 #include "server/os/memory.h"
 #include "server/settings.h"
 #include "server/store/backup.h"
+#include "server/store/paths.h"
 
 #include <dirent.h>
 #include <err.h>
@@ -54,21 +54,28 @@ static bool check_folder(const char *path)
     return true;
 }
 
+/* Which of the server's files has the existing file `name`; or NULL. */
+static const char *owner_of(const char *name, const struct referee_settings *rules)
+{
+    struct path data;
+    if (rules->data_path && path_resolve(rules->data_path, &data) &&
+        path_is_part_of(name, data.text))
+        return rules->data_path;
+    if (rules->players_path && path_is_same(name, rules->players_path))
+        return rules->players_path;
+    if (rules->config_path && path_is_same(name, rules->config_path))
+        return rules->config_path;
+    return NULL;
+}
+
 /* Log lines would ruin any of the files that the server reads. */
 static bool check_log_is_apart(const struct settings *settings)
 {
-    const struct referee_settings *rules = &settings->referee;
-    const char *others[] = {rules->data_path, rules->players_path, rules->config_path};
-    struct stat log, other;
-    if (!settings->log_path || stat(settings->log_path, &log) != 0)
-        return true;
-    for (size_t i = 0; i < COUNT_OF(others); i++) {
-        if (others[i] && stat(others[i], &other) == 0 && file_is_same(&log, &other)) {
-            warnx("--log %s needs a file of its own; it is also %s", settings->log_path, others[i]);
-            return false;
-        }
-    }
-    return true;
+    const char *log = settings->log_path;
+    const char *owner = log ? owner_of(log, &settings->referee) : NULL;
+    if (owner)
+        warnx("--log %s needs a file of its own; it is %s, or a part of it", log, owner);
+    return !owner;
 }
 
 /* A closed terminal or a log rotation must not end the games, nor a log line from the background

@@ -66,7 +66,7 @@ bool path_resolve(const char *name, struct path *real)
     return true;
 }
 
-static bool name_one_file(const char *a, const char *b)
+bool path_is_same(const char *a, const char *b)
 {
     struct stat first;
     struct stat second;
@@ -77,10 +77,10 @@ static bool name_one_file(const char *a, const char *b)
 bool path_is_part_of(const char *name, const char *data)
 {
     for (size_t i = 0; i < COUNT_OF(companions); i++) {
-        if (name_one_file(name, path_with(data, companions[i]).text))
+        if (path_is_same(name, path_with(data, companions[i]).text))
             return true;
     }
-    return name_one_file(name, data);
+    return path_is_same(name, data);
 }
 
 bool path_has_log(const char *name)

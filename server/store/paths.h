@@ -27,8 +27,10 @@ bool path_make_absolute(const char *name, struct path *absolute);
 /* Follows every link. The file need not exist, but its folder must. */
 bool path_resolve(const char *name, struct path *real);
 
-/* Whether `name` is the data file at `data`, a link to it, or one of the files beside it. Both
- * must have been resolved. */
+bool path_is_same(const char *a, const char *b);
+
+/* Whether `name` is the data file at `data`, a link to it, or one of the files beside it. `data`
+ * must have been resolved, and so must `name` unless it exists. */
 bool path_is_part_of(const char *name, const char *data);
 
 /* Whether a write-ahead log with something in it stands beside this file. */
