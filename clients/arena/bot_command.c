@@ -127,7 +127,7 @@ static bool read_script(struct bot_command *command, const char *name, const cha
         return add_module(command, value, ".py") || add_module(command, value, "/__main__.py");
     if (word[0] == '-')
         return matches(name, PYTHONS) && matches(word, "-[a-zA-Z]*c");
-    return (matches(name, "java") && add_module(command, value, ".class")) ||
+    return (strcmp(name, "java") == 0 && add_module(command, value, ".class")) ||
            add_program(command, command->directory.text, word) ||
            add_program(command, command->directory.text, path_from(word, "__main__.py").text);
 }
@@ -196,7 +196,7 @@ static void read_simple_command(struct bot_command *command, struct text *rest)
     for (struct file_path word; shell_next_word(rest, &word);) {
         if (matches(word.text, "(PYTHONPATH|CLASSPATH)=.*"))
             add_search_path(command, strchr(word.text, '=') + 1);
-        else if (matches(word.text, "cd"))
+        else if (strcmp(word.text, "cd") == 0)
             change_directory(command, rest);
         else if (!matches(word.text, PREFIXES "|/usr/bin/env|[A-Za-z0-9_]+=.*")) {
             read_arguments(command, word.text, rest);

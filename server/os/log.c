@@ -130,10 +130,11 @@ static void format_message(char message[MESSAGE_LIMIT], const char *format, va_l
 
 static void copy_to_stderr(const char *message)
 {
+    if (!state.path)
+        return;
     char line[MESSAGE_LIMIT + 1];
     snprintf(line, sizeof line, "%s\n", message);
-    if (state.path)
-        write_without_waiting(STDERR_FILENO, text_of(line));
+    write_without_waiting(STDERR_FILENO, text_of(line));
 }
 
 void log_line(enum log_level level, const char *format, ...)

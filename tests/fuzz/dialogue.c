@@ -28,8 +28,3 @@ void run_for_terminal(void (*client)(void *dialogue), struct text heading, struc
     HOLDS(is_harmless(buffer_text(&dialogue.printed)));
     buffer_free(&dialogue.printed);
 }
-
-bool has_word(struct text heading, const char *word)
-{
-    return memmem(heading.start, heading.length, word, strlen(word)) != NULL;
-}

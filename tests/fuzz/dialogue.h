@@ -20,6 +20,4 @@ int run_client(void (*client)(void *dialogue), struct dialogue *dialogue);
 /* Likewise for one whose stdout must be harmless to a terminal. */
 void run_for_terminal(void (*client)(void *dialogue), struct text heading, struct text body);
 
-bool has_word(struct text heading, const char *word);
-
 #endif

@@ -237,7 +237,7 @@ static void read_arena_options(struct text heading, struct text body)
     (void)heading;
     struct arguments arguments;
     arguments_split(&arguments, body, '\n');
-    if (!memmem(body.start, body.length, "-ro", 3)) /* --roster would open any file */
+    if (!has_word(body, "-ro")) /* --roster would open any file */
         process_run_with(text_of(""), NULL, take_arena_options, &arguments);
 }
 

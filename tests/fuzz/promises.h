@@ -13,6 +13,8 @@
 
 bool texts_are_equal(struct text one, struct text other);
 
+bool has_word(struct text text, const char *word);
+
 /* Whether a terminal would only show it: it has no control character but LF and tab. */
 bool is_harmless(struct text text);
 

@@ -42,8 +42,7 @@ test_a_log_file_dates_a_restart() {
     start_server --log "$scratch/file" --data "$scratch/db"
     gridfire send 'NEW robots' >/dev/null
     first=$server
-    kill -s KILL "$server"
-    wait "$server" || :
+    kill_server
     start_server --log "$scratch/file" --data "$scratch/db"
     gridfire send PING >/dev/null
     version=$(gridfired --version | cut -d ' ' -f 2)
