@@ -1,5 +1,6 @@
 /* gridfire: picks a subcommand. */
 #include "clients/common/subcommands.h"
+#include "clients/common/timeout.h"
 #include "protocol/base/flags.h"
 #include "protocol/base/streams.h"
 #include "protocol/base/text.h"
@@ -44,8 +45,11 @@ int main(int argc, char **argv)
         return EXIT_USAGE;
     }
     for (size_t i = 0; i < COUNT_OF(subcommands); i++) {
-        if (strcmp(argv[1], subcommands[i].name) == 0)
-            return subcommands[i].run(argc - 1, argv + 1);
+        if (strcmp(argv[1], subcommands[i].name) != 0)
+            continue;
+        /* A wrong GRIDFIRE_TIMEOUT is refused here, before a game or a screen has begun. */
+        reply_milliseconds();
+        return subcommands[i].run(argc - 1, argv + 1);
     }
     if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0)
         print_usage(stdout);

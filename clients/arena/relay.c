@@ -45,7 +45,7 @@ micros relay_server_deadline(const struct arena_seat *seats, int sides)
         owed += seat->owed;
         latest = seat->progressed_at > latest ? seat->progressed_at : latest;
     }
-    return owed > 0 ? latest + HANDSHAKE_MILLISECONDS * MILLISECOND : NEVER;
+    return owed > 0 ? latest + reply_milliseconds() * MILLISECOND : NEVER;
 }
 
 static void write_to_bot(struct arena_seat *seat)

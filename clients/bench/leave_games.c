@@ -11,7 +11,7 @@ enum { MAKERS = 16, COMMANDS_IN_A_GAME = 22 };
 static struct text await_reply(struct link *link, struct tally *tally)
 {
     struct text line;
-    if (link_read_answer(link, &line, HANDSHAKE_MILLISECONDS) != LINK_LINE)
+    if (link_read_answer(link, &line, reply_milliseconds()) != LINK_LINE)
         errx(EXIT_NO_SERVER, "%s", link->problem);
     if (answer_kind(line) != ANSWER_OK)
         errx(EXIT_REFUSED, "%.*s", (int)line.length, line.start);

@@ -114,7 +114,7 @@ static void drive(const struct load *load, struct driver *drivers, struct pollfd
         micros polled_at = clock_now();
         if (serve_events(load, drivers, entries, tally))
             answered_at = clock_now();
-        else if (polled_at - answered_at > HANDSHAKE_MILLISECONDS * MILLISECOND)
+        else if (polled_at - answered_at > reply_milliseconds() * MILLISECOND)
             errx(EXIT_NO_SERVER, NO_ANSWER);
     }
 }

@@ -68,7 +68,7 @@ void workload_connect(const struct target *target, struct link *link, const stru
     if (ready && target->setup) {
         struct text reply;
         link_send(link, "%s", target->setup);
-        ready = link_read(link, &reply, HANDSHAKE_MILLISECONDS) == LINK_LINE;
+        ready = link_read(link, &reply, reply_milliseconds()) == LINK_LINE;
     }
     if (!ready)
         errx(EXIT_NO_SERVER, "%s", link->problem);

@@ -7,6 +7,7 @@
 #include "clients/check/tap.h"
 #include "clients/check/transcript.h"
 #include "clients/common/subcommands.h"
+#include "clients/common/timeout.h"
 #include "protocol/base/flags.h"
 
 #include <err.h>
@@ -20,7 +21,7 @@ static const char usage[] =
     "Exits 0 if all pass, 1 on a mismatch, and 2 if a file or the server is unusable.\n"
     "\n" ADDRESS_USAGE
     "  --local       a private server for each, with its '# server:' line's options\n"
-    "  --timeout S   how long to wait for a whole reply (10)\n"
+    "  --timeout S   how long to wait for a whole reply ($GRIDFIRE_TIMEOUT, or 10)\n"
     "  --tap         print TAP, as for: prove -e 'gridfire check --local --tap' FILES\n"
     "  --junit FILE  also write a report in JUnit's XML\n"
     "  --record      make a transcript of a file of commands, or of what you type\n"
@@ -50,10 +51,11 @@ static struct settings read_settings(int argc, char **argv)
                                             {"junit", required_argument, NULL, 'j'},
                                             {"record", no_argument, NULL, 'r'},
                                             {0}};
-    struct settings settings = {.milliseconds = 10 * 1000};
+    struct settings settings = {.milliseconds = reply_milliseconds()};
     for (int option; (option = next_option(argc, argv, options, usage, &settings.address)) != -1;) {
         if (option == 't')
-            settings.milliseconds = (int)flag_number("--timeout", optarg, 1, 86400) * 1000;
+            settings.milliseconds =
+                (int)flag_number("--timeout", optarg, 1, LONGEST_TIMEOUT_SECONDS) * 1000;
         if (option == 'j')
             settings.junit = optarg;
         settings.local |= option == 'l';

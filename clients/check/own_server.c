@@ -16,7 +16,7 @@ enum { SAID_LIMIT = 16 * 1024 };
 static struct buffer read_said(int descriptor)
 {
     struct buffer said = {0};
-    struct timeout timeout = timeout_start(HANDSHAKE_MILLISECONDS);
+    struct timeout timeout = timeout_start(reply_milliseconds());
     while (timeout_poll(&timeout, (struct pollfd){descriptor, POLLIN, 0})) {
         char bytes[SAID_LIMIT];
         ssize_t count = read(descriptor, bytes, sizeof bytes);

@@ -87,7 +87,7 @@ enum login_outcome credentials_log_in(const struct credentials *credentials, str
         return LOGIN_DONE;
     link_send(link, "LOGIN %s %s", credentials->name.text, credentials->key);
     struct text line;
-    if (link_read_answer(link, &line, HANDSHAKE_MILLISECONDS) != LINK_LINE)
+    if (link_read_answer(link, &line, reply_milliseconds()) != LINK_LINE)
         return LOGIN_BROKEN;
     if (answer_kind(line) == ANSWER_OK)
         return LOGIN_DONE;

@@ -21,7 +21,7 @@ static int connect_to(const struct addrinfo *address)
     if (end < 0)
         return -1;
     fcntl(end, F_SETFD, FD_CLOEXEC);
-    struct timeval patience = {.tv_sec = HANDSHAKE_MILLISECONDS / 1000};
+    struct timeval patience = {.tv_sec = reply_milliseconds() / 1000};
     setsockopt(end, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
     setsockopt(end, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
     if (connect(end, address->ai_addr, address->ai_addrlen) == 0 &&
@@ -79,7 +79,7 @@ bool link_open_script(struct link *link, const struct address *address)
         return false;
     link_send(link, "MODE script");
     struct text line;
-    enum link_status status = link_read_answer(link, &line, HANDSHAKE_MILLISECONDS);
+    enum link_status status = link_read_answer(link, &line, reply_milliseconds());
     if (status == LINK_LINE && answer_kind(line) == ANSWER_OK)
         return true;
     if (status == LINK_LINE)

@@ -61,7 +61,7 @@ static int read_port(int log, struct buffer *said)
 {
     struct line_reader reader = {0};
     uint64_t port = 0;
-    struct timeout timeout = timeout_start(HANDSHAKE_MILLISECONDS);
+    struct timeout timeout = timeout_start(reply_milliseconds());
     while (port == 0 && timeout_poll(&timeout, (struct pollfd){log, POLLIN, 0}) &&
            line_reader_fill(&reader, log)) {
         for (struct text line; port == 0 && line_reader_next(&reader, &line);) {
@@ -77,7 +77,7 @@ static int read_port(int log, struct buffer *said)
     else
         fwrite(buffer_text(said).start, 1, said->length, stderr);
     if (port == 0 && clock_now() >= timeout.deadline)
-        warnx("the private server did not start in %d s", HANDSHAKE_MILLISECONDS / 1000);
+        warnx("the private server did not start in %d s", reply_milliseconds() / 1000);
     line_reader_free(&reader);
     return (int)port;
 }

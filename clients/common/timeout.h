@@ -7,8 +7,11 @@
 #include <poll.h>
 #include <stdbool.h>
 
-/* How long a server may take to start, to accept, or to give a reply that waits for no player. */
-enum { HANDSHAKE_MILLISECONDS = 10000 };
+enum { LONGEST_TIMEOUT_SECONDS = 86400 };
+
+/* How long a server may take to start, to accept, or to give a reply that waits for no player:
+ * $GRIDFIRE_TIMEOUT seconds, or 10. A wrong value ends the program with EXIT_USAGE. */
+int reply_milliseconds(void);
 
 struct timeout {
     micros deadline;

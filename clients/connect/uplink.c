@@ -40,7 +40,7 @@ static bool send_config_again(struct uplink *uplink)
     for (struct text rest = buffer_text(&uplink->config); rest.length > 0;) {
         struct text line = text_take_line(&rest);
         link_send(&uplink->link, "%.*s", TEXT_ARGUMENTS(line));
-        if (link_read_answer(&uplink->link, &line, HANDSHAKE_MILLISECONDS) != LINK_LINE)
+        if (link_read_answer(&uplink->link, &line, reply_milliseconds()) != LINK_LINE)
             return false;
     }
     return true;

@@ -76,7 +76,7 @@ static int report_fault(struct text line)
  * given their rules. */
 static int read_reply(struct link *link, struct buffer *rows, struct exported_player *player)
 {
-    struct timeout timeout = timeout_start(HANDSHAKE_MILLISECONDS);
+    struct timeout timeout = timeout_start(reply_milliseconds());
     int row_count = 0;
     for (struct text line; link_read_answer_within(link, &line, &timeout) == LINK_LINE;) {
         enum answer_kind kind = answer_kind(line);

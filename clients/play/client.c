@@ -4,8 +4,6 @@
 
 #include <stdio.h>
 
-#define REPLY_TIMEOUT (HANDSHAKE_MILLISECONDS * MILLISECOND)
-
 /* So that a server that never stops talking cannot starve the keyboard. */
 enum { LINES_AT_A_TIME = 1000 };
 
@@ -124,7 +122,7 @@ static bool is_overdue(const struct client *client)
     if (client_awaits_player(client) && client->asked[0] == client->action)
         due = client->action == ASK_NEW ? due + ROOM_WAIT_SECONDS * SECOND
                                         : client->game.view.clock_ends;
-    return client->asked_count > 0 && clock_now() > due + REPLY_TIMEOUT;
+    return client->asked_count > 0 && clock_now() > due + reply_milliseconds() * MILLISECOND;
 }
 
 /* The server says nothing unasked, not even that the other player has resigned. */

@@ -135,7 +135,7 @@ static bool resume(struct sender *sender, const char *id)
 {
     link_send(&sender->link, "RESUME %s", id);
     struct text line;
-    if (link_read_answer(&sender->link, &line, HANDSHAKE_MILLISECONDS) != LINK_LINE)
+    if (link_read_answer(&sender->link, &line, reply_milliseconds()) != LINK_LINE)
         return false;
     if (answer_kind(line) != ANSWER_OK) {
         printf("%.*s\n", (int)line.length, line.start);
@@ -151,7 +151,7 @@ static bool send_config(struct sender *sender)
     buffer_append(&sender->link.out, config->commands.bytes, config->commands.length);
     for (int unanswered = config->command_count; unanswered > 0; unanswered--) {
         struct text line;
-        if (link_read_answer(&sender->link, &line, HANDSHAKE_MILLISECONDS) != LINK_LINE)
+        if (link_read_answer(&sender->link, &line, reply_milliseconds()) != LINK_LINE)
             return false;
         if (answer_kind(line) != ANSWER_OK) {
             config_upload_report_refusal(config, unanswered, line);

@@ -42,7 +42,7 @@ static int report_refusal(struct text line)
 static int ask(struct link *link, struct buffer *rows, bool for_prometheus)
 {
     link_send(link, "STATS");
-    struct timeout timeout = timeout_start(HANDSHAKE_MILLISECONDS);
+    struct timeout timeout = timeout_start(reply_milliseconds());
     for (struct text line; link_read_answer_within(link, &line, &timeout) == LINK_LINE;) {
         if (answer_kind(line) == ANSWER_ERR)
             return report_refusal(line);

@@ -37,7 +37,7 @@ static bool have_link(struct league_feed *feed)
 /* True if the reply ends with an OK, which lasts in `line` until the next read. */
 static bool read_reply(struct league_feed *feed, row_taker *take, void *context, struct text *line)
 {
-    struct timeout timeout = timeout_start(HANDSHAKE_MILLISECONDS);
+    struct timeout timeout = timeout_start(reply_milliseconds());
     while (link_read_answer_within(&feed->link, line, &timeout) == LINK_LINE) {
         if (answer_kind(*line) != ANSWER_ROW)
             return answer_kind(*line) == ANSWER_OK ||

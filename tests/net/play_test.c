@@ -34,7 +34,7 @@ static void end(void)
 static void lose_the_reply(void)
 {
     struct pollfd entry = link_poll_entry(&client.link);
-    assert_int_equal(poll(&entry, 1, HANDSHAKE_MILLISECONDS), 1);
+    assert_int_equal(poll(&entry, 1, PATIENCE_MILLISECONDS), 1);
     client_reconnect_later(&client);
     settle();
 }

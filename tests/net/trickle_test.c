@@ -96,13 +96,17 @@ static const struct trial {
 };
 
 /* Runs `program` in the scratch folder, with its output in a file named after `number`. */
-static pid_t start_client(const char *program, const char *arguments, size_t number)
+static pid_t start_client(const char *program, const struct trial *trial, int port, size_t number)
 {
     const char *command =
-        format("cd \"$1\" && exec \"$0\" %s >%zu.out 2>&1 </dev/null", arguments, number);
+        format("cd \"$1\" && exec \"$0\" %s --host 127.0.0.1 --port %d >%zu.out 2>&1 </dev/null",
+               trial->arguments, port, number);
     const char *folder = scratch_path("");
     pid_t child = fork_briefly();
     if (child == 0) {
+        /* The other trials keep the usual timeout, which a busy machine does not reach. */
+        if (strcmp(trial->words, NO_ANSWER) == 0)
+            setenv("GRIDFIRE_TIMEOUT", "2", 1);
         execl("/bin/sh", "sh", "-c", command, program, folder, NULL);
         _exit(EXIT_FAILURE);
     }
@@ -134,9 +138,7 @@ TEST(every_subcommand_gives_up)
     pid_t children[COUNT_OF(trials)];
     for (size_t i = 0; i < COUNT_OF(trials); i++) {
         int port = start_peer(trials[i].peer);
-        children[i] =
-            start_client(beside_this_program("../../gridfire"),
-                         format("%s --host 127.0.0.1 --port %d", trials[i].arguments, port), i);
+        children[i] = start_client(beside_this_program("../../gridfire"), &trials[i], port, i);
     }
     int failures = 0;
     for (size_t i = 0; i < COUNT_OF(trials); i++)
@@ -147,12 +149,25 @@ TEST(every_subcommand_gives_up)
 TEST(a_private_server_that_only_talks_is_given_up)
 {
     const char *program = scratch_path("talker");
-    write_file(program, "#!/bin/sh\nfor i in $(seq 20); do echo '#' >&2; sleep 1; done\n"
+    write_file(program, "#!/bin/sh\nfor i in $(seq 80); do echo '#' >&2; sleep 0.1; done\n"
                         "echo 'listening on 127.0.0.1:1' >&2\n");
     REQUIRE(chmod(program, S_IRWXU) == 0);
     struct local_server server;
-    assert_false(local_server_start(&server, program, (const char *const[]){NULL}));
+    setenv("GRIDFIRE_TIMEOUT", "1", 1);
+    bool started = local_server_start(&server, program, (const char *const[]){NULL});
+    unsetenv("GRIDFIRE_TIMEOUT");
+    assert_false(started);
     assert_int_equal(server.pid, 0);
+}
+
+TEST(the_timeout_is_ten_seconds_unless_the_environment_says_otherwise)
+{
+    setenv("GRIDFIRE_TIMEOUT", "3", 1);
+    assert_int_equal(reply_milliseconds(), 3000);
+    setenv("GRIDFIRE_TIMEOUT", "", 1);
+    assert_int_equal(reply_milliseconds(), 10000);
+    unsetenv("GRIDFIRE_TIMEOUT");
+    assert_int_equal(reply_milliseconds(), 10000);
 }
 
 static void play_drops(struct peer peer)
@@ -161,7 +176,7 @@ static void play_drops(struct peer peer)
     client = (struct client){.connector.address = {.host = "127.0.0.1", .port = start_peer(peer)}};
     REQUIRE(link_open_script(&client.link, &client.connector.address));
     client_ask(&client, ASK_OPPONENTS, "OPPONENTS");
-    client.heard_at -= (HANDSHAKE_MILLISECONDS - 200) * MILLISECOND;
+    client.heard_at -= (reply_milliseconds() - 200) * MILLISECOND;
     for (struct timeout patience = timeout_start(PATIENCE_MILLISECONDS); !client.lost;) {
         REQUIRE(clock_now() < patience.deadline);
         timeout_poll(&patience, link_poll_entry(&client.link));
@@ -186,6 +201,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_subcommand_gives_up),
         cmocka_unit_test(a_private_server_that_only_talks_is_given_up),
+        cmocka_unit_test(the_timeout_is_ten_seconds_unless_the_environment_says_otherwise),
         cmocka_unit_test(play_drops_a_connection_whose_reply_has_no_end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

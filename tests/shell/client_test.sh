@@ -176,4 +176,12 @@ test_send_names_utf16_and_its_cure() {
     assert_contains 'UTF-16, as some Windows programs save text; save it as UTF-8' "$err"
 }
 
+test_a_wrong_timeout_is_refused_before_anything_starts() {
+    for seconds in 0 86401 1.5 soon; do
+        expect_exit 2 env GRIDFIRE_TIMEOUT="$seconds" gridfire with -- touch "$scratch/ran"
+        assert_contains GRIDFIRE_TIMEOUT "$err"
+    done
+    [ ! -e "$scratch/ran" ] || fail 'the command ran'
+}
+
 run_tests
