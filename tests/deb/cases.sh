@@ -1,5 +1,5 @@
 #!/bin/sh
-# What a user does with gridfire.deb. run.sh runs each test as root, in a new container.
+# What a user does with gridfire.deb. extra/package_test.sh runs each test as root, in a new container.
 # Usage: cases.sh TEST
 # shellcheck disable=SC2016 # the scripts in quotes are for other shells
 [ "$(cat /run/systemd/container)" = gridfire-test ] || exit
@@ -159,7 +159,8 @@ test_a_low_port_on_every_interface_and_a_log_file() {
     add_to gridfired.socket '[Socket]' ListenStream= ListenStream=0.0.0.0:23 'ListenStream=[::]:23'
     add_to gridfired.service '[Service]' LogsDirectory=gridfire
     set_options --log /var/log/gridfire/log
-    systemctl restart gridfired.socket gridfired
+    systemctl stop gridfired.socket gridfired
+    systemctl start gridfired.socket gridfired
     assert_equal '0.0.0.0:23 :::23' "$(tcp_listeners)"
     gridfire send --port 23 PING >/dev/null
     wait_until grep -q 'listening on 0.0.0.0:23' /var/log/gridfire/log
