@@ -25,6 +25,8 @@ override LDFLAGS += $(foreach prefix,$(HOMEBREW),-L$(prefix)/lib)
 endif
 
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+# As a shared library, gcc's UBSan does not write to the file that tests/run.sh looks for.
+SANITIZERS += $(if $(filter __clang__,$(COMPILER_MACROS)),,-static-libasan -static-libubsan)
 JOBS = -j$(shell getconf _NPROCESSORS_ONLN)
 SETUP = CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' CFLAGS='$(CFLAGS)' sh scripts/setup.sh
 # Targets that install packages build in a second make, which starts only when those are there.
@@ -45,14 +47,15 @@ C_SOURCES := $(wildcard protocol/*/*.c protocol/*/*/*.c server/*.c server/*/*.c 
 C_HEADERS := $(wildcard protocol/*/*.h protocol/*/*/*.h server/*.h server/*/*.h clients/*.h clients/*/*.h tests/*/*.h)
 SHELL_SOURCES := .ci/run $(wildcard clients/*.sh clients/*/*.sh scripts/*.sh scripts/*/*.sh scripts/*.bash \
 	tests/*.sh tests/*/*.sh)
+SHELL_TESTS := $(wildcard tests/shell/*.sh tests/extra/*.sh) tests/support/lib.sh tests/support/data.sh tests/deb/cases.sh
 VERSION := $(shell sed -n 's/.*GRIDFIRE_VERSION "\(.*\)"/\1/p' protocol/wire/version.h)
 PAGE := clients/common/page/report
 GENERATED := $(patsubst %,$(BUILD)/generated/%.inc,scripts/opponents/classic.conf $(wildcard server/store/*.sql) \
 	$(addprefix $(PAGE).,html css js css.sha256 js.sha256))
 AS_BYTES := od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g'
 
-.PHONY: all objects run play test test-sqlite test-programs sanitize lint layers tidy bench strength layouts verdicts \
-	format clean help
+.PHONY: all objects run play test test-all test-sqlite test-programs sanitize lint layers tidy bench strength \
+	layouts verdicts format clean help
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -68,10 +71,15 @@ play: ## install what is missing, build, and play on a full screen against a pri
 	@+$(BUILD_QUIETLY)
 	@exec $(BUILD)/gridfire play --local --opponents scripts/opponents $(ARGS)
 
-test: ## install what is missing, build, and run every test; ONLY=robots picks some by name
+test: ## install what is missing, build, and test; ONLY=robots picks files, and CASE=seed tests in them
 	@$(SETUP) test
 	@+$(AGAIN) -s test-programs
 	@BUILD='$(BUILD)' sh tests/run.sh $(ONLY)
+
+test-all: ## also test with a browser, rarer shells and netcats, systemd, the installation and the package
+	@$(SETUP) test-all
+	@+$(AGAIN) -s test-programs
+	@BUILD='$(BUILD)' sh tests/run.sh --all $(ONLY)
 
 test-sqlite: ## run the storage tests against conda-forge's current SQLite; needs micromamba
 	@$(SETUP) test
@@ -82,10 +90,11 @@ sanitize: ## run the tests under ASan and UBSan
 	@+$(AGAIN) test BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)'
 
 # NODE_PATH lets a Node.js that is not Debian's find the modules of Debian's eslint.
-lint: ## run clang-format, shellcheck, eslint, tsc, clang-tidy and layers, and compile with warnings as errors
+lint: ## run clang-format, shellcheck, eslint, tsc, clang-tidy and our own checks, and compile with warnings as errors
 	@$(SETUP) lint
 	@clang-format --dry-run -Werror $(C_SOURCES) $(C_HEADERS)
 	shellcheck -x $(SHELL_SOURCES)
+	@sh scripts/check-tests.sh $(SHELL_TESTS)
 	@BUILD='$(BUILD)' sh scripts/lint-python.sh $(wildcard clients/bots/*.py)
 	NODE_PATH=/usr/share/nodejs eslint --format unix $(PAGE).js
 	tsc --project .tsconfig.json

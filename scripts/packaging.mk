@@ -23,9 +23,8 @@ deb: dist ## build a Debian package in build/deb/
 	@$(SETUP) deb
 	@sh scripts/debian/build.sh $(BUILD)/$(DIST).tar.gz $(VERSION) $(BUILD)/deb
 
-test-deb: deb ## lint the package, and try it and its units in a throwaway container; needs root
-	@$(SETUP) test
-	@BUILD='$(BUILD)' sh tests/deb/run.sh $(ONLY)
+test-deb: ## lint the package, and try it and its units in a throwaway container; needs root
+	@+$(AGAIN) test-all ONLY=package_test CASE='$(ONLY)'
 
 $(PROTOCOL_PAGE): protocol/README.md scripts/protocol-page.sh
 	@mkdir -p $(@D)

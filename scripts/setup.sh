@@ -1,7 +1,7 @@
 #!/bin/sh
 # Makes sure that this machine has what a make target needs. On Debian and Ubuntu it installs
 # what is missing, through sudo when not root; elsewhere it names the packages and fails.
-# Usage: setup.sh build|run|test|lint|bench|fuzz|deb|portable...
+# Usage: setup.sh build|run|test|test-all|lint|bench|fuzz|deb|portable...
 set -eu
 
 missing=''
@@ -47,31 +47,31 @@ need_for() {
         need_for run
         need libcmocka-dev has_header cmocka.h
         need netcat-openbsd command -v nc.openbsd
-        need netcat-traditional command -v nc.traditional
-        need ksh command -v ksh93
-        for program in ncat busybox mksh yash zsh; do
+        for program in bash jq openssl socat sqlite3 tmux; do
             need "$program" command -v "$program"
         done
         need bubblewrap command -v bwrap
-        need tmux command -v tmux
-        need sqlite3 command -v sqlite3
-        need jq command -v jq
-        need socat command -v socat
-        need openssl command -v openssl
-        need python3 test -x /usr/bin/python3
-        need git command -v git
-        need groff-base command -v groff
-        need perl command -v prove
         need libxml2-utils command -v xmllint
-        need chromium command -v chromium
-        need systemd command -v systemd-socket-activate
-        need systemd command -v systemd-analyze
-        need strace command -v strace
+        need perl command -v prove
+        need procps command -v pgrep
+        need python3 test -x /usr/bin/python3
+        ;;
+    test-all)
+        need_for test
+        need_for deb
+        for program in busybox chromium git mksh ncat strace yash zsh; do
+            need "$program" command -v "$program"
+        done
         need bash-completion test -r /usr/share/bash-completion/bash_completion
-        need lowdown command -v lowdown
+        need groff-base command -v groff
+        need ksh command -v ksh93
+        need man-db command -v man
+        need netcat-traditional command -v nc.traditional
+        need systemd command -v systemd-analyze
         ;;
     portable)
         need_for test
+        need strace command -v strace
         need clang command -v clang
         need musl-tools command -v musl-gcc
         [ "$(uname -m)" != x86_64 ] || need gcc-multilib can_link_32_bits
@@ -103,6 +103,8 @@ need_for() {
         need clang-format command -v clang-format
         need clang-tidy command -v clang-tidy
         need shellcheck command -v shellcheck
+        need shfmt command -v shfmt
+        need jq command -v jq
         need mypy command -v mypy
         need eslint command -v eslint
         need node-typescript command -v tsc

@@ -1,8 +1,10 @@
 #!/bin/sh
 # For `make portable`: builds with warnings as errors, and tests, on one kind of system.
-# Usage: try.sh macos|musl|32-bit|clang|poll
+# Usage: try.sh macos|musl|32-bit|clang|poll [WORD...], where the words pick test files.
 set -eu
 port=$1
+shift
+words=$*
 mkdir -p "$BUILD/portable"
 top=$(cd "$BUILD/portable" && pwd)
 folder=$top/$port
@@ -20,7 +22,8 @@ build() {
 }
 
 run_tests() {
-    BUILD=$folder sh tests/run.sh
+    # shellcheck disable=SC2086 # a list of words
+    BUILD=$folder sh tests/run.sh $words
 }
 
 # The headers of the libraries that Gridfire uses, without glibc's, which lie among them.
@@ -81,7 +84,7 @@ unpack_i386_libraries() (
 
 try_32_bit() {
     if [ "$(uname -m)" != x86_64 ]; then
-        echo 'Skipped: it takes an x86-64 machine.'
+        echo 'skip  32 bits: this machine lacks an x86-64 processor'
         return
     fi
     [ -d "$folder/lib" ] || unpack_i386_libraries
@@ -97,13 +100,15 @@ try_clang() {
 
 # The calls that a server waits in.
 waiting_calls() {
-    strace -f -Y -o "$folder/calls" -e trace=/poll,/select \
+    strace -f -Y -o "$top/poll/calls" -e trace=/poll,/select \
         "$folder/gridfire" with -- "$folder/gridfire" send HELP >/dev/null
-    sed -n 's/^[0-9]*<gridfired> *\([a-z_0-9]*\)(.*/\1/p' "$folder/calls" | sort -u | xargs
+    sed -n 's/^[0-9]*<gridfired> *\([a-z_0-9]*\)(.*/\1/p' "$top/poll/calls" | sort -u | xargs
 }
 
+# The back end is chosen as the server starts, so the usual build serves.
 try_poll() {
-    build test-programs
+    folder=$(cd "$BUILD" && pwd)
+    $MAKE test-programs
     case $(waiting_calls) in *epoll*) ;; *) fail 'The usual back end is not epoll.' ;; esac
     export LIBEV_FLAGS=2 # EVBACKEND_POLL
     calls=$(waiting_calls)

@@ -57,7 +57,8 @@ test_each_bot_has_a_bounded_file_of_errors_inside_the_folder() {
     done
     assert_equal 'one ' "$(cat "$scratch/errors/a_b+1.stderr") $err"
     size=$(wc -c <"$scratch/errors/a_b+2.stderr")
-    [ "$size" -gt 1000000 ] && [ "$size" -lt 1100000 ]
+    [ "$size" -gt 1000000 ] || fail "only $size bytes"
+    [ "$size" -lt 1100000 ] || fail "$size bytes"
 }
 
 # teachers_steps GAMES

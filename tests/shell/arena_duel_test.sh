@@ -71,7 +71,7 @@ test_a_tournament_goes_on_from_a_torn_log() {
     whole=$out
     cp "$scratch/games" "$scratch/whole"
     for torn in 5 300; do
-        { head -n 3 "$scratch/whole" && sed -n 4p "$scratch/whole" | head -c "$torn"; } >"$scratch/games"
+        { head -n 3 "$scratch/whole"; sed -n 4p "$scratch/whole" | head -c "$torn"; } >"$scratch/games"
         tournament 1 "$bot"
         assert_equal "$whole" "$out"
         cmp "$scratch/whole" "$scratch/games"

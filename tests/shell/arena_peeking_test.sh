@@ -37,7 +37,7 @@ test_the_seed_is_struck_from_the_command_line() {
 test_a_sandboxed_bot_sees_neither_the_log_nor_its_rivals() {
     mkdir "$scratch/ann" "$scratch/bob"
     cp clients/bots/hunter.sh "$scratch/bob/bot"
-    { echo 'cat ann/note ann/log ann/log.old bob/bot >&2; echo >ann/new' && cat clients/bots/hunter.sh; } >"$scratch/ann/bot"
+    { echo 'cat ann/note ann/log ann/log.old bob/bot >&2; echo >ann/new'; cat clients/bots/hunter.sh; } >"$scratch/ann/bot"
     echo 'my own note' >"$scratch/ann/note"
     cd "$scratch"
     gridfire arena --games 2 --log ann/log bob/bot >/dev/null

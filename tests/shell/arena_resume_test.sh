@@ -51,7 +51,7 @@ test_a_resumed_seeded_run_is_the_whole_run() {
 }
 
 test_a_late_bot_plays_only_its_own_games_on_the_same_seeds() {
-    make_bot a && make_bot b && make_bot c
+    for bot in a b c; do make_bot "$bot"; done
     run "$scratch/a" "$scratch/c"
     before=$(seeds)
     run "$scratch/a" "$scratch/b" "$scratch/c"
@@ -61,7 +61,7 @@ test_a_late_bot_plays_only_its_own_games_on_the_same_seeds() {
 }
 
 test_a_late_bot_joins_a_duel() {
-    make_bot a && make_bot b && make_bot c
+    for bot in a b c; do make_bot "$bot"; done
     run --duel "$scratch/a" "$scratch/c"
     before="$(seeds) $(field .seed)"
     run --duel "$scratch/a" "$scratch/b" "$scratch/c"
@@ -71,7 +71,7 @@ test_a_late_bot_joins_a_duel() {
 test_a_changed_program_plays_again_and_its_old_games_are_kept() {
     for mode in --jobs=1 --duel; do
         rm -f "$scratch"/*
-        make_bot a && make_bot b
+        for bot in a b; do make_bot "$bot"; done
         run "$mode" "$scratch/a" "sh $scratch/b"
         before=$(seeds)
         echo '# better' >>"$scratch/b"

@@ -155,6 +155,7 @@ test_the_sample_bots_play_on_a_live_server() {
         "$bot" <"$scratch/replies" | gridfire send | tee "$scratch/replies" | grep -m 1 -E 'state=(won|lost)' >/dev/null
     done
     expect_exit 0 gridfire arena --port "$GRIDFIRE_PORT" --games 2 @hunter
+    keep_port
     stop_server
     expect_exit 2 gridfire arena --port "$GRIDFIRE_PORT" @hunter
     assert_contains 'cannot connect' "$err"

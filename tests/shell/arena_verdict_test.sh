@@ -71,7 +71,7 @@ test_a_game_has_a_time_and_a_bot_a_size() {
 
 test_every_bot_has_time_to_save() {
     expect_exit 0 gridfire arena --games 2 "$hunter; sleep 0.8; echo >$scratch/a" "$hunter; sleep 0.8; echo >$scratch/b"
-    [ -e "$scratch/a" ] && [ -e "$scratch/b" ]
+    ls "$scratch/a" "$scratch/b" >/dev/null
 }
 
 # The bot stops the arena, and answers only once that runs again, long after its time.
@@ -91,7 +91,8 @@ bot_seeds() {
 
 test_a_bots_own_seed_repeats_with_the_run() {
     assert_equal "$(bot_seeds --seed 5)" "$(bot_seeds --seed 5)"
-    [ "$(bot_seeds --seed 5)" != "$(bot_seeds --seed 6)" ] && [ "$(bot_seeds --seed 5)" != 5 ]
+    [ "$(bot_seeds --seed 5)" != "$(bot_seeds --seed 6)" ] || fail 'two seeds give the bots the same one'
+    [ "$(bot_seeds --seed 5)" != 5 ] || fail "a bot is told the arena's seed"
     assert_equal 2 "$(bot_seeds --duel | wc -w)"
 }
 

@@ -26,7 +26,7 @@ test_a_recording_passes_on_any_server() {
     for cell in $(seq 50 | awk '{ n = ($1 - 1) % 25; print int(n / 5) + 1 "," n % 5 + 1 }'); do
         printf 'FIRE %s\nFIRE %s\n' "$cell" "$cell"
     done >"$scratch/shots"
-    { echo 'NEW robots name=bob' && cat "$scratch/shots"; } | gridfire send >"$scratch/won" || :
+    { echo 'NEW robots name=bob'; cat "$scratch/shots"; } | gridfire send >"$scratch/won" || :
     assert_contains name=bob "$(gridfire send 'SCORES robots')"
     gridfire check "$scratch/made.txt" "$scratch/made.txt" >&2
     gridfire check --record <"$scratch/commands" | cmp - "$scratch/made.txt"

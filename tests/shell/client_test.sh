@@ -33,7 +33,7 @@ test_send_reads_a_file_as_windows_saves_it() {
 
 test_send_does_not_deadlock_on_a_long_input() {
     start_server
-    { echo NEW battleship && yes STATUS | head -n 200000; } >"$scratch/commands"
+    { echo NEW battleship; yes STATUS | head -n 200000; } >"$scratch/commands"
     assert_equal 200001 "$(gridfire send <"$scratch/commands" | grep -c '^OK')"
 }
 
@@ -57,8 +57,10 @@ test_send_exits_2_when_the_server_goes_or_is_gone() {
     exec 3>"$scratch/in" 4<"$scratch/replies"
     echo INFO >&3
     read -r _ <&4
+    keep_port
     stop_server
-    code=0 && wait "$sender" || code=$?
+    code=0
+    wait "$sender" || code=$?
     assert_equal 2 "$code"
     assert_contains 'ERR shutdown' "$(cat "$scratch/complaint")"
     expect_exit 2 gridfire send INFO
@@ -86,7 +88,7 @@ test_check_notices_extra_and_missing_replies() {
 
 test_check_reads_a_file_as_windows_saves_it() {
     start_server
-    { printf '\357\273\277' && sed 's/$/\r/' tests/transcripts/robots.txt; } >"$scratch/dos.txt"
+    { printf '\357\273\277'; sed 's/$/\r/' tests/transcripts/robots.txt; } >"$scratch/dos.txt"
     expect_exit 0 gridfire check "$scratch/dos.txt"
 }
 

@@ -13,7 +13,7 @@ by_send() {
 by_library() {
     gf_connect && gf_config "$1" || return
     for command in 'NEW battleship config=sent' 'PLACE random' 'FIRE A9' 'FIRE A10'; do
-        gf_send "$command" || { echo "$GF_REPLY" && return 1; }
+        gf_send "$command" || { echo "$GF_REPLY"; return 1; }
         echo "$GF_REPLY"
     done
 }
@@ -40,46 +40,60 @@ is_refused() {
 
 # shellcheck disable=SC2059 # the arguments are formats
 sniper_and() {
-    { cat "$sniper" && printf "$@"; } >"$scratch/file"
+    { cat "$sniper"; printf "$@"; } >"$scratch/file"
 }
 
 # A server that refuses the commands which match the pattern, and says OK to the rest.
 start_refusing_server() {
-    start_server
-    stop_server
     cat >"$scratch/mock" <<END
 while read -r line; do
     case \$line in $1) echo 'ERR syntax not here' ;; *) echo 'OK fine' ;; esac
 done
 END
-    ncat -v -k -l 127.0.0.1 "$GRIDFIRE_PORT" --sh-exec "sh $scratch/mock" >"$scratch/log" 2>&1 &
+    : >"$scratch/log"
+    socat -d -d TCP-LISTEN:0,bind=127.0.0.1,fork "EXEC:sh $scratch/mock" 2>"$scratch/log" &
     server=$!
-    wait_until grep -q Listening "$scratch/log"
+    wait_until grep -q 'listening on' "$scratch/log"
+    GRIDFIRE_PORT=$(sed -n 's/.*listening on.*://p' "$scratch/log" | head -n 1)
+    export GRIDFIRE_PORT
 }
 
 test_files_as_people_save_them() {
     start_server
-    sniper_and '' && is_played
-    sed 's/$/\r/' "$sniper" >"$scratch/file" && is_played
-    tr '\n' '\r' <"$sniper" >"$scratch/file" && is_played
-    printf '\357\273\277%s' "$(sed '1d;$d' "$sniper")" >"$scratch/file" && is_played
-    sniper_and '\n\tJ1 # \003 \377 %2000s\n# clear\n' x && is_played
-    sniper_and '%1017s   \n' J1 && is_played
-    sniper_and "#%$((65535 - $(wc -c <"$sniper")))s" '' && is_played
+    sniper_and ''
+    is_played
+    sed 's/$/\r/' "$sniper" >"$scratch/file"
+    is_played
+    tr '\n' '\r' <"$sniper" >"$scratch/file"
+    is_played
+    printf '\357\273\277%s' "$(sed '1d;$d' "$sniper")" >"$scratch/file"
+    is_played
+    sniper_and '\n\tJ1 # \003 \377 %2000s\n# clear\n' x
+    is_played
+    sniper_and '%1017s   \n' J1
+    is_played
+    sniper_and "#%$((65535 - $(wc -c <"$sniper")))s" ''
+    is_played
 }
 
 test_files_that_cannot_be_sent() {
     start_server
     for code in UTF-16 UTF-16LE UTF-16BE; do
-        iconv -t "$code" "$sniper" >"$scratch/file" && is_refused 2 '1: the file is UTF-16'
+        iconv -t "$code" "$sniper" >"$scratch/file"
+        is_refused 2 '1: the file is UTF-16'
     done
     for byte in '\003' '\010' '\033' '\177' '\377'; do
-        sniper_and "J1$byte\n" && is_refused 2 '8: the line has a control character or byte 255'
+        sniper_and "J1$byte\n"
+        is_refused 2 '8: the line has a control character or byte 255'
     done
-    sniper_and '%1018s\n' J1 && is_refused 2 '8: the line is too long'
-    sniper_and '\r\n\r Clear # all\n' && is_refused 2 "10: 'clear' is neither"
-    sniper_and "#%$((65536 - $(wc -c <"$sniper")))s" '' && is_refused 2 '8: the file passes'
-    sniper_and '#%70000s\nJ1\n' '' && is_refused 2 '8: the file passes its limit of 64 KiB'
+    sniper_and '%1018s\n' J1
+    is_refused 2 '8: the line is too long'
+    sniper_and '\r\n\r Clear # all\n'
+    is_refused 2 "10: 'clear' is neither"
+    sniper_and "#%$((65536 - $(wc -c <"$sniper")))s" ''
+    is_refused 2 '8: the file passes'
+    sniper_and '#%70000s\nJ1\n' ''
+    is_refused 2 '8: the file passes its limit of 64 KiB'
     for client in by_send by_library; do
         for path in "$scratch/none" "$scratch"; do
             expect_exit 2 "$client" "$path"
@@ -112,19 +126,6 @@ test_send_adds_the_option_only_where_no_opponent_is_named() {
     assert_lacks 'ERR syntax' "$out"
 }
 
-test_gf_config_replaces_the_last_file_under_every_shell() {
-    start_server
-    sniper_and 'J1 \377'
-    for shell in dash bash 'busybox sh' ksh93 mksh yash zsh; do
-        # shellcheck disable=SC2016,SC2086 # it expands its own; $shell may be two words
-        expect_exit 2 $shell -c 'set -eu; . clients/gridfire.sh; gf_connect
-            gf_config tests/opponents/broken.conf; gf_config "$1"
-            gf_send NEW battleship config=sent; echo "$GF_REPLY"; gf_config "$2"' sh "$sniper" "$scratch/file"
-        assert_contains ' opponent=sent' "$out"
-        assert_contains 'file:8: the line has a control' "$err"
-    done
-}
-
 test_every_client_stops_at_a_refusal() {
     sniper_and ''
     start_refusing_server 'CONFIG*'
@@ -144,6 +145,7 @@ test_play_preselects_the_file_and_sends_it_again() {
     play game --config "$scratch/long"
     see 'against < sent >'
     see 'Your own config file'
+    keep_port
     stop_server
     see 'Connection lost'
     start_server --port "$GRIDFIRE_PORT"
@@ -165,7 +167,7 @@ test_play_offers_the_file_beside_the_servers_opponents() {
 }
 
 turn_to_sent() {
-    screen_shows 'against < sent >' || { press Right && false; }
+    screen_shows 'against < sent >' || { press Right; false; }
 }
 
 test_play_shows_what_is_wrong_with_a_file() {

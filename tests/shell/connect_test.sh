@@ -8,12 +8,6 @@ any_rules=tests/bots/any_rules.sh
 # shellcheck disable=SC2016 # the bot expands it
 stand_still='if mkdir "$log.still" 2>/dev/null; then read -r _ <"$log.go"; fi'
 
-# Ends what a test left in the background.
-clean_up() {
-    for job in ${started:-} ${server:-}; do kill -s KILL "$job" 2>/dev/null || :; done
-    rm -rf "$scratch"
-}
-
 start_event() {
     for who in ann bob; do gridfire keys "$who" >"$scratch/$who.key"; done
     gridfire keys --admin boss >"$scratch/boss.key"
@@ -145,6 +139,7 @@ restart_during_a_match() {
     enter bob --games 1 -- @random
     enter ann --games 1 -- $sweeper "$scratch/replies" 9 "$stand_still"
     stands_still
+    keep_port
     kill_server
     start_server --players "$scratch/players" --port "$GRIDFIRE_PORT" "$@"
     go_on
@@ -172,6 +167,7 @@ test_a_game_of_robots_that_is_gone_still_has_no_place() {
         >/dev/null 2>"$scratch/ann.err" &
     job=$! started=$!
     stands_still
+    keep_port
     kill_server
     start_server --port "$GRIDFIRE_PORT"
     go_on
@@ -422,6 +418,7 @@ test_a_kick_or_a_denial_is_final() {
 
 test_no_server_at_the_start_is_an_error() {
     start_server
+    keep_port
     stop_server
     expect_exit 2 gridfire connect -- @random
     assert_contains 'cannot connect' "$err"

@@ -150,8 +150,8 @@ copy_by() {
     backup) gridfired --data "$data" --backup "$2" ;;
     vacuum) sqlite3 "$data" "VACUUM INTO '$2'" ;;
     shell) sqlite3 "$data" ".backup '$2'" ;;
-    stopped) stop_server && cp "$data" "$2" && serve ;;
-    running) stop_server && serve && cp "$data" "$2" && churn 4200 ;;
+    stopped) stop_server; cp "$data" "$2"; serve ;;
+    running) stop_server; serve; cp "$data" "$2"; churn 4200 ;;
     esac
 }
 

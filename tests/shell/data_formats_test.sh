@@ -110,8 +110,8 @@ attempt() {
     said=$("$@" 2>&1) || status=$?
     [ "$status" = 0 ] || [ "$status" = "$allowed" ] || fail "$* exited with $status" "$said"
     case $(contents) in
-    "$old") left_old=$((left_old + 1)) && assert_lacks 'converted ' "$said" ;;
-    "$new") left_new=$((left_new + 1)) && assert_lacks unchanged "$said" ;;
+    "$old") left_old=$((left_old + 1)); assert_lacks 'converted ' "$said" ;;
+    "$new") left_new=$((left_new + 1)); assert_lacks unchanged "$said" ;;
     *) fail "$* left neither version whole: $(contents)" "$said" ;;
     esac
     expect_exit 0 start_only

@@ -117,6 +117,7 @@ test_changes_are_refused_while_commits_fail() {
 
 test_closed_standard_streams_do_not_become_the_file() {
     start_server --data "$scratch/games.db"
+    keep_port
     stop_server
     gridfired --port "$GRIDFIRE_PORT" --data "$scratch/games.db" --verbose <&- >&- 2>&- &
     server=$!
@@ -153,7 +154,7 @@ test_a_slow_start_counts_against_no_game() {
 test_without_data_no_file_is_touched() {
     mkdir "$scratch/empty"
     cd "$scratch/empty"
-    start_server
+    start_server >/dev/null
     "$OLDPWD/scripts/play-robots.sh" name=ann >/dev/null
     assert_contains 'name=ann' "$(gridfire send 'SCORES robots')"
     assert_equal '' "$(find . "/proc/$server/fd" -type f -o -lname '/*' ! -lname /dev/null ! -lname "$scratch/log")"

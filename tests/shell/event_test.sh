@@ -15,8 +15,7 @@ block() {
 # in_background COMMAND: its pid is left in $!, and it ends with the test.
 in_background() {
     sh -c "exec $1" &
-    helpers="${helpers:-} $!"
-    trap 'kill $helpers 2>/dev/null || :; clean_up' EXIT
+    started="${started:-} $!"
 }
 
 serve() {
@@ -66,11 +65,15 @@ test_an_event_survives_a_dead_bot_and_a_dead_server() {
     sh -ec "$(block 'ADMIN pause')" >/dev/null
     players=''
     for name in bob cy dee eve fay; do
-        start_player "$name" "$BUILD/bots/hunter" && players="$players $!"
+        start_player "$name" "$BUILD/bots/hunter"
+        players="$players $!"
     done
-    start_player gus "$bots/hunter.sh" && players="$players $!"
-    start_player hal "$bots/hunter.py" && players="$players $!"
-    start_player ann "$BUILD/bots/hunter" && doomed=$!
+    start_player gus "$bots/hunter.sh"
+    players="$players $!"
+    start_player hal "$bots/hunter.py"
+    players="$players $!"
+    start_player ann "$BUILD/bots/hunter"
+    doomed=$!
     in_background "$(block 'gridfire watch')"
     wait_until league_has waiting = 8
     sh -ec "$(block 'ADMIN resume')" >/dev/null
@@ -80,12 +83,14 @@ test_an_event_survives_a_dead_bot_and_a_dead_server() {
     kill -s KILL "$doomed"
     wait_until league_has matches -ge 120
     told=$(gridfire send 'MATCHES league=cup limit=1000' | grep state=over)
+    keep_port
     kill_server
     serve --port "$GRIDFIRE_PORT"
     assert_equal "$told" "$(gridfire send 'MATCHES league=cup limit=1000' | grep -Fx "$told")"
     wait_until league_has matches -ge 300
 
-    start_player ann "$BUILD/bots/hunter" && players="$players $!"
+    start_player ann "$BUILD/bots/hunter"
+    players="$players $!"
     sh -ec "$(block 'ADMIN close')" >/dev/null
     for player in $players; do wait "$player" || fail "a player exited with $?" "$(tail -n 3 ./*/out)"; done
     wait_until league_has playing = 0
@@ -94,7 +99,7 @@ test_an_event_survives_a_dead_bot_and_a_dead_server() {
     total=$(gridfire send 'STANDINGS league=cup' | sed -n 's/.* matches=//p')
     wait_until grep -q "\"matches\":$total" standings.html
     cut -d ' ' -f 2 players.txt >keys
-    assert_equal '' "$(grep -rlFf keys log event.db* standings.html ./*/out)"
+    expect_exit 1 grep -rlFf keys log event.db* standings.html ./*/out
 }
 
 test_sighup_reads_the_players_again() {
@@ -130,7 +135,8 @@ test_the_recipe_for_tls_works_and_refuses_an_impostor() {
     tunnel TCP-LISTEN 7512 "$secure"
     expect_exit 0 gridfire send --port "$port" --key-file organiser.key 'ADMIN connections'
     assert_contains login=organiser "$out"
-    mkdir other && cd other
+    mkdir other
+    cd other
     sh -ec "$(block 'openssl req')" 2>/dev/null
     tunnel TCP-LISTEN 7512 "$secure"
     expect_exit 2 gridfire send --port "$port" --key-file ../organiser.key 'ADMIN connections'

@@ -25,7 +25,7 @@ placing_commands() {
 
 # play_game NEW COMMAND...: places the fleet after NEW, and leaves the game's id in $id.
 play_game() {
-    { echo "$1" && shift && placing_commands && printf '%s\n' "$@"; } >"$scratch/commands"
+    { echo "$1"; shift; placing_commands; printf '%s\n' "$@"; } >"$scratch/commands"
     expect_exit 0 gridfire send <"$scratch/commands"
     id=$(echo "$out" | head -n 1 | values id)
 }
@@ -107,6 +107,7 @@ test_it_takes_one_plain_word_and_needs_a_server() {
     done
     expect_failure 2 'the id of one game'
     expect_failure 2 'the id of one game' abc def
+    keep_port
     stop_server
     expect_failure 2 'cannot connect' abc
 }

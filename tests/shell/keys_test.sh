@@ -1,5 +1,5 @@
 #!/bin/sh
-# gridfire keys, and the use of a key by send, check and the shell library.
+# gridfire keys, and the use of a key by send and check.
 . tests/support/lib.sh
 
 # names_from CODE FORMAT: of the class list that printf makes of FORMAT.
@@ -11,7 +11,7 @@ names_from() {
 }
 
 start_with_players() {
-    { gridfire keys --admin boss && printf '%s\n' 'ann back\n%slash'; } >"$scratch/players"
+    { gridfire keys --admin boss; printf '%s\n' 'ann back\n%slash'; } >"$scratch/players"
     head -n 1 "$scratch/players" >"$scratch/boss.key"
     start_server --players "$scratch/players" --require-login
     export GRIDFIRE_NAME=ann GRIDFIRE_KEY='back\n%slash'
@@ -54,26 +54,6 @@ test_send_logs_in_silently_before_it_resumes() {
     expect_exit 1 env GRIDFIRE_KEY=wrong gridfire send INFO
     assert_equal '' "$out"
     assert_contains 'ERR denied' "$err"
-}
-
-test_the_library_logs_in_and_hears_a_kick() {
-    start_with_players
-    mkdir "$scratch/bin"
-    printf '#!/bin/sh\necho "$*" >>%s/printed\nexec /usr/bin/printf "$@"\n' "$scratch" >"$scratch/bin/printf"
-    chmod +x "$scratch/bin/printf"
-    cat >"$scratch/script" <<'END'
-. clients/gridfire.sh
-gf_connect && gf_login && gf_send NEW robots || exit 9
-gridfire send --key-file "$1" 'ADMIN kick ann'
-gf_send STATUS
-END
-    for shell in dash bash 'busybox sh' ksh93 mksh yash zsh; do
-        # shellcheck disable=SC2086 # $shell may be two words
-        expect_exit 2 env PATH="$scratch/bin:$PATH" $shell "$scratch/script" "$scratch/boss.key"
-        assert_contains 'closed: ERR kicked' "$err"
-    done
-    assert_contains 'NEW robots' "$(cat "$scratch/printed")"
-    assert_lacks slash "$(cat "$scratch/printed")"
 }
 
 test_a_key_is_not_recorded() {

@@ -127,7 +127,7 @@ test_a_relative_include_fails() {
 
 test_a_table_with_a_loop_fails() {
     plant_clean_tree
-    { cat scripts/layers.txt && echo 'server/os server/games'; } >"$scratch/table"
+    { cat scripts/layers.txt; echo 'server/os server/games'; } >"$scratch/table"
     check 1 "$scratch/table"
     assert_contains 'allows a cycle among folders' "$out"
 }

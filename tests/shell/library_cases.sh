@@ -58,7 +58,7 @@ case_subshells() {
     still_has_its_game
     word=$(exec 2>&1 && gf_connect && gf_send INFO && echo "$GF_WORD")
     [ "$word" = info ] || fail "a substitution gave: $word"
-    echo | { gf_connect && gf_send INFO && exit; } | cat
+    echo | { returns 0 gf_connect; returns 0 gf_send INFO; exit; } | cat
     (gf_close && returns 2 gf_send INFO) || fail 'gf_close left the subshell connected'
     (gf_send FIRE A1 && exit) || fail 'a subshell cannot use the connection'
     still_has_its_game
@@ -118,10 +118,12 @@ case_killed_between() {
 case_killed_during() {
     returns 0 gf_connect
     (
-        gf_connect && gf_send NEW battleship room=den
+        gf_connect
+        gf_send NEW battleship room=den
         until [ -e "$scratch/firing" ] || [ ! -d "$scratch" ]; do sleep 0.02; done
         [ -d "$scratch" ] || exit
-        gf_send INFO && gf_send INFO
+        gf_send INFO
+        gf_send INFO
         kill -s KILL "$server"
     ) &
     returns 0 gf_send NEW battleship room=den

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Unix sockets, sockets from systemd, readiness, and the port file.
+# Unix sockets, what systemd is told, and the port file.
 . tests/support/lib.sh
 
 # start_on_socket [OPTION...]: on $socket alone, unless the options add TCP.
@@ -122,22 +122,6 @@ test_options_come_before_the_environment_and_a_socket_before_a_port() {
     assert_contains "cannot connect to $scratch/none" "$err"
 }
 
-test_the_library_takes_a_socket() {
-    socket="$scratch/a socket"
-    start_on_socket
-    mkdir "$scratch/bin"
-    for netcat in nc.openbsd ncat; do
-        ln -sf "$(command -v "$netcat")" "$scratch/bin/nc"
-        # shellcheck disable=SC2016 # for the inner shell
-        expect_exit 0 env PATH="$scratch/bin:$PATH" sh -ec '. clients/gridfire.sh
-            gf_connect --unix "$1"; gf_send PING; echo "$GF_WORD"
-            GRIDFIRE_UNIX=$1; gf_connect; gf_send NEW robots; echo "$GF_WORD"
-            gf_connect --unix "$1-not" || echo $?' sh "$socket"
-        assert_equal 'pong new 2' "$(echo "$out" | xargs)"
-        assert_contains "cannot talk to a server at $socket-not" "$err"
-    done
-}
-
 test_the_port_file_comes_when_the_server_is_ready_and_goes_with_it() {
     mkdir "$scratch/run"
     gridfired --port 0 --port-file "$scratch/run/port" --data "$scratch/db" 2>"$scratch/log" &
@@ -166,57 +150,6 @@ test_the_port_file_replaces_only_a_port_file() {
     [ ! -e "$scratch/socket" ] || fail 'a server that did not start left its socket'
     expect_exit 2 gridfired --unix "$scratch/socket" --port-file "$scratch/other"
     assert_contains 'add --port' "$err"
-}
-
-# activate [OPTION...] COMMAND...: it starts at the first connection.
-activate() {
-    systemd-socket-activate -E ASAN_OPTIONS -E LIBEV_FLAGS "$@" 2>"$scratch/log" &
-    server=$!
-    wait_until grep -q '^Listening on' "$scratch/log"
-}
-
-# systemd-socket-activate takes no port 0.
-find_free_port() {
-    start_server
-    stop_server
-}
-
-test_sockets_from_systemd_take_the_place_of_the_default_ones() {
-    find_free_port
-    activate -l "127.0.0.1:$GRIDFIRE_PORT" -l "$scratch/socket" gridfired --port-file "$scratch/port"
-    assert_equal 'OK pong' "$(gridfire send PING)"
-    assert_equal 'OK pong' "$(gridfire send --unix "$scratch/socket" PING)"
-    assert_equal "listening on 127.0.0.1:$GRIDFIRE_PORT
-listening on $scratch/socket" "$(grep '^listening' "$scratch/log")"
-    assert_equal "$GRIDFIRE_PORT" "$(cat "$scratch/port")"
-    stop_server
-    [ -S "$scratch/socket" ] || fail "the server removed systemd's socket"
-}
-
-test_options_add_to_the_sockets_from_systemd() {
-    activate -l "$scratch/socket" gridfired --port 0 --port-file "$scratch/port"
-    assert_equal 'OK pong' "$(gridfire send --unix "$scratch/socket" PING)"
-    assert_equal 'OK pong' "$(gridfire send --port "$(cat "$scratch/port")" PING)"
-}
-
-test_ipv4_clients_of_an_ipv6_socket_are_told_apart() {
-    grep -q . /proc/net/if_inet6 2>/dev/null || return 0
-    find_free_port
-    activate -l "[::ffff:127.0.0.1]:$GRIDFIRE_PORT" gridfired --max-games-per-address 1
-    for answer in '2 OK new' '3 OK new' '2 ERR busy'; do
-        assert_contains "${answer#* }" "$(printf 'NEW robots\nQUIT\n' |
-            nc.openbsd -s "127.0.0.${answer%% *}" 127.0.0.1 "$GRIDFIRE_PORT")"
-    done
-}
-
-test_a_socket_from_systemd_of_the_wrong_kind_is_refused() {
-    activate --datagram -l "$scratch/socket" gridfired
-    echo PING | socat - "UNIX-SENDTO:$scratch/socket"
-    status=0
-    wait "$server" || status=$?
-    server=''
-    assert_equal 1 "$status"
-    assert_contains 'descriptor 3 of LISTEN_FDS is no listening stream socket' "$(cat "$scratch/log")"
 }
 
 test_sockets_meant_for_another_process_are_ignored() {

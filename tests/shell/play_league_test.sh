@@ -73,6 +73,7 @@ test_a_match_survives_a_killed_server() {
     play_a_round
     press Right Enter
     see 'Your shot at A2 is in'
+    keep_port
     kill_server
     see 'Reconnecting'
     start_event --data "$scratch/data" --port "$GRIDFIRE_PORT"

@@ -22,6 +22,7 @@ test_a_shot_at_a_dead_server_is_fired_when_it_is_back() {
     start_server --data "$scratch/data"
     play game --opponent practice
     see 'Your shot: A1'
+    keep_port
     kill -s STOP "$server"
     press Enter Right
     see 'Waiting for the server'
@@ -37,6 +38,7 @@ test_it_says_when_the_game_is_gone() {
     start_server
     play game --opponent practice
     see 'Your shot'
+    keep_port
     stop_server
     see 'Reconnecting'
     start_server --port "$GRIDFIRE_PORT"
@@ -58,6 +60,7 @@ test_a_pending_shot_survives_quitting_and_a_crash() {
     see 'its clock is running'
     play again "$(screen_text | sed -n 's/^  gridfire play //p')"
     see 'Your shot at A1 is in'
+    keep_port
     kill_server
     see 'Reconnecting'
     start_server --data "$scratch/data" --port "$GRIDFIRE_PORT"

@@ -63,6 +63,7 @@ test_the_library_keeps_text_as_text() {
 test_the_library_survives_the_servers_end() {
     start_server
     gf_connect
+    keep_port
     stop_server
     expect_exit 2 gf_send INFO
     assert_contains 'ERR shutdown' "$err"
@@ -81,7 +82,7 @@ test_the_library_leaves_the_idle_timeout_in_force() {
 test_the_library_uses_a_function_named_nc() {
     start_server
     # shellcheck disable=SC2317 # the library calls it
-    nc() { touch "$scratch/called" && exec env nc "$@"; }
+    nc() { touch "$scratch/called"; exec env nc "$@"; }
     gf_connect
     gf_close
     [ -e "$scratch/called" ] || fail 'it went round the function'
@@ -123,6 +124,11 @@ test_setup_names_the_packages_elsewhere() {
     expect_exit 1 env PATH="$scratch/bin" sh scripts/setup.sh test
     assert_contains telnet "$err"
     assert_contains tmux "$err"
+    for package in chromium systemd zsh ncat; do
+        assert_lacks "$package" "$err"
+    done
+    expect_exit 1 env PATH="$scratch/bin" sh scripts/setup.sh test-all
+    assert_contains chromium "$err"
 }
 
 test_the_library_does_not_wait_for_an_ok_in_play_mode() {

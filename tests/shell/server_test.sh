@@ -31,14 +31,17 @@ test_a_port_in_use_gets_one_line() {
     assert_contains ' in use; stop what uses it' "$err"
 }
 
-test_it_listens_on_the_loopbacks_with_one_port() {
+test_it_listens_on_the_loopback() {
     start_server
     assert_contains "listening on 127.0.0.1:$GRIDFIRE_PORT" "$(cat "$scratch/log")"
     assert_contains "nc 127.0.0.1 $GRIDFIRE_PORT" "$(cat "$scratch/log")"
-    if grep -q '^0*1 ' /proc/net/if_inet6 2>/dev/null; then
-        assert_contains "listening on [::1]:$GRIDFIRE_PORT" "$(cat "$scratch/log")"
-        expect_exit 0 gridfire send --host ::1 INFO
-    fi
+}
+
+test_it_listens_on_the_loopback_of_ipv6_with_the_same_port() {
+    need_ipv6
+    start_server
+    assert_contains "listening on [::1]:$GRIDFIRE_PORT" "$(cat "$scratch/log")"
+    expect_exit 0 gridfire send --host ::1 INFO
 }
 
 test_bind_listens_only_there() {
@@ -80,9 +83,10 @@ test_the_log_has_no_id_and_none_of_a_clients_text() {
     assert_lacks "$id" "$(cat "$scratch/log")"
 }
 
+# shellcheck disable=SC3045 # dash, bash and busybox all have these options of ulimit
 test_the_descriptor_limit_is_raised_or_the_connections_are_lowered() {
-    # shellcheck disable=SC3045 # dash, bash and busybox all have these
-    ulimit -S -n 100 && ulimit -H -n 300
+    ulimit -S -n 100
+    ulimit -H -n 300
     start_server --max-connections 200
     assert_lacks lowered "$(cat "$scratch/log")"
     expect_exit 0 gridfire bench --connections 200 --seconds 1

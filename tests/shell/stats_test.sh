@@ -105,8 +105,6 @@ test_the_client_prints_them_for_prometheus() {
         '# TYPE gridfire_errors_total counter' 'gridfire_commit_seconds_total 0.000000'; do
         echo "$out" | grep -qxF "$line" || fail "no line '$line' in: $out"
     done
-    command -v promtool >/dev/null || return 0 # .ci/run has it
-    promtool check metrics <"$scratch/out"
 }
 
 # stand_in LINES: a server that answers with those.

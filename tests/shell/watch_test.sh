@@ -148,6 +148,7 @@ test_the_screen_outlives_a_server_that_forgets() {
     two_rounds ann bob RESIGN
     watch_screen --league cup
     see 'Match 1: ann wins'
+    keep_port
     kill_server
     see 'Reconnecting'
     start_server --port "$GRIDFIRE_PORT"
@@ -168,6 +169,7 @@ test_the_page_is_kept_up_to_date_across_a_restart() {
     wait_until page_has '"state":"open","matches":1'
     page_has 'http-equiv="refresh"' >/dev/null
     assert_equal 644 "$(stat -c %a "$scratch/page.html")"
+    keep_port
     kill_server
     see 'trying again'
     start_server --data "$scratch/data" --port "$GRIDFIRE_PORT"
@@ -195,6 +197,7 @@ test_what_cannot_work_is_refused() {
     assert_contains '--once needs --html' "$err"
     expect_exit 2 gridfire watch --league 'a b' --html "$scratch/page.html"
     assert_contains '--league takes' "$err"
+    keep_port
     stop_server
     expect_exit 2 gridfire watch --html "$scratch/page.html"
     assert_contains 'cannot connect' "$err"

@@ -20,13 +20,13 @@ logs() {
     wait_until grep -q -e "$1" "$scratch/log"
 }
 
-# churn COUNT: that many commits, to one more game.
-churn() (
-    . clients/gridfire.sh
-    gf_connect
-    gf_send 'NEW robots seed=2' >/dev/null
-    for _ in $(seq "$1"); do
-        gf_send 'FIRE A1' >/dev/null
-    done
-    gf_close
-)
+# churn COUNT: that many commits, to one more game. A transcript waits for each reply, so no two
+# moves share a commit.
+churn() {
+    {
+        printf '> MODE script\n< OK mode ...\n> NEW robots seed=2\n< OK new ...\n'
+        yes '> FIRE A1
+< OK ...' | head -n $((2 * $1))
+    } >"$scratch/churn"
+    gridfire check "$scratch/churn" >&2
+}

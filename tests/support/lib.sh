@@ -5,9 +5,27 @@
 BUILD=${BUILD:-$PWD/build}
 PATH=$BUILD:$PATH
 
+# The mark fails the test even from a subshell or a pipeline whose exit code nothing looks at.
 fail() {
     printf '%s\n' "$@" >&2
+    : >"$scratch/.failed"
     exit 1
+}
+
+# skip REASON: ends the test with no verdict, which CI takes for a failure.
+skip() {
+    echo "ok - $test_name # SKIP $1"
+    skipped=yes
+    exit
+}
+
+# machine_lacks THING: the one kind of skip that CI allows, for what no package can supply.
+machine_lacks() {
+    skip "this machine lacks $1"
+}
+
+need_ipv6() {
+    grep -q '^0*1 ' /proc/net/if_inet6 2>/dev/null || machine_lacks IPv6
 }
 
 assert_equal() {
@@ -15,6 +33,7 @@ assert_equal() {
 }
 
 assert_contains() {
+    [ -n "$1" ] || fail 'there is nothing to look for, in:' "$2"
     case $2 in *"$1"*) ;; *) fail "expected to find: $1" "in: $2" ;; esac
 }
 
@@ -33,12 +52,13 @@ expect_exit() {
 }
 
 # wait_until COMMAND...: for what gives no signal of its own, such as a screen or a log.
+# It looks often at first, and gives up after about a minute.
 wait_until() {
-    patience=1000
+    looks=0
     until "$@" >/dev/null 2>&1; do
-        patience=$((patience - 1))
-        [ "$patience" -gt 0 ] || fail "gave up waiting for: $*" "$(screen_text 2>/dev/null)"
-        sleep 0.02
+        looks=$((looks + 1))
+        [ "$looks" -lt 600 ] || fail "gave up waiting for: $*" "$(screen_text 2>/dev/null)"
+        if [ "$looks" -lt 10 ]; then sleep 0.02; else sleep 0.1; fi
     done
 }
 
@@ -51,6 +71,12 @@ start_server() {
     wait_until grep -q '^to play' "$scratch/log"
     GRIDFIRE_PORT=$(sed -n 's/^listening on .*://p' "$scratch/log" | head -n 1)
     export GRIDFIRE_PORT
+}
+
+# Call this before the server stops, if the test uses its port afterwards. A connection that the
+# server closes lingers for a minute, and meanwhile no other test is given that port.
+keep_port() {
+    echo QUIT | nc.openbsd 127.0.0.1 "$GRIDFIRE_PORT" >/dev/null
 }
 
 # The exit code also shows what a sanitizer found.
@@ -105,31 +131,52 @@ type_line() {
     press Enter
 }
 
+# A test adds to $started the processes that it leaves in the background.
 clean_up() {
-    terminal kill-server 2>/dev/null || :
-    [ -z "${server:-}" ] || kill -s KILL "$server" 2>/dev/null || :
+    outcome=$?
+    if [ "$outcome" != 0 ] || [ -e "$scratch/.failed" ]; then
+        outcome=1
+    elif [ -n "$skipped" ]; then
+        outcome=77
+    fi
+    close_screens
+    for job in ${started:-} ${server:-}; do
+        kill -s KILL "$job" 2>/dev/null || :
+    done
     rm -rf "$scratch"
+    exit "$outcome"
+}
+
+close_screens() {
+    [ ! -e "$scratch/tmux" ] || terminal kill-server 2>/dev/null || :
 }
 
 run_test() {
     set -eu
+    test_name=$* skipped=''
     scratch=$(mktemp -d)
     trap clean_up EXIT
     trap "exit 1" INT TERM
     "$@"
-    terminal kill-server 2>/dev/null || :
+    close_screens
     stop_server
 }
 
-# report TEST [ARGUMENT...]: not in an `if`, where the shell would ignore set -e.
+# report TEST [ARGUMENT...]: runs it, if $CASE is in its name, and prints the result as TAP.
+# The test is not run in an `if`, where the shell would ignore set -e.
 report() {
+    case $* in *"${CASE:-}"*) ;; *) return 0 ;; esac
     (run_test "$@")
-    case $? in 0) echo "ok - $*" ;; *) echo "not ok - $*" ;; esac
+    case $? in 0) echo "ok - $*" ;; 77) ;; *) echo "not ok - $*" ;; esac
+}
+
+# tests_in FILE: the names of its tests.
+tests_in() {
+    sed -n 's/^\(test_[A-Za-z0-9_]*\) *().*/\1/p' "$1"
 }
 
 run_tests() {
-    # shellcheck disable=SC2013 # names have no blanks
-    for name in $(sed -n 's/^\(test_[a-z0-9_]*\)() {$/\1/p' "$0"); do
+    for name in $(tests_in "$0"); do
         report "$name"
     done
 }

@@ -5,6 +5,15 @@
 #include <ftw.h>
 #include <unistd.h>
 
+/* `make test CASE=word` runs only the tests that have that word in their names. */
+__attribute__((constructor)) static void pick_tests(void)
+{
+    static char pattern[256];
+    const char *word = getenv("CASE");
+    snprintf(pattern, sizeof pattern, "*%s*", word ? word : "");
+    cmocka_set_test_filter(pattern);
+}
+
 void check_contains(const char *text, const char *part, bool wanted, const char *file, int line)
 {
     if ((strstr(text, part) != NULL) == wanted)

@@ -1,5 +1,5 @@
 #!/bin/sh
-# The systemd units, as far as they can be judged without running them; `make test-deb` runs them.
+# The systemd units, as far as they can be judged without running them; package_test.sh runs them.
 . tests/support/lib.sh
 
 service=server/gridfired.service
@@ -65,7 +65,7 @@ test_the_server_does_nothing_that_the_service_forbids() {
         gridfire keys bob >"$scratch/bob"
         cat "$scratch/ann" "$scratch/bob" >"$home/players"
     )
-    [ "$(id -u)" != 0 ] || { chmod 711 "$scratch" && chown -R nobody "$home"; }
+    [ "$(id -u)" != 0 ] || { chmod 711 "$scratch"; chown -R nobody "$home"; }
     NOTIFY_SOCKET=$home/notify traced "$home/gridfired" --sync --verbose --bind 127.0.0.1 --port 0 \
         --unix "$home/socket" --port-file "$home/port" --log "$home/log" \
         --players "$home/players" --opponents "$home/opponents" 2>"$scratch/log" &
@@ -94,8 +94,9 @@ test_the_server_does_nothing_that_the_service_forbids() {
     allowed_calls >"$scratch/allowed"
     assert_lacks fchown "$(cat "$scratch/allowed")"
     assert_equal '' "$(comm -23 "$scratch/made" "$scratch/allowed")"
-    assert_equal '' "$(grep 'PROT_WRITE|PROT_EXEC\|mprotect(.*PROT_EXEC' "$scratch/calls")"
+    expect_exit 1 grep 'PROT_WRITE|PROT_EXEC\|mprotect(.*PROT_EXEC' "$scratch/calls"
     families=$(sed -n 's/^RestrictAddressFamilies=//p' "$service")
+    assert_contains ' socket(AF_INET,' "$(cat "$scratch/calls")"
     sed -n 's/^[0-9]* *socket[a-z]*(\([A-Z0-9_]*\),.*/\1/p' "$scratch/calls" | while read -r family; do
         assert_contains " $family " " $families "
     done

@@ -1,0 +1,57 @@
+#!/bin/sh
+# The sockets that systemd opens for the server.
+. tests/support/lib.sh
+
+# activate [OPTION...] COMMAND...: it starts at the first connection.
+activate() {
+    systemd-socket-activate -E ASAN_OPTIONS -E UBSAN_OPTIONS -E LIBEV_FLAGS "$@" 2>"$scratch/log" &
+    server=$!
+    wait_until grep -q '^Listening on' "$scratch/log"
+}
+
+# systemd-socket-activate takes no port 0.
+find_free_port() {
+    start_server
+    keep_port
+    stop_server
+}
+
+test_sockets_from_systemd_take_the_place_of_the_default_ones() {
+    find_free_port
+    activate -l "127.0.0.1:$GRIDFIRE_PORT" -l "$scratch/socket" gridfired --port-file "$scratch/port"
+    assert_equal 'OK pong' "$(gridfire send PING)"
+    assert_equal 'OK pong' "$(gridfire send --unix "$scratch/socket" PING)"
+    assert_equal "listening on 127.0.0.1:$GRIDFIRE_PORT
+listening on $scratch/socket" "$(grep '^listening' "$scratch/log")"
+    assert_equal "$GRIDFIRE_PORT" "$(cat "$scratch/port")"
+    stop_server
+    [ -S "$scratch/socket" ] || fail "the server removed systemd's socket"
+}
+
+test_options_add_to_the_sockets_from_systemd() {
+    activate -l "$scratch/socket" gridfired --port 0 --port-file "$scratch/port"
+    assert_equal 'OK pong' "$(gridfire send --unix "$scratch/socket" PING)"
+    assert_equal 'OK pong' "$(gridfire send --port "$(cat "$scratch/port")" PING)"
+}
+
+test_ipv4_clients_of_an_ipv6_socket_are_told_apart() {
+    need_ipv6
+    find_free_port
+    activate -l "[::ffff:127.0.0.1]:$GRIDFIRE_PORT" gridfired --max-games-per-address 1
+    for answer in '2 OK new' '3 OK new' '2 ERR busy'; do
+        assert_contains "${answer#* }" "$(printf 'NEW robots\nQUIT\n' |
+            nc.openbsd -s "127.0.0.${answer%% *}" 127.0.0.1 "$GRIDFIRE_PORT")"
+    done
+}
+
+test_a_socket_from_systemd_of_the_wrong_kind_is_refused() {
+    activate --datagram -l "$scratch/socket" gridfired
+    echo PING | socat - "UNIX-SENDTO:$scratch/socket"
+    status=0
+    wait "$server" || status=$?
+    server=''
+    assert_equal 1 "$status"
+    assert_contains 'descriptor 3 of LISTEN_FDS is no listening stream socket' "$(cat "$scratch/log")"
+}
+
+run_tests
