@@ -142,4 +142,47 @@ test_a_sheet_in_a_read_only_folder_is_refused_before_any_game() {
     done
 }
 
+# sheet_agrees_with_the_report HEADING: $scratch/sheet against the JSON in $scratch/out. No two
+# columns may be alike, or one could stand in for the other unnoticed.
+sheet_agrees_with_the_report() {
+    assert_equal "$1" "$(head -n 1 "$scratch/sheet" | tr -d '\r')"
+    python3 - "$scratch/sheet" "$scratch/out" <<'END'
+import csv, json, sys
+
+rows = list(csv.DictReader(open(sys.argv[1], newline="")))
+bots = json.load(open(sys.argv[2]))["bots"]
+best_first = sorted(bots, key=lambda bot: bot["rank"])
+assert [row["name"] for row in rows] == [bot["name"] for bot in best_first], rows
+columns = {tuple(row[key] for row in rows) for key in rows[0]}
+assert len(columns) == len(rows[0]), f"two columns are alike: {rows}"
+
+for row, bot in zip(rows, best_first):
+    for key in row.keys() - {"name", "same_as", "remark"}:
+        agrees = row[key] == "" if bot[key] is None else abs(float(row[key]) - bot[key]) < 0.00051
+        assert agrees, f"{bot['name']} has {key} {row[key]} in the sheet, and {bot[key]} in the report"
+
+    runs = [run.split("-") for run in row["same_as"].replace("rank ", "").split(",") if run]
+    listed = {other["name"] for other in bots for run in runs if int(run[0]) <= other["rank"] <= int(run[-1])}
+    assert listed - {bot["name"]} == {bots[index]["name"] for index in bot["same_as"]}, (row, bot)
+
+    remark = "did not start" if not bot["started"] else "dropped" if bot["dropped"] else ""
+    assert row["remark"] == remark, (row, bot)
+END
+}
+
+test_each_column_of_a_sheet_agrees_with_the_report() {
+    printf '%s\n' absent,false 'dropped,tests/bots/moody.sh 93 "exit 3"' 'moody,tests/bots/moody.sh 97 "exit 3"' \
+        hunter,@hunter expert,@expert >"$scratch/roster"
+    expect_exit 1 gridfire arena --json --games 12 --seed 3 --roster "$scratch/roster" --csv "$scratch/sheet"
+    sheet_agrees_with_the_report \
+        name,rank,score,score_low,score_high,mean,median,best,worst,finished,failed,forfeited,same_as,remark
+    assert_equal true "$(jq '.bots[3] | .score_low < .score and .score < .score_high' "$scratch/out")"
+}
+
+test_each_column_of_a_duels_sheet_agrees_with_the_report() {
+    printf '%s\n' 'moody,tests/bots/moody.sh 2 "exit 3"' random,@random hunter,@hunter expert,@expert >"$scratch/roster"
+    expect_exit 1 gridfire arena --duel --json --games 12 --seed 2 --roster "$scratch/roster" --csv "$scratch/sheet"
+    sheet_agrees_with_the_report name,rank,rating,error,wins,draws,losses,finished,failed,forfeited,same_as,remark
+}
+
 run_tests
