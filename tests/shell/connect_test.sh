@@ -438,4 +438,50 @@ test_the_bot_sees_neither_key_nor_id() {
     assert_equal 2 "$(grep -c ' id=[0-9]\{1,10\} ' "$scratch/replies")"
 }
 
+was_refused_twice() {
+    [ "$(gridfire send STATS | sed -n "s/^ROW error=$1 count=//p")" -ge 2 ]
+}
+
+the_bot_noticed_nothing() {
+    assert_lacks ERR "$(cat "$scratch/replies")"
+    assert_equal 1 "$(grep -c '^OK new' "$scratch/replies")"
+    assert_contains 'game=1 result=won ' "$(cat "$scratch/ann.out")"
+}
+
+test_a_shot_is_sent_again_until_the_server_can_store_it() {
+    start_server --data "$scratch/games.db"
+    GRIDFIRE_GAME='robots seed=2' gridfire connect --games 1 -- $sweeper "$scratch/replies" 3 "$stand_still" \
+        >"$scratch/ann.out" 2>"$scratch/ann.err" &
+    job=$! started=$!
+    stands_still
+    mkfifo "$scratch/sql"
+    sqlite3 -cmd '.timeout 20000' "$scratch/games.db" <"$scratch/sql" >"$scratch/locked" &
+    exec 3>"$scratch/sql"
+    echo "BEGIN IMMEDIATE; SELECT 'locked';" >&3
+    wait_until grep -q locked "$scratch/locked"
+    # The first change to meet the lock only waits. It is the later ones that are refused.
+    gridfire send 'NEW robots' >/dev/null 3>&- &
+    unlucky=$! started="$started $!"
+    wait_until grep -q 'cannot write' "$scratch/log"
+    go_on
+    wait_until was_refused_twice storage
+    exec 3>&-
+    ends_with 0 "$unlucky"
+    ends_with 0 "$job"
+    the_bot_noticed_nothing
+    assert_contains ' cell=A3 state=playing shots=3 ' "$(sed -n 4p "$scratch/replies")"
+}
+
+test_a_game_is_asked_for_again_until_the_server_has_room() {
+    start_server --max-games 1
+    id=$(gridfire send 'NEW robots' | sed 's/.* id=\([^ ]*\) .*/\1/')
+    GRIDFIRE_GAME='robots seed=2' gridfire connect --games 1 -- $sweeper "$scratch/replies" \
+        >"$scratch/ann.out" 2>"$scratch/ann.err" &
+    job=$! started=$!
+    wait_until was_refused_twice busy
+    expect_exit 0 gridfire send --resume "$id" RESIGN
+    ends_with 0 "$job"
+    the_bot_noticed_nothing
+}
+
 run_tests
