@@ -160,4 +160,19 @@ test_without_data_no_file_is_touched() {
     assert_equal '' "$(find . "/proc/$server/fd" -type f -o -lname '/*' ! -lname /dev/null ! -lname "$scratch/log")"
 }
 
+test_a_win_after_a_restart_is_a_score_only_if_it_took_no_hint() {
+    start_server --data "$scratch/games.db"
+    ann=$(gridfire send 'NEW battleship opponent=practice name=ann' | sed 's/.* id=\([a-z0-9]*\).*/\1/')
+    bob=$(gridfire send 'NEW battleship opponent=practice name=bob' | sed 's/.* id=\([a-z0-9]*\).*/\1/')
+    # The hint comes by itself, or it could be stored along with the start of its game.
+    expect_exit 0 gridfire send --resume "$ann" HINT
+    kill_server
+    start_server --data "$scratch/games.db"
+    for square in $(seq 0 99); do echo "FIRE $((square / 10 + 1)),$((square % 10 + 1))"; done >"$scratch/sweep"
+    for id in "$ann" "$bob"; do
+        assert_contains ' state=won ' "$(gridfire send --resume "$id" <"$scratch/sweep")"
+    done
+    assert_equal bob "$(gridfire send 'SCORES battleship' | sed -n 's/.* name=\([^ ]*\).*/\1/p')"
+}
+
 run_tests

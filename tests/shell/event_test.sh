@@ -142,4 +142,14 @@ test_the_recipe_for_tls_works_and_refuses_an_impostor() {
     expect_exit 2 gridfire send --port "$port" --key-file ../organiser.key 'ADMIN connections'
 }
 
+test_a_bar_outlives_a_restart_and_so_does_lifting_one() {
+    prepare ann bob
+    expect_exit 0 gridfire send --key-file organiser.key 'ADMIN bar ann' 'ADMIN bar bob' 'ADMIN unbar bob'
+    kill_server
+    serve
+    expect_exit 1 gridfire send "LOGIN $(grep '^ann ' players.txt)"
+    assert_contains 'ERR denied ' "$out"
+    expect_exit 0 gridfire send "LOGIN $(grep '^bob ' players.txt)"
+}
+
 run_tests
