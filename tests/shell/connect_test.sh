@@ -484,4 +484,14 @@ test_a_game_is_asked_for_again_until_the_server_has_room() {
     the_bot_noticed_nothing
 }
 
+test_failures_with_a_finished_game_between_them_are_not_in_a_row() {
+    start_server
+    export GRIDFIRE_GAME='robots seed=2'
+    # shellcheck disable=SC2016 # the bot expands it
+    expect_exit 0 gridfire connect --games 4 -- $sweeper "$scratch/replies" 3 \
+        'if mkdir "$log.failed" 2>/dev/null; then exit 3; else rmdir "$log.failed"; fi'
+    assert_equal 4 "$(echo "$err" | grep -c 'exited with 3 in mid-game')"
+    assert_contains 'total games=4 wins=4 draws=0 losses=0' "$out"
+}
+
 run_tests

@@ -144,4 +144,13 @@ test_a_terminal_steps_through_the_rounds() {
     see '@expert won in round 43.'
 }
 
+test_of_a_game_that_is_logged_twice_the_later_is_shown() {
+    solo_log @hunter
+    gridfire arena --games 2 --seed 6 --log "$scratch/later" @hunter >/dev/null
+    cat "$scratch/later" >>"$scratch/games"
+    expect_exit 0 gridfire replay --bot @hunter "$scratch/games" 1
+    assert_contains 'game 1, seed 6' "$out"
+    assert_equal "$(gridfire replay "$scratch/later" 1)" "$out"
+}
+
 run_tests
