@@ -129,4 +129,17 @@ OK stats version=1"} uptime=x'
 gridfire_errors_total{error="fine"} 2' "$(echo "$out" | grep -v '^#')"
 }
 
+test_prometheus_gets_each_total_under_its_name_and_times_in_seconds() {
+    stand_in "OK stats version=1.2.3 uptime=11 connections=12 connections_total=13 games=0 commands=0 errors=0 \
+refusals=0 bytes_in=14 bytes_out=15 commits=16 commit_us=2000017 longest_commit_us=18 storage_failing=1 turns=19 \
+turn_us=3020000 longest_turn_us=2100 memory=22"
+    expect_exit 0 gridfire stats --unix "$scratch/socket" --prometheus
+    for line in 'uptime_seconds 11' 'open_connections 12' 'connections_total 13' 'received_bytes_total 14' \
+        'sent_bytes_total 15' 'commits_total 16' 'commit_seconds_total 2.000017' 'longest_commit_seconds 0.000018' \
+        'storage_failing 1' 'loop_turns_total 19' 'loop_busy_seconds_total 3.020000' \
+        'longest_loop_turn_seconds 0.002100' 'resident_memory_bytes 22'; do
+        echo "$out" | grep -qxF "gridfire_$line" || fail "no line 'gridfire_$line' in: $out"
+    done
+}
+
 run_tests
