@@ -47,7 +47,9 @@ C_SOURCES := $(wildcard protocol/*/*.c protocol/*/*/*.c server/*.c server/*/*.c 
 C_HEADERS := $(wildcard protocol/*/*.h protocol/*/*/*.h server/*.h server/*/*.h clients/*.h clients/*/*.h tests/*/*.h)
 SHELL_SOURCES := .ci/run $(wildcard clients/*.sh clients/*/*.sh scripts/*.sh scripts/*/*.sh scripts/*.bash \
 	tests/*.sh tests/*/*.sh)
-SHELL_TESTS := $(wildcard tests/shell/*.sh tests/extra/*.sh) tests/support/lib.sh tests/support/data.sh tests/deb/cases.sh
+# The proxy is a program that the tests run, and does not use set -e.
+SHELL_TESTS := $(filter-out %/cutting_proxy.sh,$(wildcard tests/shell/*.sh tests/extra/*.sh tests/support/*.sh)) \
+	tests/deb/cases.sh
 VERSION := $(shell sed -n 's/.*GRIDFIRE_VERSION "\(.*\)"/\1/p' protocol/wire/version.h)
 PAGE := clients/common/page/report
 GENERATED := $(patsubst %,$(BUILD)/generated/%.inc,scripts/opponents/classic.conf $(wildcard server/store/*.sql) \

@@ -40,7 +40,7 @@ file 644 clients/bots/hunter.c share/gridfire/bots/hunter.c
 for opponent in scripts/opponents/*.conf; do
     file 644 "$opponent" "share/gridfire/opponents/${opponent##*/}"
 done
-find README.md protocol server clients scripts -name '*.md' | while read -r manual; do
+find README.md protocol server clients scripts tests -name '*.md' | while read -r manual; do
     file 644 "$manual" "share/doc/gridfire/$manual"
 done
 

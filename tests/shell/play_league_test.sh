@@ -1,6 +1,6 @@
 #!/bin/sh
 # gridfire play with a log-in, and in a league.
-. tests/support/lib.sh
+. tests/support/league.sh
 
 start_event() {
     for who in ann bob cy; do
@@ -210,29 +210,11 @@ test_without_a_players_file_a_name_will_do() {
     see 'No match: bob is in a match'
 }
 
-# short_match ANNS-SHOT BOBS-SHOT: each has one ship, which a shot at A1 sinks.
-short_match() {
-    gridfire send 'NEW battleship league=cup name=ann fleet=1' 'PLACE A A1' "FIRE $1" >/dev/null &
-    gridfire send 'NEW battleship league=cup name=bob fleet=1' 'PLACE A A1' "FIRE $2" >/dev/null
-    wait $!
-}
-
-screen_has_the_table() {
-    [ "$(screen_text | awk '{ $1 = $1 } /^Rank / { rows = 3 } rows-- > 0')" = \
-        "Rank Name Rating +/- Games Wins Draws Losses
-$table" ]
-}
-
-# Ann wins three, draws one and loses two, so that no column can pass for another.
 test_each_figure_of_the_standings_is_under_its_heading() {
     start_server
-    for _ in 1 2 3; do short_match A1 B2; done
-    short_match A1 A1
-    for _ in 1 2; do short_match B2 A1; done
-    table=$(gridfire send 'STANDINGS cup' | sed -n 's/[a-z]*=//g; s/^ROW //p')
-    assert_equal '1 ann 6 3 1 2 2 bob 6 2 1 3' "$(echo "$table" | cut -d ' ' -f 1,2,5- | xargs)"
+    play_an_uneven_league
     play cy --league cup --name cy --rules fleet=1
-    wait_until screen_has_the_table
+    wait_until screen_has_table 'Rank Name Rating +/- Games Wins Draws Losses' "$table"
 }
 
 run_tests

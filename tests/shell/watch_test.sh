@@ -1,6 +1,6 @@
 #!/bin/sh
 # gridfire watch: in a real terminal, and as a page.
-. tests/support/lib.sh
+. tests/support/league.sh
 
 # watch_screen [OPTION...], with the variables in $setting
 watch_screen() {
@@ -203,42 +203,24 @@ test_what_cannot_work_is_refused() {
     assert_contains 'cannot connect' "$err"
 }
 
-# short_match ANNS-SHOT BOBS-SHOT: each has one ship, which a shot at A1 sinks.
-short_match() {
-    gridfire send 'NEW battleship league=cup name=ann fleet=1' 'PLACE A A1' "FIRE $1" >/dev/null &
-    gridfire send 'NEW battleship league=cup name=bob fleet=1' 'PLACE A A1' "FIRE $2" >/dev/null
-    wait $!
-}
-
-# Ann wins three, draws one and loses two, so that no column can pass for another. Each player's
-# rank, name, rating, error, wins, draws and losses are left in $table.
-play_an_uneven_league() {
-    for _ in 1 2 3; do short_match A1 B2; done
-    short_match A1 A1
-    for _ in 1 2; do short_match B2 A1; done
-    table=$(gridfire send 'STANDINGS cup' | sed -n 's/ games=[0-9]*//; s/[a-z]*=//g; s/^ROW //p')
-    assert_equal '1 ann 3 1 2 2 bob 2 1 3' "$(echo "$table" | cut -d ' ' -f 1,2,5- | xargs)"
-}
-
-screen_has_the_table() {
-    [ "$(screen_text | tr -d '>' | awk '{ $1 = $1 } /^Rank / { rows = 3 } rows-- > 0')" = \
-        "Rank Name Rating +/- Wins Draws Losses
-$table" ]
+table_without_games() {
+    echo "$table" | cut -d ' ' -f 1-4,6-
 }
 
 test_the_screen_has_each_figure_of_the_standings_under_its_heading() {
     start_server
     play_an_uneven_league
     watch_screen --league cup
-    wait_until screen_has_the_table
+    wait_until screen_has_table 'Rank Name Rating +/- Wins Draws Losses' "$(table_without_games)"
 }
 
 test_the_page_has_each_figure_of_the_standings_under_its_name() {
     start_server
     play_an_uneven_league
     expect_exit 0 gridfire watch --league cup --html "$scratch/page.html" --once
-    assert_equal "$table" "$(sed -n 's/.*<script type="application\/json"[^>]*>\([^<]*\).*/\1/p' "$scratch/page.html" |
-        jq -r '.bots[] | "\(.rank) \(.name) \(.rating) \(.error) \(.wins) \(.draws) \(.losses)"')"
+    shown=$(sed -n 's/.*<script type="application\/json"[^>]*>\([^<]*\).*/\1/p' "$scratch/page.html" |
+        jq -r '.bots[] | "\(.rank) \(.name) \(.rating) \(.error) \(.wins) \(.draws) \(.losses)"')
+    assert_equal "$(table_without_games)" "$shown"
 }
 
 run_tests
