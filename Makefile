@@ -88,8 +88,9 @@ test-sqlite: ## run the storage tests against conda-forge's current SQLite; need
 	@+$(AGAIN) -s test-programs
 	@BUILD='$(BUILD)' sh tests/current_sqlite.sh
 
-sanitize: ## run the tests under ASan and UBSan
-	@+$(AGAIN) test BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)'
+sanitize: SUITE ?= test
+sanitize: ## run the tests under ASan and UBSan; SUITE=test-all runs them all
+	@+$(AGAIN) $(SUITE) BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)'
 
 # NODE_PATH lets a Node.js that is not Debian's find the modules of Debian's eslint.
 lint: ## run clang-format, shellcheck, eslint, tsc, clang-tidy and our own checks, and compile with warnings as errors

@@ -4,10 +4,11 @@
 # Usage: check-tests.sh FILE...
 set -eu
 
-# In shfmt's tree, && is the operator 10.
+and_operator=$(echo 'a && b' | shfmt --to-json | jq '.Stmts[0].Cmd.Op')
+
 # shellcheck disable=SC2016 # these are jq's variables
 faults='
-def is_exempt_from_set_e: .Negated or (.Cmd.Type == "BinaryCmd" and .Cmd.Op == 10);
+def is_exempt_from_set_e: .Negated or (.Cmd.Type == "BinaryCmd" and .Cmd.Op == $and_operator);
 def nodes: .. | objects;
 
 # The last command of a function or a subshell gives it its status, on which set -e does act.
@@ -17,6 +18,8 @@ def nodes: .. | objects;
 | (nodes | (.Stmts, .Then, .Do) | .[]? | select(is_exempt_from_set_e and (.Pos.Offset | IN($last[]) | not))
     | "\(.Pos.Line): set -e ignores a failure before && or after !; use separate commands, or add || fail"),
   ($functions | group_by(.Name.Value)[][1:][] | "\(.Pos.Line): \(.Name.Value) is defined twice"),
+  (nodes | select(.Type == "FuncDecl" and (.Name.Value | startswith("test_")) and .Name.Pos.Col != 1)
+    | "\(.Pos.Line): run_tests finds only a test whose name starts its line"),
   (select(any($functions[]; .Name.Value | startswith("test_")) and ($file | endswith("_test.sh")))
     | .Stmts[-1] | select(.Cmd.Args[0].Parts[0].Value != "run_tests")
     | "\(.Pos.Line): the file does not end with run_tests")
@@ -25,7 +28,7 @@ def nodes: .. | objects;
 status=0
 for file; do
     tree=$(shfmt --to-json <"$file")
-    found=$(printf '%s\n' "$tree" | jq -r --arg file "$file" "$faults")
+    found=$(printf '%s\n' "$tree" | jq -r --arg file "$file" --argjson and_operator "$and_operator" "$faults")
     if [ -n "$found" ]; then
         printf '%s\n' "$found" >&2
         status=1

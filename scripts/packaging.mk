@@ -24,6 +24,7 @@ deb: dist ## build a Debian package in build/deb/
 	@sh scripts/debian/build.sh $(BUILD)/$(DIST).tar.gz $(VERSION) $(BUILD)/deb
 
 test-deb: ## lint the package, and try it and its units in a throwaway container; needs root
+	@[ "$$(id -u)" = 0 ] || sudo --validate
 	@+$(AGAIN) test-all ONLY=package_test CASE='$(ONLY)'
 
 $(PROTOCOL_PAGE): protocol/README.md scripts/protocol-page.sh

@@ -64,6 +64,7 @@ need_for() {
         done
         need bash-completion test -r /usr/share/bash-completion/bash_completion
         need groff-base command -v groff
+        need kmod test -x /sbin/modprobe
         need ksh command -v ksh93
         need man-db command -v man
         need netcat-traditional command -v nc.traditional

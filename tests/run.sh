@@ -10,7 +10,7 @@ unset GRIDFIRE_HOST GRIDFIRE_PORT GRIDFIRE_UNIX GRIDFIRE_NAME GRIDFIRE_KEY GRIDF
     GRIDFIRE_TIMEOUT NOTIFY_SOCKET JOURNAL_STREAM MAKEFLAGS MAKELEVEL
 
 # A file that takes this long is taken to hang.
-seconds_for_a_file=400
+seconds_for_a_file=600
 
 # list_files [--all] [WORD...]: the slow kinds come first, so that quick ones fill the end.
 list_files() {
@@ -38,7 +38,7 @@ run_file() {
     group=$!
     # timeout makes a process group, which ends here with whatever the tests left running.
     trap 'kill -s TERM -- "-$group" 2>/dev/null' EXIT
-    trap 'exit 1' INT TERM
+    trap 'exit 1' HUP INT TERM
     wait "$group"
     status=$?
 }
@@ -83,7 +83,7 @@ report_file() {
     skipped=$(count '^(not )?ok .*# SKIP')
     echo "$passed $failed $skipped" >>"$1/counts"
     if [ "$failed" != 0 ]; then
-        verdict=FAIL details=$(cat "$log")
+        verdict=FAIL details=$(grep -a . "$log")
     elif [ "$skipped" != 0 ]; then
         verdict=skip details=$(sed -n 's/^.*ok [- ]*\(.*\) # SKIP */      skipped \1: /p' "$log")
     elif [ "$passed" != 0 ]; then
@@ -107,7 +107,7 @@ files=$(list_files "$@") || {
 }
 folder=$(mktemp -d) || exit
 trap 'rm -rf "$folder"' EXIT
-trap 'exit 1' INT TERM
+trap 'exit 1' HUP INT TERM
 began=$(date +%s)
 # The tests spend about half of their time waiting, so there are two files for each core.
 echo "$files" | xargs -n 1 -P "${TEST_JOBS:-$((2 * $(getconf _NPROCESSORS_ONLN)))}" \

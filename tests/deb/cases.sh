@@ -191,4 +191,5 @@ test_players_a_socket_of_its_own_and_backups() {
 }
 
 trap '[ $? = 0 ] || journalctl --no-pager --lines 20 >&2' EXIT
-(run_test "$1")
+scratch=$(mktemp -d)
+run_test "$1"

@@ -15,7 +15,7 @@ as_root() {
 need_containers() {
     as_root true || skip 'it needs root, or a sudo that asks for no password now'
     as_root unshare --mount --pid --net --cgroup --fork true || machine_lacks 'namespaces'
-    grep -qw overlay /proc/filesystems || as_root modprobe overlay || machine_lacks overlayfs
+    grep -qw overlay /proc/filesystems || as_root /sbin/modprobe overlay || machine_lacks overlayfs
     findmnt --types cgroup2 --options rw >/dev/null || machine_lacks 'a cgroup2 that can be written to'
 }
 

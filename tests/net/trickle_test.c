@@ -104,8 +104,8 @@ static pid_t start_client(const char *program, const struct trial *trial, int po
     const char *folder = scratch_path("");
     pid_t child = fork_briefly();
     if (child == 0) {
-        /* The other trials keep the usual timeout, which a busy machine does not reach. */
-        if (strcmp(trial->words, NO_ANSWER) == 0)
+        /* The others have an option for it, or must not time out, even on a busy machine. */
+        if (strcmp(trial->words, NO_ANSWER) == 0 && !strstr(trial->arguments, "--timeout"))
             setenv("GRIDFIRE_TIMEOUT", "2", 1);
         execl("/bin/sh", "sh", "-c", command, program, folder, NULL);
         _exit(EXIT_FAILURE);

@@ -69,7 +69,7 @@ case_subshells() {
 
 case_close_while_a_child_has_the_descriptors() {
     start_game
-    sleep 60 >/dev/null 2>&1 &
+    sleep 120 >/dev/null 2>&1 &
     child=$!
     still_has_its_game
     [ "$!" = "$child" ] || fail 'gf_send changed $!'

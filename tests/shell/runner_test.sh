@@ -27,7 +27,7 @@ test_a_file_has_a_line_with_its_time() {
 }
 
 test_a_failure_counts_wherever_it_happens() {
-    for body in 'false; :' 'exit 77' 'assert_equal a b | cat' ': "$(assert_equal a b)"' \
+    for body in 'false; :' 'printf no-newline; false' 'exit 77' 'assert_equal a b | cat' ': "$(assert_equal a b)"' \
         'assert_lacks a a & wait' 'assert_contains "" text'; do
         sample "$body"
         run_sample 1 '1 passed, 1 failed, 0 skipped'
@@ -50,10 +50,12 @@ test_a_file_that_ends_early_fails() {
 }
 
 test_a_skip_is_shown_and_fails_in_ci() {
-    sample 'skip "it needs a kettle"; false'
-    run_sample 0 '1 passed, 0 failed, 1 skipped'
-    assert_contains 'skipped test_tried: it needs a kettle' "$out"
-    run_sample 1 '1 passed, 1 failed, 1 skipped' CI=true
+    for body in 'skip "it needs a kettle" >/dev/null; false' ': "$(skip "it needs a kettle")"'; do
+        sample "$body"
+        run_sample 0 '1 passed, 0 failed, 1 skipped'
+        assert_contains 'skipped test_tried: it needs a kettle' "$out"
+        run_sample 1 '1 passed, 1 failed, 1 skipped' CI=true
+    done
 }
 
 test_ci_may_skip_for_what_the_machine_lacks() {

@@ -14,8 +14,7 @@ fail() {
 
 # skip REASON: ends the test with no verdict, which CI takes for a failure.
 skip() {
-    echo "ok - $test_name # SKIP $1"
-    skipped=yes
+    echo "$1" >"$scratch/.skipped"
     exit
 }
 
@@ -133,41 +132,41 @@ type_line() {
 
 # A test adds to $started the processes that it leaves in the background.
 clean_up() {
-    outcome=$?
-    if [ "$outcome" != 0 ] || [ -e "$scratch/.failed" ]; then
-        outcome=1
-    elif [ -n "$skipped" ]; then
-        outcome=77
-    fi
     close_screens
     for job in ${started:-} ${server:-}; do
         kill -s KILL "$job" 2>/dev/null || :
     done
-    rm -rf "$scratch"
-    exit "$outcome"
 }
 
 close_screens() {
     [ ! -e "$scratch/tmux" ] || terminal kill-server 2>/dev/null || :
 }
 
-run_test() {
+# run_test TEST [ARGUMENT...]: it needs a folder in $scratch.
+run_test() (
     set -eu
-    test_name=$* skipped=''
-    scratch=$(mktemp -d)
     trap clean_up EXIT
-    trap "exit 1" INT TERM
+    trap 'exit 1' HUP INT TERM
     "$@"
     close_screens
     stop_server
-}
+    [ ! -e "$scratch/.failed" ]
+)
 
 # report TEST [ARGUMENT...]: runs it, if $CASE is in its name, and prints the result as TAP.
 # The test is not run in an `if`, where the shell would ignore set -e.
 report() {
     case $* in *"${CASE:-}"*) ;; *) return 0 ;; esac
-    (run_test "$@")
-    case $? in 0) echo "ok - $*" ;; 77) ;; *) echo "not ok - $*" ;; esac
+    scratch=$(mktemp -d)
+    trap 'rm -rf "$scratch"; exit 1' HUP INT TERM
+    run_test "$@"
+    case $? in 0) verdict="ok - $*" ;; *) verdict="not ok - $*" ;; esac
+    if [ -e "$scratch/.skipped" ] && [ ! -e "$scratch/.failed" ]; then
+        verdict="ok - $* # SKIP $(cat "$scratch/.skipped")"
+    fi
+    rm -rf "$scratch"
+    # The test's last output may have no newline, and the verdict must start a line.
+    printf '\n%s\n' "$verdict"
 }
 
 # tests_in FILE: the names of its tests.

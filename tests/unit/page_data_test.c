@@ -1,4 +1,4 @@
-/* What page_add puts around a report. tests/shell/page_test.sh looks at the page in a browser. */
+/* What page_add puts around a report. tests/extra/page_test.sh looks at the page in a browser. */
 #include "clients/common/logged_game.h"
 #include "clients/common/page.h"
 #include "tests/support/testing.h"
