@@ -142,11 +142,15 @@ test-programs: all $(TEST_PROGRAMS) $(LEAGUE_BENCHES) $(BUILD)/tests/net/failing
 	$(BUILD)/tests/bench/echo $(BUILD)/tests/bench/strength $(BUILD)/tests/bench/adapting \
 	$(BUILD)/tests/bench/verdicts $(BUILD)/tests/bench/layouts
 
+# How far clang's analyzer follows each function. Its own default of 225000 takes three times as long.
+ANALYZER_STEPS ?= 75000
+
 tidy: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(C_SOURCES))
 
 $(BUILD)/tidy/%.ok: %.c $(BUILD)/objects/%.o .clang-tidy
 	@mkdir -p $(@D)
-	clang-tidy --quiet $< -- $(OUR_FLAGS) $(CPPFLAGS) >$@ 2>&1 || { cat $@; exit 1; }
+	clang-tidy --quiet $< -- $(OUR_FLAGS) $(CPPFLAGS) -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STEPS) \
+		>$@ 2>&1 || { cat $@; exit 1; }
 
 $(BUILD)/gridfired: $(SERVER_OBJECTS) $(CORE)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lev -lsqlite3 -lm $(LDLIBS)
