@@ -31,7 +31,7 @@ JOBS = -j$(shell getconf _NPROCESSORS_ONLN)
 SETUP = CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' CFLAGS='$(CFLAGS)' sh scripts/setup.sh
 # Targets that install packages build in a second make, which starts only when those are there.
 AGAIN = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,$(JOBS))
-BUILD_QUIETLY = $(AGAIN) -q all || { echo 'Building...' && $(AGAIN) -s all; }
+build_quietly = $(AGAIN) -q $(1) || { echo 'Building...' && $(AGAIN) -s $(1); }
 
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(wildcard $(1)))
 
@@ -65,22 +65,22 @@ all: $(BUILD)/gridfired $(BUILD)/gridfire $(BOTS) ## build the programs (the def
 
 run: ## install what is missing, build, and start the server; ARGS='--port 7000' adds options
 	@$(SETUP) run
-	@+$(BUILD_QUIETLY)
+	@+$(call build_quietly,all)
 	@exec $(BUILD)/gridfired --opponents scripts/opponents $(ARGS)
 
 play: ## install what is missing, build, and play on a full screen against a private server
 	@$(SETUP) build
-	@+$(BUILD_QUIETLY)
+	@+$(call build_quietly,all)
 	@exec $(BUILD)/gridfire play --local --opponents scripts/opponents $(ARGS)
 
-test: ## install what is missing, build, and test; ONLY=robots picks files, and CASE=seed tests in them
+test: ## install what is missing, build, and test; ONLY=arena picks files, and CASE=seed tests in them
 	@$(SETUP) test
-	@+$(AGAIN) -s test-programs
+	@+$(call build_quietly,test-programs)
 	@BUILD='$(BUILD)' sh tests/run.sh $(ONLY)
 
 test-all: ## also test with a browser, rarer shells and netcats, systemd, the installation and the package
 	@$(SETUP) test-all
-	@+$(AGAIN) -s test-programs
+	@+$(call build_quietly,test-programs)
 	@BUILD='$(BUILD)' sh tests/run.sh --all $(ONLY)
 
 test-sqlite: ## run the storage tests against conda-forge's current SQLite; needs micromamba

@@ -102,7 +102,7 @@ if [ "${1:-}" = --file ]; then
 fi
 
 files=$(list_files "$@") || {
-    echo "No test file is picked by: $*. Those in tests/extra/ are run by make test-all." >&2
+    echo "No test file is picked by: $*. tests/README.md says how to pick a transcript, or extra/." >&2
     exit 1
 }
 folder=$(mktemp -d) || exit
@@ -114,6 +114,8 @@ echo "$files" | xargs -n 1 -P "${TEST_JOBS:-$((2 * $(getconf _NPROCESSORS_ONLN))
     sh tests/run.sh --file "$folder" || exit
 awk -v seconds=$(($(date +%s) - began)) '{ passed += $1; failed += $2; skipped += $3 }
     END {
+        if (passed + failed + skipped == 0)
+            print "No test in those files has the text of CASE in its name."
         printf "%d passed, %d failed, %d skipped, in %d s\n", passed, failed, skipped, seconds
         exit failed > 0 || passed + skipped == 0
     }' "$folder/counts"

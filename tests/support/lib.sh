@@ -27,15 +27,18 @@ need_ipv6() {
     grep -q '^0*1 ' /proc/net/if_inet6 2>/dev/null || machine_lacks IPv6
 }
 
+# assert_equal EXPECTED GOT
 assert_equal() {
     [ "$1" = "$2" ] || fail "expected: $1" "got:      $2"
 }
 
+# assert_contains PART TEXT
 assert_contains() {
     [ -n "$1" ] || fail 'there is nothing to look for, in:' "$2"
     case $2 in *"$1"*) ;; *) fail "expected to find: $1" "in: $2" ;; esac
 }
 
+# assert_lacks PART TEXT
 assert_lacks() {
     case $2 in *"$1"*) fail "did not expect: $1" "in: $2" ;; esac
 }
@@ -117,10 +120,12 @@ screen_shows() {
     screen_text | grep -qF -- "$1"
 }
 
+# see TEXT: waits until the screen shows it.
 see() {
     wait_until screen_shows "$1"
 }
 
+# press KEY...: by tmux's names, such as Enter or C-c.
 press() {
     terminal send-keys -t "$screen" "$@"
 }
@@ -147,6 +152,7 @@ run_test() (
     set -eu
     trap clean_up EXIT
     trap 'exit 1' HUP INT TERM
+    [ -z "${TRACE:-}" ] || set -x
     "$@"
     close_screens
     stop_server
@@ -160,7 +166,11 @@ report() {
     scratch=$(mktemp -d)
     trap 'rm -rf "$scratch"; exit 1' HUP INT TERM
     run_test "$@"
-    case $? in 0) verdict="ok - $*" ;; *) verdict="not ok - $*" ;; esac
+    status=$? verdict="ok - $*"
+    if [ "$status" != 0 ]; then
+        verdict="not ok - $*"
+        [ -e "$scratch/.failed" ] || echo "a command in it exited with $status; TRACE=1 shows which"
+    fi
     if [ -e "$scratch/.skipped" ] && [ ! -e "$scratch/.failed" ]; then
         verdict="ok - $* # SKIP $(cat "$scratch/.skipped")"
     fi
