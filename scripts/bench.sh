@@ -1,6 +1,6 @@
 #!/bin/sh
 # The benchmark behind `make bench`. It starts every server itself, on loopback.
-# Usage: bench.sh [speed] [tail] [calls] [flood] [memory] [million] [rooms] [data] [leagues]     (all of them by default)
+# Usage: bench.sh [speed] [tail] [calls] [flood] [memory] [million] [rooms] [data] [stored] [leagues]     (all of them by default)
 # RUNS (21) is the number of one-second runs behind each median.
 # `leagues` is [pairing] [crowd] [stalls], and the last of those plays MATCHES (1000000) first.
 set -eu
@@ -260,17 +260,32 @@ bench_million() {
 
 bench_data() {
     start_gridfire gridfire-data --data "$scratch/speed.db"
-    start_redis redis-aof --appendonly yes
-    compare 'With storage: 50 connections, one command at a time' '' gridfire-data redis-aof
+    start_redis redis-always --appendonly yes --appendfsync always
+    compare 'Synced to the disk: 50 connections, one command at a time' '' gridfire-data redis-always
     stop_all
-    start_gridfire gridfire --data "$scratch/start.db"
-    load gridfire --leave-games 1000000 >/dev/null
-    kill -s KILL "$pid"
+    start_gridfire gridfire-nosync --data "$scratch/unsynced.db" --no-sync
+    start_redis redis-aof --appendonly yes
+    compare 'Stored, but not synced: the same' '' gridfire-nosync redis-aof
+}
+
+# time_start WHEN: on the file of bench_stored.
+time_start() {
     stop_all
     began=$(date +%s%N)
     start_gridfire gridfire --data "$scratch/start.db"
-    printf '\nStarting with a million stored games, 20 rounds into each, after kill -9: %s ms\n' \
-        $((($(date +%s%N) - began) / 1000000))
+    echo "  $1: ready in $((($(date +%s%N) - began) / 1000000)) ms, in $(($(kilobytes VmHWM) * 1024 / 1000000)) MB"
+}
+
+bench_stored() {
+    start_gridfire gridfire --data "$scratch/start.db"
+    load gridfire --leave-games 1000000 >/dev/null
+    printf '\nA million stored games, 20 rounds into each\n'
+    echo "  while they start: at most $(($(kilobytes VmHWM) * 1024 / 1000000)) MB"
+    time_start 'after a clean stop'
+    ask gridfire INFO | grep -q ' games=1000000 '
+    echo "  the file: $(($(wc -c <"$scratch/start.db") / 1000000)) MB"
+    kill -s KILL "$pid"
+    time_start 'after kill -9'
 }
 
 bench_rooms() {
@@ -324,7 +339,7 @@ bench_leagues() {
     bench_stalls
 }
 
-[ $# -gt 0 ] || set -- speed tail calls flood memory million rooms data leagues
+[ $# -gt 0 ] || set -- speed tail calls flood memory million rooms data stored leagues
 echo "Servers run on core $server_core, and the load on core $load_core."
 for part; do
     "bench_$part"

@@ -4,6 +4,7 @@
 #include "server/settings.h"
 #include "server/store/backup.h"
 #include "server/store/paths.h"
+#include "server/usual_data.h"
 
 #include <dirent.h>
 #include <err.h>
@@ -106,8 +107,10 @@ static bool serve(const struct settings *settings)
 static bool can_serve(const char *path)
 {
     static struct referee referee;
-    struct referee_settings settings = {
-        .data_path = path, .max_games = INT32_MAX, .archive_limit = LARGEST_ARCHIVE};
+    struct referee_settings settings = {.data_path = path,
+                                        .max_games = INT32_MAX,
+                                        .archive_limit = NOT_GIVEN,
+                                        .resting_limit = NOT_GIVEN};
     bool loaded = referee_open(&referee, &settings, clock_now());
     referee_close(&referee);
     return loaded;
@@ -128,6 +131,6 @@ static bool run(const struct settings *settings)
 int main(int argc, char **argv)
 {
     streams_fill_closed();
-    struct settings settings = settings_from_command_line(argc, argv);
+    struct settings settings = settings_from_command_line(argc, argv, usual_data_path);
     return run(&settings) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

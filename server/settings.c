@@ -9,12 +9,23 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { ARCHIVE_IN_MEMORY = 1000, ARCHIVE_IN_FILE = 100000 };
+enum { ARCHIVE_IN_MEMORY = 1000, USUAL_MAX_GAMES = 1000000, USUAL_MAX_WEIGHT = 512 * 1000 * 1000 };
+
+#define HOUR (3600 * SECOND)
+#define DAY (24 * HOUR)
+
+/* What the command line said, where its being said matters. */
+struct given {
+    bool check;
+    bool unix_mode;
+    bool data; /* or --no-data */
+    bool sync;
+};
 
 static const char usage[] =
     "Usage: gridfired [OPTION...]\n"
     "       gridfired --check FILE...\n"
-    "       gridfired --data FILE --backup COPY | --restore COPY\n"
+    "       gridfired [--data FILE] --backup COPY | --restore COPY\n"
     "Referees Battleship and Robot World, for nc, telnet and scripts.\n"
     "\n"
     "  --bind ADDR          listen here; may be repeated (127.0.0.1 and ::1)\n"
@@ -26,16 +37,20 @@ static const char usage[] =
     "  --opponents DIR      offer each NAME.conf in DIR as opponent=NAME\n"
     "  --check FILE...      list the faults of config files, and exit\n"
     "  --data FILE          keep games, scores and results in this SQLite file\n"
-    "  --sync               with --data, survive a power cut too; slower\n"
-    "  --backup COPY        copy the --data file, even while it is served, and exit\n"
-    "  --restore COPY       check COPY, make it the --data file, and exit\n"
+    "                       (one for each address, in ~/.local/state/gridfire)\n"
+    "  --no-data            keep them in memory only, as --port 0 does\n"
+    "  --sync, --no-sync    whether an answered move survives a power cut (it does)\n"
+    "  --backup COPY        copy the data file, even while it is served, and exit\n"
+    "  --restore COPY       check COPY, make it the data file, and exit\n"
     "  --players FILE       names that need LOGIN, with their keys; SIGHUP rereads it\n"
     "  --require-login      with --players, give nobody else a game\n"
     "  --debug              let REVEAL answer during a game\n"
-    "  --game-ttl S         seconds to keep a game that no connection holds (3600)\n"
+    "  --game-ttl S         seconds to keep a game that no connection holds\n"
+    "                       (30 days; in memory only, 3600)\n"
     "  --move-time S        seconds for a shot, between two players (120)\n"
-    "  --max-games N        (1000000)\n"
-    "  --archive N          finished games to keep (1000; with --data, 100000)\n"
+    "  --max-games N        games in memory (1000000, or as many as fit in 512 MB)\n"
+    "  --keep-games N       games in the data file that nobody plays (2000000)\n"
+    "  --archive N          finished games to keep (100000; in memory only, 1000)\n"
     "  --max-connections N  (10000)\n"
     "  --max-games-per-address N, --max-connections-per-address N\n"
     "                       the most for one client address; 0 is no limit (0)\n"
@@ -56,7 +71,10 @@ static const struct option options[] = {
     {"opponents", required_argument, NULL, 'o'},
     {"check", no_argument, NULL, 'k'},
     {"data", required_argument, NULL, 'D'},
+    {"no-data", no_argument, NULL, 'M'},
     {"sync", no_argument, NULL, 'S'},
+    {"no-sync", no_argument, NULL, 'Z'},
+    {"keep-games", required_argument, NULL, 'K'},
     {"backup", required_argument, NULL, 'B'},
     {"restore", required_argument, NULL, 'R'},
     {"players", required_argument, NULL, 'P'},
@@ -161,7 +179,8 @@ static bool apply_referee_option(struct referee_settings *referee, int option)
         referee->opponents_folder = optarg;
         return true;
     case 'D':
-        referee->data_path = optarg;
+    case 'M':
+        referee->data_path = option == 'D' ? optarg : NULL;
         return true;
     case 'P':
         referee->players_path = optarg;
@@ -170,7 +189,8 @@ static bool apply_referee_option(struct referee_settings *referee, int option)
         referee->require_login = true;
         return true;
     case 'S':
-        referee->sync = true;
+    case 'Z':
+        referee->sync = option == 'S';
         return true;
     case 'd':
         referee->debug = true;
@@ -178,6 +198,14 @@ static bool apply_referee_option(struct referee_settings *referee, int option)
     case 'v':
         referee->verbose = true;
         return true;
+    default:
+        return false;
+    }
+}
+
+static bool apply_limit_option(struct referee_settings *referee, int option)
+{
+    switch (option) {
     case 't':
         referee->game_ttl = seconds("--game-ttl", 0);
         return true;
@@ -197,6 +225,9 @@ static bool apply_referee_option(struct referee_settings *referee, int option)
     case 'N':
         referee->per_address[RESOURCE_CONNECTIONS] =
             (uint32_t)flag_number("--max-connections-per-address", optarg, 0, INT32_MAX);
+        return true;
+    case 'K':
+        referee->resting_limit = (size_t)flag_number("--keep-games", optarg, 1, INT32_MAX);
         return true;
     default:
         return false;
@@ -219,24 +250,43 @@ static void check_copying(const struct settings *settings, bool checking)
     if (checking || (settings->backup_to && settings->restore_from))
         errx(EXIT_USAGE, "give only one of --backup, --restore and --check");
     if (!settings->referee.data_path || copy[0] == '\0')
-        errx(EXIT_USAGE, "%s needs the name of a copy, and --data FILE",
+        errx(EXIT_USAGE, "%s needs the name of a copy, and a data file",
              settings->backup_to ? "--backup" : "--restore");
 }
 
-static void check_companions(const struct settings *settings, bool has_mode)
+static void check_companions(const struct settings *settings, const struct given *given)
 {
-    if (settings->referee.sync && !settings->referee.data_path)
-        errx(EXIT_USAGE, "--sync has nothing to write without --data FILE");
+
     if (settings->referee.require_login && !settings->referee.players_path)
         errx(EXIT_USAGE, "--require-login would let nobody play without --players FILE");
-    if (has_mode && !settings->net.unix_path)
+    if (given->unix_mode && !settings->net.unix_path)
         errx(EXIT_USAGE, "--unix-mode has no socket to set without --unix PATH");
     if (settings->net.port_path && settings->net.unix_path && !settings->net.has_tcp_option &&
         systemd_socket_count() == 0)
         errx(EXIT_USAGE, "--port-file has no port to give, as --unix alone opens none; add --port");
 }
 
-struct settings settings_from_command_line(int argc, char **argv)
+/* Several defaults depend on whether there is a data file. */
+static void complete(struct settings *settings, const struct given *given)
+{
+    struct referee_settings *referee = &settings->referee;
+
+    if (given->sync && !referee->data_path && !given->check)
+        errx(EXIT_USAGE, "--sync has nothing to write without --data FILE");
+    if (referee->game_ttl == NEVER)
+        referee->game_ttl = referee->data_path ? 30 * DAY : HOUR;
+    if (!referee->data_path && referee->archive_limit == NOT_GIVEN)
+        referee->archive_limit = ARCHIVE_IN_MEMORY;
+    /* A hard limit would mean little if a client could get round it by leaving its games. */
+    if (referee->max_games != 0 || referee->per_address[RESOURCE_GAMES] != 0)
+        referee->linger = HOUR;
+    if (referee->max_games == 0) {
+        referee->max_games = USUAL_MAX_GAMES;
+        referee->max_weight = USUAL_MAX_WEIGHT;
+    }
+}
+
+struct settings settings_from_command_line(int argc, char **argv, data_finder *find_data)
 {
     struct settings settings = {
         .net = {.addresses.port = DEFAULT_PORT,
@@ -244,16 +294,19 @@ struct settings settings_from_command_line(int argc, char **argv)
                 .max_connections = 10000,
                 .idle_timeout = 1800 * SECOND,
                 .stall_timeout = 30 * SECOND},
-        .referee = {.game_ttl = 3600 * SECOND,
+        .referee = {.sync = true,
+                    .game_ttl = NEVER,
                     .move_time = 120 * SECOND,
-                    .max_games = 1000000,
-                    .archive_limit = SIZE_MAX},
+                    .archive_limit = NOT_GIVEN,
+                    .resting_limit = NOT_GIVEN},
     };
-    bool checking = false, has_mode = false;
+    struct given given = {0};
     for (int option = 0; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
-        has_mode |= option == 'U';
+        given.unix_mode |= option == 'U';
+        given.data |= option == 'D' || option == 'M';
+        given.sync |= option == 'S';
         if (option == 'k')
-            checking = true;
+            given.check = true;
         else if (option == 'l')
             settings.log_path = optarg;
         else if (option == 'B')
@@ -261,18 +314,20 @@ struct settings settings_from_command_line(int argc, char **argv)
         else if (option == 'R')
             settings.restore_from = optarg;
         else if (!apply_net_option(&settings.net, option) &&
-                 !apply_referee_option(&settings.referee, option))
+                 !apply_referee_option(&settings.referee, option) &&
+                 !apply_limit_option(&settings.referee, option))
             answer_and_exit(option);
     }
-    if (settings.referee.archive_limit == SIZE_MAX)
-        settings.referee.archive_limit =
-            settings.referee.data_path ? ARCHIVE_IN_FILE : ARCHIVE_IN_MEMORY;
-    check_copying(&settings, checking);
-    check_companions(&settings, has_mode);
-    if (checking && optind == argc)
+    check_companions(&settings, &given);
+    if (given.check && optind == argc)
         errx(EXIT_USAGE, "--check needs at least one file");
-    if (!checking && optind < argc)
+    if (!given.check && optind < argc)
         errx(EXIT_USAGE, "unexpected argument '%s'; --help lists the options", argv[optind]);
-    settings.files_to_check = checking ? argv + optind : NULL;
+    settings.referee.is_data_usual = !given.data && !given.check;
+    if (settings.referee.is_data_usual)
+        settings.referee.data_path = find_data(&settings.net);
+    complete(&settings, &given);
+    check_copying(&settings, given.check);
+    settings.files_to_check = given.check ? argv + optind : NULL;
     return settings;
 }

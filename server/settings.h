@@ -15,7 +15,10 @@ struct settings {
     const char *restore_from; /* or NULL */
 };
 
+/* Names the data file, or NULL, where the command line has neither --data nor --no-data. */
+typedef const char *data_finder(const struct net_settings *net);
+
 /* Exits after --help or --version, and after one line about a wrong option. */
-struct settings settings_from_command_line(int argc, char **argv);
+struct settings settings_from_command_line(int argc, char **argv, data_finder *find_data);
 
 #endif

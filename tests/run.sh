@@ -30,6 +30,8 @@ run_file() {
     *.c) set -- "$BUILD/${1%.c}" ;;
     *) set -- sh "$1" ;;
     esac
+    # No test may touch the games of whoever runs it.
+    export XDG_STATE_HOME="$log.state"
     # A sanitizer's report goes to a file, where it is found even if the test expected that program
     # to fail, or did not look at how it ended.
     export ASAN_OPTIONS="${ASAN_OPTIONS:-}:exitcode=99:log_path=$log.sanitizer"

@@ -30,7 +30,7 @@ const char *beside_this_program(const char *relative)
 /* NULL if memory is short. */
 static const char **server_arguments(const char *program, const char *const *options)
 {
-    const char *first[] = {program, "--bind", "127.0.0.1", "--port", "0"};
+    const char *first[] = {program, "--bind", "127.0.0.1", "--port", "0", "--no-data"};
     size_t count = 0;
     while (options[count])
         count++;

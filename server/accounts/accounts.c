@@ -39,7 +39,7 @@ const struct account *accounts_check(const struct accounts *accounts, const stru
     memcpy(padded, key.start, key.length < KEY_LIMIT ? key.length : KEY_LIMIT);
     const struct account *account = accounts_find(accounts, name);
     bool matches = is_same_key(padded, (account ? account : &nobody)->key);
-    return matches && key.length <= KEY_LIMIT ? account : NULL;
+    return matches && padded[0] != '\0' && key.length <= KEY_LIMIT ? account : NULL;
 }
 
 bool account_has_same_key(const struct account *before, const struct account *now)

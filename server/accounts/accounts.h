@@ -7,7 +7,7 @@
 
 struct account {
     struct name name;
-    char key[KEY_LIMIT]; /* padded with zeros */
+    char key[KEY_LIMIT]; /* padded with zeros; empty if only the data file knows the name */
     bool is_admin;
     int line; /* in the file */
 };

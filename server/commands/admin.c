@@ -13,12 +13,6 @@ static bool check_admin(const struct session *session, struct refusal *why)
            REFUSE(why, ERR_DENIED, "that is for the organiser; first LOGIN as an admin");
 }
 
-static bool check_stored(struct session *session, bool written, struct refusal *why)
-{
-    return (written && saver_confirm(&session->referee->saver, session->referee->now)) ||
-           REFUSE(why, ERR_STORAGE, "the server cannot save that just now; try again soon");
-}
-
 static void confirm(struct session *session, const char *word, const char *key, const char *value)
 {
     log_line(LEVEL_INFO, "admin %s: %s %s", login_of(session)->text, word,
@@ -75,7 +69,7 @@ static bool set_barred(struct session *session, const struct command_options *wh
         return false;
     if (!accounts_set_barred(accounts, name, true))
         return REFUSE(why, ERR_BUSY, SHORT_OF_MEMORY);
-    bool stored = check_stored(
+    bool stored = session_check_written(
         session, league_rows_set_barred(session->referee->saver.store, name, barred), why);
     accounts_set_barred(accounts, name, stored ? barred : was_barred);
     if (stored && barred) {
@@ -114,8 +108,8 @@ static bool set_state(struct session *session, const struct command_options *opt
     if (!league)
         return REFUSE(why, ERR_UNKNOWN_ID, "there is no league %s; LEAGUES lists them", name->text);
     if (!session_check_storage(session, why) ||
-        !check_stored(session, league_rows_set_state(referee->saver.store, name, state, rules),
-                      why))
+        !session_check_written(
+            session, league_rows_set_state(referee->saver.store, name, state, rules), why))
         return false;
     if (rules) {
         league->rules = *rules;

@@ -31,7 +31,7 @@ static const char *const details[VERB_COUNT] = {
                    "  tell=ship|cells|hit     name each hit's ship, a wreck's cells, or nothing\n"
                    "NEW robots takes size= and robots=N. SCORES takes them all, too.\n",
     [VERB_RESUME] = "The id is in the reply to NEW and to STATUS. Keep it to yourself: whoever\n"
-                    "has it can play your game. A game left alone expires (game_ttl in INFO).\n",
+                    "has it can play your game.\n",
     [VERB_HISTORY] = "With an id, those of that game, even a finished one that NEW has replaced.\n",
     [VERB_EXPORT] = "In a shell, 'gridfire export ID' turns them into a config file, so that\n"
                     "anyone can play against that game.\n",
@@ -154,6 +154,9 @@ bool on_help(struct session *session, const struct command *command, struct refu
         help_overview(reply);
     } else if (verb < VERB_COUNT) {
         explain_verb(reply, verb);
+        if (verb == VERB_RESUME)
+            reply_say(reply, "A game that is left alone can be resumed for %s.",
+                      time_span_of(session->referee->settings.game_ttl).text);
     } else if (kind < KIND_COUNT) {
         reply_say_lines(reply, kind_view(kind)->rules);
         if (plays_variant(session))

@@ -105,7 +105,8 @@ bool login_read_players(struct referee *referee)
     bool is_serving = referee->transport.each_session != NULL;
     struct accounts before = referee->accounts;
     struct players_file file = players_file_read(path);
-    if (!file.problem && file.count == 0 && before.count > 0) /* it may be in mid-writing */
+    if (!file.problem && file.count == 0 && before.count > 0 &&
+        is_serving) /* it may be in mid-writing */
         file = (struct players_file){.problem = "it lists no player"};
     if (file.problem) {
         tell_problem(path, &file, is_serving);
@@ -117,6 +118,7 @@ bool login_read_players(struct referee *referee)
     log_line(LEVEL_INFO, "read %zu players from %s", file.count, path);
     referee->accounts.sorted = file.sorted;
     referee->accounts.count = file.count;
+    saver_note_owners(&referee->saver);
     if (is_serving)
         referee->transport.each_session(referee->transport.context, review, &before);
     free(before.sorted);

@@ -199,7 +199,12 @@ bool on_resume(struct session *session, const struct command *command, struct re
 {
     struct table *table = &session->referee->table;
     struct game_id id;
-    struct seat *seat = game_id_parse(command->word, &id) ? table_find(table, &id) : NULL;
+    bool is_id = game_id_parse(command->word, &id);
+    session->was_slow = true;
+    if (is_id && !saver_wake(&session->referee->saver, &id))
+        return REFUSE(why, ERR_STORAGE,
+                      "the server cannot read that game just now; try again soon");
+    struct seat *seat = is_id ? table_find(table, &id) : NULL;
     if (!login_allows(session, seat ? &seat->name : login_of(session), why))
         return false;
     if (!seat)

@@ -21,8 +21,8 @@ static bool find_seat(struct session *session, struct text word, struct seat **s
     if (*seat) {
         game_retain(game_of(*seat));
         session_hold_replies(session, *seat);
-    } else if (is_id && !saver_find_retired(&referee->saver, &id, seat, &is_unsaved)) {
-        return refuse_unreadable("archive", why);
+    } else if (is_id && !saver_find(&referee->saver, &id, seat, &is_unsaved)) {
+        return refuse_unreadable("games", why);
     }
     session->unsaved |= is_unsaved;
     return *seat || REFUSE(why, ERR_UNKNOWN_ID,

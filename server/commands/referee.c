@@ -4,6 +4,38 @@
 
 #include <err.h>
 
+/* Without the players file nobody can log in, so nobody must lose for not doing so. */
+static void stop_clocks_of_owners(struct referee *referee)
+{
+    struct list *clocks = referee->table.clocks;
+    for (struct list *queue = clocks; queue < clocks + COUNT_OF(referee->table.clocks); queue++) {
+        for (struct list *node = queue->previous, *before = NULL; node != queue; node = before) {
+            struct match *match = OWNER_OF(node, struct match, clock.node);
+            const struct seat *seats = match->game->seats;
+            before = node->previous;
+            if (accounts_find(&referee->accounts, &seats[FIRST_SIDE].name) ||
+                accounts_find(&referee->accounts, &seats[SECOND_SIDE].name))
+                timed_schedule(queue, &match->clock, NEVER);
+        }
+    }
+}
+
+static bool open_saver(struct referee *referee)
+{
+    const struct referee_settings *settings = &referee->settings;
+    struct saver_settings saver = {.path = settings->data_path,
+                                   .sync = settings->sync,
+                                   .takes_scores = !settings->debug,
+                                   .archive_limit = settings->archive_limit,
+                                   .resting_limit = settings->resting_limit,
+                                   .linger = settings->linger};
+    if (!saver_open(&referee->saver, &saver, &referee->leagues, &referee->accounts))
+        return false;
+    if (!settings->players_path)
+        stop_clocks_of_owners(referee);
+    return true;
+}
+
 bool referee_open(struct referee *referee, const struct referee_settings *settings, micros now)
 {
     memset(referee, 0, offsetof(struct referee, opponents)); /* which has buffers best untouched */
@@ -15,14 +47,16 @@ bool referee_open(struct referee *referee, const struct referee_settings *settin
     rooms_open(&referee->rooms, &referee->table);
     list_init(&referee->deferred);
     list_init(&referee->spectators);
-    struct table_settings table = {settings->game_ttl, settings->move_time, settings->max_games,
-                                   settings->data_path ? 0 : settings->archive_limit};
-    struct saver_settings saver = {settings->data_path, settings->sync, !settings->debug,
-                                   settings->archive_limit};
+    struct table_settings table = {.game_ttl = settings->game_ttl,
+                                   .move_time = settings->move_time,
+                                   .max_games = settings->max_games,
+                                   .max_weight = settings->max_weight,
+                                   .archive_limit =
+                                       settings->data_path ? 0 : settings->archive_limit};
     bool has_table = table_open(&referee->table, &table, &referee->now);
     leagues_open(&referee->leagues, &referee->rooms);
     if (has_table)
-        return saver_open(&referee->saver, &saver, &referee->leagues, &referee->accounts);
+        return open_saver(referee);
     warn("cannot start");
     return false;
 }

@@ -13,6 +13,7 @@ struct referee_settings {
     const char *opponents_folder; /* or NULL */
     const char *data_path;        /* or NULL */
     const char *players_path;     /* or NULL */
+    bool is_data_usual;           /* nobody named it, so the server says where it is */
     bool require_login;
     bool sync;
     bool debug;
@@ -20,7 +21,10 @@ struct referee_settings {
     micros game_ttl;
     micros move_time;
     size_t max_games;
-    size_t archive_limit;
+    size_t max_weight; /* of the games in memory, in bytes; 0 for no limit */
+    micros linger;     /* how long a game that is left counts against those limits, with a file */
+    size_t archive_limit; /* with a file, these two may be NOT_GIVEN */
+    size_t resting_limit;
     uint32_t per_address[RESOURCE_COUNT]; /* 0 for no limit */
 };
 
@@ -72,6 +76,12 @@ void referee_close(struct referee *referee);
 static inline uint64_t referee_uptime(const struct referee *referee)
 {
     return (uint64_t)((referee->now - referee->started_at) / SECOND);
+}
+
+/* How many ids can be resumed. */
+static inline size_t referee_game_count(const struct referee *referee)
+{
+    return referee->table.seat_count + referee->saver.resting.census.seats;
 }
 
 /* Stops the clocks. Call it before the clients are dismissed. */

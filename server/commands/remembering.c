@@ -134,9 +134,8 @@ static bool forget_stored(struct session *session, const struct name *name, stru
 {
     struct saver *saver = &session->referee->saver;
     return login_allows(session, name, why) && catch_up(session, why) &&
-           ((habit_rows_forget(saver->store, owner_of(session, name)) &&
-             saver_confirm(saver, session->referee->now)) ||
-            REFUSE(why, ERR_STORAGE, "the server cannot save that just now; try again soon"));
+           session_check_written(session, habit_rows_forget(saver->store, owner_of(session, name)),
+                                 why);
 }
 
 bool on_forget(struct session *session, const struct command *command, struct refusal *why)

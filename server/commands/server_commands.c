@@ -3,6 +3,7 @@
 #include "protocol/wire/version.h"
 #include "server/commands/answers.h"
 #include "server/commands/play_mode.h"
+#include "server/views/replies.h"
 
 struct tally {
     struct reply *reply;
@@ -54,13 +55,13 @@ bool on_info(struct session *session, const struct command *command, struct refu
     struct reply *reply = &session->reply;
     if (reply->play)
         reply_say(reply, "Gridfire " GRIDFIRE_VERSION ". Connections: %u. Games: %zu.",
-                  referee->sessions, referee->table.seat_count);
+                  referee->sessions, referee_game_count(referee));
     reply_ok(reply, "info");
     reply_number(reply, "protocol", PROTOCOL_VERSION);
     reply_text(reply, "version", GRIDFIRE_VERSION);
     reply_number(reply, "uptime", referee_uptime(referee));
     reply_number(reply, "connections", referee->sessions);
-    reply_number(reply, "games", referee->table.seat_count);
+    reply_number(reply, "games", referee_game_count(referee));
     reply_number(reply, "commands", counters_sum(referee->counters.commands, VERB_COUNT + 1));
     reply_number(reply, "game_ttl", (uint64_t)(referee->settings.game_ttl / SECOND));
     reply_number(reply, "move_time", (uint64_t)(referee->settings.move_time / SECOND));
@@ -82,8 +83,9 @@ bool on_quit(struct session *session, const struct command *command, struct refu
 {
     (void)command, (void)why;
     if (session_has_running_game(session)) {
-        reply_say(&session->reply, "To go on later, connect again and type RESUME %s",
-                  session->player.seat->id.text);
+        struct view view = session_view(session);
+        reply_say(&session->reply, "To go on within %s, connect and type RESUME %s",
+                  time_to_resume(&view).text, session->player.seat->id.text);
         answers_tell_other_player(session, "The other player has left. Unless they are back in "
                                            "time, you win on the clock, if you have fired.");
     }

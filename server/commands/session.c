@@ -1,5 +1,7 @@
 #include "server/commands/session.h"
 
+#include "server/views/replies.h"
+
 #include <stdlib.h>
 
 void session_start(struct session *session, struct referee *referee)
@@ -77,7 +79,7 @@ void session_dismiss(struct session *session, const struct refusal *why)
 /* With an id it fits 80 columns, so that it can be copied in one piece. */
 void session_say_goodbye(struct session *session, enum error_code code)
 {
-    const struct seat *seat = session->player.seat;
+    struct view view = session_view(session);
     const char *cause = code == ERR_IDLE ? "nothing came for too long" : "the server is stopping";
     struct refusal why;
     if (!session_has_running_game(session))
@@ -86,7 +88,8 @@ void session_say_goodbye(struct session *session, enum error_code code)
     else if (code == ERR_SHUTDOWN && !session->referee->settings.data_path)
         refusal_set(&why, code, "%s, and keeps no games; connect again later for a new one", cause);
     else
-        refusal_set(&why, code, "%s; reconnect, then RESUME %s",
-                    code == ERR_IDLE ? "silent too long" : "server stopping", seat->id.text);
+        refusal_set(&why, code, "%s; within %s, RESUME %s",
+                    code == ERR_IDLE ? "silent too long" : "server stopping",
+                    time_to_resume(&view).text, view.seat->id.text);
     session_dismiss(session, &why);
 }

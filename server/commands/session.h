@@ -107,6 +107,15 @@ static inline bool session_check_storage(const struct session *session, struct r
                   "the server cannot save games just now, so nothing can change; try again soon");
 }
 
+/* After a transaction of the handler's own: ERR_STORAGE unless it was `written`. If it was, the
+ * change has been made, and the reply waits until a restart is sure to find it. */
+static inline bool session_check_written(struct session *session, bool written, struct refusal *why)
+{
+    session->unsaved |= written && saver_note_transaction(&session->referee->saver);
+    return written ||
+           REFUSE(why, ERR_STORAGE, "the server cannot save that just now; try again soon");
+}
+
 /* Holds the session's replies back if `seat`, which may be NULL, is of a game with changes that are
  * not stored. */
 static inline void session_hold_replies(struct session *session, const struct seat *seat)

@@ -34,13 +34,14 @@ static void write_row(struct reply *reply, const char *key, const char *name, co
     reply_end(reply);
 }
 
-static void write_games(struct reply *reply, const struct table *table)
+static void write_games(struct reply *reply, const struct referee *referee)
 {
     for (enum game_kind kind = 0; kind < KIND_COUNT; kind++) {
         for (int state = 0; state < STATE_COUNT; state++) {
             if (kind == KIND_BATTLESHIP || (state != STATE_PLACING && state != STATE_DRAW))
                 write_row(reply, "game", kind_words[kind].text, state_words[state].text,
-                          table->seats_by_state[kind][state]);
+                          referee->table.seats_by_state[kind][state] +
+                              referee->saver.resting.census.seats_by_state[kind][state]);
         }
     }
 }
@@ -65,7 +66,7 @@ static void write_totals(struct reply *reply, const struct referee *referee, uin
     reply_number(reply, "uptime", referee_uptime(referee));
     reply_number(reply, "connections", referee->sessions);
     reply_number(reply, "connections_total", referee->sessions_ever);
-    reply_number(reply, "games", referee->table.seat_count);
+    reply_number(reply, "games", referee_game_count(referee));
     reply_number(reply, "commands", counters_sum(counters->commands, VERB_COUNT + 1));
     reply_number(reply, "errors", counters_sum(counters->errors, ERR_COUNT));
     reply_number(reply, "refusals", counters_sum(counters->refusals, LIMIT_COUNT));
@@ -103,8 +104,8 @@ bool on_stats(struct session *session, const struct command *command, struct ref
         reply_say(reply,
                   "The server has been up for %" PRIu64 " s. Connections: %u. Games: %zu. For "
                   "your own game, type board; for the best wins, scores.",
-                  referee_uptime(referee), referee->sessions, referee->table.seat_count);
-    write_games(reply, &referee->table);
+                  referee_uptime(referee), referee->sessions, referee_game_count(referee));
+    write_games(reply, referee);
     write_counts(reply, &referee->counters);
     write_totals(reply, referee, read_memory(&referee->opponents.spare));
     return true;

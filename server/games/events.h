@@ -14,6 +14,7 @@ enum event_kind {
     EVENT_FORETOLD,  /* or have not, but a hit among them has earned another shot */
     EVENT_UNRANKED,  /* the player has taken help */
     EVENT_ENDED,     /* after its last round, or by a resignation or a timeout */
+    EVENT_LET_GO,    /* a seat has lost its holder; the game does not change */
     EVENT_FORGOTTEN, /* a seat can no longer be resumed */
     EVENT_RETIRED,   /* nor can any other: retain the game if you still need it */
     EVENT_DISPLACED, /* `player` is about to lose its seat to another; the game does not change */

@@ -39,6 +39,7 @@ static void prefetch_oldest(struct table *table)
 
 static void retire(struct table *table, struct game *game)
 {
+    table->weight -= game_weight(game);
     table_announce(table, EVENT_RETIRED, game, NULL);
     if (!record_is_over(&game->record)) {
         drop(table, game);
@@ -69,9 +70,9 @@ void expiry_forget(struct table *table, struct seat *seat, enum ending ending)
 
 void expiry_make_way(struct table *table)
 {
-    struct seat *finished = oldest(&table->finished);
-    if (finished && table->seat_count > table->settings.max_games)
-        expiry_forget(table, finished, ENDING_NONE);
+    while (oldest(&table->finished) &&
+           (table->seat_count > table->settings.max_games || table_is_too_heavy(table)))
+        expiry_forget(table, oldest(&table->finished), ENDING_NONE);
 }
 
 static struct seat *next_to_expire(const struct table *table)

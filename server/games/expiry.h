@@ -9,7 +9,7 @@
  * merely expires is not lost: it is dropped unfinished. */
 void expiry_forget(struct table *table, struct seat *seat, enum ending ending);
 
-/* Forgets the oldest finished game that nobody holds, if the table is overfull. */
+/* Forgets the oldest finished games that nobody holds, while the table is overfull. */
 void expiry_make_way(struct table *table);
 
 /* When expiry_tick next has work to do, or NEVER. */

@@ -49,6 +49,26 @@ void game_release(struct game *game)
     free((char *)game - game->prefix_size);
 }
 
+size_t game_weight(const struct game *game)
+{
+    enum { OVERHEAD = 128 }; /* of the allocator and the index */
+    const struct rules *rules = record_rules(&game->record);
+    const struct opponent *opponent = game->opponent;
+    /* The room for moves doubles as they come. */
+    size_t moves = game->record.kind == KIND_ROBOTS ? MOVES_KEPT
+                                                    : (size_t)rules_squares(rules) * SIDE_COUNT * 2;
+    size_t weight = OVERHEAD + game->prefix_size + sizeof *game +
+                    (size_t)game_seat_count(game) * sizeof *game->seats +
+                    record_memory_size(rules) +
+                    (moves < MOST_MOVES ? moves : MOST_MOVES) * sizeof(struct move);
+    if (game->match)
+        return weight + sizeof *game->match;
+    if (opponent && (opponent->kind == OPPONENT_SCRIPT || opponent->kind == OPPONENT_ADAPTIVE))
+        weight += sizeof *opponent + opponent->shot_count * sizeof *opponent->shots +
+                  opponent->beliefs.length;
+    return weight;
+}
+
 struct seat *game_find_seat(struct game *game, const struct game_id *id)
 {
     for (int side = 0; side < game_seat_count(game); side++) {

@@ -71,6 +71,9 @@ static inline void game_retain(struct game *game)
 
 void game_release(struct game *game);
 
+/* The most memory that the game can come to take, in bytes. It never changes. */
+size_t game_weight(const struct game *game);
+
 static inline int game_seat_count(const struct game *game)
 {
     return game->match ? SIDE_COUNT : 1;

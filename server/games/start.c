@@ -5,6 +5,8 @@
 bool start_has_room(const struct table *table, const struct player *player,
                     const struct player *partner)
 {
+    if (table_is_too_heavy(table) && list_is_empty(&table->finished))
+        return false;
     int extra = !player->seat + (partner && !partner->seat);
     const struct list *candidate = table->finished.next;
     for (int i = 0; i < extra; i++) {
@@ -98,7 +100,6 @@ void start_game(struct table *table, struct game *game, struct player *const *pl
         game->seats[side].quota = quota_take(player->quota, RESOURCE_GAMES);
         table_hold(table, player, &game->seats[side]);
     }
-    for (int side = 0; side < count; side++)
-        expiry_make_way(table);
+    expiry_make_way(table);
     table_announce(table, EVENT_STARTED, game, cause);
 }

@@ -57,7 +57,24 @@ void table_add(struct table *table, struct game *game)
     }
     if (game->match && !record_is_over(&game->record))
         table_start_clock(table, game);
+    table->weight += game_weight(game);
     game_release(game); /* the index has it now */
+}
+
+void table_remove(struct table *table, struct game *game)
+{
+    table->weight -= game_weight(game);
+    game_retain(game);
+    for (struct seat *seat = game->seats; seat < game->seats + game_seat_count(game); seat++) {
+        list_remove(&seat->in_queue);
+        if (!seat->forgotten) {
+            table->seat_count--;
+            table->seats_by_state[game->record.kind][seat->counted]--;
+        }
+        if (seat->id.text[0] != '\0')
+            index_remove(&table->index, seat);
+    }
+    game_release(game);
 }
 
 bool table_is_alive(const struct table *table, const struct seat *seat)
@@ -94,6 +111,7 @@ void table_let_go(struct table *table, struct player *player)
         return;
     table_detach(seat);
     table_begin_aging(table, seat);
+    table_announce(table, EVENT_LET_GO, game_of(seat), player);
 }
 
 void table_hold(struct table *table, struct player *player, struct seat *seat)

@@ -11,6 +11,7 @@ struct table_settings {
     micros game_ttl;
     micros move_time;
     size_t max_games;
+    size_t max_weight;    /* in bytes, by game_weight; 0 for no limit */
     size_t archive_limit; /* finished games to keep in memory once they are retired */
 };
 
@@ -25,6 +26,7 @@ struct table {
     struct seat_index index; /* every seat, until its game leaves the archive */
     size_t seat_count;       /* of those that are not forgotten */
     size_t seats_by_state[KIND_COUNT][STATE_COUNT]; /* likewise */
+    size_t weight;                                  /* of the games that are not retired */
     struct list unfinished; /* seats that no player holds, in order of expiry */
     struct list finished;
     struct list clocks[2]; /* of matches: in play, and in their longer opening */
@@ -56,6 +58,14 @@ void table_set_paused(struct table *table, bool paused);
 
 /* Takes over a game whose seats have their ids. They start to age, and a match's clock to run. */
 void table_add(struct table *table, struct game *game);
+
+/* Takes out a game that nobody holds, and whose clock does not run, with no event. */
+void table_remove(struct table *table, struct game *game);
+
+static inline bool table_is_too_heavy(const struct table *table)
+{
+    return table->settings.max_weight > 0 && table->weight > table->settings.max_weight;
+}
 
 /* Call it when the state of a seat of this game may have changed. */
 void table_recount(struct table *table, struct game *game);

@@ -43,6 +43,15 @@ static void say_how_to_play(const struct endpoint *end)
         log_announce("to play, in another terminal: nc -U %s", end->both);
 }
 
+static void say_where_games_are(const struct referee *referee)
+{
+    if (referee->settings.data_path && referee->settings.is_data_usual)
+        log_announce("games are kept in %s", referee->settings.data_path);
+    if (!referee->settings.players_path && referee->accounts.count > 0)
+        log_line(LEVEL_WARNING, "%zu names in it have owners, and stay closed without --players",
+                 referee->accounts.count);
+}
+
 static void notify(const char *state)
 {
     if (!systemd_notify(state))
@@ -56,10 +65,11 @@ bool readiness_announce(struct server *server)
         return false;
     for (int i = 0; i < server->listener_count; i++)
         log_announce("listening on %s", socket_local_end(server->listeners[i].fd).both);
+    say_where_games_are(&server->referee);
     say_how_to_play(&end);
     if (log_has_file()) /* which outlasts a crash, and has nothing else to date the restart */
         log_line(LEVEL_INFO, "started version " GRIDFIRE_VERSION " as process %ld, games: %zu",
-                 (long)getpid(), (size_t)server->referee.table.seat_count);
+                 (long)getpid(), referee_game_count(&server->referee));
     notify("READY=1");
     return true;
 }

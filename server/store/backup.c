@@ -9,7 +9,6 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 struct transfer {
@@ -38,7 +37,7 @@ static bool lock_target(struct transfer *transfer)
     if (!S_ISREG(status.st_mode))
         return refuse(target, "it is not a regular file");
     transfer->old = open(target, O_RDONLY | O_CLOEXEC);
-    return (transfer->old >= 0 && flock(transfer->old, LOCK_EX | LOCK_NB) == 0) ||
+    return (transfer->old >= 0 && store_claim(transfer->old)) ||
            refuse(target, errno == EWOULDBLOCK ? "it is in use by a server; stop that first"
                                                : strerror(errno));
 }
@@ -55,12 +54,13 @@ static bool choose_target(struct transfer *transfer, const char *source, const c
     return lock_target(transfer);
 }
 
-static bool begin(struct transfer *transfer, const char *source, const char *target)
+static bool begin(struct transfer *transfer, const char *source, const char *target,
+                  enum missing_log missing_log)
 {
     *transfer = (struct transfer){.old = -1, .draft.file = -1};
     if (!choose_target(transfer, source, target))
         return false;
-    transfer->source = store_open_to_read(source);
+    transfer->source = store_open_to_read(source, missing_log);
     return transfer->source &&
            (draft_create(&transfer->draft, transfer->target.text, ".partial-XXXXXX") ||
             refuse(target, strerror(errno))) &&
@@ -104,7 +104,8 @@ static bool replaces_only_a_backup(struct transfer *transfer)
 bool store_back_up(const char *data, const char *copy)
 {
     struct transfer transfer;
-    bool done = begin(&transfer, data, copy) && install(&transfer, replaces_only_a_backup);
+    bool done = begin(&transfer, data, copy, REFUSE_MISSING_LOG) &&
+                install(&transfer, replaces_only_a_backup);
     if (done) {
         print_copied("backed up", data, copy, &transfer.draft.contents);
         putchar('\n');
@@ -125,12 +126,14 @@ static bool leave_wal_mode(const struct transfer *transfer)
     return left;
 }
 
-/* Root may restore for a server that runs as another user. */
+/* Root may restore for a server that runs as another user: the old file's, or else the folder's. */
 static bool keep_owner(const struct transfer *transfer)
 {
-    struct stat old;
-    return geteuid() != 0 || fstat(transfer->old, &old) != 0 ||
-           fchown(transfer->draft.file, old.st_uid, old.st_gid) == 0 ||
+    struct stat model;
+    return geteuid() != 0 ||
+           ((fstat(transfer->old, &model) == 0 ||
+             stat(path_folder(transfer->target.text).text, &model) == 0) &&
+            fchown(transfer->draft.file, model.st_uid, model.st_gid) == 0) ||
            refuse(transfer->target.text, strerror(errno));
 }
 
@@ -184,9 +187,9 @@ static void report_failure(const struct transfer *transfer, const char *data, co
 bool store_restore(const char *data, const char *copy, bool (*can_serve)(const char *path))
 {
     struct transfer transfer;
-    bool done = begin(&transfer, copy, data) && can_serve(transfer.draft.path.text) &&
-                leave_wal_mode(&transfer) && keep_owner(&transfer) &&
-                install(&transfer, keep_replaced);
+    bool done = begin(&transfer, copy, data, ACCEPT_MISSING_LOG) &&
+                can_serve(transfer.draft.path.text) && leave_wal_mode(&transfer) &&
+                keep_owner(&transfer) && install(&transfer, keep_replaced);
     if (done) {
         print_copied("restored", copy, data, &transfer.draft.contents);
         print_kept(&transfer);

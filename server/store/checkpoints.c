@@ -17,7 +17,7 @@ static int note_commit(void *context, sqlite3 *database, const char *name, int f
 {
     (void)database, (void)name;
     struct checkpoints *checkpoints = context;
-    checkpoints->has_started_over |= frames <= checkpoints->frames;
+
     checkpoints->frames = frames;
     return SQLITE_OK;
 }
@@ -57,17 +57,39 @@ static void write_out_early(struct store *store)
     file_start_writing_out(store->log);
 }
 
+/* The commit that starts the log over cuts it to this size. Up to LARGE_LOG it is left as it is,
+ * since writing over a file's blocks is quicker than adding to them. TRUNCATE would leave an empty
+ * log for a moment, which a start after a crash could not tell from a missing one. */
+static void shrink_log_at_next_start(struct store *store, bool shrink)
+{
+    sql_execute(store, shrink ? "PRAGMA journal_size_limit = 0" : "PRAGMA journal_size_limit = -1");
+}
+
+static int make_checkpoint(struct store *store, int64_t size)
+{
+    if (!marks_set(store))
+        return sqlite3_errcode(store->database);
+    /* With no busy handler, this does what it can and then says SQLITE_BUSY. */
+    int status =
+        sqlite3_wal_checkpoint_v2(store->database, NULL, SQLITE_CHECKPOINT_RESTART, NULL, NULL);
+    shrink_log_at_next_start(store, size > LARGE_LOG);
+    marks_clear(store);
+    store->marks.in_file = raw_header(store->file).mark;
+    return status;
+}
+
 void checkpoints_tend(struct store *store, micros now)
 {
     struct checkpoints *checkpoints = &store->checkpoints;
     write_out_early(store);
-    checkpoints->is_owed |= checkpoints->frames >= FRAMES_BETWEEN;
+    marks_clear(store);
+    /* Someone else's checkpoint leaves a file that does not ask for its log. */
+    checkpoints->is_owed |=
+        checkpoints->frames >= FRAMES_BETWEEN || !raw_mark_needs_log(store->marks.in_file);
     if (!checkpoints->is_owed || now < checkpoints->retry_at)
         return;
     int64_t size = log_size(store);
-    /* With no busy handler, both modes do what they can and then say SQLITE_BUSY. */
-    int mode = size > LARGE_LOG ? SQLITE_CHECKPOINT_TRUNCATE : SQLITE_CHECKPOINT_RESTART;
-    int status = sqlite3_wal_checkpoint_v2(store->database, NULL, mode, NULL, NULL);
+    int status = make_checkpoint(store, size);
     if (status != SQLITE_OK) {
         note_delay(store, status, size, now);
         return;
@@ -75,8 +97,6 @@ void checkpoints_tend(struct store *store, micros now)
     if (checkpoints->warned > 0)
         log_line(LEVEL_INFO, "the write-ahead log %s-wal has shrunk again", store->real.text);
     *checkpoints = (struct checkpoints){0};
-    store->marks.salt = 0; /* the next write starts the log over, and should be the mark */
-    marks_renew(store);
 }
 
 void checkpoints_salvage(struct store *store)

@@ -15,8 +15,7 @@ static const char probes[] =
     "SELECT number, room, first, second, winner, shots, reason, time FROM results LIMIT 0";
 
 static const char later_probes[] = "SELECT " GAME_COLUMNS " FROM games LIMIT 0;"
-                                   "SELECT " GAME_COLUMNS " FROM archive LIMIT 0;"
-                                   "SELECT number, moves, rows FROM journal LIMIT 0";
+                                   "SELECT " GAME_COLUMNS " FROM archive LIMIT 0";
 
 static const char league_probes[] =
     "SELECT number, league, first, second, winner, shots, reason, time FROM matches LIMIT 0;"
@@ -24,6 +23,13 @@ static const char league_probes[] =
     "SELECT name, state FROM leagues LIMIT 0;"
     "SELECT name FROM barred LIMIT 0;"
     "SELECT " GAME_COLUMNS " FROM replays LIMIT 0";
+
+static const char journal_probe[] = "SELECT number, moves, rows FROM journal LIMIT 0";
+
+static const char resting_probes[] =
+    "SELECT worth, left_at, first_state, second_state FROM games INDEXED BY games_by_worth LIMIT 0;"
+    "SELECT name FROM owners LIMIT 0;"
+    "SELECT option, value FROM bounds LIMIT 0";
 
 /* False if the check could not be run. A finding is noted as the store's problem. */
 static bool run_check(struct store *store, const char *pragma, bool *sound)
@@ -51,7 +57,7 @@ static bool has_tables(struct store *store, const char *sql)
     return false;
 }
 
-bool checks_pass(struct store *store)
+bool checks_pass(struct store *store, bool thoroughly)
 {
     int version = 0;
     bool sound = false;
@@ -63,8 +69,11 @@ bool checks_pass(struct store *store)
             version, FORMAT_VERSION);
     if (version < 1)
         return store_fail(store, "it is damaged (it has no format version); restore a backup");
-    return run_check(store, "PRAGMA quick_check(1)", &sound) && sound &&
-           has_tables(store, probes) && (version == 1 || has_tables(store, later_probes)) &&
+    store->is_checked = thoroughly || version < FORMAT_VERSION;
+    return (!store->is_checked || (run_check(store, "PRAGMA quick_check(1)", &sound) && sound)) &&
+           has_tables(store, probes) &&
+           (version == 1 || has_tables(store, version < 5 ? journal_probe : resting_probes)) &&
+           (version == 1 || has_tables(store, later_probes)) &&
            (version < 3 || has_tables(store, league_probes)) &&
            (version < 4 || has_tables(store, "SELECT name, rules FROM league_rules LIMIT 0"));
 }

@@ -4,9 +4,9 @@
 
 #include "server/store/sql.h"
 
-/* Checks the version, the structure of every page, and that the tables are there. Writes nothing.
- */
-bool checks_pass(struct store *store);
+/* Checks the version, and that the tables are there; if `thoroughly`, or before a conversion, also
+ * the structure of every page. Writes nothing. */
+bool checks_pass(struct store *store, bool thoroughly);
 
 /* Compares the small tables with their indexes, and rebuilds those that differ. */
 bool checks_mend_indexes(struct store *store);

@@ -41,8 +41,6 @@ static bool check_thoroughly(struct store *store, micros now)
     if (!identity_check(store))
         return false;
     store->thorough_check_at = now + THOROUGH_INTERVAL;
-    store->checkpoints.has_started_over = false;
-    marks_renew(store);
     return true;
 }
 
@@ -50,8 +48,7 @@ bool store_confirm(struct store *store, micros now)
 {
     if (!store->path)
         return true;
-    bool is_thorough = now >= store->thorough_check_at || store->checkpoints.has_started_over ||
-                       !identity_looks_unchanged(store);
+    bool is_thorough = now >= store->thorough_check_at || !identity_looks_unchanged(store);
     if (is_thorough && !check_thoroughly(store, now))
         return false;
     checkpoints_tend(store, now);

@@ -1,7 +1,8 @@
 #include "server/store/draft.h"
 
+#include "server/os/files.h"
 #include "server/os/log.h"
-#include "server/store/row_changes.h"
+#include "server/store/format.h"
 
 #include <dirent.h>
 #include <err.h>
@@ -9,7 +10,6 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #define RESCUE ".rescue-"
@@ -28,18 +28,9 @@ static bool vacuum_into(struct store *source, const char *name)
     return sql_run(source, vacuum);
 }
 
-/* Version 1 has a row for each player of a match. Changes that were put off are made for the count,
- * and undone when the copy is closed. */
 static bool count_contents(struct store *copy, struct contents *contents)
 {
-    int version = 0;
-    return sql_ask_number(copy, "PRAGMA user_version", &version) &&
-           (version == 1 || row_changes_recover(copy, &(struct archive){0})) &&
-           sql_ask_number(copy,
-                          version == 1 ? "SELECT count(*) FROM games"
-                                       : "SELECT count(*) + total(room NOT NULL AND "
-                                         "forgotten IS NULL) FROM games",
-                          &contents->games) &&
+    return format_count_games(copy, &contents->games) &&
            sql_ask_number(copy, "SELECT count(*) FROM scores", &contents->scores) &&
            sql_ask_number(copy, "SELECT count(*) FROM results", &contents->results);
 }
@@ -64,23 +55,14 @@ bool draft_fill(struct draft *draft, struct store *source)
     return false;
 }
 
-static bool sync_folder_of(const char *name)
-{
-    int folder = open(path_folder(name).text, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    bool synced = folder >= 0 && fsync(folder) == 0;
-    if (folder >= 0)
-        close(folder);
-    return synced;
-}
-
 /* The old log goes last. If we are cut short before that, a server refuses it as stale, whereas the
  * old file without its log would pass for whole. */
 bool draft_install(struct draft *draft, const char *target)
 {
-    draft->is_installed = flock(draft->file, LOCK_EX | LOCK_NB) == 0 && fsync(draft->file) == 0 &&
-                          rename(draft->path.text, target) == 0;
-    if (draft->is_installed && sync_folder_of(target) && path_remove_companions(target) &&
-        sync_folder_of(target))
+    draft->is_installed =
+        file_claim(draft->file) && file_sync(draft->file) && rename(draft->path.text, target) == 0;
+    if (draft->is_installed && path_sync_folder(target) && path_remove_companions(target) &&
+        path_sync_folder(target))
         return true;
     warn("cannot write %s", target);
     return false;
@@ -113,7 +95,7 @@ void draft_rescue(struct store *store)
 {
     struct draft draft;
     if (create_near(&draft, store->real.text) && vacuum_into(store, draft.path.text) &&
-        fsync(draft.file) == 0 && sync_folder_of(draft.path.text)) {
+        file_sync(draft.file) && path_sync_folder(draft.path.text)) {
         log_line(LEVEL_WARNING, "saved the games of %s, for --restore, as %s", store->path,
                  draft.path.text);
         close(draft.file);

@@ -1,10 +1,10 @@
-/* Gives a database the current format. */
+/* Gives a database the current format. Nothing else reads the older ones. */
 #ifndef SERVER_STORE_FORMAT_H
 #define SERVER_STORE_FORMAT_H
 
 #include "server/store/sql.h"
 
-enum { FORMAT_VERSION = 4 };
+enum { FORMAT_VERSION = 5 };
 
 /* For an empty database. */
 bool format_create(struct store *store);
@@ -13,7 +13,11 @@ bool format_create(struct store *store);
  * until format_commit, and closing it before that undoes the work. */
 bool format_convert(struct store *store);
 
-/* Commits that, and the other repairs of a start. */
+/* How many ids can be resumed, in a database of any version. It may leave a transaction open, which
+ * closing undoes. */
+bool format_count_games(struct store *store, int *count);
+
+/* Commits a conversion, and the other repairs of a start. */
 bool format_commit(struct store *store);
 
 #endif

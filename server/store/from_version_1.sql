@@ -15,7 +15,8 @@ SELECT own.number, game, NULL, opponent, script, room, ranked, called_off,
     CASE game WHEN 'robots' THEN robot_shots ELSE max(length(shots) - 1, 0) END,
     robots || ' ' || coalesce(robot_last, ''),
     own.id, name, own.seed, own.draws, own.fleet,
-    other.id, enemy_name, other.seed, other.draws, coalesce(other.fleet, enemy_fleet)
+    other.id, enemy_name, other.seed, other.draws, coalesce(other.fleet, enemy_fleet),
+       NULL, NULL, NULL, NULL
 FROM games_1 AS own
     LEFT JOIN rivals AS other ON other.id = own.rival AND other.rival = own.id AND NOT other.is_first
 WHERE room IS NULL OR own.is_first;
@@ -26,7 +27,8 @@ SELECT number, game, NULL, opponent, NULL, room, 0, called_off,
     CASE verdict WHEN 'won' THEN 1 WHEN 'lost' THEN 2 WHEN 'draw' THEN 3 END, 1,
     moves_of(enemy_shots, shots, NULL, NULL), max(length(shots) - 1, 0), NULL,
     NULL, enemy_name, NULL, NULL, enemy_fleet,
-    id, name, seed, draws, fleet
+    id, name, seed, draws, fleet,
+       NULL, NULL, NULL, NULL
 FROM games_1 AS own
 WHERE room NOT NULL AND NOT coalesce(is_first, 0) AND NOT EXISTS
     (SELECT 1 FROM rivals WHERE rivals.id = own.rival AND rivals.rival = own.id AND rivals.is_first);

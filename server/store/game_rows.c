@@ -179,20 +179,11 @@ static bool read_script(struct text bytes, const struct game *game, struct shot_
     return bytes.length == 0;
 }
 
-static struct opponent *share_script(struct row_reader *reader, const struct name *name,
-                                     const struct game *game, struct text bytes)
+static struct opponent *read_scripted(const struct name *name, const struct game *game,
+                                      struct text bytes)
 {
-    struct opponent *last = reader->last_script;
-    struct config config;
-    if (!read_script(bytes, game, &config.shots))
-        return NULL;
-    if (last && names_match(&last->name, name) && last->shot_count == config.shots.count &&
-        memcmp(last->shots, config.shots.squares, last->shot_count * sizeof *last->shots) == 0)
-        return last;
-    config.rules = (struct rule_options){0}; /* each game has its own of these two */
-    config.fleet = (struct fleet){0};
-    opponent_release(last);
-    return reader->last_script = opponent_new(name, &config);
+    struct config config = {0}; /* the game has the rules and the fleet */
+    return read_script(bytes, game, &config.shots) ? opponent_new(name, &config) : NULL;
 }
 
 static struct opponent *read_adaptive(struct text bytes)
@@ -203,27 +194,25 @@ static struct opponent *read_adaptive(struct text bytes)
 }
 
 /* Release it. */
-static struct opponent *find_opponent(struct row_reader *reader, sqlite3_stmt *row,
-                                      const struct game *game)
+static struct opponent *find_opponent(sqlite3_stmt *row, const struct game *game)
 {
     struct name name;
     if (!text_to_name(sql_column(row, OPPONENT), &name))
         return NULL;
-    bool is_script = sqlite3_column_type(row, SCRIPT) != SQLITE_NULL;
-    if (!is_script && strcmp(name.text, ADAPTIVE_NAME) == 0)
+    if (sqlite3_column_type(row, SCRIPT) != SQLITE_NULL)
+        return read_scripted(&name, game, sql_column(row, SCRIPT));
+    if (strcmp(name.text, ADAPTIVE_NAME) == 0)
         return read_adaptive(sql_column(row, SNAPSHOT));
-    struct opponent *known = is_script ? share_script(reader, &name, game, sql_column(row, SCRIPT))
-                                       : opponent_find_built_in(&name);
-    return known ? opponent_share(known) : NULL;
+    struct opponent *built_in = opponent_find_built_in(&name);
+    return built_in ? opponent_share(built_in) : NULL;
 }
 
-static bool read_battleship(struct row_reader *reader, sqlite3_stmt *row, struct game *game,
-                            struct text moves)
+static bool read_battleship(sqlite3_stmt *row, struct game *game, struct text moves)
 {
     struct record *record = &game->record;
     struct battleship *battleship = &record->battleship;
     struct opponent *opponent =
-        game->match ? opponent_share(opponent_player()) : find_opponent(reader, row, game);
+        game->match ? opponent_share(opponent_player()) : find_opponent(row, game);
     if (!opponent)
         return false;
     game->opponent = opponent;
@@ -257,7 +246,7 @@ static bool read_ending(sqlite3_stmt *row, struct record *record)
     return true;
 }
 
-static bool read_record(struct row_reader *reader, sqlite3_stmt *row, struct game *game)
+static bool read_record(sqlite3_stmt *row, struct game *game)
 {
     struct record *record = &game->record;
     struct text moves = sql_column(row, MOVES);
@@ -268,7 +257,7 @@ static bool read_record(struct row_reader *reader, sqlite3_stmt *row, struct gam
         return false;
     if (record->kind == KIND_ROBOTS)
         return !game->match && read_robots(row, record, moves) && read_ending(row, record);
-    return read_battleship(reader, row, game, moves) && read_ending(row, record);
+    return read_battleship(row, game, moves) && read_ending(row, record);
 }
 
 static bool read_seat(sqlite3_stmt *row, struct seat *seat)
@@ -284,18 +273,17 @@ static bool read_seat(sqlite3_stmt *row, struct seat *seat)
 }
 
 /* NULL if its room is damaged, or memory is short. */
-static struct game *new_game_of(const struct row_reader *reader, sqlite3_stmt *row,
-                                const struct rules *rules)
+static struct game *new_game_of(size_t prefix_size, sqlite3_stmt *row, const struct rules *rules)
 {
     struct text rest = sql_column(row, ROOM);
     if (rest.length == 0)
-        return game_new(rules, NULL, reader->prefix_size);
+        return game_new(rules, NULL, prefix_size);
     struct name room;
     uint64_t number = 0;
     if (!text_to_name(text_take_until(&rest, '/'), &room) ||
         (rest.length > 0 && (!text_to_number(rest, &number) || number > INT64_MAX)))
         return NULL;
-    struct game *game = game_new(rules, &room, reader->prefix_size);
+    struct game *game = game_new(rules, &room, prefix_size);
     if (game)
         game->match->number = number;
     return game;
@@ -314,17 +302,17 @@ static bool read_rules(sqlite3_stmt *row, struct rule_options *sides)
            rules_are_equal(&sides[FIRST_SIDE].rules, &sides[SECOND_SIDE].rules);
 }
 
-struct game *game_row_read(struct row_reader *reader, sqlite3_stmt *row)
+struct game *game_row_read(sqlite3_stmt *row, size_t prefix_size)
 {
     struct rule_options sides[SIDE_COUNT];
     struct game *game =
-        read_rules(row, sides) ? new_game_of(reader, row, &sides[FIRST_SIDE].rules) : NULL;
+        read_rules(row, sides) ? new_game_of(prefix_size, row, &sides[FIRST_SIDE].rules) : NULL;
     if (!game)
         return NULL;
     for (int side = 0; side < game_seat_count(game); side++)
         game->spellings[side] = sides[side].spelling;
     game->ranked = number_in(row, RANKED) != 0;
-    if (read_record(reader, row, game) && read_seat(row, &game->seats[FIRST_SIDE]) &&
+    if (read_record(row, game) && read_seat(row, &game->seats[FIRST_SIDE]) &&
         (!game->match || read_seat(row, &game->seats[SECOND_SIDE])))
         return game;
     game_release(game);

@@ -18,13 +18,7 @@ struct encoded {
 void game_row_fill(struct row *row, struct encoded *encoded, int64_t number,
                    const struct game *game);
 
-/* Starts zeroed, but for `prefix_size`. Release `last_script` in the end. */
-struct row_reader {
-    size_t prefix_size;           /* for game_new */
-    struct opponent *last_script; /* games that follow each other mostly share theirs */
-};
-
 /* From a query for GAME_COLUMNS. NULL if the row is damaged, or memory is short. */
-struct game *game_row_read(struct row_reader *reader, sqlite3_stmt *row);
+struct game *game_row_read(sqlite3_stmt *row, size_t prefix_size);
 
 #endif

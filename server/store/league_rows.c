@@ -5,6 +5,8 @@
 #include "server/store/commits.h"
 #include "server/store/game_rows.h"
 
+enum { BYTES_IN_MEMORY = 128 * 1024 * 1024, MATCHES_BETWEEN_LOOKS = 256 };
+
 static struct name as_name(const char *word)
 {
     struct name name = {{0}};
@@ -54,7 +56,7 @@ static bool add_replay(struct store *store, const struct game *game)
     }
     row.values[FORGOTTEN] =
         (struct value){VALUE_NUMBER, .number = side_bit(FIRST_SIDE) | side_bit(SECOND_SIDE)};
-    return row_insert(
+    return row_write(
         store, sql_statement(store, SQL_ADD_REPLAY, "REPLACE INTO replays " GAME_VALUES), &row);
 }
 
@@ -89,11 +91,29 @@ static bool set_rules(struct store *store, const struct name *league, const stru
     return sql_run(store, change);
 }
 
+/* Long matches on large boards are thirty times the size of the usual ones. */
+static bool fit_replays_in_memory(struct store *store)
+{
+    int bytes = 0;
+    return sql_ask_number(store,
+                          "SELECT (page_count - freelist_count) * page_size "
+                          "FROM pragma_page_count, pragma_freelist_count, pragma_page_size",
+                          &bytes) &&
+           (bytes < BYTES_IN_MEMORY ||
+            sql_run_with(store,
+                         sql_statement(store, SQL_FIT_REPLAYS,
+                                       "DELETE FROM replays WHERE number IN "
+                                       "(SELECT number FROM replays ORDER BY number LIMIT ?)"),
+                         2 * (int64_t)MATCHES_BETWEEN_LOOKS));
+}
+
 bool league_rows_add_match(struct store *store, const struct game *game)
 {
     int64_t too_old =
         (int64_t)game->match->number - (store->path ? MATCHES_IN_FILE : MATCHES_IN_MEMORY);
-    return add_summary(store, game) && add_replay(store, game) && add_to_sums(store, game) &&
+    bool is_look_due = !store->path && game->match->number % MATCHES_BETWEEN_LOOKS == 0;
+    return (!is_look_due || fit_replays_in_memory(store)) && add_summary(store, game) &&
+           add_replay(store, game) && add_to_sums(store, game) &&
            set_rules(store, &game->match->room, record_rules(&game->record)) &&
            sql_run_with(
                store,
@@ -134,9 +154,7 @@ bool league_rows_find_match(struct store *store, uint64_t number, struct game **
                                         "SELECT " GAME_COLUMNS " FROM replays WHERE number = ?");
     sqlite3_bind_int64(query, 1, (int64_t)number);
     int status = sqlite3_step(query);
-    struct row_reader reader = {0};
-    *game = status == SQLITE_ROW ? game_row_read(&reader, query) : NULL;
-    opponent_release(reader.last_script);
+    *game = status == SQLITE_ROW ? game_row_read(query, 0) : NULL;
     if (*game && !(game_is_in_league(*game) && record_is_over(&(*game)->record))) {
         game_release(*game);
         *game = NULL;

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { LEAST_MARK = 1 << 20, MARK_RANGE = 1 << 30, LOOKS = 3 };
+enum { LOOKS = 3 };
 
 /* A log that cannot be opened counts as empty here; SQLite will say what is wrong with it. */
 static enum kinship kinship_at_path(const struct store *store)
@@ -36,6 +36,21 @@ bool marks_check_log(struct store *store)
                       store->real.text);
 }
 
+bool marks_check_log_is_there(struct store *store)
+{
+    /* In this order, since a server that is stopping clears the flag and then removes its log. */
+    if (path_has_log(store->real.text))
+        return true;
+    struct file_header header = raw_header(store->file);
+    return !header.uses_log || !raw_mark_needs_log(header.mark) ||
+           store_fail(
+               store,
+               "its log %s-wal, which has the latest games, is missing: the file was moved or "
+               "copied without it. Put the log there; or to do without those games, run "
+               "gridfired --data NEW-NAME --restore with this file",
+               store->real.text);
+}
+
 bool marks_set_orphan_aside(struct store *store)
 {
     if (kinship_at_path(store) == LOG_IS_EMPTY)
@@ -47,8 +62,7 @@ bool marks_set_orphan_aside(struct store *store)
         return store_fail(store, "cannot set the stale log %s aside: %s", log.text,
                           strerror(errno));
     warnx("starting with no games: the log %s had lost its data file, and is kept as %s. To get "
-          "the games back, stop this server, put the file back, and rename the kept log to %s, "
-          "before any start on that file",
+          "the games back, stop this server, put the file back, and rename the kept log to %s",
           log.text, aside.text, log.text);
     /* A server may still have it open. */
     unlink(path_with(store->real.text, "-shm").text);
@@ -62,28 +76,27 @@ static bool write_header(struct store *store, const char *field, uint32_t value)
     return sqlite3_exec(store->database, sql, NULL, NULL, NULL) == SQLITE_OK;
 }
 
-static uint32_t random_mark(void)
-{
-    uint32_t random = 0;
-    sqlite3_randomness(sizeof random, &random);
-    return LEAST_MARK + random % MARK_RANGE;
-}
-
-void marks_renew(struct store *store)
+bool marks_set(struct store *store)
 {
     struct marks *marks = &store->marks;
-    if ((marks->salt != 0 && raw_log_salt(store->log) == marks->salt) ||
-        !write_header(store, "application_id", APPLICATION_ID)) /* page 1, as it is */
-        return;
-    uint64_t salt = raw_log_salt(store->log);
-    uint32_t mark = random_mark();
-    if (!write_header(store, "schema_version", mark))
-        return;
-    marks->salt = salt;
-    marks->latest = mark;
-    /* An outside checkpoint between the two has left the file's mark out of the log. */
-    if (raw_log_salt(store->log) != salt)
-        sqlite3_wal_checkpoint(store->database, NULL);
+    uint32_t random = 0;
+    sqlite3_randomness(sizeof random, &random);
+    uint32_t tag = LEAST_TAG + random % TAG_RANGE;
+    /* After someone else's checkpoint the log starts over, and needs page 1 as the file has it. */
+    if ((!raw_mark_needs_log(marks->in_file) &&
+         !write_header(store, "application_id", APPLICATION_ID)) ||
+        !write_header(store, "schema_version", tag + NEEDS_LOG))
+        return false;
+    marks->latest = tag;
+    marks->is_left_set = true;
+    return true;
+}
+
+void marks_clear(struct store *store)
+{
+    struct marks *marks = &store->marks;
+    marks->is_left_set =
+        marks->is_left_set && !write_header(store, "schema_version", marks->latest);
 }
 
 bool marks_match_file(struct store *store)
@@ -91,7 +104,8 @@ bool marks_match_file(struct store *store)
     struct marks *marks = &store->marks;
     struct file_header header = raw_header(store->file);
     bool match = header.is_ours && header.uses_log &&
-                 (header.mark == marks->in_file || raw_mark_follows(header.mark, marks->latest) ||
+                 (raw_mark_follows(header.mark, marks->in_file) ||
+                  raw_mark_follows(header.mark, marks->latest) ||
                   raw_log_kinship(store->log, store->file) == LOG_IS_OWN);
     if (match)
         marks->in_file = header.mark;

@@ -2,8 +2,10 @@
 
 #include "protocol/base/same_file.h"
 #include "protocol/base/text.h"
+#include "server/os/files.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -107,4 +109,13 @@ bool path_remove_companions(const char *name)
             return false;
     }
     return true;
+}
+
+bool path_sync_folder(const char *name)
+{
+    int folder = open(path_folder(name).text, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    bool synced = folder >= 0 && file_sync(folder);
+    if (folder >= 0)
+        close(folder);
+    return synced;
 }

@@ -42,4 +42,7 @@ bool path_link_with_logs(const char *name, const char *second);
 /* Removes the files that SQLite keeps beside this one. */
 bool path_remove_companions(const char *name);
 
+/* Waits until the folder that this absolute path lies in is on the disk. */
+bool path_sync_folder(const char *name);
+
 #endif

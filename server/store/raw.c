@@ -7,7 +7,8 @@ enum { HEADER_SIZE = 100, WRITE_VERSION_AT = 18, COOKIE_AT = 40, APPLICATION_ID_
 enum { LOG_HEADER_SIZE = 32, LOG_PAGE_SIZE_AT = 8, LOG_SALT_AT = 16, LOG_SUMS_AT = 24 };
 enum { FRAME_HEADER_SIZE = 24, FRAME_SALT_AT = 8, FRAME_SUMS_AT = 16, SALT_SIZE = 8 };
 enum { LOG_MAGIC = 0x377f0682, SMALLEST_PAGE = 512, LARGEST_PAGE = 65536 };
-enum { MOST_SCHEMA_CHANGES = 100 };
+/* Each change of the schema adds one to the mark. Two random tags are this near once in 10,000. */
+enum { MOST_SCHEMA_CHANGES = 80000 };
 
 struct log_reader {
     int log;
@@ -44,15 +45,14 @@ struct file_header raw_header(int file)
                                 .mark = big_endian(bytes + COOKIE_AT)};
 }
 
-uint64_t raw_log_salt(int log)
+static uint32_t tag_of(uint32_t mark)
 {
-    uint64_t salt = 0;
-    return read_at(log, &salt, sizeof salt, LOG_SALT_AT) ? salt : 0;
+    return raw_mark_needs_log(mark) ? mark - NEEDS_LOG : mark;
 }
 
 bool raw_mark_follows(uint32_t mark, uint32_t earlier)
 {
-    return mark - earlier <= MOST_SCHEMA_CHANGES;
+    return tag_of(mark) - tag_of(earlier) <= MOST_SCHEMA_CHANGES;
 }
 
 static void add_to_sums(struct log_reader *reader, const uint8_t *bytes, size_t length)
@@ -100,12 +100,14 @@ static bool has_same_schema(const uint8_t *page, int file)
            memcmp(start + HEADER_SIZE, page + HEADER_SIZE, sizeof start - HEADER_SIZE) == 0;
 }
 
-/* An operator's VACUUM adds one to the mark, and each change of the schema does. */
+/* A file that no server has marked has a small cookie, and so may a copy that replaces it. Beyond
+ * the one that VACUUM adds, a higher cookie in the log must then come with another schema. */
 static bool continues(const uint8_t *first_page, int file, uint32_t file_mark)
 {
     uint32_t mark = big_endian(first_page + COOKIE_AT);
     return mark - file_mark <= 1 ||
-           (raw_mark_follows(mark, file_mark) && !has_same_schema(first_page, file));
+           (raw_mark_follows(mark, file_mark) &&
+            (file_mark >= LEAST_TAG || !has_same_schema(first_page, file)));
 }
 
 enum kinship raw_log_kinship(int log, int file)

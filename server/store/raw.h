@@ -15,10 +15,17 @@ struct file_header {
 
 struct file_header raw_header(int file);
 
-/* A number that changes whenever the log starts over; 0 for an empty log. */
-uint64_t raw_log_salt(int log);
+/* A mark is a tag, with or without NEEDS_LOG added. SQLite's own cookies lie below all tags, and
+ * the marks of format 4 below NEEDS_LOG. */
+enum { LEAST_TAG = 1 << 20, TAG_RANGE = 0x30000000, NEEDS_LOG = 0x48000000 };
 
-/* Whether `mark` is `earlier`, give or take an operator's changes to the schema since. */
+static inline bool raw_mark_needs_log(uint32_t mark)
+{
+    return mark >= NEEDS_LOG;
+}
+
+/* Whether `mark` has the tag of `earlier`, give or take an operator's changes to the schema since.
+ */
 bool raw_mark_follows(uint32_t mark, uint32_t earlier);
 
 enum kinship {

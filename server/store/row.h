@@ -1,8 +1,7 @@
-/* The values of a row of `games` or `archive`, on their way to a table or through the journal. */
+/* The values of a row of `games` or `archive`. */
 #ifndef SERVER_STORE_ROW_H
 #define SERVER_STORE_ROW_H
 
-#include "protocol/base/buffer.h"
 #include "server/store/sql.h"
 
 #define GAME_COLUMNS                                                                               \
@@ -27,7 +26,7 @@ static inline int of_seat(int side, int column)
     return FIRST_SEAT + side * SEAT_COLUMNS + column;
 }
 
-/* The journal has these numbers. */
+/* Files of versions 2 to 4 have these numbers. */
 enum value_type { VALUE_NULL, VALUE_NUMBER, VALUE_TEXT, VALUE_BLOB };
 
 /* It only points to its bytes. Zeroed, it is all NULL. */
@@ -41,12 +40,7 @@ struct row {
     } values[COLUMN_COUNT];
 };
 
-/* Runs a statement that ends in GAME_VALUES. */
-bool row_insert(struct store *store, sqlite3_stmt *insert, const struct row *row);
-
-void row_pack(struct buffer *packed, const struct row *row);
-
-/* Consumes what row_pack wrote. False if that is not there. */
-bool row_unpack(struct text *packed, struct row *row);
+/* Runs a statement whose parameters are numbered as GAME_COLUMNS, as those of GAME_VALUES are. */
+bool row_write(struct store *store, sqlite3_stmt *change, const struct row *row);
 
 #endif

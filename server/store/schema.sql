@@ -1,7 +1,7 @@
 -- The format of a --data file. A release that changes it raises user_version, and converts
 -- older files; tests/formats/ keeps a file of each version.
 PRAGMA application_id = 1196573766; -- "GRDF"
-PRAGMA user_version = 4;
+PRAGMA user_version = 5;
 
 -- A move is 16 bits, low byte first. From the lowest bit: the column and the row (5 bits each, from
 -- 0), the seat (0 is the first), 1 if it opens a round, and in Robot World its outcome (1 miss,
@@ -21,7 +21,7 @@ CREATE TABLE IF NOT EXISTS games (
     called_off TEXT,      -- resigned or timeout
     at_fault INTEGER,     -- then the seats that did: 1 the first, 2 the second, 3 both
     forgotten INTEGER,    -- likewise, a seat that can no longer be resumed
-    moves BLOB,           -- as of this row's writing; later ones are in the journal
+    moves BLOB,
     rounds_lost INTEGER,  -- Battleship has these first rounds out of order, and Robot World lacks them
     snapshot TEXT,        -- the robots (protected, unprotected, terminated) and the last outcome,
                           -- after `moves`, such as B2+,A5,-,-,- jumped. Against the built-in adaptive, a
@@ -35,21 +35,18 @@ CREATE TABLE IF NOT EXISTS games (
     second_name TEXT,
     second_seed INTEGER,
     second_draws INTEGER,
-    second_fleet TEXT
+    second_fleet TEXT,
+    -- These four are NULL while the server has the game in memory.
+    worth INTEGER,        -- 1 no shot, 2 finished, 3 unfinished; 3 more if a player has an account
+    left_at INTEGER,      -- in milliseconds for which the file has been served
+    first_state TEXT,     -- as STATUS has it, unless the seat is forgotten
+    second_state TEXT
 );
-
--- A row for each commit. It is deleted once each of its games has been written again, so it may hold
--- moves that `games` has too, or of games that are gone. All numbers have their low bytes first.
-CREATE TABLE IF NOT EXISTS journal (
-    number INTEGER PRIMARY KEY, -- the row before's, plus the lengths of its other columns, plus 1
-    -- For each game: its number (6 bytes), how many moves it had, how many follow (4 and 1), and those.
-    moves BLOB NOT NULL,
-    -- Changes to `games` that a busy server has put off. Each is a letter (S save, D delete, A move
-    -- to the archive) and then each column: a byte (0 NULL, 1 integer, 2 text, 3 blob), followed by
-    -- 8 bytes for an integer, or by a length in 2 bytes and that many for the last two. An empty
-    -- value says that all earlier ones have been made.
-    rows BLOB
-);
+CREATE UNIQUE INDEX IF NOT EXISTS games_by_first_id ON games (first_id);
+CREATE UNIQUE INDEX IF NOT EXISTS games_by_second_id ON games (second_id) WHERE second_id NOT NULL;
+CREATE INDEX IF NOT EXISTS games_by_worth ON games (worth, left_at);
+CREATE INDEX IF NOT EXISTS games_by_state ON games (game, first_state, second_state)
+    WHERE worth NOT NULL;
 
 -- Finished games that have left `games`, in its columns, but numbered in the order of their leaving.
 CREATE TABLE IF NOT EXISTS archive (
@@ -60,6 +57,8 @@ CREATE TABLE IF NOT EXISTS archive (
     first_id TEXT, first_name TEXT, first_seed INTEGER, first_draws INTEGER, first_fleet TEXT,
     second_id TEXT, second_name TEXT, second_seed INTEGER, second_draws INTEGER, second_fleet TEXT
 );
+CREATE INDEX IF NOT EXISTS archive_by_first_id ON archive (first_id);
+CREATE INDEX IF NOT EXISTS archive_by_second_id ON archive (second_id) WHERE second_id NOT NULL;
 
 CREATE TABLE IF NOT EXISTS scores (
     number INTEGER PRIMARY KEY, -- rises with time
@@ -138,3 +137,9 @@ CREATE TABLE IF NOT EXISTS habits (
     UNIQUE (name, account, rules)
 );
 CREATE INDEX IF NOT EXISTS habits_by_age ON habits (account, age);
+
+-- The names of the latest players file.
+CREATE TABLE IF NOT EXISTS owners (name TEXT PRIMARY KEY) WITHOUT ROWID;
+
+-- The latest --archive and --keep-games that were given.
+CREATE TABLE IF NOT EXISTS bounds (option TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;

@@ -18,27 +18,58 @@ static sqlite3_stmt *with_score(sqlite3_stmt *statement, const struct score *sco
     return statement;
 }
 
-int store_rank(struct store *store, const struct score *score)
+/* A table keeps all its accounts' scores before any guest's. */
+#define IS_KEPT_BEFORE_THIS_ONE                                                                    \
+    "((name NOT IN owners, shots) <= (?2 NOT IN owners, ?3) AND name != ?2)"
+
+static bool is_of_a_preset(const char *table)
 {
-    sqlite3_stmt *query = sql_statement(store, SQL_RANK,
-                                        "SELECT (SELECT 1 + count(*) FROM scores WHERE game = ?1 "
-                                        "AND shots <= ?3) " NO_BETTER_BY_THAT_NAME);
-    int status = sqlite3_step(with_score(query, score));
-    int rank = status == SQLITE_ROW ? sqlite3_column_int(query, 0) : 0;
-    sql_finish(store, query, status);
-    return rank <= SCORES_KEPT ? rank : 0;
+    for (int i = 0; i < PRESET_COUNT; i++) {
+        struct rule_options options;
+        char words[32];
+        snprintf(words, sizeof words, "rules=%s", presets[i].name);
+        if (rule_options_parse(&options, KIND_BATTLESHIP, text_of(words), &(struct refusal){0}) &&
+            strcmp(score_table_of(&options.rules).name, table) == 0)
+            return true;
+    }
+    return false;
 }
 
-static bool trim_variants(struct store *store)
+/* There is no end of rules to choose from, so at some point their tables must stop growing. */
+static bool has_room(struct store *store, const struct score *score)
 {
-    return sql_run_with(store,
-                        sql_statement(store, SQL_TRIM_VARIANTS,
-                                      "DELETE FROM scores WHERE number <= ? AND instr(game, ' ')"),
-                        sqlite3_last_insert_rowid(store->database) - VARIANT_SCORES_KEPT);
+    if (!strchr(score->game, ' ') || is_of_a_preset(score->game))
+        return true;
+    sqlite3_stmt *query =
+        sql_statement(store, SQL_HAS_ROOM_FOR_SCORE,
+                      "SELECT (SELECT count(*) FROM scores) < ?4 * (1 + (?2 IN owners)) OR "
+                      "(SELECT count(*) = ?5 OR max(name = ?2) FROM scores WHERE game = ?1)");
+    sqlite3_bind_int(query, 4, SCORES_IN_ALL);
+    sqlite3_bind_int(query, 5, SCORES_KEPT);
+    int status = sqlite3_step(with_score(query, score));
+    bool fits = status == SQLITE_ROW && sqlite3_column_int(query, 0);
+    sql_finish(store, query, status);
+    return fits;
+}
+
+int store_rank(struct store *store, const struct score *score)
+{
+    sqlite3_stmt *query =
+        sql_statement(store, SQL_RANK,
+                      "SELECT ahead + 1, kept_before FROM (SELECT total(shots <= ?3) AS ahead, "
+                      "total(" IS_KEPT_BEFORE_THIS_ONE
+                      ") AS kept_before FROM scores WHERE game = ?1) " NO_BETTER_BY_THAT_NAME);
+    int status = sqlite3_step(with_score(query, score));
+    bool is_kept = status == SQLITE_ROW && sqlite3_column_int(query, 1) < SCORES_KEPT;
+    int rank = is_kept ? sqlite3_column_int(query, 0) : 0;
+    sql_finish(store, query, status);
+    return rank == 0 || !has_room(store, score) ? 0 : rank < SCORES_KEPT ? rank : SCORES_KEPT;
 }
 
 bool store_add_score(struct store *store, const struct score *score)
 {
+    if (!has_room(store, score))
+        return true;
     sqlite3_stmt *add =
         sql_statement(store, SQL_ADD_SCORE,
                       "REPLACE INTO scores (game, name, shots, time) SELECT ?1, ?2, ?3, " SQL_NOW
@@ -47,12 +78,13 @@ bool store_add_score(struct store *store, const struct score *score)
         return false;
     if (sqlite3_changes(store->database) == 0)
         return true;
-    if (strchr(score->game, ' ') && !trim_variants(store))
-        return false;
-    sqlite3_stmt *trim = sql_statement(
-        store, SQL_TRIM_SCORES,
-        "DELETE FROM scores WHERE number IN "
-        "(SELECT number FROM scores WHERE game = ?1 ORDER BY shots, number LIMIT -1 OFFSET ?2)");
+
+    sqlite3_stmt *trim =
+        sql_statement(store, SQL_TRIM_SCORES,
+                      "DELETE FROM scores WHERE number IN "
+                      "(SELECT number FROM scores WHERE game = ?1 AND "
+                      "(SELECT count(*) FROM scores WHERE game = ?1) > ?2 "
+                      "ORDER BY name NOT IN owners, shots, number LIMIT -1 OFFSET ?2)");
     sql_bind_text(trim, 1, score->game);
     sqlite3_bind_int(trim, 2, SCORES_KEPT);
     return sql_run(store, trim);

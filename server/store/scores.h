@@ -9,8 +9,9 @@
 /* No more scores are kept than SCORES can list. */
 enum { SCORES_KEPT = 1000, RESULTS_KEPT = 100000 };
 
-/* There is no end of rules to choose from, so all but the classic ones share this many scores. */
-enum { VARIANT_SCORES_KEPT = 100000 };
+/* With this many in all, a table for other rules than the presets' takes a guest's score only in
+ * place of another. For accounts the bound is twice as high. */
+enum { SCORES_IN_ALL = 100000 };
 
 struct score_table {
     char name[sizeof(struct word) + sizeof(struct rules_text)];

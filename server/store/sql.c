@@ -15,7 +15,7 @@ bool store_fail(struct store *store, const char *format, ...)
 bool sql_fail(struct store *store)
 {
     int code = sqlite3_errcode(store->database);
-    bool damaged = code == SQLITE_CORRUPT || code == SQLITE_NOTADB;
+    bool damaged = code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_CONSTRAINT;
     return store_fail(store, damaged ? "it is damaged (%s); restore a backup" : "%s",
                       sqlite3_errmsg(store->database));
 }

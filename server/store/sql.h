@@ -17,21 +17,28 @@ enum statement {
     SQL_BEGIN,
     SQL_COMMIT,
     SQL_COPY,
-    SQL_SAVE_GAME,
+    SQL_ADD_GAME,
+    SQL_UPDATE_GAME,
     SQL_DELETE_GAME,
-    SQL_LOAD_GAMES,
-    SQL_APPEND_MOVES,
-    SQL_TRIM_MOVES,
-    SQL_LOAD_MOVES,
-    SQL_LOAD_PUT_OFF,
+    SQL_REST_GAME,
+    SQL_WAKE_GAME,
+    SQL_FIND_RESTING,
+    SQL_NEXT_IN_PLAY,
+    SQL_FIND_EXPIRED,
+    SQL_FIND_LEAST_WORTH,
+    SQL_FIND_LATEST,
+    SQL_CENSUS,
     SQL_ARCHIVE,
     SQL_TRIM_ARCHIVE,
-    SQL_LOAD_ARCHIVE,
     SQL_FIND_ARCHIVED,
+    SQL_SET_BOUND,
+    SQL_FIND_BOUND,
+    SQL_ADD_OWNER,
+    SQL_LOAD_OWNERS,
     SQL_RANK,
     SQL_ADD_SCORE,
     SQL_TRIM_SCORES,
-    SQL_TRIM_VARIANTS,
+    SQL_HAS_ROOM_FOR_SCORE,
     SQL_LIST_SCORES,
     SQL_ADD_RESULT,
     SQL_TRIM_RESULTS,
@@ -42,6 +49,7 @@ enum statement {
     SQL_LIST_MATCHES,
     SQL_ADD_REPLAY,
     SQL_TRIM_REPLAYS,
+    SQL_FIT_REPLAYS,
     SQL_FIND_REPLAY,
     SQL_ADD_MEETING,
     SQL_SET_LEAGUE,
@@ -69,19 +77,18 @@ struct identity {
 
 /* See marks.h. */
 struct marks {
-    uint64_t salt;    /* of the log that was marked last, or 0 */
-    uint32_t latest;  /* the mark that was written then */
+    uint32_t latest;  /* that we have written */
     uint32_t in_file; /* as last seen */
+    bool is_left_set; /* the log has yet to take back the mark that asks for it */
 };
 
 /* See checkpoints.h. */
 struct checkpoints {
-    int frames;            /* in the log, at our last commit */
-    int written_out;       /* how many of those are on their way to the disk */
-    bool has_started_over; /* since the log was last marked */
-    bool is_owed;          /* however short the log is */
-    micros retry_at;       /* after one that was held up */
-    int64_t warned;        /* the log's size at the last warning, or 0 */
+    int frames;      /* in the log, at our last commit */
+    int written_out; /* how many of those are on their way to the disk */
+    bool is_owed;    /* however short the log is */
+    micros retry_at; /* after one that was held up */
+    int64_t warned;  /* the log's size at the last warning, or 0 */
 };
 
 struct store {
@@ -94,6 +101,7 @@ struct store {
     int file; /* descriptors of our own, or -1 */
     int log;
     bool sync;
+    bool is_checked;   /* page by page */
     bool is_converted; /* from an earlier format, though maybe not committed yet */
     bool is_served;    /* since store_accept */
     micros thorough_check_at;

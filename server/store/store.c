@@ -1,5 +1,6 @@
 #include "server/store/store.h"
 
+#include "server/os/files.h"
 #include "server/store/checkpoints.h"
 #include "server/store/checks.h"
 #include "server/store/commits.h"
@@ -16,7 +17,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-enum { START_PATIENCE_MILLISECONDS = 2000 };
+enum { START_PATIENCE_MILLISECONDS = 2000, SMALL_FILE = 64 * 1024 * 1024 };
 
 static bool open_file(struct store *store, int flags)
 {
@@ -28,26 +29,49 @@ static bool open_file(struct store *store, int flags)
     return S_ISREG(status.st_mode) || store_fail(store, "it is not a regular file");
 }
 
-/* This is flock, which SQLite's own locks ignore, so that operators can still read the file. */
-static bool lock_file(struct store *store)
+/* A server of release 1.1.0 holds a flock, and its file must not be converted or replaced under it.
+ */
+bool store_claim(int file)
 {
-    return flock(store->file, LOCK_EX | LOCK_NB) == 0 ||
-           store_fail(store, "%s",
-                      errno == EWOULDBLOCK ? "it is in use by another server" : strerror(errno));
+    return flock(file, LOCK_SH | LOCK_NB) == 0 && flock(file, LOCK_UN) == 0 && file_claim(file);
 }
 
-static bool recognise_file(struct store *store)
+static bool check_claim(struct store *store, bool is_claimed)
+{
+    return is_claimed ||
+           store_fail(store, "%s",
+                      errno == EWOULDBLOCK ? "it is in use by another server; stop that, or give "
+                                             "this one another --port or --data"
+                                           : strerror(errno));
+}
+
+static bool recognise_file(struct store *store, enum missing_log missing_log)
 {
     if (!raw_header(store->file).is_ours)
         return store_fail(store, "it is not a Gridfire data file; give another path");
-    return marks_check_log(store);
+    return marks_check_log(store) &&
+           (missing_log == ACCEPT_MISSING_LOG || marks_check_log_is_there(store));
+}
+
+static bool keep_private(struct store *store, const char *suffix)
+{
+    return chmod(path_with(store->real.text, suffix).text, OWNER_ONLY) == 0 || errno == ENOENT ||
+           store_fail(store, "it holds game ids, and cannot be made private: %s", strerror(errno));
+}
+
+/* A reader of a read-only file leaves them read-only. SQLite would open them so, and never commit.
+ */
+static bool take_over_companions(struct store *store)
+{
+    return keep_private(store, "-wal") && keep_private(store, "-shm");
 }
 
 static bool claim_file(struct store *store)
 {
-    return open_file(store, O_RDWR | O_CREAT) && lock_file(store) &&
+    return open_file(store, O_RDWR | O_CREAT) && check_claim(store, store_claim(store->file)) &&
            (raw_header(store->file).is_empty ? marks_set_orphan_aside(store)
-                                             : recognise_file(store));
+                                             : recognise_file(store, REFUSE_MISSING_LOG)) &&
+           take_over_companions(store);
 }
 
 static void keep_log_at_close(struct store *store, bool keep)
@@ -57,9 +81,7 @@ static void keep_log_at_close(struct store *store, bool keep)
 
 static bool has_log(const struct store *store)
 {
-    struct stat log;
-    return store->path && stat(path_with(store->real.text, "-wal").text, &log) == 0 &&
-           log.st_size > 0;
+    return store->path && path_has_log(store->real.text);
 }
 
 static bool open_database(struct store *store, const char *name)
@@ -74,68 +96,82 @@ static bool open_database(struct store *store, const char *name)
     /* Closing would fold a crashed server's log into a file that we may yet refuse. */
     keep_log_at_close(store, has_log(store));
     sqlite3_busy_timeout(store->database, START_PATIENCE_MILLISECONDS);
-    /* Some builds would write zeros over each freed page. */
-    return sql_execute(store, "PRAGMA temp_store = MEMORY; PRAGMA secure_delete = FAST");
+    /* Some builds would write zeros over each freed page. On macOS a plain fsync leaves the data in
+     * the disk's cache. */
+    return sql_execute(
+        store, "PRAGMA temp_store = MEMORY; PRAGMA secure_delete = FAST; PRAGMA fullfsync = ON");
+}
+
+/* Reading every page of a large file takes seconds, which only a crash is worth. Damage in another
+ * shows when a game on that page is asked for. */
+static bool is_worth_checking(const struct store *store)
+{
+    struct stat status;
+    return has_log(store) || !raw_header(store->file).uses_log ||
+           fstat(store->file, &status) != 0 || status.st_size < SMALL_FILE;
 }
 
 static bool open_to_serve(struct store *store)
 {
     int pages = 0;
-    return (!store->path || claim_file(store)) &&
-           open_database(store, store->path ? store->real.text : ":memory:") &&
+    if (store->path && !claim_file(store))
+        return false;
+    bool thoroughly = is_worth_checking(store);
+    return open_database(store, store->path ? store->real.text : ":memory:") &&
            sql_ask_number(store, "PRAGMA page_count", &pages) &&
-           (pages == 0 ? format_create(store) : checks_pass(store) && format_convert(store));
+           (pages == 0 ? format_create(store)
+                       : checks_pass(store, thoroughly) && format_convert(store));
 }
 
-/* Unless it is told that a file cannot change, SQLite needs to make files beside it. */
+/* Unless it is told that a file cannot change, SQLite makes files beside it, which it removes
+ * only if it can write to the file. */
 static struct path name_to_read(const struct store *store)
 {
-    if (has_log(store) || access(path_folder(store->real.text).text, W_OK) == 0)
+    if (has_log(store) || (access(path_folder(store->real.text).text, W_OK) == 0 &&
+                           access(store->real.text, W_OK) == 0))
         return store->real;
     return path_with(path_as_uri(store->real.text).text, "?immutable=1");
 }
 
-static bool open_to_read(struct store *store)
+static bool open_to_read(struct store *store, enum missing_log missing_log)
 {
-    return open_file(store, O_RDONLY) && recognise_file(store) &&
-           open_database(store, name_to_read(store).text) && checks_pass(store);
+    return open_file(store, O_RDONLY) && recognise_file(store, missing_log) &&
+           open_database(store, name_to_read(store).text) && checks_pass(store, true);
 }
 
-static struct store *new_store(const char *path, bool sync, bool (*open_it)(struct store *))
+static struct store *new_store(const char *path, bool sync)
 {
     struct store *store = malloc(sizeof *store);
-    if (!store) {
+    if (store)
+        *store = (struct store){.path = path, .file = -1, .log = -1, .sync = sync};
+    else
         warn("cannot open the database");
-        return NULL;
-    }
-    *store = (struct store){.path = path, .file = -1, .log = -1, .sync = sync};
-    if (open_it(store))
-        return store;
-    warnx("cannot use %s: %s", path ? path : "a database in memory", store->problem);
+    return store;
+}
+
+static struct store *give_up(struct store *store)
+{
+    warnx("cannot use %s: %s", store->path ? store->path : "a database in memory", store->problem);
     store_close(store);
     return NULL;
 }
 
 struct store *store_open(const char *path, bool sync)
 {
-    return new_store(path, sync, open_to_serve);
+    struct store *store = new_store(path, sync);
+    return !store || open_to_serve(store) ? store : give_up(store);
 }
 
-struct store *store_open_to_read(const char *path)
+struct store *store_open_to_read(const char *path, enum missing_log missing_log)
 {
-    return new_store(path, false, open_to_read);
-}
-
-static bool keep_private(struct store *store, const char *suffix)
-{
-    return chmod(path_with(store->real.text, suffix).text, OWNER_ONLY) == 0 || errno == ENOENT ||
-           store_fail(store, "it holds game ids, and cannot be made private: %s", strerror(errno));
+    struct store *store = new_store(path, false);
+    return !store || open_to_read(store, missing_log) ? store : give_up(store);
 }
 
 /* The transaction opens the log now, while there are descriptors for it. */
 static bool open_log(struct store *store)
 {
-    return sql_execute(store, "PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 25165824") &&
+    return sql_execute(store, "PRAGMA journal_mode = WAL") &&
            sql_execute(store,
                        store->sync ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL") &&
            sql_execute(store, "BEGIN; SELECT 1 FROM sqlite_schema LIMIT 1; COMMIT");
@@ -145,9 +181,9 @@ bool store_accept(struct store *store)
 {
     if (!store->path)
         return true;
-    if (!checks_mend_indexes(store) || !format_commit(store) || !keep_private(store, "") ||
-        !keep_private(store, "-wal") || !keep_private(store, "-shm") || !open_log(store) ||
-        !identity_record(store))
+    if ((store->is_checked && !checks_mend_indexes(store)) || !format_commit(store) ||
+        !keep_private(store, "") || !take_over_companions(store) || !open_log(store) ||
+        !check_claim(store, file_claim(store->file)) || !identity_record(store))
         return false;
     draft_mention_rescues(store);
     store->is_served = true;
@@ -161,7 +197,9 @@ bool store_accept(struct store *store)
 static void stop_serving(struct store *store)
 {
     bool in_place = identity_check(store);
-    keep_log_at_close(store, !in_place);
+    if (in_place)
+        marks_clear(store);
+    keep_log_at_close(store, !in_place || store->marks.is_left_set);
     if (!in_place)
         checkpoints_salvage(store);
     if (store->identity.last_seen == DELETED)

@@ -9,9 +9,15 @@
  * used is left as it is. Returns NULL, after a message on stderr, if it fails. */
 struct store *store_open(const char *path, bool sync);
 
+/* Locks an open data file against other servers. False with EWOULDBLOCK in errno if one has it. */
+bool store_claim(int file);
+
+/* What to do with a file that was moved or copied without its write-ahead log. */
+enum missing_log { REFUSE_MISSING_LOG, ACCEPT_MISSING_LOG };
+
 /* Opens a file that exists and is sound, and that a server may have open too. Else as store_open.
  */
-struct store *store_open_to_read(const char *path);
+struct store *store_open_to_read(const char *path, enum missing_log missing_log);
 
 /* Call it once all that is in the file has been found sound. Until then, nothing is written. */
 bool store_accept(struct store *store);

@@ -6,6 +6,7 @@
 #include "server/views/rules_reply.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 const struct kind_view *kind_view(enum game_kind kind)
 {
@@ -58,10 +59,39 @@ void reply_rejoined(const struct view *view)
     reply_end(view->reply);
 }
 
+struct time_span time_span_of(micros time)
+{
+    static const struct {
+        const char *name;
+        int64_t seconds;
+    } units[] = {{"day", 86400}, {"hour", 3600}, {"minute", 60}, {"second", 1}};
+    int64_t seconds = time / SECOND;
+    size_t unit = 0;
+    /* "1 minute" would be a poor word for 119 seconds. */
+    while (unit + 1 < COUNT_OF(units) && seconds != units[unit].seconds &&
+           seconds < 2 * units[unit].seconds)
+        unit++;
+    int64_t count = seconds / units[unit].seconds;
+    struct time_span span;
+    snprintf(span.text, sizeof span.text, "%" PRId64 " %s%s", count, units[unit].name,
+             count == 1 ? "" : "s");
+    return span;
+}
+
+struct time_span time_to_resume(const struct view *view)
+{
+    const struct game *game = game_of(view->seat);
+    micros time = view->table->settings.game_ttl;
+    if (game->match && !record_is_over(&game->record))
+        time = earlier(time, table_time_left(view->table, game) * SECOND);
+    return time_span_of(time);
+}
+
 void reply_status(const struct view *view, const char *word)
 {
     if (view->reply->play)
-        reply_say(view->reply, "This game's id, for RESUME: %s", view->seat->id.text);
+        reply_say(view->reply, "This game's id, for RESUME within %s: %s",
+                  time_to_resume(view).text, view->seat->id.text);
     begin_overview(view, word);
     kind_of(view)->write_status(view);
     write_spelled_rules(view);

@@ -22,4 +22,15 @@ void reply_resigned(const struct view *view, const struct noticed *noticed);
 void reply_revealed(const struct view *view);
 void reply_history(const struct view *view);
 
+struct time_span {
+    char text[32];
+};
+
+/* In its largest whole unit, rounded down, such as "30 days". */
+struct time_span time_span_of(micros time);
+
+/* How long the game can be resumed once it is left: in a running match, until its clock runs out.
+ */
+struct time_span time_to_resume(const struct view *view);
+
 #endif

@@ -241,16 +241,24 @@ static void read_arena_options(struct text heading, struct text body)
         process_run_with(text_of(""), NULL, take_arena_options, &arguments);
 }
 
+static const char *find_no_data(const struct net_settings *net)
+{
+    (void)net;
+    return NULL;
+}
+
 static void take_settings(void *argument)
 {
     struct arguments *arguments = argument;
-    struct settings settings = settings_from_command_line(arguments->count, arguments->values);
+    struct settings settings =
+        settings_from_command_line(arguments->count, arguments->values, find_no_data);
     const struct referee_settings *referee = &settings.referee;
     HOLDS(settings.net.addresses.port >= 0 && settings.net.addresses.port <= UINT16_MAX);
     HOLDS(settings.net.max_connections > 0 && settings.net.stall_timeout > 0);
     HOLDS(referee->move_time > 0 && referee->game_ttl >= 0 && referee->max_games > 0);
-    HOLDS(referee->archive_limit <= LARGEST_ARCHIVE);
-    HOLDS(referee->data_path || !(referee->sync || settings.backup_to || settings.restore_from));
+    HOLDS(referee->archive_limit <= LARGEST_ARCHIVE ||
+          (referee->data_path && referee->archive_limit == NOT_GIVEN));
+    HOLDS(referee->data_path || !(settings.backup_to || settings.restore_from));
     HOLDS(referee->players_path || !referee->require_login);
 }
 

@@ -13,7 +13,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-enum { VERSION_COUNT = 4 };
+enum { VERSION_COUNT = 5 };
 
 static unsigned hex_digit(char digit)
 {
@@ -148,26 +148,25 @@ static void read_file(struct text heading, struct text body)
     buffer_free(&before);
 }
 
-/* Runs a query that has been given its values, and packs the game's row, if it is one. */
-static bool pack_game(sqlite3_stmt *query, struct buffer *packed)
+/* Runs a query that has been given its values. Release the game, if they are one. */
+static struct game *game_from(sqlite3_stmt *query)
 {
-    struct row_reader reader = {0};
     HOLDS(sqlite3_step(query) == SQLITE_ROW);
-    struct game *game = game_row_read(&reader, query);
-    if (game) {
-        struct row row;
-        struct encoded encoded;
-        game_row_fill(&row, &encoded, 1, game);
-        row_pack(packed, &row);
-        game_release(game);
-    }
-    opponent_release(reader.last_script);
+    struct game *game = game_row_read(query, 0);
     sqlite3_reset(query);
     sqlite3_clear_bindings(query);
-    return game != NULL;
+    return game;
 }
 
-static void bind_unpacked(sqlite3_stmt *query, const struct row *row)
+static bool values_are_equal(const struct value *one, const struct value *other)
+{
+    return one->type == other->type &&
+           (one->type == VALUE_NULL ||
+            (one->type == VALUE_NUMBER ? one->number == other->number
+                                       : texts_are_equal(one->bytes, other->bytes)));
+}
+
+static void bind_saved(sqlite3_stmt *query, const struct row *row)
 {
     for (int column = 0; column < COLUMN_COUNT; column++) {
         const struct value *value = &row->values[column];
@@ -186,37 +185,24 @@ static void read_game(struct text heading, struct text body)
     static sqlite3_stmt *query;
     if (!query)
         query = prepare(empty_database(VERSION_COUNT), "", COLUMN_COUNT);
-    struct buffer saved = {0};
-    struct buffer again = {0};
     bind_row(query, text_take_until(&body, '\n'));
-    if (pack_game(query, &saved)) {
-        struct row row;
-        struct text packed = buffer_text(&saved);
-        HOLDS(row_unpack(&packed, &row) && packed.length == 0);
-        bind_unpacked(query, &row);
-        HOLDS(pack_game(query, &again));
-        HOLDS(texts_are_equal(buffer_text(&saved), buffer_text(&again)));
-    }
-    buffer_free(&saved);
-    buffer_free(&again);
-}
-
-/* A row in the journal has one form. */
-static void read_packed_row(struct text heading, struct text body)
-{
-    (void)heading;
-    struct row row;
-    struct text rest = body;
-    struct buffer again = {0};
-    if (!row_unpack(&rest, &row))
+    struct game *game = game_from(query);
+    if (!game)
         return;
-    row_pack(&again, &row);
-    HOLDS(
-        texts_are_equal(buffer_text(&again), (struct text){body.start, body.length - rest.length}));
-    buffer_free(&again);
+    struct row rows[2];
+    struct encoded encoded[2];
+    game_row_fill(&rows[0], &encoded[0], 1, game);
+    bind_saved(query, &rows[0]);
+    struct game *again = game_from(query);
+    HOLDS(again);
+    game_row_fill(&rows[1], &encoded[1], 1, again);
+    for (int column = 0; column < COLUMN_COUNT; column++)
+        HOLDS(values_are_equal(&rows[0].values[column], &rows[1].values[column]));
+    game_release(again);
+    game_release(game);
 }
 
-/* So do habits; and damaged ones are as none. The heading has their rules. */
+/* Habits have one form, and damaged ones are as none. The heading has their rules. */
 static void read_habits(struct text heading, struct text body)
 {
     struct rule_options options;
@@ -260,7 +246,7 @@ void fuzz_store(struct text input)
 {
     static const struct reader readers[] = {{"file", read_file},
                                             {"game", read_game},
-                                            {"packed", read_packed_row},
+
                                             {"habits", read_habits},
                                             {"log", read_log}};
     run_reader(readers, COUNT_OF(readers), input);

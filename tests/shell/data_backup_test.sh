@@ -2,7 +2,7 @@
 # --backup, --restore, and the ways in which people do without them.
 . tests/support/data.sh
 
-test_a_restore_keeps_the_archive_and_counts_what_a_busy_server_put_off() {
+test_a_restore_keeps_the_archive() {
     serve
     id=$(gridfire send 'NEW robots' RESIGN | sed -n 's/.* id=\([a-z0-9]*\).*/\1/p')
     gridfire send --resume "$id" 'NEW robots' >/dev/null
@@ -63,7 +63,7 @@ test_a_backup_never_replaces_the_file_or_invents_one() {
     expect_exit 1 gridfired --data "$data" --backup "$scratch/folder"
     expect_exit 1 gridfired --data "$scratch/folder/none.db" --backup "$scratch/folder/copy.db"
     assert_equal games.db "$(ls "$scratch/folder")"
-    expect_exit 2 gridfired --backup "$scratch/copy.db"
+    expect_exit 2 gridfired --no-data --backup "$scratch/copy.db"
     expect_exit 2 gridfired --data "$data" --backup "$scratch/a" --restore "$scratch/b"
 }
 
@@ -169,6 +169,10 @@ test_a_copy_is_never_mixed_with_a_stale_log() {
             assert_contains 'games.db-wal is stale' "$err"
             expect_exit 1 gridfired --data "$data" --backup "$scratch/mixed.db"
             rm "$data-wal"
+            if [ "$way" = running ]; then # that copy lacks a log of its own
+                mv "$data" "$scratch/copy.db"
+                gridfired --data "$data" --restore "$scratch/copy.db"
+            fi
             serve
             has_games 1
             stop_server
@@ -197,12 +201,91 @@ test_a_log_without_its_file_is_kept() {
     mv "$data" "$scratch/moved.db"
     serve
     has_games 0
-    logs 'stop this server, put the file back, and rename the kept log to .*/games.db-wal,'
+    logs 'stop this server, put the file back, and rename the kept log to .*/games.db-wal$'
     stop_server
     mv "$scratch/moved.db" "$data"
     mv "$data".orphan-* "$data-wal"
     serve
     has_games 1
+}
+
+# is_refused_for_its_log FILE
+is_refused_for_its_log() {
+    before=$(cksum "$1"*)
+    for action in --port=0 --backup="$scratch/copy.db"; do
+        expect_exit 1 timeout 20 gridfired --data "$1" "$action"
+        assert_contains "its log $1-wal, which has the latest games, is missing" "$err"
+    done
+    assert_equal "$before" "$(cksum "$1"*)"
+}
+
+test_a_file_that_was_moved_without_its_log_is_refused_until_that_is_back() {
+    for commits in 1 4200; do
+        rm -rf "$scratch/folder" "$scratch/moved.db"*
+        serve
+        churn "$commits"
+        add_game
+        kill_server
+        mv "$data" "$scratch/moved.db"
+        is_refused_for_its_log "$scratch/moved.db"
+        gridfired --data "$scratch/anyway-$commits.db" --restore "$scratch/moved.db"
+        start_server --data "$scratch/anyway-$commits.db"
+        stop_server
+        mv "$data-wal" "$scratch/moved.db-wal"
+        start_server --data "$scratch/moved.db"
+        has_games 2
+        stop_server
+    done
+}
+
+test_a_cp_of_a_served_file_is_refused_also_after_an_outside_checkpoint() {
+    serve
+    for sql in 'SELECT 1' 'PRAGMA wal_checkpoint(TRUNCATE)'; do
+        sqlite3 -cmd '.timeout 20000' "$data" "$sql"
+        add_game
+        cp "$data" "$scratch/served.db"
+        is_refused_for_its_log "$scratch/served.db"
+    done
+}
+
+test_a_log_that_sqlite3_has_folded_in_is_not_missed() {
+    serve
+    add_game
+    kill_server
+    sqlite3 "$data" 'SELECT count(*) FROM games'
+    assert_equal games.db "$(ls "$scratch/folder")"
+    serve
+    has_games 1
+}
+
+# Root may write to any file, so it lends the folder to another user.
+as_a_user() {
+    if [ "$(id -u)" = 0 ]; then
+        cp "$BUILD/gridfired" "$scratch"
+        chown -R nobody "$scratch"
+        shift
+        set -- setpriv --reuid nobody --regid nogroup --clear-groups "$scratch/gridfired" "$@"
+    fi
+    "$@"
+}
+
+test_a_backup_of_a_read_only_file_leaves_nothing_beside_it() {
+    serve
+    add_game
+    stop_server
+    chmod 400 "$data"
+    expect_exit 0 as_a_user gridfired --data "$data" --backup "$scratch/copy.db"
+    assert_contains '(games: 1,' "$out"
+    assert_equal games.db "$(ls "$scratch/folder")"
+}
+
+test_root_restores_a_missing_file_for_the_owner_of_its_folder() {
+    [ "$(id -u)" = 0 ] || machine_lacks 'a root user to run this test'
+    sqlite3 "$scratch/copy.db" <tests/formats/version-1.sql
+    mkdir "$scratch/folder"
+    chown nobody:nogroup "$scratch/folder"
+    gridfired --data "$scratch/folder/games.db" --restore "$scratch/copy.db"
+    assert_equal 'nobody nogroup 600' "$(stat -c '%U %G %a' "$scratch/folder/games.db")"
 }
 
 run_tests

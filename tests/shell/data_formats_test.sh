@@ -34,7 +34,7 @@ passes() {
 test_a_crashed_version_1_file_goes_on_as_under_its_release() {
     version_1_file crashed
     serve
-    logs 'converted .* to format version 4'
+    logs 'converted .* to format version 5'
     passes "$crashed-before.txt"
     passes "$crashed.txt"
     passes "$crashed-after.txt"
@@ -96,7 +96,7 @@ prepare() {
     expect_exit 0 start_only
     new=$(contents)
     assert_contains 'ok 1 ' "$old"
-    assert_contains 'ok 4 ' "$new"
+    assert_contains 'ok 5 ' "$new"
     left_old=0 left_new=0
 }
 
@@ -158,7 +158,7 @@ test_the_conversion_survives_a_full_disk() {
             attempt 1 start_within "$blocks"
             refusals=$refusals$said
         done
-        assert_contains 'it is unchanged, as converting it to format version 4 failed' "$refusals"
+        assert_contains 'it is unchanged, as converting it to format version 5 failed' "$refusals"
     done
 }
 
@@ -291,11 +291,37 @@ UPDATE games SET rules = 'size=5 fleet=2,1 salvo=1' WHERE room = 'cup/2'
 EOF
 }
 
+test_a_version_5_file_opens_whole() {
+    file_of_version 5
+    serve
+    passes tests/formats/version-4.txt
+    expect_exit 1 gridfire send 'NEW robots name=owner'
+    assert_contains 'ERR denied' "$out"
+}
+
+test_a_damaged_game_at_rest_costs_only_that_game() {
+    file_of_version 5
+    id=$(sqlite3 "$data" "UPDATE games SET moves = x'00' WHERE worth NOT NULL" \
+        'SELECT first_id FROM games WHERE worth NOT NULL LIMIT 1')
+    serve
+    expect_exit 1 gridfire send "RESUME $id"
+    assert_contains 'ERR storage' "$out"
+    add_game
+}
+
+test_a_large_archive_from_an_older_version_is_kept_whole() {
+    file_of_version 4
+    sqlite3 "$data" "INSERT INTO archive (game) SELECT 'robots' FROM generate_series(1, 100100)"
+    serve
+    expect_exit 0 gridfire send 'NEW robots' 'NEW robots'
+    [ "$(sqlite3 "$data" 'SELECT count(*) FROM archive')" -gt 100100 ] || fail 'it has lost games'
+}
+
 test_older_files_take_games_with_rules() {
-    for version in 1 2 3; do
+    for version in 1 2 3 4; do
         file_of_version "$version"
         serve
-        logs 'converted .* to format version 4'
+        logs 'converted .* to format version 5'
         expect_exit 0 gridfire send 'NEW battleship opponent=practice size=26 salvo=2' 'FIRE Z26 A1'
         id=$(echo "$out" | sed -n 's/.* id=\([a-z0-9]*\).*/\1/p')
         kill_server

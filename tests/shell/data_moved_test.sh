@@ -126,6 +126,17 @@ test_outside_checkpoints_and_vacuums_are_no_trouble() {
     has_games 3
 }
 
+test_many_outside_changes_of_the_schema_are_no_trouble() {
+    serve
+    changes=$(seq -f 'CREATE TABLE notes (x%g); DROP TABLE notes;' 300)
+    sqlite3 -cmd '.timeout 20000' "$data" "BEGIN IMMEDIATE; $changes COMMIT; PRAGMA wal_checkpoint(TRUNCATE)"
+    add_game
+    assert_lacks 'no change' "$(cat "$scratch/log")"
+    kill_server
+    serve
+    has_games 1
+}
+
 test_a_log_that_a_reader_makes_grow_is_reported() {
     serve
     mkfifo "$scratch/sql"

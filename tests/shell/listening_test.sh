@@ -2,15 +2,6 @@
 # Unix sockets, what systemd is told, and the port file.
 . tests/support/lib.sh
 
-# start_on_socket [OPTION...]: on $socket alone, unless the options add TCP.
-start_on_socket() {
-    socket=${socket:-$scratch/socket}
-    : >"$scratch/log"
-    gridfired --unix "$socket" "$@" 2>"$scratch/log" &
-    server=$!
-    wait_until grep -q '^to play' "$scratch/log"
-}
-
 mode_of() {
     stat -c %a "$1"
 }
@@ -56,6 +47,8 @@ test_a_stale_socket_is_replaced() {
 test_a_live_socket_or_another_file_is_not_replaced() {
     start_on_socket
     expect_exit 1 gridfired --unix "$socket"
+    assert_contains 'in use by another server' "$err"
+    expect_exit 1 gridfired --unix "$socket" --no-data
     assert_contains 'the socket is in use' "$err"
     assert_equal 'OK pong' "$(gridfire send --unix "$socket" PING)"
     echo precious >"$scratch/file"

@@ -1,5 +1,5 @@
 #!/bin/sh
-# --sync, judged by the server's calls of fsync and fdatasync.
+# --sync and --no-sync, judged by the server's calls of fsync and fdatasync.
 . tests/support/lib.sh
 
 moves=20
@@ -33,15 +33,15 @@ play_moves() {
     gf_close
 }
 
-test_with_sync_every_move_reaches_the_disk() {
-    serve_with_spy --sync
+test_every_move_reaches_the_disk() {
+    serve_with_spy
     play_moves
     assert_equal "$moves" "$synced"
 }
 
 # A checkpoint may sync now and then.
 test_without_sync_moves_do_not_wait_for_the_disk() {
-    serve_with_spy
+    serve_with_spy --no-sync
     play_moves
     [ "$synced" -lt "$moves" ] || fail 'every move was synced'
 }

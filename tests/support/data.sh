@@ -2,10 +2,11 @@
 # For the shell tests of the data file, which they keep at $data.
 . tests/support/lib.sh
 
+# No test cuts the power, and some commit thousands of times.
 serve() {
     data=$scratch/folder/games.db
     mkdir -p "$scratch/folder"
-    start_server --data "$data"
+    start_server --data "$data" --no-sync
 }
 
 add_game() {

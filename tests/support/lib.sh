@@ -75,6 +75,16 @@ start_server() {
     export GRIDFIRE_PORT
 }
 
+# start_on_socket [OPTION...]: on $socket alone, unless the options add TCP.
+# shellcheck disable=SC2120 # the options are optional
+start_on_socket() {
+    socket=${socket:-$scratch/socket}
+    : >"$scratch/log"
+    gridfired --unix "$socket" "$@" 2>"$scratch/log" &
+    server=$!
+    wait_until grep -q '^to play' "$scratch/log"
+}
+
 # Call this before the server stops, if the test uses its port afterwards. A connection that the
 # server closes lingers for a minute, and meanwhile no other test is given that port.
 keep_port() {
@@ -150,6 +160,7 @@ close_screens() {
 # run_test TEST [ARGUMENT...]: it needs a folder in $scratch.
 run_test() (
     set -eu
+    export XDG_STATE_HOME="$scratch/state"
     trap clean_up EXIT
     trap 'exit 1' HUP INT TERM
     [ -z "${TRACE:-}" ] || set -x

@@ -5,9 +5,9 @@ static struct buffer events;
 
 static void note(struct listener *listener, const struct event *event)
 {
-    static const char *const names[] = {"started",  "placed",    "fired",  "round",
-                                        "foretold", "unranked",  "ended",  "forgotten",
-                                        "retired",  "displaced", "no-show"};
+    static const char *const names[] = {"started",   "placed",   "fired",     "round",
+                                        "foretold",  "unranked", "ended",     "let-go",
+                                        "forgotten", "retired",  "displaced", "no-show"};
     (void)listener;
     buffer_printf(&events, "%s ", names[event->kind]);
 }
@@ -52,7 +52,7 @@ TEST(a_match_is_one_game_with_two_seats)
     struct session *bob = join();
     ask(ann, "NEW battleship room=r wait=1");
     pass_time(SECOND);
-    expect_events("no-show ");
+    expect_events("let-go no-show ");
     ask(ann, "NEW battleship room=r");
     ask(bob, "NEW battleship room=r");
     assert_ptr_equal(game_of(ann->player.seat), game_of(bob->player.seat));

@@ -119,6 +119,53 @@ TEST(both_tables_are_bounded)
     store_close(store);
 }
 
+static int count_scores(struct store *store, const char *where)
+{
+    int count = 0;
+    assert_true(
+        sql_ask_number(store, format("SELECT count(*) FROM scores WHERE %s", where), &count));
+    return count;
+}
+
+TEST(no_guest_pushes_out_the_score_of_an_account)
+{
+    struct store *store = store_open(NULL, false);
+    REQUIRE(store && sql_execute(store, "INSERT INTO owners VALUES ('ann'), ('bob')"));
+    assert_true(store_add_score(store, &(struct score){"robots", "ann", 40, NULL}));
+    for (int i = 0; i < SCORES_KEPT + 5; i++)
+        assert_true(store_add_score(store, &(struct score){"robots", format("n%d", i), 9, NULL}));
+    assert_int_equal(store_rank(store, &(struct score){"robots", "late", 9, NULL}), 0);
+    assert_true(store_add_score(store, &(struct score){"robots", "bob", 41, NULL}));
+    assert_int_equal(count_scores(store, "name IN owners"), 2);
+    assert_int_equal(count_scores(store, "1"), SCORES_KEPT);
+    store_close(store);
+}
+
+TEST(a_flood_of_wins_under_other_rules_displaces_no_score)
+{
+    struct rule_options russian;
+    REQUIRE(rule_options_parse(&russian, KIND_BATTLESHIP, text_of("rules=russian"),
+                               &(struct refusal){0}));
+    struct score_table table = score_table_of(&russian.rules);
+    struct store *store = store_open(NULL, false);
+    REQUIRE(store && store_add_score(store, &(struct score){table.name, "first", 60, NULL}));
+    assert_true(store_add_score(store, &(struct score){"robots size=6", "first", 60, NULL}));
+    assert_true(sql_execute(
+        store,
+        format("WITH RECURSIVE n(i) AS (VALUES (1) UNION ALL SELECT i + 1 FROM n WHERE i < %d) "
+               "INSERT INTO scores (game, name, shots, time) SELECT 'robots size=' || i || 'x5', "
+               "'flood', 1, '' FROM n",
+               SCORES_IN_ALL)));
+    assert_int_equal(store_rank(store, &(struct score){"robots size=6", "late", 1, NULL}), 0);
+    assert_true(store_add_score(store, &(struct score){"robots size=6", "late", 1, NULL}));
+    assert_true(store_add_score(store, &(struct score){"robots size=6", "first", 50, NULL}));
+    assert_true(store_add_score(store, &(struct score){table.name, "late", 55, NULL}));
+    assert_int_equal(count_scores(store, "name = 'first' AND shots IN (50, 60)"), 2);
+    assert_int_equal(count_scores(store, "name = 'first' AND shots = 50"), 1);
+    assert_int_equal(count_scores(store, "name = 'late'"), 1);
+    store_close(store);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -126,6 +173,8 @@ int main(void)
         cmocka_unit_test(a_win_with_help_or_no_name_does_not_count),
         cmocka_unit_test(a_win_among_robots_counts),
         cmocka_unit_test(both_tables_are_bounded),
+        cmocka_unit_test(no_guest_pushes_out_the_score_of_an_account),
+        cmocka_unit_test(a_flood_of_wins_under_other_rules_displaces_no_score),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

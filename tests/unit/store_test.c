@@ -185,10 +185,11 @@ TEST(the_file_does_not_grow_as_games_come_and_expire)
         }
         assert_true(referee_commit(&referee));
         assert_int_equal(ask_file("SELECT count(*) FROM games"), 1000);
-        first_size = wave == 0 ? ask_file("PRAGMA page_count") : first_size;
+        pass_time(SECOND);
         pass_time(3600 * SECOND);
+        first_size = wave == 0 ? ask_file("PRAGMA page_count") : first_size;
     }
-    assert_true(ask_file("PRAGMA page_count") <= first_size + 5);
+    assert_true(ask_file("PRAGMA page_count") <= first_size + first_size / 5);
     close_referee();
 }
 
@@ -296,48 +297,6 @@ TEST(a_flipped_bit_in_an_index_is_mended_or_refused)
     }
 }
 
-TEST(a_move_is_appended_and_leaves_its_games_row_alone)
-{
-    start_on_new_file("append.db");
-    struct session *session = join();
-    ask(session, "NEW battleship opponent=hunter");
-    ask(session, "PLACE random");
-    assert_true(referee_commit(&referee));
-    for (int square = 0; square < 10; square++) {
-        fire_at(session, square);
-        assert_true(referee_commit(&referee));
-    }
-    assert_int_equal(ask_file("SELECT count(*) FROM journal WHERE length(moves) > 0"), 10);
-    assert_int_equal(ask_file("SELECT length(moves) FROM games"), 0);
-}
-
-/* The sleeper's moves are the oldest in the table when it has to be trimmed. */
-TEST(old_moves_go_into_their_games_rows_and_none_is_lost)
-{
-    start_on_new_file("fold.db");
-    struct session *sleeper = join();
-    struct game_id ids[2];
-    ask(sleeper, "NEW battleship opponent=practice");
-    assert_true(referee_commit(&referee));
-    ask(sleeper, "FIRE C3");
-    ids[0] = sleeper->player.seat->id;
-    struct session *busy = join();
-    ask(busy, "NEW robots seed=2");
-    ids[1] = busy->player.seat->id;
-    for (int shot = 1; shot <= 300000; shot++) {
-        ask(busy, "FIRE A1");
-        if (shot % 5 == 0)
-            assert_true(referee_commit(&referee));
-        if (shot % 100000 == 0) {
-            restart();
-            busy = resume(ids[1].text);
-        }
-    }
-    assert_in_range(ask_file("SELECT sum(length(moves)) FROM journal"), 1, 1100000);
-    assert_contains(ask(busy, "HISTORY"), " shots=300000 count=1000 complete=no\n");
-    assert_starts(ask(resume(ids[0].text), "HISTORY"), "ROW round=1 cell=C3 ");
-}
-
 TEST(a_new_game_never_gets_the_moves_of_one_that_is_gone)
 {
     start_on_new_file("numbers.db");
@@ -368,7 +327,7 @@ static void crash_and_restart(void)
     restart();
 }
 
-TEST(rows_that_were_put_off_survive_a_crash_and_count_once)
+TEST(replaced_games_survive_a_crash_and_count_once)
 {
     start_on_new_file("busy.db");
     struct session *session = join();
@@ -381,7 +340,7 @@ TEST(rows_that_were_put_off_survive_a_crash_and_count_once)
         }
         ids[i] = session->player.seat->id;
     }
-    assert_in_range(ask_file("SELECT count(*) FROM archive"), 1, COUNT_OF(ids) - 10);
+
     for (int crashes = 0; crashes < 3; crashes++) {
         session = join();
         for (size_t i = 0; i < COUNT_OF(ids); i++)
@@ -394,7 +353,7 @@ TEST(rows_that_were_put_off_survive_a_crash_and_count_once)
     }
 }
 
-TEST(a_failed_commit_holds_no_reply_about_a_game_that_it_only_tidies)
+TEST(a_failed_commit_holds_no_reply_about_another_game)
 {
     start_on_new_file("tidy.db");
     struct session *mover = join();
@@ -412,15 +371,181 @@ TEST(a_failed_commit_holds_no_reply_about_a_game_that_it_only_tidies)
     assert_false(reader->unsaved);
 }
 
-TEST(the_journal_stays_short_when_it_holds_rows_and_no_moves)
+TEST(a_long_game_of_robots_keeps_its_latest_moves_and_its_count)
 {
-    start_on_new_file("rows.db");
+    start_on_new_file("long.db");
     struct session *session = join();
-    for (int i = 0; i < 3000; i++) {
-        ask(session, "NEW battleship");
-        assert_true(referee_commit(&referee));
+    ask(session, "NEW robots seed=2");
+    struct game_id id = session->player.seat->id;
+    for (int shot = 1; shot <= 3000; shot++) {
+        ask(session, "FIRE A1");
+        if (shot % 50 == 0)
+            assert_true(referee_commit(&referee));
+        if (shot % 1500 == 0) {
+            restart();
+            session = resume(id.text);
+        }
     }
-    assert_in_range(ask_file("SELECT sum(length(rows)) FROM journal"), 1, 300000);
+    assert_contains(ask(session, "HISTORY"), " shots=3000 count=1000 complete=no\n");
+}
+
+/* Runs those commands, of which the first starts a game, and leaves it until it is at rest. */
+static struct game_id leave_game(const char *const *commands)
+{
+    struct session *session = join();
+    for (; *commands; commands++)
+        assert_starts(ask(session, *commands), "OK");
+    struct game_id id = session->player.seat->id;
+    session_end(session);
+    assert_true(referee_commit(&referee));
+    pass_time(SECOND);
+    return id;
+}
+
+#define LEAVE_GAME(...) leave_game((const char *const[]){__VA_ARGS__, NULL})
+
+static bool can_resume(struct game_id id)
+{
+    struct session *session = join();
+    bool found = strncmp(ask(session, format("RESUME %s", id.text)), "OK", 2) == 0;
+    session_end(session);
+    return found;
+}
+
+TEST(a_game_that_nobody_holds_leaves_memory_and_still_counts)
+{
+    start_on_new_file("rest.db");
+    struct game_id id = LEAVE_GAME("NEW battleship opponent=hunter", "PLACE random", "FIRE A1");
+    for (int round = 0; round < 2; round++) {
+        assert_int_equal(referee.table.seat_count + referee.table.weight, 0);
+        assert_contains(ask(join(), "STATS"), "ROW game=battleship state=playing count=1\n");
+        assert_contains(ask(join(), format("HISTORY %s", id.text)), " shots=1 count=1 ");
+        struct session *session = resume(id.text);
+        assert_contains(ask(session, "INFO"), " games=1 ");
+        session_end(session);
+        pass_time(SECOND);
+        pass_time(SECOND);
+        assert_contains(ask(join(), "INFO"), " games=1 ");
+        restart();
+    }
+}
+
+TEST(a_game_that_is_replaced_cannot_be_resumed_from_its_old_row)
+{
+    start_on_new_file("replaced.db");
+    struct game_id id = LEAVE_GAME("NEW robots", "FIRE A1");
+    ask(resume(id.text), "NEW robots");
+    assert_false(can_resume(id));
+    assert_contains(ask(join(), format("HISTORY %s", id.text)), " state=lost ");
+    assert_true(referee_commit(&referee));
+    assert_false(can_resume(id));
+    assert_contains(ask(join(), "INFO"), " games=1 ");
+}
+
+TEST(a_game_at_rest_expires_but_not_while_it_is_held_nor_soon_after_a_start)
+{
+    start_on_new_file("expiry.db");
+    struct game_id held = LEAVE_GAME("NEW robots", "FIRE A1");
+    struct game_id unfinished = LEAVE_GAME("NEW robots", "FIRE A1");
+    struct game_id finished = LEAVE_GAME("NEW robots", "RESIGN");
+    pass_time(3000 * SECOND);
+    restart();
+    pass_time(3599 * SECOND);
+    assert_contains(ask(join(), "INFO"), " games=3 ");
+    struct session *holder = resume(held.text);
+    pass_time(2 * SECOND);
+    assert_contains(ask(join(), "INFO"), " games=1 ");
+    assert_false(can_resume(unfinished) || can_resume(finished));
+    assert_starts(ask(join(), format("HISTORY %s", unfinished.text)), "ERR unknown-id");
+    assert_starts(ask(join(), format("HISTORY %s", finished.text)), "OK history");
+    ask(holder, "FIRE B2");
+    assert_true(referee_commit(&referee));
+    restart();
+    assert_contains(ask(resume(held.text), "STATUS"), " shots=2 ");
+}
+
+TEST(a_full_file_drops_games_with_no_shot_first_and_an_accounts_last)
+{
+    char players[256];
+    snprintf(players, sizeof players, "%s", scratch_path("players"));
+    write_file(players, "ann anns-own-key\n");
+    snprintf(path, sizeof path, "%s", scratch_path("full.db"));
+    open_referee(
+        (struct referee_settings){.data_path = path, .players_path = players, .resting_limit = 5});
+    struct game_id ids[5];
+    ids[4] = LEAVE_GAME("LOGIN ann anns-own-key", "NEW robots");
+    ids[2] = LEAVE_GAME("NEW robots", "FIRE A1");
+    ids[3] = LEAVE_GAME("NEW robots", "FIRE A1");
+    ids[1] = LEAVE_GAME("NEW robots", "FIRE A1", "RESIGN");
+    ids[0] = LEAVE_GAME("NEW robots");
+    for (size_t gone = 0; gone < COUNT_OF(ids); gone++) {
+        LEAVE_GAME("LOGIN ann anns-own-key", "NEW robots", "FIRE A1");
+        for (size_t i = 0; i < COUNT_OF(ids); i++)
+            assert_starts(ask(join(), format("EXPORT %s", ids[i].text)),
+                          i <= gone ? "ERR unknown-id" : "ERR wrong-game");
+    }
+    close_referee();
+}
+
+TEST(an_admins_change_to_a_file_that_has_moved_is_made_and_held)
+{
+    char players[256];
+    snprintf(players, sizeof players, "%s", scratch_path("admins"));
+    write_file(players, "boss the-bosses-key admin\n");
+    snprintf(path, sizeof path, "%s", scratch_path("admin.db"));
+    open_referee((struct referee_settings){.data_path = path, .players_path = players});
+    struct session *boss = join();
+    ask(boss, "LOGIN boss the-bosses-key");
+    assert_true(referee_commit(&referee));
+    REQUIRE(rename(path, scratch_path("admin-moved.db")) == 0);
+    assert_starts(ask(boss, "ADMIN pause cup"), "OK paused");
+    assert_true(boss->unsaved && !referee_commit(&referee));
+    assert_starts(ask(boss, "ADMIN pause other"), "ERR storage");
+    REQUIRE(rename(scratch_path("admin-moved.db"), path) == 0);
+    referee.now += SECOND;
+    assert_true(referee_commit(&referee));
+    restart();
+    assert_string_equal(value_in(ask(join(), "LEAGUES"), "count"), "1");
+    assert_contains(ask(join(), "LEAGUES"), "league=cup state=paused ");
+}
+
+TEST(a_match_of_owners_waits_for_a_start_with_their_players_file)
+{
+    char players[256];
+    snprintf(players, sizeof players, "%s", scratch_path("pair"));
+    write_file(players, "ann anns-own-key\nbob bobs-own-key\n");
+    snprintf(path, sizeof path, "%s", scratch_path("event.db"));
+    struct referee_settings event = {.data_path = path, .players_path = players};
+    open_referee(event);
+    struct session *sides[] = {join(), join()};
+    ask(sides[0], "LOGIN ann anns-own-key");
+    ask(sides[1], "LOGIN bob bobs-own-key");
+    for (int side = 0; side < SIDE_COUNT; side++)
+        ask(sides[side], "NEW battleship league=cup");
+    pass_time(0);
+    assert_true(referee_commit(&referee));
+    restart();
+    pass_time(3000 * SECOND);
+    assert_true(referee_commit(&referee));
+    open_referee(event);
+    assert_contains(ask(join(), "MATCHES cup"), " state=playing ");
+    close_referee();
+}
+
+TEST(games_without_a_file_are_bounded_by_what_they_can_grow_to)
+{
+    open_referee((struct referee_settings){.max_weight = 100000});
+    int count = 0;
+    for (;; count++) {
+        struct session *session = join();
+        if (strncmp(ask(session, "NEW battleship opponent=hunter size=26"), "ERR busy", 8) == 0)
+            break;
+        session_end(session);
+    }
+    assert_in_range(count, 100000 / 6500, 100000 / 3000);
+    pass_time(3600 * SECOND);
+    assert_int_equal(referee.table.weight, 0);
+    close_referee();
 }
 
 int main(void)
@@ -435,12 +560,17 @@ int main(void)
         cmocka_unit_test(an_idle_server_misses_its_file_within_a_second),
         cmocka_unit_test(checkpoints_are_put_off_for_a_reader_and_then_shrink_the_log),
         cmocka_unit_test(a_flipped_bit_in_an_index_is_mended_or_refused),
-        cmocka_unit_test(a_move_is_appended_and_leaves_its_games_row_alone),
-        cmocka_unit_test(old_moves_go_into_their_games_rows_and_none_is_lost),
         cmocka_unit_test(a_new_game_never_gets_the_moves_of_one_that_is_gone),
-        cmocka_unit_test(rows_that_were_put_off_survive_a_crash_and_count_once),
-        cmocka_unit_test(a_failed_commit_holds_no_reply_about_a_game_that_it_only_tidies),
-        cmocka_unit_test(the_journal_stays_short_when_it_holds_rows_and_no_moves),
+        cmocka_unit_test(replaced_games_survive_a_crash_and_count_once),
+        cmocka_unit_test(a_failed_commit_holds_no_reply_about_another_game),
+        cmocka_unit_test(a_long_game_of_robots_keeps_its_latest_moves_and_its_count),
+        cmocka_unit_test(a_game_that_nobody_holds_leaves_memory_and_still_counts),
+        cmocka_unit_test(a_game_that_is_replaced_cannot_be_resumed_from_its_old_row),
+        cmocka_unit_test(a_game_at_rest_expires_but_not_while_it_is_held_nor_soon_after_a_start),
+        cmocka_unit_test(a_full_file_drops_games_with_no_shot_first_and_an_accounts_last),
+        cmocka_unit_test(an_admins_change_to_a_file_that_has_moved_is_made_and_held),
+        cmocka_unit_test(a_match_of_owners_waits_for_a_start_with_their_players_file),
+        cmocka_unit_test(games_without_a_file_are_bounded_by_what_they_can_grow_to),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
