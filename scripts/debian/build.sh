@@ -15,7 +15,7 @@ seconds=${SOURCE_DATE_EPOCH:-$(git log -1 --format=%ct 2>/dev/null || date +%s)}
 cat >"$source/debian/changelog" <<END
 gridfire ($version) unstable; urgency=medium
 
-  * Gridfire $version. For what it adds, see the CHANGELOG in server/INSTALL.md.
+  * Gridfire $version. For what it adds, see server/CHANGELOG.md.
 
  -- $(sed -n 's/^Maintainer: //p' "$source/debian/control")  $(date -Ru -d "@$seconds")
 END

@@ -3,6 +3,7 @@
 #include "protocol/base/buffer.h"
 #include "server/os/log.h"
 #include "server/store/game_rows.h"
+#include "server/store/remembered.h"
 #include "server/store/stored_games.h"
 
 #include <stdio.h>
@@ -210,7 +211,7 @@ static bool fold_in_journal(struct store *store)
     return folded && sql_execute(store, "DROP TABLE journal");
 }
 
-/* These versions remembered neither their --archive nor their players, so we go by what they hold.
+/* These versions did not list the names that have owners, so we go by the traces of them.
  */
 static bool convert_with_journal(struct store *store)
 {
@@ -220,9 +221,7 @@ static bool convert_with_journal(struct store *store)
                               "ALTER TABLE games ADD COLUMN first_state TEXT;"
                               "ALTER TABLE games ADD COLUMN second_state TEXT") &&
            sql_execute(store, schema) && fold_in_journal(store) &&
-           sql_execute(store, "REPLACE INTO bounds SELECT 'archive', held FROM "
-                              "(SELECT count(*) AS held FROM archive) WHERE held > 100000;"
-                              "REPLACE INTO owners SELECT name FROM habits WHERE account "
+           sql_execute(store, "REPLACE INTO owners SELECT name FROM habits WHERE account "
                               "UNION SELECT name FROM barred");
 }
 
@@ -237,6 +236,19 @@ bool format_count_games(struct store *store, int *count)
            sql_ask_number(store,
                           "SELECT count(*) + total(room NOT NULL AND forgotten IS NULL) FROM games",
                           count);
+}
+
+/* Older files do not say which bounds they were served with, so what they hold must fit. */
+static bool fit_bounds(struct store *store)
+{
+    int archived = 0;
+    int games = 0;
+    return sql_ask_number(store, "SELECT count(*) FROM archive", &archived) &&
+           format_count_games(store, &games) &&
+           (archived <= ARCHIVE_IN_FILE ||
+            remembered_set_bound(store, ARCHIVE_OPTION, (size_t)archived)) &&
+           (games <= GAMES_KEPT_IN_FILE ||
+            remembered_set_bound(store, KEEP_GAMES_OPTION, (size_t)games));
 }
 
 static bool fail_to_convert(struct store *store)
@@ -256,13 +268,14 @@ bool format_convert(struct store *store)
         return true;
     store->is_converted = true;
     if (version >= 2)
-        return convert_with_journal(store) || fail_to_convert(store);
+        return (convert_with_journal(store) && fit_bounds(store)) || fail_to_convert(store);
     sqlite3_create_function(store->database, "moves_of", 2 * SIDE_COUNT, SQLITE_UTF8, NULL,
                             moves_of, NULL, NULL);
     /* The pragma leaves an operator's own views and triggers alone. */
     return (sql_execute(store, "PRAGMA legacy_alter_table = ON; BEGIN IMMEDIATE;"
                                "ALTER TABLE games RENAME TO games_1") &&
-            sql_execute(store, schema) && sql_execute(store, from_version_1)) ||
+            sql_execute(store, schema) && sql_execute(store, from_version_1) &&
+            fit_bounds(store)) ||
            fail_to_convert(store);
 }
 

@@ -2,14 +2,18 @@
 
 #include "protocol/base/buffer.h"
 
+bool remembered_set_bound(struct store *store, const char *option, size_t bound)
+{
+    sqlite3_stmt *change =
+        sql_statement(store, SQL_SET_BOUND, "REPLACE INTO bounds (value, option) VALUES (?, ?)");
+    sql_bind_text(change, 2, option);
+    return sql_begin_repairs(store) && sql_run_with(store, change, (int64_t)bound);
+}
+
 bool remembered_bound(struct store *store, const char *option, size_t usual, size_t *bound)
 {
-    if (*bound != NOT_GIVEN) {
-        sqlite3_stmt *change = sql_statement(store, SQL_SET_BOUND,
-                                             "REPLACE INTO bounds (value, option) VALUES (?, ?)");
-        sql_bind_text(change, 2, option);
-        return sql_begin_repairs(store) && sql_run_with(store, change, (int64_t)*bound);
-    }
+    if (*bound != NOT_GIVEN)
+        return remembered_set_bound(store, option, *bound);
     sqlite3_stmt *query = sql_statement(
         store, SQL_FIND_BOUND,
         "SELECT value FROM bounds WHERE option = ? AND value BETWEEN 0 AND 2147483647");

@@ -9,6 +9,14 @@
 /* For a bound that the command line did not give. */
 #define NOT_GIVEN SIZE_MAX
 
+#define ARCHIVE_OPTION "archive"
+#define KEEP_GAMES_OPTION "keep-games"
+
+enum { ARCHIVE_IN_FILE = 100000, GAMES_KEPT_IN_FILE = 2000000 };
+
+/* Among the repairs of a start. */
+bool remembered_set_bound(struct store *store, const char *option, size_t bound);
+
 /* At the start. A `*bound` that is given is stored under the option's name. Otherwise it becomes
  * the stored one, or else `usual`. */
 bool remembered_bound(struct store *store, const char *option, size_t usual, size_t *bound);

@@ -155,8 +155,8 @@ static bool load_bounds(struct saver *saver)
     struct resting *resting = &saver->resting;
     struct store *store = saver->store;
     bool is_given = resting->archive_limit != NOT_GIVEN;
-    if (!remembered_bound(store, "keep-games", GAMES_KEPT_IN_FILE, &resting->limit) ||
-        !remembered_bound(store, "archive", ARCHIVE_IN_FILE, &resting->archive_limit) ||
+    if (!remembered_bound(store, KEEP_GAMES_OPTION, GAMES_KEPT_IN_FILE, &resting->limit) ||
+        !remembered_bound(store, ARCHIVE_OPTION, ARCHIVE_IN_FILE, &resting->archive_limit) ||
         (is_given && !archive_trim(store, resting->archive_limit)))
         return false;
     if (is_given && sqlite3_changes(store->database) > 0)

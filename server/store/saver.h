@@ -10,8 +10,6 @@
 #include "server/store/remembered.h"
 #include "server/store/resting.h"
 
-enum { ARCHIVE_IN_FILE = 100000, GAMES_KEPT_IN_FILE = 2000000 };
-
 struct saver_settings {
     const char *path; /* or NULL */
     bool sync;

@@ -173,7 +173,8 @@ test_players_a_socket_of_its_own_and_backups() {
     install_package
     systemctl start gridfired
     gridfire keys ann >players.txt
-    install -m 600 -o gridfired players.txt /var/lib/gridfire/
+    install -m 600 players.txt /var/lib/gridfire/
+    chown --reference /var/lib/gridfire/games.db /var/lib/gridfire/players.txt
     set_options --players /var/lib/gridfire/players.txt --port 7510 --unix /run/gridfire/socket --unix-mode 666
     systemctl restart gridfired
     as_user gridfire send --unix /run/gridfire/socket PING >/dev/null
