@@ -256,7 +256,6 @@ static void check_copying(const struct settings *settings, bool checking)
 
 static void check_companions(const struct settings *settings, const struct given *given)
 {
-
     if (settings->referee.require_login && !settings->referee.players_path)
         errx(EXIT_USAGE, "--require-login would let nobody play without --players FILE");
     if (given->unix_mode && !settings->net.unix_path)

@@ -212,6 +212,10 @@ bool on_resume(struct session *session, const struct command *command, struct re
                       "no game has that id, or it was replaced or has expired; give the id from "
                       "the reply to NEW, "
                       "or start a NEW game");
+    if (game_is_frozen(game_of(seat)))
+        return REFUSE(why, ERR_DENIED,
+                      "the other player cannot log in, so this match waits until the server has "
+                      "its players file again");
     table_hold(table, &session->player, seat);
     struct view view = session_view(session);
     reply_status(&view, "resumed");

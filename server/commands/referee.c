@@ -15,7 +15,7 @@ static void stop_clocks_of_owners(struct referee *referee)
             before = node->previous;
             if (accounts_find(&referee->accounts, &seats[FIRST_SIDE].name) ||
                 accounts_find(&referee->accounts, &seats[SECOND_SIDE].name))
-                timed_schedule(queue, &match->clock, NEVER);
+                table_freeze(&referee->table, match->game);
         }
     }
 }

@@ -51,28 +51,11 @@ static void split_one_bucket(struct seat_index *index)
     }
 }
 
-static bool start_with(struct seat_index *index, size_t round)
-{
-    struct seat **buckets = calloc(2 * round, sizeof(struct seat *));
-    if (!buckets)
-        return false;
-    free(index->buckets);
-    *index = (struct seat_index){buckets, round, 0, 0};
-    return true;
-}
-
 bool index_open(struct seat_index *index)
 {
-    *index = (struct seat_index){0};
-    return start_with(index, FIRST_ROUND);
-}
-
-void index_expect(struct seat_index *index, size_t count)
-{
-    size_t round = FIRST_ROUND;
-    while (round < 2 * count)
-        round *= 2;
-    start_with(index, round);
+    struct seat **buckets = calloc((size_t)2 * FIRST_ROUND, sizeof(struct seat *));
+    *index = (struct seat_index){buckets, buckets ? FIRST_ROUND : 0, 0, 0};
+    return buckets != NULL;
 }
 
 void index_add(struct seat_index *index, struct seat *seat)

@@ -15,9 +15,6 @@ struct seat_index {
 /* False if memory is short. Close it either way. */
 bool index_open(struct seat_index *index);
 
-/* Spares an empty index the splits on the way to that many seats, if there is the memory. */
-void index_expect(struct seat_index *index, size_t count);
-
 /* Releases the game of each seat in it. */
 void index_close(struct seat_index *index);
 

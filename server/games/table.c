@@ -131,6 +131,15 @@ void table_start_clock(struct table *table, struct game *game)
     timed_schedule(&table->clocks[opening], &game->match->clock, table_play_time(table) + allowed);
 }
 
+void table_freeze(struct table *table, struct game *game)
+{
+    timed_schedule(&table->clocks[record_rounds(&game->record) == 0], &game->match->clock, NEVER);
+    for (struct seat *seat = game->seats; seat < game->seats + SIDE_COUNT; seat++) {
+        list_remove(&seat->in_queue);
+        seat->expires_at = NEVER;
+    }
+}
+
 int table_time_left(const struct table *table, const struct game *game)
 {
     micros left = game->match->clock.deadline - table_play_time(table);

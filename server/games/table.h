@@ -91,6 +91,14 @@ void table_detach(struct seat *seat);
 /* Starts the clock for the next round of a match. */
 void table_start_clock(struct table *table, struct game *game);
 
+/* Stops a match's clock, and the aging of its seats, which nobody may then resume. */
+void table_freeze(struct table *table, struct game *game);
+
+static inline bool game_is_frozen(const struct game *game)
+{
+    return game->match && game->match->clock.deadline == NEVER;
+}
+
 /* Whole seconds, rounded up. The match must still be on. */
 int table_time_left(const struct table *table, const struct game *game);
 

@@ -17,7 +17,6 @@ static int note_commit(void *context, sqlite3 *database, const char *name, int f
 {
     (void)database, (void)name;
     struct checkpoints *checkpoints = context;
-
     checkpoints->frames = frames;
     return SQLITE_OK;
 }
@@ -82,10 +81,10 @@ void checkpoints_tend(struct store *store, micros now)
 {
     struct checkpoints *checkpoints = &store->checkpoints;
     write_out_early(store);
-    marks_clear(store);
-    /* Someone else's checkpoint leaves a file that does not ask for its log. */
+    /* After someone else's checkpoint the file needs a new tag, which no earlier copy has. */
     checkpoints->is_owed |=
         checkpoints->frames >= FRAMES_BETWEEN || !raw_mark_needs_log(store->marks.in_file);
+    marks_keep_set(store);
     if (!checkpoints->is_owed || now < checkpoints->retry_at)
         return;
     int64_t size = log_size(store);

@@ -31,8 +31,11 @@ bool store_end(struct store *store, bool keep)
     if (!sqlite3_get_autocommit(store->database))
         sqlite3_exec(store->database, "ROLLBACK", NULL, NULL, NULL);
     /* If the log has filled the disk, this lets the next try start it over. */
-    if (store->path && store->identity.last_seen == IN_PLACE)
+    if (store->path && store->identity.last_seen == IN_PLACE) {
         checkpoints_salvage(store);
+        if (marks_match_file(store))
+            marks_keep_set(store);
+    }
     return false;
 }
 

@@ -116,6 +116,7 @@ static bool unpack_row(struct text *packed, struct row *row)
     }
     return row->values[NUMBER].type == VALUE_NUMBER;
 }
+
 static bool write_row(struct store *store, const char *sql, const struct row *row)
 {
     sqlite3_stmt *change = NULL;
@@ -211,8 +212,7 @@ static bool fold_in_journal(struct store *store)
     return folded && sql_execute(store, "DROP TABLE journal");
 }
 
-/* These versions did not list the names that have owners, so we go by the traces of them.
- */
+/* These versions did not list the names that have owners, so we go by their traces. */
 static bool convert_with_journal(struct store *store)
 {
     return make_put_off_changes(store) &&

@@ -1,5 +1,6 @@
 #include "server/store/marks.h"
 
+#include "server/os/files.h"
 #include "server/store/raw.h"
 
 #include <err.h>
@@ -69,10 +70,10 @@ bool marks_set_orphan_aside(struct store *store)
     return true;
 }
 
-static bool write_header(struct store *store, const char *field, uint32_t value)
+static bool write_mark(struct store *store, uint32_t mark)
 {
     char sql[64];
-    snprintf(sql, sizeof sql, "PRAGMA %s = %u", field, (unsigned)value);
+    snprintf(sql, sizeof sql, "PRAGMA schema_version = %u", (unsigned)mark);
     return sqlite3_exec(store->database, sql, NULL, NULL, NULL) == SQLITE_OK;
 }
 
@@ -82,10 +83,7 @@ bool marks_set(struct store *store)
     uint32_t random = 0;
     sqlite3_randomness(sizeof random, &random);
     uint32_t tag = LEAST_TAG + random % TAG_RANGE;
-    /* After someone else's checkpoint the log starts over, and needs page 1 as the file has it. */
-    if ((!raw_mark_needs_log(marks->in_file) &&
-         !write_header(store, "application_id", APPLICATION_ID)) ||
-        !write_header(store, "schema_version", tag + NEEDS_LOG))
+    if (!write_mark(store, tag + NEEDS_LOG))
         return false;
     marks->latest = tag;
     marks->is_left_set = true;
@@ -95,8 +93,23 @@ bool marks_set(struct store *store)
 void marks_clear(struct store *store)
 {
     struct marks *marks = &store->marks;
-    marks->is_left_set =
-        marks->is_left_set && !write_header(store, "schema_version", marks->latest);
+    marks->is_left_set = marks->is_left_set && !write_mark(store, marks->latest);
+}
+
+/* A reader can hold up a checkpoint for as long as it likes, so the flag is written past SQLite.
+ * The log comes first, as it must be there to clear the flag again. */
+void marks_keep_set(struct store *store)
+{
+    struct marks *marks = &store->marks;
+    bool is_clear = !raw_mark_needs_log(marks->in_file);
+    if (is_clear) {
+        marks->latest = marks->in_file;
+        marks->is_left_set = true;
+    }
+    marks_clear(store);
+    if (is_clear && path_has_log(store->real.text) && file_sync(store->log) &&
+        raw_write_mark(store->file, marks->in_file + NEEDS_LOG) && file_sync(store->file))
+        marks->in_file += NEEDS_LOG;
 }
 
 bool marks_match_file(struct store *store)

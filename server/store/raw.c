@@ -45,6 +45,13 @@ struct file_header raw_header(int file)
                                 .mark = big_endian(bytes + COOKIE_AT)};
 }
 
+bool raw_write_mark(int file, uint32_t mark)
+{
+    uint8_t bytes[] = {(uint8_t)(mark >> 24), (uint8_t)(mark >> 16), (uint8_t)(mark >> 8),
+                       (uint8_t)mark};
+    return pwrite(file, bytes, sizeof bytes, COOKIE_AT) == (ssize_t)sizeof bytes;
+}
+
 static uint32_t tag_of(uint32_t mark)
 {
     return raw_mark_needs_log(mark) ? mark - NEEDS_LOG : mark;

@@ -15,6 +15,8 @@ struct file_header {
 
 struct file_header raw_header(int file);
 
+bool raw_write_mark(int file, uint32_t mark);
+
 /* A mark is a tag, with or without NEEDS_LOG added. SQLite's own cookies lie below all tags, and
  * the marks of format 4 below NEEDS_LOG. */
 enum { LEAST_TAG = 1 << 20, TAG_RANGE = 0x30000000, NEEDS_LOG = 0x48000000 };
@@ -24,8 +26,7 @@ static inline bool raw_mark_needs_log(uint32_t mark)
     return mark >= NEEDS_LOG;
 }
 
-/* Whether `mark` has the tag of `earlier`, give or take an operator's changes to the schema since.
- */
+/* Whether `mark` has the tag of `earlier`, but for an operator's later changes to the schema. */
 bool raw_mark_follows(uint32_t mark, uint32_t earlier);
 
 enum kinship {

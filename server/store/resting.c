@@ -50,9 +50,11 @@ static bool drop(struct resting *resting, const struct stored_game *found)
 {
     struct store *store = resting->store;
     struct game *game = found->game;
-    if (!game)
-        return stored_games_delete(store, found->number) &&
-               stored_games_take_census(store, &resting->census);
+    if (!game) {
+        log_throttled(LEVEL_WARNING, "dropped an old game whose row is damaged");
+        resting->census.seats -= resting->census.seats > 0; /* until it is counted again */
+        return stored_games_delete(store, found->number);
+    }
     census_count(&resting->census, game, -1);
     for (int side = 0; side < game_seat_count(game); side++)
         game->seats[side].forgotten = true;
@@ -60,27 +62,35 @@ static bool drop(struct resting *resting, const struct stored_game *found)
            (!record_is_over(&game->record) || archive_add(store, game));
 }
 
+/* Takes over the game in `found`, which is the first to go. */
+static bool drop_some(struct resting *resting, struct stored_game *found)
+{
+    bool fine = true;
+    bool is_miscounted = false;
+    for (int i = 0; fine && found->number != 0 && i < EXPIRIES_AT_A_TIME; i++) {
+        is_miscounted |= !found->game;
+        fine = drop(resting, found);
+        if (found->game)
+            game_release(found->game);
+        found->game = NULL;
+        fine = fine && find_one_to_drop(resting, found);
+    }
+    return fine && archive_trim(resting->store, resting->archive_limit) &&
+           (!is_miscounted || stored_games_take_census(resting->store, &resting->census));
+}
+
 bool resting_drop_old(struct resting *resting, bool *has_more)
 {
-    struct store *store = resting->store;
     struct census before = resting->census;
     struct stored_game found;
     bool fine = find_one_to_drop(resting, &found);
     if (found.number == 0)
         return fine;
-    fine = store_begin(store);
-    for (int i = 0; fine && found.number != 0 && i < EXPIRIES_AT_A_TIME; i++) {
-        fine = drop(resting, &found);
-        if (found.game)
-            game_release(found.game);
-        found.game = NULL;
-        fine = fine && find_one_to_drop(resting, &found);
-    }
+    fine = store_end(resting->store, store_begin(resting->store) && drop_some(resting, &found));
     if (found.game)
         game_release(found.game);
+    if (!fine)
+        resting->census = before;
     *has_more = found.number != 0;
-    if (store_end(store, fine && archive_trim(store, resting->archive_limit)))
-        return true;
-    resting->census = before;
-    return false;
+    return fine;
 }

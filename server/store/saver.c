@@ -276,10 +276,17 @@ static micros left_at(const struct saver *saver, const struct game *game)
     return (first > last ? first : last) - saver->table->settings.game_ttl;
 }
 
+/* The games of a converted file were put to rest before the players file had been read. */
+static bool write_owners(struct saver *saver)
+{
+    struct store *store = saver->store;
+    return remembered_set_owners(store, saver->resting.accounts) &&
+           (!store->is_converted || saver->has_written_owners || stored_games_favour_owners(store));
+}
+
 static bool write_changes(struct saver *saver, const struct list *due)
 {
-    bool written =
-        !saver->has_new_owners || remembered_set_owners(saver->store, saver->resting.accounts);
+    bool written = !saver->has_new_owners || write_owners(saver);
     for (struct list *node = saver->changed.next; written && node != &saver->changed;
          node = node->next)
         written = write_game(saver, changed_at(node));
@@ -294,6 +301,7 @@ static bool write_changes(struct saver *saver, const struct list *due)
 /* The changes stay on their list until they are confirmed, but are not written twice. */
 static void note_written(struct saver *saver, struct list *due)
 {
+    saver->has_written_owners |= saver->has_new_owners;
     saver->has_new_owners = false;
     for (struct list *node = saver->changed.next; node != &saver->changed; node = node->next) {
         struct saved_game *saved = changed_at(node);
@@ -339,30 +347,41 @@ static bool has_changes(const struct saver *saver)
     return !list_is_empty(&saver->changed) || saver->has_new_owners || saver->is_unconfirmed;
 }
 
+/* Play goes on even if the old games cannot be dropped. Returns when to do this again. */
+static micros tidy(struct saver *saver, micros now)
+{
+    bool has_more = false;
+    if (resting_drop_old(&saver->resting, &has_more))
+        return has_more ? now : now + CHECK_INTERVAL;
+    log_throttled(LEVEL_WARNING, "cannot drop the old games of %s: %s", saver->settings.path,
+                  store_problem(saver->store));
+    return now + CHECK_INTERVAL;
+}
+
 bool saver_commit(struct saver *saver, micros now)
 {
     bool unchanged = !has_changes(saver);
     bool is_due = now >= saver->check_at;
     if ((saver->is_failing || unchanged) && !is_due)
         return unchanged;
-    bool has_more = false;
-    /* Tidying can wait, so it must not write to a file that has been moved or replaced. */
+    /* Putting games to rest can wait, so it must not write to a file that has been moved. */
     bool stored = (!unchanged || store_confirm(saver->store, now)) && commit_changes(saver, now) &&
-                  (!is_due || resting_drop_old(&saver->resting, &has_more)) &&
                   store_confirm(saver->store, now);
     note_outcome(saver, stored);
-    if (!stored)
+    if (!stored) {
         saver->check_at = now + RETRY_INTERVAL;
-    else if (is_due)
-        saver->check_at = has_more ? now : now + CHECK_INTERVAL;
-    if (stored)
-        clear_changes(saver);
-    return stored || unchanged;
+        return unchanged;
+    }
+    clear_changes(saver);
+    if (is_due)
+        saver->check_at = tidy(saver, now);
+    return true;
 }
 
 bool saver_note_transaction(struct saver *saver)
 {
-    return saver->is_unconfirmed = saver->settings.path != NULL;
+    saver->is_unconfirmed = saver->settings.path != NULL;
+    return saver->is_unconfirmed;
 }
 
 void saver_note_owners(struct saver *saver)
@@ -388,6 +407,16 @@ static struct seat *find_changed(const struct saver *saver, const struct game_id
     return seat;
 }
 
+/* For a search that gave no game: false if there is a row, which cannot be read. */
+static bool is_absent(const struct saver *saver, const struct stored_game *found)
+{
+    if (found->number != 0)
+        log_throttled(LEVEL_ERROR,
+                      "%s: the row numbered %" PRId64 " of its games or its archive is damaged",
+                      saver->settings.path, found->number);
+    return found->number == 0;
+}
+
 bool saver_wake(struct saver *saver, const struct game_id *id)
 {
     struct stored_game found = {0};
@@ -396,11 +425,16 @@ bool saver_wake(struct saver *saver, const struct game_id *id)
     if (!stored_games_find_resting(saver->store, id, sizeof(struct saved_game), &found))
         return false;
     check_ids(saver, &found);
-    if (found.game && !resting_has_expired(&saver->resting, &found))
-        bring_back(saver, &found);
-    else if (found.game)
+    if (!found.game)
+        return is_absent(saver, &found);
+    bool has_expired = resting_has_expired(&saver->resting, &found);
+    /* It could not be put to rest again, so memory would fill. */
+    if (has_expired || saver->is_failing) {
         game_release(found.game);
-    return found.game || found.number == 0;
+        return has_expired;
+    }
+    bring_back(saver, &found);
+    return true;
 }
 
 bool saver_find(struct saver *saver, const struct game_id *id, struct seat **seat, bool *is_unsaved)
@@ -421,5 +455,5 @@ bool saver_find(struct saver *saver, const struct game_id *id, struct seat **sea
     *seat = found.game ? game_find_seat(found.game, id) : NULL;
     if (found.game && !*seat)
         game_release(found.game);
-    return *seat || found.number == 0;
+    return *seat || is_absent(saver, &found);
 }

@@ -47,6 +47,7 @@ struct saver {
 
     bool has_new_scores; /* or results */
     bool has_new_owners;
+    bool has_written_owners;
     bool is_unconfirmed; /* a transaction of the caller's own */
     bool is_failing;
     micros check_at; /* when the store is next due a call, changes or none */
@@ -87,7 +88,7 @@ bool saver_is_due_a_check(const struct saver *saver, micros now);
 int saver_rank_of(struct saver *saver, const struct game *game);
 
 /* Brings the game of that id back into the table, if it is at rest and has not expired. False if it
- * cannot be read. */
+ * cannot be read, or while commits fail. */
 bool saver_wake(struct saver *saver, const struct game_id *id);
 
 /* Looks among the games that only the store has: at rest, or in the archive. Leaves NULL in `*seat`

@@ -18,9 +18,8 @@ static sqlite3_stmt *with_score(sqlite3_stmt *statement, const struct score *sco
     return statement;
 }
 
-/* A table keeps all its accounts' scores before any guest's. */
-#define IS_KEPT_BEFORE_THIS_ONE                                                                    \
-    "((name NOT IN owners, shots) <= (?2 NOT IN owners, ?3) AND name != ?2)"
+/* A guest's score never takes the place of an account's. */
+#define MAY_BE_DISPLACED "(?2 IN owners OR name NOT IN owners)"
 
 static bool is_of_a_preset(const char *table)
 {
@@ -47,23 +46,24 @@ static bool has_room(struct store *store, const struct score *score)
     sqlite3_bind_int(query, 4, SCORES_IN_ALL);
     sqlite3_bind_int(query, 5, SCORES_KEPT);
     int status = sqlite3_step(with_score(query, score));
-    bool fits = status == SQLITE_ROW && sqlite3_column_int(query, 0);
+    bool fits =
+        status != SQLITE_ROW || sqlite3_column_int(query, 0); /* a fault must cost no score */
     sql_finish(store, query, status);
     return fits;
 }
 
 int store_rank(struct store *store, const struct score *score)
 {
-    sqlite3_stmt *query =
-        sql_statement(store, SQL_RANK,
-                      "SELECT ahead + 1, kept_before FROM (SELECT total(shots <= ?3) AS ahead, "
-                      "total(" IS_KEPT_BEFORE_THIS_ONE
-                      ") AS kept_before FROM scores WHERE game = ?1) " NO_BETTER_BY_THAT_NAME);
+    sqlite3_stmt *query = sql_statement(
+        store, SQL_RANK,
+        "SELECT ahead + 1 FROM (SELECT total(shots <= ?3) AS ahead, count(*) < ?4 OR "
+        "max(shots > ?3 AND " MAY_BE_DISPLACED
+        ") AS is_kept FROM scores WHERE game = ?1) " NO_BETTER_BY_THAT_NAME " AND is_kept");
+    sqlite3_bind_int(query, 4, SCORES_KEPT);
     int status = sqlite3_step(with_score(query, score));
-    bool is_kept = status == SQLITE_ROW && sqlite3_column_int(query, 1) < SCORES_KEPT;
-    int rank = is_kept ? sqlite3_column_int(query, 0) : 0;
+    int rank = status == SQLITE_ROW ? sqlite3_column_int(query, 0) : 0;
     sql_finish(store, query, status);
-    return rank == 0 || !has_room(store, score) ? 0 : rank < SCORES_KEPT ? rank : SCORES_KEPT;
+    return rank > 0 && has_room(store, score) ? rank : 0;
 }
 
 bool store_add_score(struct store *store, const struct score *score)
@@ -79,14 +79,15 @@ bool store_add_score(struct store *store, const struct score *score)
     if (sqlite3_changes(store->database) == 0)
         return true;
 
-    sqlite3_stmt *trim =
-        sql_statement(store, SQL_TRIM_SCORES,
-                      "DELETE FROM scores WHERE number IN "
-                      "(SELECT number FROM scores WHERE game = ?1 AND "
-                      "(SELECT count(*) FROM scores WHERE game = ?1) > ?2 "
-                      "ORDER BY name NOT IN owners, shots, number LIMIT -1 OFFSET ?2)");
+    /* The score that goes may be the new one. */
+    sqlite3_stmt *trim = sql_statement(
+        store, SQL_TRIM_SCORES,
+        "DELETE FROM scores WHERE (SELECT count(*) FROM scores WHERE game = ?1) > ?3 AND number = "
+        "(SELECT number FROM scores WHERE game = ?1 AND " MAY_BE_DISPLACED
+        " ORDER BY shots DESC, number DESC LIMIT 1)");
     sql_bind_text(trim, 1, score->game);
-    sqlite3_bind_int(trim, 2, SCORES_KEPT);
+    sql_bind_text(trim, 2, score->name);
+    sqlite3_bind_int(trim, 3, SCORES_KEPT);
     return sql_run(store, trim);
 }
 

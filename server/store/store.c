@@ -29,8 +29,7 @@ static bool open_file(struct store *store, int flags)
     return S_ISREG(status.st_mode) || store_fail(store, "it is not a regular file");
 }
 
-/* A server of release 1.1.0 holds a flock, and its file must not be converted or replaced under it.
- */
+/* A server of release 1.1.0 holds a flock, and its file must not change under it. */
 bool store_claim(int file)
 {
     return flock(file, LOCK_SH | LOCK_NB) == 0 && flock(file, LOCK_UN) == 0 && file_claim(file);
@@ -59,8 +58,7 @@ static bool keep_private(struct store *store, const char *suffix)
            store_fail(store, "it holds game ids, and cannot be made private: %s", strerror(errno));
 }
 
-/* A reader of a read-only file leaves them read-only. SQLite would open them so, and never commit.
- */
+/* A reader of a read-only file leaves them read-only. SQLite could then never commit. */
 static bool take_over_companions(struct store *store)
 {
     return keep_private(store, "-wal") && keep_private(store, "-shm");

@@ -15,8 +15,8 @@ bool store_claim(int file);
 /* What to do with a file that was moved or copied without its write-ahead log. */
 enum missing_log { REFUSE_MISSING_LOG, ACCEPT_MISSING_LOG };
 
-/* Opens a file that exists and is sound, and that a server may have open too. Else as store_open.
- */
+/* Opens a file that exists and is sound, and that a server may have open too. It fails as
+ * store_open does. */
 struct store *store_open_to_read(const char *path, enum missing_log missing_log);
 
 /* Call it once all that is in the file has been found sound. Until then, nothing is written. */

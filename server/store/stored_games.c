@@ -50,8 +50,8 @@ bool stored_games_take_census(struct store *store, struct census *census)
 }
 
 /* The statement's parameters are numbered as GAME_COLUMNS. A `number` of 0 lets SQLite choose. */
-static bool write_game(struct store *store, sqlite3_stmt *change, int64_t number,
-                       const struct game *game)
+static bool run_with_game(struct store *store, sqlite3_stmt *change, int64_t number,
+                          const struct game *game)
 {
     struct row row;
     struct encoded encoded;
@@ -63,8 +63,8 @@ static bool write_game(struct store *store, sqlite3_stmt *change, int64_t number
 
 bool stored_games_insert(struct store *store, int64_t number, const struct game *game)
 {
-    return write_game(store, sql_statement(store, SQL_ADD_GAME, "INSERT INTO games " GAME_VALUES),
-                      number, game);
+    return run_with_game(
+        store, sql_statement(store, SQL_ADD_GAME, "INSERT INTO games " GAME_VALUES), number, game);
 }
 
 /* None of these columns is in an index, so a move costs only the page that its row is on. */
@@ -76,7 +76,7 @@ bool stored_games_update(struct store *store, int64_t number, const struct game 
                       "forgotten = ?10, moves = ?11, rounds_lost = ?12, snapshot = ?13, "
                       "first_draws = ?17, first_fleet = ?18, second_draws = ?22, "
                       "second_fleet = ?23 WHERE number = ?1");
-    return write_game(store, change, number, game);
+    return run_with_game(store, change, number, game);
 }
 
 bool stored_games_delete(struct store *store, int64_t number)
@@ -115,6 +115,15 @@ bool stored_games_wake(struct store *store, int64_t number)
                       "UPDATE games SET worth = NULL, left_at = NULL, "
                       "first_state = NULL, second_state = NULL WHERE number = ?");
     return sql_run_with(store, change, number);
+}
+
+bool stored_games_favour_owners(struct store *store)
+{
+    return sql_run_with(store,
+                        sql_statement(store, SQL_FAVOUR_OWNERS,
+                                      "UPDATE games SET worth = worth + ?1 WHERE +worth <= ?1 AND "
+                                      "(first_name IN owners OR second_name IN owners)"),
+                        WORTH_OF_AN_ACCOUNT);
 }
 
 static bool read_game(struct store *store, sqlite3_stmt *query, size_t prefix_size,
@@ -180,8 +189,8 @@ bool stored_games_find_latest(struct store *store, int64_t *number, int64_t *lef
 
 bool archive_add(struct store *store, const struct game *game)
 {
-    return write_game(store, sql_statement(store, SQL_ARCHIVE, "INSERT INTO archive " GAME_VALUES),
-                      0, game);
+    return run_with_game(
+        store, sql_statement(store, SQL_ARCHIVE, "INSERT INTO archive " GAME_VALUES), 0, game);
 }
 
 bool archive_trim(struct store *store, size_t limit)

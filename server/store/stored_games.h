@@ -33,6 +33,9 @@ bool stored_games_rest(struct store *store, int64_t number, const struct game *g
                        int64_t left_at, bool is_of_account);
 bool stored_games_wake(struct store *store, int64_t number);
 
+/* Raises the worth of the games at rest whose players have owners. It reads every row. */
+bool stored_games_favour_owners(struct store *store);
+
 /* Each of these four reads one game, with the prefix that game_new takes. They are false only if
  * the query fails. */
 bool stored_games_find_resting(struct store *store, const struct game_id *id, size_t prefix_size,

@@ -248,6 +248,26 @@ test_a_cp_of_a_served_file_is_refused_also_after_an_outside_checkpoint() {
     done
 }
 
+test_a_file_asks_for_its_log_even_if_a_reader_is_in_the_way() {
+    serve
+    stop_server
+    mkfifo "$scratch/sql"
+    sqlite3 "$data" <"$scratch/sql" >"$scratch/reading" &
+    reader=$!
+    exec 3>"$scratch/sql"
+    echo "BEGIN; SELECT 'reading', count(*) FROM games;" >&3
+    wait_until grep -q reading "$scratch/reading"
+    serve
+    add_game
+    cp "$data" "$scratch/served.db"
+    is_refused_for_its_log "$scratch/served.db"
+    kill_server
+    exec 3>&-
+    wait "$reader"
+    serve
+    has_games 1
+}
+
 test_a_log_that_sqlite3_has_folded_in_is_not_missed() {
     serve
     add_game

@@ -317,6 +317,15 @@ test_a_large_archive_from_an_older_version_is_kept_whole() {
     [ "$(sqlite3 "$data" 'SELECT count(*) FROM archive')" -gt 100100 ] || fail 'it has lost games'
 }
 
+test_a_converted_file_drops_the_games_of_accounts_last() {
+    file_of_version 4
+    sqlite3 "$data" "UPDATE games SET first_name = 'ann' WHERE number = 1"
+    gridfire keys ann >"$scratch/players"
+    start_server --data "$data" --players "$scratch/players" --keep-games 1
+    wait_until sh -c 'gridfire send INFO | grep " games=5 "'
+    assert_equal ann "$(sqlite3 "$data" 'SELECT first_name FROM games WHERE worth NOT NULL')"
+}
+
 test_older_files_take_games_with_rules() {
     for version in 1 2 3 4; do
         file_of_version "$version"

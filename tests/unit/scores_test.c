@@ -136,7 +136,9 @@ TEST(no_guest_pushes_out_the_score_of_an_account)
         assert_true(store_add_score(store, &(struct score){"robots", format("n%d", i), 9, NULL}));
     assert_int_equal(store_rank(store, &(struct score){"robots", "late", 9, NULL}), 0);
     assert_true(store_add_score(store, &(struct score){"robots", "bob", 41, NULL}));
-    assert_int_equal(count_scores(store, "name IN owners"), 2);
+    assert_int_equal(count_scores(store, "name = 'ann'"), 1);
+    assert_int_equal(count_scores(store, "shots = 9"), SCORES_KEPT - 1);
+    assert_int_equal(store_rank(store, &(struct score){"robots", "bob", 39, NULL}), SCORES_KEPT);
     assert_int_equal(count_scores(store, "1"), SCORES_KEPT);
     store_close(store);
 }

@@ -523,12 +523,21 @@ TEST(a_match_of_owners_waits_for_a_start_with_their_players_file)
     for (int side = 0; side < SIDE_COUNT; side++)
         ask(sides[side], "NEW battleship league=cup");
     pass_time(0);
+    struct session *owner = join();
+    struct session *guest = join();
+    ask(owner, "LOGIN ann anns-own-key");
+
+    ask(owner, "NEW battleship room=den");
+    ask(guest, "NEW battleship room=den");
+    struct game_id id = guest->player.seat->id;
     assert_true(referee_commit(&referee));
     restart();
-    pass_time(3000 * SECOND);
+    assert_starts(ask(join(), format("RESUME %s", id.text)), "ERR denied");
+    pass_time(5000 * SECOND);
     assert_true(referee_commit(&referee));
     open_referee(event);
     assert_contains(ask(join(), "MATCHES cup"), " state=playing ");
+    assert_contains(ask(resume(id.text), "STATUS"), " state=placing ");
     close_referee();
 }
 
