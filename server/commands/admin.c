@@ -6,13 +6,6 @@
 #include "server/os/log.h"
 #include "server/store/league_rows.h"
 
-static bool check_admin(const struct session *session, struct refusal *why)
-{
-    const struct account *account = accounts_find(&session->referee->accounts, login_of(session));
-    return (account && account->is_admin) ||
-           REFUSE(why, ERR_DENIED, "that is for the organiser; first LOGIN as an admin");
-}
-
 static void confirm(struct session *session, const char *word, const char *key, const char *value)
 {
     log_line(LEVEL_INFO, "admin %s: %s %s", login_of(session)->text, word,
@@ -81,13 +74,22 @@ static bool set_barred(struct session *session, const struct command_options *wh
     return stored;
 }
 
-/* They can be changed until someone has played, or waits. */
+/* They can be changed until someone has been paired. */
 static bool may_set_rules(const struct session *session, const struct command_options *options,
                           struct refusal *why)
 {
     const struct league *league = leagues_find(&session->referee->leagues, &options->room);
-    return (league && league->entrant_count == 0 && list_is_empty(&league->waiters)) ||
-           league_check_rules(session, options, why);
+    return rules_check_layout(&options->rules.rules, why) &&
+           (!league || league->entrant_count == 0 || league_check_rules(session, options, why));
+}
+
+/* Rules that a player has chosen merely by waiting give way to the admin's. */
+static const struct rules *rules_to_fix(const struct league *league,
+                                        const struct command_options *options)
+{
+    if (options->rules.spelling.keys != 0)
+        return &options->rules.rules;
+    return league->has_set_rules || league->entrant_count > 0 ? &league->rules : &classic_rules;
 }
 
 /* Only a pause makes a league, so that its players can gather; otherwise it is a slip. */
@@ -97,24 +99,22 @@ static bool set_state(struct session *session, const struct command_options *opt
     static const char *const words[LEAGUE_STATE_COUNT] = {"resumed", "paused", "closed"};
     struct referee *referee = session->referee;
     const struct name *name = &options->room;
-    const struct rules *rules = options->rules.spelling.keys != 0 ? &options->rules.rules : NULL;
-    if (rules && (!rules_check_layout(rules, why) || !may_set_rules(session, options, why)))
+    if (options->rules.spelling.keys != 0 && !may_set_rules(session, options, why))
         return false;
     struct league *league = state == LEAGUE_PAUSED ? leagues_find_or_add(&referee->leagues, name)
                                                    : leagues_find(&referee->leagues, name);
     if (!league && state == LEAGUE_PAUSED)
-        return REFUSE_AT_LIMIT(session, LIMIT_LEAGUES, why, ERR_BUSY,
-                               "the server has no room for another league");
+        return REFUSE(why, ERR_BUSY, SHORT_OF_MEMORY);
     if (!league)
-        return REFUSE(why, ERR_UNKNOWN_ID, "there is no league %s; LEAGUES lists them", name->text);
+        return REFUSE(why, ERR_UNKNOWN_ID, "there is no such league; LEAGUES lists them");
+    const struct rules *rules =
+        state == LEAGUE_PAUSED || league->has_set_rules ? rules_to_fix(league, options) : NULL;
     if (!session_check_storage(session, why) ||
         !session_check_written(
             session, league_rows_set_state(referee->saver.store, name, state, rules), why))
         return false;
-    if (rules) {
-        league->rules = *rules;
-        league->has_set_rules = true;
-    }
+    if (rules)
+        league_fix_rules(league, rules);
     leagues_set_state(&referee->leagues, league, state);
     if (state == LEAGUE_CLOSED)
         league_send_home(league);
@@ -126,8 +126,8 @@ static bool set_state(struct session *session, const struct command_options *opt
 bool on_admin(struct session *session, const struct command *command, struct refusal *why)
 {
     const struct command_options *options = &command->options;
-    if (!check_admin(session, why))
-        return false;
+    if (!login_is_admin(session))
+        return REFUSE(why, ERR_DENIED, "that is for the organiser; first LOGIN as an admin");
     session->was_slow = true;
     switch (command->action) {
     case ADMIN_CONNECTIONS:

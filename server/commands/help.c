@@ -64,7 +64,9 @@ static const char *const details[VERB_COUNT] = {
     [VERB_ADMIN] = "  ADMIN connections|games [limit=N] [after=N]\n"
                    "  ADMIN kick NAME|client=N     close those connections\n"
                    "  ADMIN bar|unbar NAME         and keep that player out, or no longer\n"
-                   "  ADMIN pause|resume|close LEAGUE   running matches go on\n",
+                   "  ADMIN pause|resume|close LEAGUE   running matches go on\n"
+ "A pause also begins a league, and fixes its rules: classic, unless you add the\n"
+ "options of HELP rules.\n",
 };
 
 static void list_verb(struct reply *reply, enum verb verb)

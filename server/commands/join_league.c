@@ -24,14 +24,18 @@ bool league_check_name(const struct session *session, const struct command_optio
            REFUSE(why, ERR_DENIED, "in a league you play as %s; leave out name=", login->text);
 }
 
+static bool refuse_rules(const struct league *league, struct refusal *why)
+{
+    return REFUSE(why, ERR_WRONG_RULES, "league %s plays %s; add that to NEW battleship league=%s",
+                  league->name.text, rules_title(&league->rules).text, league->name.text);
+}
+
 bool league_check_rules(const struct session *session, const struct command_options *options,
                         struct refusal *why)
 {
     const struct league *league = leagues_find(&session->referee->leagues, &options->room);
     return !league || !league_has_rules(league) ||
-           rules_are_equal(&league->rules, &options->rules.rules) ||
-           REFUSE(why, ERR_WRONG_RULES, "league %s plays %s; add that to NEW battleship league=%s",
-                  league->name.text, rules_title(&league->rules).text, league->name.text);
+           rules_are_equal(&league->rules, &options->rules.rules) || refuse_rules(league, why);
 }
 
 /* Where names are only labels, the other player could ask for this seat, and see its fleet. */
@@ -59,12 +63,28 @@ static void send_away(struct player *player, const struct refusal *why)
     answers_finish(session_of(player), why);
 }
 
+static void send_all_away(struct league *league, const struct refusal *why)
+{
+    for (struct list *first; (first = list_first(&league->waiters));)
+        send_away(waiter_at(first)->player, why);
+}
+
 void league_send_home(struct league *league)
 {
     struct refusal why;
     refuse_closed(league, &why);
-    for (struct list *first; (first = list_first(&league->waiters));)
-        send_away(waiter_at(first)->player, &why);
+    send_all_away(league, &why);
+}
+
+void league_fix_rules(struct league *league, const struct rules *rules)
+{
+    if (!rules_are_equal(&league->rules, rules)) {
+        struct refusal why;
+        league->rules = *rules;
+        refuse_rules(league, &why);
+        send_all_away(league, &why);
+    }
+    league->has_set_rules = true;
 }
 
 /* The newer connection wins, since the older may be dead without our knowing. */
@@ -75,14 +95,51 @@ static void replace(struct player *earlier_self)
     send_away(earlier_self, &why);
 }
 
+static struct founder founder_of(const struct session *session)
+{
+    struct founder founder = {.account = *login_of(session)};
+    if (founder.account.text[0] == '\0' && session->player.quota)
+        founder.address = session->player.quota->address;
+    return founder;
+}
+
+static bool may_begin(const struct session *session, const struct founder *founder,
+                      struct refusal *why)
+{
+    const struct leagues *leagues = &session->referee->leagues;
+    if (leagues_count(leagues, founder) >= LEAGUES_A_FOUNDER)
+        return REFUSE_AT_LIMIT(session, LIMIT_LEAGUES, why, ERR_BUSY,
+                               "one %s can begin only %d leagues; join one that LEAGUES lists",
+                               founder->account.text[0] != '\0' ? "player" : "address",
+                               LEAGUES_A_FOUNDER);
+    return leagues_count(leagues, NULL) < LEAGUE_LIMIT ||
+           REFUSE_AT_LIMIT(session, LIMIT_LEAGUES, why, ERR_BUSY,
+                           "the server has no room for another league; join one that LEAGUES lists");
+}
+
+/* NULL is a refusal. */
+static struct league *find_or_begin(const struct session *session, const struct name *name,
+                                    struct refusal *why)
+{
+    struct league *league = leagues_find_or_add(&session->referee->leagues, name);
+    if (!league) {
+        refusal_set(why, ERR_BUSY, SHORT_OF_MEMORY);
+        return NULL;
+    }
+    if (!league_is_unused(league) || login_is_admin(session))
+        return league;
+    league->has_founder = true;
+    league->founder = founder_of(session);
+    return may_begin(session, &league->founder, why) ? league : NULL;
+}
+
 bool league_join(struct session *session, const struct command_options *options,
                  struct refusal *why)
 {
     struct leagues *leagues = &session->referee->leagues;
-    struct league *league = leagues_find_or_add(leagues, &options->room);
+    struct league *league = find_or_begin(session, &options->room, why);
     if (!league)
-        return REFUSE_AT_LIMIT(session, LIMIT_LEAGUES, why, ERR_BUSY,
-                               "the server has no room for another league");
+        return false;
     if (league->state == LEAGUE_CLOSED)
         return refuse_closed(league, why);
     if (!league_has_room(league, &options->player))

@@ -25,4 +25,7 @@ bool league_join(struct session *session, const struct command_options *options,
 /* Ends the wait of each player in a league that has been closed. */
 void league_send_home(struct league *league);
 
+/* Those who wait under other rules get ERR_WRONG_RULES. */
+void league_fix_rules(struct league *league, const struct rules *rules);
+
 #endif

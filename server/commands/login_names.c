@@ -6,6 +6,12 @@ const struct name *login_of(const struct session *session)
     return session->extras ? &session->extras->login : &nobody;
 }
 
+bool login_is_admin(const struct session *session)
+{
+    const struct account *account = accounts_find(&session->referee->accounts, login_of(session));
+    return account && account->is_admin;
+}
+
 bool login_allows(const struct session *session, const struct name *name, struct refusal *why)
 {
     const struct referee *referee = session->referee;

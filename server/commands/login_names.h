@@ -7,6 +7,8 @@
 /* Empty unless the session has logged in. */
 const struct name *login_of(const struct session *session);
 
+bool login_is_admin(const struct session *session);
+
 /* Whether the session may have a game under that name, which may be empty. */
 bool login_allows(const struct session *session, const struct name *name, struct refusal *why);
 

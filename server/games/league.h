@@ -31,12 +31,20 @@ struct entrant {
     uint32_t half_points[ENTRANT_LIMIT]; /* that it has taken from each other entrant */
 };
 
+/* Who began a league: an account, or else an address. */
+struct founder {
+    struct name account;
+    struct client_address address;
+};
+
 struct league {
     struct list in_leagues;
     struct name name;
     enum league_state state;
     struct rules rules;
     bool has_set_rules; /* from an admin, or the data file */
+    bool has_founder; /* unless an admin began it, or it was in the data file */
+    struct founder founder;
     struct entrant *entrants[ENTRANT_LIMIT];
     int entrant_count;
     uint64_t finished;                /* matches, in all */

@@ -24,21 +24,33 @@ struct league *leagues_find(const struct leagues *leagues, const struct name *na
     return NULL;
 }
 
+static bool was_begun_by(const struct league *league, const struct founder *founder)
+{
+    return league->has_founder && names_match(&league->founder.account, &founder->account) &&
+           memcmp(&league->founder.address, &founder->address, sizeof founder->address) == 0;
+}
+
+int leagues_count(const struct leagues *leagues, const struct founder *founder)
+{
+    int count = 0;
+    for (struct list *node = leagues->all.next; node != &leagues->all; node = node->next)
+        count += !league_is_unused(league_at(node)) &&
+                 (!founder || was_begun_by(league_at(node), founder));
+    return count;
+}
+
 struct league *leagues_find_or_add(struct leagues *leagues, const struct name *name)
 {
     struct league *found = leagues_find(leagues, name);
-    if (found)
+    if (found && !league_is_unused(found))
         return found;
-    int count = 0;
     for (struct list *node = leagues->all.next; node != &leagues->all;) {
         struct league *league = league_at(node);
         node = node->next;
         if (league_is_unused(league))
             league_free(league);
-        else
-            count++;
     }
-    struct league *added = count < LEAGUE_LIMIT ? league_new(name) : NULL;
+    struct league *added = league_new(name);
     if (added)
         list_append(&leagues->all, &added->in_leagues);
     return added;

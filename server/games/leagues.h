@@ -5,7 +5,8 @@
 #include "server/games/league.h"
 #include "server/games/rooms.h"
 
-enum { LEAGUE_LIMIT = 1000 };
+/* Neither holds for an admin. */
+enum { LEAGUE_LIMIT = 1000, LEAGUES_A_FOUNDER = 5 };
 
 struct leagues {
     struct rooms *rooms;
@@ -41,7 +42,10 @@ bool league_is_unused(const struct league *league);
 /* NULL if there is none. */
 struct league *leagues_find(const struct leagues *leagues, const struct name *name);
 
-/* NULL if there are too many, or memory is short. It frees those that are unused. */
+/* How many are in use: in all if `founder` is NULL, and else of those that it began. */
+int leagues_count(const struct leagues *leagues, const struct founder *founder);
+
+/* NULL if memory is short. It frees those that are unused, so one of that name starts afresh. */
 struct league *leagues_find_or_add(struct leagues *leagues, const struct name *name);
 
 /* The match of that number if it is running, or else NULL. */

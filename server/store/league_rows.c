@@ -230,6 +230,7 @@ static bool load_state(const struct destination *into, sqlite3_stmt *row)
     for (enum league_state state = 0; league && state < LEAGUE_STATE_COUNT; state++) {
         if (text_is(sql_column(row, 1), league_state_words[state])) {
             league->state = state;
+            league->has_set_rules = state == LEAGUE_PAUSED; /* classic, unless it has a row */
             return true;
         }
     }

@@ -124,7 +124,7 @@ CREATE TABLE IF NOT EXISTS leagues (
 ) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS barred (name TEXT PRIMARY KEY) WITHOUT ROWID;
 
--- A league with matches and no row has the classic rules.
+-- A league that has matches or is paused, and has no row, has the classic rules.
 CREATE TABLE IF NOT EXISTS league_rules (name TEXT PRIMARY KEY, rules TEXT NOT NULL) WITHOUT ROWID;
 
 -- What the opponent adaptive remembers of a player, under one set of rules.

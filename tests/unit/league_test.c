@@ -348,6 +348,76 @@ TEST(the_organiser_sees_and_removes_players)
     assert_contains(ask(log_in("ann"), "STATUS"), "pending=A1");
 }
 
+static struct session *join_from(unsigned char address)
+{
+    struct session *session = join();
+    session->player.quota = quotas_connect(&referee.quotas, &(struct client_address){{address}});
+    return session;
+}
+
+/* One match keeps the league for good. Both players then leave. */
+static void begin_league(struct session *founder, struct session *other, int number)
+{
+    bool is_guest = !referee.settings.players_path;
+    assert_string_equal(
+        ask(founder, format("NEW battleship league=%d %s", number, is_guest ? "name=a" : "")), "");
+    ask(other, format("NEW battleship league=%d %s", number, is_guest ? "name=b" : ""));
+    pass_time(SECOND);
+    assert_contains(ask(founder, "RESIGN"), "OK resigned");
+    session_end(founder);
+    session_end(other);
+}
+
+TEST(an_address_begins_only_a_few_leagues)
+{
+    open_referee((struct referee_settings){0});
+    struct session *stray = join_from(1);
+    ask(stray, "NEW battleship league=slip name=a");
+    session_end(stray);
+    for (int i = 0; i < LEAGUES_A_FOUNDER; i++)
+        begin_league(join_from(1), join_from(2), i);
+    assert_starts(ask(join_from(1), "NEW battleship league=more name=c"), "ERR busy");
+    assert_string_equal(ask(join_from(1), "NEW battleship league=0 name=c"), "");
+    assert_string_equal(ask(join_from(2), "NEW battleship league=more name=c"), "");
+}
+
+TEST(an_account_begins_only_a_few_leagues_and_an_admin_any_number)
+{
+    open_league("many.db");
+    for (int i = 0; i < LEAGUES_A_FOUNDER; i++)
+        begin_league(log_in("ann"), log_in("bob"), i);
+    assert_starts(ask(ann, "NEW battleship league=more"), "ERR busy");
+    begin_league(log_in("bob"), log_in("ann"), LEAGUES_A_FOUNDER);
+    struct session *boss = log_in("boss");
+    for (int i = 0; i <= LEAGUE_LIMIT; i++)
+        assert_starts(ask(boss, format("ADMIN pause %d", i)), "OK paused");
+    restart();
+    assert_starts(ask(cy, "NEW battleship league=more"), "ERR busy");
+    assert_starts(ask(log_in("boss"), "ADMIN pause cup"), "OK paused");
+    assert_string_equal(ask(log_in("boss"), "NEW battleship league=more"), "");
+}
+
+TEST(a_pause_fixes_the_rules)
+{
+    open_league("fixed.db");
+    struct session *boss = log_in("boss");
+    ask(ann, "NEW battleship league=cup size=5");
+    ask(boss, "ADMIN pause cup");
+    assert_starts(heard(ann), "ERR wrong-rules");
+    ask(bob, "NEW battleship league=big");
+    assert_starts(ask(boss, "ADMIN pause big size=12"), "OK paused");
+    assert_starts(heard(bob), "ERR wrong-rules");
+    ask(boss, "ADMIN pause big");
+    ask(boss, "ADMIN resume cup");
+    for (int run = 0; run < 2; run++) {
+        assert_starts(ask(ann, "NEW battleship league=cup size=5"), "ERR wrong-rules");
+        assert_contains(ask(ann, "NEW battleship league=big"), " plays size=12;");
+        restart();
+    }
+    beat_in_cup(ann, bob);
+    assert_starts(ask(log_in("boss"), "ADMIN pause cup size=5"), "ERR wrong-rules");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -367,6 +437,9 @@ int main(void)
         cmocka_unit_test(nothing_of_a_league_is_told_before_it_is_stored),
         cmocka_unit_test(the_organiser_pauses_and_closes_a_league),
         cmocka_unit_test(the_organiser_sees_and_removes_players),
+        cmocka_unit_test(an_address_begins_only_a_few_leagues),
+        cmocka_unit_test(an_account_begins_only_a_few_leagues_and_an_admin_any_number),
+        cmocka_unit_test(a_pause_fixes_the_rules),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     close_referee();

@@ -349,6 +349,9 @@ static void start_match(int number)
     for (int side = 0; side < 2; side++)
         say(side, format("NEW battleship %s%d name=%s%s", place, number, side ? "bob" : "ann",
                          game.rules.options));
+    if (number) /* these two begin more leagues than one address may */
+        leagues_find(&referee.leagues, &players[0]->player.waiter->request.room)->has_founder =
+            false;
     pass_time(SECOND);
     for (int side = 0; side < 2; side++) {
         heard(players[side]);
