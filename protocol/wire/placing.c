@@ -71,7 +71,7 @@ static bool refuse_ship(const struct rules *rules, struct text word, struct refu
         length += snprintf(list + length, sizeof list - (size_t)length, "%s%c (%s)", before,
                            ship_letters(rules)[ship], ship_keyword(rules, ship));
     }
-    return REFUSE(why, ERR_UNKNOWN_SHIP, "unknown ship '%s'; the ships are %s",
+    return REFUSE(why, ERR_UNKNOWN_SHIP, "'%s' is not a ship; the ships are %s",
                   text_quote(word).text, list);
 }
 

@@ -53,4 +53,9 @@ void refusal_set(struct refusal *refusal, enum error_code code, const char *form
     refusal->code = code;
     vsnprintf(refusal->sentence, sizeof refusal->sentence, format, arguments);
     va_end(arguments);
+    va_start(arguments, format);
+    refusal->quoted = text_starts_with(text_of(format), "'%s'")
+                          ? strlen(va_arg(arguments, const char *)) + strlen("''")
+                          : 0;
+    va_end(arguments);
 }

@@ -55,10 +55,13 @@ enum { ERR_COUNT = ERR_SHUTDOWN + 1 };
 struct refusal {
     enum error_code code;
     char sentence[320];
+    size_t quoted; /* how much of its start repeats the input */
 };
 
 const char *error_name(enum error_code code);
 
+/* A sentence may repeat the input only at its start, with a format that begins '%s'. A reply says
+ * "that" instead, since any word that was typed may be a key. */
 void refusal_set(struct refusal *refusal, enum error_code code, const char *format, ...)
     PRINTF_LIKE(3, 4);
 

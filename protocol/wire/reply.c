@@ -1,5 +1,7 @@
 #include "protocol/wire/reply.h"
 
+#include <stdio.h>
+
 enum { SCREEN_WIDTH = 80 };
 
 static bool list_is_empty(const struct reply *reply)
@@ -93,16 +95,18 @@ static void add_screen_lines(struct reply *reply, enum style style, struct text 
 
 void reply_error(struct reply *reply, const struct refusal *refusal)
 {
+    char shown[sizeof "that" + sizeof refusal->sentence];
+    snprintf(shown, sizeof shown, "%s%s", refusal->quoted > 0 ? "that" : "",
+             refusal->sentence + refusal->quoted);
     if (reply->play) {
-        struct refusal shown = *refusal;
-        shown.sentence[0] = ascii_upper(shown.sentence[0]);
-        add_screen_lines(reply, STYLE_BAD, text_of(shown.sentence));
+        shown[0] = ascii_upper(shown[0]);
+        add_screen_lines(reply, STYLE_BAD, text_of(shown));
         return;
     }
     buffer_add(&reply->out, "ERR ");
     buffer_add(&reply->out, error_name(refusal->code));
     buffer_add(&reply->out, " ");
-    buffer_add(&reply->out, refusal->sentence);
+    buffer_add(&reply->out, shown);
     end_line(reply);
 }
 

@@ -167,7 +167,7 @@ bool on_help(struct session *session, const struct command *command, struct refu
             list_verbs(reply, kind);
     } else {
         return REFUSE(why, ERR_SYNTAX,
-                      "there is no help on '%s'; type HELP alone, or with a command, battleship "
+                      "'%s' is not a topic; type HELP alone, or with a command, battleship "
                       "or robots",
                       text_quote(command->word).text);
     }

@@ -185,7 +185,7 @@ bool on_new(struct session *session, const struct command *command, struct refus
     enum game_kind kind = kind_find(command->word);
     if (kind == KIND_COUNT)
         return REFUSE(why, ERR_UNKNOWN_GAME,
-                      "there is no game '%s'; type NEW battleship or NEW robots",
+                      "'%s' is not a game; type NEW battleship or NEW robots",
                       text_quote(command->word).text);
     if ((command->options.given & OPTION_NAME) || login_of(session)->text[0] == '\0')
         return start(session, kind, &command->options, why);

@@ -86,7 +86,7 @@ bool on_scores(struct session *session, const struct command *command, struct re
     enum game_kind kind = kind_find(command->word);
     if (kind == KIND_COUNT)
         return REFUSE(why, ERR_UNKNOWN_GAME,
-                      "there is no game '%s'; type SCORES battleship or SCORES robots",
+                      "'%s' is not a game; type SCORES battleship or SCORES robots",
                       text_quote(command->word).text);
     return reply_scores(&session->reply, store_to_list(session), &command->options.rules.rules,
                         (int)command->options.limit) ||

@@ -75,10 +75,10 @@ static bool refuse_unknown(const struct name *name, struct refusal *why)
     for (int i = 0; i < PRESET_COUNT; i++) {
         if (text_is(text_of(name->text), presets[i].name))
             return REFUSE(why, ERR_UNKNOWN_OPPONENT,
-                          "there is no opponent '%s'; for those rules, add rules=%s", name->text,
+                          "'%s' is not an opponent; for those rules, add rules=%s", name->text,
                           presets[i].name);
     }
-    return REFUSE(why, ERR_UNKNOWN_OPPONENT, "there is no opponent '%s'; OPPONENTS lists them",
+    return REFUSE(why, ERR_UNKNOWN_OPPONENT, "'%s' is not an opponent; OPPONENTS lists them",
                   name->text);
 }
 

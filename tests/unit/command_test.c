@@ -94,7 +94,7 @@ TEST(a_near_verb_is_suggested_but_never_run)
     assert_contains(refusal_of("FIER B3"), "did you mean FIRE?");
     assert_contains(refusal_of("stat"), "did you mean STATUS?");
     assert_contains(refusal_of("exit"), "did you mean QUIT?");
-    assert_contains(refusal_of("b3"), "type FIRE b3");
+    assert_contains(refusal_of("b3"), "put FIRE before it");
     assert_contains(refusal_of("xyzzy"), "HELP lists them");
 }
 

@@ -139,6 +139,30 @@ TEST(a_new_file_ends_what_it_no_longer_allows)
     log_in("eve");
 }
 
+TEST(a_key_in_a_mistyped_line_does_not_come_back)
+{
+    open_with_players(false);
+    const char *const keys[] = {"zqzq", "zqzq8m1c7xk2hd94rtw5bzg60n", "x'zqzq", "(zqzq", "b3zqzq"};
+    const char *const starts[] = {
+        "", "ann ", "b3 ", "carrier a1 ", "login:", "LOGN ann ", "NEW battleship ", "PLACE A A1 ",
+        "NEW robots seed=", "NEW robots size=", "NEW battleship config=", "ADMIN close "};
+    for (size_t i = 0; i < COUNT_OF(starts) + VERB_COUNT; i++) {
+        for (size_t k = 0; k < 2 * COUNT_OF(keys); k++) {
+            struct session *session = k % 2 ? join_as_human() : join();
+            ask(session, "LOGIN boss boss-key");
+            ask(session, "NEW battleship");
+            const char *start = i < VERB_COUNT ? format("%s ", verb_help((enum verb)i)->name)
+                                               : starts[i - VERB_COUNT];
+            const char *reply = strstr(ask(session, format("%s%s", start, keys[k / 2])), "ERR ");
+            assert_lacks(reply ? reply : "", "zqzq");
+            session_end(session);
+        }
+    }
+    struct session *person = join_as_human();
+    ask(person, "PLAY");
+    assert_contains(ask(person, "zqzq"), "That is not a command");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -150,6 +174,7 @@ int main(void)
         cmocka_unit_test(another_login_does_not_keep_the_first_ones_game),
         cmocka_unit_test(a_server_may_be_for_its_players_only),
         cmocka_unit_test(a_new_file_ends_what_it_no_longer_allows),
+        cmocka_unit_test(a_key_in_a_mistyped_line_does_not_come_back),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     close_referee();

@@ -93,7 +93,7 @@ TEST(a_games_name_alone_never_costs_a_running_game)
     assert_starts(typed("battleship hunter"), "OK new game=battleship");
     assert_starts(typed("battleship"), "ERR unknown-command");
     assert_starts(typed("robots"), "ERR unknown-command");
-    assert_starts(typed("battleship b1 sideways"), "ERR syntax 'sideways' is not a direction");
+    assert_starts(typed("battleship b1 sideways"), "ERR syntax that is not a direction");
     assert_contains(typed("board"), " opponent=hunter ");
 }
 

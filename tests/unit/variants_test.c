@@ -29,7 +29,7 @@ static void restart(void)
 TEST(wrong_options_are_refused_and_change_nothing)
 {
     static const char *const cases[][2] = {
-        {"battleship size=4", "syntax '4' will not do for size="},
+        {"battleship size=4", "syntax that will not do for size="},
         {"battleship size=27", "syntax"},
         {"battleship size=264", "syntax"},
         {"battleship size=8x", "syntax"},
