@@ -150,7 +150,7 @@ static void read_class(struct text heading, struct text body)
         return;
     struct buffer lines = {0};
     for (int i = 0; i < list.count; i++)
-        buffer_printf(&lines, "%s key\n", list.entries[i].name.text);
+        buffer_printf(&lines, "%s 0123456789abcdef\n", list.entries[i].name.text);
     struct players_file file = players_file_parse(buffer_text(&lines));
     HOLDS(!file.problem && file.count == (size_t)list.count);
     free(file.sorted);

@@ -103,7 +103,7 @@ test_the_log_cannot_be_a_file_that_the_server_reads() {
 
 test_nor_one_beside_the_data_file_nor_the_players_or_the_config() {
     ln -s db "$scratch/link"
-    echo 'ann key' >"$scratch/players"
+    gridfire keys ann >"$scratch/players"
     cp tests/opponents/sample.conf "$scratch/config"
     for name in db-wal db-shm db-journal players config; do
         expect_exit 1 timeout 10 gridfired --port 0 --data "$scratch/link" --players "$scratch/players" \
