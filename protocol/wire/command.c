@@ -135,6 +135,12 @@ static bool parse_login(struct text *rest, struct command *command, struct refus
 
 static bool parse_habits(struct text *rest, struct command *command, struct refusal *why)
 {
+    struct text ahead = *rest;
+    struct text first = text_take_word(&ahead);
+    if (!memchr(first.start, '=', first.length)) {
+        command->word = first;
+        *rest = ahead;
+    }
     return options_parse(rest, OPTION_RULES, &command->options, why);
 }
 
@@ -249,7 +255,7 @@ static const struct {
     [VERB_REVIEW] = {{"REVIEW", "REVIEW", "rate your shots, after a game of Battleship"},
                      NULL,
                      NULL},
-    [VERB_HABITS] = {{"HABITS", "HABITS", "ask what the opponent adaptive has noticed"},
+    [VERB_HABITS] = {{"HABITS", "HABITS [ID]", "ask what the opponent adaptive has noticed"},
                      parse_habits,
                      NULL},
     [VERB_FORGET] = {{"FORGET", "FORGET [name=WHO]", "wipe all that it remembers of you"},

@@ -95,7 +95,8 @@ bool refuse_unknown_command(struct text line, const char *const *verbs, struct r
 {
     struct cell cell;
     if (cell_parse_alone(line, &cell))
-        return REFUSE(why, ERR_UNKNOWN_COMMAND, "a cell alone is not a command; put FIRE before it");
+        return REFUSE(why, ERR_UNKNOWN_COMMAND,
+                      "a cell alone is not a command; put FIRE before it");
     struct text ahead = line;
     if (cell_take(&ahead, &cell) && ascii_is_blank(text_peek(ahead)))
         return REFUSE(why, ERR_UNKNOWN_COMMAND, "'%s' is more than a cell; fire at one at a time",

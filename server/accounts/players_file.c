@@ -108,7 +108,8 @@ struct players_file players_file_parse(struct text content)
         allows_any_key |= text_is(text_trim(line), ALLOW_ANY_KEY);
         struct text name = take_field(&line);
         struct account account = {.line = ++file.line};
-        if (name.length > 0 && !is_usual_heading(name, line) && !(file.problem = read_account(name, line, allows_any_key, &account)))
+        if (name.length > 0 && !is_usual_heading(name, line) &&
+            !(file.problem = read_account(name, line, allows_any_key, &account)))
             buffer_append(&accounts, (const char *)&account, sizeof account);
     }
     if (accounts.failed)

@@ -113,8 +113,9 @@ static bool may_begin(const struct session *session, const struct founder *found
                                founder->account.text[0] != '\0' ? "player" : "address",
                                LEAGUES_A_FOUNDER);
     return leagues_count(leagues, NULL) < LEAGUE_LIMIT ||
-           REFUSE_AT_LIMIT(session, LIMIT_LEAGUES, why, ERR_BUSY,
-                           "the server has no room for another league; join one that LEAGUES lists");
+           REFUSE_AT_LIMIT(
+               session, LIMIT_LEAGUES, why, ERR_BUSY,
+               "the server has no room for another league; join one that LEAGUES lists");
 }
 
 /* NULL is a refusal. */

@@ -98,6 +98,7 @@ static bool start_requested(struct session *session, const struct solo_request *
     if (!game)
         return REFUSE(why, ERR_BUSY, SHORT_OF_MEMORY);
     start_game(table, game, (struct player *[]){&session->player}, &session->player);
+    remembering_take_up(session, session->player.seat);
     return true;
 }
 
@@ -217,6 +218,7 @@ bool on_resume(struct session *session, const struct command *command, struct re
                       "the other player cannot log in, so this match waits until the server has "
                       "its players file again");
     table_hold(table, &session->player, seat);
+    remembering_take_up(session, seat);
     struct view view = session_view(session);
     reply_status(&view, "resumed");
     return true;

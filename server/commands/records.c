@@ -9,9 +9,8 @@ static bool refuse_unreadable(const char *what, struct refusal *why)
     return REFUSE(why, ERR_STORAGE, "the server cannot read its %s just now; try again soon", what);
 }
 
-/* Among live games and in the archive. Release the seat's game. */
-static bool find_seat(struct session *session, struct text word, struct seat **seat,
-                      struct refusal *why)
+bool records_find_seat(struct session *session, struct text word, struct seat **seat,
+                       struct refusal *why)
 {
     struct referee *referee = session->referee;
     struct game_id id;
@@ -35,7 +34,7 @@ bool on_history(struct session *session, const struct command *command, struct r
     struct view view = session_view(session);
     struct seat *other = NULL;
     session->was_slow = true;
-    if (command->word.length > 0 ? !find_seat(session, command->word, &other, why)
+    if (command->word.length > 0 ? !records_find_seat(session, command->word, &other, why)
                                  : !session_check_game(session, why))
         return false;
     view.seat = other ? other : view.seat;
@@ -63,7 +62,7 @@ bool on_export(struct session *session, const struct command *command, struct re
 {
     struct seat *seat = NULL;
     session->was_slow = true;
-    if (!find_seat(session, command->word, &seat, why))
+    if (!records_find_seat(session, command->word, &seat, why))
         return false;
     bool allowed = check_export(seat, why);
     if (allowed)

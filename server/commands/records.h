@@ -6,4 +6,8 @@
 
 handler on_history, on_export, on_scores, on_results;
 
+/* By its id, among live games and in the archive. Release the seat's game. */
+bool records_find_seat(struct session *session, struct text word, struct seat **seat,
+                       struct refusal *why);
+
 #endif

@@ -1,15 +1,55 @@
 #include "server/commands/remembering.h"
 
 #include "server/commands/login_names.h"
+#include "server/commands/records.h"
 #include "server/opponents/beliefs.h"
 #include "server/store/habit_rows.h"
 #include "server/views/habits_reply.h"
 
 #include <stdlib.h>
 
-static struct habits_owner owner_of(const struct session *session, const struct name *name)
+static bool has_name(struct habits_owner owner)
 {
-    return (struct habits_owner){name, accounts_find(&session->referee->accounts, name) != NULL};
+    return owner.name.text[0] != '\0';
+}
+
+static bool is_against_adaptive(const struct seat *seat)
+{
+    const struct opponent *opponent = seat ? game_of(seat)->opponent : NULL;
+    return opponent && opponent->kind == OPPONENT_ADAPTIVE;
+}
+
+static bool has_ended_against_adaptive(const struct seat *seat)
+{
+    return is_against_adaptive(seat) && record_is_over(record_of(seat));
+}
+
+/* The stored memory that the session has under that name; else an owner with no name. */
+static struct habits_owner owner_named(const struct session *session, const struct name *name)
+{
+    if (name->text[0] != '\0' && names_match(name, login_of(session)))
+        return (struct habits_owner){*name, {.kind = OWNER_ACCOUNT}};
+    if (session->extras && names_match(name, &session->extras->guest.name))
+        return session->extras->guest;
+    return (struct habits_owner){0};
+}
+
+/* Its login's, or else the guest's that it has, if any. */
+static struct habits_owner usual_owner(const struct session *session)
+{
+    bool is_guest = session->extras && login_of(session)->text[0] == '\0';
+    return is_guest ? session->extras->guest : owner_named(session, login_of(session));
+}
+
+/* If memory is short, the session goes without. */
+void remembering_take_up(struct session *session, const struct seat *seat)
+{
+    if (!is_against_adaptive(seat))
+        return;
+    struct habits_owner owner = habits_owner_of(game_of(seat));
+    if (has_name(owner) && owner.tag.kind != OWNER_ACCOUNT &&
+        session_extras(session, &(struct refusal){0}))
+        session->extras->guest = owner;
 }
 
 /* Commits early if a game has ended that the store has yet to learn from. */
@@ -18,15 +58,6 @@ static bool catch_up(struct session *session, struct refusal *why)
     if (session->referee->saver.has_new_scores)
         referee_commit(session->referee);
     return session_check_storage(session, why);
-}
-
-static bool find_stored(struct session *session, const struct name *name, const struct rules *rules,
-                        struct habits *habits, struct refusal *why)
-{
-    return catch_up(session, why) &&
-           (habit_rows_find(session->referee->saver.store, owner_of(session, name), rules,
-                            habits) ||
-            REFUSE(why, ERR_STORAGE, "the server cannot read its memory just now; try again soon"));
 }
 
 static void find_own(const struct session *session, const struct rules *rules,
@@ -39,29 +70,39 @@ static void find_own(const struct session *session, const struct rules *rules,
         habits_start(habits, rules);
 }
 
+static bool find_habits(struct session *session, struct habits_owner owner,
+                        const struct rules *rules, struct habits *habits, struct refusal *why)
+{
+    if (!has_name(owner)) {
+        find_own(session, rules, habits);
+        return true;
+    }
+    return catch_up(session, why) &&
+           (habit_rows_find(session->referee->saver.store, owner, rules, habits) ||
+            REFUSE(why, ERR_STORAGE, "the server cannot read its memory just now; try again soon"));
+}
+
+static bool begin_memory(struct session *session, const struct name *name,
+                         struct habits_owner *owner, struct refusal *why)
+{
+    *owner = (struct habits_owner){*name, {.kind = OWNER_GUEST}};
+    return entropy_take(&session->referee->table.entropy, &owner->tag.number,
+                        sizeof owner->tag.number) ||
+           REFUSE(why, ERR_BUSY, SHORT_OF_MEMORY);
+}
+
 struct opponent *remembering_opponent(struct session *session, const struct name *name,
                                       const struct rules *rules, struct refusal *why)
 {
+    struct habits_owner owner = owner_named(session, name);
     struct habits habits;
-    if (name->text[0] == '\0')
-        find_own(session, rules, &habits);
-    else if (!find_stored(session, name, rules, &habits, why))
+    if ((!names_match(&owner.name, name) && !begin_memory(session, name, &owner, why)) ||
+        !find_habits(session, owner, rules, &habits, why))
         return NULL;
-    struct opponent *opponent = adaptive_new(&habits, owner_of(session, name).is_account);
+    struct opponent *opponent = adaptive_new(&habits, owner.tag);
     if (!opponent)
         refusal_set(why, ERR_BUSY, SHORT_OF_MEMORY);
     return opponent;
-}
-
-static bool is_against_adaptive(const struct seat *seat)
-{
-    const struct opponent *opponent = seat ? game_of(seat)->opponent : NULL;
-    return opponent && opponent->kind == OPPONENT_ADAPTIVE;
-}
-
-static bool has_ended_against_adaptive(const struct seat *seat)
-{
-    return is_against_adaptive(seat) && record_is_over(record_of(seat));
 }
 
 /* If memory is short, the game is not remembered. */
@@ -88,7 +129,7 @@ const struct noticed *remembering_notice(struct session *session, struct noticed
         return NULL;
     const struct game *game = game_of(seat);
     struct habits habits;
-    if (game->opponent->is_for_account) {
+    if (has_name(habits_owner_of(game))) {
         habits = *beliefs_unpacked(record_rules(&game->record), game->opponent->beliefs);
         habits_learn_game(&habits, &game->record);
     } else {
@@ -99,54 +140,85 @@ const struct noticed *remembering_notice(struct session *session, struct noticed
     return noticed;
 }
 
-bool on_habits(struct session *session, const struct command *command, struct refusal *why)
+static bool tell_habits(struct session *session, const struct command *command,
+                        const struct seat *seat, struct habits_owner owner, struct refusal *why)
 {
-    const struct seat *seat = session->player.seat;
     bool is_of_game = command->options.rules.spelling.keys == 0 && seat &&
                       record_of(seat)->kind == KIND_BATTLESHIP;
     const struct rules *rules =
         is_of_game ? record_rules(record_of(seat)) : &command->options.rules.rules;
     struct habits habits;
-    session->was_slow = true;
-    if (login_of(session)->text[0] == '\0')
-        find_own(session, rules, &habits);
-    else if (!find_stored(session, login_of(session), rules, &habits, why))
+    if (!find_habits(session, owner, rules, &habits, why))
         return false;
     struct noticed noticed = noticed_in(&habits);
-    if (login_of(session)->text[0] == '\0')
-        reply_say(&session->reply,
-                  "Without LOGIN, this tells only of the games on this connection.");
+    if (!has_name(owner))
+        reply_say(&session->reply, "This tells only of the games on this connection.");
+    else if (command->word.length > 0)
+        reply_say(&session->reply, "To go on: NEW battleship opponent=adaptive name=%s",
+                  owner.name.text);
     reply_habits(&session->reply, &noticed);
     return true;
 }
 
-static const struct name *name_to_forget(const struct session *session,
-                                         const struct command_options *options)
+static bool check_has_memory(const struct session *session, const struct seat *seat,
+                             struct refusal *why)
 {
-    if (options->given & OPTION_NAME)
-        return &options->player;
-    if (session->extras && session->extras->name.text[0] != '\0')
-        return &session->extras->name;
-    return session->player.seat ? &session->player.seat->name : &options->player;
+    if (!is_against_adaptive(seat) || seat->name.text[0] == '\0')
+        return REFUSE(why, ERR_WRONG_GAME,
+                      "give the id of a game that you played against adaptive under a name");
+    return game_of(seat)->opponent->owner.kind != OWNER_ACCOUNT ||
+           names_match(&seat->name, login_of(session)) ||
+           REFUSE(why, ERR_DENIED, "that memory is an account's; first LOGIN NAME KEY");
 }
 
-static bool forget_stored(struct session *session, const struct name *name, struct refusal *why)
+static bool tell_habits_by_id(struct session *session, const struct command *command,
+                              struct refusal *why)
 {
-    struct saver *saver = &session->referee->saver;
-    return login_allows(session, name, why) && catch_up(session, why) &&
-           session_check_written(session, habit_rows_forget(saver->store, owner_of(session, name)),
+    struct seat *seat = NULL;
+    if (!records_find_seat(session, command->word, &seat, why))
+        return false;
+    bool told = check_has_memory(session, seat, why) &&
+                tell_habits(session, command, seat, habits_owner_of(game_of(seat)), why);
+    if (told)
+        remembering_take_up(session, seat);
+    game_release(game_of(seat));
+    return told;
+}
+
+bool on_habits(struct session *session, const struct command *command, struct refusal *why)
+{
+    const struct seat *seat = session->player.seat;
+    session->was_slow = true;
+    if (command->word.length > 0)
+        return tell_habits_by_id(session, command, why);
+    struct habits_owner owner =
+        is_against_adaptive(seat) ? owner_named(session, &seat->name) : usual_owner(session);
+    return tell_habits(session, command, seat, owner, why);
+}
+
+static bool forget_stored(struct session *session, struct habits_owner owner, struct refusal *why)
+{
+    return catch_up(session, why) &&
+           session_check_written(session, habit_rows_forget(session->referee->saver.store, owner),
                                  why);
 }
 
 bool on_forget(struct session *session, const struct command *command, struct refusal *why)
 {
-    const struct name *name = name_to_forget(session, &command->options);
+    bool is_named = command->options.given & OPTION_NAME;
+    struct habits_owner owner =
+        is_named ? owner_named(session, &command->options.player) : usual_owner(session);
+    const struct name *name = &owner.name;
+    if (is_named && !has_name(owner))
+        return REFUSE(why, ERR_DENIED,
+                      "a name alone wipes nothing; first LOGIN, or type HABITS and the id of one "
+                      "of your games against adaptive");
     if (is_against_adaptive(session->player.seat) &&
         !has_ended_against_adaptive(session->player.seat))
         return REFUSE(why, ERR_NOT_READY,
                       "this game goes by what adaptive knew; finish or RESIGN it first");
     session->was_slow = true;
-    if (name->text[0] != '\0' && !forget_stored(session, name, why))
+    if (has_name(owner) && !forget_stored(session, owner, why))
         return false;
     if (session->extras) {
         free(session->extras->habits);
@@ -156,8 +228,8 @@ bool on_forget(struct session *session, const struct command *command, struct re
         reply_say(&session->reply, "Adaptive now knows nothing of %s.", name->text);
     else
         reply_say_lines(&session->reply,
-                        "Adaptive has forgotten this connection's games. For those of a "
-                        "name,\ntype FORGET name=WHO, after LOGIN if it has a key.\n");
+                        "Adaptive has forgotten this connection's games. For earlier ones,\n"
+                        "first LOGIN, or type HABITS and the id of one of them.\n");
     reply_ok(&session->reply, "forgotten");
     reply_text(&session->reply, "name", name->text);
     reply_end(&session->reply);

@@ -1,8 +1,8 @@
 /* Whose habits `adaptive` goes by, and who may hear of them: HABITS and FORGET.
  *
- * It plays against what the store has under the game's name, or without one, against what this
- * connection has shown. But anyone can take a name that has no key, so a session is told only of
- * its login's habits, or else of its own games. */
+ * A stored memory is an account's or a guest's. Anyone can type a guest's name, so a connection has
+ * a guest's memory only if it began that, or has shown the id of one of its games. Games with no
+ * name go by what this connection has shown. */
 #ifndef SERVER_COMMANDS_REMEMBERING_H
 #define SERVER_COMMANDS_REMEMBERING_H
 
@@ -13,6 +13,9 @@ handler on_habits, on_forget;
 /* For a new game of the session under `name`, which may be empty. Release it. NULL is a refusal. */
 struct opponent *remembering_opponent(struct session *session, const struct name *name,
                                       const struct rules *rules, struct refusal *why);
+
+/* The session has the seat's id, so from now on it has the guest's memory that the game went by. */
+void remembering_take_up(struct session *session, const struct seat *seat);
 
 /* Adds the session's game to the connection's habits, if it is a finished one against `adaptive`
  * that they lack. */

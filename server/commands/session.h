@@ -4,6 +4,7 @@
 
 #include "protocol/wire/command.h"
 #include "server/commands/referee.h"
+#include "server/opponents/adaptive.h"
 #include "server/views/view.h"
 
 /* What play mode has asked, so what a line may be the answer to. */
@@ -39,6 +40,7 @@ struct extras {
 
     struct habits *habits;     /* from this connection's games against `adaptive`; or NULL */
     struct game_id remembered; /* the latest of those */
+    struct habits_owner guest; /* the guest's memory that it has begun or shown an id of */
 
     enum question question;
     struct buffer asked_about; /* the line that would discard a running game */

@@ -43,7 +43,7 @@ struct league {
     enum league_state state;
     struct rules rules;
     bool has_set_rules; /* from an admin, or the data file */
-    bool has_founder; /* unless an admin began it, or it was in the data file */
+    bool has_founder;   /* unless an admin began it, or it was in the data file */
     struct founder founder;
     struct entrant *entrants[ENTRANT_LIMIT];
     int entrant_count;

@@ -8,24 +8,24 @@ struct opponent *adaptive_without_beliefs(void)
     return &blank;
 }
 
-struct opponent *adaptive_from_bytes(struct text packed, bool is_for_account)
+struct opponent *adaptive_from_bytes(struct text packed, struct owner_tag owner)
 {
     struct opponent *opponent = malloc(sizeof *opponent + packed.length);
     if (!opponent)
         return NULL;
     *opponent = *adaptive_without_beliefs();
     opponent->users = 1;
-    opponent->is_for_account = is_for_account;
+    opponent->owner = owner;
     opponent->beliefs =
         (struct text){memcpy(opponent + 1, packed.start, packed.length), packed.length};
     return opponent;
 }
 
-struct opponent *adaptive_new(const struct habits *habits, bool is_for_account)
+struct opponent *adaptive_new(const struct habits *habits, struct owner_tag owner)
 {
     unsigned char packed[HABITS_PACKED_LIMIT];
     size_t length = habits_games(habits) > 0 ? habits_pack(habits, packed) : 0;
-    return adaptive_from_bytes((struct text){(const char *)packed, length}, is_for_account);
+    return adaptive_from_bytes((struct text){(const char *)packed, length}, owner);
 }
 
 bool habits_learn_game(struct habits *habits, const struct record *record)

@@ -15,12 +15,22 @@ enum opponent_kind {
     OPPONENT_PLAYER
 };
 
+/* The data file has these numbers. OWNER_NAME is for a game with no name, and for a guest whose
+ * memory comes from a file of version 4, which has one for each name. */
+enum owner_kind { OWNER_NAME, OWNER_ACCOUNT, OWNER_GUEST };
+
+/* With a game's name, it says which of adaptive's memories the game reads and teaches. */
+struct owner_tag {
+    enum owner_kind kind;
+    uint64_t number; /* of a guest: drawn at random, since any number of them can take one name */
+};
+
 /* It never changes, so games share it, and an edit of its file cannot touch a running one. */
 struct opponent {
     uint32_t users;
     enum opponent_kind kind;
     struct name name;
-    bool is_for_account; /* of `adaptive`: whether its player had logged in */
+    struct owner_tag owner; /* of `adaptive` */
 
     struct rule_options rules; /* these four are empty unless it is scripted */
     struct fleet fleet;

@@ -93,13 +93,16 @@ static void fill_script(struct row *row, const struct game *game, struct column 
     set_blob(row, SCRIPT, script->bytes, script->length);
 }
 
-/* They are of no use once the game cannot be resumed. */
+/* They are of no use once the game cannot be resumed, but its id still leads to their owner. */
 static void fill_beliefs(struct row *row, const struct game *game, struct column *column)
 {
     struct text beliefs = game->opponent->beliefs;
-    column->bytes[0] = (char)game->opponent->is_for_account;
-    column->length = 1 + (game->seats[FIRST_SIDE].forgotten ? 0 : beliefs.length);
-    memcpy(column->bytes + 1, beliefs.start, column->length - 1);
+    struct owner_tag owner = game->opponent->owner;
+    size_t start = owner.kind == OWNER_GUEST ? 1 + sizeof owner.number : 1;
+    column->bytes[0] = (char)owner.kind;
+    put_number(column->bytes + 1, owner.number, start - 1);
+    column->length = start + (game->seats[FIRST_SIDE].forgotten ? 0 : beliefs.length);
+    memcpy(column->bytes + start, beliefs.start, column->length - start);
     set_blob(row, SNAPSHOT, column->bytes, column->length);
 }
 
@@ -188,9 +191,14 @@ static struct opponent *read_scripted(const struct name *name, const struct game
 
 static struct opponent *read_adaptive(struct text bytes)
 {
-    bool is_for_account = text_take(&bytes, 1);
-    bool is_sound = (is_for_account || text_take(&bytes, 0)) && bytes.length <= HABITS_PACKED_LIMIT;
-    return is_sound ? adaptive_from_bytes(bytes, is_for_account) : NULL;
+    struct owner_tag owner = {.kind = (unsigned char)text_peek(bytes)};
+    size_t start = owner.kind == OWNER_GUEST ? 1 + sizeof owner.number : 1;
+    if (owner.kind > OWNER_GUEST || bytes.length < start ||
+        bytes.length - start > HABITS_PACKED_LIMIT)
+        return NULL;
+    owner.number = get_number(bytes.start + 1, start - 1);
+    text_skip(&bytes, start);
+    return adaptive_from_bytes(bytes, owner);
 }
 
 /* Release it. */

@@ -3,12 +3,20 @@
 #include "server/opponents/beliefs.h"
 #include "server/store/commits.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+
 #define OF_OWNER "name = ?1 AND account = ?2"
 
 static sqlite3_stmt *with_owner(sqlite3_stmt *statement, struct habits_owner owner)
 {
-    sql_bind_text(statement, 1, owner.name->text);
-    sqlite3_bind_int(statement, 2, owner.is_account);
+    char label[sizeof owner.name + sizeof "/0123456789abcdef"];
+    if (owner.tag.kind == OWNER_GUEST)
+        snprintf(label, sizeof label, "%s/%016" PRIx64, owner.name.text, owner.tag.number);
+    else
+        snprintf(label, sizeof label, "%s", owner.name.text);
+    sqlite3_bind_text(statement, 1, label, -1, SQLITE_TRANSIENT);
+    sqlite3_bind_int(statement, 2, (int)owner.tag.kind);
     return statement;
 }
 
@@ -62,13 +70,14 @@ static bool trim_all(struct store *store, struct habits_owner owner)
             "DELETE FROM habits WHERE account = ?2 AND age <= "
             "(SELECT age FROM habits WHERE account = ?2 ORDER BY age DESC LIMIT 1 OFFSET ?3)"),
         owner);
-    sqlite3_bind_int(trim, 3, owner.is_account ? HABITS_OF_ACCOUNTS : HABITS_OF_NAMES);
+    sqlite3_bind_int(trim, 3,
+                     owner.tag.kind == OWNER_ACCOUNT ? HABITS_OF_ACCOUNTS : HABITS_OF_GUESTS);
     return sql_run(store, trim);
 }
 
 bool habit_rows_add_game(struct store *store, const struct game *game)
 {
-    struct habits_owner owner = {&game->seats[FIRST_SIDE].name, game->opponent->is_for_account};
+    struct habits_owner owner = habits_owner_of(game);
     struct habits habits;
     if (!habit_rows_find(store, owner, record_rules(&game->record), &habits))
         return false;

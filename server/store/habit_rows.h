@@ -6,14 +6,14 @@
 #include "server/opponents/adaptive.h"
 #include "server/store/sql.h"
 
-/* Accounts have a bound of their own, so that no crowd of made-up names pushes them out. */
-enum { RULES_A_PLAYER = 4, HABITS_OF_NAMES = 10000, HABITS_OF_ACCOUNTS = 40000 };
+/* Each kind of owner has a bound of its own, so that no crowd of guests pushes the others out. */
+enum { RULES_A_PLAYER = 4, HABITS_OF_GUESTS = 10000, HABITS_OF_ACCOUNTS = 40000 };
 
-/* What anyone taught under a name before it had an owner is not that owner's. */
-struct habits_owner {
-    const struct name *name;
-    bool is_account;
-};
+/* Of a game against `adaptive`. */
+static inline struct habits_owner habits_owner_of(const struct game *game)
+{
+    return (struct habits_owner){game->seats[FIRST_SIDE].name, game->opponent->owner};
+}
 
 /* Starts `habits` afresh if there are none, or they are damaged. */
 bool habit_rows_find(struct store *store, struct habits_owner owner, const struct rules *rules,

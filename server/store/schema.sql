@@ -25,7 +25,8 @@ CREATE TABLE IF NOT EXISTS games (
     rounds_lost INTEGER,  -- Battleship has these first rounds out of order, and Robot World lacks them
     snapshot TEXT,        -- the robots (protected, unprotected, terminated) and the last outcome,
                           -- after `moves`, such as B2+,A5,-,-,- jumped. Against the built-in adaptive, a
-                          -- blob: 1 if its player was logged in, else 0, and then its `habits` at the start
+                          -- blob: a byte as in `habits.account`, after a 2 the guest's number in 8 bytes,
+                          -- and then its `habits` at the start
     first_id TEXT,
     first_name TEXT,
     first_seed INTEGER,   -- from 2^63 on, less 2^64
@@ -129,8 +130,8 @@ CREATE TABLE IF NOT EXISTS league_rules (name TEXT PRIMARY KEY, rules TEXT NOT N
 
 -- What the opponent adaptive remembers of a player, under one set of rules.
 CREATE TABLE IF NOT EXISTS habits (
-    name TEXT NOT NULL,
-    account INTEGER NOT NULL,   -- 1 if the name was in the players file
+    name TEXT NOT NULL,         -- a guest's ends with a '/' and their number, in hexadecimal
+    account INTEGER NOT NULL,   -- 1 an account, 2 a guest, 0 a guest from version 4, with no number
     rules TEXT NOT NULL,
     age INTEGER NOT NULL,       -- rises with each change
     packed BLOB NOT NULL,       -- see protocol/strategy/adaptive/

@@ -143,9 +143,18 @@ TEST(a_key_in_a_mistyped_line_does_not_come_back)
 {
     open_with_players(false);
     const char *const keys[] = {"zqzq", "zqzq8m1c7xk2hd94rtw5bzg60n", "x'zqzq", "(zqzq", "b3zqzq"};
-    const char *const starts[] = {
-        "", "ann ", "b3 ", "carrier a1 ", "login:", "LOGN ann ", "NEW battleship ", "PLACE A A1 ",
-        "NEW robots seed=", "NEW robots size=", "NEW battleship config=", "ADMIN close "};
+    const char *const starts[] = {"",
+                                  "ann ",
+                                  "b3 ",
+                                  "carrier a1 ",
+                                  "login:",
+                                  "LOGN ann ",
+                                  "NEW battleship ",
+                                  "PLACE A A1 ",
+                                  "NEW robots seed=",
+                                  "NEW robots size=",
+                                  "NEW battleship config=",
+                                  "ADMIN close "};
     for (size_t i = 0; i < COUNT_OF(starts) + VERB_COUNT; i++) {
         for (size_t k = 0; k < 2 * COUNT_OF(keys); k++) {
             struct session *session = k % 2 ? join_as_human() : join();

@@ -58,33 +58,76 @@ static bool knows(struct session *session, const char *options)
     return hits_in_ten(session, 1) == 10;
 }
 
-TEST(it_remembers_a_name_or_else_a_connection)
+static struct game_id id_of(const struct session *session)
+{
+    return session->player.seat->id;
+}
+
+/* A new connection that has shown an id with that verb. */
+static struct session *come_back(const char *verb, struct game_id id)
+{
+    struct session *session = join();
+    assert_contains(ask(session, format("%s %s", verb, id.text)), "OK ");
+    return session;
+}
+
+TEST(it_remembers_a_guest_by_a_games_id_or_else_by_the_connection)
 {
     open_server(NULL);
     struct session *nameless = join();
     teach(nameless, "");
-    teach(join(), "name=eve");
     assert_true(knows(nameless, ""));
-    assert_true(knows(join(), "name=EVE"));
     assert_false(knows(join(), ""));
-    assert_false(knows(join(), "name=fay"));
-    assert_false(knows(join(), "name=eve tell=ship"));
+    struct session *eve = join();
+    teach(eve, "name=eve");
+    struct game_id id = id_of(eve);
+    assert_true(knows(come_back("HABITS", id), "name=EVE"));
+    assert_false(knows(come_back("HABITS", id), "name=fay"));
+    assert_false(knows(come_back("HABITS", id), "name=eve tell=ship"));
+    assert_true(knows(come_back("RESUME", id), "name=eve"));
 }
 
 TEST(it_learns_nothing_from_a_running_game)
 {
     open_server(NULL);
     for (int game = 0; game < LESSONS; game++)
-        begin(join(), "name=eve");
-    assert_false(knows(join(), "name=eve"));
+        begin(log_in("ann"), "");
+    assert_false(knows(log_in("ann"), ""));
+}
+
+TEST(a_stranger_neither_reads_teaches_nor_wipes_a_guests_memory)
+{
+    open_server("guest.db");
+    struct session *eve = join();
+    teach(eve, "name=eve");
+    struct game_id archived = id_of(eve);
+    begin(eve, "name=eve");
+    ask(eve, "RESIGN");
+    struct game_id resting = id_of(eve);
+    struct session *stranger = join();
+    assert_starts(ask(stranger, "FORGET name=eve"), "ERR denied");
+    ask(stranger, "NEW robots name=eve");
+    assert_starts(ask(stranger, format("HABITS %s", id_of(stranger).text)), "ERR wrong-game");
+    assert_false(knows(stranger, "name=eve"));
+    ask(stranger, "RESIGN");
+    struct game_id strangers = id_of(stranger);
+    restart();
+    assert_false(knows(come_back("RESUME", strangers), "name=eve"));
+    assert_starts(ask(come_back("HABITS", strangers), "FORGET name=eve"), "OK forgotten");
+    assert_contains(ask(come_back("RESUME", resting), "HABITS"), " games=7\n");
+    assert_true(knows(come_back("HABITS", archived), "name=eve"));
+    assert_string_equal(ask(come_back("HABITS", archived), "FORGET"), "OK forgotten name=eve\n");
+    assert_false(knows(come_back("HABITS", resting), "name=eve"));
 }
 
 TEST(a_stranger_neither_reads_nor_changes_an_account)
 {
     open_server(NULL);
-    teach(log_in("ann"), "");
+    struct session *ann = log_in("ann");
+    teach(ann, "");
     teach(join(), "name=eve");
     struct session *stranger = join_as_human();
+    assert_starts(ask(stranger, format("HABITS %s", id_of(ann).text)), "ERR denied");
     assert_starts(ask(stranger, "NEW battleship opponent=adaptive name=ann"), "ERR denied");
     assert_starts(ask(stranger, "FORGET name=ann"), "ERR denied");
     begin(stranger, "name=eve");
@@ -148,8 +191,9 @@ TEST(a_game_goes_on_the_same_whatever_is_learned_or_wiped_meanwhile)
         if (run == 1) {
             char resume[64];
             snprintf(resume, sizeof resume, "RESUME %s", session->player.seat->id.text);
-            ask(join(), "FORGET name=eve");
-            teach(join(), "name=eve");
+            struct session *other = come_back("HABITS", id_of(session));
+            assert_starts(ask(other, "FORGET name=eve"), "OK forgotten");
+            teach(other, "name=eve");
             restart();
             ask(session = join(), resume);
         }
@@ -180,11 +224,11 @@ TEST(its_memory_is_bounded_for_a_player_and_in_all)
     assert_true(sql_execute(
         referee.saver.store,
         format("WITH RECURSIVE n(i) AS (VALUES (1) UNION ALL SELECT i + 1 FROM n WHERE i < %d) "
-               "INSERT INTO habits SELECT i, 0, 'rules=classic', 100 + i, x'' FROM n",
-               HABITS_OF_NAMES)));
+               "INSERT INTO habits SELECT i, 2, 'rules=classic', 100 + i, x'' FROM n",
+               HABITS_OF_GUESTS)));
     teach(session, "name=fay");
-    assert_int_equal(rows_of_habits(), 1 + HABITS_OF_NAMES);
-    assert_true(knows(log_in("ann"), "") && knows(join(), "name=fay"));
+    assert_int_equal(rows_of_habits(), 1 + HABITS_OF_GUESTS);
+    assert_true(knows(log_in("ann"), "") && knows(session, "name=fay"));
 }
 
 TEST(a_file_of_that_name_keeps_its_meaning)
@@ -211,7 +255,8 @@ TEST(a_file_of_that_name_keeps_its_meaning)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(it_remembers_a_name_or_else_a_connection),
+        cmocka_unit_test(it_remembers_a_guest_by_a_games_id_or_else_by_the_connection),
+        cmocka_unit_test(a_stranger_neither_reads_teaches_nor_wipes_a_guests_memory),
         cmocka_unit_test(it_learns_nothing_from_a_running_game),
         cmocka_unit_test(a_stranger_neither_reads_nor_changes_an_account),
         cmocka_unit_test(a_names_new_owner_starts_afresh),
