@@ -13,6 +13,12 @@ static bool has_name(struct habits_owner owner)
     return owner.name.text[0] != '\0';
 }
 
+static bool is_same_owner(struct habits_owner one, struct habits_owner other)
+{
+    return names_match(&one.name, &other.name) && one.tag.kind == other.tag.kind &&
+           one.tag.number == other.tag.number;
+}
+
 static bool is_against_adaptive(const struct seat *seat)
 {
     const struct opponent *opponent = seat ? game_of(seat)->opponent : NULL;
@@ -91,6 +97,18 @@ static bool begin_memory(struct session *session, const struct name *name,
            REFUSE(why, ERR_BUSY, SHORT_OF_MEMORY);
 }
 
+/* The running game is resigned only once the new one is sure to start, which is too late for the
+ * new one to learn from it. So this adds it to a copy of the habits that it is about to teach. */
+static void learn_replaced_game(const struct session *session, struct habits_owner owner,
+                                struct habits *habits)
+{
+    const struct seat *seat = session->player.seat;
+    if (is_against_adaptive(seat) && !record_is_over(record_of(seat)) &&
+        rules_are_equal(record_rules(record_of(seat)), &habits->rules) &&
+        (!has_name(owner) || is_same_owner(owner, habits_owner_of(game_of(seat)))))
+        habits_learn_game(habits, record_of(seat));
+}
+
 struct opponent *remembering_opponent(struct session *session, const struct name *name,
                                       const struct rules *rules, struct refusal *why)
 {
@@ -99,6 +117,7 @@ struct opponent *remembering_opponent(struct session *session, const struct name
     if ((!names_match(&owner.name, name) && !begin_memory(session, name, &owner, why)) ||
         !find_habits(session, owner, rules, &habits, why))
         return NULL;
+    learn_replaced_game(session, owner, &habits);
     struct opponent *opponent = adaptive_new(&habits, owner.tag);
     if (!opponent)
         refusal_set(why, ERR_BUSY, SHORT_OF_MEMORY);

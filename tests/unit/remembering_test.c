@@ -252,6 +252,27 @@ TEST(a_file_of_that_name_keeps_its_meaning)
     assert_contains(ask(session, "FIRE C2"), "OK hit cell=C2 ship=- enemy=miss enemy_cell=E5");
 }
 
+TEST(a_new_game_knows_the_one_that_it_resigns)
+{
+    const char *const names[] = {"", "name=eve", "name=ann"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        char histories[2][2048];
+        for (int resigns = 0; resigns < 2; resigns++) {
+            open_server(resigns ? NULL : format("late%zu.db", i));
+            struct session *session = i == 2 ? log_in("ann") : join();
+            for (int game = 0; game < 3; game++) {
+                if (resigns)
+                    ask(session, "RESIGN");
+                begin(session, format("seed=%d %s", game, names[i]));
+                hits_in_ten(session, 1);
+            }
+            snprintf(histories[resigns], sizeof histories[0], "%s", ask(session, "HISTORY"));
+            assert_contains(ask(session, "HABITS"), " games=2\n");
+        }
+        assert_string_equal(histories[0], histories[1]);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -265,6 +286,7 @@ int main(void)
         cmocka_unit_test(a_game_goes_on_the_same_whatever_is_learned_or_wiped_meanwhile),
         cmocka_unit_test(its_memory_is_bounded_for_a_player_and_in_all),
         cmocka_unit_test(a_file_of_that_name_keeps_its_meaning),
+        cmocka_unit_test(a_new_game_knows_the_one_that_it_resigns),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     close_referee();
