@@ -52,7 +52,8 @@ static struct opponent *find_opponent(struct session *session,
 {
     if (options->given & OPTION_CONFIG)
         return sent_config_read(session, why);
-    if ((options->given & OPTION_REMATCH) && strcmp(options->opponent.text, SENT_NAME) == 0)
+    if ((options->given & OPTION_REMATCH) &&
+        opponent_is_sent(game_of(session->player.seat)->opponent))
         return sent_opponent_of(game_of(session->player.seat), why);
     struct opponent *opponent =
         opponents_load(&session->referee->opponents, &options->opponent, why);

@@ -4,8 +4,6 @@
 
 #include "server/commands/session.h"
 
-#define SENT_NAME "sent"
-
 handler on_config;
 
 /* A CONFIG line has been dropped, so the file has a hole in it. */

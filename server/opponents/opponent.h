@@ -7,6 +7,8 @@
 #include "protocol/wire/config.h"
 #include "protocol/wire/refusal.h"
 
+#define SENT_NAME "sent"
+
 enum opponent_kind {
     OPPONENT_SCRIPT,
     OPPONENT_STRATEGY,
@@ -30,6 +32,7 @@ struct opponent {
     uint32_t users;
     enum opponent_kind kind;
     struct name name;
+    bool is_from_file; /* which tells a file named as SENT_NAME from a script that a client sent */
     struct owner_tag owner; /* of `adaptive` */
 
     struct rule_options rules; /* these four are empty unless it is scripted */
@@ -64,6 +67,11 @@ void opponent_release(struct opponent *opponent);
 static inline bool opponent_thinks(const struct opponent *opponent)
 {
     return opponent->kind == OPPONENT_STRATEGY || opponent->kind == OPPONENT_ADAPTIVE;
+}
+
+static inline bool opponent_is_sent(const struct opponent *opponent)
+{
+    return !opponent->is_from_file && strcmp(opponent->name.text, SENT_NAME) == 0;
 }
 
 /* ERR_BAD_CONFIG if it is a script that cannot be played under those rules. */

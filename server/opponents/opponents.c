@@ -120,6 +120,7 @@ static bool parse_as_last(struct opponents *opponents, const struct name *name, 
     struct opponent *opponent = opponent_parse(name, text, why);
     if (!opponent)
         return false;
+    opponent->is_from_file = true;
     opponent_release(opponents->last.opponent);
     opponents->last.opponent = opponent;
     opponents->last.text.length = text.length;

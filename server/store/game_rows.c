@@ -91,6 +91,8 @@ static void fill_script(struct row *row, const struct game *game, struct column 
                    (uint64_t)(size == 1 ? rules_index_of(&classic_rules, square) : square), size);
     }
     set_blob(row, SCRIPT, script->bytes, script->length);
+    if (opponent->is_from_file && strcmp(opponent->name.text, SENT_NAME) == 0)
+        set_text(row, SNAPSHOT, text_of("file"));
 }
 
 /* They are of no use once the game cannot be resumed, but its id still leads to their owner. */
@@ -183,10 +185,15 @@ static bool read_script(struct text bytes, const struct game *game, struct shot_
 }
 
 static struct opponent *read_scripted(const struct name *name, const struct game *game,
-                                      struct text bytes)
+                                      sqlite3_stmt *row)
 {
     struct config config = {0}; /* the game has the rules and the fleet */
-    return read_script(bytes, game, &config.shots) ? opponent_new(name, &config) : NULL;
+    struct opponent *opponent = read_script(sql_column(row, SCRIPT), game, &config.shots)
+                                    ? opponent_new(name, &config)
+                                    : NULL;
+    if (opponent)
+        opponent->is_from_file = text_is(sql_column(row, SNAPSHOT), "file");
+    return opponent;
 }
 
 static struct opponent *read_adaptive(struct text bytes)
@@ -208,7 +215,7 @@ static struct opponent *find_opponent(sqlite3_stmt *row, const struct game *game
     if (!text_to_name(sql_column(row, OPPONENT), &name))
         return NULL;
     if (sqlite3_column_type(row, SCRIPT) != SQLITE_NULL)
-        return read_scripted(&name, game, sql_column(row, SCRIPT));
+        return read_scripted(&name, game, row);
     if (strcmp(name.text, ADAPTIVE_NAME) == 0)
         return read_adaptive(sql_column(row, SNAPSHOT));
     struct opponent *built_in = opponent_find_built_in(&name);

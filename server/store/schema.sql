@@ -26,7 +26,7 @@ CREATE TABLE IF NOT EXISTS games (
     snapshot TEXT,        -- the robots (protected, unprotected, terminated) and the last outcome,
                           -- after `moves`, such as B2+,A5,-,-,- jumped. Against the built-in adaptive, a
                           -- blob: a byte as in `habits.account`, after a 2 the guest's number in 8 bytes,
-                          -- and then its `habits` at the start
+                          -- and then its `habits` at the start. Against the server's own sent.conf: file
     first_id TEXT,
     first_name TEXT,
     first_seed INTEGER,   -- from 2^63 on, less 2^64

@@ -1,6 +1,8 @@
 /* CONFIG, and games against what it has collected. */
 #include "tests/support/sessions.h"
 
+#include <sys/stat.h>
+
 static void send_file(struct session *session, const char *file)
 {
     for (struct text rest = text_of(file); rest.length > 0;) {
@@ -72,12 +74,47 @@ TEST(the_limit_is_that_of_a_file_and_no_part_of_a_larger_one_is_played)
     close_referee();
 }
 
+static const char *enemys_first_shot(struct session *session)
+{
+    ask(session, "PLACE random");
+    return value_in(ask(session, "FIRE A1"), "enemy_cell");
+}
+
+TEST(a_rematch_tells_a_file_named_sent_from_a_sent_one)
+{
+    char folder[256];
+    char path[256];
+    snprintf(folder, sizeof folder, "%s", scratch_path("named"));
+    snprintf(path, sizeof path, "%s", scratch_path("named.db"));
+    REQUIRE(mkdir(folder, 0700) == 0);
+    struct referee_settings settings = {.data_path = path, .opponents_folder = folder};
+    for (int is_sent = 0; is_sent < 2; is_sent++) {
+        write_file(format("%s/sent.conf", folder), SAMPLE_FLEET "C1\n");
+        open_referee(settings);
+        struct session *session = join_as_human();
+        send_file(session, SAMPLE_FLEET "B7");
+        ask(session, is_sent ? "NEW battleship config=sent" : "NEW battleship opponent=sent");
+        write_file(format("%s/sent.conf", folder), SAMPLE_FLEET "C2\n");
+        ask(session, "again");
+        assert_string_equal(enemys_first_shot(session), is_sent ? "B7" : "C2");
+        struct game_id id = session->player.seat->id;
+        assert_true(referee_commit(&referee));
+        write_file(format("%s/sent.conf", folder), SAMPLE_FLEET "C3\n");
+        open_referee(settings);
+        ask(session = join_as_human(), format("RESUME %s", id.text));
+        ask(session, "again");
+        assert_string_equal(enemys_first_shot(session), is_sent ? "B7" : "C3");
+    }
+    close_referee();
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_fault_has_the_line_and_column_that_the_file_would_give),
         cmocka_unit_test(it_survives_a_restart_for_a_rematch_too_and_makes_no_score),
         cmocka_unit_test(the_limit_is_that_of_a_file_and_no_part_of_a_larger_one_is_played),
+        cmocka_unit_test(a_rematch_tells_a_file_named_sent_from_a_sent_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
