@@ -68,6 +68,8 @@ static const char *read_account(struct text name, struct text rest, bool allows_
         return "only blanks or tabs may part the words, with no commas, semicolons or quotes" FORM;
     if (key.length == 0 || text_is(key, "admin"))
         return "the key is missing, or this is a heading to delete" FORM;
+    if ((role.length > 0 && !text_is(role, "admin")) || take_field(&rest).length > 0)
+        return "there is a word too many, or this is a heading to delete" FORM;
     if (!allows_any_key && !is_plainly_a_key(key))
         return "this may be a heading or a title, as its second word is not a key of 16 or more "
                "characters with a digit; if so, delete it, and keep the columns in the order NAME "
@@ -77,8 +79,6 @@ static const char *read_account(struct text name, struct text rest, bool allows_
                "'.' nor '-'";
     if (!key_is_well_formed(key))
         return "the key must be " KEY_FORM;
-    if ((role.length > 0 && !text_is(role, "admin")) || take_field(&rest).length > 0)
-        return "there is a word too many" FORM;
     memcpy(account->key, key.start, key.length);
     account->is_admin = role.length > 0;
     return NULL;

@@ -49,12 +49,11 @@ static const char *const details[VERB_COUNT] = {
     [VERB_REVIEW] =
         "Sets each shot's chance, by the odds of HINT, beside the best that there was.\n"
         "Then it shows the worst three, and how lucky you were.\n",
-    [VERB_HABITS] =
-        "NEW battleship opponent=adaptive plays one who remembers where your ships\n"
-        "stood and where you shot, in your finished games against it. After LOGIN it\n"
-        "always knows you. As a guest, add name=WHO and keep the id of a game. To go on\n"
-        "with that memory on a later day, type HABITS and the id, and then play under\n"
-        "the same name. A name alone begins a new memory. FORGET wipes yours.\n",
+    [VERB_HABITS] = "NEW battleship opponent=adaptive plays one who remembers where your ships\n"
+                    "stood and where you shot, in your finished games against it. After LOGIN it\n"
+                    "always knows you. As a guest, add name=WHO and keep the id of a game. To go\n"
+                    "on with that memory on a later day, type HABITS and the id, and then play\n"
+                    "under the same name. A name alone begins a new memory. FORGET wipes yours.\n",
     [VERB_FORGET] = "To wipe the games of an earlier connection, first LOGIN, or type HABITS and\n"
                     "the id of one of them.\n",
     [VERB_LOGIN] = "The organiser gives you the key. It crosses the network as you type it, and\n"
@@ -66,13 +65,12 @@ static const char *const details[VERB_COUNT] = {
     [VERB_MATCHES] = "Add limit=N for more than ten, before=N for older ones, or state=playing.\n",
     [VERB_WATCH] = "Shows the rounds after R, or waits for the next. Fleets are shown once it is\n"
                    "over. In play mode it follows the match to its end.\n",
-    [VERB_ADMIN] =
-        "  ADMIN connections|games [limit=N] [after=N]\n"
-        "  ADMIN kick NAME|client=N     close those connections\n"
-        "  ADMIN bar|unbar NAME         and keep that player out, or no longer\n"
-        "  ADMIN pause|resume|close LEAGUE   running matches go on\n"
-        "A pause also begins a league, and fixes its rules: classic, unless you add the\n"
-        "options of HELP rules.\n",
+    [VERB_ADMIN] = "  ADMIN connections|games [limit=N] [after=N]\n"
+                   "  ADMIN kick NAME|client=N     close those connections\n"
+                   "  ADMIN bar|unbar NAME         and keep that player out, or no longer\n"
+                   "  ADMIN pause|resume|close LEAGUE   running matches go on\n"
+                   "A pause also begins a league, and fixes its rules: classic, unless you add\n"
+                   "the options of HELP rules.\n",
 };
 
 static void list_verb(struct reply *reply, enum verb verb)

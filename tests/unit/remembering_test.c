@@ -14,7 +14,8 @@ static void open_server(const char *file)
     static char path[256];
     snprintf(path, sizeof path, "%s", scratch_path(file ? file : "none"));
     settings = (struct referee_settings){.players_path = write_players_file(),
-                                         .data_path = file ? path : NULL};
+                                         .data_path = file ? path : NULL,
+                                         .archive_limit = 100};
     open_referee(settings);
 }
 
