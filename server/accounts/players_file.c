@@ -12,9 +12,6 @@
 enum { FILE_LIMIT = 1024 * 1024 };
 
 #define FORM "; write NAME KEY, or NAME KEY admin"
-#define ALLOW_ANY_KEY "# allow any key"
-
-enum { SHORTEST_PLAIN_KEY = 16, MADE_KEY_LENGTH = 26 };
 
 /* A '#' starts a comment only where it starts a word: it must not cut a key short unnoticed. */
 static struct text take_field(struct text *rest)
@@ -35,45 +32,39 @@ static bool is_one_of(struct text word, const char *words)
     return false;
 }
 
+/* Two of these words make a heading, in either order. */
 static bool is_usual_heading(struct text first, struct text rest)
 {
-    return is_one_of(first, "name names player players user username login") &&
-           is_one_of(take_field(&rest), "key keys password passwords");
+    static const char names[] = "name names player players user username login";
+    static const char keys[] = "key keys password passwords";
+    struct text second = take_field(&rest);
+    return (is_one_of(first, names) && is_one_of(second, keys)) ||
+           (is_one_of(first, keys) && is_one_of(second, names));
 }
 
-static size_t count_among(struct text text, const char *characters)
+static bool is_capitalised_word(struct text word)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < text.length; i++)
-        count += strchr(characters, text.start[i]) != NULL;
-    return count;
-}
-
-/* No list has every heading in every language, so the key has to show that it is not one. A few of
- * the keys that `gridfire keys` makes have no digit. */
-static bool is_plainly_a_key(struct text key)
-{
-    return (key.length >= SHORTEST_PLAIN_KEY && count_among(key, "0123456789") > 0) ||
-           (key.length == MADE_KEY_LENGTH &&
-            count_among(key, "abcdefghjkmnpqrstvwxyz") == MADE_KEY_LENGTH);
+    char initial = text_peek(word);
+    text_take_letters(&word);
+    return word.length == 0 && initial != ascii_lower(initial);
 }
 
 /* Returns the problem, or NULL. */
-static const char *read_account(struct text name, struct text rest, bool allows_any_key,
-                                struct account *account)
+static const char *read_account(struct text name, struct text rest, struct account *account)
 {
     struct text key = take_field(&rest);
     struct text role = take_field(&rest);
-    if (count_among(name, ",;\"") > 0)
+    if (memchr(name.start, ',', name.length) || memchr(name.start, ';', name.length) ||
+        text_peek(name) == '"')
         return "only blanks or tabs may part the words, with no commas, semicolons or quotes" FORM;
     if (key.length == 0 || text_is(key, "admin"))
         return "the key is missing, or this is a heading to delete" FORM;
     if ((role.length > 0 && !text_is(role, "admin")) || take_field(&rest).length > 0)
         return "there is a word too many, or this is a heading to delete" FORM;
-    if (!allows_any_key && !is_plainly_a_key(key))
-        return "this may be a heading or a title, as its second word is not a key of 16 or more "
-               "characters with a digit; if so, delete it, and keep the columns in the order NAME "
-               "KEY [admin]; if it is a player, put the line '" ALLOW_ANY_KEY "' above it";
+    /* No list has the headings of every language. */
+    if (is_capitalised_word(name) && is_capitalised_word(key))
+        return "two words with capitals may be a heading; if so, delete it, and if this is a "
+               "player, write the name in lower case";
     if (!text_to_name(name, &account->name))
         return "the name must be 1 to 32 letters, digits, '_', '.' or '-', and start with neither "
                "'.' nor '-'";
@@ -99,17 +90,17 @@ struct players_file players_file_parse(struct text content)
 {
     struct players_file file = {0};
     struct buffer accounts = {0};
-    bool allows_any_key = false;
+
     if (memchr(content.start, '\0', content.length))
         file.problem = UTF16_SENTENCE;
     while (content.length > 0 && !file.problem) {
         text_skip_byte_order_mark(&content);
         struct text line = text_take_line(&content);
-        allows_any_key |= text_is(text_trim(line), ALLOW_ANY_KEY);
+
         struct text name = take_field(&line);
         struct account account = {.line = ++file.line};
         if (name.length > 0 && !is_usual_heading(name, line) &&
-            !(file.problem = read_account(name, line, allows_any_key, &account)))
+            !(file.problem = read_account(name, line, &account)))
             buffer_append(&accounts, (const char *)&account, sizeof account);
     }
     if (accounts.failed)

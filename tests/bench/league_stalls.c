@@ -76,7 +76,6 @@ static void open_league(const char *data_path, const char *players_path)
 {
     FILE *file = fopen(players_path, "w");
     REQUIRE(file && fchmod(fileno(file), 0600) == 0);
-    fputs("# allow any key\n", file);
     fputs("boss boss-key admin\n", file);
     for (int i = 0; i < PLAYERS; i++)
         fprintf(file, "player%d player%d-key\n", i, i);

@@ -141,8 +141,7 @@ static void add_address(struct session *session, struct buffer *out)
 
 static void give_players_file(struct referee *referee)
 {
-    struct players_file file =
-        players_file_parse(text_of("# allow any key\na a admin\nb b\nc c\n"));
+    struct players_file file = players_file_parse(text_of("a a admin\nb b\nc c\n"));
     referee->settings.players_path = "players";
     referee->accounts.sorted = file.sorted;
     referee->accounts.count = file.count;

@@ -231,8 +231,8 @@ test_a_damaged_row_of_the_archive_costs_only_that_game() {
 
 test_a_version_3_file_opens_whole() {
     file_of_version 3
-    echo '# allow any key' >"$scratch/players"
-    printf '%s %s-key\n' ann ann bob bob cy cy dee dee eve eve >>"$scratch/players"
+    echo >"$scratch/players"
+    printf '%s %s-key\n' ann ann bob bob cy cy dee dee eve eve >"$scratch/players"
     echo 'boss boss-key admin' >>"$scratch/players"
     start_server --data "$data" --players "$scratch/players"
     passes tests/formats/version-3.txt

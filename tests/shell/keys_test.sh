@@ -11,7 +11,7 @@ names_from() {
 }
 
 start_with_players() {
-    { gridfire keys --admin boss; printf '%s\n' '# allow any key' 'ann back\n%slash'; } >"$scratch/players"
+    { gridfire keys --admin boss; printf '%s\n' 'ann back\n%slash'; } >"$scratch/players"
     head -n 1 "$scratch/players" >"$scratch/boss.key"
     start_server --players "$scratch/players" --require-login
     export GRIDFIRE_NAME=ann GRIDFIRE_KEY='back\n%slash'

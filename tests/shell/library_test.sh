@@ -68,7 +68,7 @@ logs_in_and_hears_a_kick() {
     choose "$1" nc.openbsd
     gridfire keys --admin boss >"$scratch/boss.key"
     export GRIDFIRE_NAME=ann GRIDFIRE_KEY='back\n%slash'
-    printf '# allow any key\nann %s\n' "$GRIDFIRE_KEY" | cat "$scratch/boss.key" - >"$scratch/players"
+    printf 'ann %s\n' "$GRIDFIRE_KEY" | cat "$scratch/boss.key" - >"$scratch/players"
     start_server --players "$scratch/players" --require-login
     printf '#!/bin/sh\necho "$*" >>%s/printed\nexec /usr/bin/printf "$@"\n' "$scratch" >"$scratch/bin/printf"
     chmod +x "$scratch/bin/printf"

@@ -6,9 +6,7 @@ const char *write_players_file(void)
 {
     static char path[256];
     snprintf(path, sizeof path, "%s", scratch_path("players"));
-    write_file(
-        path,
-        "# allow any key\nann ann-key\nbob bob-key\ncy cy-key\ndee dee-key\nboss boss-key admin\n");
+    write_file(path, "ann ann-key\nbob bob-key\ncy cy-key\ndee dee-key\nboss boss-key admin\n");
     REQUIRE(chmod(path, 0600) == 0);
     return path;
 }

@@ -142,7 +142,7 @@ TEST(a_names_new_owner_starts_afresh)
 {
     open_server(NULL);
     teach(join(), "name=eve");
-    write_file(settings.players_path, "# allow any key\neve eve-key\n");
+    write_file(settings.players_path, "eve eve-key\n");
     assert_true(commands_read_players(&referee));
     assert_false(knows(log_in("eve"), ""));
 }

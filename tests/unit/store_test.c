@@ -468,7 +468,7 @@ TEST(a_full_file_drops_games_with_no_shot_first_and_an_accounts_last)
 {
     char players[256];
     snprintf(players, sizeof players, "%s", scratch_path("players"));
-    write_file(players, "# allow any key\nann anns-own-key\n");
+    write_file(players, "ann anns-own-key\n");
     snprintf(path, sizeof path, "%s", scratch_path("full.db"));
     open_referee(
         (struct referee_settings){.data_path = path, .players_path = players, .resting_limit = 5});
@@ -491,7 +491,7 @@ TEST(an_admins_change_to_a_file_that_has_moved_is_made_and_held)
 {
     char players[256];
     snprintf(players, sizeof players, "%s", scratch_path("admins"));
-    write_file(players, "# allow any key\nboss the-bosses-key admin\n");
+    write_file(players, "boss the-bosses-key admin\n");
     snprintf(path, sizeof path, "%s", scratch_path("admin.db"));
     open_referee((struct referee_settings){.data_path = path, .players_path = players});
     struct session *boss = join();
@@ -513,7 +513,7 @@ TEST(a_match_of_owners_waits_for_a_start_with_their_players_file)
 {
     char players[256];
     snprintf(players, sizeof players, "%s", scratch_path("pair"));
-    write_file(players, "# allow any key\nann anns-own-key\nbob bobs-own-key\n");
+    write_file(players, "ann anns-own-key\nbob bobs-own-key\n");
     snprintf(path, sizeof path, "%s", scratch_path("event.db"));
     struct referee_settings event = {.data_path = path, .players_path = players};
     open_referee(event);
