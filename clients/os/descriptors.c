@@ -8,7 +8,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#ifdef __GLIBC__
+/* musl and macOS have no closefrom, and glibc has it from 2.34. */
+#if defined __GLIBC__ && (__GLIBC__ > 2 || __GLIBC_MINOR__ >= 34)
 
 void descriptors_close_from(int first)
 {
