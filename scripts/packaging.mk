@@ -2,6 +2,11 @@
 
 PREFIX ?= /usr/local
 DIST := gridfire-$(VERSION)
+DIST_FILES := Makefile README.md protocol server clients scripts tests .ci .clang-* .ruff.toml \
+	.gitattributes .gitignore .eslintrc.json .tsconfig.json
+# The options of GNU tar or of BSD tar that leave out who packed the files. BusyBox has none.
+TAR_AS_ROOT = $(shell for options in '--owner=0 --group=0' '--uid 0 --gid 0'; do \
+	tar -cf /dev/null $$options Makefile 2>/dev/null && echo "$$options" && break; done)
 PROTOCOL_PAGE := $(BUILD)/gridfire-protocol.7
 
 .PHONY: install uninstall dist deb test-deb
@@ -13,11 +18,15 @@ install: all $(if $(shell command -v lowdown),$(PROTOCOL_PAGE)) ## install under
 uninstall: ## remove what install put there
 	@BUILD='$(BUILD)' sh scripts/install.sh uninstall '$(DESTDIR)' '$(PREFIX)'
 
+# Each tar has options of its own to rename and sort files, so it is given a copy and a sorted list.
+# COPYFILE_DISABLE keeps macOS from adding a ._ file for each.
 dist: ## pack the source into build/gridfire-VERSION.tar.gz
-	@mkdir -p $(BUILD)
-	tar --sort=name --owner=0 --group=0 --transform='s,^,$(DIST)/,' -czf $(BUILD)/$(DIST).tar.gz \
-		Makefile README.md protocol server clients scripts tests .ci .clang-* .ruff.toml .gitattributes .gitignore \
-		.eslintrc.json .tsconfig.json
+	@rm -rf $(BUILD)/dist
+	@mkdir -p $(BUILD)/dist/$(DIST)
+	@cp -Rp $(DIST_FILES) $(BUILD)/dist/$(DIST)
+	cd $(BUILD)/dist && COPYFILE_DISABLE=1 tar -czf ../$(DIST).tar.gz $(TAR_AS_ROOT) \
+		$$(find $(DIST) ! -type d | LC_ALL=C sort)
+	@rm -rf $(BUILD)/dist
 
 deb: dist ## build a Debian package in build/deb/
 	@$(SETUP) deb

@@ -66,6 +66,7 @@ need_for() {
         need groff-base command -v groff
         need kmod test -x /sbin/modprobe
         need ksh command -v ksh93
+        need libarchive-tools command -v bsdtar
         need man-db command -v man
         need netcat-traditional command -v nc.traditional
         need systemd command -v systemd-analyze

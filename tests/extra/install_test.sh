@@ -39,6 +39,21 @@ test_install_from_the_tarball_into_a_destdir() {
     play_with_what_is_under "$root"
 }
 
+test_every_tar_packs_the_same_files() {
+    for tar in tar bsdtar busybox; do
+        mkdir -p "$scratch/$tar/bin"
+        ln -s "$(command -v "$tar")" "$scratch/$tar/bin/tar"
+        PATH=$scratch/$tar/bin:$PATH make -s dist BUILD="$scratch/$tar"
+        tar -tzf "$scratch/$tar"/gridfire-*.tar.gz >"$scratch/$tar/list"
+        cmp "$scratch/tar/list" "$scratch/$tar/list"
+    done
+    grep -q '^gridfire-[^/]*/\.ci/run$' "$scratch/tar/list"
+    for tar in tar bsdtar; do
+        tar --numeric-owner -tvzf "$scratch/$tar"/gridfire-*.tar.gz >"$scratch/long"
+        assert_equal 0/0 "$(cut -d ' ' -f 2 "$scratch/long" | sort -u)"
+    done
+}
+
 test_install_from_a_clone_and_uninstall() {
     # The files as they are now, whether or not this tree is a checkout.
     git init -q --bare "$scratch/origin"
