@@ -11,6 +11,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <strings.h>
 
 static void print_note(void *path, const struct config_note *note)
 {
@@ -55,28 +56,70 @@ static bool check_folder(const char *path)
     return true;
 }
 
-/* Which of the server's files has the existing file `name`; or NULL. */
-static const char *owner_of(const char *name, const struct referee_settings *rules)
+/* A file that the command line names, or that stands in for an option that was left out. */
+struct named_file {
+    const char *role;
+    const char *name; /* or NULL */
+    enum { WRITTEN, WRITTEN_WITH_COMPANIONS, READ, FOLDER_OF_CONFIGS } use;
+};
+
+/* One spelling for a file, even before it exists. A name in a missing folder stays as it is, and
+ * fails when it is opened. */
+static struct path real_path(const char *name)
 {
-    struct path data;
-    if (rules->data_path && path_resolve(rules->data_path, &data) &&
-        path_is_part_of(name, data.text))
-        return rules->data_path;
-    if (rules->players_path && path_is_same(name, rules->players_path))
-        return rules->players_path;
-    if (rules->config_path && path_is_same(name, rules->config_path))
-        return rules->config_path;
-    return NULL;
+    struct path real;
+    if (!path_resolve(name, &real))
+        return path_with(name, "");
+    return path_with(strncmp(real.text, "//", 2) == 0 ? real.text + 1 : real.text, "");
 }
 
-/* Log lines would ruin any of the files that the server reads. */
-static bool check_log_is_apart(const struct settings *settings)
+static bool takes_in(const struct named_file *file, const char *name)
 {
-    const char *log = settings->log_path;
-    const char *owner = log ? owner_of(log, &settings->referee) : NULL;
-    if (owner)
-        warnx("--log %s needs a file of its own; it is %s, or a part of it", log, owner);
-    return !owner;
+    struct path own = real_path(file->name), other = real_path(name);
+    const char *suffix = strrchr(other.text, '.');
+    if (file->use == WRITTEN_WITH_COMPANIONS)
+        return path_is_part_of(other.text, own.text);
+    if (file->use == FOLDER_OF_CONFIGS)
+        return suffix && strcasecmp(suffix, ".conf") == 0 &&
+               path_is_same(path_folder(other.text).text, own.text);
+    return path_is_same(other.text, own.text);
+}
+
+static bool is_written(const struct named_file *file)
+{
+    return file->use == WRITTEN || file->use == WRITTEN_WITH_COMPANIONS;
+}
+
+static bool check_pair(const struct named_file *a, const struct named_file *b)
+{
+    if (!a->name || !b->name || !(is_written(a) || is_written(b)) || !takes_in(b, a->name))
+        return true;
+    warnx("%s %s needs a file of its own; it is %s %s, or a part of it", a->role, a->name, b->role,
+          b->name);
+    return false;
+}
+
+/* Writing to a file would ruin it for any other use. */
+static bool check_files_are_apart(const struct settings *settings)
+{
+    const struct referee_settings *rules = &settings->referee;
+    const struct named_file files[] = {
+        {"--log", settings->log_path, WRITTEN},
+        {"--port-file", settings->net.port_path, WRITTEN},
+        {"--unix", settings->net.unix_path, WRITTEN},
+        {"--players", rules->players_path, READ},
+        {"--config", rules->config_path, READ},
+        /* Only the later file of a pair is asked for its parts, so these two come last. */
+        {"the data file", rules->data_path, WRITTEN_WITH_COMPANIONS},
+        {"--opponents", rules->opponents_folder, FOLDER_OF_CONFIGS},
+    };
+    for (size_t a = 0; a < COUNT_OF(files); a++) {
+        for (size_t b = a + 1; b < COUNT_OF(files); b++) {
+            if (!check_pair(&files[a], &files[b]))
+                return false;
+        }
+    }
+    return true;
 }
 
 /* A closed terminal or a log rotation must not end the games, nor a log line from the background
@@ -92,9 +135,10 @@ static bool serve(const struct settings *settings)
 {
     static struct server server;
     const struct referee_settings *rules = &settings->referee;
-    if ((rules->config_path && !check_config(rules->config_path)) ||
+    if (!check_files_are_apart(settings) ||
+        (rules->config_path && !check_config(rules->config_path)) ||
         (rules->opponents_folder && !check_folder(rules->opponents_folder)) ||
-        !log_open(settings->log_path) || !check_log_is_apart(settings))
+        !log_open(settings->log_path))
         return false;
     memory_keep_what_is_freed();
     ignore_stray_signals();

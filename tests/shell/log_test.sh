@@ -112,6 +112,47 @@ test_nor_one_beside_the_data_file_nor_the_players_or_the_config() {
     done
 }
 
+# refuses OPTION...: and leaves the current folder as it was.
+refuses() {
+    before=$(ls -lR)
+    expect_exit 1 timeout 10 gridfired "$@"
+    assert_contains 'needs a file of its own' "$err"
+    assert_equal "$before" "$(ls -lR)"
+}
+
+test_no_written_file_has_a_second_use_even_before_it_exists() {
+    mkdir "$scratch/files"
+    cd "$scratch/files"
+    ln -s x.conf link
+    for written in --log --port-file --unix --data; do
+        for other in --log --port-file --unix --data --players --config; do
+            [ "$written" = "$other" ] || refuses --port 0 "$written" x.conf "$other" "$PWD/link"
+        done
+        refuses --port 0 "$written" link --opponents .
+    done
+    for option in --log --port-file --unix --players --config; do
+        refuses --port 0 --data link "$option" x.conf-wal
+    done
+    echo 1 >first
+    ln first second
+    refuses --port 0 --log first --port-file second
+}
+
+test_nor_has_the_usual_data_file() {
+    start_on_socket
+    data=$(sed -n 's/^games are kept in //p' "$scratch/log")
+    stop_server
+    cd "${data%/*}"
+    refuses --unix "$socket" --log "$data"
+    refuses --unix "$socket" --log "$data-shm"
+}
+
+test_other_files_can_lie_among_the_opponents() {
+    cp tests/opponents/sample.conf "$scratch"
+    start_server --opponents "$scratch" --config "$scratch/sample.conf" --log "$scratch/file" \
+        --data "$scratch/db" --port-file "$scratch/db.port"
+}
+
 test_a_file_name_cannot_start_a_line() {
     expect_exit 1 gridfired --port 0 --players "$scratch/a
 b"
