@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/random.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* Of 5 bits each. The alphabet lacks the letters that are misread when a key is copied by hand. */
@@ -17,7 +18,8 @@ static const char alphabet[] = "0123456789abcdefghjkmnpqrstvwxyz";
 static const char usage[] =
     "Usage: gridfire keys [--admin] NAME...\n"
     "Prints a line with a new random key for each name, for gridfired --players.\n"
-    "'-' reads a class list from stdin, with a name on each line.\n\n"
+    "'-' reads a class list from stdin, with a name on each line.\n"
+    "If stdout is a file, that is first made private to its owner.\n\n"
     "  --admin       mark them as organisers\n";
 
 static void print_line(const struct name *name, bool is_admin)
@@ -29,6 +31,16 @@ static void print_line(const struct name *name, bool is_admin)
     for (size_t i = 0; i < sizeof bytes; i++)
         putchar(alphabet[bytes[i] % (sizeof alphabet - 1)]);
     puts(is_admin ? " admin" : "");
+}
+
+/* The shell has made the file by its umask, which usually lets everyone read it. */
+static void make_output_private(void)
+{
+    struct stat status;
+    if (fstat(STDOUT_FILENO, &status) == 0 && S_ISREG(status.st_mode) &&
+        (status.st_mode & (S_IRWXG | S_IRWXO)) != 0 &&
+        fchmod(STDOUT_FILENO, status.st_mode & S_IRWXU) != 0)
+        err(EXIT_USAGE, "no key was written, as the file cannot be made private");
 }
 
 static bool read_options(int argc, char **argv)
@@ -60,6 +72,7 @@ int keys_main(int argc, char **argv)
         return EXIT_USAGE;
     if (list.count == 0)
         errx(EXIT_USAGE, "there are no names; give some, or '-' and a class list on stdin");
+    make_output_private();
     for (int i = 0; i < list.count; i++)
         print_line(&list.entries[i].name, is_admin);
     if (fflush(stdout) != 0 || ferror(stdout))

@@ -24,6 +24,21 @@ test_keys_are_long_and_all_differ() {
     assert_equal 'ann admin' "$(gridfire keys --admin Ann | cut -d ' ' -f 1,3)"
 }
 
+test_a_file_of_keys_is_made_private() {
+    umask 022
+    gridfire keys ann >"$scratch/new"
+    echo '# the class' >"$scratch/old"
+    gridfire keys bob >>"$scratch/old"
+    assert_equal '600 600' "$(stat -c %a "$scratch/new" "$scratch/old" | paste -sd ' ' -)"
+    assert_equal 2 "$(wc -l <"$scratch/old")"
+}
+
+test_what_is_no_file_keeps_its_mode() {
+    mkfifo -m 644 "$scratch/fifo"
+    gridfire keys ann 1<>"$scratch/fifo"
+    assert_equal 644 "$(stat -c %a "$scratch/fifo")"
+}
+
 test_a_class_list_is_read_as_it_was_saved() {
     for list in 'ann\nbob' '\357\273\277Name\r\n\r\n"Ann"\r\n  bob \r\n' 'Student name\rann\rbob\r' \
         'No;Name;Group\n1;ann;a\n2;"bob";b\n;;\n' '"Full name",\nann,\nbob,\n'; do
