@@ -2,6 +2,7 @@
 #ifndef SERVER_VIEWS_REPLIES_H
 #define SERVER_VIEWS_REPLIES_H
 
+#include "protocol/base/time_span.h"
 #include "server/views/habits_reply.h"
 #include "server/views/view.h"
 
@@ -21,13 +22,6 @@ void reply_round(const struct view *view, int rank, const struct noticed *notice
 void reply_resigned(const struct view *view, const struct noticed *noticed);
 void reply_revealed(const struct view *view);
 void reply_history(const struct view *view);
-
-struct time_span {
-    char text[32];
-};
-
-/* In its largest whole unit, rounded down, such as "30 days". */
-struct time_span time_span_of(micros time);
 
 /* How long the game can be resumed once it is left: in a running match, until its clock runs out.
  */
