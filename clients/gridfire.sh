@@ -194,7 +194,7 @@ gf_get() {
     printf '%s\n' "${gf_line%% *}"
 }
 
-# gf_close: ends the connection. The game stays on the server, for RESUME.
+# gf_close: ends the connection. RESUME finds the game for the game_ttl seconds that INFO gives.
 # A subshell only lets go of a connection that it inherited.
 gf_close() {
     [ -n "$gf_relay" ] || return 0

@@ -28,15 +28,24 @@ const char *beside_this_program(const char *relative)
 }
 
 /* NULL if memory is short. */
-static const char **server_arguments(const char *program, const char *const *options)
+static const char **server_arguments(const char *program, const struct address *address,
+                                     const char *const *options)
 {
-    const char *first[] = {program, "--bind", "127.0.0.1", "--port", "0", "--no-data"};
+    const char *on_port[] = {"--bind", address->host, "--port", "0", "--no-data", NULL};
+    const char *on_socket[] = {"--unix", address->unix_path, "--no-data", NULL};
+    const char **first = address->unix_path ? on_socket : on_port;
     size_t count = 0;
     while (options[count])
         count++;
-    const char **argv = (const char **)calloc(COUNT_OF(first) + count + 1, sizeof *argv);
-    for (size_t i = 0; argv && i < COUNT_OF(first) + count; i++)
-        argv[i] = i < COUNT_OF(first) ? first[i] : options[i - COUNT_OF(first)];
+    const char **argv = (const char **)calloc(1 + COUNT_OF(on_port) + count, sizeof *argv);
+    if (!argv)
+        return NULL;
+    const char **end = argv;
+    *end++ = program;
+    while (*first)
+        *end++ = *first++;
+    while (*options)
+        *end++ = *options++;
     return argv;
 }
 
@@ -55,38 +64,48 @@ static _Noreturn void become_server(const char **argv, pid_t parent, int log)
     _exit(EXIT_NOT_RUN);
 }
 
-/* 0 if the server ends first or takes too long, in which case its words are passed on. `said` gets
- * the first lines, and all that was read after the one with the port. */
-static int read_port(int log, struct buffer *said)
+/* Fills in the port, if the address is to have one. */
+static bool says_it_listens(struct text line, struct address *address)
+{
+    uint64_t port = 0;
+    if (!text_starts_with(text_take_until(&line, ':'), "listening on"))
+        return false;
+    if (!address->unix_path && text_to_number(line, &port))
+        address->port = (int)port;
+    return address->unix_path || address->port != 0;
+}
+
+/* False if the server ends first or takes too long, in which case its words are passed on. `said`
+ * gets the first lines, and all that was read after the one with the address. */
+static bool wait_until_it_listens(struct local_server *server, struct buffer *said)
 {
     struct line_reader reader = {0};
-    uint64_t port = 0;
+    bool listens = false;
     struct timeout timeout = timeout_start(reply_milliseconds());
-    while (port == 0 && timeout_poll(&timeout, (struct pollfd){log, POLLIN, 0}) &&
-           line_reader_fill(&reader, log)) {
-        for (struct text line; port == 0 && line_reader_next(&reader, &line);) {
+    while (!listens && timeout_poll(&timeout, (struct pollfd){server->log, POLLIN, 0}) &&
+           line_reader_fill(&reader, server->log)) {
+        for (struct text line; !listens && line_reader_next(&reader, &line);) {
             if (said->length < SAID_LIMIT)
                 buffer_printf(said, "%.*s\n", (int)line.length, line.start);
-            if (text_starts_with(text_take_until(&line, ':'), "listening on"))
-                text_to_number(line, &port);
+            listens = says_it_listens(line, &server->address);
         }
     }
     struct text rest = line_reader_rest(&reader);
-    if (port != 0)
+    if (listens)
         buffer_append(said, rest.start, rest.length);
     else
         fwrite(buffer_text(said).start, 1, said->length, stderr);
-    if (port == 0 && clock_now() >= timeout.deadline)
+    if (!listens && clock_now() >= timeout.deadline)
         warnx("the private server did not start in %d s", reply_milliseconds() / 1000);
     line_reader_free(&reader);
-    return (int)port;
+    return listens;
 }
 
-bool local_server_start_keeping_log(struct local_server *server, const char *program,
-                                    const char *const *options, struct line_reader *said)
+static bool start(struct local_server *server, const char *program, struct address address,
+                  const char *const *options, struct line_reader *said)
 {
     int ends[2];
-    const char **argv = server_arguments(program, options);
+    const char **argv = server_arguments(program, &address, options);
     pid_t parent = getpid(), pid = argv && pipe(ends) == 0 ? fork() : -1;
     if (pid == 0)
         become_server(argv, parent, ends[1]);
@@ -97,13 +116,27 @@ bool local_server_start_keeping_log(struct local_server *server, const char *pro
     }
     close(ends[1]);
     fcntl(ends[0], F_SETFD, FD_CLOEXEC);
-    *server =
-        (struct local_server){pid, ends[0], {"127.0.0.1", read_port(ends[0], &said->buffer), NULL}};
-    if (server->address.port == 0) {
-        local_server_stop(server, SIGKILL);
-        line_reader_free(said);
-    }
-    return server->address.port != 0;
+    *server = (struct local_server){pid, ends[0], address};
+    if (wait_until_it_listens(server, &said->buffer))
+        return true;
+    local_server_stop(server, SIGKILL);
+    line_reader_free(said);
+    return false;
+}
+
+bool local_server_start_keeping_log(struct local_server *server, const char *program,
+                                    const char *const *options, struct line_reader *said)
+{
+    return start(server, program, (struct address){.host = "127.0.0.1"}, options, said);
+}
+
+bool local_server_start_on_socket(struct local_server *server, const char *program,
+                                  const char *path, const char *const *options)
+{
+    struct line_reader said = {0};
+    bool started = start(server, program, (struct address){.unix_path = path}, options, &said);
+    line_reader_free(&said);
+    return started;
 }
 
 bool local_server_start(struct local_server *server, const char *program,

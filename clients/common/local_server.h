@@ -1,5 +1,5 @@
-/* A private gridfired on a free loopback port. On Linux it ends with this process, however that
- * ends. */
+/* A private gridfired on a free loopback port, which keeps nothing unless it is given --data. On
+ * Linux it ends with this process, however that ends. */
 #ifndef CLIENTS_COMMON_LOCAL_SERVER_H
 #define CLIENTS_COMMON_LOCAL_SERVER_H
 
@@ -22,8 +22,12 @@ const char *beside_this_program(const char *relative);
 bool local_server_start(struct local_server *server, const char *program,
                         const char *const *options);
 
-/* The same, for a caller that goes on to read the log. After a start, `said` holds all that has
- * been read of it, and is the caller's to free. */
+/* The same, but on the Unix socket at `path` and on no port. */
+bool local_server_start_on_socket(struct local_server *server, const char *program,
+                                  const char *path, const char *const *options);
+
+/* As local_server_start, for a caller that goes on to read the log. After a start, `said` holds all
+ * that has been read of it, and is the caller's to free. */
 bool local_server_start_keeping_log(struct local_server *server, const char *program,
                                     const char *const *options, struct line_reader *said);
 

@@ -9,7 +9,8 @@ enum { LINES_AT_A_TIME = 1000 };
 
 static void ask_opening_questions(struct client *client)
 {
-    bool resumes = client->game.id[0] != '\0' && !client->game.revealed;
+    /* A finished game can still be reviewed, which another program's quitting must not spoil. */
+    bool resumes = client->game.id[0] != '\0' && (!client->game.revealed || client->shares_server);
     client->attached = !resumes && !client_has_key(client);
     if (client->config.path)
         client_send_config(client);
@@ -46,7 +47,7 @@ static void lose_connection(struct client *client, const char *problem)
     if (kick)
         messages_add(&client->dismissal, TONE_BAD, "disconnected by the server: %s",
                      answer_sentence(text_of(kick)).start);
-    if (!client->lost)
+    if (!client->lost && !client->shares_server)
         messages_add(&client->log, TONE_NOTICE, "Connection lost: %s", problem);
     client->lost = true;
     client_reconnect_later(client);
@@ -62,7 +63,7 @@ static void reconnect(struct client *client)
         lose_connection(client, client->link.problem);
         return;
     }
-    if (client->lost)
+    if (client->lost && !client->shares_server)
         messages_add(&client->log, TONE_NOTICE, "Connected again.");
     client->lost = false;
     client_begin(client);

@@ -66,8 +66,9 @@ struct current_game {
 struct client {
     struct connector connector;
     struct link link;
-    bool attached; /* connected, and any LOGIN and RESUME have been answered */
-    bool lost;     /* the player has been told of a drop */
+    bool attached;      /* connected, and any LOGIN and RESUME have been answered */
+    bool lost;          /* the player has been told of a drop */
+    bool shares_server; /* that of --local, which drops us whenever it changes hands */
     micros reconnect_at, reconnect_delay, heard_at, acted_at;
     enum request asked[ASKED_LIMIT]; /* unanswered, oldest first */
     int asked_count;
@@ -90,6 +91,7 @@ struct client {
     struct listed_opponent opponents[OPPONENT_LIMIT];
     int opponent_count;
     int move_time;
+    micros game_ttl; /* how long a game that is left can be resumed; NEVER until INFO has said */
     struct ranking rankings[PLAY_KINDS], incoming;
     struct rules_text ranked_rules[PLAY_KINDS]; /* the options of the latest SCORES */
     struct league_table standings, incoming_standings;

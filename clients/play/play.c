@@ -1,9 +1,10 @@
-/* gridfire play: the options, the private server, and the loop between keys and replies. */
-#include "clients/common/local_server.h"
+/* gridfire play: the options, and the loop between keys and replies. */
 #include "clients/common/stop_signal.h"
 #include "clients/common/subcommands.h"
 #include "clients/play/client.h"
 #include "clients/play/league_page.h"
+#include "clients/play/own_server.h"
+#include "clients/play/resuming.h"
 #include "clients/play/ui.h"
 #include "protocol/base/flags.h"
 
@@ -18,10 +19,13 @@ enum { TICK_MILLISECONDS = 100 };
 /* Keys typed ahead wait this long for the reply that gives them their meaning. */
 #define TYPE_AHEAD (250 * MILLISECOND)
 
+#define KEPT_IN "Games and high scores are kept in %s"
+
 static const char usage[] =
     "Usage: gridfire play [OPTION...]\n"
     "Battleship and Robot World on a full screen, by keys or mouse.\n\n" ADDRESS_USAGE
-    "  --local       start a private server, which ends with the program\n"
+    "  --local       play by yourself; games are kept in ~/.local/state/gridfire\n"
+    "  --no-data     with --local, keep games and scores in memory only\n"
     "  --opponents DIR  with --local, offer each NAME.conf in DIR\n"
     "  --config FILE offer this config file as the opponent 'sent', on any server\n"
     "  --name WHO    your name, for the high scores and for the other player\n"
@@ -63,6 +67,7 @@ static void take_option(struct ui *ui, int option)
 {
     struct choices *choices = &ui->client.choices;
     ui->local |= option == 'l';
+    ui->forgets_games |= option == 'M';
     choices->seeded |= option == 's';
     if (option == 'n')
         choices->player = flag_name("--name", optarg);
@@ -87,9 +92,13 @@ static void refuse_conflicts(const struct ui *ui, const char *folder)
     const struct client *client = &ui->client;
     bool room = !name_is(&client->choices.room, ""), resume = client->game.id[0] != '\0';
     bool opponent = !name_is(&client->choices.opponent, "");
-    if (ui->local && (address_is_given(&client->connector.address) || room || resume))
-        errx(EXIT_USAGE, "--local starts a new, private server, so it goes with none of --host, "
-                         "--port, --unix, --room and --resume");
+    if (ui->local && (address_is_given(&client->connector.address) || room))
+        errx(EXIT_USAGE, "--local has a private server, so it goes with none of --host, "
+                         "--port, --unix and --room");
+    if (ui->forgets_games && !ui->local)
+        errx(EXIT_USAGE, "--no-data needs --local; any other server has its own options");
+    if (ui->forgets_games && resume)
+        errx(EXIT_USAGE, "--no-data starts with no games, so it does not go with --resume");
     if (folder && !ui->local)
         errx(EXIT_USAGE, "--opponents needs --local; any other server has its own");
     if (room && (opponent || client->choices.seeded))
@@ -135,21 +144,24 @@ static void check_league(const struct ui *ui)
 /* Returns the folder of --opponents, if any. */
 static const char *read_options(struct ui *ui, int argc, char **argv)
 {
-    static const struct option options[] = {COMMON_OPTIONS,
-                                            {"local", no_argument, NULL, 'l'},
-                                            {"opponents", required_argument, NULL, 'd'},
-                                            {"config", required_argument, NULL, 'c'},
-                                            {"name", required_argument, NULL, 'n'},
-                                            {"rules", required_argument, NULL, 'u'},
-                                            {"seed", required_argument, NULL, 's'},
-                                            {"opponent", required_argument, NULL, 'o'},
-                                            {"room", required_argument, NULL, 'm'},
-                                            {"league", required_argument, NULL, 'g'},
-                                            KEY_FILE_OPTION,
-                                            {"resume", required_argument, NULL, 'r'},
-                                            /* 1.0.0 took this, before there was --league. */
-                                            {"l", no_argument, NULL, 'l'},
-                                            {0}};
+    static const struct option options[] = {
+        COMMON_OPTIONS,
+        {"local", no_argument, NULL, 'l'},
+        {"no-data", no_argument, NULL, 'M'},
+        {"opponents", required_argument, NULL, 'd'},
+        {"config", required_argument, NULL, 'c'},
+        {"name", required_argument, NULL, 'n'},
+        {"rules", required_argument, NULL, 'u'},
+        {"seed", required_argument, NULL, 's'},
+        {"opponent", required_argument, NULL, 'o'},
+        {"room", required_argument, NULL, 'm'},
+        {"league", required_argument, NULL, 'g'},
+        KEY_FILE_OPTION,
+        {"resume", required_argument, NULL, 'r'},
+        /* 1.0.0 took these, which --league and --no-data would make ambiguous. */
+        {"n", required_argument, NULL, 'n'},
+        {"l", no_argument, NULL, 'l'},
+        {0}};
     const char *folder = NULL, *key_file = NULL;
     struct address *address = &ui->client.connector.address;
     for (int option; (option = next_option(argc, argv, options, usage, address)) != -1;) {
@@ -173,23 +185,13 @@ static const char *read_options(struct ui *ui, int argc, char **argv)
     return folder;
 }
 
-static bool start_private_server(struct local_server *server, const char *folder)
-{
-    char *installed = realpath(beside_this_program("../share/gridfire/opponents"), NULL);
-    if (!folder)
-        folder = installed;
-    const char *options[] = {"--idle-timeout", "0", folder ? "--opponents" : NULL, folder, NULL};
-    bool started = local_server_start(server, beside_this_program("gridfired"), options);
-    free(installed);
-    return started;
-}
-
 static bool holds_keys(const struct client *client)
 {
     return client_is_busy(client) && clock_now() - client->acted_at < TYPE_AHEAD;
 }
 
-/* `server_log` is the private server's, or -1. False if that server has ended. */
+/* `server_log` is that of a server that this program runs, or -1. False if that server has ended.
+ */
 static bool wait_for_events(const struct client *client, int server_log)
 {
     struct pollfd entries[] = {{STDIN_FILENO, holds_keys(client) ? 0 : POLLIN, 0},
@@ -216,7 +218,8 @@ static void begin(struct ui *ui)
         client->choices.opponent = (struct name){SENT_OPPONENT};
 }
 
-static bool run(struct ui *ui, int server_log)
+/* False if the server of --local has ended for good. */
+static bool run(struct ui *ui, struct own_server *server)
 {
     struct client *client = &ui->client;
     begin(ui);
@@ -227,25 +230,11 @@ static bool run(struct ui *ui, int server_log)
         if (ui->done || client->config_refusal.length > 0 || client->dismissal.count > 0)
             break;
         ui_draw(ui);
-        if (!wait_for_events(client, server_log))
+        if ((client->lost && !own_server_take_over(server)) ||
+            !wait_for_events(client, server->process.log))
             return false;
     }
     return true;
-}
-
-static void say_how_to_resume(const struct client *client)
-{
-    const struct current_game *game = &client->game;
-    if (game->id[0] == '\0' || state_is_over(game->view.state))
-        return;
-    printf("Your game is not over%s. To go on:\n  gridfire play ",
-           game->view.in_room ? ", and its clock is running" : "");
-    address_print_options(&client->connector.address);
-    printf(" --resume %s", game->id);
-    printf("%s%s\n", name_is(&client->choices.player, "") ? "" : " --name ",
-           client->choices.player.text);
-    if (client_has_key(client))
-        puts("Log in as you did this time, with --key-file or $GRIDFIRE_KEY.");
 }
 
 static void warn_of(const struct messages *messages)
@@ -254,10 +243,19 @@ static void warn_of(const struct messages *messages)
         warnx("%s", messages->shown[i].text);
 }
 
-static int connect_and_play(struct ui *ui, int server_log)
+static void say_where_games_are(struct client *client, const struct own_server *server)
+{
+    messages_add(&client->log, TONE_PLAIN, KEPT_IN, server->data);
+    if (server->process.pid == 0)
+        messages_add(&client->log, TONE_PLAIN,
+                     "Another 'gridfire play' is running, and you share its opponents.");
+}
+
+static int connect_and_play(struct ui *ui, struct own_server *server)
 {
     struct client *client = &ui->client;
-    if (!link_open_script(&client->link, &client->connector.address)) {
+    /* A shared server may be changing hands just now, in which case the loop connects. */
+    if (!link_open_script(&client->link, &client->connector.address) && !client->shares_server) {
         messages_add(&client->log, TONE_BAD, "%s", client->link.problem);
         warn_of(&client->log);
         warnx("to play without a server, use --local");
@@ -266,8 +264,12 @@ static int connect_and_play(struct ui *ui, int server_log)
     stop_signal_catch();
     if (!canvas_open())
         return EXIT_USAGE;
-    bool server_lasted = run(ui, server_log);
+    bool server_lasted = run(ui, server);
     canvas_close();
+    if (client->shares_server)
+        printf(KEPT_IN "\n", server->data);
+    if (client->dismissal.count == 0 && !ui->forgets_games)
+        say_how_to_resume(client, server->opponents_were_named ? server->opponents : NULL);
     if (!server_lasted) {
         warnx("the private server has ended");
         return EXIT_NO_SERVER;
@@ -276,8 +278,6 @@ static int connect_and_play(struct ui *ui, int server_log)
         warn_of(&client->dismissal);
         return EXIT_REFUSED;
     }
-    if (!ui->local)
-        say_how_to_resume(client);
     if (client->config_refusal.length == 0)
         return EXIT_SUCCESS;
     config_upload_report_refusal(&client->config, client->config_unanswered,
@@ -287,19 +287,23 @@ static int connect_and_play(struct ui *ui, int server_log)
 
 int play_main(int argc, char **argv)
 {
-    static struct ui ui = {.picked = NO_SHIP}; /* static for the sake of its connector */
+    /* It is static for the sake of its connector. */
+    static struct ui ui = {.picked = NO_SHIP, .client.game_ttl = NEVER};
     const char *folder = read_options(&ui, argc, argv);
     if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
         errx(EXIT_USAGE, "play needs a terminal; for scripts there is 'gridfire send'");
-    struct local_server server = {.log = -1};
-    if (ui.local && !start_private_server(&server, folder))
+    struct client *client = &ui.client;
+    struct own_server server = NO_OWN_SERVER;
+    client->shares_server = ui.local && !ui.forgets_games;
+    if (ui.local &&
+        !own_server_open(&server, client->shares_server, folder, &client->connector.address))
         return EXIT_NO_SERVER;
-    if (ui.local)
-        ui.client.connector.address = server.address;
-    address_complete(&ui.client.connector.address);
-    int exit_code = connect_and_play(&ui, server.log);
-    client_close(&ui.client);
-    local_server_stop(&server, SIGTERM);
+    if (client->shares_server)
+        say_where_games_are(client, &server);
+    address_complete(&client->connector.address);
+    int exit_code = connect_and_play(&ui, &server);
+    client_close(client);
+    own_server_close(&server);
     stop_signal_obey();
     return exit_code;
 }

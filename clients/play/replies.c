@@ -141,6 +141,14 @@ static void take_standings(struct client *client, struct text reply)
     client->incoming_standings.count = 0;
 }
 
+static void take_info(struct client *client, struct text reply)
+{
+    uint64_t seconds;
+    client->move_time = (int)answer_number(reply, "move_time");
+    if (text_to_number(answer_value(reply, "game_ttl"), &seconds) && seconds <= INT32_MAX)
+        client->game_ttl = (micros)seconds * SECOND;
+}
+
 static void take_hint(struct client *client, struct text reply)
 {
     struct current_game *game = &client->game;
@@ -271,7 +279,7 @@ static void take_success(struct client *client, enum request request, struct tex
         take_standings(client, reply);
         break;
     case ASK_INFO:
-        client->move_time = (int)answer_number(reply, "move_time");
+        take_info(client, reply);
         break;
     case ASK_OPPONENTS:
         if (name_is(&client->choices.opponent, "")) {

@@ -114,7 +114,7 @@ static void take_answer(struct ui *ui, int key)
 static void ask_to_quit(struct ui *ui)
 {
     const struct view *view = &ui->client.game.view;
-    if (ui->local && view->shots > 0 && !state_is_over(view->state) && canvas_fits())
+    if (ui->forgets_games && view->shots > 0 && !state_is_over(view->state) && canvas_fits())
         ui->question = QUESTION_QUIT;
     else
         ui->done = true;

@@ -9,7 +9,8 @@ enum question { QUESTION_NONE, QUESTION_RESIGN, QUESTION_QUIT };
 
 struct ui {
     struct client client;
-    bool local; /* the game ends with the program */
+    bool local;
+    bool forgets_games; /* they end with the program */
     bool offers_leagues;
     bool done;
     enum question question;

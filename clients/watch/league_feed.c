@@ -153,7 +153,7 @@ static bool read_rounds(struct league_feed *feed, struct text *ok)
     return true;
 }
 
-/* A server without --data numbers its matches from 1 again after a restart. */
+/* A server without a data file numbers its matches from 1 again after a restart. */
 static bool is_continuation(const struct match_listing *old, const struct match_listing *new)
 {
     return old->number == new->number && old->rounds <= new->rounds &&

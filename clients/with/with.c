@@ -14,6 +14,7 @@ static const char usage[] =
     "Usage: gridfire with [SERVER-OPTION...] -- COMMAND [ARGUMENT...]\n"
     "Starts a private server on a free loopback port, runs COMMAND with its address\n"
     "in GRIDFIRE_HOST and GRIDFIRE_PORT, and stops the server when COMMAND ends.\n"
+    "Its games end with it, unless it is given --data.\n"
     "Exits as COMMAND did, or with 2 if the server did not start.\n\n"
     "'gridfired --help' lists the server's options.\n";
 

@@ -123,8 +123,6 @@ test_a_hint_aims_and_says_what_it_costs() {
     press Enter
     see "You fired at $cell"
     press q
-    see 'This game cannot be resumed'
-    press y
     see '[exit 0]'
 }
 
