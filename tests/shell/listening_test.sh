@@ -134,7 +134,9 @@ test_the_port_file_replaces_only_a_port_file() {
     assert_equal "$GRIDFIRE_PORT" "$(cat "$scratch/port")"
     echo note >"$scratch/file"
     for name in file db .; do
-        expect_exit 1 gridfired --port 0 --data "$scratch/db" --port-file "$scratch/$name"
+        # The first round makes the data file, and the second names it as another server's.
+        if [ "$name" = file ]; then data=db; else data=other.db; fi
+        expect_exit 1 gridfired --port 0 --data "$scratch/$data" --port-file "$scratch/$name"
         assert_contains 'something other than a port file' "$err"
     done
     assert_equal 'note ok' "$(cat "$scratch/file") $(sqlite3 "$scratch/db" 'PRAGMA integrity_check')"
