@@ -26,15 +26,29 @@ static bool start(struct own_server *server)
     }
     if (server->lock < 0)
         return local_server_start(&server->process, server->program, options);
+    unlink(shared_address.unix_path); /* a server that is dying may still listen there */
     options[count++] = "--data";
     options[count++] = server->data;
     return local_server_start_on_socket(&server->process, server->program, shared_address.unix_path,
                                         options);
 }
 
+/* A server locks the first byte of its file. That of a killed program outlasts the program's own
+ * lock, and on macOS even serves on. */
+static bool is_served(const char *data)
+{
+    struct flock first_byte = {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_len = 1};
+    int file = open(data, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    bool is_locked = fcntl(file, F_GETLK, &first_byte) == 0 && first_byte.l_type != F_UNLCK;
+    close(file);
+    return is_locked;
+}
+
 bool own_server_take_over(struct own_server *server)
 {
-    if (server->lock < 0 || server->process.pid != 0)
+    if (server->lock < 0 || server->process.pid != 0 || is_served(server->data))
         return true;
     if (flock(server->lock, LOCK_EX | LOCK_NB) == 0)
         return start(server);
@@ -64,7 +78,7 @@ static bool start_or_join(struct own_server *server)
     struct link probe = {.socket = -1};
     while (!link_open_script(&probe, &shared_address)) {
         if (clock_now() > deadline) {
-            warnx("another 'gridfire play' holds %s, and its server does not answer", server->data);
+            warnx("another program holds %s, and does not answer", server->data);
             return false;
         }
         if (!own_server_take_over(server))

@@ -102,6 +102,18 @@ test_another_takes_over_from_one_that_is_killed() {
     fire 2
 }
 
+test_it_waits_for_a_server_that_still_holds_the_file() {
+    mkdir -p "$XDG_STATE_HOME/gridfire"
+    start_server --data "$XDG_STATE_HOME/gridfire/local.db"
+    setting='TERM=xterm GRIDFIRE_TIMEOUT=1'
+    play first --local
+    see 'another program holds'
+    setting=TERM=xterm
+    play second --local
+    stop_server
+    see 'Choose a game'
+}
+
 test_a_finished_game_is_reviewed_after_another_quits() {
     play first --local
     see 'Choose a game'
