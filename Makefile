@@ -168,8 +168,8 @@ $(TEST_PROGRAMS) $(LEAGUE_BENCHES): $(BUILD)/%: $(BUILD)/objects/%.o $(call obje
 
 $(BUILD)/tests/net/failing_gridfired: $(call objects,tests/net/failing_malloc.c) $(SERVER_OBJECTS) $(CORE)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc -o $@ $^ \
-		-lev -lsqlite3 -lm $(LDLIBS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=clock_gettime \
+		-o $@ $^ -lev -lsqlite3 -lm $(LDLIBS)
 
 $(BUILD)/tests/bench/echo: $(call objects,tests/bench/echo.c server/os/sockets.c)
 	@mkdir -p $(@D)

@@ -1,6 +1,6 @@
 #!/bin/sh
 # The benchmark behind `make bench`. It starts every server itself, on loopback.
-# Usage: bench.sh [speed] [tail] [calls] [flood] [memory] [million] [rooms] [data] [stored] [leagues]     (all of them by default)
+# Usage: bench.sh [speed] [tail] [calls] [flood] [floods] [memory] [million] [rooms] [data] [stored] [leagues]     (all of them by default)
 # RUNS (21) is the number of one-second runs behind each median.
 # `leagues` is [pairing] [crowd] [stalls], and the last of those plays MATCHES (1000000) first.
 set -eu
@@ -234,8 +234,25 @@ bench_flood() {
     echo "  $(load gridfire --connections 1 --flood 1 --flood-opponent expert --seconds 5)"
 }
 
+# flood_of TITLE CONFIG_BYTES FIRST COMMAND
+flood_of() {
+    printf '  %-24s' "$1"
+    shift
+    league_load flood 3000 "$@"
+}
+
+bench_floods() {
+    printf '\nBystanders, beside 3,000 connections that repeat a command\n'
+    flood_of 'a sent file of 64 KiB' 65536 'MODE script' 'NEW battleship config=sent'
+    flood_of 'the same, with a fault' 65536 'CONFIG Z99' 'NEW battleship config=sent'
+    flood_of 'hints on 26x26' 0 "$(printf 'NEW battleship size=26\nPLACE random')" HINT
+    flood_of 'the expert on 26x26' 0 'MODE script' \
+        "$(printf 'NEW battleship opponent=expert size=26\nPLACE random\nFIRE A1')"
+    flood_of reviews 0 "$(printf 'NEW battleship size=26\nPLACE random\nFIRE A1\nFIRE B2\nRESIGN')" REVIEW
+}
+
 bench_memory() {
-    start_gridfire gridfire
+    start_gridfire gridfire --max-connections 11200
     load gridfire --connections 1 >/dev/null
     before=$(kilobytes VmRSS)
     load gridfire --connections 10000 >/dev/null
@@ -244,15 +261,15 @@ bench_memory() {
 }
 
 bench_million() {
-    start_gridfire gridfire-thousand --max-games 1100000
+    start_gridfire gridfire-thousand --max-games 1200000
     load gridfire-thousand --leave-games 1000 >/dev/null
-    start_gridfire gridfire-million --max-games 1100000
+    start_gridfire gridfire-million --max-games 1200000
     printf '\nA million games that no connection holds\n'
     echo "  while they start: $(load gridfire-million --leave-games 1000000)"
     echo "  resident memory: $(($(kilobytes VmRSS) * 1024 / 1000000)) MB"
     compare 'The same, 32 pipelined' '--pipeline 32' gridfire-million gridfire-thousand
     stop_all
-    start_gridfire gridfire --game-ttl 40 --max-games 1100000
+    start_gridfire gridfire --game-ttl 40 --max-games 1200000
     load gridfire --leave-games 1000000 >/dev/null
     printf '\nA bystander, while a million games expire\n'
     echo "  $(load gridfire --connections 1 --seconds 42)"
@@ -289,7 +306,7 @@ bench_stored() {
 }
 
 bench_rooms() {
-    start_gridfire gridfire --max-connections 10100
+    start_gridfire gridfire --max-connections 11200
     for matches in 25 5000; do
         printf '\n%s matches at once, one command at a time\n' "$matches"
         echo "  $(load gridfire --rooms --connections $((2 * matches)) --seconds 10)"
@@ -339,7 +356,7 @@ bench_leagues() {
     bench_stalls
 }
 
-[ $# -gt 0 ] || set -- speed tail calls flood memory million rooms data stored leagues
+[ $# -gt 0 ] || set -- speed tail calls flood floods memory million rooms data stored leagues
 echo "Servers run on core $server_core, and the load on core $load_core."
 for part; do
     "bench_$part"

@@ -1,5 +1,7 @@
 #include "server/commands/session.h"
 
+#include "protocol/strategy/adaptive/memory.h"
+#include "protocol/strategy/review.h"
 #include "server/views/replies.h"
 
 #include <stdlib.h>
@@ -42,6 +44,17 @@ static void free_extras(struct session *session)
     free(session->extras->habits);
     free(session->extras);
     session->extras = NULL;
+}
+
+size_t session_bytes_held(const struct session *session)
+{
+    const struct extras *extras = session->extras;
+    size_t bytes = session->reply.out.capacity;
+    if (!extras)
+        return bytes;
+    return bytes + sizeof *extras + extras->config.capacity + extras->asked_about.capacity +
+           (extras->review ? sizeof *extras->review : 0) +
+           (extras->habits ? sizeof *extras->habits : 0);
 }
 
 void session_note_eof(struct session *session)

@@ -128,6 +128,9 @@ static inline void session_hold_replies(struct session *session, const struct se
 /* Makes them, if it has none yet. NULL is a refusal. */
 struct extras *session_extras(struct session *session, struct refusal *why);
 
+/* The memory that it has beyond its own struct and its game. */
+size_t session_bytes_held(const struct session *session);
+
 static inline bool session_has_running_game(const struct session *session)
 {
     return session->player.seat && !record_is_over(record_of(session->player.seat));

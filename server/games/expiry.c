@@ -117,7 +117,8 @@ void expiry_tick(struct table *table)
     if (table->paused_at != NEVER)
         return;
     micros now = table_play_time(table);
-    for (int i = 0; i < TIMEOUTS_AT_A_TIME && timed_next_deadline(next_clocks(table)) <= now; i++)
+    micros heard = *table->heard_until - table->paused_for;
+    for (int i = 0; i < TIMEOUTS_AT_A_TIME && timed_next_deadline(next_clocks(table)) <= heard; i++)
         table_time_out(table, OWNER_OF(timed_first(next_clocks(table)), struct match, clock)->game);
     for (int i = 0; i < EXPIRIES_AT_A_TIME && next_expiry(table) <= now; i++)
         expire(table, next_to_expire(table));

@@ -1,8 +1,9 @@
-/* What each client address has in use, for the limits per address. */
+/* What each client address has in use, so that none takes all there is. */
 #ifndef SERVER_GAMES_QUOTA_H
 #define SERVER_GAMES_QUOTA_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 enum resource { RESOURCE_CONNECTIONS, RESOURCE_GAMES, RESOURCE_COUNT };
@@ -23,9 +24,14 @@ struct quotas {
     void *tree;
 };
 
-static inline bool quotas_apply(const struct quotas *quotas)
+/* The last tenth of the server's connections, and of its games, is for addresses that would then
+ * have no more than this many. */
+enum { QUOTA_FEW = 20 };
+
+/* The part of a limit that any address may use. */
+static inline size_t quota_open_share(size_t limit)
 {
-    return quotas->limits[RESOURCE_CONNECTIONS] > 0 || quotas->limits[RESOURCE_GAMES] > 0;
+    return limit - limit / 10;
 }
 
 /* Counts a connection from `address`, whatever the limit. NULL if memory is short. */

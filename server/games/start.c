@@ -2,15 +2,35 @@
 
 #include "server/games/expiry.h"
 
+enum { EARLY_FORGETS_AT_A_TIME = 64 };
+
+/* Its connections count too, since each can hold on to a finished game. A wait in a room is counted
+ * already as the game to come. */
+static bool has_many(const struct player *player)
+{
+    const struct quota *quota = player->quota;
+    uint32_t to_come = !player->waiter && !start_replaces_own(player);
+    return quota && (quota->used[RESOURCE_GAMES] + to_come > QUOTA_FEW ||
+                     quota->used[RESOURCE_CONNECTIONS] > QUOTA_FEW);
+}
+
+/* How much of a limit of the table their game may use. `partner` may be NULL. */
+static size_t share_of(size_t limit, const struct player *player, const struct player *partner)
+{
+    return has_many(player) && (!partner || has_many(partner)) ? quota_open_share(limit) : limit;
+}
+
 bool start_has_room(const struct table *table, const struct player *player,
                     const struct player *partner)
 {
-    if (table_is_too_heavy(table) && list_is_empty(&table->finished))
+    size_t max_games = share_of(table->settings.max_games, player, partner);
+    size_t max_weight = share_of(table->settings.max_weight, player, partner);
+    if (max_weight > 0 && table->weight > max_weight && list_is_empty(&table->finished))
         return false;
     int extra = !player->seat + (partner && !partner->seat);
     const struct list *candidate = table->finished.next;
     for (int i = 0; i < extra; i++) {
-        if (table->seat_count + (size_t)i < table->settings.max_games)
+        if (table->seat_count + (size_t)i < max_games)
             continue;
         if (candidate == &table->finished)
             return false;
@@ -88,10 +108,23 @@ struct game *start_prepare_match(struct table *table, const struct room_request 
     return game;
 }
 
+/* Finished games make way before the last tenth, or an address with many could fill that too by
+ * taking their places. A few at a time are enough to gain on it. */
+static void keep_within(struct table *table, size_t max_games, size_t max_weight)
+{
+    for (int i = 0; i < EARLY_FORGETS_AT_A_TIME && !list_is_empty(&table->finished); i++) {
+        if (table->seat_count <= max_games && (max_weight == 0 || table->weight <= max_weight))
+            return;
+        expiry_forget(table, OWNER_OF(table->finished.next, struct seat, in_queue), ENDING_NONE);
+    }
+}
+
 void start_game(struct table *table, struct game *game, struct player *const *players,
                 struct player *cause)
 {
     int count = game_seat_count(game);
+    size_t max_games = share_of(table->settings.max_games, players[0], players[count - 1]);
+    size_t max_weight = share_of(table->settings.max_weight, players[0], players[count - 1]);
     table_add(table, game);
     for (int side = 0; side < count; side++) {
         struct player *player = players[side];
@@ -100,6 +133,7 @@ void start_game(struct table *table, struct game *game, struct player *const *pl
         game->seats[side].quota = quota_take(player->quota, RESOURCE_GAMES);
         table_hold(table, player, &game->seats[side]);
     }
+    keep_within(table, max_games, max_weight);
     expiry_make_way(table);
     table_announce(table, EVENT_STARTED, game, cause);
 }

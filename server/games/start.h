@@ -33,7 +33,8 @@ static inline bool start_is_within_quota(const struct player *player)
     return quota_allows(player->quota, RESOURCE_GAMES, !start_replaces_own(player));
 }
 
-/* Whether the table can take their new seats, if finished games make way. `partner` may be NULL. */
+/* Whether the table can take their new seats, if finished games make way. Its last tenth is only
+ * for a game with a player whose address has few. `partner` may be NULL. */
 bool start_has_room(const struct table *table, const struct player *player,
                     const struct player *partner);
 

@@ -4,7 +4,8 @@ enum { OPENING_ROUNDS = 5 };
 
 bool table_open(struct table *table, const struct table_settings *settings, const micros *now)
 {
-    *table = (struct table){.settings = *settings, .now = now, .paused_at = NEVER};
+    *table =
+        (struct table){.settings = *settings, .now = now, .heard_until = now, .paused_at = NEVER};
     list_init(&table->unfinished);
     list_init(&table->finished);
     list_init(&table->archive);

@@ -18,8 +18,9 @@ struct table_settings {
 struct table {
     struct table_settings settings;
     const micros *now;
-    micros paused_at;  /* NEVER while players can move */
-    micros paused_for; /* the earlier pauses, in all */
+    const micros *heard_until; /* every shot that came before this has been fired; `now` at first */
+    micros paused_at;          /* NEVER while players can move */
+    micros paused_for;         /* the earlier pauses, in all */
     struct listeners listeners;
     size_t prefix_size; /* for game_new */
 

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #define FULL_SENTENCE "the server has no room for another connection; try again later"
+#define NO_MEMORY "no memory is left"
 
 static void log_refusal(int socket, const char *reason)
 {
@@ -81,14 +82,21 @@ static bool check_limits(struct server *server, struct connection *connection, s
         return REFUSE_AT_LIMIT(&connection->session, LIMIT_CONNECTIONS, why, ERR_FULL,
                                FULL_SENTENCE);
     }
-    if (!quotas_apply(quotas))
-        return true;
     struct client_address address;
     socket_client_address(socket, address.bytes);
-    connection->session.player.quota = quotas_connect(quotas, &address);
-    if (!connection->session.player.quota)
+    struct quota *quota = connection->session.player.quota = quotas_connect(quotas, &address);
+    if (!quota) {
+        log_refusal(socket, NO_MEMORY);
         return REFUSE(why, ERR_FULL, SHORT_OF_MEMORY);
-    if (quota_allows(connection->session.player.quota, RESOURCE_CONNECTIONS, 0))
+    }
+    if (quota->used[RESOURCE_CONNECTIONS] > QUOTA_FEW &&
+        server->referee.sessions > quota_open_share(server->settings.max_connections)) {
+        log_refusal(socket, "the last tenth of --max-connections is for addresses with few");
+        return REFUSE_AT_LIMIT(&connection->session, LIMIT_CONNECTIONS, why, ERR_FULL,
+                               "the server keeps its last connections for addresses that have "
+                               "few; close some of yours, or try again later");
+    }
+    if (quota_allows(quota, RESOURCE_CONNECTIONS, 0))
         return true;
     log_refusal(socket, "--max-connections-per-address is reached");
     return REFUSE_AT_LIMIT(
@@ -103,7 +111,7 @@ void admission_admit(struct server *server, int socket)
     limit_closing_sockets(server);
     struct connection *connection = calloc(1, sizeof *connection);
     if (!connection) {
-        admission_turn_away(server, socket, "no memory is left");
+        admission_turn_away(server, socket, NO_MEMORY);
         return;
     }
     server_now(server);
@@ -112,6 +120,8 @@ void admission_admit(struct server *server, int socket)
     list_init(&connection->in_queue);
     list_init(&connection->in_work);
     list_init(&connection->in_closing);
+    list_init(&connection->in_owed);
+    list_init(&connection->in_holders);
     session_start(&connection->session, &server->referee);
     if (server->referee.settings.verbose)
         log_line(LEVEL_DEBUG, "client %u: connected from %s", connection->session.number,

@@ -4,6 +4,9 @@
 
 enum { EXPIRIES_AT_A_TIME = 32 };
 
+/* What connections may hold in all, which comes to 200 MB for the usual 10,000. */
+enum { BYTES_ANYWAY = 20 * 1000 * 1000, BYTES_FOR_EACH = 18 * 1000 };
+
 static struct connection *first_in(const struct server *server, enum queue which)
 {
     struct list *first = list_first(&server->queues[which].connections);
@@ -53,7 +56,7 @@ static void look_for_peer(struct server *server, struct connection *connection)
     connection->peer_closing = peer == PEER_CLOSING;
     connection_enqueue(server, connection, QUEUE_UNREAD);
     if (connection->peer_closing && connection->session.player.waiter)
-        turns_take(server, connection);
+        turns_take(server, connection, NULL);
 }
 
 /* After a close, any more input would reset the connection, and undelivered replies with it. */
@@ -85,6 +88,34 @@ void closing_expire(struct server *server)
 {
     for (int i = 0; i < EXPIRIES_AT_A_TIME && closing_deadline(server) <= server->referee.now; i++)
         expire(server, next_to_expire(server));
+}
+
+static struct connection *largest_holder(const struct server *server)
+{
+    const struct list *holders = &server->holders[HOLDING_CLASSES - 1];
+    while (list_is_empty(holders))
+        holders--;
+    return OWNER_OF(holders->next, struct connection, in_holders);
+}
+
+void closing_free_memory(struct server *server)
+{
+    uint64_t limit = BYTES_ANYWAY + (uint64_t)server->settings.max_connections * BYTES_FOR_EACH;
+    while (server->bytes_held > limit) {
+        struct connection *connection = largest_holder(server);
+        log_throttled(LEVEL_WARNING,
+                      "dropped a client that held %u KiB: connections hold all the memory that "
+                      "they may (from %s)",
+                      connection->bytes_held / 1024,
+                      socket_remote_end(connection->watcher.fd).host);
+        if (connection->session.reply.out.length == 0 && !connection->session.ended) {
+            server->referee.counters.errors[ERR_FULL]++;
+            socket_say_last_words(connection->watcher.fd,
+                                  text_of("ERR full the server is short of memory, and this "
+                                          "connection held much of it; connect again\n"));
+        }
+        connection_destroy(server, connection);
+    }
 }
 
 void closing_dismiss_all(struct server *server)

@@ -1,4 +1,4 @@
-/* Whose time is up, and the end of all connections at a shutdown. */
+/* Whose time is up, who holds too much, and the end of all connections at a shutdown. */
 #ifndef SERVER_NET_CLOSING_H
 #define SERVER_NET_CLOSING_H
 
@@ -9,6 +9,9 @@ micros closing_deadline(const struct server *server);
 
 /* Closes connections that were idle, stalled or draining for too long, a few at a time. */
 void closing_expire(struct server *server);
+
+/* While connections hold more memory than they may in all, drops those that hold the most. */
+void closing_free_memory(struct server *server);
 
 /* Tells every client of the shutdown, and begins to close. */
 void closing_dismiss_all(struct server *server);

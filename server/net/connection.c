@@ -7,6 +7,8 @@
 /* A turn ends when its replies reach OUTPUT_LIMIT, or its time is up. */
 enum { OUTPUT_LIMIT = 32 * 1024, STEPS_BETWEEN_LOOKS = 16, OUTPUT_BLOCK = 4096 };
 
+#define SHORT_TURN ((micros)32)
+
 void connection_enqueue(struct server *server, struct connection *connection, enum queue which)
 {
     struct timeout_queue *queue = &server->queues[which];
@@ -36,10 +38,34 @@ void connection_destroy(struct server *server, struct connection *connection)
     list_remove(&connection->in_queue);
     list_remove(&connection->in_work);
     list_remove(&connection->in_closing);
+    list_remove(&connection->in_owed);
+    list_remove(&connection->in_holders);
+    server->bytes_held -= connection->bytes_held;
     input_free(&connection->input);
     buffer_free(&connection->session.reply.out);
     free(connection);
     server->open_sockets--;
+}
+
+void connection_drop_for_memory(struct server *server, struct connection *connection)
+{
+    log_throttled(LEVEL_ERROR, "dropped a client: no memory is left");
+    connection_destroy(server, connection);
+}
+
+static void count_bytes_held(struct server *server, struct connection *connection)
+{
+    uint32_t bytes = (uint32_t)(session_bytes_held(&connection->session) +
+                                (connection->input.backlog ? sizeof(struct backlog) : 0));
+    if (bytes == connection->bytes_held)
+        return;
+    server->bytes_held = server->bytes_held - connection->bytes_held + bytes;
+    connection->bytes_held = bytes;
+    if (bytes == 0)
+        list_remove(&connection->in_holders);
+    else
+        list_append(&server->holders[HOLDING_CLASSES - 1 - __builtin_clz(bytes)],
+                    &connection->in_holders);
 }
 
 /* Closing with input unread would reset the connection, and could lose our last reply. */
@@ -50,6 +76,7 @@ static void begin_draining(struct server *server, struct connection *connection)
         return;
     }
     input_free(&connection->input);
+    count_bytes_held(server, connection);
     connection_enqueue(server, connection, QUEUE_DRAINING);
     connection_watch(server, connection, EV_READ);
 }
@@ -62,7 +89,7 @@ static bool must_wait(const struct connection *connection)
            !(session->reply.play && input_has_bytes(&connection->input));
 }
 
-static bool has_work(const struct connection *connection)
+bool connection_has_work(const struct connection *connection)
 {
     const struct session *session = &connection->session;
     if (must_wait(connection))
@@ -70,10 +97,22 @@ static bool has_work(const struct connection *connection)
     return !session->ended && (input_has_bytes(&connection->input) || connection->peer_closed);
 }
 
-/* One that waits is still read, so that we notice if its client leaves. */
-static bool wants_input(const struct connection *connection)
+static bool can_be_read(const struct connection *connection)
 {
-    return !has_work(connection) && !connection->peer_closed && !input_is_full(&connection->input);
+    return !connection->peer_closed && !input_is_full(&connection->input);
+}
+
+/* The classes end at 32, 128 and 512 microseconds. */
+struct lane *connection_lane(struct server *server, const struct connection *connection)
+{
+    enum verb verb = input_next_verb(&connection->input);
+    const struct seat *seat = connection->session.player.seat;
+    if (verb == VERB_FIRE && seat && game_of(seat)->match)
+        return &server->lanes[MATCH_LANE];
+    int length = 0;
+    while (length < LENGTH_CLASSES - 1 && connection->usual_turn >= SHORT_TURN << 2 * length)
+        length++;
+    return &server->lanes[(int)verb * LENGTH_CLASSES + length];
 }
 
 /* Reading the clock costs a good part of what a quick command does. */
@@ -103,34 +142,44 @@ static void drop_sent(struct server *server, struct buffer *out, size_t sent)
     *out = (struct buffer){0};
 }
 
-void connection_run(struct server *server, struct connection *connection)
+/* A turn counts as TURN_TIME at most against what is owed, since the system may have given the
+ * processor to someone else in the middle of it. */
+static void note_turn(struct connection *connection, micros length)
+{
+    connection->usual_turn += (length - connection->usual_turn) / 4;
+    connection->time_owed -= earlier(length + 1, TURN_TIME);
+    if (connection->time_owed <= 0)
+        list_remove(&connection->in_owed);
+}
+
+void connection_run(struct server *server, struct connection *connection, const struct lane *lane)
 {
     struct session *session = &connection->session;
     struct buffer *out = &session->reply.out;
     lend_output_block(server, out);
-    micros until = server->clock_read_at + TURN_TIME;
-    for (int steps = 1; has_work(connection) && out->length < OUTPUT_LIMIT && !out->failed;
-         steps++) {
+    micros began = server->clock_read_at;
+    for (int steps = 1;
+         connection_has_work(connection) && out->length < OUTPUT_LIMIT && !out->failed; steps++) {
         if (must_wait(connection))
             session_note_eof(session);
         else if (input_has_bytes(&connection->input))
             input_step(&connection->input, session);
         else if (!input_finish(&connection->input, session))
             session_end(session);
-        if (turn_is_over(server, session, steps, until))
+        if (turn_is_over(server, session, steps, began + TURN_TIME) ||
+            (lane && input_next_verb(&connection->input) != lane->verb))
             break;
     }
     if (must_wait(connection))
         input_look_ahead(&connection->input, session);
     input_trim(&connection->input, &server->input_blocks);
+    note_turn(connection, server_real_time(server) - began);
 }
 
 /* Returns how many bytes went out, or -1 if the connection is of no more use. */
 static ssize_t send_replies(struct server *server, struct connection *connection)
 {
     struct buffer *out = &connection->session.reply.out;
-    if (out->failed)
-        return -1;
     ssize_t sent =
         out->length == 0 ? 0 : send(connection->watcher.fd, out->bytes, out->length, MSG_NOSIGNAL);
     if (sent < 0)
@@ -140,9 +189,10 @@ static ssize_t send_replies(struct server *server, struct connection *connection
     return sent;
 }
 
+/* One that waits is still read, so that we notice if its client leaves. */
 static void wait_for_server(struct server *server, struct connection *connection)
 {
-    bool watched = wants_input(connection);
+    bool watched = !connection_has_work(connection) && can_be_read(connection);
     if (!watched && !connection->probed)
         socket_keep_probing(connection->watcher.fd);
     connection->probed |= !watched;
@@ -150,16 +200,20 @@ static void wait_for_server(struct server *server, struct connection *connection
     connection_watch(server, connection, watched ? EV_READ : 0);
 }
 
+/* One that is in a lane is still read, so that a hearing finds a shot behind its other commands. */
 static void wait_for_more(struct server *server, struct connection *connection)
 {
+    bool has_work = connection_has_work(connection);
     if (must_wait(connection)) {
         wait_for_server(server, connection);
     } else {
-        connection_enqueue(server, connection, QUEUE_IDLE);
-        connection_watch(server, connection, wants_input(connection) ? EV_READ : 0);
+        connection_enqueue(server, connection, has_work ? QUEUE_WAITING : QUEUE_IDLE);
+        connection_watch(server, connection, can_be_read(connection) ? EV_READ : 0);
     }
-    if (has_work(connection))
-        list_append(&server->runnable, &connection->in_work);
+    if (has_work) {
+        list_append(&connection_lane(server, connection)->connections, &connection->in_work);
+        server->lanes_in_use = true;
+    }
 }
 
 void connection_settle(struct server *server, struct connection *connection)
@@ -171,11 +225,21 @@ void connection_settle(struct server *server, struct connection *connection)
         connection_enqueue(server, connection, QUEUE_WAITING);
         return;
     }
+    if (connection->session.reply.out.failed) {
+        connection_drop_for_memory(server, connection);
+        return;
+    }
     list_remove(&connection->in_work);
     ssize_t sent = send_replies(server, connection);
     if (sent < 0) {
         connection_destroy(server, connection);
-    } else if (connection->session.reply.out.length > 0) {
+        return;
+    }
+    count_bytes_held(server, connection);
+    bool is_stalled = connection->session.reply.out.length > 0;
+    if (is_stalled || !connection_has_work(connection))
+        list_remove(&connection->in_owed);
+    if (is_stalled) {
         if (sent > 0 || connection->queue != QUEUE_STALLED)
             connection_enqueue(server, connection, QUEUE_STALLED);
         connection_watch(server, connection, EV_WRITE);
@@ -189,5 +253,6 @@ void connection_settle(struct server *server, struct connection *connection)
 void connection_park(struct server *server, struct connection *connection)
 {
     list_append(&server->parked, &connection->in_work);
+    count_bytes_held(server, connection);
     wait_for_server(server, connection);
 }

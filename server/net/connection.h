@@ -14,15 +14,26 @@ struct connection {
     struct list in_queue;
     struct list in_work; /* in one of the server's lists of work */
     struct list in_closing;
+    struct list in_owed;
+    struct list in_holders;
     micros deadline;
+    micros usual_turn; /* a running average of how long its turns take */
+    micros time_owed;  /* while it is `in_owed` */
+    uint32_t bytes_held;
     uint8_t queue;     /* an enum queue */
     bool peer_closed;  /* and all that it sent has been read */
     bool peer_closing; /* or not yet */
     bool probed;
 };
 
-/* Runs the commands that have come, for one turn. */
-void connection_run(struct server *server, struct connection *connection);
+bool connection_has_work(const struct connection *connection);
+
+/* Where it would wait for its next turn. */
+struct lane *connection_lane(struct server *server, const struct connection *connection);
+
+/* Runs the commands that have come, for one turn. If it has waited in a `lane`, which may be NULL,
+ * the turn ends at a command that belongs in another. */
+void connection_run(struct server *server, struct connection *connection, const struct lane *lane);
 
 /* Sends what it can, and decides what the connection waits for next. May destroy it. */
 void connection_settle(struct server *server, struct connection *connection);
@@ -35,5 +46,8 @@ void connection_enqueue(struct server *server, struct connection *connection, en
 
 void connection_watch(struct server *server, struct connection *connection, int events);
 void connection_destroy(struct server *server, struct connection *connection);
+
+/* Destroys it because an allocation has failed, and logs that. */
+void connection_drop_for_memory(struct server *server, struct connection *connection);
 
 #endif

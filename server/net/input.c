@@ -11,7 +11,7 @@ enum read_result input_read(struct input *input, struct blocks *blocks, int sock
         input->backlog = blocks_take(blocks, sizeof *input->backlog);
     struct backlog *backlog = input->backlog;
     if (!backlog)
-        return READ_FAILED;
+        return READ_NO_MEMORY;
     if (kept > 0)
         memmove(backlog->bytes, backlog->unread.start, kept);
     ssize_t count = recv(socket, backlog->bytes + kept, sizeof backlog->bytes - kept, 0);
@@ -25,6 +25,18 @@ enum read_result input_read(struct input *input, struct blocks *blocks, int sock
 bool input_is_full(const struct input *input)
 {
     return input->backlog && input->backlog->unread.length == READ_SIZE;
+}
+
+enum verb input_next_verb(const struct input *input)
+{
+    if (!input->backlog)
+        return VERB_COUNT;
+    struct text line = input->framer.length > 0
+                           ? (struct text){input->backlog->line, input->framer.length}
+                           : input->backlog->unread;
+    text_take(&line, '\n'); /* which is left over from a CR LF */
+    text_skip_blanks(&line);
+    return verb_find(text_take_letters(&line));
 }
 
 /* After Ctrl-C, telnet shows nothing until the option that it sent along has been answered. */

@@ -22,10 +22,9 @@ struct input {
     bool has_news; /* bytes that input_look_ahead has not seen */
 };
 
-enum read_result { READ_OK, READ_CLOSED, READ_FAILED };
+enum read_result { READ_OK, READ_CLOSED, READ_FAILED, READ_NO_MEMORY };
 
-/* Reads once, and must not be full. READ_CLOSED is an orderly end; a reset, or no memory, is
- * READ_FAILED. */
+/* Reads once, and must not be full. READ_CLOSED is an orderly end, and a reset is READ_FAILED. */
 enum read_result input_read(struct input *input, struct blocks *blocks, int socket);
 
 static inline size_t input_unread(const struct input *input)
@@ -39,6 +38,9 @@ static inline bool input_has_bytes(const struct input *input)
 }
 
 bool input_is_full(const struct input *input);
+
+/* The verb that the next line starts with, or VERB_COUNT. */
+enum verb input_next_verb(const struct input *input);
 
 /* While a command waits, so do the lines behind it; but telnet options among them are
  * answered at once, and Ctrl-C ends the session. */

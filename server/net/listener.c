@@ -8,7 +8,6 @@
 #include <errno.h>
 #include <unistd.h>
 
-enum { ACCEPTS_AT_A_TIME = 32 };
 #define ACCEPT_PAUSE_SECONDS 0.1
 
 static void set_listening(struct server *server, bool on)

@@ -4,6 +4,8 @@
 
 #include "server/net/loop.h"
 
+enum { ACCEPTS_AT_A_TIME = 128 };
+
 /* False, after a message on stderr, if it cannot listen everywhere. Close them either way. */
 bool listeners_open(struct server *server);
 

@@ -41,6 +41,26 @@ enum queue {
     QUEUE_COUNT,
 };
 
+/* Connections with work to do wait in lanes: one for each verb that they may run next, and each
+ * length that their turns may have had of late. Shots in matches, which are always quick and race a
+ * clock, have one more. */
+enum { LENGTH_CLASSES = 4, MATCH_LANE = (VERB_COUNT + 1) * LENGTH_CLASSES, LANE_COUNT };
+
+struct lane {
+    struct list connections;
+    enum verb verb;
+};
+
+/* See hearing.h. */
+struct hearing {
+    micros heard_until;
+    micros began_at; /* NEVER while there is none */
+    int polls_left;
+    struct list owed; /* the connections that it still waits for */
+};
+
+enum { HOLDING_CLASSES = 32 };
+
 struct server {
     struct ev_loop *loop;
     struct net_settings settings;
@@ -53,7 +73,8 @@ struct server {
     struct spare spare;
 
     struct timeout_queue queues[QUEUE_COUNT];
-    struct list runnable;  /* connections with work left over from their last turn */
+    struct lane lanes[LANE_COUNT];
+    bool lanes_in_use;     /* if not, all are empty */
     struct list unsettled; /* those that have had a turn, and are yet to send its replies */
     struct list arrivals;  /* those that have been read, and are yet to have their turn */
     int arrival_count;
@@ -61,6 +82,9 @@ struct server {
     struct list parked;  /* or, since that failed, for a later one */
     struct list closing; /* those whose sessions have ended, oldest first */
     uint32_t open_sockets;
+    struct hearing hearing;
+    struct list holders[HOLDING_CLASSES]; /* by the highest bit of how many bytes each holds */
+    uint64_t bytes_held;
     struct blocks input_blocks;
     struct blocks output_blocks;
 

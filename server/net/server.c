@@ -1,6 +1,7 @@
 #include "server/net/server.h"
 
 #include "server/net/closing.h"
+#include "server/net/hearing.h"
 #include "server/net/listener.h"
 #include "server/net/loop_memory.h"
 #include "server/net/readiness.h"
@@ -59,13 +60,15 @@ static void before_sleep(struct ev_loop *loop, ev_prepare *prepare, int events)
     turns_serve(server);
     commands_tick(&server->referee);
     closing_expire(server);
-    turns_resume(server);
+    turns_serve_lanes(server);
     turns_settle(server);
     turns_commit(server);
+    closing_free_memory(server);
+    hearing_go_on(server);
     if (server->stop_by != NEVER && (server->open_sockets == 0 || now >= server->stop_by))
         ev_break(loop, EVBREAK_ALL);
     micros deadline = earlier(referee_deadline(&server->referee), closing_deadline(server));
-    bool has_work = deadline <= now || !list_is_empty(&server->runnable);
+    bool has_work = deadline <= now || server->lanes_in_use || server->hearing.began_at != NEVER;
     (has_work ? ev_idle_start : ev_idle_stop)(loop, &server->stay_awake);
     durations_add(&server->referee.counters.turns, server_real_time(server) - server->woke_at);
 }
@@ -131,7 +134,12 @@ static void set_up_queues(struct server *server)
     server->queues[QUEUE_DRAINING].allowed = DRAIN_TIME;
     for (int i = 0; i < QUEUE_COUNT; i++)
         list_init(&server->queues[i].connections);
-    list_init(&server->runnable);
+    for (int i = 0; i < LANE_COUNT; i++) {
+        list_init(&server->lanes[i].connections);
+        server->lanes[i].verb = i == MATCH_LANE ? VERB_FIRE : (enum verb)(i / LENGTH_CLASSES);
+    }
+    for (int i = 0; i < HOLDING_CLASSES; i++)
+        list_init(&server->holders[i]);
     list_init(&server->held);
     list_init(&server->closing);
     list_init(&server->parked);
@@ -157,6 +165,7 @@ bool server_run(struct server *server, const struct net_settings *settings)
     server->woke_at = server->clock_read_at;
     server->stop_by = NEVER;
     set_up_queues(server);
+    hearing_set_up(server);
     start_watchers(server);
     bool listening = listeners_open(server) && readiness_announce(server);
     if (listening)

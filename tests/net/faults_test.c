@@ -345,7 +345,9 @@ TEST(each_allocation_fails_in_turn)
     assert_in_range(failures, 7 * COUNT_OF(staying) / 2, 15 * COUNT_OF(staying));
     for (size_t i = 0; i < COUNT_OF(staying); i++)
         link_close(&staying[i]);
-    finish();
+    const char *log = finish();
+    assert_contains(log, "dropped a client: no memory is left");
+    assert_contains(log, "turned a client away: no memory is left");
 }
 
 /* Only epoll can refuse a socket, so this ignores the back end that LIBEV_FLAGS asks for. */
@@ -370,7 +372,7 @@ TEST(a_socket_that_cannot_be_watched_is_told_and_closed)
     assert_contains(finish(), "will not watch");
 }
 
-TEST(one_address_cannot_take_every_connection_or_game)
+TEST(an_address_is_held_to_the_limits_that_are_given)
 {
     start_daemon("--max-connections-per-address", "2", "--max-games-per-address", "2");
     seat_bystander();
@@ -407,7 +409,7 @@ int main(void)
         cmocka_unit_test(a_thousand_connects_and_disconnects),
         cmocka_unit_test(each_allocation_fails_in_turn),
         cmocka_unit_test(a_socket_that_cannot_be_watched_is_told_and_closed),
-        cmocka_unit_test(one_address_cannot_take_every_connection_or_game),
+        cmocka_unit_test(an_address_is_held_to_the_limits_that_are_given),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

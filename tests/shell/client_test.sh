@@ -102,7 +102,7 @@ test_check_refuses_what_is_no_transcript() {
 }
 
 test_bench_plays_real_games_and_counts_errors() {
-    start_server --max-games 103
+    start_server --max-games 114 # of which one address can have 103
     expect_exit 0 gridfire bench --leave-games 100
     assert_contains ' games=100 ' "$(gridfire send INFO)"
     expect_exit 0 gridfire bench --seconds 1 --connections 2 --pipeline 32 --flood 1

@@ -87,7 +87,7 @@ test_the_log_has_no_id_and_none_of_a_clients_text() {
 test_the_descriptor_limit_is_raised_or_the_connections_are_lowered() {
     ulimit -S -n 100
     ulimit -H -n 300
-    start_server --max-connections 200
+    start_server --max-connections 222 # of which one address can have 200
     assert_lacks lowered "$(cat "$scratch/log")"
     expect_exit 0 gridfire bench --connections 200 --seconds 1
     stop_server

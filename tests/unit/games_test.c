@@ -109,6 +109,43 @@ TEST(an_address_is_charged_for_its_running_games_and_its_waits)
     assert_null(referee.quotas.tree);
 }
 
+/* Starts games from that address, and leaves them, until it is refused. Returns how many. */
+static int leave_all_games(unsigned char host, bool finished, int most)
+{
+    struct session *session = join_from(host);
+    int count = 0;
+    for (; count < most && text_starts_with(text_of(ask(session, "NEW robots")), "OK"); count++) {
+        if (finished)
+            ask(session, "RESIGN");
+        table_let_go(&referee.table, &session->player);
+    }
+    session_end(session);
+    return count;
+}
+
+TEST(the_last_tenth_of_the_games_is_for_addresses_with_few)
+{
+    open_referee((struct referee_settings){.max_games = 250});
+    assert_int_equal(leave_all_games(1, true, 300), 300);
+    assert_int_equal(leave_all_games(1, false, 300), 225);
+    assert_int_equal(leave_all_games(2, false, 300), 20);
+    assert_int_equal(leave_all_games(3, false, 300), 5);
+    open_referee((struct referee_settings){.max_games = 20});
+    assert_int_equal(leave_all_games(1, false, 300), 20);
+}
+
+TEST(so_is_the_last_tenth_of_their_memory)
+{
+    open_referee((struct referee_settings){0});
+    leave_all_games(1, false, 1);
+    size_t weight = referee.table.weight;
+    open_referee((struct referee_settings){.max_weight = 250 * weight - 10});
+    assert_int_equal(leave_all_games(1, true, 300), 300);
+    assert_int_equal(leave_all_games(1, false, 300), 225);
+    assert_int_equal(leave_all_games(2, false, 300), 20);
+    assert_int_equal(leave_all_games(3, false, 300), 5);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -117,6 +154,8 @@ int main(void)
         cmocka_unit_test(every_game_is_found_as_the_table_grows_and_shrinks),
         cmocka_unit_test(one_tick_expires_only_a_few_games),
         cmocka_unit_test(an_address_is_charged_for_its_running_games_and_its_waits),
+        cmocka_unit_test(the_last_tenth_of_the_games_is_for_addresses_with_few),
+        cmocka_unit_test(so_is_the_last_tenth_of_their_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
