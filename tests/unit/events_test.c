@@ -16,6 +16,7 @@ static void listen_to_a_new_referee(void)
 {
     static struct listener listener = {note, ~0U, NULL};
     open_referee((struct referee_settings){0});
+    buffer_free(&events); /* of the referee before */
     listeners_add(&referee.table.listeners, &listener);
 }
 
@@ -52,7 +53,7 @@ TEST(a_match_is_one_game_with_two_seats)
     struct session *bob = join();
     ask(ann, "NEW battleship room=r wait=1");
     pass_time(SECOND);
-    expect_events("let-go no-show ");
+    expect_events("no-show ");
     ask(ann, "NEW battleship room=r");
     ask(bob, "NEW battleship room=r");
     assert_ptr_equal(game_of(ann->player.seat), game_of(bob->player.seat));
