@@ -193,4 +193,4 @@ test_players_a_socket_of_its_own_and_backups() {
 
 trap '[ $? = 0 ] || journalctl --no-pager --lines 20 >&2' EXIT
 scratch=$(mktemp -d)
-run_test "$1"
+(run_test "$1")

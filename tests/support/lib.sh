@@ -157,8 +157,8 @@ close_screens() {
     [ ! -e "$scratch/tmux" ] || terminal kill-server 2>/dev/null || :
 }
 
-# run_test TEST [ARGUMENT...]: it needs a folder in $scratch.
-run_test() (
+# run_test TEST [ARGUMENT...]: in a subshell, with a folder in $scratch.
+run_test() {
     set -eu
     export XDG_STATE_HOME="$scratch/state"
     trap clean_up EXIT
@@ -168,7 +168,7 @@ run_test() (
     close_screens
     stop_server
     [ ! -e "$scratch/.failed" ]
-)
+}
 
 # report TEST [ARGUMENT...]: runs it, if $CASE is in its name, and prints the result as TAP.
 # The test is not run in an `if`, where the shell would ignore set -e.
@@ -176,7 +176,7 @@ report() {
     case $* in *"${CASE:-}"*) ;; *) return 0 ;; esac
     scratch=$(mktemp -d)
     trap 'rm -rf "$scratch"; exit 1' HUP INT TERM
-    run_test "$@"
+    (run_test "$@")
     status=$? verdict="ok - $*"
     if [ "$status" != 0 ]; then
         verdict="not ok - $*"
