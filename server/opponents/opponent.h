@@ -33,7 +33,6 @@ struct opponent {
     enum opponent_kind kind;
     struct name name;
     bool is_from_file; /* which tells a file named as SENT_NAME from a script that a client sent */
-    struct owner_tag owner; /* of `adaptive` */
 
     struct rule_options rules; /* these four are empty unless it is scripted */
     struct fleet fleet;
@@ -41,7 +40,8 @@ struct opponent {
     uint16_t *shots; /* in the same block of memory */
 
     const struct strategy *strategy; /* NULL unless it is one */
-    struct text beliefs; /* of `adaptive`: packed habits, in the same block of memory; or none */
+    struct text beliefs;    /* of `adaptive`: packed habits, in the same block of memory; or none */
+    struct owner_tag owner; /* of `adaptive` */
 };
 
 /* A scripted one, with one user. NULL if memory is short. */

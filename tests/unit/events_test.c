@@ -67,7 +67,7 @@ TEST(a_match_is_one_game_with_two_seats)
     ask(bob, format("RESUME %s", ann->player.seat->id.text));
     session_end(bob);
     pass_time(3600 * SECOND);
-    expect_events("displaced forgotten forgotten retired ");
+    expect_events("let-go displaced let-go forgotten forgotten retired ");
 }
 
 int main(void)
