@@ -17,6 +17,13 @@ void defer_until(struct session *session, micros moment, deferred_answer *answer
     timed_schedule(&session->referee->deferred, defer(session, answer), moment);
 }
 
+/* A queue of their own, so that a crowd of them does not hold up those that wait for a moment. */
+void defer_next_slice(struct session *session, deferred_answer *answer)
+{
+    session->extras->watching.match = 0;
+    list_append(&session->referee->sliced, &defer(session, answer)->node);
+}
+
 void defer_until_round(struct session *session, struct match *match, deferred_answer *answer)
 {
     list_append(&match->spectators, &defer(session, answer)->node);
@@ -39,6 +46,8 @@ void deferred_tick(struct referee *referee)
 {
     if (timed_next_deadline(&referee->deferred) <= referee->now)
         answer_first(&referee->deferred);
+    if (!list_is_empty(&referee->sliced))
+        answer_first(&referee->sliced);
     for (int i = 0; i < SPECTATORS_AT_A_TIME && !list_is_empty(&referee->spectators); i++)
         answer_first(&referee->spectators);
 }

@@ -7,6 +7,7 @@
 
 /* The session must have its extras. `answer` writes the reply, or defers it again. */
 void defer_until(struct session *session, micros moment, deferred_answer *answer);
+void defer_next_slice(struct session *session, deferred_answer *answer);
 void defer_until_round(struct session *session, struct match *match, deferred_answer *answer);
 
 /* Those that wait for a round of the match are answered next. */

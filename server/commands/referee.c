@@ -46,6 +46,7 @@ bool referee_open(struct referee *referee, const struct referee_settings *settin
     opponents_open(&referee->opponents, settings->config_path, settings->opponents_folder);
     rooms_open(&referee->rooms, &referee->table);
     list_init(&referee->deferred);
+    list_init(&referee->sliced);
     list_init(&referee->spectators);
     struct table_settings table = {.game_ttl = settings->game_ttl,
                                    .move_time = settings->move_time,
@@ -92,7 +93,7 @@ bool referee_commit(struct referee *referee)
 
 micros referee_deadline(const struct referee *referee)
 {
-    if (!list_is_empty(&referee->spectators))
+    if (!list_is_empty(&referee->spectators) || !list_is_empty(&referee->sliced))
         return referee->now;
     micros waits =
         earlier(rooms_deadline(&referee->rooms), timed_next_deadline(&referee->deferred));

@@ -58,6 +58,7 @@ struct referee {
     struct accounts accounts;
     struct login_failures login_failures;
     struct list deferred;   /* commands that wait for a moment, by that moment */
+    struct list sliced;     /* those that are worked out a slice at a time */
     struct list spectators; /* those whose round has come */
     struct quotas quotas;
     struct saver saver;

@@ -29,7 +29,7 @@ static void answer_review(struct session *session)
     if (go_on(session))
         answers_finish(session, NULL);
     else
-        defer_until(session, session->referee->now, answer_review);
+        defer_next_slice(session, answer_review);
 }
 
 bool on_review(struct session *session, const struct command *command, struct refusal *why)
@@ -49,6 +49,6 @@ bool on_review(struct session *session, const struct command *command, struct re
     review_start(session->extras->review, record_of(seat), seat->side);
     session->was_slow = true;
     if (!go_on(session))
-        defer_until(session, session->referee->now, answer_review);
+        defer_next_slice(session, answer_review);
     return true;
 }

@@ -31,7 +31,7 @@ bool connection_has_work(const struct connection *connection);
 /* Where it would wait for its next turn. */
 struct lane *connection_lane(struct server *server, const struct connection *connection);
 
-/* Runs the commands that have come, for one turn. If it has waited in a `lane`, which may be NULL,
+/* Runs the commands that have come, for one turn. If a `lane` is given,
  * the turn ends at a command that belongs in another. */
 void connection_run(struct server *server, struct connection *connection, const struct lane *lane);
 

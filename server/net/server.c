@@ -68,7 +68,9 @@ static void before_sleep(struct ev_loop *loop, ev_prepare *prepare, int events)
     if (server->stop_by != NEVER && (server->open_sockets == 0 || now >= server->stop_by))
         ev_break(loop, EVBREAK_ALL);
     micros deadline = earlier(referee_deadline(&server->referee), closing_deadline(server));
-    bool has_work = deadline <= now || server->lanes_in_use || server->hearing.began_at != NEVER;
+    /* While commits fail, a hearing may be waiting for a connection that cannot go on. */
+    bool is_hearing = server->hearing.began_at != NEVER && !server->referee.saver.is_failing;
+    bool has_work = deadline <= now || server->lanes_in_use || is_hearing;
     (has_work ? ev_idle_start : ev_idle_stop)(loop, &server->stay_awake);
     durations_add(&server->referee.counters.turns, server_real_time(server) - server->woke_at);
 }

@@ -1,6 +1,6 @@
 #include "server/net/turns.h"
 
-enum { GROUP_SIZE = 25 };
+enum { GROUP_SIZE = 25, FEW_IN_A_LANE = 16 };
 
 /* In each turn of the loop, those that have just been read get this long, and so do the lanes. */
 #define LOOP_TIME (4 * MILLISECOND)
@@ -123,16 +123,28 @@ void turns_receive(struct server *server, struct connection *connection)
         turns_serve(server);
 }
 
+static bool is_crowded(const struct list *waiting)
+{
+    int count = 0;
+    for (const struct list *node = waiting->next; node != waiting && count <= FEW_IN_A_LANE;
+         node = node->next)
+        count++;
+    return count > FEW_IN_A_LANE;
+}
+
 /* The last to come has a turn too, since a crowd whose cost is not yet known can fill a lane that
  * is meant for quick commands. The first has one however short the time, so that all move up. */
 static void serve_lane(struct server *server, struct lane *lane, micros time)
 {
     struct list *waiting = &lane->connections;
     micros until = server->clock_read_at + time;
+    /* Ending a turn at another verb would cost a client that mixes them a commit for each move,
+     * which is worth it only in a crowd. */
+    const struct lane *bound = is_crowded(waiting) ? lane : NULL;
     if (waiting->previous != waiting->next)
-        turns_take(server, OWNER_OF(waiting->previous, struct connection, in_work), lane);
+        turns_take(server, OWNER_OF(waiting->previous, struct connection, in_work), bound);
     for (struct list *first; (first = list_first(waiting));) {
-        turns_take(server, OWNER_OF(first, struct connection, in_work), lane);
+        turns_take(server, OWNER_OF(first, struct connection, in_work), bound);
         if (server->clock_read_at >= until)
             return;
     }

@@ -85,6 +85,15 @@ test_commits_turns_and_memory_are_measured() {
     fi
 }
 
+# A turn of the loop, and so a commit, has time for many of these.
+test_a_client_that_mixes_its_commands_shares_commits_between_moves() {
+    start_server --data "$scratch/db" --no-sync
+    { printf 'MODE script\nNEW robots seed=2\n'; yes 'FIRE A1
+STATUS' | head -n 4000; } | talk >/dev/null
+    commits=$(total commits)
+    [ "$commits" -lt 1000 ] || fail "2000 moves took $commits commits"
+}
+
 test_the_client_shows_them() {
     start_server
     expect_exit 1 gridfire send 'NEW robots' 'FIRE Z1'
