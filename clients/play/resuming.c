@@ -4,6 +4,7 @@
 #include "clients/common/shell_quote.h"
 #include "protocol/base/same_file.h"
 #include "protocol/base/time_span.h"
+#include "protocol/wire/habit_words.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -58,8 +59,18 @@ void say_how_to_resume(const struct client *client, const char *opponents)
     micros time = client->game_ttl;
     if (view->in_room)
         time = earlier(time, view->clock_ends - clock_now());
-    if (client->game.id[0] == '\0' || state_is_over(view->state) || time <= 0)
+    if (client->game.id[0] == '\0' || time <= 0)
         return;
+    if (state_is_over(view->state)) {
+        /* A guest's name opens no memory; only the id of a game does. */
+        if (view->in_room || !name_is(&view->enemy, ADAPTIVE_NAME) ||
+            name_is(&client->choices.player, "") || client_has_key(client) || time == NEVER)
+            return;
+        printf("To go on with what adaptive has learned of you, within %s:\n",
+               time_span_of(time).text);
+        print_command(client, opponents);
+        return;
+    }
     printf("Your game is not over%s. To go on", view->in_room ? ", and its clock is running" : "");
     if (time != NEVER)
         printf(" within %s", time_span_of(time).text);

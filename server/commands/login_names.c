@@ -18,6 +18,11 @@ bool login_allows(const struct session *session, const struct name *name, struct
     const struct name *login = login_of(session);
     if (referee->settings.require_login && login->text[0] == '\0')
         return REFUSE(why, ERR_DENIED, "this server is for its own players; first LOGIN NAME KEY");
+    if (accounts_find(&referee->accounts, name) && !referee->settings.players_path)
+        return REFUSE(
+            why, ERR_DENIED,
+            "the name %s has an owner, and is closed until the server has its players file again",
+            name->text);
     if (accounts_find(&referee->accounts, name) && !names_match(name, login))
         return REFUSE(why, ERR_DENIED, "the name %s has an owner; first LOGIN %s KEY", name->text,
                       name->text);

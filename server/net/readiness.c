@@ -48,8 +48,13 @@ static void say_where_games_are(const struct referee *referee)
     if (referee->settings.data_path && referee->settings.is_data_usual)
         log_announce("games are kept in %s", referee->settings.data_path);
     if (!referee->settings.players_path && referee->accounts.count > 0)
-        log_line(LEVEL_WARNING, "%zu names in it have owners, and stay closed without --players",
+        log_line(LEVEL_WARNING,
+                 "%zu names in the data file have owners, and stay closed without --players",
                  referee->accounts.count);
+    if (!referee->settings.players_path && referee->saver.store->is_converted &&
+        !list_is_empty(&referee->leagues.all))
+        log_line(LEVEL_WARNING, "the converted file has leagues, and anyone can take their "
+                                "players' names until a start with --players");
 }
 
 static void notify(const char *state)

@@ -47,9 +47,10 @@ bool marks_check_log_is_there(struct store *store)
            store_fail(
                store,
                "its log %s-wal, which has the latest games, is missing: the file was moved or "
-               "copied without it. Put the log there; or to do without those games, run "
-               "gridfired --data NEW-NAME --restore with this file",
-               store->real.text);
+               "copied without it. Put the log there: it has the file's old name, and then -wal or "
+               ".orphan-*. Or to do without those games, run: gridfired --data NEW-NAME --restore "
+               "%s",
+               store->real.text, store->path);
 }
 
 bool marks_set_orphan_aside(struct store *store)

@@ -111,7 +111,7 @@ struct store {
     struct identity identity;
     struct marks marks;
     struct checkpoints checkpoints;
-    char problem[PATH_MAX + 256];
+    char problem[2 * PATH_MAX + 256];
 };
 
 bool sql_execute(struct store *store, const char *sql);

@@ -36,8 +36,17 @@ static void begin_overview(const struct view *view, const char *word)
     write_state(view);
 }
 
+/* Play mode has no OK line to give the id, and after a crash nobody could ask for it. */
+static void say_id(const struct view *view)
+{
+    if (view->reply->play)
+        reply_say(view->reply, "This game's id, for RESUME within %s: %s",
+                  time_to_resume(view).text, view->seat->id.text);
+}
+
 void reply_new(const struct view *view)
 {
+    say_id(view);
     if (view->reply->human)
         kind_of(view)->welcome(view);
     if (game_of(view->seat)->spellings[view->seat->side].keys != 0)
@@ -69,9 +78,7 @@ struct time_span time_to_resume(const struct view *view)
 
 void reply_status(const struct view *view, const char *word)
 {
-    if (view->reply->play)
-        reply_say(view->reply, "This game's id, for RESUME within %s: %s",
-                  time_to_resume(view).text, view->seat->id.text);
+    say_id(view);
     begin_overview(view, word);
     kind_of(view)->write_status(view);
     write_spelled_rules(view);

@@ -82,6 +82,15 @@ test_each_offer_of_resume_says_for_how_long() {
     done
 }
 
+test_play_mode_gives_the_ids_that_a_player_will_need() {
+    start_server
+    said=$(printf 'PLAY\nname hal\nnew battleship adaptive\nrandom\nresign\nquit\n' |
+        nc.openbsd 127.0.0.1 "$GRIDFIRE_PORT")
+    id=$(echo "$said" | sed -n 's/.*for RESUME within 1 hour: \([a-z0-9]*\).*/\1/p')
+    assert_contains "first type: habits $id" "$said"
+    assert_contains ' games=1' "$(gridfire send "HABITS $id")"
+}
+
 test_a_start_that_leaves_a_bound_out_keeps_it() {
     data=$scratch/games.db
     start_server --data "$data" --archive 200000 --keep-games 3
@@ -99,7 +108,7 @@ test_a_name_keeps_its_owner_until_a_players_file_says_otherwise() {
     on_a_fixed_port --players "$scratch/players"
     gridfire send PING
     restart
-    assert_contains '2 names in it have owners' "$(cat "$scratch/log")"
+    assert_contains '2 names in the data file have owners' "$(cat "$scratch/log")"
     for command in 'NEW robots name=ann' 'NEW battleship league=cup name=bob' "LOGIN $(head -n 1 "$scratch/players")"; do
         expect_exit 1 gridfire send "$command"
         assert_contains 'ERR denied' "$out"

@@ -181,4 +181,14 @@ test_in_a_room_the_time_to_resume_ends_with_the_clock() {
     see 'To go on within 12 hours:'
 }
 
+test_a_guest_is_told_how_to_go_on_with_adaptive() {
+    play first --local --name hal --opponent adaptive
+    see 'Battleship against adaptive'
+    press x y
+    see resigned
+    quit
+    see 'what adaptive has learned of you, within 30 days'
+    assert_contains ' --name hal' "$resume"
+}
+
 run_tests
