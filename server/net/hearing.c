@@ -6,7 +6,7 @@
 
 /* It takes this many polls to be sure that all has been read. A listener's queue is emptied a part
  * at a time. And a poll leaves sockets out when libev's array is full, which then doubles. */
-enum { DOUBLINGS = 16, POLLS = SOMAXCONN / ACCEPTS_AT_A_TIME + DOUBLINGS };
+enum { DOUBLINGS = 16, POLLS = LISTEN_BACKLOG / ACCEPTS_AT_A_TIME + DOUBLINGS };
 
 #define TIME_OWED (4 * TURN_TIME)
 

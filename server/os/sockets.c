@@ -94,7 +94,7 @@ static int listen_at(const struct addrinfo *address)
     if (address->ai_family == AF_INET6)
         socket_set_option(listener, IPPROTO_IPV6, IPV6_V6ONLY, 1);
     if (bind(listener, address->ai_addr, address->ai_addrlen) == 0 &&
-        listen(listener, SOMAXCONN) == 0)
+        listen(listener, LISTEN_BACKLOG) == 0)
         return listener;
     int error = errno;
     close(listener);

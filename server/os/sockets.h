@@ -11,6 +11,10 @@
 /* A host may be a name with several addresses, each of which takes a socket. */
 enum { ADDRESS_LIMIT = 8, LISTENER_LIMIT = 16 };
 
+/* The system lowers this to its own limit. musl's SOMAXCONN is only 128, which a crowd would
+ * overflow. */
+enum { LISTEN_BACKLOG = 4096 };
+
 struct addresses {
     const char *hosts[ADDRESS_LIMIT];
     int count; /* 0 for both loopbacks */

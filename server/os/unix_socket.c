@@ -52,7 +52,7 @@ int unix_socket_listen(const char *path, mode_t mode)
         unix_address_set(&address, path) ? remove_if_stale(&address) : strerror(errno);
     int listener = problem ? -1 : socket(AF_UNIX, SOCK_STREAM, 0);
     if (listener >= 0 && bind_with_mode(listener, &address, mode) &&
-        listen(listener, SOMAXCONN) == 0) {
+        listen(listener, LISTEN_BACKLOG) == 0) {
         socket_prepare_listener(listener);
         return listener;
     }
