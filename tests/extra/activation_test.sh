@@ -4,7 +4,7 @@
 
 # activate [OPTION...] COMMAND...: it starts at the first connection.
 activate() {
-    systemd-socket-activate -E ASAN_OPTIONS -E UBSAN_OPTIONS -E LIBEV_FLAGS "$@" 2>"$scratch/log" &
+    systemd-socket-activate -E ASAN_OPTIONS -E UBSAN_OPTIONS -E LIBEV_FLAGS -E XDG_STATE_HOME "$@" 2>"$scratch/log" &
     server=$!
     wait_until grep -q '^Listening on' "$scratch/log"
 }
@@ -24,6 +24,7 @@ test_sockets_from_systemd_take_the_place_of_the_default_ones() {
     assert_equal "listening on 127.0.0.1:$GRIDFIRE_PORT
 listening on $scratch/socket" "$(grep '^listening' "$scratch/log")"
     assert_equal "$GRIDFIRE_PORT" "$(cat "$scratch/port")"
+    assert_contains "kept in $XDG_STATE_HOME/gridfire/port-$GRIDFIRE_PORT.db" "$(cat "$scratch/log")"
     stop_server
     [ -S "$scratch/socket" ] || fail "the server removed systemd's socket"
 }
