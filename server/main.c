@@ -68,9 +68,7 @@ struct named_file {
 static struct path real_path(const char *name)
 {
     struct path real;
-    if (!path_resolve(name, &real))
-        return path_with(name, "");
-    return path_with(strncmp(real.text, "//", 2) == 0 ? real.text + 1 : real.text, "");
+    return path_resolve(name, &real) ? real : path_with(name, "");
 }
 
 static bool takes_in(const struct named_file *file, const char *name)

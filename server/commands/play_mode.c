@@ -1,5 +1,6 @@
 #include "server/commands/play_mode.h"
 
+#include "server/commands/remembering.h"
 #include "server/views/prompts.h"
 #include "server/views/replies.h"
 
@@ -217,9 +218,7 @@ static void tell_tally(struct session *session)
     if (extras->won + extras->lost > 1)
         reply_say(&session->reply, "So far you have won %u and lost %u.", extras->won,
                   extras->lost);
-    const struct opponent *opponent = game_of(seat)->opponent;
-    if (opponent && opponent->kind == OPPONENT_ADAPTIVE && seat->name.text[0] != '\0' &&
-        opponent->owner.kind != OWNER_ACCOUNT)
+    if (remembering_is_of_guest(seat))
         reply_say(&session->reply, "To be remembered on another day, first type: habits %s",
                   seat->id.text);
 }

@@ -47,15 +47,19 @@ static struct habits_owner usual_owner(const struct session *session)
     return is_guest ? session->extras->guest : owner_named(session, login_of(session));
 }
 
+bool remembering_is_of_guest(const struct seat *seat)
+{
+    if (!is_against_adaptive(seat))
+        return false;
+    struct habits_owner owner = habits_owner_of(game_of(seat));
+    return has_name(owner) && owner.tag.kind != OWNER_ACCOUNT;
+}
+
 /* If memory is short, the session goes without. */
 void remembering_take_up(struct session *session, const struct seat *seat)
 {
-    if (!is_against_adaptive(seat))
-        return;
-    struct habits_owner owner = habits_owner_of(game_of(seat));
-    if (has_name(owner) && owner.tag.kind != OWNER_ACCOUNT &&
-        session_extras(session, &(struct refusal){0}))
-        session->extras->guest = owner;
+    if (remembering_is_of_guest(seat) && session_extras(session, &(struct refusal){0}))
+        session->extras->guest = habits_owner_of(game_of(seat));
 }
 
 /* Commits early if a game has ended that the store has yet to learn from. */

@@ -14,6 +14,9 @@ handler on_habits, on_forget;
 struct opponent *remembering_opponent(struct session *session, const struct name *name,
                                       const struct rules *rules, struct refusal *why);
 
+/* Whether the seat's game goes by a guest's stored memory, which its id therefore opens. */
+bool remembering_is_of_guest(const struct seat *seat);
+
 /* The session has the seat's id, so from now on it has the guest's memory that the game went by. */
 void remembering_take_up(struct session *session, const struct seat *seat);
 

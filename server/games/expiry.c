@@ -2,7 +2,12 @@
 
 #include "server/games/actions.h"
 
-enum { EXPIRIES_AT_A_TIME = 256, TIMEOUTS_AT_A_TIME = 64, CACHE_LINE = 64 };
+enum {
+    EXPIRIES_AT_A_TIME = 256,
+    TIMEOUTS_AT_A_TIME = 64,
+    EARLY_FORGETS_AT_A_TIME = 64,
+    CACHE_LINE = 64
+};
 
 static struct seat *oldest(const struct list *queue)
 {
@@ -68,11 +73,22 @@ void expiry_forget(struct table *table, struct seat *seat, enum ending ending)
         retire(table, game);
 }
 
-void expiry_make_way(struct table *table)
+static bool exceeds(const struct table *table, size_t max_games, size_t max_weight)
 {
-    while (oldest(&table->finished) &&
-           (table->seat_count > table->settings.max_games || table_is_too_heavy(table)))
+    return table->seat_count > max_games || table_is_heavier_than(table, max_weight);
+}
+
+/* Finished games make way before the last tenth, or an address with many could fill that too by
+ * taking their places. A few at a time are enough to gain on it. */
+void expiry_make_way(struct table *table, size_t share_of_games, size_t share_of_weight)
+{
+    for (int i = 0; oldest(&table->finished); i++) {
+        bool is_early =
+            i < EARLY_FORGETS_AT_A_TIME && exceeds(table, share_of_games, share_of_weight);
+        if (!is_early && !exceeds(table, table->settings.max_games, table->settings.max_weight))
+            return;
         expiry_forget(table, oldest(&table->finished), ENDING_NONE);
+    }
 }
 
 static struct seat *next_to_expire(const struct table *table)

@@ -9,8 +9,9 @@
  * merely expires is not lost: it is dropped unfinished. */
 void expiry_forget(struct table *table, struct seat *seat, enum ending ending);
 
-/* Forgets the oldest finished games that nobody holds, while the table is overfull. */
-void expiry_make_way(struct table *table);
+/* Forgets the oldest finished games that nobody holds, while the table is overfull; and a few more
+ * while it is beyond the share of its limits that the new game's players may use. */
+void expiry_make_way(struct table *table, size_t share_of_games, size_t share_of_weight);
 
 /* When expiry_tick next has work to do, or NEVER. */
 micros expiry_deadline(const struct table *table);

@@ -2,8 +2,6 @@
 
 #include "server/games/expiry.h"
 
-enum { EARLY_FORGETS_AT_A_TIME = 64 };
-
 /* Its connections count too, since each can hold on to a finished game. A wait in a room is counted
  * already as the game to come. */
 static bool has_many(const struct player *player)
@@ -25,7 +23,7 @@ bool start_has_room(const struct table *table, const struct player *player,
 {
     size_t max_games = share_of(table->settings.max_games, player, partner);
     size_t max_weight = share_of(table->settings.max_weight, player, partner);
-    if (max_weight > 0 && table->weight > max_weight && list_is_empty(&table->finished))
+    if (table_is_heavier_than(table, max_weight) && list_is_empty(&table->finished))
         return false;
     int extra = !player->seat + (partner && !partner->seat);
     const struct list *candidate = table->finished.next;
@@ -108,17 +106,6 @@ struct game *start_prepare_match(struct table *table, const struct room_request 
     return game;
 }
 
-/* Finished games make way before the last tenth, or an address with many could fill that too by
- * taking their places. A few at a time are enough to gain on it. */
-static void keep_within(struct table *table, size_t max_games, size_t max_weight)
-{
-    for (int i = 0; i < EARLY_FORGETS_AT_A_TIME && !list_is_empty(&table->finished); i++) {
-        if (table->seat_count <= max_games && (max_weight == 0 || table->weight <= max_weight))
-            return;
-        expiry_forget(table, OWNER_OF(table->finished.next, struct seat, in_queue), ENDING_NONE);
-    }
-}
-
 void start_game(struct table *table, struct game *game, struct player *const *players,
                 struct player *cause)
 {
@@ -133,7 +120,6 @@ void start_game(struct table *table, struct game *game, struct player *const *pl
         game->seats[side].quota = quota_take(player->quota, RESOURCE_GAMES);
         table_hold(table, player, &game->seats[side]);
     }
-    keep_within(table, max_games, max_weight);
-    expiry_make_way(table);
+    expiry_make_way(table, max_games, max_weight);
     table_announce(table, EVENT_STARTED, game, cause);
 }

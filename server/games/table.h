@@ -63,9 +63,10 @@ void table_add(struct table *table, struct game *game);
 /* Takes out a game that nobody holds, and whose clock does not run, with no event. */
 void table_remove(struct table *table, struct game *game);
 
-static inline bool table_is_too_heavy(const struct table *table)
+/* A `max_weight` of 0 is no limit. */
+static inline bool table_is_heavier_than(const struct table *table, size_t max_weight)
 {
-    return table->settings.max_weight > 0 && table->weight > table->settings.max_weight;
+    return max_weight > 0 && table->weight > max_weight;
 }
 
 /* Call it when the state of a seat of this game may have changed. */

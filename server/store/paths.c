@@ -39,7 +39,8 @@ struct path path_as_uri(const char *name)
 
 static struct path path_in(const char *folder, const char *name)
 {
-    return name[0] == '/' ? path_with(name, "") : path_with(path_with(folder, "/").text, name);
+    const char *slash = strcmp(folder, "/") == 0 ? "" : "/";
+    return name[0] == '/' ? path_with(name, "") : path_with(path_with(folder, slash).text, name);
 }
 
 bool path_make_absolute(const char *name, struct path *absolute)
