@@ -74,10 +74,6 @@ static const struct option options[] = {
     {"html", required_argument, NULL, 'w'},
     {"log", required_argument, NULL, 'l'},
     {"stderr", required_argument, NULL, 'e'},
-    /* Abbreviations that 1.0.0 took, and that later options would make ambiguous. */
-    {"d", no_argument, NULL, 'd'},
-    {"s", required_argument, NULL, 's'},
-    {"se", required_argument, NULL, 's'},
     {0},
 };
 

@@ -35,9 +35,6 @@ static const struct option options[] = {
     {"tail", no_argument, NULL, 'T'},
     {"leave-games", required_argument, NULL, 'l'},
     {"target", required_argument, NULL, 't'},
-    /* Abbreviations that 1.0.0 took, and that later options would make ambiguous. */
-    {"t", required_argument, NULL, 't'},
-    {"ta", required_argument, NULL, 't'},
     {0},
 };
 

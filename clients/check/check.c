@@ -42,10 +42,8 @@ struct settings {
 
 static struct settings read_settings(int argc, char **argv)
 {
-    /* --t has always been short for --timeout. */
     static const struct option options[] = {COMMON_OPTIONS,
                                             {"timeout", required_argument, NULL, 't'},
-                                            {"t", required_argument, NULL, 't'},
                                             {"local", no_argument, NULL, 'l'},
                                             {"tap", no_argument, NULL, 'T'},
                                             {"junit", required_argument, NULL, 'j'},

@@ -144,24 +144,20 @@ static void check_league(const struct ui *ui)
 /* Returns the folder of --opponents, if any. */
 static const char *read_options(struct ui *ui, int argc, char **argv)
 {
-    static const struct option options[] = {
-        COMMON_OPTIONS,
-        {"local", no_argument, NULL, 'l'},
-        {"no-data", no_argument, NULL, 'M'},
-        {"opponents", required_argument, NULL, 'd'},
-        {"config", required_argument, NULL, 'c'},
-        {"name", required_argument, NULL, 'n'},
-        {"rules", required_argument, NULL, 'u'},
-        {"seed", required_argument, NULL, 's'},
-        {"opponent", required_argument, NULL, 'o'},
-        {"room", required_argument, NULL, 'm'},
-        {"league", required_argument, NULL, 'g'},
-        KEY_FILE_OPTION,
-        {"resume", required_argument, NULL, 'r'},
-        /* 1.0.0 took these, which --league and --no-data would make ambiguous. */
-        {"n", required_argument, NULL, 'n'},
-        {"l", no_argument, NULL, 'l'},
-        {0}};
+    static const struct option options[] = {COMMON_OPTIONS,
+                                            {"local", no_argument, NULL, 'l'},
+                                            {"no-data", no_argument, NULL, 'M'},
+                                            {"opponents", required_argument, NULL, 'd'},
+                                            {"config", required_argument, NULL, 'c'},
+                                            {"name", required_argument, NULL, 'n'},
+                                            {"rules", required_argument, NULL, 'u'},
+                                            {"seed", required_argument, NULL, 's'},
+                                            {"opponent", required_argument, NULL, 'o'},
+                                            {"room", required_argument, NULL, 'm'},
+                                            {"league", required_argument, NULL, 'g'},
+                                            KEY_FILE_OPTION,
+                                            {"resume", required_argument, NULL, 'r'},
+                                            {0}};
     const char *folder = NULL, *key_file = NULL;
     struct address *address = &ui->client.connector.address;
     for (int option; (option = next_option(argc, argv, options, usage, address)) != -1;) {
