@@ -2,7 +2,7 @@
 
 #include "clients/check/expectation.h"
 #include "protocol/wire/answer.h"
-#include "protocol/wire/telnet.h"
+#include "protocol/wire/framer.h"
 #include "protocol/wire/words.h"
 
 static bool has_verb(struct text command, const char *verb)

@@ -2,7 +2,6 @@
 
 #include "protocol/base/flags.h"
 #include "protocol/wire/framer.h"
-#include "protocol/wire/telnet.h"
 
 #include <err.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "clients/common/outbox.h"
 
-#include "protocol/wire/telnet.h"
+#include "protocol/wire/framer.h"
 
 bool outbox_add(struct buffer *out, struct frame frame)
 {

@@ -169,8 +169,8 @@ static bool understand(struct frame frame, struct command *command, struct refus
 {
     if (frame.kind == FRAME_TOO_LONG)
         return REFUSE(why, ERR_TOO_LONG, "a line can have %d bytes at most", LINE_LIMIT);
-    if (frame.kind == FRAME_UTF16)
-        return REFUSE(why, ERR_SYNTAX, UTF16_SENTENCE);
+    if (frame.kind == FRAME_NOT_UTF8)
+        return REFUSE(why, ERR_SYNTAX, NOT_UTF8_SENTENCE);
     if (frame.kind != FRAME_LINE || memchr(frame.text.start, '\377', frame.text.length))
         return REFUSE(why, ERR_SYNTAX, "the line has byte 255; send ASCII or UTF-8");
     return command_parse(frame.text, command, why);

@@ -2,7 +2,7 @@
 
 #include "clients/common/utf8.h"
 #include "protocol/wire/answer.h"
-#include "protocol/wire/telnet.h"
+#include "protocol/wire/framer.h"
 
 #include <err.h>
 #include <stdlib.h>

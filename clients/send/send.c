@@ -51,8 +51,8 @@ static bool is_battleship_against_anyone(struct text line)
 
 static void queue_frame(struct sender *sender, struct frame frame)
 {
-    if (frame.kind == FRAME_UTF16)
-        errx(EXIT_USAGE, UTF16_SENTENCE);
+    if (frame.kind == FRAME_NOT_UTF8)
+        errx(EXIT_USAGE, NOT_UTF8_SENTENCE);
     static const char option[] = " config=" SENT_OPPONENT;
     char longer[LINE_LIMIT + sizeof option];
     struct text line = text_without_comment(frame.text);

@@ -1,12 +1,36 @@
 #include "protocol/wire/framer.h"
 
-#include "protocol/wire/telnet.h"
+/* Telnet's other bytes, by their usual names. POSIX has no header for them. */
+enum {
+    TELOPT_NAWS = 31, /* the option that tells the window's size */
+    xEOF = 236,       /* end of file, which is the lowest command */
+    NOP = 241,        /* no operation */
+    IP = 244,         /* interrupt process */
+    EC = 247,         /* erase character */
+    EL = 248,         /* erase line */
+    SB = 250,         /* a subnegotiation begins: the details of an option follow */
+    WILL = 251,
+    WONT = 252,
+    DO = 253,
+    DONT = 254,
+};
 
-enum state { IN_TEXT, AFTER_IAC, AFTER_DO, AFTER_WILL, AFTER_NO, AFTER_SB, IN_SUB, IN_SUB_IAC };
-enum start { AT_START, AFTER_FF, AFTER_FF_FE, AFTER_FF_FE_ANY, AFTER_FE, IS_UTF16, IS_NOT_UTF16 };
-enum { CTRL_C = 3, CTRL_D = 4, DELETE = 127, MARK_LENGTH = 3 };
+/* How far into a telnet command the input is. */
+enum state {
+    IN_TEXT,
+    AFTER_IAC,
+    AFTER_DO,
+    AFTER_WILL,
+    AFTER_REFUSAL, /* DONT or WONT */
+    AFTER_SB,
+    IN_SUB,
+    IN_SUB_IAC,
+};
 
-/* Some clients tell their window's size unasked: four bytes, each of which may be doubled. */
+enum { CTRL_C = 3, CTRL_D = 4, DELETE = 127, BOM_LENGTH = 3 };
+
+/* Some clients tell their window's size unasked. It is four bytes, each of which may be doubled,
+ * and any of which may look like the end of a line. */
 enum { WINDOW_SIZE_BYTES = 8 };
 
 static const struct frame no_frame = {FRAME_NONE, {"", 0}};
@@ -29,7 +53,7 @@ static size_t replace_odd_spaces(char *line, size_t length)
 
 struct frame framer_finish(struct framer *framer, char line[LINE_LIMIT])
 {
-    struct frame frame = {framer->start == IS_UTF16 ? FRAME_UTF16 : FRAME_LINE,
+    struct frame frame = {framer->is_not_utf8 ? FRAME_NOT_UTF8 : FRAME_LINE,
                           {line, replace_odd_spaces(line, framer->length)}};
     framer->length = 0;
     framer->dropping = false;
@@ -37,7 +61,7 @@ struct frame framer_finish(struct framer *framer, char line[LINE_LIMIT])
     return frame.text.length > 0 ? frame : no_frame;
 }
 
-static struct frame keep(struct framer *framer, char *line, unsigned char byte)
+static struct frame add_to_line(struct framer *framer, char *line, unsigned char byte)
 {
     if (framer->dropping)
         return no_frame;
@@ -47,8 +71,8 @@ static struct frame keep(struct framer *framer, char *line, unsigned char byte)
         return (struct frame){FRAME_TOO_LONG, {"", 0}};
     }
     line[framer->length++] = (char)byte;
-    if (!framer->past_start && framer->length == MARK_LENGTH) {
-        framer->length = (uint16_t)text_without_bom((struct text){line, MARK_LENGTH}).length;
+    if (!framer->past_start && framer->length == BOM_LENGTH) {
+        framer->length = (uint16_t)text_without_bom((struct text){line, BOM_LENGTH}).length;
         framer->past_start = true;
     }
     return no_frame;
@@ -78,6 +102,15 @@ static struct frame end_line(struct framer *framer, char *line)
     return is_empty && framer->wants_empty_lines ? (struct frame){FRAME_LINE, {"", 0}} : frame;
 }
 
+/* Whether a NUL that comes now follows the byte-order mark of UTF-16. That is FE FF, or else FF FE,
+ * which has been taken for a telnet command. No telnet client sends a NUL before its first text. */
+static bool follows_foreign_mark(const struct framer *framer, const char *line)
+{
+    if (framer->past_start)
+        return false;
+    return framer->length == 0 ? framer->wants_crlf : line[0] == '\xFE';
+}
+
 static struct frame on_text(struct framer *framer, char *line, unsigned char byte)
 {
     switch (byte) {
@@ -86,7 +119,8 @@ static struct frame on_text(struct framer *framer, char *line, unsigned char byt
         return end_line(framer, line);
     case '\n':
         return framer->after_cr ? no_frame : end_line(framer, line);
-    case '\0': /* telnet's "no operation" */
+    case '\0': /* In telnet a NUL means nothing. */
+        framer->is_not_utf8 |= follows_foreign_mark(framer, line);
         return no_frame;
     case '\b':
     case DELETE:
@@ -97,25 +131,26 @@ static struct frame on_text(struct framer *framer, char *line, unsigned char byt
     case IAC:
         return enter(framer, AFTER_IAC);
     default:
-        return keep(framer, line, byte);
+        return add_to_line(framer, line, byte);
     }
 }
 
 static struct frame on_telnet_command(struct framer *framer, char *line, unsigned char byte)
 {
-    if (byte < xEOF) /* no command at all: a stray byte must not swallow a line's end */
+    /* This is no command, so the IAC was a stray byte. It must not swallow the end of a line. */
+    if (byte < xEOF)
         return on_text(framer, line, byte);
     framer->wants_crlf = true;
     switch (byte) {
     case IAC:
-        return keep(framer, line, byte);
+        return add_to_line(framer, line, byte);
     case DO:
         return enter(framer, AFTER_DO);
     case WILL:
         return enter(framer, AFTER_WILL);
     case DONT:
     case WONT:
-        return enter(framer, AFTER_NO);
+        return enter(framer, AFTER_REFUSAL);
     case SB:
         return enter(framer, AFTER_SB);
     case AYT:
@@ -149,13 +184,14 @@ void framer_mark_answered(char *end)
         bytes[-2] = DONT;
 }
 
-/* No option is ever agreed to, so none has a right to more than the rest of its line. */
+/* We agree to no option, so the details of one are skipped. If they have no end, they cost the
+ * client the rest of that line and no more. */
 static struct frame on_subnegotiation(struct framer *framer, char *line, unsigned char byte)
 {
-    bool is_raw = framer->raw_left > 0;
-    if (is_raw)
-        framer->raw_left--;
-    if (is_raw || (byte != '\r' && byte != '\n'))
+    bool is_size = framer->size_bytes_left > 0;
+    if (is_size)
+        framer->size_bytes_left--;
+    if (is_size || (byte != '\r' && byte != '\n'))
         return enter(framer, byte == IAC ? IN_SUB_IAC : IN_SUB);
     bool refused_already = framer->dropping;
     framer_finish(framer, line);
@@ -176,47 +212,28 @@ static struct frame on_byte(struct framer *framer, char *line, unsigned char byt
     case AFTER_WILL:
         return refuse_option(framer, DONT, byte);
     case AFTER_SB:
-        framer->raw_left = byte == TELOPT_NAWS ? 1 + WINDOW_SIZE_BYTES : 0;
+        framer->size_bytes_left = byte == TELOPT_NAWS ? 1 + WINDOW_SIZE_BYTES : 0;
         return on_subnegotiation(framer, line, byte);
     case IN_SUB:
         return on_subnegotiation(framer, line, byte);
-    case IN_SUB_IAC: /* SE ends it, and so does any other command */
+    case IN_SUB_IAC: /* Any command ends a subnegotiation, and not only the proper one, SE. */
         if (byte >= xEOF && byte != IAC)
             return on_telnet_command(framer, line, byte);
         return on_subnegotiation(framer, line, byte == IAC ? 0 : byte);
-    case AFTER_NO: /* already so, and an answer could start a loop */
+    case AFTER_REFUSAL: /* The option is off already, and an answer could start an endless exchange.
+                         */
         break;
     }
     return no_frame;
 }
 
-/* FF FE is also telnet's DONT, but no client follows that and its option with a NUL. */
-static enum start look_for_utf16(enum start start, unsigned char byte)
-{
-    switch (start) {
-    case AT_START:
-        return byte == 0xFF ? AFTER_FF : byte == 0xFE ? AFTER_FE : IS_NOT_UTF16;
-    case AFTER_FF:
-        return byte == 0xFE ? AFTER_FF_FE : IS_NOT_UTF16;
-    case AFTER_FF_FE:
-        return AFTER_FF_FE_ANY;
-    case AFTER_FF_FE_ANY:
-        return byte == '\0' ? IS_UTF16 : IS_NOT_UTF16;
-    case AFTER_FE:
-        return byte == 0xFF ? IS_UTF16 : IS_NOT_UTF16;
-    default:
-        return start;
-    }
-}
-
-/* Kept out of line, so that the usual line pays nothing for it. */
+/* This is not inlined, so that framer_next stays cheap for plain lines. */
 __attribute__((noinline)) static struct frame next_by_bytes(struct framer *framer, char *line,
                                                             struct text *input)
 {
     while (input->length > 0) {
         unsigned char byte = (unsigned char)input->start[0];
         text_skip(input, 1);
-        framer->start = look_for_utf16(framer->start, byte) & 7U;
         struct frame frame = on_byte(framer, line, byte);
         framer->after_cr = byte == '\r';
         if (frame.kind != FRAME_NONE)
@@ -225,11 +242,12 @@ __attribute__((noinline)) static struct frame next_by_bytes(struct framer *frame
     return no_frame;
 }
 
-/* Nearly all input is whole lines of printable text, which need no copy and no other check. */
+/* Nearly all input is whole lines of printable ASCII, which can be handed on without a copy.
+ * Returns the length of such a line at the start of the input, or 0. */
 static size_t plain_line_length(const struct framer *framer, struct text input)
 {
     if (framer->length > 0 || framer->state != IN_TEXT || !framer->past_start || framer->dropping ||
-        framer->after_cr || framer->start != IS_NOT_UTF16)
+        framer->after_cr || framer->is_not_utf8)
         return 0;
     size_t length = 0;
     while (length < input.length && ascii_is_printable(input.start[length]))

@@ -1,5 +1,6 @@
-/* Cuts a client's bytes into lines, and strips telnet's commands (RFC 854) from them.
- * It does no I/O and no allocation, and the input may be split anywhere. */
+/* Cuts a client's bytes into lines, and strips telnet's commands (RFC 854) from them. It also drops
+ * a byte-order mark at the start, and makes odd spaces plain. It does no I/O and no allocation, and
+ * the input may be split anywhere. */
 #ifndef PROTOCOL_WIRE_FRAMER_H
 #define PROTOCOL_WIRE_FRAMER_H
 
@@ -7,43 +8,50 @@
 
 enum { LINE_LIMIT = 1024 };
 
+/* The bytes of telnet that clients need too. */
+enum {
+    AYT = 246, /* the command "are you there?" */
+    IAC = 255, /* the next byte is a command */
+};
+
 enum frame_kind {
-    FRAME_NONE,     /* the input is used up */
-    FRAME_LINE,     /* `text` is a line without its ending, empty only with `wants_empty_lines` */
-    FRAME_TOO_LONG, /* the line has just passed LINE_LIMIT; the rest of it will be dropped */
-    FRAME_TELNET,   /* `text` must be sent to the client */
-    FRAME_HANG_UP,  /* Ctrl-C or Ctrl-D */
-    FRAME_UNENDED,  /* the line ended within a subnegotiation, and is dropped */
-    FRAME_UTF16,    /* a line of an input that began with UTF-16's byte-order mark; it is dropped */
+    FRAME_NONE,     /* The input is used up. */
+    FRAME_LINE,     /* `text` is a line without its ending, empty only with `wants_empty_lines`. */
+    FRAME_TOO_LONG, /* The line has just passed LINE_LIMIT, and the rest of it will be dropped. */
+    FRAME_TELNET,   /* `text` answers a telnet command, and must be sent to the client. */
+    FRAME_HANG_UP,  /* The client pressed Ctrl-C or Ctrl-D. */
+    FRAME_UNENDED,  /* The line ended inside a telnet subnegotiation, and is dropped. */
+    FRAME_NOT_UTF8, /* The input began in another encoding, so this line must not be run. */
 };
 
 struct frame {
     enum frame_kind kind;
-    struct text text; /* valid until the next call, while the input lasts */
+    struct text text; /* It may point into the input, and is valid until the next call. */
 };
 
-/* Starts zeroed. */
+/* A framer starts zeroed. Every connection has one, so it is kept small. */
 struct framer {
-    uint16_t length; /* of the line so far */
-    uint8_t state;
-    uint8_t raw_left : 4; /* bytes of a subnegotiation to come that may look like a line's end */
-    uint8_t start : 3;    /* how far the first bytes have shown whether this is UTF-16 */
-    bool after_cr : 1;
-    bool wants_empty_lines : 1; /* the caller sets this */
-    bool dropping : 1;
-    bool past_start : 1;
-    bool wants_crlf : 1; /* the client has sent a CR or a telnet command */
-    char answer[3];
+    uint16_t length;             /* of the line so far */
+    uint8_t state;               /* how far into a telnet command the input is */
+    uint8_t size_bytes_left : 4; /* how many more bytes may belong to a window's size */
+    bool after_cr : 1;           /* The last byte was a CR, so an LF now ends no line. */
+    bool wants_empty_lines : 1;  /* The caller sets this to get a frame for an empty line too. */
+    bool dropping : 1;           /* The line is too long, and is skipped up to its end. */
+    bool past_start : 1;         /* It is too late for a byte-order mark. */
+    bool is_not_utf8 : 1;        /* The input began with the mark of another encoding. */
+    bool wants_crlf : 1;         /* The client has sent a CR or a telnet command. */
+    char answer[3];              /* room for the text of a FRAME_TELNET */
 };
 
-/* Consumes `input` up to the next frame. `line` is the caller's, so that an idle connection
+/* Consumes `input` up to the next frame. The caller provides `line`, so that an idle connection
  * need not keep one: it must last from call to call only while `framer->length` is not 0. */
 struct frame framer_next(struct framer *framer, char line[LINE_LIMIT], struct text *input);
 
-/* Rewrites the command before `end`, which gave a FRAME_TELNET, so that they give no other. */
+/* Overwrites the telnet command that ends just before `end`, and gave a FRAME_TELNET, with one that
+ * needs no answer. A caller that looks ahead can then frame the same bytes again later. */
 void framer_mark_answered(char *end);
 
-/* At an orderly end of the input: the last line, if it had no ending. */
+/* Returns the last line, if the input came to an orderly end without a line ending. */
 struct frame framer_finish(struct framer *framer, char line[LINE_LIMIT]);
 
 #endif

@@ -48,9 +48,9 @@ enum { ERR_COUNT = ERR_SHUTDOWN + 1 };
 
 #define SHORT_OF_MEMORY "the server is short of memory; try again later"
 
-#define UTF16_SENTENCE                                                                             \
-    "the input is UTF-16, as some Windows programs save text; save it as UTF-8, or pass it "       \
-    "through 'iconv -f utf-16 -t utf-8'"
+#define NOT_UTF8_SENTENCE                                                                          \
+    "the input is not UTF-8, and may be UTF-16, as some Windows programs save text; "              \
+    "save it as UTF-8, or pass it through 'iconv -f utf-16 -t utf-8'"
 
 struct refusal {
     enum error_code code;

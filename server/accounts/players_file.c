@@ -92,7 +92,7 @@ struct players_file players_file_parse(struct text content)
     struct buffer accounts = {0};
 
     if (memchr(content.start, '\0', content.length))
-        file.problem = UTF16_SENTENCE;
+        file.problem = NOT_UTF8_SENTENCE;
     while (content.length > 0 && !file.problem) {
         content = text_without_bom(content);
         struct text line = text_take_line(&content);

@@ -182,8 +182,8 @@ void commands_refuse_dropped_line(struct session *session, enum frame_kind kind,
     if (kind == FRAME_TOO_LONG)
         refusal_set(&why, ERR_TOO_LONG, "the line was dropped; keep a line within %d bytes",
                     LINE_LIMIT);
-    else if (kind == FRAME_UTF16)
-        refusal_set(&why, ERR_SYNTAX, UTF16_SENTENCE);
+    else if (kind == FRAME_NOT_UTF8)
+        refusal_set(&why, ERR_SYNTAX, NOT_UTF8_SENTENCE);
     else
         refusal_set(&why, ERR_SYNTAX,
                     "the line was dropped, as a telnet subnegotiation (IAC SB) in it had no end");

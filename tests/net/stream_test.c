@@ -187,7 +187,7 @@ TEST(utf16_is_refused_with_its_cure_and_a_no_break_space_is_not)
     send_literal(&windows, "\xFF\xFEI\0N\0F\0O\0\r\0\n\0Q\0U\0I\0T\0");
     shutdown(windows.socket, SHUT_WR);
     const char *replies = after_greeting(read_to_end(&windows));
-    assert_starts(replies, "ERR syntax the input is UTF-16");
+    assert_starts(replies, "ERR syntax the input is not UTF-8");
     assert_contains(strchr(replies, '\n'), "save it as UTF-8");
     assert_lacks(replies, "OK");
     struct link pasted = connect_script();

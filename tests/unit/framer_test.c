@@ -128,6 +128,7 @@ TEST(a_subnegotiation_with_no_end_costs_one_line)
 TEST(a_no_break_space_is_a_space)
 {
     EXPECT("x\xC2\xA0y\xE2\x80\xAFz\xA0\n", "[x y z ]");
+    EXPECT("x\xE2\x80\x87y\n", "[x y]");
     EXPECT("\xC3\xA0\n", "[%C3%A0]");
 }
 
@@ -135,7 +136,10 @@ TEST(each_line_of_utf16_is_marked_but_telnets_dont_is_not)
 {
     EXPECT("\xFF\xFEx\0y\0\r\0\n\0z\0", "<utf-16 y<utf-16 z");
     EXPECT("\xFE\xFF\0x\0\n", "<utf-16 %FEx");
+    EXPECT("\xFF\xFE\r\0\n\0z\0", "<utf-16 z");
     EXPECT("\xFF\xFE\x01x\n", "[x]");
+    EXPECT("\xFF\xFE\x01\r\0x\n", "[x]");
+    EXPECT("\0x\n", "[x]");
 }
 
 int main(void)
