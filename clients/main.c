@@ -1,9 +1,7 @@
 /* gridfire: picks a subcommand. */
 #include "clients/common/subcommands.h"
 #include "clients/common/timeout.h"
-#include "protocol/base/flags.h"
-#include "protocol/base/streams.h"
-#include "protocol/base/text.h"
+#include "protocol/base/base.h"
 #include "protocol/wire/version.h"
 
 #include <err.h>

@@ -1,5 +1,5 @@
 /* gridfired: checks its files, then serves; or backs up, or restores. */
-#include "protocol/base/streams.h"
+#include "protocol/base/base.h"
 #include "server/os/memory.h"
 #include "server/settings.h"
 #include "server/store/backup.h"

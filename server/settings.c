@@ -1,6 +1,6 @@
 #include "server/settings.h"
 
-#include "protocol/base/flags.h"
+#include "protocol/base/base.h"
 #include "protocol/wire/version.h"
 #include "server/os/systemd.h"
 

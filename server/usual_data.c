@@ -1,6 +1,6 @@
 #include "server/usual_data.h"
 
-#include "protocol/base/state_folder.h"
+#include "protocol/base/base.h"
 #include "protocol/rules/rng.h"
 #include "server/os/systemd.h"
 #include "server/store/paths.h"

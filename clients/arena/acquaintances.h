@@ -2,7 +2,7 @@
 #ifndef CLIENTS_ARENA_ACQUAINTANCES_H
 #define CLIENTS_ARENA_ACQUAINTANCES_H
 
-#include "protocol/base/text.h"
+#include "protocol/base/base.h"
 #include "protocol/strategy/adaptive/habits.h"
 
 /* Blank for a label, or rules, that are new. They last until the next call. */

@@ -10,8 +10,7 @@
 #include "clients/common/subcommands.h"
 #include "clients/common/whole_file.h"
 #include "clients/os/process.h"
-#include "protocol/base/flags.h"
-#include "protocol/base/same_file.h"
+#include "protocol/base/base.h"
 
 #include <err.h>
 #include <fcntl.h>

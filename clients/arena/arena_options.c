@@ -3,7 +3,7 @@
 #include "clients/arena/process_tree.h"
 #include "clients/arena/roster.h"
 #include "clients/common/logged_game.h"
-#include "protocol/base/flags.h"
+#include "protocol/base/base.h"
 
 #include <err.h>
 #include <math.h>

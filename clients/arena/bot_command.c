@@ -1,7 +1,7 @@
 #include "clients/arena/bot_command.h"
 
 #include "clients/arena/shell_words.h"
-#include "protocol/base/flags.h"
+#include "protocol/base/base.h"
 
 #include <err.h>
 #include <fcntl.h>

@@ -4,7 +4,7 @@
 #define CLIENTS_ARENA_BOT_PROCESS_H
 
 #include "clients/arena/bot_supervisor.h"
-#include "protocol/base/clock.h"
+#include "protocol/base/base.h"
 
 #include <stdbool.h>
 #include <sys/types.h>

@@ -7,7 +7,7 @@
 #include "clients/arena/stderr_copy.h"
 #include "clients/os/descriptors.h"
 #include "clients/os/process.h"
-#include "protocol/base/clock.h"
+#include "protocol/base/base.h"
 
 #include <errno.h>
 #include <fcntl.h>

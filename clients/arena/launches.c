@@ -3,7 +3,7 @@
 #include "clients/arena/built_in.h"
 #include "clients/arena/sandbox.h"
 #include "clients/common/utf8.h"
-#include "protocol/base/flags.h"
+#include "protocol/base/base.h"
 
 #include <err.h>
 #include <errno.h>

@@ -1,6 +1,6 @@
 #include "clients/arena/own_referee.h"
 
-#include "protocol/base/flags.h"
+#include "protocol/base/base.h"
 #include "server/commands/commands.h"
 
 #include <err.h>

@@ -3,7 +3,7 @@
 #ifndef CLIENTS_ARENA_OWN_REFEREE_H
 #define CLIENTS_ARENA_OWN_REFEREE_H
 
-#include "protocol/base/text.h"
+#include "protocol/base/base.h"
 
 struct referee;
 struct own_session;

@@ -1,6 +1,6 @@
 #include "clients/arena/path_list.h"
 
-#include "protocol/base/flags.h"
+#include "protocol/base/base.h"
 
 #include <err.h>
 #include <stdarg.h>

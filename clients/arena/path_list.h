@@ -3,7 +3,7 @@
 #ifndef CLIENTS_ARENA_PATH_LIST_H
 #define CLIENTS_ARENA_PATH_LIST_H
 
-#include "protocol/base/text.h"
+#include "protocol/base/base.h"
 
 #include <limits.h>
 

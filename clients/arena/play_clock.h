@@ -3,7 +3,7 @@
 #ifndef CLIENTS_ARENA_PLAY_CLOCK_H
 #define CLIENTS_ARENA_PLAY_CLOCK_H
 
-#include "protocol/base/clock.h"
+#include "protocol/base/base.h"
 
 /* It must be read this often, since it takes a much longer gap for a pause. */
 #define PLAY_CLOCK_TICK (50 * MILLISECOND)

@@ -2,7 +2,7 @@
 #ifndef CLIENTS_ARENA_PROGRESS_H
 #define CLIENTS_ARENA_PROGRESS_H
 
-#include "protocol/base/clock.h"
+#include "protocol/base/base.h"
 
 struct progress {
     micros next_drawing; /* NEVER if there is no terminal */

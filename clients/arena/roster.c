@@ -2,7 +2,7 @@
 
 #include "clients/arena/built_in.h"
 #include "clients/common/sheet.h"
-#include "protocol/base/flags.h"
+#include "protocol/base/base.h"
 
 #include <err.h>
 #include <stdlib.h>

@@ -4,7 +4,7 @@
 #include "clients/arena/sandbox_view.h"
 #include "clients/common/line_reader.h"
 #include "clients/os/descriptors.h"
-#include "protocol/base/flags.h"
+#include "protocol/base/base.h"
 
 #include <err.h>
 #include <errno.h>

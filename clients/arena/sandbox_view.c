@@ -1,7 +1,7 @@
 #include "clients/arena/sandbox_view.h"
 
 #include "clients/arena/bot_command.h"
-#include "protocol/base/flags.h"
+#include "protocol/base/base.h"
 
 #include <dirent.h>
 #include <err.h>

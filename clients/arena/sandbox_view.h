@@ -5,7 +5,7 @@
 #ifndef CLIENTS_ARENA_SANDBOX_VIEW_H
 #define CLIENTS_ARENA_SANDBOX_VIEW_H
 
-#include "protocol/base/buffer.h"
+#include "protocol/base/base.h"
 
 /* Appends the arguments, each ended by a NUL. The rest is as for sandbox_plan. */
 void sandbox_view_add(struct buffer *arguments, const char *const *commands, int count, int own,

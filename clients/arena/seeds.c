@@ -1,6 +1,6 @@
 #include "clients/arena/seeds.h"
 
-#include "protocol/base/flags.h"
+#include "protocol/base/base.h"
 #include "protocol/rules/rng.h"
 
 #include <err.h>

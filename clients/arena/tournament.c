@@ -1,6 +1,6 @@
 #include "clients/arena/tournament.h"
 
-#include "protocol/base/flags.h"
+#include "protocol/base/base.h"
 
 #include <err.h>
 #include <math.h>

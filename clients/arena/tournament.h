@@ -4,9 +4,8 @@
 #ifndef CLIENTS_ARENA_TOURNAMENT_H
 #define CLIENTS_ARENA_TOURNAMENT_H
 
-#include "protocol/base/buffer.h"
-#include "protocol/base/clock.h"
-#include "protocol/rating/sprt.h"
+#include "clients/arena/statistics.h"
+#include "protocol/base/base.h"
 #include "protocol/strategy/styles.h"
 #include "protocol/wire/rule_options.h"
 

@@ -1,7 +1,7 @@
 #include "clients/arena/verdict.h"
 
-#include "protocol/base/flags.h"
-#include "protocol/rating/honesty.h"
+#include "clients/arena/honesty.h"
+#include "protocol/base/base.h"
 
 #include <err.h>
 #include <math.h>

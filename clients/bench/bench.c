@@ -1,7 +1,7 @@
 /* gridfire bench: one load generator for Gridfire and for the servers it is compared with. */
 #include "clients/bench/load.h"
 #include "clients/common/subcommands.h"
-#include "protocol/base/flags.h"
+#include "protocol/base/base.h"
 
 #include <err.h>
 #include <stdio.h>

@@ -4,7 +4,7 @@
 #define CLIENTS_BENCH_DUEL_H
 
 #include "clients/bench/tally.h"
-#include "protocol/base/buffer.h"
+#include "protocol/base/base.h"
 
 void duel_add_command(struct buffer *out, int seat, int step);
 void duel_check_reply(struct text reply, int seat, int step, struct tally *tally);

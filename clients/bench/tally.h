@@ -2,7 +2,7 @@
 #ifndef CLIENTS_BENCH_TALLY_H
 #define CLIENTS_BENCH_TALLY_H
 
-#include "protocol/base/clock.h"
+#include "protocol/base/base.h"
 
 #include <stdbool.h>
 

@@ -8,7 +8,7 @@
 #include "clients/check/transcript.h"
 #include "clients/common/subcommands.h"
 #include "clients/common/timeout.h"
-#include "protocol/base/flags.h"
+#include "protocol/base/base.h"
 
 #include <err.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #include "clients/check/printable.h"
 #include "clients/check/sources.h"
 #include "clients/common/link.h"
-#include "protocol/base/flags.h"
+#include "protocol/base/base.h"
 
 #include <err.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #define CLIENTS_CHECK_JUNIT_H
 
 #include "clients/check/outcome.h"
-#include "protocol/base/clock.h"
+#include "protocol/base/base.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 #ifndef CLIENTS_CHECK_OUTCOME_H
 #define CLIENTS_CHECK_OUTCOME_H
 
-#include "protocol/base/buffer.h"
+#include "protocol/base/base.h"
 
 /* Starts zeroed but for `path`, which counts as a pass. */
 struct outcome {

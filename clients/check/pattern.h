@@ -6,7 +6,7 @@
 #ifndef CLIENTS_CHECK_PATTERN_H
 #define CLIENTS_CHECK_PATTERN_H
 
-#include "protocol/base/buffer.h"
+#include "protocol/base/base.h"
 
 enum { CAPTURE_LIMIT = 64, VALUE_LIMIT = 255 };
 

@@ -3,7 +3,7 @@
 #include "clients/check/plain.h"
 #include "clients/check/recorder.h"
 #include "clients/check/sources.h"
-#include "protocol/base/flags.h"
+#include "protocol/base/base.h"
 
 #include <err.h>
 #include <errno.h>

@@ -2,7 +2,7 @@
 
 #include "clients/check/printable.h"
 #include "clients/check/sources.h"
-#include "protocol/base/flags.h"
+#include "protocol/base/base.h"
 #include "protocol/wire/answer.h"
 
 #include <err.h>

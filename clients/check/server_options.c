@@ -1,6 +1,6 @@
 #include "clients/check/server_options.h"
 
-#include "protocol/base/flags.h"
+#include "protocol/base/base.h"
 
 static bool take_label(struct text *line)
 {

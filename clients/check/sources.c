@@ -1,7 +1,6 @@
 #include "clients/check/sources.h"
 
-#include "protocol/base/flags.h"
-#include "protocol/base/same_file.h"
+#include "protocol/base/base.h"
 
 #include <dirent.h>
 #include <err.h>

@@ -2,7 +2,7 @@
 
 #include "clients/check/pattern.h"
 #include "clients/common/link.h"
-#include "protocol/base/flags.h"
+#include "protocol/base/base.h"
 #include "protocol/wire/answer.h"
 
 #include <stdlib.h>

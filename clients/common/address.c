@@ -1,7 +1,7 @@
 #include "clients/common/address.h"
 
 #include "clients/common/shell_quote.h"
-#include "protocol/base/flags.h"
+#include "protocol/base/base.h"
 #include "protocol/wire/version.h"
 
 #include <err.h>

@@ -3,7 +3,7 @@
 #ifndef CLIENTS_COMMON_CANVAS_H
 #define CLIENTS_COMMON_CANVAS_H
 
-#include "protocol/base/text.h"
+#include "protocol/base/base.h"
 
 enum { CANVAS_WIDTH = 80, CANVAS_HEIGHT = 24 };
 

@@ -1,6 +1,6 @@
 #include "clients/common/config_upload.h"
 
-#include "protocol/base/flags.h"
+#include "protocol/base/base.h"
 #include "protocol/wire/framer.h"
 
 #include <err.h>

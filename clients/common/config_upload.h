@@ -2,7 +2,7 @@
 #ifndef CLIENTS_COMMON_CONFIG_UPLOAD_H
 #define CLIENTS_COMMON_CONFIG_UPLOAD_H
 
-#include "protocol/base/buffer.h"
+#include "protocol/base/base.h"
 
 /* The value of config=, and the name that the server gives this opponent. */
 #define SENT_OPPONENT "sent"

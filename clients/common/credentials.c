@@ -1,7 +1,7 @@
 #include "clients/common/credentials.h"
 
 #include "clients/common/whole_file.h"
-#include "protocol/base/flags.h"
+#include "protocol/base/base.h"
 #include "protocol/wire/answer.h"
 #include "protocol/wire/refusal.h"
 

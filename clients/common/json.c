@@ -1,7 +1,7 @@
 #include "clients/common/json.h"
 
 #include "clients/common/utf8.h"
-#include "protocol/base/flags.h"
+#include "protocol/base/base.h"
 
 #include <err.h>
 #include <inttypes.h>

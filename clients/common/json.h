@@ -2,7 +2,7 @@
 #ifndef CLIENTS_COMMON_JSON_H
 #define CLIENTS_COMMON_JSON_H
 
-#include "protocol/base/buffer.h"
+#include "protocol/base/base.h"
 
 #include <jansson.h>
 

@@ -2,7 +2,7 @@
 #ifndef CLIENTS_COMMON_LINE_READER_H
 #define CLIENTS_COMMON_LINE_READER_H
 
-#include "protocol/base/buffer.h"
+#include "protocol/base/base.h"
 
 /* Starts zeroed. */
 struct line_reader {

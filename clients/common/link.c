@@ -1,6 +1,6 @@
 #include "clients/common/link.h"
 
-#include "protocol/base/unix_address.h"
+#include "protocol/base/base.h"
 #include "protocol/wire/answer.h"
 
 #include <errno.h>
@@ -10,6 +10,7 @@
 #include <netinet/tcp.h>
 #include <stdio.h>
 #include <sys/socket.h>
+#include <sys/un.h>
 #include <unistd.h>
 
 #define COMPLAIN(link, ...) snprintf((link)->problem, sizeof(link)->problem, __VA_ARGS__)

@@ -2,7 +2,7 @@
 #ifndef CLIENTS_COMMON_OUTBOX_H
 #define CLIENTS_COMMON_OUTBOX_H
 
-#include "protocol/base/buffer.h"
+#include "protocol/base/base.h"
 #include "protocol/wire/framer.h"
 
 /* Appends a FRAME_LINE or FRAME_TOO_LONG to `out`, in a form that the server answers exactly

@@ -2,7 +2,7 @@
 
 #include "clients/common/utf8.h"
 #include "clients/common/whole_file.h"
-#include "protocol/base/flags.h"
+#include "protocol/base/base.h"
 
 #include <err.h>
 #include <stdio.h>

@@ -3,7 +3,7 @@
 #ifndef CLIENTS_COMMON_SHEET_H
 #define CLIENTS_COMMON_SHEET_H
 
-#include "protocol/base/buffer.h"
+#include "protocol/base/base.h"
 
 enum { SHEET_COLUMNS = 32 };
 

@@ -2,7 +2,7 @@
 #ifndef CLIENTS_COMMON_SHELL_QUOTE_H
 #define CLIENTS_COMMON_SHELL_QUOTE_H
 
-#include "protocol/base/buffer.h"
+#include "protocol/base/base.h"
 
 static inline void shell_quote(struct buffer *out, const char *word)
 {

@@ -1,6 +1,6 @@
 #include "clients/common/stop_signal.h"
 
-#include "protocol/base/text.h"
+#include "protocol/base/base.h"
 
 #include <stdio.h>
 

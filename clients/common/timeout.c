@@ -1,6 +1,6 @@
 #include "clients/common/timeout.h"
 
-#include "protocol/base/flags.h"
+#include "protocol/base/base.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef CLIENTS_COMMON_TIMEOUT_H
 #define CLIENTS_COMMON_TIMEOUT_H
 
-#include "protocol/base/clock.h"
+#include "protocol/base/base.h"
 
 #include <poll.h>
 #include <stdbool.h>

@@ -2,7 +2,7 @@
 #ifndef CLIENTS_COMMON_UTF8_H
 #define CLIENTS_COMMON_UTF8_H
 
-#include "protocol/base/buffer.h"
+#include "protocol/base/base.h"
 
 enum { REPLACEMENT_CHARACTER = 0xFFFD };
 

@@ -2,7 +2,7 @@
 #ifndef CLIENTS_COMMON_WHOLE_FILE_H
 #define CLIENTS_COMMON_WHOLE_FILE_H
 
-#include "protocol/base/buffer.h"
+#include "protocol/base/base.h"
 
 /* Appends the file to `content`. One of more than `most` bytes is EFBIG. */
 bool whole_file_read(const char *path, size_t most, struct buffer *content);

@@ -1,6 +1,6 @@
 #include "clients/connect/attached_bot.h"
 
-#include "protocol/base/flags.h"
+#include "protocol/base/base.h"
 
 #include <err.h>
 #include <errno.h>

@@ -3,7 +3,7 @@
 #include "clients/common/shell_quote.h"
 #include "clients/common/subcommands.h"
 #include "clients/connect/series.h"
-#include "protocol/base/flags.h"
+#include "protocol/base/base.h"
 #include "protocol/wire/words.h"
 
 #include <err.h>

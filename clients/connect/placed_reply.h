@@ -2,7 +2,7 @@
 #ifndef CLIENTS_CONNECT_PLACED_REPLY_H
 #define CLIENTS_CONNECT_PLACED_REPLY_H
 
-#include "protocol/base/buffer.h"
+#include "protocol/base/base.h"
 #include "protocol/rules/fleet.h"
 #include "protocol/wire/command.h"
 

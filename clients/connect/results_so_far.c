@@ -1,6 +1,6 @@
 #include "clients/connect/results_so_far.h"
 
-#include "protocol/base/flags.h"
+#include "protocol/base/base.h"
 #include "protocol/wire/answer.h"
 
 #include <err.h>

@@ -3,7 +3,7 @@
 #ifndef CLIENTS_CONNECT_RETELLING_H
 #define CLIENTS_CONNECT_RETELLING_H
 
-#include "protocol/base/buffer.h"
+#include "protocol/base/base.h"
 #include "protocol/rules/fleet.h"
 
 struct retold_shot {

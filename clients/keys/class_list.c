@@ -2,7 +2,7 @@
 
 #include "clients/common/sheet.h"
 #include "clients/common/utf8.h"
-#include "protocol/base/flags.h"
+#include "protocol/base/base.h"
 
 #include <err.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef CLIENTS_KEYS_CLASS_LIST_H
 #define CLIENTS_KEYS_CLASS_LIST_H
 
-#include "protocol/base/text.h"
+#include "protocol/base/base.h"
 
 /* That many of the longest lines still fit a players file. */
 enum { CLASS_LIMIT = 10000 };

@@ -1,7 +1,7 @@
 /* gridfire keys: lines for a players file, each with a new key. */
 #include "clients/common/subcommands.h"
 #include "clients/keys/class_list.h"
-#include "protocol/base/flags.h"
+#include "protocol/base/base.h"
 
 #include <err.h>
 #include <getopt.h>

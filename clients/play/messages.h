@@ -2,7 +2,7 @@
 #ifndef CLIENTS_PLAY_MESSAGES_H
 #define CLIENTS_PLAY_MESSAGES_H
 
-#include "protocol/base/text.h"
+#include "protocol/base/base.h"
 
 enum { MESSAGE_WIDTH = 78, MESSAGE_LINES = 5 };
 

@@ -1,6 +1,6 @@
 #include "clients/play/own_server.h"
 
-#include "protocol/base/state_folder.h"
+#include "protocol/base/base.h"
 
 #include <err.h>
 #include <errno.h>

@@ -6,7 +6,7 @@
 #include "clients/play/own_server.h"
 #include "clients/play/resuming.h"
 #include "clients/play/ui.h"
-#include "protocol/base/flags.h"
+#include "protocol/base/base.h"
 
 #include <err.h>
 #include <signal.h>

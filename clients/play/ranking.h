@@ -2,7 +2,7 @@
 #ifndef CLIENTS_PLAY_RANKING_H
 #define CLIENTS_PLAY_RANKING_H
 
-#include "protocol/base/text.h"
+#include "protocol/base/base.h"
 
 enum { RANKING_SIZE = 10 };
 

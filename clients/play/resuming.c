@@ -2,8 +2,7 @@
 
 #include "clients/common/local_server.h"
 #include "clients/common/shell_quote.h"
-#include "protocol/base/same_file.h"
-#include "protocol/base/time_span.h"
+#include "protocol/base/base.h"
 #include "protocol/wire/habit_words.h"
 
 #include <limits.h>

@@ -2,7 +2,7 @@
 #ifndef CLIENTS_PLAY_STANDINGS_H
 #define CLIENTS_PLAY_STANDINGS_H
 
-#include "protocol/base/text.h"
+#include "protocol/base/base.h"
 
 enum { LEAGUE_TABLE_SIZE = 256 };
 

@@ -2,7 +2,7 @@
 #ifndef CLIENTS_PLAY_VIEW_H
 #define CLIENTS_PLAY_VIEW_H
 
-#include "protocol/base/clock.h"
+#include "protocol/base/base.h"
 #include "protocol/rules/battleship.h"
 #include "protocol/wire/cell.h"
 #include "protocol/wire/rule_options.h"

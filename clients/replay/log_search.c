@@ -2,7 +2,7 @@
 
 #include "clients/common/logged_game.h"
 #include "clients/common/utf8.h"
-#include "protocol/base/flags.h"
+#include "protocol/base/base.h"
 
 #include <err.h>
 #include <limits.h>

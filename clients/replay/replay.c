@@ -3,7 +3,7 @@
 #include "clients/common/subcommands.h"
 #include "clients/replay/log_search.h"
 #include "clients/replay/replay_text.h"
-#include "protocol/base/flags.h"
+#include "protocol/base/base.h"
 
 #include <err.h>
 #include <limits.h>

@@ -4,7 +4,7 @@
 #include "clients/common/link.h"
 #include "clients/common/outbox.h"
 #include "clients/common/subcommands.h"
-#include "protocol/base/flags.h"
+#include "protocol/base/base.h"
 #include "protocol/wire/answer.h"
 #include "protocol/wire/refusal.h"
 

@@ -2,7 +2,7 @@
 #ifndef CLIENTS_STATS_METRICS_H
 #define CLIENTS_STATS_METRICS_H
 
-#include "protocol/base/buffer.h"
+#include "protocol/base/base.h"
 
 /* `rows` is the ROW lines, each with its newline, and `totals` is the OK line. What is not a number
  * or a plain name is left out, as is what this release does not know. */

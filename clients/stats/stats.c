@@ -2,7 +2,7 @@
 #include "clients/common/link.h"
 #include "clients/common/subcommands.h"
 #include "clients/stats/metrics.h"
-#include "protocol/base/flags.h"
+#include "protocol/base/base.h"
 #include "protocol/wire/answer.h"
 
 #include <err.h>

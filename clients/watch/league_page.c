@@ -2,8 +2,8 @@
 
 #include "clients/common/page.h"
 #include "clients/common/whole_file.h"
-#include "protocol/base/flags.h"
-#include "protocol/rating/ratings.h"
+#include "protocol/base/base.h"
+#include "protocol/rating/rating.h"
 
 #include <err.h>
 #include <errno.h>

@@ -4,7 +4,7 @@
 #include "clients/common/canvas.h"
 #include "clients/common/stop_signal.h"
 #include "clients/watch/league_picture.h"
-#include "protocol/base/flags.h"
+#include "protocol/base/base.h"
 
 #include <err.h>
 #include <signal.h>

@@ -2,7 +2,7 @@
 #include "clients/common/subcommands.h"
 #include "clients/watch/league_page.h"
 #include "clients/watch/league_screen.h"
-#include "protocol/base/flags.h"
+#include "protocol/base/base.h"
 
 #include <err.h>
 #include <unistd.h>

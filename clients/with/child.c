@@ -1,7 +1,7 @@
 #include "clients/with/child.h"
 
 #include "clients/os/process.h"
-#include "protocol/base/text.h"
+#include "protocol/base/base.h"
 
 #include <err.h>
 #include <errno.h>

@@ -3,7 +3,7 @@
 #include "clients/common/subcommands.h"
 #include "clients/with/child.h"
 #include "clients/with/server_log.h"
-#include "protocol/base/flags.h"
+#include "protocol/base/base.h"
 
 #include <err.h>
 #include <stdio.h>

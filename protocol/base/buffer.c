@@ -1,4 +1,5 @@
-#include "protocol/base/buffer.h"
+/* Growing queues of bytes. */
+#include "protocol/base/base.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,4 +1,8 @@
-#include "protocol/base/text.h"
+/* Reads words, numbers and names from slices of text, and puts a length of time into words. */
+#include "protocol/base/base.h"
+
+#include <inttypes.h>
+#include <stdio.h>
 
 static struct text take_bytes(struct text *rest, size_t count)
 {
@@ -9,7 +13,7 @@ static struct text take_bytes(struct text *rest, size_t count)
 
 struct text text_take_word(struct text *rest)
 {
-    struct text ahead = *rest; /* a copy can stay in registers */
+    struct text ahead = *rest; /* The compiler can keep a local copy in registers. */
     text_skip_blanks(&ahead);
     size_t length = 0;
     while (length < ahead.length && !ascii_is_blank(ahead.start[length]))
@@ -120,4 +124,23 @@ struct quote text_quote(struct text text)
     if (length < text.length)
         memcpy(quote.text + length, "...", sizeof "...");
     return quote;
+}
+
+struct time_span time_span_of(micros time)
+{
+    static const struct {
+        const char *name;
+        int64_t seconds;
+    } units[] = {{"day", 86400}, {"hour", 3600}, {"minute", 60}, {"second", 1}};
+    int64_t seconds = time / SECOND;
+    size_t unit = 0;
+    /* A unit is used for exactly one of it, or for two and more: 119 seconds is not "1 minute". */
+    while (unit + 1 < COUNT_OF(units) && seconds != units[unit].seconds &&
+           seconds < 2 * units[unit].seconds)
+        unit++;
+    int64_t count = seconds / units[unit].seconds;
+    struct time_span span;
+    snprintf(span.text, sizeof span.text, "%" PRId64 " %s%s", count, units[unit].name,
+             count == 1 ? "" : "s");
+    return span;
 }

@@ -2,7 +2,7 @@
 #ifndef PROTOCOL_WIRE_CELL_H
 #define PROTOCOL_WIRE_CELL_H
 
-#include "protocol/base/text.h"
+#include "protocol/base/base.h"
 
 /* Counted from 0, so B3 is {1, 2}. A number too large for any board is capped. */
 struct cell {

@@ -2,7 +2,7 @@
 #ifndef PROTOCOL_WIRE_CONFIG_HEADER_H
 #define PROTOCOL_WIRE_CONFIG_HEADER_H
 
-#include "protocol/base/text.h"
+#include "protocol/base/base.h"
 
 enum config_header {
     HEADER_NONE,

@@ -2,7 +2,7 @@
 #ifndef PROTOCOL_WIRE_CONFIG_LINES_H
 #define PROTOCOL_WIRE_CONFIG_LINES_H
 
-#include "protocol/base/text.h"
+#include "protocol/base/base.h"
 
 enum { CONFIG_SIZE_LIMIT = 64 * 1024 };
 

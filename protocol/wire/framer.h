@@ -4,7 +4,7 @@
 #ifndef PROTOCOL_WIRE_FRAMER_H
 #define PROTOCOL_WIRE_FRAMER_H
 
-#include "protocol/base/text.h"
+#include "protocol/base/base.h"
 
 enum { LINE_LIMIT = 1024 };
 

@@ -2,7 +2,7 @@
 #ifndef PROTOCOL_WIRE_HABIT_WORDS_H
 #define PROTOCOL_WIRE_HABIT_WORDS_H
 
-#include "protocol/base/text.h"
+#include "protocol/base/base.h"
 #include "protocol/strategy/adaptive/habits.h"
 
 #define ADAPTIVE_NAME "adaptive"

@@ -2,7 +2,7 @@
 #ifndef PROTOCOL_WIRE_KEY_H
 #define PROTOCOL_WIRE_KEY_H
 
-#include "protocol/base/text.h"
+#include "protocol/base/base.h"
 
 enum { KEY_LIMIT = 128 };
 

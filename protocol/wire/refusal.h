@@ -2,7 +2,7 @@
 #ifndef PROTOCOL_WIRE_REFUSAL_H
 #define PROTOCOL_WIRE_REFUSAL_H
 
-#include "protocol/base/text.h"
+#include "protocol/base/base.h"
 
 /* In order of precedence: where several fit, the earliest is given. */
 enum error_code {

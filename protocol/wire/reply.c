@@ -4,21 +4,21 @@
 
 enum { SCREEN_WIDTH = 80 };
 
-static bool list_is_empty(const struct reply *reply)
+static bool list_has_no_items(const struct reply *reply)
 {
     return reply->out.length > 0 && reply->out.bytes[reply->out.length - 1] == '=';
 }
 
 void reply_item(struct reply *reply, const char *item)
 {
-    if (!list_is_empty(reply))
+    if (!list_has_no_items(reply))
         buffer_add(&reply->out, ",");
     buffer_add(&reply->out, item);
 }
 
 void reply_end_list(struct reply *reply)
 {
-    if (list_is_empty(reply))
+    if (list_has_no_items(reply))
         buffer_add(&reply->out, "-");
 }
 

@@ -7,7 +7,7 @@
 #ifndef PROTOCOL_WIRE_REPLY_H
 #define PROTOCOL_WIRE_REPLY_H
 
-#include "protocol/base/buffer.h"
+#include "protocol/base/base.h"
 #include "protocol/wire/refusal.h"
 
 enum mode { MODE_HUMAN, MODE_SCRIPT, MODE_PLAY };

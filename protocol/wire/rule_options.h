@@ -3,7 +3,7 @@
 #ifndef PROTOCOL_WIRE_RULE_OPTIONS_H
 #define PROTOCOL_WIRE_RULE_OPTIONS_H
 
-#include "protocol/base/buffer.h"
+#include "protocol/base/base.h"
 #include "protocol/rules/rules.h"
 #include "protocol/wire/refusal.h"
 

@@ -3,7 +3,7 @@
 #ifndef PROTOCOL_WIRE_SHIP_NAMES_H
 #define PROTOCOL_WIRE_SHIP_NAMES_H
 
-#include "protocol/base/text.h"
+#include "protocol/base/base.h"
 #include "protocol/rules/rules.h"
 
 /* A capital for each ship, in their order. There may be more than the fleet needs. */

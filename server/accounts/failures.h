@@ -4,8 +4,7 @@
 #ifndef SERVER_ACCOUNTS_FAILURES_H
 #define SERVER_ACCOUNTS_FAILURES_H
 
-#include "protocol/base/clock.h"
-#include "protocol/base/text.h"
+#include "protocol/base/base.h"
 
 /* Starts zeroed. Names share these places, so that made-up ones cost no memory. */
 struct login_failures {

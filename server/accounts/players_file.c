@@ -1,6 +1,6 @@
 #include "server/accounts/players_file.h"
 
-#include "protocol/base/buffer.h"
+#include "protocol/base/base.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 #ifndef SERVER_GAMES_GAME_H
 #define SERVER_GAMES_GAME_H
 
-#include "protocol/base/timed.h"
+#include "protocol/base/base.h"
 #include "protocol/rules/record.h"
 #include "server/games/quota.h"
 #include "server/opponents/opponent.h"

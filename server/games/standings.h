@@ -3,7 +3,7 @@
 #ifndef SERVER_GAMES_STANDINGS_H
 #define SERVER_GAMES_STANDINGS_H
 
-#include "protocol/rating/ratings.h"
+#include "protocol/rating/rating.h"
 #include "server/games/league.h"
 
 struct standing {

@@ -2,7 +2,7 @@
 #ifndef SERVER_OPPONENTS_BELIEFS_H
 #define SERVER_OPPONENTS_BELIEFS_H
 
-#include "protocol/base/text.h"
+#include "protocol/base/base.h"
 #include "protocol/strategy/adaptive/habits.h"
 
 /* Blank for no bytes, or damaged ones. They last until the next call. */

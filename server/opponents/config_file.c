@@ -1,6 +1,6 @@
 #include "server/opponents/config_file.h"
 
-#include "protocol/base/same_file.h"
+#include "protocol/base/base.h"
 
 #include <errno.h>
 #include <fcntl.h>

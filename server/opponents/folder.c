@@ -1,7 +1,6 @@
 #include "server/opponents/folder.h"
 
-#include "protocol/base/clock.h"
-#include "protocol/base/same_file.h"
+#include "protocol/base/base.h"
 #include "server/os/files.h"
 #include "server/os/log.h"
 

@@ -2,7 +2,7 @@
 #ifndef SERVER_OS_DURATIONS_H
 #define SERVER_OS_DURATIONS_H
 
-#include "protocol/base/clock.h"
+#include "protocol/base/base.h"
 
 /* Starts zeroed. */
 struct durations {

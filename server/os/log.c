@@ -1,6 +1,6 @@
 #include "server/os/log.h"
 
-#include "protocol/base/clock.h"
+#include "protocol/base/base.h"
 #include "server/os/systemd.h"
 
 #include <err.h>

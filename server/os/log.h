@@ -3,7 +3,7 @@
 #ifndef SERVER_OS_LOG_H
 #define SERVER_OS_LOG_H
 
-#include "protocol/base/text.h"
+#include "protocol/base/base.h"
 
 /* The values are syslog's priorities. */
 enum log_level { LEVEL_ERROR = 3, LEVEL_WARNING = 4, LEVEL_INFO = 6, LEVEL_DEBUG = 7 };

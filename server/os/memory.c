@@ -1,6 +1,6 @@
 #include "server/os/memory.h"
 
-#include "protocol/base/text.h"
+#include "protocol/base/base.h"
 
 #include <fcntl.h>
 #include <sys/resource.h>

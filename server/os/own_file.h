@@ -2,7 +2,7 @@
 #ifndef SERVER_OS_OWN_FILE_H
 #define SERVER_OS_OWN_FILE_H
 
-#include "protocol/base/same_file.h"
+#include "protocol/base/base.h"
 
 #include <unistd.h>
 

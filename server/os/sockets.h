@@ -2,7 +2,7 @@
 #ifndef SERVER_OS_SOCKETS_H
 #define SERVER_OS_SOCKETS_H
 
-#include "protocol/base/text.h"
+#include "protocol/base/base.h"
 
 #include <netdb.h>
 #include <stdbool.h>

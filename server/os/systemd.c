@@ -1,14 +1,15 @@
 #include "server/os/systemd.h"
 
-#include "protocol/base/text.h"
-#include "protocol/base/unix_address.h"
+#include "protocol/base/base.h"
 
 #include <errno.h>
 #include <limits.h>
 #include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/un.h>
 #include <unistd.h>
 
 /* 0 if it is unset, or no number. */

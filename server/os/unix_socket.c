@@ -1,11 +1,13 @@
 #include "server/os/unix_socket.h"
 
-#include "protocol/base/unix_address.h"
+#include "protocol/base/base.h"
 #include "server/os/sockets.h"
 
 #include <err.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/un.h>
 #include <unistd.h>
 
 /* Returns errno, or 0 if it connects. It must not wait for a server whose queue is full. */

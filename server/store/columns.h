@@ -2,7 +2,7 @@
 #ifndef SERVER_STORE_COLUMNS_H
 #define SERVER_STORE_COLUMNS_H
 
-#include "protocol/base/text.h"
+#include "protocol/base/base.h"
 #include "protocol/rules/record.h"
 
 enum { MOVE_SIZE = 2 };

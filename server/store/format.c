@@ -1,6 +1,6 @@
 #include "server/store/format.h"
 
-#include "protocol/base/buffer.h"
+#include "protocol/base/base.h"
 #include "server/os/log.h"
 #include "server/store/game_rows.h"
 #include "server/store/remembered.h"

@@ -1,6 +1,6 @@
 #include "server/store/identity.h"
 
-#include "protocol/base/same_file.h"
+#include "protocol/base/base.h"
 #include "server/os/log.h"
 #include "server/store/checkpoints.h"
 #include "server/store/marks.h"

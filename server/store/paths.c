@@ -1,7 +1,6 @@
 #include "server/store/paths.h"
 
-#include "protocol/base/same_file.h"
-#include "protocol/base/text.h"
+#include "protocol/base/base.h"
 #include "server/os/files.h"
 
 #include <errno.h>

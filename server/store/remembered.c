@@ -1,6 +1,6 @@
 #include "server/store/remembered.h"
 
-#include "protocol/base/buffer.h"
+#include "protocol/base/base.h"
 
 bool remembered_set_bound(struct store *store, const char *option, size_t bound)
 {

@@ -2,8 +2,7 @@
 #ifndef SERVER_STORE_SQL_H
 #define SERVER_STORE_SQL_H
 
-#include "protocol/base/clock.h"
-#include "protocol/base/text.h"
+#include "protocol/base/base.h"
 #include "server/os/durations.h"
 #include "server/store/paths.h"
 

@@ -2,7 +2,7 @@
 #ifndef SERVER_VIEWS_REPLIES_H
 #define SERVER_VIEWS_REPLIES_H
 
-#include "protocol/base/time_span.h"
+#include "protocol/base/base.h"
 #include "server/views/habits_reply.h"
 #include "server/views/view.h"
 

@@ -1,7 +1,7 @@
 /* What spectators cost two players, on a fresh server at a loopback port. A tenth of them ask for
  * replays and never read; the others follow the newest match, from a process of their own.
  * Usage: league_crowd PORT SPECTATORS MILLISECONDS_BETWEEN_ROUNDS */
-#include "protocol/base/clock.h"
+#include "protocol/base/base.h"
 #include "protocol/wire/answer.h"
 #include "tests/support/daemon.h"
 

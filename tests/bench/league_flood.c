@@ -2,7 +2,7 @@
  * connection of the flood sends CONFIG_BYTES of a config file and FIRST, and then COMMAND again and
  * again, two at a time. Meanwhile two bystanders play in a league, and newcomers start games.
  * Usage: league_flood PORT CONNECTIONS CONFIG_BYTES FIRST COMMAND */
-#include "protocol/base/clock.h"
+#include "protocol/base/base.h"
 #include "protocol/wire/answer.h"
 #include "tests/support/daemon.h"
 

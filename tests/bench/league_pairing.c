@@ -1,6 +1,6 @@
 /* How evenly and how fast a league pairs eight quick bots, on a server at a loopback port.
  * Usage: league_pairing PORT short|full|slow      (slow is full, with a ninth, slow bot) */
-#include "protocol/base/clock.h"
+#include "protocol/base/base.h"
 #include "protocol/wire/answer.h"
 #include "tests/support/daemon.h"
 

@@ -1,5 +1,5 @@
 /* `make strength`: plays the strategies in-process, and prints how well they shoot and hide. */
-#include "protocol/base/flags.h"
+#include "protocol/base/base.h"
 #include "protocol/rules/layout.h"
 #include "protocol/strategy/strategy.h"
 #include "protocol/wire/rule_options.h"

@@ -1,6 +1,6 @@
 /* `make verdicts`: how often the verdicts of protocol/rating are wrong, by seeded simulation. */
-#include "protocol/base/text.h"
-#include "protocol/rating/honesty.h"
+#include "clients/arena/honesty.h"
+#include "protocol/base/base.h"
 #include "protocol/rules/layout.h"
 #include "protocol/rules/robots.h"
 #include "protocol/strategy/strategy.h"

@@ -3,7 +3,7 @@
 #ifndef TESTS_FUZZ_DIALOGUE_H
 #define TESTS_FUZZ_DIALOGUE_H
 
-#include "protocol/base/buffer.h"
+#include "protocol/base/base.h"
 
 /* Starts zeroed but for the first two. */
 struct dialogue {

@@ -1,6 +1,6 @@
 /* The frames do not depend on how the input is split, and no line holds a control key. A telnet
  * command that is marked as answered asks for no second answer. */
-#include "protocol/base/buffer.h"
+#include "protocol/base/base.h"
 #include "protocol/wire/framer.h"
 #include "tests/fuzz/promises.h"
 #include "tests/fuzz/targets.h"

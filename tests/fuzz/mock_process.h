@@ -6,7 +6,7 @@
 #ifndef TESTS_FUZZ_MOCK_PROCESS_H
 #define TESTS_FUZZ_MOCK_PROCESS_H
 
-#include "protocol/base/buffer.h"
+#include "protocol/base/base.h"
 
 enum { RETURNED = -1, MOST_ARGUMENTS = 48 };
 

@@ -3,7 +3,7 @@
 #define TESTS_FUZZ_SCRATCH_H
 
 #include "clients/arena/path_list.h"
-#include "protocol/base/buffer.h"
+#include "protocol/base/base.h"
 
 /* An absolute path with no links. */
 const char *scratch_folder(void);

@@ -3,7 +3,7 @@
 #ifndef TESTS_FUZZ_TARGETS_H
 #define TESTS_FUZZ_TARGETS_H
 
-#include "protocol/base/text.h"
+#include "protocol/base/base.h"
 
 void fuzz_framing(struct text input);
 void fuzz_commands(struct text input);

@@ -1,6 +1,6 @@
 #include "tests/support/daemon.h"
 
-#include "protocol/base/clock.h"
+#include "protocol/base/base.h"
 #include "protocol/wire/answer.h"
 
 #include <arpa/inet.h>

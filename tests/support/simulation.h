@@ -2,8 +2,8 @@
 #ifndef TESTS_SUPPORT_SIMULATION_H
 #define TESTS_SUPPORT_SIMULATION_H
 
-#include "protocol/rating/ratings.h"
-#include "protocol/rating/sprt.h"
+#include "clients/arena/statistics.h"
+#include "protocol/rating/rating.h"
 
 enum { SIMULATED_BOTS = 32 };
 

@@ -9,7 +9,7 @@
 
 #include <cmocka.h>
 
-#include "protocol/base/text.h"
+#include "protocol/base/base.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* What a sandboxed bot can see and do. */
 #include "clients/arena/sandbox.h"
-#include "protocol/base/flags.h"
+#include "protocol/base/base.h"
 #include "tests/support/bots.h"
 
 #include <arpa/inet.h>

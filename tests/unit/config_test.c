@@ -1,4 +1,4 @@
-#include "protocol/base/buffer.h"
+#include "protocol/base/base.h"
 #include "protocol/wire/config.h"
 #include "protocol/wire/placement.h"
 #include "protocol/wire/ship_names.h"

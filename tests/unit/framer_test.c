@@ -1,4 +1,4 @@
-#include "protocol/base/buffer.h"
+#include "protocol/base/base.h"
 #include "protocol/wire/framer.h"
 #include "tests/support/testing.h"
 

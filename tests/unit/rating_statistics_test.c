@@ -1,5 +1,5 @@
 /* Intervals and p values, against figures that follow from the formulas. */
-#include "protocol/rating/statistics.h"
+#include "clients/arena/statistics.h"
 #include "tests/support/testing.h"
 
 #include <math.h>

@@ -1,6 +1,7 @@
-#include "protocol/rating/statistics.h"
+#include "clients/arena/statistics.h"
 
-#include "protocol/base/text.h"
+#include "protocol/base/base.h"
+#include "protocol/rating/rating.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -28,7 +29,8 @@ double sample_variance(struct sample sample)
     return fmax(sample.sum_of_squares - sample.sum * sample_mean(sample), 0) / (sample.count - 1);
 }
 
-/* Beyond the table, the Cornish-Fisher series is right to 0.001. */
+/* Returns the value of Student's t that bounds a 95% interval. Beyond the table it uses the
+ * Cornish-Fisher series, which is right to 0.001 there. */
 static double student_95(int freedom)
 {
     static const double table[] = {12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365};
@@ -44,7 +46,8 @@ double sample_margin(struct sample sample)
     return student_95(sample.count - 1) * sqrt(sample_variance(sample) / sample.count);
 }
 
-/* The number of games whose binomial margin is the one seen (Korn and Graubard). */
+/* This is Korn and Graubard's effective sample size: the number of independent games whose binomial
+ * margin would be the margin that was seen. */
 double series_worth(struct sample shares, int length)
 {
     double mean = sample_mean(shares), margin = sample_margin(shares);
@@ -119,4 +122,59 @@ bool holm_adjust(double *p, int count)
     }
     free(sorted);
     return true;
+}
+
+/* ---- Sequential tests ---- */
+
+/* Wald's bound for 4.5% errors, which leaves room for the variance being an estimate. */
+#define BOUND 3.055
+
+/* Bots that have tied so far may still differ in rare games, and by much. So the variance is at
+ * least what one game with this difference would give: somewhat more than a failure costs in
+ * shots, or than a win is above a draw in points. */
+#define RARE_SHOTS 75.0
+#define RARE_POINTS 0.75
+
+/* A short run also shows too little of a long tail. In simulation, this much allowance for skew
+ * keeps the errors within 5%. */
+#define SKEW_CAUTION 2.5
+
+/* Weighs a mean of `delta` against a mean of 0, by the normal approximation. */
+static struct sprt weigh(double games, double sum, double variance, double delta)
+{
+    struct sprt test = {SPRT_UNDECIDED, delta * (sum - games * delta / 2) / variance, BOUND};
+    if (fabs(test.llr) >= BOUND)
+        test.verdict = test.llr > 0 ? SPRT_BETTER : SPRT_NOT_BETTER;
+    return test;
+}
+
+/* How much the variance grows as the mean does, if the tails are what moves it: the third central
+ * moment over the second. */
+static double variance_per_shot(struct sample saved, double variance)
+{
+    double mean = sample_mean(saved);
+    double cubes =
+        saved.sum_of_cubes - 3 * mean * saved.sum_of_squares + 2 * mean * mean * saved.sum;
+    return cubes / saved.count / variance;
+}
+
+/* A run that is short of failures has both the wrong mean and too small a variance. So a hypothesis
+ * that lies towards the long tail is judged by the variance that it would have. */
+struct sprt sprt_of_shots(struct sample saved, double delta)
+{
+    if (saved.count < 2)
+        return (struct sprt){SPRT_UNDECIDED, 0, BOUND};
+    double variance = fmax(sample_variance(saved), RARE_SHOTS * RARE_SHOTS / saved.count);
+    double towards_rejected = sample_mean(saved) < delta / 2 ? delta : -delta;
+    variance += SKEW_CAUTION * fmax(towards_rejected * variance_per_shot(saved, variance), 0);
+    return weigh(saved.count, saved.sum, variance, delta);
+}
+
+/* The variance is taken about an even score, so that a streak of wins does not shrink it. */
+struct sprt sprt_of_points(struct sample lead, double elo)
+{
+    if (lead.count == 0)
+        return (struct sprt){SPRT_UNDECIDED, 0, BOUND};
+    double variance = (lead.sum_of_squares + RARE_POINTS * RARE_POINTS) / lead.count;
+    return weigh(lead.count, lead.sum, variance, 1 / (1 + pow(10, -elo / 400)) - 0.5);
 }

@@ -1,6 +1,6 @@
-/* Tells solo scores that honest play cannot reach, on fleets or robots drawn uniformly. */
-#ifndef PROTOCOL_RATING_HONESTY_H
-#define PROTOCOL_RATING_HONESTY_H
+/* Recognises solo scores that honest play cannot reach, if fleets or robots are drawn uniformly. */
+#ifndef CLIENTS_ARENA_HONESTY_H
+#define CLIENTS_ARENA_HONESTY_H
 
 #include <stdbool.h>
 

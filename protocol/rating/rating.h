@@ -1,15 +1,19 @@
-/* Ratings of any number of players, from the points that they took from each other. */
-#ifndef PROTOCOL_RATING_RATINGS_H
-#define PROTOCOL_RATING_RATINGS_H
+/* Elo ratings for leagues and the arena, from the points that they took from each other. */
+#ifndef PROTOCOL_RATING_RATING_H
+#define PROTOCOL_RATING_RATING_H
 
 #include <stdbool.h>
 
+/* 95% of a normal distribution is within this many standard deviations of its mean. */
+#define NORMAL_95 1.959964
+
 struct cross_table {
     int count;
-    const double *points; /* [row * count + column], that the row took from the column */
+    const double *points; /* [row * count + column] is what the row took from the column. */
 };
 
-/* A rating with a wider margin says little: a few games, or only wins or losses. */
+/* A rating with a wider margin than this says little. Its player has had few games, or only wins or
+ * only losses. */
 enum { WIDEST_SURE_MARGIN = 200 };
 
 struct rating {
@@ -24,7 +28,7 @@ struct rating {
 struct rating_gap {
     double elo;
     double margin; /* half the width of its 95% interval */
-    double p;      /* two-sided, that they are equally strong; not adjusted for other pairs */
+    double p;      /* for "they are equally strong": two-sided, and not adjusted for other pairs */
 };
 
 /* Fills `count` Bradley-Terry ratings on the Elo scale. Each group of players that games link has
@@ -32,7 +36,7 @@ struct rating_gap {
  * keeps a perfect score finite. The time grows as the cube of `count`.
  *
  * `gaps` is NULL, or is filled like the table. That may take another fit for each pair, so it is
- * not for an event loop. False for want of memory. */
+ * not for an event loop. Returns false if memory is short. */
 bool rate_entrants(const struct cross_table *table, struct rating *ratings,
                    struct rating_gap *gaps);
 

@@ -1,10 +1,10 @@
-#include "protocol/rating/honesty.h"
+#include "clients/arena/honesty.h"
 
 #include <math.h>
 
 enum { CEILINGS = 10 };
 
-/* For each ceiling; all ten come to one in 10,000. */
+/* The chance that one ceiling flags an honest bot. For all ten it comes to one in 10,000. */
 #define FALSE_ALARM 1e-5
 
 /* Honest play finishes at most this share of its games within so many shots. */

@@ -1,7 +1,6 @@
-#include "protocol/rating/ratings.h"
+#include "protocol/rating/rating.h"
 
-#include "protocol/rating/equality.h"
-#include "protocol/rating/statistics.h"
+#include "protocol/rating/fit.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -11,7 +10,73 @@ enum { MEAN_RATING = 1500 };
 
 #define ELO_PER_LOGIT (400 / M_LN10)
 
-/* Players that games link. Its fit numbers them by their place in `members`. */
+/* ---- Whether two players are equally strong ---- */
+
+/* Wald's test divides the gap by its standard error. It is quick, but fails near a perfect score,
+ * where the error grows faster than the gap. So it is trusted only if the error is small, or if the
+ * quotient is plainly low or plainly high. Otherwise the games are fitted again. */
+#define SMALL_ERROR 0.3
+#define PLAINLY_EQUAL 1.0
+#define PLAINLY_UNEQUAL 6.0
+
+struct equality_test {
+    const struct fit *fit; /* maximised, with two players or more */
+    double log_likelihood;
+    struct fit merged; /* the same games, with the two players taken for one */
+};
+
+static unsigned renumber(unsigned player, unsigned gone, unsigned kept)
+{
+    return player == gone ? kept : player - (player > gone);
+}
+
+/* Copies the meetings into `merged`, with the player `gone` taken for the player `kept`. The games
+ * between those two are left out, and their number is returned. */
+static double merge(const struct fit *fit, unsigned gone, unsigned kept, struct fit *merged)
+{
+    double mutual = 0;
+    merged->meeting_count = 0;
+    for (size_t i = 0; i < fit->meeting_count; i++) {
+        struct meeting old = fit->meetings[i];
+        unsigned a = renumber(old.row, gone, kept), b = renumber(old.column, gone, kept);
+        if (a == b)
+            mutual += old.won + old.lost;
+        else
+            merged->meetings[merged->meeting_count++] =
+                a > b ? (struct meeting){a, b, old.won, old.lost}
+                      : (struct meeting){b, a, old.lost, old.won};
+    }
+    return mutual;
+}
+
+/* The likelihood ratio test: how much worse the games fit if the two players are one. The result is
+ * in standard deviations of a normal distribution. */
+static double deviate_by_refit(struct equality_test *test, unsigned row, unsigned column)
+{
+    double mutual = merge(test->fit, row, column, &test->merged);
+    fit_maximise(&test->merged);
+    double if_equal = fit_log_likelihood(&test->merged) - mutual * M_LN2;
+    return sqrt(2 * fmax(test->log_likelihood - if_equal, 0));
+}
+
+/* Returns the two-sided p value. `row` is greater than `column`, and `error` is the standard error
+ * of their gap. */
+static double equality_p_value(struct equality_test *test, unsigned row, unsigned column,
+                               double error)
+{
+    double gap = fabs(test->fit->strengths[row] - test->fit->strengths[column]);
+    double deviate = gap / error;
+    if (error > SMALL_ERROR && deviate > PLAINLY_EQUAL && deviate < PLAINLY_UNEQUAL) {
+        deviate = deviate_by_refit(test, row, column);
+        error = fmin(error, gap / deviate);
+    }
+    /* Scores come in whole points, so half a point is taken off. That is worth half the error. */
+    return erfc(fmax(deviate - error / 2, 0) / M_SQRT2);
+}
+
+/* ---- Ratings ---- */
+
+/* Players who are linked by a chain of games. A fit numbers them by their place in `members`. */
 struct group {
     const struct cross_table *table;
     size_t count, meeting_count;
@@ -32,7 +97,8 @@ static void admit(struct group *group, size_t entrant)
     group->members[group->count++] = entrant;
 }
 
-/* Breadth first, which also keeps the curvature of a sparse table near its diagonal. */
+/* Finds the group of the entrant `first`. The search is breadth first, which keeps the curvature of
+ * a sparse table near its diagonal, where it is quick to factor. */
 static void gather(struct group *group, size_t first)
 {
     group->count = group->meeting_count = 0;
@@ -52,6 +118,8 @@ static void gather(struct group *group, size_t first)
     }
 }
 
+/* Each player is given about one extra draw, shared among its opponents by games played, so that a
+ * perfect score has a finite rating. */
 static void list_meetings(const struct group *group, struct fit *fit)
 {
     for (unsigned i = 0; i < group->count; i++) {
@@ -67,15 +135,16 @@ static void list_meetings(const struct group *group, struct fit *fit)
     }
 }
 
-/* Overwrites the curvature with a point for each player, a whole row each, such that the distance
- * between two is the standard error of their gap: the columns of the Cholesky factor's inverse. */
+/* Gives each player a point in space, such that the distance between two points is the standard
+ * error of the players' gap. The points are the columns of the Cholesky factor's inverse. They are
+ * stored one to a row, in place of the curvature. */
 static struct matrix error_points(struct fit *fit)
 {
-    struct matrix points = fit->solver.matrix;
+    struct matrix points = fit->curvature;
     memset(points.cells, 0, fit->count * fit->count * sizeof *points.cells);
     for (size_t i = 0; i < fit->count; i++) {
         matrix_row(points, i)[i] = 1;
-        matrix_solve_lower(fit->solver.factor, matrix_row(points, i), i);
+        matrix_solve_lower(fit->factor, matrix_row(points, i), i);
     }
     return points;
 }
@@ -104,12 +173,13 @@ static void fill_ratings(const struct group *group, struct fit *fit, struct matr
     }
 }
 
-/* Fills in the margins and the p values. */
+/* Fills in the margin and the p value for each pair of the group. Returns false if memory is
+ * short. */
 static bool judge_gaps(const struct group *group, const struct fit *fit, struct matrix points,
                        struct rating_gap *gaps)
 {
-    struct equality_test test;
-    if (!equality_open(&test, fit))
+    struct equality_test test = {.fit = fit, .log_likelihood = fit_log_likelihood(fit)};
+    if (!fit_open(&test.merged, fit->count - 1, fit->meeting_count))
         return false;
     size_t width = (size_t)group->table->count;
     for (unsigned i = 0; i < fit->count; i++) {
@@ -120,7 +190,7 @@ static bool judge_gaps(const struct group *group, const struct fit *fit, struct 
                 0, NORMAL_95 * ELO_PER_LOGIT * error, equality_p_value(&test, i, j, error)};
         }
     }
-    equality_close(&test);
+    fit_close(&test.merged);
     return true;
 }
 

@@ -1,0 +1,58 @@
+/* The statistics behind the arena's verdicts: means with their 95% margins and p values, and
+ * sequential tests. A figure that there are too few games for is NAN. */
+#ifndef CLIENTS_ARENA_STATISTICS_H
+#define CLIENTS_ARENA_STATISTICS_H
+
+#include <stdbool.h>
+
+/* A p value below this is a verdict. */
+#define SIGNIFICANCE 0.05
+
+/* The running sums of a set of values. It starts zeroed. */
+struct sample {
+    int count;
+    int nonzero;
+    double sum;
+    double sum_of_squares;
+    double sum_of_cubes;
+};
+
+void sample_add(struct sample *sample, double value);
+double sample_mean(struct sample sample);
+double sample_variance(struct sample sample);
+
+/* Half the width of the mean's 95% interval, by Student's t. */
+double sample_margin(struct sample sample);
+
+/* `shares` has the share of the points in each series of `length` games. Returns how many
+ * independent games would tell as much: at least one a series, and at most all of its games. */
+double series_worth(struct sample shares, int length);
+
+/* Returns the two-sided p value for a mean of 0, or 1 if there are fewer than two values. It is by
+ * Student's t, but is never less than the chance that all the nonzero values have one sign. */
+double sample_p_value(struct sample sample);
+
+/* Adjusts a family of p values in place by Holm's method, so that the chance of any false verdict
+ * among them is at most SIGNIFICANCE. If memory is short, it returns false and changes nothing. */
+bool holm_adjust(double *p, int count);
+
+enum sprt_verdict { SPRT_UNDECIDED, SPRT_BETTER, SPRT_NOT_BETTER };
+
+/* A sequential probability ratio test weighs "the first bot is no better" against "it is better by
+ * a given amount", with at most 5% errors of each kind. Ask after every game, and stop at the first
+ * verdict. */
+struct sprt {
+    enum sprt_verdict verdict;
+    double llr;   /* the log of the likelihood ratio */
+    double bound; /* the test stops when `llr` is this far from 0 */
+};
+
+/* Tests whether the first bot saves `delta` shots, which is positive. `saved` has a value for each
+ * game: the second bot's shots less the first's. */
+struct sprt sprt_of_shots(struct sample saved, double delta);
+
+/* Tests whether the first bot is stronger by `elo`, which is positive. `lead` has a value for each
+ * game or series: the first bot's share of the points, less a half. */
+struct sprt sprt_of_points(struct sample lead, double elo);
+
+#endif
