@@ -171,7 +171,7 @@ $(BUILD)/tests/net/failing_gridfired: $(call objects,tests/net/failing_malloc.c)
 	$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=clock_gettime \
 		-o $@ $^ -lev -lsqlite3 -lm $(LDLIBS)
 
-$(BUILD)/tests/bench/echo: $(call objects,tests/bench/echo.c server/os/sockets.c)
+$(BUILD)/tests/bench/echo: $(call objects,tests/bench/echo.c server/os/sockets.c protocol/base/*.c)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lev $(LDLIBS)
 

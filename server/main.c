@@ -1,6 +1,6 @@
 /* gridfired: checks its files, then serves; or backs up, or restores. */
 #include "protocol/base/base.h"
-#include "server/os/memory.h"
+#include "server/os/os.h"
 #include "server/settings.h"
 #include "server/store/backup.h"
 #include "server/store/paths.h"
@@ -22,7 +22,7 @@ static void print_note(void *path, const struct config_note *note)
 static bool check_config(const char *path)
 {
     static struct config_file file;
-    const char *problem = config_file_read(&file, path, FOLLOW_LINKS, &(struct spare){0});
+    const char *problem = config_file_read(&file, path, FOLLOW_LINKS, &(struct spare_fd){0});
     if (problem) {
         fprintf(stderr, "%s: %s\n", path, problem);
         return false;

@@ -2,7 +2,7 @@
 
 #include "protocol/base/base.h"
 #include "protocol/wire/version.h"
-#include "server/os/systemd.h"
+#include "server/os/os.h"
 
 #include <err.h>
 #include <getopt.h>

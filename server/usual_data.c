@@ -2,7 +2,7 @@
 
 #include "protocol/base/base.h"
 #include "protocol/rules/rng.h"
-#include "server/os/systemd.h"
+#include "server/os/os.h"
 #include "server/store/paths.h"
 
 #include <err.h>

@@ -3,7 +3,7 @@
 #include "server/commands/admin_lists.h"
 #include "server/commands/join_league.h"
 #include "server/commands/login.h"
-#include "server/os/log.h"
+#include "server/os/os.h"
 #include "server/store/league_rows.h"
 
 static void confirm(struct session *session, const char *word, const char *key, const char *value)

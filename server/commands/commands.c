@@ -17,7 +17,7 @@
 #include "server/commands/sent_config.h"
 #include "server/commands/server_commands.h"
 #include "server/commands/stats.h"
-#include "server/os/log.h"
+#include "server/os/os.h"
 #include "server/views/replies.h"
 
 enum need { NEEDS_NOTHING, NEEDS_GAME, NEEDS_UNFINISHED_GAME };

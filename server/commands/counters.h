@@ -3,7 +3,7 @@
 #define SERVER_COMMANDS_COUNTERS_H
 
 #include "protocol/wire/command.h"
-#include "server/os/durations.h"
+#include "server/os/os.h"
 
 /* What a client can be refused or dropped for. */
 enum limit {

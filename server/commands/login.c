@@ -1,9 +1,9 @@
 #include "server/commands/login.h"
 
-#include "server/accounts/players_file.h"
+#include "server/accounts/accounts.h"
 #include "server/commands/answers.h"
 #include "server/commands/deferred.h"
-#include "server/os/log.h"
+#include "server/os/os.h"
 #include "server/views/replies.h"
 
 #include <stdlib.h>

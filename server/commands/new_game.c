@@ -6,7 +6,7 @@
 #include "server/commands/remembering.h"
 #include "server/commands/sent_config.h"
 #include "server/games/start.h"
-#include "server/os/log.h"
+#include "server/os/os.h"
 #include "server/views/replies.h"
 
 /* `partner` may be NULL. */

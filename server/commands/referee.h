@@ -3,7 +3,7 @@
 #ifndef SERVER_COMMANDS_REFEREE_H
 #define SERVER_COMMANDS_REFEREE_H
 
-#include "server/accounts/failures.h"
+#include "server/accounts/accounts.h"
 #include "server/commands/counters.h"
 #include "server/opponents/opponents.h"
 #include "server/store/saver.h"

@@ -2,7 +2,7 @@
 
 #include "protocol/wire/version.h"
 #include "protocol/wire/words.h"
-#include "server/os/memory.h"
+#include "server/os/os.h"
 #include "server/store/sql.h"
 
 #include <inttypes.h>
@@ -84,12 +84,12 @@ static void write_totals(struct reply *reply, const struct referee *referee, uin
 }
 
 /* With no descriptor left, an operator wants the figures all the more. */
-static uint64_t read_memory(struct spare *spare)
+static uint64_t read_memory(struct spare_fd *spare)
 {
     uint64_t memory = memory_resident();
-    if (memory == 0 && spare_rescues(spare)) {
+    if (memory == 0 && spare_fd_release_for_retry(spare)) {
         memory = memory_resident();
-        spare_hold(spare);
+        spare_fd_hold(spare);
     }
     return memory;
 }

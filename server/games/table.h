@@ -5,7 +5,7 @@
 
 #include "server/games/events.h"
 #include "server/games/index.h"
-#include "server/os/entropy.h"
+#include "server/os/os.h"
 
 struct table_settings {
     micros game_ttl;

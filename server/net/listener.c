@@ -1,8 +1,7 @@
 #include "server/net/listener.h"
 
 #include "server/net/admission.h"
-#include "server/os/systemd.h"
-#include "server/os/unix_socket.h"
+#include "server/os/os.h"
 
 #include <err.h>
 #include <errno.h>
@@ -20,7 +19,7 @@ static void on_pause_over(struct ev_loop *loop, ev_timer *pause, int events)
 {
     (void)pause, (void)events;
     struct server *server = ev_userdata(loop);
-    spare_hold(&server->spare);
+    spare_fd_hold(&server->spare);
     set_listening(server, true);
 }
 
@@ -42,13 +41,13 @@ static bool accept_one(struct server *server, const ev_io *listener)
         admission_admit(server, socket);
         return true;
     }
-    if (spare_rescues(&server->spare) && (socket = socket_accept(listener->fd)) >= 0) {
+    if (spare_fd_release_for_retry(&server->spare) && (socket = socket_accept(listener->fd)) >= 0) {
         server->referee.counters.refusals[LIMIT_OPEN_FILES]++;
         admission_turn_away(server, socket, "no descriptors are left");
     } else if (errno == EMFILE || errno == ENFILE || errno == ENOBUFS || errno == ENOMEM) {
         pause_accepting(server, strerror(errno));
     }
-    spare_hold(&server->spare);
+    spare_fd_hold(&server->spare);
     return socket >= 0;
 }
 
@@ -122,7 +121,7 @@ bool listeners_open(struct server *server)
     ev_init(&server->accept_pause, on_pause_over);
     if (!take_passed_sockets(server) || !listen_on_tcp(server) || !listen_on_unix(server))
         return false;
-    spare_hold(&server->spare);
+    spare_fd_hold(&server->spare);
     set_listening(server, true);
     return true;
 }
@@ -131,7 +130,7 @@ void listeners_close(struct server *server)
 {
     set_listening(server, false);
     ev_timer_stop(server->loop, &server->accept_pause);
-    spare_release(&server->spare);
+    spare_fd_release(&server->spare);
     own_file_remove(&server->unix_file); /* while no other server can take it for stale */
     while (server->listener_count > 0)
         close(server->listeners[--server->listener_count].fd);

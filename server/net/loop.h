@@ -4,10 +4,7 @@
 
 #include "server/commands/commands.h"
 #include "server/net/blocks.h"
-#include "server/os/log.h"
-#include "server/os/own_file.h"
-#include "server/os/peer.h"
-#include "server/os/sockets.h"
+#include "server/os/os.h"
 
 #include <ev.h>
 
@@ -70,7 +67,7 @@ struct server {
     struct own_file unix_file;
     struct own_file port_file;
     ev_timer accept_pause;
-    struct spare spare;
+    struct spare_fd spare;
 
     struct timeout_queue queues[QUEUE_COUNT];
     struct lane lanes[LANE_COUNT];

@@ -1,8 +1,7 @@
 #include "server/net/readiness.h"
 
 #include "protocol/wire/version.h"
-#include "server/os/port_file.h"
-#include "server/os/systemd.h"
+#include "server/os/os.h"
 
 #include <err.h>
 #include <errno.h>

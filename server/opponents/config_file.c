@@ -22,14 +22,14 @@ static bool is_still_open(struct config_file *file, const char *path, enum link_
 }
 
 static const char *reopen(struct config_file *file, const char *path, enum link_rule links,
-                          struct spare *spare)
+                          struct spare_fd *spare)
 {
     int flags = O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC;
     if (links == REFUSE_LINKS)
         flags |= O_NOFOLLOW;
     config_file_close(file);
     file->descriptor = open(path, flags);
-    if (file->descriptor < 0 && spare_rescues(spare))
+    if (file->descriptor < 0 && spare_fd_release_for_retry(spare))
         file->descriptor = open(path, flags);
     file->is_open = file->descriptor >= 0;
     if (!file->is_open && errno == ELOOP && links == REFUSE_LINKS)
@@ -50,7 +50,7 @@ static const char *read_open_file(struct config_file *file)
 }
 
 const char *config_file_read(struct config_file *file, const char *path, enum link_rule links,
-                             struct spare *spare)
+                             struct spare_fd *spare)
 {
     const char *problem =
         is_still_open(file, path, links) ? NULL : reopen(file, path, links, spare);

@@ -3,7 +3,7 @@
 #define SERVER_OPPONENTS_CONFIG_FILE_H
 
 #include "protocol/wire/config_lines.h"
-#include "server/os/spare.h"
+#include "server/os/os.h"
 
 #include <sys/stat.h>
 
@@ -26,7 +26,7 @@ enum link_rule { FOLLOW_LINKS, REFUSE_LINKS };
 /* Reads it afresh. Returns NULL, or what is wrong, in words that do not give the path away. Leaves
  * ENOENT in errno just if there is no such file. May release `spare`. */
 const char *config_file_read(struct config_file *file, const char *path, enum link_rule links,
-                             struct spare *spare);
+                             struct spare_fd *spare);
 
 void config_file_close(struct config_file *file);
 

@@ -1,8 +1,7 @@
 #include "server/opponents/folder.h"
 
 #include "protocol/base/base.h"
-#include "server/os/files.h"
-#include "server/os/log.h"
+#include "server/os/os.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -43,14 +42,14 @@ static int by_name_and_file(const void *a, const void *b)
     return order != 0 ? order : strcmp(one->file, other->file);
 }
 
-static bool read_entries(struct folder *folder, struct spare *spare)
+static bool read_entries(struct folder *folder, struct spare_fd *spare)
 {
     if (!folder->entries) /* only the pages that are used become resident */
         folder->entries = malloc(FOLDER_LIMIT * sizeof *folder->entries);
     if (!folder->entries)
         return false;
     DIR *stream = opendir(folder->path);
-    if (!stream && spare_rescues(spare))
+    if (!stream && spare_fd_release_for_retry(spare))
         stream = opendir(folder->path);
     if (!stream)
         return false;
@@ -84,7 +83,7 @@ static bool is_settled(const struct stat *status)
     return llabs(time_of(now) - time_of(file_changed_at(status))) > step;
 }
 
-static void refresh(struct folder *folder, struct spare *spare)
+static void refresh(struct folder *folder, struct spare_fd *spare)
 {
     const struct stat *was = &folder->status;
     struct stat is = {0};
@@ -98,7 +97,7 @@ static void refresh(struct folder *folder, struct spare *spare)
     folder->is_settled = exists && read_entries(folder, spare) && settled;
 }
 
-void folder_list(struct folder *folder, struct spare *spare,
+void folder_list(struct folder *folder, struct spare_fd *spare,
                  void (*visit)(void *context, const struct name *name), void *context)
 {
     refresh(folder, spare);
@@ -109,7 +108,7 @@ void folder_list(struct folder *folder, struct spare *spare,
 }
 
 static const char *find_in_any_case(struct folder *folder, const struct name *name,
-                                    struct spare *spare)
+                                    struct spare_fd *spare)
 {
     refresh(folder, spare);
     const struct folder_entry *entry =
@@ -121,7 +120,7 @@ static const char *find_in_any_case(struct folder *folder, const struct name *na
 }
 
 const char *folder_read(struct folder *folder, const struct name *name, struct config_file *file,
-                        struct spare *spare)
+                        struct spare_fd *spare)
 {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/%s" SUFFIX, folder->path, name->text);

@@ -18,12 +18,12 @@ struct folder {
 };
 
 /* Calls `visit` once for each name, in alphabetical order. May release `spare`. */
-void folder_list(struct folder *folder, struct spare *spare,
+void folder_list(struct folder *folder, struct spare_fd *spare,
                  void (*visit)(void *context, const struct name *name), void *context);
 
 /* As config_file_read. Links are refused, so that no name reaches outside the folder. */
 const char *folder_read(struct folder *folder, const struct name *name, struct config_file *file,
-                        struct spare *spare);
+                        struct spare_fd *spare);
 
 void folder_close(struct folder *folder);
 

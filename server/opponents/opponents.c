@@ -1,7 +1,7 @@
 #include "server/opponents/opponents.h"
 
 #include "server/opponents/adaptive.h"
-#include "server/os/log.h"
+#include "server/os/os.h"
 
 #include <errno.h>
 
@@ -24,8 +24,8 @@ void opponents_open(struct opponents *opponents, const char *config_path, const 
     opponents->file.is_open = false;
     opponents->last.is_fresh = false;
     opponents->last.opponent = NULL;
-    opponents->spare = (struct spare){0};
-    spare_hold(&opponents->spare);
+    opponents->spare = (struct spare_fd){0};
+    spare_fd_hold(&opponents->spare);
 }
 
 void opponents_close(struct opponents *opponents)
@@ -33,7 +33,7 @@ void opponents_close(struct opponents *opponents)
     opponent_release(opponents->last.opponent);
     config_file_close(&opponents->file);
     folder_close(&opponents->folder);
-    spare_release(&opponents->spare);
+    spare_fd_release(&opponents->spare);
 }
 
 const char *opponents_default(const struct opponents *opponents)
@@ -67,7 +67,7 @@ void opponents_list(struct opponents *opponents, opponents_visitor *visit, void 
         folder_list(&opponents->folder, &opponents->spare, visit_file, &listing);
     if (!listing.has_adaptive)
         visit(context, ADAPTIVE_NAME, "strategy");
-    spare_hold(&opponents->spare);
+    spare_fd_hold(&opponents->spare);
 }
 
 static bool refuse_unknown(const struct name *name, struct refusal *why)
@@ -143,7 +143,7 @@ struct opponent *opponents_load(struct opponents *opponents, const struct name *
     bool ready =
         read_config(opponents, &wanted, &text, why) &&
         (is_last(opponents, &wanted, text) || parse_as_last(opponents, &wanted, text, why));
-    spare_hold(&opponents->spare);
+    spare_fd_hold(&opponents->spare);
     opponents->last.is_fresh = ready;
     if (!ready && why->code == ERR_UNKNOWN_OPPONENT && strcmp(wanted.text, ADAPTIVE_NAME) == 0)
         return adaptive_without_beliefs(); /* release 1.0.0 let a file have that name */

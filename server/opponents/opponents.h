@@ -9,7 +9,7 @@
 struct opponents {
     const char *config_path; /* or NULL */
     struct folder folder;    /* its path may be NULL */
-    struct spare spare;      /* lets games start when connections have taken every descriptor */
+    struct spare_fd spare;   /* lets games start when connections have taken every descriptor */
     struct config_file file;
     /* A config is read for each game, but parsed only if it differs from the last sound one. */
     struct {

@@ -1,14 +1,11 @@
-#include "server/os/log.h"
-
-#include "protocol/base/base.h"
-#include "server/os/systemd.h"
+/* The server's log, which never waits for its reader. */
+#include "server/os/os.h"
 
 #include <err.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <poll.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -21,6 +18,7 @@ struct prefix {
     char text[PREFIX_LIMIT];
 };
 
+/* The lines of one format of log_throttled. */
 struct throttle {
     const char *format;
     enum log_level level;
@@ -29,7 +27,7 @@ struct throttle {
     char latest[MESSAGE_LIMIT];
 };
 
-/* Global, as stderr is. */
+/* There is one log for the process, as there is one stderr. */
 static struct {
     const char *path; /* NULL for stderr */
     int file;
@@ -41,9 +39,9 @@ static struct {
     struct throttle throttles[THROTTLE_LIMIT];
 } state;
 
-/* O_NONBLOCK is shared with every process that has this stream, such as the user's shell, so it is
- * set only for the moment. The poll alone would not do: a terminal may have room for half a line.
- */
+/* Returns how many bytes were written. O_NONBLOCK is shared with every process that has this
+ * stream, such as the user's shell, so it is set only for the moment. The poll alone would not be
+ * enough, as a terminal may have room for only half a line. */
 static size_t write_without_waiting(int file, struct text text)
 {
     int flags = fcntl(file, F_GETFL);
@@ -58,6 +56,7 @@ static size_t write_without_waiting(int file, struct text text)
     return written > 0 ? (size_t)written : 0;
 }
 
+/* Writes what it can of the line that is under way, and returns true if none of it is left. */
 static bool finish_line(void)
 {
     int file = state.path ? state.file : STDERR_FILENO;
@@ -87,7 +86,8 @@ static struct prefix prefix_for(enum log_level level)
     return prefix;
 }
 
-/* True if another line can be begun. */
+/* Finishes the line that is under way, and reports any that were dropped. Returns true if another
+ * line can be begun. */
 static bool clear_backlog(void)
 {
     if (!finish_line())
@@ -117,7 +117,8 @@ static void write_line(const char *prefix, const char *message, uint64_t others)
     finish_line();
 }
 
-/* A file's name may hold any byte, and must not start a line of its own. */
+/* Control characters become '?', since a file's name may hold a newline, and must not be able to
+ * start a line of its own. */
 PRINTF_LIKE(2, 0)
 static void format_message(char message[MESSAGE_LIMIT], const char *format, va_list arguments)
 {
@@ -145,7 +146,8 @@ void log_line(enum log_level level, const char *format, ...)
     format_message(message, format, arguments);
     va_end(arguments);
     write_line(prefix_for(level).text, message, 0);
-    if (level == LEVEL_ERROR && !state.has_announced) /* it says why the server does not start */
+    /* An error this early says why the server does not start, so whoever started it must see it. */
+    if (level == LEVEL_ERROR && !state.has_announced)
         copy_to_stderr(message);
 }
 
@@ -198,7 +200,8 @@ void log_reopen(void)
     log_line(LEVEL_INFO, "reopened the log");
 }
 
-/* Should there ever be more formats than throttles, the last is shared. */
+/* Finds the throttle by the address of its format. If there are ever more formats than throttles,
+ * they share the last one. */
 static struct throttle *throttle_for(const char *format)
 {
     struct throttle *throttle = state.throttles;

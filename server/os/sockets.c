@@ -1,4 +1,5 @@
-#include "server/os/sockets.h"
+/* Plain socket calls: addresses, single sockets, and listening on TCP and on a Unix socket. */
+#include "server/os/os.h"
 
 #include <err.h>
 #include <errno.h>
@@ -6,12 +7,13 @@
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <stdio.h>
-#include <string.h>
 #include <sys/un.h>
 #include <unistd.h>
 
 /* Left alone, the kernel would hold megabytes for each client that does not read. */
-enum { SEND_BUFFER = 128 * 1024, DISCARD_SIZE = 16 * 1024, PORT_ATTEMPTS = 20 };
+enum { SEND_BUFFER = 128 * 1024 };
+
+enum { DISCARD_SIZE = 16 * 1024, PORT_ATTEMPTS = 20 };
 
 /* A name that starts with a NUL is in Linux's abstract namespace, and is shown after an @. */
 static struct endpoint unix_endpoint_of(const struct sockaddr_un *address)
@@ -58,12 +60,12 @@ void socket_set_option(int socket, int level, int name, int value)
     setsockopt(socket, level, name, &value, sizeof value);
 }
 
-/* Accepted sockets inherit the options. */
 void socket_prepare_listener(int listener)
 {
     fcntl(listener, F_SETFL, O_NONBLOCK);
     socket_set_option(listener, SOL_SOCKET, SO_SNDBUF, SEND_BUFFER);
-    socket_set_option(listener, SOL_SOCKET, SO_OOBINLINE, 1); /* telnet's Synch is urgent data */
+    /* Telnet sends its Synch command as urgent data, which must stay in the stream. */
+    socket_set_option(listener, SOL_SOCKET, SO_OOBINLINE, 1);
     socket_set_option(listener, IPPROTO_TCP, TCP_NODELAY, 1);
 }
 
@@ -83,7 +85,43 @@ int socket_accept(int listener)
     return socket;
 }
 
-/* Returns -1 with errno set. */
+void socket_client_address(int socket, unsigned char bytes[16])
+{
+    union {
+        struct sockaddr any;
+        struct sockaddr_in four;
+        struct sockaddr_in6 six;
+    } address = {.six = {0}};
+    getpeername(socket, &address.any, &(socklen_t){sizeof address});
+    memset(bytes, 0, 16);
+    /* A socket from systemd may take IPv4 clients too, and shows them as mapped IPv6 addresses. */
+    if (address.any.sa_family == AF_UNIX)
+        memset(bytes, UINT8_MAX, 16);
+    else if (address.any.sa_family == AF_INET6 && IN6_IS_ADDR_V4MAPPED(&address.six.sin6_addr))
+        memcpy(bytes + 12, &address.six.sin6_addr.s6_addr[12], 4);
+    else if (address.any.sa_family == AF_INET6)
+        memcpy(bytes, &address.six.sin6_addr, 8);
+    else
+        memcpy(bytes + 12, &address.four.sin_addr, 4);
+}
+
+bool socket_discard_input(int socket)
+{
+    char bytes[DISCARD_SIZE];
+    ssize_t count = recv(socket, bytes, sizeof bytes, 0);
+    return count > 0 || (count < 0 && (errno == EAGAIN || errno == EINTR));
+}
+
+void socket_say_last_words(int socket, struct text line)
+{
+    send(socket, line.start, line.length, MSG_NOSIGNAL);
+    shutdown(socket, SHUT_WR);
+    socket_discard_input(socket);
+}
+
+/* ---- Listening on TCP ---- */
+
+/* Returns a listening socket, or -1 with errno set. */
 static int listen_at(const struct addrinfo *address)
 {
     int listener = socket(address->ai_family, SOCK_STREAM, 0);
@@ -102,7 +140,7 @@ static int listen_at(const struct addrinfo *address)
     return -1;
 }
 
-/* One try at listening everywhere. */
+/* One try at listening on all the addresses, and why it failed if it did. */
 struct attempt {
     int *sockets;
     int count;
@@ -119,7 +157,7 @@ static bool fail(struct attempt *attempt, int error)
     return false;
 }
 
-static bool has_already(const struct attempt *attempt, const struct addrinfo *address)
+static bool listens_already(const struct attempt *attempt, const struct addrinfo *address)
 {
     struct endpoint wanted = endpoint_of(address->ai_addr, address->ai_addrlen);
     for (int i = 0; i < attempt->count; i++) {
@@ -138,7 +176,7 @@ static in_port_t *port_in(struct sockaddr *address)
 
 static bool add_socket(struct attempt *attempt, const struct addrinfo *address)
 {
-    if (has_already(attempt, address))
+    if (listens_already(attempt, address))
         return true;
     if (attempt->count == LISTENER_LIMIT)
         return fail(attempt, EMFILE);
@@ -152,12 +190,13 @@ static bool add_socket(struct attempt *attempt, const struct addrinfo *address)
     return true;
 }
 
-static bool is_not_ours(int error)
+static bool machine_lacks_address(int error)
 {
     return error == EAFNOSUPPORT || error == EADDRNOTAVAIL;
 }
 
-/* A name may also have addresses that this machine lacks, as ::1 where there is no IPv6. */
+/* Listens on each address of the host. It is no fault if this machine lacks some of them, such as
+ * ::1 where there is no IPv6, as long as it has one. */
 static bool listen_on(struct attempt *attempt, const char *host)
 {
     struct addrinfo *found = NULL;
@@ -173,7 +212,7 @@ static bool listen_on(struct attempt *attempt, const char *host)
     for (; address; address = address->ai_next) {
         if (add_socket(attempt, address))
             listening = true;
-        else if (!is_not_ours(attempt->error))
+        else if (!machine_lacks_address(attempt->error))
             break;
     }
     listening &= !address;
@@ -210,35 +249,61 @@ int sockets_listen(const struct addresses *addresses, int sockets[LISTENER_LIMIT
     return 0;
 }
 
-void socket_client_address(int socket, unsigned char bytes[16])
+/* ---- Listening on a Unix socket ---- */
+
+/* Returns 0 if it connects, and otherwise errno. It does not wait for a server whose queue is
+ * full. */
+static int try_to_connect(const struct sockaddr_un *address)
 {
-    union {
-        struct sockaddr any;
-        struct sockaddr_in four;
-        struct sockaddr_in6 six;
-    } address = {.six = {0}};
-    getpeername(socket, &address.any, &(socklen_t){sizeof address});
-    memset(bytes, 0, 16);
-    if (address.any.sa_family == AF_UNIX)
-        memset(bytes, UINT8_MAX, 16);
-    else if (address.any.sa_family == AF_INET6 && IN6_IS_ADDR_V4MAPPED(&address.six.sin6_addr))
-        memcpy(bytes + 12, &address.six.sin6_addr.s6_addr[12], 4); /* systemd's sockets take both */
-    else if (address.any.sa_family == AF_INET6)
-        memcpy(bytes, &address.six.sin6_addr, 8);
-    else
-        memcpy(bytes + 12, &address.four.sin_addr, 4);
+    int probe = socket(AF_UNIX, SOCK_STREAM, 0);
+    if (probe < 0)
+        return errno;
+    fcntl(probe, F_SETFL, O_NONBLOCK);
+    int error = connect(probe, (const struct sockaddr *)address, sizeof *address) == 0 ? 0 : errno;
+    close(probe);
+    return error;
 }
 
-bool socket_discard_input(int socket)
+/* Removes a socket that a dead server left behind. Returns NULL if the path is now free, and
+ * otherwise the reason why it is not. */
+static const char *remove_if_stale(const struct sockaddr_un *address)
 {
-    char bytes[DISCARD_SIZE];
-    ssize_t count = recv(socket, bytes, sizeof bytes, 0);
-    return count > 0 || (count < 0 && (errno == EAGAIN || errno == EINTR));
+    struct stat status;
+    if (lstat(address->sun_path, &status) != 0)
+        return NULL;
+    if (!S_ISSOCK(status.st_mode))
+        return "a file that is no socket has that name; remove it, or choose another --unix";
+    int error = try_to_connect(address);
+    if (error == 0 || error == EAGAIN || error == EPROTOTYPE)
+        return "the socket is in use; stop what uses it, or choose another --unix";
+    if (error != ECONNREFUSED)
+        return strerror(error);
+    return unlink(address->sun_path) == 0 ? NULL : strerror(errno);
 }
 
-void socket_say_last_words(int socket, struct text line)
+/* The mode is set through the umask, since a chmod afterwards would leave a moment in which others
+ * could connect. */
+static bool bind_with_mode(int listener, const struct sockaddr_un *address, mode_t mode)
 {
-    send(socket, line.start, line.length, MSG_NOSIGNAL);
-    shutdown(socket, SHUT_WR);
-    socket_discard_input(socket);
+    mode_t usual = umask((mode_t)(~mode & 0777));
+    bool bound = bind(listener, (const struct sockaddr *)address, sizeof *address) == 0;
+    umask(usual);
+    return bound;
+}
+
+int unix_socket_listen(const char *path, mode_t mode)
+{
+    struct sockaddr_un address;
+    const char *problem =
+        unix_address_set(&address, path) ? remove_if_stale(&address) : strerror(errno);
+    int listener = problem ? -1 : socket(AF_UNIX, SOCK_STREAM, 0);
+    if (listener >= 0 && bind_with_mode(listener, &address, mode) &&
+        listen(listener, LISTEN_BACKLOG) == 0) {
+        socket_prepare_listener(listener);
+        return listener;
+    }
+    warnx("cannot listen on %s: %s", path, problem ? problem : strerror(errno));
+    if (listener >= 0)
+        close(listener);
+    return -1;
 }

@@ -1,7 +1,6 @@
 #include "server/store/checkpoints.h"
 
-#include "server/os/files.h"
-#include "server/os/log.h"
+#include "server/os/os.h"
 #include "server/store/marks.h"
 #include "server/store/raw.h"
 

@@ -1,7 +1,6 @@
 #include "server/store/draft.h"
 
-#include "server/os/files.h"
-#include "server/os/log.h"
+#include "server/os/os.h"
 #include "server/store/format.h"
 
 #include <dirent.h>

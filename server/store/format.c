@@ -1,7 +1,7 @@
 #include "server/store/format.h"
 
 #include "protocol/base/base.h"
-#include "server/os/log.h"
+#include "server/os/os.h"
 #include "server/store/game_rows.h"
 #include "server/store/remembered.h"
 #include "server/store/stored_games.h"

@@ -1,7 +1,7 @@
 #include "server/store/identity.h"
 
 #include "protocol/base/base.h"
-#include "server/os/log.h"
+#include "server/os/os.h"
 #include "server/store/checkpoints.h"
 #include "server/store/marks.h"
 #include "server/store/raw.h"

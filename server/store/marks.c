@@ -1,6 +1,6 @@
 #include "server/store/marks.h"
 
-#include "server/os/files.h"
+#include "server/os/os.h"
 #include "server/store/raw.h"
 
 #include <err.h>

@@ -1,7 +1,7 @@
 #include "server/store/paths.h"
 
 #include "protocol/base/base.h"
-#include "server/os/files.h"
+#include "server/os/os.h"
 
 #include <errno.h>
 #include <fcntl.h>

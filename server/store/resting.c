@@ -1,6 +1,6 @@
 #include "server/store/resting.h"
 
-#include "server/os/log.h"
+#include "server/os/os.h"
 #include "server/store/commits.h"
 
 /* Few enough that nobody notices the pause. */

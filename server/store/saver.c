@@ -1,6 +1,6 @@
 #include "server/store/saver.h"
 
-#include "server/os/log.h"
+#include "server/os/os.h"
 #include "server/store/commits.h"
 #include "server/store/habit_rows.h"
 #include "server/store/scores.h"

@@ -3,7 +3,7 @@
 #define SERVER_STORE_SQL_H
 
 #include "protocol/base/base.h"
-#include "server/os/durations.h"
+#include "server/os/os.h"
 #include "server/store/paths.h"
 
 #include <sqlite3.h>

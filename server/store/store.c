@@ -1,6 +1,6 @@
 #include "server/store/store.h"
 
-#include "server/os/files.h"
+#include "server/os/os.h"
 #include "server/store/checkpoints.h"
 #include "server/store/checks.h"
 #include "server/store/commits.h"

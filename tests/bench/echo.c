@@ -1,5 +1,5 @@
 /* The benchmark's limit: a libev loop that sends back what it reads, and does nothing else. */
-#include "server/os/sockets.h"
+#include "server/os/os.h"
 
 #include <ev.h>
 #include <stdio.h>

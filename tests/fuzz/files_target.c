@@ -13,7 +13,7 @@
 #include "clients/keys/class_list.h"
 #include "protocol/rules/layout.h"
 #include "protocol/wire/framer.h"
-#include "server/accounts/players_file.h"
+#include "server/accounts/accounts.h"
 #include "server/settings.h"
 #include "tests/fuzz/mock_process.h"
 #include "tests/fuzz/promises.h"

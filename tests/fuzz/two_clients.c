@@ -2,7 +2,7 @@
 
 #include "protocol/wire/answer.h"
 #include "protocol/wire/framer.h"
-#include "server/accounts/players_file.h"
+#include "server/accounts/accounts.h"
 #include "tests/fuzz/promises.h"
 
 struct client {

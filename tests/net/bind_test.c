@@ -1,5 +1,5 @@
 /* Names with several addresses, from a resolver of the test's own. */
-#include "server/os/sockets.h"
+#include "server/os/os.h"
 #include "tests/support/testing.h"
 
 #include <arpa/inet.h>

@@ -1,5 +1,5 @@
 /* The players file, LOGIN, and which names a session may use. */
-#include "server/accounts/players_file.h"
+#include "server/accounts/accounts.h"
 #include "tests/support/leagues.h"
 
 static const char *path;
