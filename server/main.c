@@ -1,10 +1,10 @@
-/* gridfired: checks its files, then serves; or backs up, or restores. */
+/* gridfired. It checks the files that it is given and then serves, unless it is asked only to check
+ * config files, or to back up or restore its data file. */
 #include "protocol/base/base.h"
 #include "server/os/os.h"
 #include "server/settings.h"
 #include "server/store/backup.h"
 #include "server/store/paths.h"
-#include "server/usual_data.h"
 
 #include <dirent.h>
 #include <err.h>
@@ -56,22 +56,24 @@ static bool check_folder(const char *path)
     return true;
 }
 
-/* A file that the command line names, or that stands in for an option that was left out. */
+/* A file that the server will use, whether the command line names it or it is a default. The
+ * companions of the data file are the files that are kept beside it, such as its -wal. */
 struct named_file {
     const char *role;
     const char *name; /* or NULL */
     enum { WRITTEN, WRITTEN_WITH_COMPANIONS, READ, FOLDER_OF_CONFIGS } use;
 };
 
-/* One spelling for a file, even before it exists. A name in a missing folder stays as it is, and
- * fails when it is opened. */
+/* Returns one spelling for all the names of a file, even before it exists. A name in a missing
+ * folder stays as it is, and fails later when it is opened. */
 static struct path real_path(const char *name)
 {
     struct path real;
     return path_resolve(name, &real) ? real : path_with(name, "");
 }
 
-static bool takes_in(const struct named_file *file, const char *name)
+/* Whether `name` is this file, one of its companions, or a config file in this folder. */
+static bool covers(const struct named_file *file, const char *name)
 {
     struct path own = real_path(file->name), other = real_path(name);
     const char *suffix = strrchr(other.text, '.');
@@ -90,14 +92,15 @@ static bool is_written(const struct named_file *file)
 
 static bool check_pair(const struct named_file *a, const struct named_file *b)
 {
-    if (!a->name || !b->name || !(is_written(a) || is_written(b)) || !takes_in(b, a->name))
+    if (!a->name || !b->name || !(is_written(a) || is_written(b)) || !covers(b, a->name))
         return true;
     warnx("%s %s needs a file of its own; it is %s %s, or a part of it", a->role, a->name, b->role,
           b->name);
     return false;
 }
 
-/* Writing to a file would ruin it for any other use. */
+/* Refuses to use one file for two purposes if either writes to it, which would ruin it for the
+ * other. */
 static bool check_files_are_apart(const struct settings *settings)
 {
     const struct referee_settings *rules = &settings->referee;
@@ -107,7 +110,8 @@ static bool check_files_are_apart(const struct settings *settings)
         {"--unix", settings->net.unix_path, WRITTEN},
         {"--players", rules->players_path, READ},
         {"--config", rules->config_path, READ},
-        /* Only the later file of a pair is asked for its parts, so these two come last. */
+        /* check_pair asks only whether the later entry covers the earlier one. So these two, which
+         * stand for several files each, must come last. */
         {"the data file", rules->data_path, WRITTEN_WITH_COMPANIONS},
         {"--opponents", rules->opponents_folder, FOLDER_OF_CONFIGS},
     };
@@ -120,8 +124,8 @@ static bool check_files_are_apart(const struct settings *settings)
     return true;
 }
 
-/* A closed terminal or a log rotation must not end the games, nor a log line from the background
- * stop them. SIGPIPE then shows as a failed write. */
+/* A closed terminal or a log rotation must not kill the server, and logging from the background
+ * must not stop it. A broken pipe then shows as a failed write. */
 static void ignore_stray_signals(void)
 {
     static const int numbers[] = {SIGPIPE, SIGHUP, SIGUSR1, SIGUSR2, SIGALRM, SIGTTIN, SIGTTOU};
@@ -131,7 +135,7 @@ static void ignore_stray_signals(void)
 
 static bool serve(const struct settings *settings)
 {
-    static struct server server;
+    static struct referee referee;
     const struct referee_settings *rules = &settings->referee;
     if (!check_files_are_apart(settings) ||
         (rules->config_path && !check_config(rules->config_path)) ||
@@ -140,12 +144,13 @@ static bool serve(const struct settings *settings)
         return false;
     memory_keep_what_is_freed();
     ignore_stray_signals();
-    bool served = referee_open(&server.referee, rules, clock_now()) &&
-                  commands_read_players(&server.referee) && server_run(&server, &settings->net);
-    referee_close(&server.referee);
+    bool served = referee_open(&referee, rules, clock_now()) && commands_read_players(&referee) &&
+                  server_run(&referee, &settings->net);
+    referee_close(&referee);
     return served;
 }
 
+/* Whether a server could load this data file. --restore asks before it replaces anything. */
 static bool can_serve(const char *path)
 {
     static struct referee referee;
@@ -162,7 +167,7 @@ static bool run(const struct settings *settings)
 {
     if (settings->files_to_check)
         return check_configs(settings->files_to_check);
-    signal(SIGXFSZ, SIG_IGN); /* it then shows as a failed write */
+    signal(SIGXFSZ, SIG_IGN); /* A file that grows too large then shows as a failed write. */
     if (settings->backup_to)
         return store_back_up(settings->referee.data_path, settings->backup_to);
     if (settings->restore_from)

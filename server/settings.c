@@ -1,11 +1,14 @@
 #include "server/settings.h"
 
 #include "protocol/base/base.h"
+#include "protocol/rules/rng.h"
 #include "protocol/wire/version.h"
 #include "server/os/os.h"
+#include "server/store/paths.h"
 
 #include <err.h>
 #include <getopt.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -14,7 +17,7 @@ enum { ARCHIVE_IN_MEMORY = 1000, USUAL_MAX_GAMES = 1000000, USUAL_MAX_WEIGHT = 5
 #define HOUR (3600 * SECOND)
 #define DAY (24 * HOUR)
 
-/* What the command line said, where its being said matters. */
+/* Which options the command line had, for those where the settings alone do not show it. */
 struct given {
     bool check;
     bool unix_mode;
@@ -117,6 +120,7 @@ static mode_t octal_mode(const char *value)
     return (mode_t)mode;
 }
 
+/* Each apply function returns false if the option is not one of its own. */
 static bool apply_net_option(struct net_settings *net, int option)
 {
     net->has_tcp_option |= option == 'b' || option == 'p';
@@ -215,10 +219,11 @@ static bool apply_limit_option(struct referee_settings *referee, int option)
     }
 }
 
+/* Handles --help, --version and an unknown option. */
 static _Noreturn void answer_and_exit(int option)
 {
     if (option == '?')
-        exit(EXIT_USAGE); /* getopt has said why */
+        exit(EXIT_USAGE); /* getopt_long has printed the reason. */
     fputs(option == 'h' ? usage : "gridfired " GRIDFIRE_VERSION "\n", stdout);
     exit(EXIT_SUCCESS);
 }
@@ -235,7 +240,7 @@ static void check_copying(const struct settings *settings, bool checking)
              settings->backup_to ? "--backup" : "--restore");
 }
 
-static void check_companions(const struct settings *settings, const struct given *given)
+static void check_dependent_options(const struct settings *settings, const struct given *given)
 {
     if (settings->referee.require_login && !settings->referee.players_path)
         errx(EXIT_USAGE, "--require-login would let nobody play without --players FILE");
@@ -247,7 +252,7 @@ static void check_companions(const struct settings *settings, const struct given
 }
 
 /* Several defaults depend on whether there is a data file. */
-static void complete(struct settings *settings, const struct given *given)
+static void fill_in_defaults(struct settings *settings, const struct given *given)
 {
     struct referee_settings *referee = &settings->referee;
 
@@ -257,7 +262,8 @@ static void complete(struct settings *settings, const struct given *given)
         referee->game_ttl = referee->data_path ? 30 * DAY : HOUR;
     if (!referee->data_path && referee->archive_limit == NOT_GIVEN)
         referee->archive_limit = ARCHIVE_IN_MEMORY;
-    /* A hard limit would mean little if a client could get round it by leaving its games. */
+    /* Under a limit that was asked for, games stay in memory for an hour after they are left.
+     * Otherwise a client could get round the limit by leaving its games. */
     if (referee->max_games != 0 || referee->per_address[RESOURCE_GAMES] != 0)
         referee->linger = HOUR;
     if (referee->max_games == 0) {
@@ -298,7 +304,7 @@ struct settings settings_from_command_line(int argc, char **argv, data_finder *f
                  !apply_limit_option(&settings.referee, option))
             answer_and_exit(option);
     }
-    check_companions(&settings, &given);
+    check_dependent_options(&settings, &given);
     if (given.check && optind == argc)
         errx(EXIT_USAGE, "--check needs at least one file");
     if (!given.check && optind < argc)
@@ -306,8 +312,80 @@ struct settings settings_from_command_line(int argc, char **argv, data_finder *f
     settings.referee.is_data_usual = !given.data && !given.check;
     if (settings.referee.is_data_usual)
         settings.referee.data_path = find_data(&settings.net);
-    complete(&settings, &given);
+    fill_in_defaults(&settings, &given);
     check_copying(&settings, given.check);
     settings.files_to_check = given.check ? argv + optind : NULL;
     return settings;
+}
+
+/* ---- The data file of a server that is given neither --data nor --no-data ---- */
+
+struct file_name {
+    char text[NAME_MAX];
+};
+
+/* Whether listening on this host includes loopback. All such hosts share one data file, so that a
+ * server which is opened to other machines keeps the games that it had before. */
+static bool includes_loopback(const char *host)
+{
+    return strcmp(host, "127.0.0.1") == 0 || strcmp(host, "localhost") == 0 ||
+           strcmp(host, "0.0.0.0") == 0;
+}
+
+static struct file_name name_for_port(const struct addresses *addresses)
+{
+    /* The file is named after the alphabetically first host, so their order does not matter. */
+    const char *host = NULL;
+    bool is_usual = addresses->count == 0;
+    for (int i = 0; i < addresses->count; i++) {
+        is_usual |= includes_loopback(addresses->hosts[i]);
+        host = !host || strcmp(addresses->hosts[i], host) < 0 ? addresses->hosts[i] : host;
+    }
+    struct file_name name;
+    snprintf(name.text, sizeof name.text, "port-%d%s%.100s.db", addresses->port,
+             is_usual ? "" : "-", is_usual ? "" : host);
+    for (char *slash; (slash = strchr(name.text, '/'));)
+        *slash = '_';
+    return name;
+}
+
+/* Sockets in different folders may have one name, so the whole path goes into a hash. */
+static struct file_name name_for_socket(const char *path)
+{
+    struct path real;
+    if (!path_resolve(path, &real))
+        err(EXIT_FAILURE, "cannot listen on %s", path);
+    uint64_t hash = 0;
+    for (const char *c = real.text; *c != '\0'; c++)
+        hash = siphash(hash, 0, (unsigned char)*c);
+    struct file_name name;
+    snprintf(name.text, sizeof name.text, "socket-%.100s-%08" PRIx32 ".db",
+             strrchr(real.text, '/') + 1, (uint32_t)hash);
+    return name;
+}
+
+static struct file_name name_for_passed_socket(void)
+{
+    struct endpoint end = socket_local_end(FIRST_PASSED_SOCKET);
+    uint64_t port = 0;
+    if (!text_to_number(text_of(end.port), &port))
+        return name_for_socket(end.both);
+    return name_for_port(&(struct addresses){{end.host}, 1, (int)port});
+}
+
+const char *usual_data_path(const struct net_settings *net)
+{
+    static char path[PATH_MAX];
+    struct file_name name;
+    if (net->addresses.port == 0)
+        return NULL;
+    if (systemd_socket_count() > 0)
+        name = name_for_passed_socket();
+    else if (net->has_tcp_option || !net->unix_path)
+        name = name_for_port(&net->addresses);
+    else
+        name = name_for_socket(net->unix_path);
+    if (!state_folder_path(name.text, path))
+        errx(EXIT_FAILURE, "give --data FILE, or --no-data to keep nothing");
+    return path;
 }

@@ -1,19 +1,148 @@
-#include "server/net/connection.h"
+/* One client's connection: its input is read and framed, its commands are run for a turn, and
+ * its replies are sent. */
+#include "server/net/loop.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-/* A turn ends when its replies reach OUTPUT_LIMIT, or its time is up. */
-enum { OUTPUT_LIMIT = 32 * 1024, STEPS_BETWEEN_LOOKS = 16, OUTPUT_BLOCK = 4096 };
+/* A turn also ends when its replies reach this many bytes. */
+enum { OUTPUT_LIMIT = 32 * 1024 };
+
+enum { STEPS_BETWEEN_CLOCK_READS = 16 };
 
 #define SHORT_TURN ((micros)32)
+
+/* ---- Input ---- */
+
+static bool input_has_bytes(const struct input *input)
+{
+    return input_unread(input) > 0;
+}
+
+enum read_result input_read(struct input *input, int socket)
+{
+    size_t kept = input_unread(input);
+    if (!input->backlog)
+        input->backlog = malloc(sizeof *input->backlog);
+    struct backlog *backlog = input->backlog;
+    if (!backlog)
+        return READ_NO_MEMORY;
+    if (kept > 0)
+        memmove(backlog->bytes, backlog->unread.start, kept);
+    ssize_t count = recv(socket, backlog->bytes + kept, sizeof backlog->bytes - kept, 0);
+    backlog->unread = (struct text){backlog->bytes, kept + (count > 0 ? (size_t)count : 0)};
+    input->has_new_bytes |= count > 0;
+    if (count < 0)
+        return errno == EAGAIN || errno == EINTR ? READ_OK : READ_FAILED;
+    return count > 0 ? READ_OK : READ_CLOSED;
+}
+
+/* Returns the verb that the next line starts with, or VERB_COUNT if there is none. */
+static enum verb input_next_verb(const struct input *input)
+{
+    if (!input->backlog)
+        return VERB_COUNT;
+    struct text line = input->framer.length > 0
+                           ? (struct text){input->backlog->line, input->framer.length}
+                           : input->backlog->unread;
+    text_take(&line, '\n'); /* This may be left over from a CR LF. */
+    text_skip_blanks(&line);
+    return verb_find(text_take_letters(&line));
+}
+
+/* Ends the session at Ctrl-C or Ctrl-D. Telnet sends an option along with Ctrl-C and shows nothing
+ * more until that is answered, so the rest of the input is still searched for options. */
+static void hang_up(struct input *input, struct session *session)
+{
+    struct backlog *backlog = input->backlog;
+    while (input_has_bytes(input)) {
+        struct frame frame = framer_next(&input->framer, backlog->line, &backlog->unread);
+        if (frame.kind == FRAME_TELNET)
+            buffer_append(&session->reply.out, frame.text.start, frame.text.length);
+    }
+    session_end(session);
+}
+
+/* While a command waits for its reply, the lines behind it wait too. But telnet options among them
+ * are answered at once, and Ctrl-C ends the session. */
+static void input_look_ahead(struct input *input, struct session *session)
+{
+    if (!input_has_bytes(input) || !input->has_new_bytes)
+        return;
+    input->has_new_bytes = false;
+    struct framer framer = input->framer;
+    char line[LINE_LIMIT] = "";
+    for (struct text ahead = input->backlog->unread; ahead.length > 0;) {
+        struct frame frame = framer_next(&framer, line, &ahead);
+        if (frame.kind == FRAME_HANG_UP) {
+            hang_up(input, session);
+            return;
+        }
+        if (frame.kind == FRAME_TELNET) {
+            buffer_append(&session->reply.out, frame.text.start, frame.text.length);
+            framer_mark_answered(input->backlog->bytes + (ahead.start - input->backlog->bytes));
+        }
+    }
+}
+
+static inline void run_frame(struct input *input, struct session *session,
+                             const struct frame *frame)
+{
+    if (frame->kind == FRAME_LINE)
+        commands_run(session, frame->text);
+    else if (frame->kind == FRAME_TELNET)
+        buffer_append(&session->reply.out, frame->text.start, frame->text.length);
+    else if (frame->kind == FRAME_HANG_UP)
+        hang_up(input, session);
+    else if (frame->kind != FRAME_NONE)
+        commands_refuse_dropped_line(
+            session, frame->kind,
+            (struct text){input->backlog->line, frame->kind == FRAME_TOO_LONG ? LINE_LIMIT : 0});
+}
+
+/* Hands the session the next frame. The input must have bytes. */
+static void input_step(struct input *input, struct session *session)
+{
+    struct backlog *backlog = input->backlog;
+    if (input->framer.wants_empty_lines != session->reply.play)
+        input->framer.wants_empty_lines = session->reply.play;
+    struct frame frame = framer_next(&input->framer, backlog->line, &backlog->unread);
+    session->reply.wants_crlf = input->framer.wants_crlf;
+    run_frame(input, session, &frame);
+}
+
+/* Runs a last line that had no ending. Returns false if there is none. */
+static bool input_finish(struct input *input, struct session *session)
+{
+    if (input->framer.length == 0)
+        return false;
+    struct frame frame = framer_finish(&input->framer, input->backlog->line);
+    run_frame(input, session, &frame);
+    return true;
+}
+
+static void input_free(struct input *input)
+{
+    free(input->backlog);
+    input->backlog = NULL;
+    input->framer.length = 0;
+}
+
+/* Frees the backlog if nothing is left in it. */
+static void input_trim(struct input *input)
+{
+    if (!input_has_bytes(input) && input->framer.length == 0)
+        input_free(input);
+}
+
+/* ---- Waiting and closing ---- */
 
 void connection_enqueue(struct server *server, struct connection *connection, enum queue which)
 {
     struct timeout_queue *queue = &server->queues[which];
     connection->queue = (uint8_t)which;
-    connection->deadline = queue->allowed > 0 ? server->referee.now + queue->allowed : NEVER;
+    connection->deadline = queue->allowed > 0 ? server->referee->now + queue->allowed : NEVER;
     list_append(&queue->connections, &connection->in_queue);
 }
 
@@ -30,7 +159,7 @@ void connection_watch(struct server *server, struct connection *connection, int 
 
 void connection_destroy(struct server *server, struct connection *connection)
 {
-    if (server->referee.settings.verbose)
+    if (server->referee->settings.verbose)
         log_line(LEVEL_DEBUG, "client %u: closed", connection->session.number);
     session_end(&connection->session);
     ev_io_stop(server->loop, &connection->watcher);
@@ -39,7 +168,7 @@ void connection_destroy(struct server *server, struct connection *connection)
     list_remove(&connection->in_work);
     list_remove(&connection->in_closing);
     list_remove(&connection->in_owed);
-    list_remove(&connection->in_holders);
+    list_remove(&connection->in_by_size);
     server->bytes_held -= connection->bytes_held;
     input_free(&connection->input);
     buffer_free(&connection->session.reply.out);
@@ -53,6 +182,8 @@ void connection_drop_for_memory(struct server *server, struct connection *connec
     connection_destroy(server, connection);
 }
 
+/* Brings the connection's share of the server's memory up to date, and files the connection by its
+ * size, so that the largest can be found quickly when there is too much. */
 static void count_bytes_held(struct server *server, struct connection *connection)
 {
     uint32_t bytes = (uint32_t)(session_bytes_held(&connection->session) +
@@ -62,13 +193,14 @@ static void count_bytes_held(struct server *server, struct connection *connectio
     server->bytes_held = server->bytes_held - connection->bytes_held + bytes;
     connection->bytes_held = bytes;
     if (bytes == 0)
-        list_remove(&connection->in_holders);
+        list_remove(&connection->in_by_size);
     else
-        list_append(&server->holders[HOLDING_CLASSES - 1 - __builtin_clz(bytes)],
-                    &connection->in_holders);
+        list_append(&server->by_size[SIZE_CLASSES - 1 - __builtin_clz(bytes)],
+                    &connection->in_by_size);
 }
 
-/* Closing with input unread would reset the connection, and could lose our last reply. */
+/* Closes our side, and then reads until the client closes too. Closing the socket with input unread
+ * would reset the connection, and the client could lose our last reply. */
 static void begin_draining(struct server *server, struct connection *connection)
 {
     if (connection->peer_closed || shutdown(connection->watcher.fd, SHUT_WR) != 0) {
@@ -81,7 +213,10 @@ static void begin_draining(struct server *server, struct connection *connection)
     connection_watch(server, connection, EV_READ);
 }
 
-/* In play mode a line is run at once, even while a command waits. */
+/* ---- Running commands ---- */
+
+/* Whether a command that waits for its reply holds up the next line. In play mode it does not:
+ * there a line is run at once. */
 static bool must_wait(const struct connection *connection)
 {
     const struct session *session = &connection->session;
@@ -102,7 +237,7 @@ static bool can_be_read(const struct connection *connection)
     return !connection->peer_closed && !input_is_full(&connection->input);
 }
 
-/* The classes end at 32, 128 and 512 microseconds. */
+/* The classes of turn length end at 32, 128 and 512 microseconds. */
 struct lane *connection_lane(struct server *server, const struct connection *connection)
 {
     enum verb verb = input_next_verb(&connection->input);
@@ -115,35 +250,18 @@ struct lane *connection_lane(struct server *server, const struct connection *con
     return &server->lanes[(int)verb * LENGTH_CLASSES + length];
 }
 
-/* Reading the clock costs a good part of what a quick command does. */
+/* Reading the clock costs a good part of what a quick command does. So it is read only after a slow
+ * command, and otherwise every few steps. */
 static bool turn_is_over(struct server *server, struct session *session, int steps, micros until)
 {
-    bool worth_a_look = session->was_slow || steps % STEPS_BETWEEN_LOOKS == 0;
+    bool worth_a_look = session->was_slow || steps % STEPS_BETWEEN_CLOCK_READS == 0;
     session->was_slow = false;
     return worth_a_look && server_real_time(server) >= until;
 }
 
-static void lend_output_block(struct server *server, struct buffer *out)
-{
-    if (out->bytes)
-        return;
-    out->bytes = blocks_take(&server->output_blocks, OUTPUT_BLOCK);
-    out->capacity = out->bytes ? OUTPUT_BLOCK : 0;
-}
-
-/* An idle connection holds no block. */
-static void drop_sent(struct server *server, struct buffer *out, size_t sent)
-{
-    if (sent < out->length || out->capacity != OUTPUT_BLOCK) {
-        buffer_consume(out, sent);
-        return;
-    }
-    blocks_give_back(&server->output_blocks, out->bytes);
-    *out = (struct buffer){0};
-}
-
-/* A turn counts as TURN_TIME at most against what is owed, since the system may have given the
- * processor to someone else in the middle of it. */
+/* Records how long a turn took. At most TURN_TIME of it counts against what the deadline check owes
+ * the connection, since the system may have given the processor to another program in the middle of
+ * the turn. */
 static void note_turn(struct connection *connection, micros length)
 {
     connection->usual_turn += (length - connection->usual_turn) / 4;
@@ -156,7 +274,6 @@ void connection_run(struct server *server, struct connection *connection, const 
 {
     struct session *session = &connection->session;
     struct buffer *out = &session->reply.out;
-    lend_output_block(server, out);
     micros began = server->clock_read_at;
     for (int steps = 1;
          connection_has_work(connection) && out->length < OUTPUT_LIMIT && !out->failed; steps++) {
@@ -172,9 +289,11 @@ void connection_run(struct server *server, struct connection *connection, const 
     }
     if (must_wait(connection))
         input_look_ahead(&connection->input, session);
-    input_trim(&connection->input, &server->input_blocks);
+    input_trim(&connection->input);
     note_turn(connection, server_real_time(server) - began);
 }
+
+/* ---- Sending replies ---- */
 
 /* Returns how many bytes went out, or -1 if the connection is of no more use. */
 static ssize_t send_replies(struct server *server, struct connection *connection)
@@ -184,23 +303,25 @@ static ssize_t send_replies(struct server *server, struct connection *connection
         out->length == 0 ? 0 : send(connection->watcher.fd, out->bytes, out->length, MSG_NOSIGNAL);
     if (sent < 0)
         return errno == EAGAIN || errno == EINTR ? 0 : -1;
-    server->referee.counters.bytes_out += (size_t)sent;
-    drop_sent(server, out, (size_t)sent);
+    server->referee->counters.bytes_out += (size_t)sent;
+    buffer_consume(out, (size_t)sent);
     return sent;
 }
 
-/* One that waits is still read, so that we notice if its client leaves. */
+/* The connection waits for a reply or a commit. It is still read if it can be, so that we notice if
+ * its client leaves. Otherwise the kernel is asked to check on the client. */
 static void wait_for_server(struct server *server, struct connection *connection)
 {
     bool watched = !connection_has_work(connection) && can_be_read(connection);
-    if (!watched && !connection->probed)
+    if (!watched && !connection->has_keepalive)
         socket_keep_probing(connection->watcher.fd);
-    connection->probed |= !watched;
+    connection->has_keepalive |= !watched;
     connection_enqueue(server, connection, watched ? QUEUE_WAITING : QUEUE_UNREAD);
     connection_watch(server, connection, watched ? EV_READ : 0);
 }
 
-/* One that is in a lane is still read, so that a hearing finds a shot behind its other commands. */
+/* The connection waits for more input, or in a lane for its next turn. One in a lane is still read,
+ * so that a deadline check finds a shot that comes behind its other commands. */
 static void wait_for_more(struct server *server, struct connection *connection)
 {
     bool has_work = connection_has_work(connection);
@@ -216,12 +337,12 @@ static void wait_for_more(struct server *server, struct connection *connection)
     }
 }
 
-void connection_settle(struct server *server, struct connection *connection)
+void connection_flush(struct server *server, struct connection *connection)
 {
     if (connection->session.ended && list_is_empty(&connection->in_closing))
         list_append(&server->closing, &connection->in_closing);
     if (connection->session.unsaved) {
-        list_append(&server->held, &connection->in_work);
+        list_append(&server->awaiting_commit, &connection->in_work);
         connection_enqueue(server, connection, QUEUE_WAITING);
         return;
     }
@@ -250,9 +371,9 @@ void connection_settle(struct server *server, struct connection *connection)
     }
 }
 
-void connection_park(struct server *server, struct connection *connection)
+void connection_await_retry(struct server *server, struct connection *connection)
 {
-    list_append(&server->parked, &connection->in_work);
+    list_append(&server->awaiting_retry, &connection->in_work);
     count_bytes_held(server, connection);
     wait_for_server(server, connection);
 }

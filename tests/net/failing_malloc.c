@@ -2,9 +2,10 @@
  * allocation from then on fail; 0 calls that off. With -1, the next socket cannot be watched. With
  * -2, the machine is so busy that a fifth of a second passes between any two looks at the clock. */
 #include <errno.h>
+#include <ev.h>
 #include <signal.h>
 #include <stdbool.h>
-#include <stddef.h>
+#include <stdlib.h>
 #include <sys/epoll.h>
 #include <sys/syscall.h>
 #include <time.h>
@@ -27,8 +28,18 @@ static void on_signal(int number, siginfo_t *info, void *context)
     countdown = info->si_value.sival_int;
 }
 
+/* libev aborts if it gets no memory. Its calls are left alone, even if it is linked statically. */
+static void *allocate_for_libev(void *block, long size)
+{
+    if (size > 0)
+        return __real_realloc(block, (size_t)size);
+    free(block);
+    return NULL;
+}
+
 __attribute__((constructor)) static void listen_for_orders(void)
 {
+    ev_set_allocator(allocate_for_libev);
     /* A real-time signal, because those queue up and none is lost. */
     sigaction(SIGRTMIN,
               &(struct sigaction){.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART},

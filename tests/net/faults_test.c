@@ -320,7 +320,7 @@ static bool survives_a_visit(struct link *visitor)
     return true;
 }
 
-/* Visitors stay, so that libev's arrays and the table of games have to grow as well. */
+/* Visitors stay, so that the table of games has to grow as well. */
 TEST(each_allocation_fails_in_turn)
 {
     start_program("tests/net/failing_gridfired", (const char *const[]){SAMPLE_CONFIG, NULL});
@@ -338,7 +338,7 @@ TEST(each_allocation_fails_in_turn)
         }
         bystander_moves();
         staying[i] = connect_script();
-        if (i % 2 == 0) /* half a line keeps a block, so the next input has to allocate one */
+        if (i % 2 == 0) /* Half a line makes the connection keep its input buffer. */
             send_literal(&staying[i], "IN");
     }
     /* The connection, its greeting, its input or the game's moves, and the game. */
