@@ -4,7 +4,11 @@
 
 #include "server/games/expiry.h"
 
-enum { GROUP_SIZE = 25, FEW_IN_A_LANE = 16 };
+/* This many connections are read before any of them is run. */
+enum { GROUP_SIZE = 25 };
+
+/* A lane with more connections than this counts as crowded. */
+enum { FEW_IN_A_LANE = 16 };
 
 /* In each turn of the loop, the connections that have just been read get this long in all, and the
  * lanes get as long again. */

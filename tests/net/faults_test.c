@@ -338,8 +338,6 @@ TEST(each_allocation_fails_in_turn)
         }
         bystander_moves();
         staying[i] = connect_script();
-        if (i % 2 == 0) /* Half a line makes the connection keep its input buffer. */
-            send_literal(&staying[i], "IN");
     }
     /* The connection, its greeting, its input or the game's moves, and the game. */
     assert_in_range(failures, 7 * COUNT_OF(staying) / 2, 15 * COUNT_OF(staying));

@@ -24,7 +24,8 @@ plant_clean_tree() {
     plant server/store/store.c 'void sqlite3_close(void); void store(void) { sqlite3_close(); }'
     plant server/commands/commands.h 'void referee(void);'
     plant server/commands/commands.c 'void referee(void) {}'
-    plant server/main.c 'void ev_run(void); int main(void) { ev_run(); }'
+    plant server/net/server.c 'void ev_run(void); void serve(void) { ev_run(); }'
+    plant server/main.c 'void serve(void); int main(void) { serve(); }'
     plant clients/arena/own_referee.c '#include "server/commands/commands.h"' 'void arena(void) { referee(); }'
     plant tests/unit/game_test.c '#include "server/games/game.h"'
 }
