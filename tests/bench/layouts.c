@@ -1,6 +1,6 @@
 /* `make layouts`: how quickly and how uniformly random fleets are laid out. */
 #include "protocol/rules/layout.h"
-#include "protocol/rules/water.h"
+#include "protocol/rules/layout_internal.h"
 #include "tests/support/layout_rules.h"
 
 #include <math.h>
@@ -26,7 +26,8 @@ static double cpu_micros(void)
     return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
 }
 
-/* With no fleet, it times the check. A call that seems the slowest so far is timed again. */
+/* Times fleet_complete, or rules_have_layout if `fleet` is NULL. A call that seems the slowest so
+ * far is timed again, so that an interruption is not reported as the worst case. */
 static bool timed(const struct rules *rules, struct fleet *fleet, int seed, struct timing *timing)
 {
     const struct fleet given = fleet ? *fleet : (struct fleet){0};
@@ -57,27 +58,29 @@ static void cover(struct coverage *coverage, const struct rules *rules, const st
     }
 }
 
-/* Importance sampling: weighted by its numbers of openings, such a fleet counts as a uniform one.
- */
+/* Adds one fleet to the unbiased reference, by importance sampling. Each ship takes a random free
+ * position, and the fleet is weighted by the product of the numbers of positions that its ships
+ * could choose from. */
 static void cover_weighted(struct coverage *coverage, const struct rules *rules, struct dice *dice)
 {
-    struct water water;
-    water_start(&water, &(struct sketch){.rules = rules});
+    struct free_space space;
+    free_space_start(&space, &(struct layout){.rules = rules});
     struct fleet fleet = {0};
     double weight = 1;
     for (int ship = 0; ship < rules->ship_count; ship++) {
-        struct openings openings;
-        if (!water_openings(&water, rules->lengths[ship], &openings))
+        struct free_positions positions;
+        if (!free_positions_find(&space, rules->lengths[ship], &positions))
             return;
-        weight *= openings.count;
-        uint64_t span = opening_numbered(&openings, dice_below(dice, openings.count));
-        water_take(&water, span);
-        fleet.positions[ship] = span_position(span);
+        weight *= positions.count;
+        uint64_t footprint = free_position_at_random(&positions, dice);
+        free_space_take(&space, footprint);
+        fleet.positions[ship] = footprint_position(footprint);
     }
     cover(coverage, rules, &fleet, weight);
 }
 
-/* The root mean square of the differences, and what chance alone would make it. */
+/* Prints the root mean square of the differences in coverage, and then the value that chance alone
+ * would give it. */
 static void print_difference(const struct coverage *drawn, const struct coverage *uniform)
 {
     double variance = 1 / drawn->weight + uniform->squared_weights / pow(uniform->weight, 2);

@@ -1,6 +1,6 @@
 #include "tests/support/layout_rules.h"
 
-#include "protocol/rules/water.h"
+#include "protocol/rules/layout_internal.h"
 #include "protocol/wire/rule_options.h"
 
 #include <stdlib.h>
@@ -45,13 +45,13 @@ struct rules layout_rules_at_random(struct dice *dice)
 struct rules layout_rules_that_fit(struct dice *dice)
 {
     struct rules rules = random_board(dice);
-    struct water water;
-    water_start(&water, &(struct sketch){.rules = &rules});
-    for (int longest = water.side; longest > 0 && rules.ship_count < MOST_SHIPS;) {
-        struct openings openings;
+    struct free_space space;
+    free_space_start(&space, &(struct layout){.rules = &rules});
+    for (int longest = space.side; longest > 0 && rules.ship_count < MOST_SHIPS;) {
+        struct free_positions positions;
         int length = longest - dice_below(dice, (longest + 1) / 2);
-        if (water_openings(&water, length, &openings)) {
-            water_take(&water, opening_numbered(&openings, dice_below(dice, openings.count)));
+        if (free_positions_find(&space, length, &positions)) {
+            free_space_take(&space, free_position_at_random(&positions, dice));
             add_ship(&rules, length);
         } else {
             longest = length - 1;

@@ -1,7 +1,6 @@
+/* Random fleets are legal and uniform. Brute force on small boards is the reference. */
 #include "protocol/rules/layout.h"
-#include "protocol/rules/layout_chain.h"
-#include "protocol/rules/layout_restarts.h"
-#include "protocol/rules/layout_search.h"
+#include "protocol/rules/layout_internal.h"
 #include "tests/support/layout_rules.h"
 #include "tests/support/testing.h"
 
@@ -10,14 +9,16 @@
 
 enum { MOST_LISTED = 1000, AMPLE_WORK = 100000000, DRAWS_FOR_EACH = 6 };
 
-/* Layouts by brute force, with ships of equal length in order. Only the first are kept. */
+/* All the layouts of a board, found by brute force. Ships of equal length are kept in the order of
+ * their positions, so that swapping them makes no new layout. All layouts are counted, but only the
+ * first MOST_LISTED are stored. */
 struct census {
     int count;
     struct fleet fleets[MOST_LISTED];
 };
 
-static bool follows_its_like(const struct rules *rules, const struct fleet *fleet, int ship,
-                             unsigned unplaced)
+static bool is_in_order(const struct rules *rules, const struct fleet *fleet, int ship,
+                        unsigned unplaced)
 {
     return ship == 0 || !(unplaced & ship_bit(ship - 1)) ||
            rules->lengths[ship - 1] != rules->lengths[ship] ||
@@ -36,7 +37,7 @@ static void take_census(const struct rules *rules, struct fleet fleet, unsigned 
     int ship = __builtin_ctz(left);
     for (int number = 0; number < position_count(rules, ship); number++) {
         fleet.positions[ship] = position_numbered(rules, ship, number);
-        if (follows_its_like(rules, &fleet, ship, unplaced) &&
+        if (is_in_order(rules, &fleet, ship, unplaced) &&
             fleet_obstacle(rules, &fleet, ship, fleet.positions[ship]) == NO_SHIP)
             take_census(rules, fleet, unplaced, census);
     }
@@ -49,11 +50,12 @@ static struct census census_of(const struct rules *rules, struct fleet given)
     return census;
 }
 
+/* Sorts the ships of equal length, and returns the number that the layout has in the census. */
 static int number_in(const struct census *census, const struct rules *rules, struct fleet fleet,
                      unsigned unplaced)
 {
     for (int ship = 1; ship < rules->ship_count; ship++) {
-        for (int at = ship; !follows_its_like(rules, &fleet, at, unplaced); at--) {
+        for (int at = ship; !is_in_order(rules, &fleet, at, unplaced); at--) {
             struct position earlier = fleet.positions[at - 1];
             fleet.positions[at - 1] = fleet.positions[at];
             fleet.positions[at] = earlier;
@@ -98,19 +100,19 @@ static void check_method(method *lay_out)
 
 static void by_restarts(const struct rules *rules, struct fleet *fleet, struct dice *dice)
 {
-    struct sketch sketch;
-    sketch_start(&sketch, rules, fleet);
-    REQUIRE(layout_by_restarts(&sketch, dice, AMPLE_WORK));
-    sketch_finish(&sketch, fleet);
+    struct layout layout;
+    layout_start(&layout, rules, fleet);
+    REQUIRE(layout_by_restarts(&layout, dice, AMPLE_WORK));
+    layout_finish(&layout, fleet);
 }
 
 static void by_chain(const struct rules *rules, struct fleet *fleet, struct dice *dice)
 {
-    struct sketch sketch;
-    sketch_start(&sketch, rules, fleet);
-    REQUIRE(layout_by_search(&sketch));
-    layout_mix(&sketch, dice);
-    sketch_finish(&sketch, fleet);
+    struct layout layout;
+    layout_start(&layout, rules, fleet);
+    REQUIRE(layout_by_search(&layout));
+    layout_mix(&layout, dice);
+    layout_finish(&layout, fleet);
 }
 
 static void by_any_method(const struct rules *rules, struct fleet *fleet, struct dice *dice)
@@ -162,15 +164,16 @@ TEST(listing_counts_as_brute_force_does)
         struct fleet given = {0};
         if (i % 2)
             given.positions[0] = position_numbered(&rules, 0, 3);
-        struct sketch sketch;
-        sketch_start(&sketch, &rules, &given);
+        struct layout layout;
+        layout_start(&layout, &rules, &given);
         int count = census_of(&rules, given).count;
-        assert_int_equal(layout_by_listing(&sketch, &dice, AMPLE_WORK), count);
-        assert_int_equal(layout_by_search(&sketch), count > 0);
+        assert_int_equal(layout_by_listing(&layout, &dice, AMPLE_WORK), count);
+        assert_int_equal(layout_by_search(&layout), count > 0);
     }
 }
 
-/* A failure must change nothing. */
+/* Completes the fleet and checks the result: it must be legal, and a failure must change nothing.
+ */
 static bool check_completion(const struct rules *rules, struct fleet *fleet, int seed)
 {
     const struct fleet given = *fleet;
@@ -243,7 +246,7 @@ TEST(placed_ships_can_leave_no_room)
     assert_true(check_completion(&rules, &(struct fleet){{position_at(2, DOWN)}}, 1));
 }
 
-/* As "Seeds" in the protocol's manual has it. */
+/* Draws one classic fleet by the recipe under "Seeds" in the protocol's manual. */
 static bool try_classic_fleet(struct fleet *fleet, struct rng *rng)
 {
     *fleet = (struct fleet){0};
