@@ -177,7 +177,7 @@ static void follow_statement(struct search *search, struct text statement)
 
 static void follow_script(struct search *search, struct text rest)
 {
-    text_skip_byte_order_mark(&rest);
+    rest = text_without_bom(rest);
     while (rest.length > 0) {
         struct text line = text_trim(text_take_line(&rest));
         const char *comment = memmem(line.start, line.length, " #", 2);

@@ -42,7 +42,7 @@ static bool take_line_end(struct text *rest)
 static bool skip_blank_lines(struct text *rest)
 {
     do
-        text_skip_byte_order_mark(rest);
+        *rest = text_without_bom(*rest);
     while (take_line_end(rest));
     return rest->length > 0;
 }

@@ -152,7 +152,7 @@ static bool take_comment(struct recorder *recorder, struct text line)
 bool recorder_take(struct recorder *recorder, struct text line)
 {
     if (++recorder->line == 1)
-        text_skip_byte_order_mark(&line);
+        line = text_without_bom(line);
     line = text_trim(line);
     bool is_command = line.length > 0 && text_peek(line) != '#';
     bool goes_on = is_command ? take_command(recorder, line) : take_comment(recorder, line);

@@ -135,6 +135,6 @@ bool source_read(const struct source *source, struct text *text, struct outcome 
     if (text->length > TRANSCRIPT_LIMIT)
         return outcome_fail(outcome, EXIT_USAGE, 0,
                             "too large; a transcript can have 1 MiB at most");
-    text_skip_byte_order_mark(text);
+    *text = text_without_bom(*text);
     return true;
 }

@@ -79,7 +79,7 @@ struct config_upload config_upload_read(const char *path)
     struct config_upload config = {.path = path};
     struct text rest = read_file(path);
     bool too_large = rest.length > FILE_LIMIT;
-    text_skip_byte_order_mark(&rest);
+    rest = text_without_bom(rest);
     add_command(&config, text_of("clear"));
     while (rest.length > 0) {
         struct text line = text_take_line(&rest);

@@ -40,7 +40,7 @@ static struct credentials read_lines(struct text rest, struct text wanted, const
     int count = 0;
     bool is_picked = false;
     while (rest.length > 0 && !is_picked) {
-        text_skip_byte_order_mark(&rest); /* files that were joined end to end have several */
+        rest = text_without_bom(rest); /* files that were joined end to end have several */
         struct text line = text_without_comment(text_take_line(&rest));
         if (line.length == 0)
             continue;

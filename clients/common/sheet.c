@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { SHEET_LIMIT = 1024 * 1024, NO_BREAK_SPACE = 0xA0 };
+enum { SHEET_LIMIT = 1024 * 1024 };
 
 #define SAVE_AS "save it as \"CSV UTF-8\""
 
@@ -84,7 +84,7 @@ void sheet_open(struct sheet *sheet, const char *path)
     sheet->rest = buffer_text(&sheet->content);
     if (memchr(sheet->rest.start, '\0', sheet->rest.length))
         errx(EXIT_USAGE, "%s is UTF-16, or a spreadsheet's own format; " SAVE_AS, path);
-    text_skip_byte_order_mark(&sheet->rest);
+    sheet->rest = text_without_bom(sheet->rest);
     if (text_starts_with(sheet->rest, "sep=")) /* Excel's hint */
         take_row(&sheet->rest, &sheet->line);
     sheet->separator = find_separator(sheet->rest);
@@ -98,7 +98,7 @@ static struct text with_plain_blanks(const struct sheet *sheet, struct text row,
         struct text bytes = utf8_take(&row, &code);
         if (code == REPLACEMENT_CHARACTER && row.start == start + 1)
             sheet_refuse(sheet, "this line is not UTF-8; " SAVE_AS);
-        if (code == NO_BREAK_SPACE)
+        if (odd_space_length(bytes) > 0)
             bytes = text_of(" ");
         buffer_append(out, bytes.start, bytes.length);
     }

@@ -105,8 +105,7 @@ static void note_damage(struct log_scan *scan, struct text log)
 
 static void scan_log(struct log_scan *scan, struct text log)
 {
-    scan->rest = log;
-    text_skip_byte_order_mark(&scan->rest);
+    scan->rest = text_without_bom(log);
     while ((scan->search->bot || !scan->found) && skip_space(&scan->rest)) {
         json_t *line = json_take(&scan->rest);
         if (!line) {

@@ -47,11 +47,22 @@ struct text text_take_line(struct text *rest)
     return line;
 }
 
-void text_skip_byte_order_mark(struct text *text)
+struct text text_without_bom(struct text text)
 {
     static const char mark[] = "\xEF\xBB\xBF";
-    if (text_starts_with(*text, mark))
-        text_skip(text, sizeof mark - 1);
+    if (text_starts_with(text, mark))
+        text_skip(&text, sizeof mark - 1);
+    return text;
+}
+
+size_t odd_space_length(struct text text)
+{
+    static const char *const spaces[] = {"\xC2\xA0", "\xE2\x80\x87", "\xE2\x80\xAF", "\xA0"};
+    for (size_t i = 0; i < COUNT_OF(spaces); i++) {
+        if (text_starts_with(text, spaces[i]))
+            return strlen(spaces[i]);
+    }
+    return 0;
 }
 
 struct text text_without_comment(struct text line)

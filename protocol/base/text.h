@@ -101,7 +101,20 @@ struct text text_take_until(struct text *rest, char separator);
 /* Consumes a line and its LF, CR LF or CR. */
 struct text text_take_line(struct text *rest);
 
-void text_skip_byte_order_mark(struct text *text);
+/* The text without the UTF-8 byte-order mark that it may start with. */
+struct text text_without_bom(struct text text);
+
+static inline void text_skip_byte_order_mark(struct text *text)
+{
+    *text = text_without_bom(*text);
+}
+
+/* The length in bytes of the odd space that the text starts with, or 0. Odd spaces are the no-break
+ * spaces that come with text pasted from a web page or saved by a spreadsheet: U+00A0, U+2007 and
+ * U+202F, and the single byte A0 of Latin-1. That byte also ends some UTF-8 characters, so ask only
+ * where a character starts. */
+size_t odd_space_length(struct text text);
+
 static inline struct text text_trim(struct text text)
 {
     text_skip_blanks(&text);

@@ -12,38 +12,29 @@ enum { WINDOW_SIZE_BYTES = 8 };
 static const struct frame no_frame = {FRAME_NONE, {"", 0}};
 static const struct frame hang_up = {FRAME_HANG_UP, {"", 0}};
 
-struct frame framer_finish(struct framer *framer, const char line[LINE_LIMIT])
+/* Replaces each odd space by a plain one, and returns the line's new length. */
+static size_t replace_odd_spaces(char *line, size_t length)
+{
+    size_t kept = 0;
+    for (struct text rest = {line, length}; rest.length > 0;) {
+        bool follows_ascii = kept == 0 || (unsigned char)line[kept - 1] <= DELETE;
+        size_t space = (unsigned char)rest.start[0] > DELETE ? odd_space_length(rest) : 0;
+        if (space == 1 && !follows_ascii)
+            space = 0; /* This byte is the end of a UTF-8 character. */
+        line[kept++] = space > 0 ? ' ' : rest.start[0];
+        text_skip(&rest, space > 0 ? space : 1);
+    }
+    return kept;
+}
+
+struct frame framer_finish(struct framer *framer, char line[LINE_LIMIT])
 {
     struct frame frame = {framer->start == IS_UTF16 ? FRAME_UTF16 : FRAME_LINE,
-                          {line, framer->length}};
+                          {line, replace_odd_spaces(line, framer->length)}};
     framer->length = 0;
     framer->dropping = false;
     framer->past_start = true;
     return frame.text.length > 0 ? frame : no_frame;
-}
-
-static void drop_byte_order_mark(struct framer *framer, const char *line)
-{
-    struct text start = {line, framer->length};
-    text_skip_byte_order_mark(&start);
-    framer->length = (uint16_t)start.length;
-    framer->past_start = true;
-}
-
-/* As web pages have them: in UTF-8, the usual, the figure and the narrow one; and in Latin-1. */
-static void replace_no_break_space(struct framer *framer, char *line)
-{
-    static const char *const spaces[] = {"\xC2\xA0", "\xE2\x80\x87", "\xE2\x80\xAF", "\xA0"};
-    for (size_t i = 0; i < COUNT_OF(spaces); i++) {
-        size_t length = strlen(spaces[i]);
-        size_t at = framer->length - length;
-        if (length > framer->length || memcmp(line + at, spaces[i], length) != 0 ||
-            (length == 1 && at > 0 && (unsigned char)line[at - 1] > DELETE))
-            continue;
-        line[at] = ' ';
-        framer->length = (uint16_t)(at + 1);
-        return;
-    }
 }
 
 static struct frame keep(struct framer *framer, char *line, unsigned char byte)
@@ -56,10 +47,10 @@ static struct frame keep(struct framer *framer, char *line, unsigned char byte)
         return (struct frame){FRAME_TOO_LONG, {"", 0}};
     }
     line[framer->length++] = (char)byte;
-    if (byte > DELETE)
-        replace_no_break_space(framer, line);
-    if (!framer->past_start && framer->length == MARK_LENGTH)
-        drop_byte_order_mark(framer, line);
+    if (!framer->past_start && framer->length == MARK_LENGTH) {
+        framer->length = (uint16_t)text_without_bom((struct text){line, MARK_LENGTH}).length;
+        framer->past_start = true;
+    }
     return no_frame;
 }
 
@@ -80,7 +71,7 @@ static struct frame enter(struct framer *framer, enum state state)
     return no_frame;
 }
 
-static struct frame end_line(struct framer *framer, const char *line)
+static struct frame end_line(struct framer *framer, char *line)
 {
     bool is_empty = framer->length == 0 && !framer->dropping;
     struct frame frame = framer_finish(framer, line);

@@ -44,6 +44,6 @@ struct frame framer_next(struct framer *framer, char line[LINE_LIMIT], struct te
 void framer_mark_answered(char *end);
 
 /* At an orderly end of the input: the last line, if it had no ending. */
-struct frame framer_finish(struct framer *framer, const char line[LINE_LIMIT]);
+struct frame framer_finish(struct framer *framer, char line[LINE_LIMIT]);
 
 #endif

@@ -94,7 +94,7 @@ struct players_file players_file_parse(struct text content)
     if (memchr(content.start, '\0', content.length))
         file.problem = UTF16_SENTENCE;
     while (content.length > 0 && !file.problem) {
-        text_skip_byte_order_mark(&content);
+        content = text_without_bom(content);
         struct text line = text_take_line(&content);
 
         struct text name = take_field(&line);
