@@ -1,27 +1,133 @@
+/* Parses a whole config file: first its rules, then its ships and shots, line by line. Reading a
+ * single line is the job of config_line.c. */
 #include "protocol/wire/config.h"
 
-#include "protocol/wire/config_destroyer.h"
-#include "protocol/wire/config_header.h"
+#include "protocol/wire/config_line.h"
 #include "protocol/wire/placing.h"
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #define TABLE_ADVICE ", and give a table just the columns Ship,Start,Direction, in that order"
 
+/* Which ship a destroyer is
+ *
+ * A destroyer has length 2 in one edition of the board game and 3 in another. If its line does not
+ * show the length, it is the ship that the rest of the file leaves open. All the ships are gathered
+ * beforehand, so that the order of the lines does not matter. */
+
+/* Both members are sets of ships. */
+struct ships_seen {
+    unsigned named; /* given under a name that has only one meaning */
+    unsigned
+        measured; /* given as a destroyer with a length: the frigate for 3, the minesweeper for 2 */
+};
+
+/* Returns the length of a ship that is given by all of its cells or by its two ends. */
+static int written_length(const struct placement *placement)
+{
+    if (placement->cell_count != 2)
+        return placement->cell_count;
+    int rows = abs(placement->cells[0].row - placement->cells[1].row);
+    int columns = abs(placement->cells[0].column - placement->cells[1].column);
+    return (rows > columns ? rows : columns) + 1;
+}
+
+static int ship_of_length(int length)
+{
+    if (length == classic_rules.lengths[FRIGATE])
+        return FRIGATE;
+    return length == classic_rules.lengths[MINESWEEPER] ? MINESWEEPER : NO_SHIP;
+}
+
+static void ships_seen_add(struct ships_seen *seen, const struct ship_line *ship)
+{
+    if (ship->number != NO_SHIP)
+        seen->named |= ship_bit(ship->number);
+    if (!ship->is_destroyer || ship->fault_at)
+        return;
+    int measured = ship_of_length(written_length(&ship->placement));
+    if (measured != NO_SHIP)
+        seen->measured |= ship_bit(measured);
+}
+
+static bool has(unsigned ships, int ship)
+{
+    return (ships & ship_bit(ship)) != 0;
+}
+
+/* A destroyer of length 3 is the frigate, unless the file names the frigate and not the submarine.
+ */
+static int destroyer_of_three(const struct ships_seen *seen)
+{
+    return has(seen->named, FRIGATE) && !has(seen->named, SUBMARINE) ? SUBMARINE : FRIGATE;
+}
+
+static bool identify_by_length(const struct ships_seen *seen, struct ship_line *line)
+{
+    const struct placement *placement = &line->placement;
+    struct refusal *why = &line->why;
+    int ship = ship_of_length(written_length(placement));
+    if (ship == NO_SHIP)
+        return REFUSE(why, ERR_WRONG_LENGTH,
+                      "a destroyer has length 2 or 3, not %d; give its two ends, as in A1 A2 or "
+                      "A1 A3",
+                      written_length(placement));
+    line->number = ship == FRIGATE ? destroyer_of_three(seen) : ship;
+    return true;
+}
+
+/* Returns the first ship that could be a destroyer and that no other line gives, or NO_SHIP. */
+static int ship_left_open(const struct ships_seen *seen)
+{
+    unsigned taken = seen->named | seen->measured;
+    if (has(seen->measured, FRIGATE))
+        taken |= ship_bit(destroyer_of_three(seen));
+    if (!has(taken, FRIGATE))
+        return FRIGATE;
+    if (!has(taken, MINESWEEPER))
+        return MINESWEEPER;
+    return has(taken, SUBMARINE) ? NO_SHIP : SUBMARINE;
+}
+
+/* Sets the number of the ship that a destroyer's line means. If that is unclear, the line's refusal
+ * says what to write instead. */
+static bool identify_destroyer(const struct ships_seen *seen, struct ship_line *line)
+{
+    const struct placement *placement = &line->placement;
+    struct refusal *why = &line->why;
+    if (placement->cell_count > 1)
+        return identify_by_length(seen, line);
+    unsigned taken = seen->named | seen->measured;
+    if (!has(taken, FRIGATE) && !has(taken, MINESWEEPER))
+        return REFUSE(why, ERR_UNKNOWN_SHIP,
+                      "a destroyer has length 2 in one edition and 3 in another, and the rest of "
+                      "the file leaves both open; write 'patrol boat' for 2 or 'cruiser' for 3, "
+                      "or give its two ends");
+    line->number = ship_left_open(seen);
+    if (line->number == NO_SHIP)
+        return REFUSE(why, ERR_UNKNOWN_SHIP,
+                      "a destroyer has length 2 or 3, and the file already has all three such "
+                      "ships; delete a line, or write 'carrier' for 5 or 'battleship' for 4");
+    return true;
+}
+
+/* The parser, and how it reports */
+
 struct parser {
     struct config *config;
-    const struct rules *rules; /* the config's */
+    const struct rules *rules; /* short for the rules in `config` */
     const struct config_listener *listener;
-    const char *line_start;
+    const char *line_start; /* columns are counted from here */
     int line;
-    int ship_lines[MOST_SHIPS]; /* where each was given, rightly or not; 0 if not yet */
+    int ship_lines[MOST_SHIPS]; /* the line that gives each ship, even wrongly; 0 if none has yet */
     int last_ship_line;
-    int last_line; /* of those that say anything */
+    int last_line; /* the file's last line that is neither blank nor a comment */
     struct ships_seen seen;
-    bool has_unsettled_destroyer;
+    bool has_unclear_destroyer;
     struct squares aimed_at;
-    int shot_count;
+    int shot_count; /* includes the shots that are not kept */
     bool faulty;
 };
 
@@ -32,7 +138,8 @@ static bool has_heard_enough(const struct parser *parser)
     return parser->faulty && !parser->listener->thorough;
 }
 
-/* `at` points into the current line. */
+/* Tells the listener of a fault or a warning, if it wants to know. `at` points to the place in the
+ * current line. */
 PRINTF_LIKE(4, 5)
 static void note(struct parser *parser, enum severity severity, const char *at, const char *format,
                  ...)
@@ -50,6 +157,8 @@ static void note(struct parser *parser, enum severity severity, const char *at, 
     parser->listener->hear(parser->listener->context, &told);
 }
 
+/* Lines of shots */
+
 static void add_shot(struct parser *parser, int square, const char *at)
 {
     struct shot_list *shots = &parser->config->shots;
@@ -62,7 +171,8 @@ static void add_shot(struct parser *parser, int square, const char *at)
         shots->squares[shots->count++] = (uint16_t)square;
 }
 
-/* A search to the end of the line for each fault would take quadratic time. */
+/* Limits the text that is examined to explain a fault. Searching to the end of the line for each
+ * fault would take quadratic time. */
 static struct text near_fault(struct text rest)
 {
     enum { REACH = 128 };
@@ -89,6 +199,9 @@ static void read_shots(struct parser *parser, struct text rest)
     }
 }
 
+/* Lines of ships */
+
+/* Returns the place in the line to point at when the rules refuse a placement. */
 static const char *place_of_fault(const struct rules *rules, const struct placement *placement,
                                   enum error_code code)
 {
@@ -101,7 +214,8 @@ static const char *place_of_fault(const struct rules *rules, const struct placem
     return placement->written_at[0];
 }
 
-/* Sentences use our names for the ships, so this ties one to the name in the file. */
+/* Messages call a ship by the protocol's name for it. If the file uses another name, this adds
+ * which ship that is. */
 static void note_ship_fault(struct parser *parser, const struct ship_line *ship, const char *at)
 {
     if (ship->other_name.length == 0 || ship->number == NO_SHIP)
@@ -111,6 +225,7 @@ static void note_ship_fault(struct parser *parser, const struct ship_line *ship,
              text_quote(ship->other_name).text, ship_name(parser->rules, ship->number));
 }
 
+/* Records that the current line gives this ship, and refuses if an earlier line did. */
 static bool claim_ship(struct parser *parser, int ship, struct refusal *why)
 {
     if (ship == NO_SHIP)
@@ -123,22 +238,23 @@ static bool claim_ship(struct parser *parser, int ship, struct refusal *why)
     return true;
 }
 
-static bool settle_destroyer(struct parser *parser, struct ship_line *ship, const char *at)
+static bool read_destroyer(struct parser *parser, struct ship_line *ship, const char *at)
 {
-    if (!ship->fault_at && destroyer_settle(&parser->seen, ship))
+    if (!ship->fault_at && identify_destroyer(&parser->seen, ship))
         return true;
-    parser->has_unsettled_destroyer = true;
+    parser->has_unclear_destroyer = true;
     note_ship_fault(parser, ship, ship->fault_at ? ship->fault_at : at);
     return false;
 }
 
 static void read_ship(struct parser *parser, struct config_line *line)
 {
+    /* The line is quoted first, because parsing it rewrites its separators. */
     struct quote written = text_quote(line->text);
     struct ship_line ship;
-    ship_line_parse(parser->rules, line, &ship);
+    config_line_parse_ship(line, parser->rules, &ship);
     parser->last_ship_line = parser->line;
-    if (ship.is_destroyer && !settle_destroyer(parser, &ship, line->text.start))
+    if (ship.is_destroyer && !read_destroyer(parser, &ship, line->text.start))
         return;
     if (!claim_ship(parser, ship.number, &ship.why))
         note_ship_fault(parser, &ship, line->text.start);
@@ -153,6 +269,8 @@ static void read_ship(struct parser *parser, struct config_line *line)
         note_ship_fault(parser, &ship,
                         place_of_fault(parser->rules, &ship.placement, ship.why.code));
 }
+
+/* Other lines */
 
 static void read_header(struct parser *parser, enum config_header header, const char *at)
 {
@@ -174,13 +292,7 @@ static void read_ellipsis(struct parser *parser, const char *at)
              "or delete it");
 }
 
-static bool has_rules(const struct config_line *line)
-{
-    struct text rest = line->text;
-    struct text key = text_take_letters(&rest);
-    return rule_key_find(KIND_BATTLESHIP, key) != RULE_KEY_COUNT &&
-           memchr(rest.start, '=', rest.length);
-}
+/* The file as a whole */
 
 /* Consumes the lines of rules that the file starts with. */
 static void read_rules(struct parser *parser, struct text *text, struct config_line *line)
@@ -189,10 +301,12 @@ static void read_rules(struct parser *parser, struct text *text, struct config_l
     struct refusal why;
     for (struct text ahead = *text; ahead.length > 0; *text = ahead) {
         config_line_take(&ahead, line);
-        if (line->text.length > 0 && !has_rules(line) && !text_is(line->text, "sep="))
+        if (line->text.length > 0 && !config_line_has_rules(line) &&
+            !config_line_is_excel_hint(line))
             break;
         parser->line++;
-        if (has_rules(line) && !rule_options_take_all(options, KIND_BATTLESHIP, line->text, &why))
+        if (config_line_has_rules(line) &&
+            !rule_options_take_all(options, KIND_BATTLESHIP, line->text, &why))
             note(parser, FAULT, line->text.start, "%s", why.sentence);
     }
     if (!rule_options_settle(options, KIND_BATTLESHIP, &why))
@@ -201,30 +315,31 @@ static void read_rules(struct parser *parser, struct text *text, struct config_l
 
 static void read_line(struct parser *parser, struct config_line *line)
 {
-    enum config_header header = config_header_in(line->text);
+    enum config_header header = config_line_header(line);
     if (header != HEADER_NONE)
         read_header(parser, header, line->text.start);
     else if (config_line_is_ellipsis(line))
         read_ellipsis(parser, line->text.start);
-    else if (has_rules(line))
+    else if (config_line_has_rules(line))
         note(parser, FAULT, line->text.start,
              "the rules must come before every ship and shot; move this line up");
-    else if (ship_line_is(line))
+    else if (config_line_is_ship(line))
         read_ship(parser, line);
     else
         read_shots(parser, line->text);
 }
 
-/* Gathers what the meaning of a line may depend on, wherever in the file that stands. */
-static void survey(struct parser *parser, struct text text, struct config_line *line)
+/* Makes a first pass over the file. The meaning of a destroyer depends on the other ships, and that
+ * of "..." on whether any line follows it. */
+static void look_ahead(struct parser *parser, struct text text, struct config_line *line)
 {
     for (int number = parser->line + 1; text.length > 0; number++) {
         config_line_take(&text, line);
         if (line->text.length > 0)
             parser->last_line = number;
-        if (ship_line_is(line)) {
+        if (config_line_is_ship(line)) {
             struct ship_line ship;
-            ship_line_parse(parser->rules, line, &ship);
+            config_line_parse_ship(line, parser->rules, &ship);
             ships_seen_add(&parser->seen, &ship);
         }
     }
@@ -239,10 +354,11 @@ static void read_lines(struct parser *parser, struct text text, struct config_li
     }
 }
 
-/* An unsettled destroyer has its own fault, and may be either of these. */
+/* An unclear destroyer has been reported already. It may be the frigate or the minesweeper, so
+ * neither is reported as missing too. */
 static bool is_missing(const struct parser *parser, int ship)
 {
-    if (parser->has_unsettled_destroyer && (ship == FRIGATE || ship == MINESWEEPER))
+    if (parser->has_unclear_destroyer && (ship == FRIGATE || ship == MINESWEEPER))
         return false;
     return parser->ship_lines[ship] == 0;
 }
@@ -275,25 +391,28 @@ static void check_fleet_is_whole(struct parser *parser)
     }
 }
 
+/* Text has no NUL bytes, and the other encodings that editors offer, such as UTF-16, are full of
+ * them. */
 static const char *why_unreadable(struct text text)
 {
     if (text.length > CONFIG_SIZE_LIMIT)
         return "the file is larger than 64 KiB";
     if (memchr(text.start, '\0', text.length))
-        return "the file has NUL bytes, so it is UTF-16 or not text; save it as UTF-8 or ASCII";
+        return "the file is not UTF-8 text; save it as UTF-8";
     return NULL;
 }
 
 bool config_parse(struct text text, struct config *config, const struct config_listener *listener)
 {
     *config = (struct config){0};
-    text_skip_byte_order_mark(&text);
+    text = text_without_bom(text);
     const char *problem = why_unreadable(text);
     if (problem) {
         listener->hear(listener->context, &(struct config_note){false, 1, 1, problem});
         return false;
     }
-    struct config_line line;
+    char line_bytes[CONFIG_SIZE_LIMIT];
+    struct config_line line = {.bytes = line_bytes};
     struct parser parser = {.config = config,
                             .rules = &config->rules.rules,
                             .listener = listener,
@@ -301,7 +420,7 @@ bool config_parse(struct text text, struct config *config, const struct config_l
     read_rules(&parser, &text, &line);
     if (parser.faulty)
         return false;
-    survey(&parser, text, &line);
+    look_ahead(&parser, text, &line);
     read_lines(&parser, text, &line);
     check_fleet_is_whole(&parser);
     if (!parser.faulty && parser.shot_count < rules_squares(parser.rules))

@@ -2,7 +2,7 @@
 #ifndef SERVER_OPPONENTS_CONFIG_FILE_H
 #define SERVER_OPPONENTS_CONFIG_FILE_H
 
-#include "protocol/wire/config_lines.h"
+#include "protocol/wire/config.h"
 #include "server/os/spare.h"
 
 #include <sys/stat.h>

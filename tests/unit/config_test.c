@@ -1,3 +1,4 @@
+/* The config format: the forms in which people write a file, and the messages for its faults. */
 #include "protocol/base/buffer.h"
 #include "protocol/wire/config.h"
 #include "protocol/wire/placement.h"
@@ -135,7 +136,7 @@ TEST(tables_are_read_with_any_separator_and_header)
         "\"Carrier\",\"C2\",\"H\"\n\"\",\"\"\n\"B\",\"(E,10)\",\"down\"\n,F,J,1,H\nS,D2,,V\nM,A9-"
         "A10",
         "A" NBSP "C2" NBSP "H" NBSP "\nB\xA0(E,10) V\nF\xE2\x80\xAFJ1 H\n" NBSP
-        "S D2 V\nPatrol" NBSP "Boat A9 H",
+        "S D2 V\nPatrol" NBSP "Boat A9\xE2\x80\x87H",
     };
     for (size_t h = 0; h < COUNT_OF(headers); h++) {
         for (size_t t = 0; t < COUNT_OF(tables); t++)
@@ -165,7 +166,7 @@ TEST(names_have_their_usual_spellings)
                                       carriers[i % COUNT_OF(carriers)], boats[i]));
 }
 
-/* The lines in the order that has this number, of the 120 that there are. */
+/* Returns a file of five ships, with its lines in one of their 120 orders. */
 static const char *in_order(const char *const three[3], int order)
 {
     const char *lines[] = {"Carrier,C2,H", "Battleship,E10,V", three[0], three[1], three[2]};
@@ -248,9 +249,9 @@ TEST(a_file_may_fill_the_limit_but_not_pass_it)
     assert_contains(notes_on((struct text){file, sizeof file}, false), "larger than 64 KiB");
 }
 
-TEST(utf_16_is_named)
+TEST(a_file_in_another_encoding_is_refused_plainly)
 {
-    assert_contains(notes_on((struct text){"\xFF\xFE#\0\n\0", 6}, true), "UTF-16");
+    assert_contains(notes_on((struct text){"\xFF\xFE#\0\n\0", 6}, true), "not UTF-8 text");
     assert_false(sound);
 }
 
@@ -299,7 +300,7 @@ int main(void)
         cmocka_unit_test(a_fault_in_a_table_is_named_once_with_its_place),
         cmocka_unit_test(place_takes_none_of_these_forms),
         cmocka_unit_test(a_file_may_fill_the_limit_but_not_pass_it),
-        cmocka_unit_test(utf_16_is_named),
+        cmocka_unit_test(a_file_in_another_encoding_is_refused_plainly),
         cmocka_unit_test(a_thorough_check_lists_every_fault),
         cmocka_unit_test(repeats_and_a_short_list_are_only_warnings),
         cmocka_unit_test(shots_past_the_last_round_are_checked_but_not_kept),
