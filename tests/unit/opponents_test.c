@@ -1,8 +1,7 @@
-/* Opponents' files, as NEW and OPPONENTS meet them. */
+/* How NEW and OPPONENTS find and read the files of --config and --opponents. */
 #include "tests/support/sessions.h"
 
-#include <dirent.h>
-#include <fcntl.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -124,29 +123,62 @@ TEST(no_name_reaches_outside_the_folder_or_replaces_a_built_in)
     assert_lacks(ask(session, "OPPONENTS"), "player");
 }
 
-static int folders_opened;
-
-/* In place of the C library's, to count the searches. */
-DIR *opendir(const char *name)
+TEST(a_file_named_adaptive_is_ignored)
 {
-    folders_opened++;
-    int descriptor = open(name, O_RDONLY | O_DIRECTORY);
-    return descriptor < 0 ? NULL : fdopendir(descriptor);
+    struct session *session = serve_files("shadow");
+    write_file(format("%s/adaptive.conf", folder), "broken");
+    assert_contains(ask(session, "OPPONENTS"), "name=adaptive kind=strategy");
+    assert_lacks(ask(session, "OPPONENTS"), "name=adaptive kind=script");
+    assert_starts(ask(session, "NEW battleship opponent=adaptive"), "OK new");
 }
 
-TEST(the_folder_is_searched_again_only_when_it_has_changed)
+TEST(a_pipe_in_the_folder_is_refused_without_waiting)
+{
+    struct session *session = serve_files("pipe");
+    REQUIRE(mkfifo(format("%s/Pipe.conf", folder), 0600) == 0);
+    assert_contains(ask(session, "NEW battleship opponent=pipe"), "not a regular file");
+}
+
+TEST(a_change_to_the_folder_shows_at_once)
 {
     struct session *session = serve_files("typos");
-    while (!referee.opponents.folder.is_settled)
-        ask(session, "OPPONENTS");
-    folders_opened = 0;
     assert_starts(ask(session, "NEW battleship opponent=late"), "ERR unknown-opponent");
     assert_lacks(ask(session, "OPPONENTS"), "late");
-    assert_int_equal(folders_opened, 0);
     write_file(format("%s/Late.conf", folder), SAMPLE_FLEET "B1");
     assert_string_equal(first_enemy_cell(session, "opponent=late"), "B1");
     unlink(format("%s/Late.conf", folder));
     assert_lacks(ask(session, "OPPONENTS"), "late");
+    assert_starts(ask(session, "NEW battleship opponent=late"), "ERR unknown-opponent");
+}
+
+static void mark_as_listed(void *listed, const char *name, const char *kind)
+{
+    (void)kind;
+    if (ascii_is_digit(name[0]))
+        ((bool *)listed)[strtol(name, NULL, 10)] = true;
+}
+
+TEST(a_huge_folder_is_searched_in_part_and_lower_case_names_still_play)
+{
+    enum { EXTRA = 10, FILES = FOLDER_LIMIT + EXTRA };
+    struct session *session = serve_files("huge");
+    write_file(config_path, SAMPLE_FLEET "B1");
+    for (int i = 0; i < FILES; i++) {
+        char path[sizeof folder + sizeof "/-2147483648.conf"];
+        snprintf(path, sizeof path, "%s/%d.conf", folder, i);
+        REQUIRE(link(config_path, path) == 0);
+    }
+    static bool listed[FILES];
+    opponents_list(&referee.opponents, mark_as_listed, listed);
+    int unlisted = 0;
+    for (int i = 0; i < FILES; i++) {
+        if (listed[i])
+            continue;
+        unlisted++;
+        assert_string_equal(first_enemy_cell(session, format("opponent=%d", i)), "B1");
+    }
+    /* The entries "." and ".." may count towards the limit. */
+    assert_in_range(unlisted, EXTRA, EXTRA + 2);
 }
 
 int main(void)
@@ -158,7 +190,10 @@ int main(void)
         cmocka_unit_test(the_size_limit_is_exactly_64_kib),
         cmocka_unit_test(the_folder_is_offered_in_any_letter_case),
         cmocka_unit_test(no_name_reaches_outside_the_folder_or_replaces_a_built_in),
-        cmocka_unit_test(the_folder_is_searched_again_only_when_it_has_changed),
+        cmocka_unit_test(a_file_named_adaptive_is_ignored),
+        cmocka_unit_test(a_pipe_in_the_folder_is_refused_without_waiting),
+        cmocka_unit_test(a_change_to_the_folder_shows_at_once),
+        cmocka_unit_test(a_huge_folder_is_searched_in_part_and_lower_case_names_still_play),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,7 +2,6 @@
 #include "server/store/habit_rows.h"
 #include "tests/support/leagues.h"
 
-#include <sys/stat.h>
 
 enum { LESSONS = 6 };
 
@@ -232,27 +231,6 @@ TEST(its_memory_is_bounded_for_a_player_and_in_all)
     assert_true(knows(log_in("ann"), "") && knows(session, "name=fay"));
 }
 
-TEST(a_file_of_that_name_keeps_its_meaning)
-{
-    static char folder[256];
-    snprintf(folder, sizeof folder, "%s", scratch_path("opponents"));
-    REQUIRE(mkdir(folder, 0700) == 0);
-    open_server("own.db");
-    assert_contains(ask(join(), "OPPONENTS"), "name=adaptive kind=strategy");
-    write_file(format("%s/adaptive.conf", folder), SAMPLE_FLEET "E5 E6\n");
-    settings.opponents_folder = folder;
-    restart();
-    struct session *session = join();
-    assert_lacks(ask(session, "OPPONENTS"), "name=adaptive kind=strategy");
-    begin(session, "");
-    char resume[64];
-    snprintf(resume, sizeof resume, "RESUME %s", session->player.seat->id.text);
-    settings.opponents_folder = NULL;
-    restart();
-    ask(session = join(), resume);
-    assert_contains(ask(session, "FIRE C2"), "OK hit cell=C2 ship=- enemy=miss enemy_cell=E5");
-}
-
 TEST(a_new_game_knows_the_one_that_it_resigns)
 {
     const char *const names[] = {"", "name=eve", "name=ann"};
@@ -286,7 +264,6 @@ int main(void)
         cmocka_unit_test(its_memory_survives_a_restart_until_it_is_wiped),
         cmocka_unit_test(a_game_goes_on_the_same_whatever_is_learned_or_wiped_meanwhile),
         cmocka_unit_test(its_memory_is_bounded_for_a_player_and_in_all),
-        cmocka_unit_test(a_file_of_that_name_keeps_its_meaning),
         cmocka_unit_test(a_new_game_knows_the_one_that_it_resigns),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
