@@ -2,8 +2,7 @@
 #include "protocol/base/streams.h"
 #include "server/os/memory.h"
 #include "server/settings.h"
-#include "server/store/backup.h"
-#include "server/store/paths.h"
+#include "server/store/store.h"
 #include "server/usual_data.h"
 
 #include <dirent.h>
@@ -152,7 +151,7 @@ static bool can_serve(const char *path)
     struct referee_settings settings = {.data_path = path,
                                         .max_games = INT32_MAX,
                                         .archive_limit = NOT_GIVEN,
-                                        .resting_limit = NOT_GIVEN};
+                                        .unloaded_limit = NOT_GIVEN};
     bool loaded = referee_open(&referee, &settings, clock_now());
     referee_close(&referee);
     return loaded;

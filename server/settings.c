@@ -227,7 +227,7 @@ static bool apply_limit_option(struct referee_settings *referee, int option)
             (uint32_t)flag_number("--max-connections-per-address", optarg, 0, INT32_MAX);
         return true;
     case 'K':
-        referee->resting_limit = (size_t)flag_number("--keep-games", optarg, 1, INT32_MAX);
+        referee->unloaded_limit = (size_t)flag_number("--keep-games", optarg, 1, INT32_MAX);
         return true;
     default:
         return false;
@@ -297,7 +297,7 @@ struct settings settings_from_command_line(int argc, char **argv, data_finder *f
                     .game_ttl = NEVER,
                     .move_time = 120 * SECOND,
                     .archive_limit = NOT_GIVEN,
-                    .resting_limit = NOT_GIVEN},
+                    .unloaded_limit = NOT_GIVEN},
     };
     struct given given = {0};
     for (int option = 0; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {

@@ -3,7 +3,7 @@
 #include "protocol/base/state_folder.h"
 #include "protocol/rules/rng.h"
 #include "server/os/systemd.h"
-#include "server/store/paths.h"
+#include "server/store/store.h"
 
 #include <err.h>
 #include <inttypes.h>

@@ -4,7 +4,7 @@
 #include "server/commands/join_league.h"
 #include "server/commands/login.h"
 #include "server/os/log.h"
-#include "server/store/league_rows.h"
+#include "server/store/store.h"
 
 static void confirm(struct session *session, const char *word, const char *key, const char *value)
 {

@@ -203,7 +203,7 @@ bool on_resume(struct session *session, const struct command *command, struct re
     struct game_id id;
     bool is_id = game_id_parse(command->word, &id);
     session->was_slow = true;
-    if (is_id && !saver_wake(&session->referee->saver, &id))
+    if (is_id && !saver_load_game(&session->referee->saver, &id))
         return REFUSE(why, ERR_STORAGE,
                       "the server cannot read that game just now; try again soon");
     struct seat *seat = is_id ? table_find(table, &id) : NULL;

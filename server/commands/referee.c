@@ -27,7 +27,7 @@ static bool open_saver(struct referee *referee)
                                    .sync = settings->sync,
                                    .takes_scores = !settings->debug,
                                    .archive_limit = settings->archive_limit,
-                                   .resting_limit = settings->resting_limit,
+                                   .unloaded_limit = settings->unloaded_limit,
                                    .linger = settings->linger};
     if (!saver_open(&referee->saver, &saver, &referee->leagues, &referee->accounts))
         return false;

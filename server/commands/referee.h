@@ -6,7 +6,7 @@
 #include "server/accounts/failures.h"
 #include "server/commands/counters.h"
 #include "server/opponents/opponents.h"
-#include "server/store/saver.h"
+#include "server/store/store.h"
 
 struct referee_settings {
     const char *config_path;      /* or NULL */
@@ -24,7 +24,7 @@ struct referee_settings {
     size_t max_weight; /* of the games in memory, in bytes; 0 for no limit */
     micros linger;     /* how long a game that is left counts against those limits, with a file */
     size_t archive_limit; /* with a file, these two may be NOT_GIVEN */
-    size_t resting_limit;
+    size_t unloaded_limit;
     uint32_t per_address[RESOURCE_COUNT]; /* 0 for no limit */
 };
 
@@ -82,7 +82,7 @@ static inline uint64_t referee_uptime(const struct referee *referee)
 /* How many ids can be resumed. */
 static inline size_t referee_game_count(const struct referee *referee)
 {
-    return referee->table.seat_count + referee->saver.resting.census.seats;
+    return referee->table.seat_count + referee->saver.unloaded.counts.seats;
 }
 
 /* Stops the clocks. Call it before the clients are dismissed. */

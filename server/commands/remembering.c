@@ -3,7 +3,7 @@
 #include "server/commands/login_names.h"
 #include "server/commands/records.h"
 #include "server/opponents/beliefs.h"
-#include "server/store/habit_rows.h"
+#include "server/store/store.h"
 #include "server/views/habits_reply.h"
 
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #include "protocol/wire/version.h"
 #include "protocol/wire/words.h"
 #include "server/os/memory.h"
-#include "server/store/sql.h"
+#include "server/store/store.h"
 
 #include <inttypes.h>
 
@@ -41,7 +41,7 @@ static void write_games(struct reply *reply, const struct referee *referee)
             if (kind == KIND_BATTLESHIP || (state != STATE_PLACING && state != STATE_DRAW))
                 write_row(reply, "game", kind_words[kind].text, state_words[state].text,
                           referee->table.seats_by_state[kind][state] +
-                              referee->saver.resting.census.seats_by_state[kind][state]);
+                              referee->saver.unloaded.counts.seats_by_state[kind][state]);
         }
     }
 }
@@ -72,9 +72,9 @@ static void write_totals(struct reply *reply, const struct referee *referee, uin
     reply_number(reply, "refusals", counters_sum(counters->refusals, LIMIT_COUNT));
     reply_number(reply, "bytes_in", counters->bytes_in);
     reply_number(reply, "bytes_out", counters->bytes_out);
-    reply_number(reply, "commits", store->commits.count);
-    reply_number(reply, "commit_us", (uint64_t)store->commits.total);
-    reply_number(reply, "longest_commit_us", (uint64_t)store->commits.longest);
+    reply_number(reply, "commits", store_commit_times(store)->count);
+    reply_number(reply, "commit_us", (uint64_t)store_commit_times(store)->total);
+    reply_number(reply, "longest_commit_us", (uint64_t)store_commit_times(store)->longest);
     reply_number(reply, "storage_failing", referee->saver.is_failing);
     reply_number(reply, "turns", counters->turns.count);
     reply_number(reply, "turn_us", (uint64_t)counters->turns.total);

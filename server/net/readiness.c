@@ -51,7 +51,7 @@ static void say_where_games_are(const struct referee *referee)
         log_line(LEVEL_WARNING,
                  "%zu names in the data file have owners, and stay closed without --players",
                  referee->accounts.count);
-    if (!referee->settings.players_path && referee->saver.store->is_converted &&
+    if (!referee->settings.players_path && store_was_converted(referee->saver.store) &&
         !list_is_empty(&referee->leagues.all))
         log_line(LEVEL_WARNING, "the converted file has leagues, and anyone can take their "
                                 "players' names until a start with --players");

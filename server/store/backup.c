@@ -1,23 +1,33 @@
-#include "server/store/backup.h"
+/* --backup and --restore. Both copy their source to a temporary file beside the target, and rename
+ * that over the target only when it is whole and on the disk. */
+#include "server/store/internal.h"
 
-#include "server/store/draft.h"
-#include "server/store/raw.h"
-#include "server/store/store.h"
+#include "server/os/files.h"
 
 #include <err.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
+struct contents {
+    int games; /* counted as INFO does: one for each id that can be resumed */
+    int scores;
+    int results;
+};
+
+/* One backup or restore in progress. */
 struct transfer {
     struct store *source;
     struct path target;
-    int old; /* the file at `target`, locked; or -1 */
-    struct draft draft;
-    struct path kept; /* the new name of what a restore replaces; or empty */
+    int old; /* the file that is at `target` now, locked; or -1 */
+    struct temp_file temp;
+    struct contents contents;
+    bool is_installed; /* `temp` has been renamed to `target` */
+    struct path kept;  /* the new name of the file that a restore replaces; or empty */
 };
+
+/* ---- The steps that both share ---- */
 
 static bool refuse(const char *target, const char *reason)
 {
@@ -25,7 +35,8 @@ static bool refuse(const char *target, const char *reason)
     return false;
 }
 
-/* Call it again before the target is replaced: a server may have made it meanwhile. */
+/* Locks the target against servers, if it exists. This is called again just before the target is
+ * replaced, because a server may have created it meanwhile. */
 static bool lock_target(struct transfer *transfer)
 {
     const char *target = transfer->target.text;
@@ -54,28 +65,62 @@ static bool choose_target(struct transfer *transfer, const char *source, const c
     return lock_target(transfer);
 }
 
+static bool count_contents(struct store *copy, struct contents *contents)
+{
+    return any_format_count_ids(copy, &contents->games) &&
+           sql_ask_number(copy, "SELECT count(*) FROM scores", &contents->scores) &&
+           sql_ask_number(copy, "SELECT count(*) FROM results", &contents->results);
+}
+
+/* Counts in the copy, because a source that is being served keeps changing. */
+static bool count_copied(struct transfer *transfer)
+{
+    struct store copy = {0};
+    bool is_open = sqlite3_open_v2(transfer->temp.path.text, &copy.database, SQLITE_OPEN_READWRITE,
+                                   NULL) == SQLITE_OK;
+    bool counted = is_open ? count_contents(&copy, &transfer->contents) : sql_fail(&copy);
+    sql_close(&copy);
+    return counted || store_fail(transfer->source, "%s", copy.problem);
+}
+
+/* Copies the source to the temporary file. Call `end` afterwards, even if this fails. */
 static bool begin(struct transfer *transfer, const char *source, const char *target,
                   enum missing_log missing_log)
 {
-    *transfer = (struct transfer){.old = -1, .draft.file = -1};
+    *transfer = (struct transfer){.old = -1, .temp.file = -1};
     if (!choose_target(transfer, source, target))
         return false;
     transfer->source = store_open_to_read(source, missing_log);
-    return transfer->source &&
-           (draft_create(&transfer->draft, transfer->target.text, ".partial-XXXXXX") ||
-            refuse(target, strerror(errno))) &&
-           draft_fill(&transfer->draft, transfer->source);
+    if (!transfer->source)
+        return false;
+    if (!temp_file_create(&transfer->temp, transfer->target.text, ".partial-XXXXXX"))
+        return refuse(target, strerror(errno));
+    if (sql_copy_into(transfer->source, transfer->temp.path.text) && count_copied(transfer))
+        return true;
+    warnx("cannot copy %s: %s", source, transfer->source->problem);
+    return false;
 }
 
+/* Renames the temporary file over the target, if `make_way` agrees.
+ *
+ * The old log is removed last. If we are killed before that, a server refuses the log as stale. In
+ * the other order, the old file without its log could pass for whole. */
 static bool install(struct transfer *transfer, bool (*make_way)(struct transfer *))
 {
-    return lock_target(transfer) && make_way(transfer) &&
-           draft_install(&transfer->draft, transfer->target.text);
+    const struct temp_file *temp = &transfer->temp;
+    const char *target = transfer->target.text;
+    if (!lock_target(transfer) || !make_way(transfer))
+        return false;
+    transfer->is_installed =
+        file_claim(temp->file) && file_sync(temp->file) && rename(temp->path.text, target) == 0;
+    return (transfer->is_installed && path_sync_folder(target) && path_remove_companions(target) &&
+            path_sync_folder(target)) ||
+           refuse(target, strerror(errno));
 }
 
 static void end(struct transfer *transfer)
 {
-    draft_discard(&transfer->draft);
+    temp_file_discard(&transfer->temp);
     store_close(transfer->source);
     if (transfer->old >= 0)
         close(transfer->old);
@@ -88,11 +133,13 @@ static void print_copied(const char *verb, const char *source, const char *targe
            contents->games, contents->scores, contents->results);
 }
 
-/* A backup is not in WAL mode, and a file that has been served is. */
+/* ---- Backing up ---- */
+
+/* A file that has been served is in WAL mode, and a backup is not. */
 static bool replaces_only_a_backup(struct transfer *transfer)
 {
     const char *target = transfer->target.text;
-    struct file_header header = raw_header(transfer->old);
+    struct file_header header = header_read(transfer->old);
     if (transfer->old >= 0 && !header.is_empty && !header.is_ours)
         return refuse(target, "it is not a Gridfire data file; give another name");
     if (header.uses_log || path_has_log(target))
@@ -107,18 +154,21 @@ bool store_back_up(const char *data, const char *copy)
     bool done = begin(&transfer, data, copy, REFUSE_MISSING_LOG) &&
                 install(&transfer, replaces_only_a_backup);
     if (done) {
-        print_copied("backed up", data, copy, &transfer.draft.contents);
+        print_copied("backed up", data, copy, &transfer.contents);
         putchar('\n');
     }
     end(&transfer);
     return done;
 }
 
-/* Beside a file that is not in WAL mode, any log shows as stale. */
+/* ---- Restoring ---- */
+
+/* Trying the copy out has put it in WAL mode. Once it is out of that mode again, a server sees that
+ * any log left beside it is stale. */
 static bool leave_wal_mode(const struct transfer *transfer)
 {
     sqlite3 *database = NULL;
-    bool left = sqlite3_open(transfer->draft.path.text, &database) == SQLITE_OK &&
+    bool left = sqlite3_open(transfer->temp.path.text, &database) == SQLITE_OK &&
                 sqlite3_exec(database, "PRAGMA journal_mode = DELETE", NULL, NULL, NULL) == 0;
     if (!left)
         refuse(transfer->target.text, sqlite3_errmsg(database));
@@ -126,34 +176,45 @@ static bool leave_wal_mode(const struct transfer *transfer)
     return left;
 }
 
-/* Root may restore for a server that runs as another user: the old file's, or else the folder's. */
+/* Root may restore for a server that runs as another user. The new file then goes to the owner of
+ * the old one, or else to the owner of the folder. */
 static bool keep_owner(const struct transfer *transfer)
 {
     struct stat model;
     return geteuid() != 0 ||
            ((fstat(transfer->old, &model) == 0 ||
              stat(path_folder(transfer->target.text).text, &model) == 0) &&
-            fchown(transfer->draft.file, model.st_uid, model.st_gid) == 0) ||
+            fchown(transfer->temp.file, model.st_uid, model.st_gid) == 0) ||
            refuse(transfer->target.text, strerror(errno));
 }
 
-static bool choose_unused(struct path *name)
+/* Gives a second name to the file, and to its log or journal, as far as these exist. */
+static bool link_with_logs(const char *name, const char *second)
 {
-    int placeholder = mkstemp(name->text);
-    return placeholder >= 0 && close(placeholder) == 0 && unlink(name->text) == 0;
+    static const char *const parts[] = {"-wal", "-journal", ""};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        if (link(path_with(name, parts[i]).text, path_with(second, parts[i]).text) != 0 &&
+            errno != ENOENT)
+            return false;
+    }
+    return true;
 }
 
-/* By links, so that the target stays whole until it is replaced. */
+/* Keeps the old file under another name. It uses hard links and not rename, so that the target
+ * stays whole until it is replaced. */
 static bool keep_replaced(struct transfer *transfer)
 {
     const char *target = transfer->target.text;
     if (transfer->old < 0 && !path_has_log(target))
         return true;
-    struct path kept = path_with(target, ".replaced-XXXXXX");
-    if (!choose_unused(&kept))
-        return refuse(kept.text, strerror(errno));
-    transfer->kept = kept;
-    return path_link_with_logs(target, kept.text) || refuse(kept.text, strerror(errno));
+    /* The placeholder is created only to find a name that is not in use. */
+    struct temp_file placeholder;
+    const char *kept = placeholder.path.text;
+    if (!temp_file_create(&placeholder, target, ".replaced-XXXXXX") ||
+        close(placeholder.file) != 0 || unlink(kept) != 0)
+        return refuse(kept, strerror(errno));
+    transfer->kept = placeholder.path;
+    return link_with_logs(target, kept) || refuse(kept, strerror(errno));
 }
 
 static void print_kept(const struct transfer *transfer)
@@ -168,11 +229,12 @@ static void print_kept(const struct transfer *transfer)
                kept);
 }
 
-/* A second name for a file that is still in use would pass for a copy of it. */
+/* Says in what state a failed restore leaves the data file. If the old file is still in place, this
+ * removes its second name, which would be mistaken for a separate copy. */
 static void report_failure(const struct transfer *transfer, const char *data, const char *copy)
 {
     const char *kept = transfer->kept.text;
-    if (transfer->draft.is_installed) {
+    if (transfer->is_installed) {
         warnx("%s is in place, but may not be on the disk, or may have a stale log%s%s", data,
               kept[0] != '\0' ? "; what it replaced is kept as " : "", kept);
         return;
@@ -188,10 +250,10 @@ bool store_restore(const char *data, const char *copy, bool (*can_serve)(const c
 {
     struct transfer transfer;
     bool done = begin(&transfer, copy, data, ACCEPT_MISSING_LOG) &&
-                can_serve(transfer.draft.path.text) && leave_wal_mode(&transfer) &&
+                can_serve(transfer.temp.path.text) && leave_wal_mode(&transfer) &&
                 keep_owner(&transfer) && install(&transfer, keep_replaced);
     if (done) {
-        print_copied("restored", copy, data, &transfer.draft.contents);
+        print_copied("restored", copy, data, &transfer.contents);
         print_kept(&transfer);
         putchar('\n');
     } else {

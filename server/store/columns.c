@@ -1,4 +1,5 @@
-#include "server/store/columns.h"
+/* Fleets, moves and robots in the forms that schema.sql gives for their columns. */
+#include "server/store/internal.h"
 
 #include "protocol/wire/placing.h"
 #include "protocol/wire/words.h"
@@ -19,7 +20,8 @@ static void add_cell(struct column *column, struct location location)
     add_text(column, location_name(location).text);
 }
 
-/* Only as add_cell spells it, which is several times quicker to read than what people may type. */
+/* Reads a cell only as add_cell spells it. That is several times quicker than the general parser,
+ * which accepts all that people may type. */
 static bool take_cell(struct text *text, struct location *location)
 {
     if (text->length < 2 || !ascii_is_letter(text->start[0]) || !ascii_is_digit(text->start[1]))

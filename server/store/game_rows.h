@@ -3,8 +3,7 @@
 #define SERVER_STORE_GAME_ROWS_H
 
 #include "server/games/game.h"
-#include "server/store/columns.h"
-#include "server/store/row.h"
+#include "server/store/internal.h"
 
 /* What a row points to, besides its game. */
 struct encoded {

@@ -1,13 +1,15 @@
-#include "server/store/habit_rows.h"
+/* What `adaptive` remembers: one row of the table `habits` for each named player and set of rules.
+ */
+#include "server/store/internal.h"
 
 #include "server/opponents/beliefs.h"
-#include "server/store/commits.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
 #define OF_OWNER "name = ?1 AND account = ?2"
 
+/* Binds the parameters of OF_OWNER. Guests can share a name, so a guest's number is added to it. */
 static sqlite3_stmt *with_owner(sqlite3_stmt *statement, struct habits_owner owner)
 {
     char label[sizeof owner.name + sizeof "/0123456789abcdef"];
@@ -50,6 +52,7 @@ static bool save(struct store *store, struct habits_owner owner, const struct ha
     return sql_run(store, change);
 }
 
+/* Keeps the player's habits only for the sets of rules that they played last. */
 static bool trim_own(struct store *store, struct habits_owner owner)
 {
     sqlite3_stmt *trim = with_owner(
@@ -61,7 +64,8 @@ static bool trim_own(struct store *store, struct habits_owner owner)
     return sql_run(store, trim);
 }
 
-/* Going by age alone would let one busy player push all others out. */
+/* Keeps the latest rows of this kind of owner. It counts rows instead of subtracting from the
+ * latest age, because every game raises the age, and one busy player would push all others out. */
 static bool trim_all(struct store *store, struct habits_owner owner)
 {
     sqlite3_stmt *trim = with_owner(

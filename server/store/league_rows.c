@@ -1,11 +1,17 @@
-#include "server/store/league_rows.h"
+/* What is stored of leagues: their finished matches, the sums from which the standings come, their
+ * states and rules, and who is barred. A running match is a row of `games`, like any other game. */
+#include "server/store/internal.h"
 
 #include "protocol/wire/words.h"
-#include "server/store/columns.h"
-#include "server/store/commits.h"
 #include "server/store/game_rows.h"
 
+/* The standings count all matches, but only this many can be listed and watched. */
+enum { MATCHES_IN_FILE = 2000000, MATCHES_IN_MEMORY = 100000 };
+
+/* Without a data file, replays are also dropped when the database grows to this size. */
 enum { BYTES_IN_MEMORY = 128 * 1024 * 1024, MATCHES_BETWEEN_LOOKS = 256 };
+
+/* ---- Finished matches ---- */
 
 static struct name as_name(const char *word)
 {
@@ -44,7 +50,7 @@ static bool add_summary(struct store *store, const struct game *game)
     return sql_run(store, add);
 }
 
-/* Without its ids, which open nothing here. */
+/* A replay is stored without ids and seeds, since it is found by its number and never resumed. */
 static bool add_replay(struct store *store, const struct game *game)
 {
     struct row row;
@@ -60,16 +66,16 @@ static bool add_replay(struct store *store, const struct game *game)
         store, sql_statement(store, SQL_ADD_REPLAY, "REPLACE INTO replays " GAME_VALUES), &row);
 }
 
+/* Each pair of players has one row, in which `first` is the name that sorts first. */
 static bool add_to_sums(struct store *store, const struct game *game)
 {
     struct score_line result = score_line_of(game);
     int first = strcmp(game->seats[FIRST_SIDE].name.text, game->seats[SECOND_SIDE].name.text) > 0;
-    sqlite3_stmt *add = sql_statement(
-        store, SQL_ADD_MEETING,
-        "INSERT INTO meetings (league, first, second, wins, draws, losses) VALUES (?, ?, ?, ?, ?, "
-        "?)"
-        " ON CONFLICT (league, first, second) DO UPDATE SET wins = wins + ?4, draws = draws + ?5, "
-        "losses = losses + ?6");
+    sqlite3_stmt *add =
+        sql_statement(store, SQL_ADD_MEETING,
+                      "INSERT INTO meetings (league, first, second, wins, draws, losses) "
+                      "VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (league, first, second) "
+                      "DO UPDATE SET wins = wins + ?4, draws = draws + ?5, losses = losses + ?6");
     sql_bind_text(add, 1, game->match->room.text);
     sql_bind_text(add, 2, game->seats[first].name.text);
     sql_bind_text(add, 3, game->seats[!first].name.text);
@@ -91,7 +97,8 @@ static bool set_rules(struct store *store, const struct name *league, const stru
     return sql_run(store, change);
 }
 
-/* Long matches on large boards are thirty times the size of the usual ones. */
+/* Limiting the number of replays does not limit their memory well enough, because a long match on
+ * a large board is thirty times the size of a usual one. */
 static bool fit_replays_in_memory(struct store *store)
 {
     int bytes = 0;
@@ -162,6 +169,8 @@ bool league_rows_find_match(struct store *store, uint64_t number, struct game **
     return sql_finish(store, query, status) && (*game || status != SQLITE_ROW);
 }
 
+/* ---- What an admin sets ---- */
+
 bool league_rows_set_state(struct store *store, const struct name *league, enum league_state state,
                            const struct rules *rules)
 {
@@ -181,6 +190,9 @@ bool league_rows_set_barred(struct store *store, const struct name *name, bool b
     sql_bind_text(change, 1, name->text);
     return store_end(store, store_begin(store) && sql_run(store, change));
 }
+
+/* ---- Loading at the start. Each load_ function takes one row, and is false if it is damaged. ----
+ */
 
 struct destination {
     struct leagues *leagues;
@@ -230,7 +242,8 @@ static bool load_state(const struct destination *into, sqlite3_stmt *row)
     for (enum league_state state = 0; league && state < LEAGUE_STATE_COUNT; state++) {
         if (text_is(sql_column(row, 1), league_state_words[state])) {
             league->state = state;
-            league->has_set_rules = state == LEAGUE_PAUSED; /* classic, unless it has a row */
+            /* A paused league has the classic rules, unless load_rules finds others. */
+            league->has_set_rules = state == LEAGUE_PAUSED;
             return true;
         }
     }

@@ -1,10 +1,9 @@
-#include "server/store/saver.h"
+/* The saver, which store.h describes: it queues the games that change, commits them together, and
+ * moves games between the table and the file. */
+#include "server/store/internal.h"
 
 #include "server/os/log.h"
-#include "server/store/commits.h"
-#include "server/store/habit_rows.h"
 #include "server/store/scores.h"
-#include "server/store/store.h"
 
 #include <err.h>
 #include <inttypes.h>
@@ -21,6 +20,13 @@ static struct saved_game *changed_at(const struct list *node)
 {
     return OWNER_OF(node, struct saved_game, in_changed);
 }
+
+static struct saved_game *leaving_at(const struct list *node)
+{
+    return OWNER_OF(node, struct saved_game, leaving.node);
+}
+
+/* ---- Listening to the table ---- */
 
 static bool is_a_score(const struct saver *saver, const struct game *game)
 {
@@ -42,10 +48,10 @@ static void hear_without_file(struct listener *listener, const struct event *eve
 {
     struct saver *saver = OWNER_OF(listener, struct saver, listener);
     if (makes_score_or_result(saver, event->game) && !scores_add_game(saver->store, event->game))
-        log_throttled(LEVEL_ERROR, "lost a score or a result: %s", store_problem(saver->store));
+        log_throttled(LEVEL_ERROR, "lost a score or a result: %s", saver->store->problem);
 }
 
-static struct saved_game *take_in(struct game *game, int64_t number, bool has_row)
+static struct saved_game *start_tracking(struct game *game, int64_t number, bool has_row)
 {
     struct saved_game *saved = saved_game_of(game);
     *saved = (struct saved_game){.number = number, .has_row = has_row};
@@ -54,7 +60,7 @@ static struct saved_game *take_in(struct game *game, int64_t number, bool has_ro
     return saved;
 }
 
-static void note_change(struct saver *saver, struct saved_game *saved)
+static void queue_game(struct saver *saver, struct saved_game *saved)
 {
     if (!list_is_empty(&saved->in_changed))
         return;
@@ -62,18 +68,19 @@ static void note_change(struct saver *saver, struct saved_game *saved)
     list_append(&saver->changed, &saved->in_changed);
 }
 
-/* A running match stays in the table, where its clock is. */
+/* Whether the game may be unloaded. A running match may not, because the table runs its clock. */
 static bool is_idle(const struct game *game)
 {
     return !game->seats[FIRST_SIDE].holder &&
            (!game->match || (!game->seats[SECOND_SIDE].holder && record_is_over(&game->record)));
 }
 
-static void plan_rest(struct saver *saver, struct saved_game *saved)
+static void plan_unloading(struct saver *saver, struct saved_game *saved)
 {
     micros now = *saver->table->now;
-    if (saver->settings.linger > 0 && saved->has_rested) {
-        /* It goes before all that linger, with no search for its place. */
+    if (saver->settings.linger > 0 && saved->was_unloaded) {
+        /* Only new games linger. This one is due now, so it goes straight to the front of the list.
+         */
         list_remove(&saved->leaving.node);
         list_append(saver->leaving.next, &saved->leaving.node);
         saved->leaving.deadline = now;
@@ -86,23 +93,27 @@ static void hear(struct listener *listener, const struct event *event)
 {
     struct saver *saver = OWNER_OF(listener, struct saver, listener);
     struct saved_game *saved = event->kind == EVENT_STARTED
-                                   ? take_in(event->game, ++saver->last_number, false)
+                                   ? start_tracking(event->game, ++saver->last_number, false)
                                    : saved_game_of(event->game);
     saved->is_retired |= event->kind == EVENT_RETIRED;
     if (saved->is_retired)
         list_remove(&saved->leaving.node);
     else if (is_idle(event->game))
-        plan_rest(saver, saved);
+        plan_unloading(saver, saved);
     if (event->kind == EVENT_LET_GO)
         return;
-    note_change(saver, saved);
-    saved->has_news = saved->needs_row = true;
+    queue_game(saver, saved);
+    saved->holds_replies = saved->needs_row = true;
     if (event->kind == EVENT_ENDED && makes_score_or_result(saver, event->game)) {
-        list_append(&saver->changed, &saved->in_changed); /* in the order of their ends */
+        /* Move it to the back, so that scores and results are written in the order in which the
+         * games ended. */
+        list_append(&saver->changed, &saved->in_changed);
         saved->needs_score = true;
         saver->has_new_scores = true;
     }
 }
+
+/* ---- Starting and stopping ---- */
 
 static bool has_new_ids(const struct table *table, const struct game *game)
 {
@@ -113,7 +124,7 @@ static bool has_new_ids(const struct table *table, const struct game *game)
             (!index_find(&table->index, &last->id) && strcmp(first->id.text, last->id.text) != 0));
 }
 
-/* Leaves NULL in `found->game` unless the table could take it. */
+/* Treats a game as damaged if it has no id that can be resumed, or one that is already in use. */
 static void check_ids(const struct saver *saver, struct stored_game *found)
 {
     if (found->game && !has_new_ids(saver->table, found->game)) {
@@ -122,14 +133,15 @@ static void check_ids(const struct saver *saver, struct stored_game *found)
     }
 }
 
-/* Of the games that were in play when the server stopped, only the running matches still are. */
+/* Goes through the games that were loaded when the server stopped. The running matches go back into
+ * the table. The others are marked as unloaded, since nobody is connected to them now. */
 static bool load_games(struct saver *saver)
 {
     struct store *store = saver->store;
     struct stored_game found = {0};
-    while (stored_games_next_in_play(store, found.number, sizeof(struct saved_game), &found)) {
+    while (stored_games_next_loaded(store, found.number, sizeof(struct saved_game), &found)) {
         if (found.number == 0)
-            return stored_games_take_census(store, &saver->resting.census);
+            return unloaded_recount(&saver->unloaded);
         check_ids(saver, &found);
         if (!found.game)
             return store_fail(store,
@@ -137,44 +149,30 @@ static bool load_games(struct saver *saver)
                               " in it is damaged; restore a backup, or delete that row",
                               found.number);
         if (!is_idle(found.game)) {
-            take_in(found.game, found.number, true);
+            start_tracking(found.game, found.number, true);
             table_add(saver->table, found.game);
             continue;
         }
-        bool rests = sql_begin_repairs(store) && resting_add(&saver->resting, found.number,
-                                                             found.game, saver->resting.started_at);
+        bool is_marked =
+            sql_begin_startup(store) &&
+            unloaded_add(&saver->unloaded, found.number, found.game, saver->unloaded.started_at);
         game_release(found.game);
-        if (!rests)
+        if (!is_marked)
             break;
     }
     return false;
-}
-
-static bool load_bounds(struct saver *saver)
-{
-    struct resting *resting = &saver->resting;
-    struct store *store = saver->store;
-    bool is_given = resting->archive_limit != NOT_GIVEN;
-    if (!remembered_bound(store, KEEP_GAMES_OPTION, GAMES_KEPT_IN_FILE, &resting->limit) ||
-        !remembered_bound(store, ARCHIVE_OPTION, ARCHIVE_IN_FILE, &resting->archive_limit) ||
-        (is_given && !archive_trim(store, resting->archive_limit)))
-        return false;
-    if (is_given && sqlite3_changes(store->database) > 0)
-        log_line(LEVEL_WARNING, "dropping the oldest %d games of the archive, to fit --archive %zu",
-                 sqlite3_changes(store->database), resting->archive_limit);
-    return true;
 }
 
 static bool load(struct saver *saver, struct leagues *leagues, struct accounts *accounts)
 {
     struct store *store = saver->store;
     saver->table->prefix_size = sizeof(struct saved_game);
-    if (remembered_load_owners(store, accounts) &&
-        stored_games_find_latest(store, &saver->last_number, &saver->resting.left_at_start) &&
-        load_games(saver) && league_rows_load(store, leagues, accounts) && load_bounds(saver) &&
-        store_accept(store))
+    if (owners_load(store, accounts) &&
+        stored_games_find_latest(store, &saver->last_number, &saver->unloaded.left_at_start) &&
+        load_games(saver) && league_rows_load(store, leagues, accounts) &&
+        limits_load(&saver->unloaded) && store_accept(store))
         return true;
-    warnx("cannot use %s: %s", saver->settings.path, store_problem(store));
+    warnx("cannot use %s: %s", saver->settings.path, store->problem);
     return false;
 }
 
@@ -191,12 +189,12 @@ bool saver_open(struct saver *saver, const struct saver_settings *settings, stru
                             .store = store_open(settings->path, settings->sync),
                             .table = table,
                             .check_at = NEVER};
-    saver->resting = (struct resting){.store = saver->store,
-                                      .table = table,
-                                      .accounts = accounts,
-                                      .limit = settings->resting_limit,
-                                      .archive_limit = settings->archive_limit,
-                                      .started_at = table_play_time(table)};
+    saver->unloaded = (struct unloaded_games){.store = saver->store,
+                                              .table = table,
+                                              .accounts = accounts,
+                                              .limit = settings->unloaded_limit,
+                                              .archive_limit = settings->archive_limit,
+                                              .started_at = table_play_time(table)};
     if (settings->path) {
         saver->listener = (struct listener){hear, changes, NULL};
         saver->check_at = *table->now + CHECK_INTERVAL;
@@ -211,7 +209,7 @@ static void clear_changes(struct saver *saver)
 {
     for (struct list *first; (first = list_first(&saver->changed));) {
         list_remove(first);
-        changed_at(first)->has_news = false;
+        changed_at(first)->holds_replies = false;
         game_release(game_saved_as(changed_at(first)));
     }
     saver->has_new_scores = saver->is_unconfirmed = false;
@@ -225,28 +223,76 @@ void saver_close(struct saver *saver)
     store_close(saver->store);
 }
 
-static bool write_game(struct saver *saver, const struct saved_game *saved)
+/* ---- Committing ---- */
+
+static bool has_changes(const struct saver *saver)
 {
-    struct store *store = saver->store;
+    return !list_is_empty(&saver->changed) || saver->has_new_owners || saver->is_unconfirmed;
+}
+
+static bool goes_to_archive(const struct saved_game *saved)
+{
+    return saved->is_retired && saved->needs_row && record_is_over(&game_saved_as(saved)->record);
+}
+
+static bool write_game(struct store *store, const struct saved_game *saved)
+{
     const struct game *game = game_saved_as(saved);
     if (saved->needs_score && !scores_add_game(store, game))
         return false;
-    if (saved->is_retired)
-        return !saved->needs_row ||
-               ((!saved->has_row || stored_games_delete(store, saved->number)) &&
-                (!record_is_over(&game->record) ||
-                 (archive_add(store, game) && archive_trim(store, saver->resting.archive_limit))));
+    if (saved->is_retired) {
+        if (saved->needs_row && saved->has_row && !stored_games_delete(store, saved->number))
+            return false;
+        return !goes_to_archive(saved) || archive_add(store, game);
+    }
     if (!saved->has_row)
         return stored_games_insert(store, saved->number, game);
-    return (!saved->needs_waking || stored_games_wake(store, saved->number)) &&
+    return (!saved->needs_loaded_mark || stored_games_mark_loaded(store, saved->number)) &&
            (!saved->needs_row || stored_games_update(store, saved->number, game));
 }
 
-/* Moves the games that are due, and whose changes are all stored, from `leaving` to `due`. */
-static void pick_resting(struct saver *saver, struct list *due, micros now)
+static bool write_changed_games(struct saver *saver)
+{
+    bool archive_grew = false;
+    for (struct list *node = saver->changed.next; node != &saver->changed; node = node->next) {
+        if (!write_game(saver->store, changed_at(node)))
+            return false;
+        archive_grew |= goes_to_archive(changed_at(node));
+    }
+    return !archive_grew || archive_trim(saver->store, saver->unloaded.archive_limit);
+}
+
+static bool write_owners(struct saver *saver)
+{
+    struct store *store = saver->store;
+    return owners_save(store, saver->unloaded.accounts) &&
+           (!store->is_converted || saver->has_written_owners || old_format_favour_owners(store));
+}
+
+/* The play time at which the last of the game's players left it. */
+static micros left_at(const struct saver *saver, const struct game *game)
+{
+    micros first = game->seats[FIRST_SIDE].expires_at;
+    micros last = game->seats[game_seat_count(game) - 1].expires_at;
+    return (first > last ? first : last) - saver->table->settings.game_ttl;
+}
+
+static bool write_changes(struct saver *saver, const struct list *due)
+{
+    bool written = (!saver->has_new_owners || write_owners(saver)) && write_changed_games(saver);
+    for (struct list *node = due->next; written && node != due; node = node->next) {
+        const struct saved_game *saved = leaving_at(node);
+        written = unloaded_add(&saver->unloaded, saved->number, game_saved_as(saved),
+                               left_at(saver, game_saved_as(saved)));
+    }
+    return written;
+}
+
+/* Moves to `due` the games that it is time to unload, unless they still have changes to store. */
+static void pick_due_to_unload(struct saver *saver, struct list *due, micros now)
 {
     for (struct list *node = saver->leaving.next; node != &saver->leaving;) {
-        struct saved_game *saved = OWNER_OF(node, struct saved_game, leaving.node);
+        struct saved_game *saved = leaving_at(node);
         if (saved->leaving.deadline > now)
             return;
         node = node->next;
@@ -257,48 +303,9 @@ static void pick_resting(struct saver *saver, struct list *due, micros now)
     }
 }
 
-/* Takes over a game that was at rest. */
-static void bring_back(struct saver *saver, const struct stored_game *found)
-{
-    struct saved_game *saved = take_in(found->game, found->number, true);
-    saved->has_rested = saved->needs_waking = true;
-    note_change(saver, saved);
-    plan_rest(saver, saved);
-    census_count(&saver->resting.census, found->game, -1);
-    table_add(saver->table, found->game);
-}
-
-/* When the last of its seats began to age. */
-static micros left_at(const struct saver *saver, const struct game *game)
-{
-    micros first = game->seats[FIRST_SIDE].expires_at;
-    micros last = game->seats[game_seat_count(game) - 1].expires_at;
-    return (first > last ? first : last) - saver->table->settings.game_ttl;
-}
-
-/* The games of a converted file were put to rest before the players file had been read. */
-static bool write_owners(struct saver *saver)
-{
-    struct store *store = saver->store;
-    return remembered_set_owners(store, saver->resting.accounts) &&
-           (!store->is_converted || saver->has_written_owners || stored_games_favour_owners(store));
-}
-
-static bool write_changes(struct saver *saver, const struct list *due)
-{
-    bool written = !saver->has_new_owners || write_owners(saver);
-    for (struct list *node = saver->changed.next; written && node != &saver->changed;
-         node = node->next)
-        written = write_game(saver, changed_at(node));
-    for (struct list *node = due->next; written && node != due; node = node->next) {
-        const struct saved_game *saved = OWNER_OF(node, struct saved_game, leaving.node);
-        written = resting_add(&saver->resting, saved->number, game_saved_as(saved),
-                              left_at(saver, game_saved_as(saved)));
-    }
-    return written;
-}
-
-/* The changes stay on their list until they are confirmed, but are not written twice. */
+/* Follows a commit, and takes the games that it unloaded out of the table. The changed games stay
+ * queued until the commit is confirmed, but their flags are cleared so that a retry does not write
+ * them twice. */
 static void note_written(struct saver *saver, struct list *due)
 {
     saver->has_written_owners |= saver->has_new_owners;
@@ -306,27 +313,32 @@ static void note_written(struct saver *saver, struct list *due)
     for (struct list *node = saver->changed.next; node != &saver->changed; node = node->next) {
         struct saved_game *saved = changed_at(node);
         saved->has_row = true;
-        saved->needs_row = saved->needs_waking = saved->needs_score = false;
+        saved->needs_row = saved->needs_loaded_mark = saved->needs_score = false;
     }
     for (struct list *first; (first = list_first(due));) {
-        struct game *game = game_saved_as(OWNER_OF(first, struct saved_game, leaving.node));
+        struct game *game = game_saved_as(leaving_at(first));
         list_remove(first);
-        census_count(&saver->resting.census, game, 1);
+        seat_counts_add(&saver->unloaded.counts, game, 1);
         table_remove(saver->table, game);
     }
 }
 
-static bool commit_changes(struct saver *saver, micros now)
+/* Writes whatever is waiting, and returns whether a restart would find all that is committed. */
+static bool commit_and_confirm(struct saver *saver, micros now)
 {
+    struct store *store = saver->store;
     struct list due;
     list_init(&due);
-    pick_resting(saver, &due, now);
+    pick_due_to_unload(saver, &due, now);
     if (list_is_empty(&saver->changed) && list_is_empty(&due) && !saver->has_new_owners)
-        return true;
-    if (store_end(saver->store, store_begin(saver->store) && write_changes(saver, &due))) {
+        return store_confirm(store, now);
+    /* Unloading can wait, so on its own it must not write to a file that has been moved. */
+    bool may_write = has_changes(saver) || store_confirm(store, now);
+    if (may_write && store_end(store, store_begin(store) && write_changes(saver, &due))) {
         note_written(saver, &due);
-        return true;
+        return store_confirm(store, now);
     }
+    /* Put the games back at the front of `leaving`, in their order, for the next try. */
     while (!list_is_empty(&due))
         list_append(saver->leaving.next, due.previous);
     return false;
@@ -336,25 +348,20 @@ static void note_outcome(struct saver *saver, bool stored)
 {
     if (!stored)
         log_throttled(LEVEL_ERROR, "cannot write to %s, and will keep trying: %s",
-                      saver->settings.path, store_problem(saver->store));
+                      saver->settings.path, saver->store->problem);
     else if (saver->is_failing)
         log_line(LEVEL_INFO, "writing to %s works again", saver->settings.path);
     saver->is_failing = !stored;
 }
 
-static bool has_changes(const struct saver *saver)
-{
-    return !list_is_empty(&saver->changed) || saver->has_new_owners || saver->is_unconfirmed;
-}
-
-/* Play goes on even if the old games cannot be dropped. Returns when to do this again. */
-static micros tidy(struct saver *saver, micros now)
+/* Returns when to do this again. A failure is only logged, because play can go on without it. */
+static micros drop_old_games(struct saver *saver, micros now)
 {
     bool has_more = false;
-    if (resting_drop_old(&saver->resting, &has_more))
+    if (unloaded_drop_old(&saver->unloaded, &has_more))
         return has_more ? now : now + CHECK_INTERVAL;
     log_throttled(LEVEL_WARNING, "cannot drop the old games of %s: %s", saver->settings.path,
-                  store_problem(saver->store));
+                  saver->store->problem);
     return now + CHECK_INTERVAL;
 }
 
@@ -364,9 +371,7 @@ bool saver_commit(struct saver *saver, micros now)
     bool is_due = now >= saver->check_at;
     if ((saver->is_failing || unchanged) && !is_due)
         return unchanged;
-    /* Putting games to rest can wait, so it must not write to a file that has been moved. */
-    bool stored = (!unchanged || store_confirm(saver->store, now)) && commit_changes(saver, now) &&
-                  store_confirm(saver->store, now);
+    bool stored = commit_and_confirm(saver, now);
     note_outcome(saver, stored);
     if (!stored) {
         saver->check_at = now + RETRY_INTERVAL;
@@ -374,7 +379,7 @@ bool saver_commit(struct saver *saver, micros now)
     }
     clear_changes(saver);
     if (is_due)
-        saver->check_at = tidy(saver, now);
+        saver->check_at = drop_old_games(saver, now);
     return true;
 }
 
@@ -388,8 +393,8 @@ void saver_note_owners(struct saver *saver)
 {
     if (saver->settings.path)
         saver->has_new_owners = true;
-    else if (!remembered_set_owners(saver->store, saver->resting.accounts))
-        log_line(LEVEL_ERROR, "cannot note who the players are: %s", store_problem(saver->store));
+    else if (!owners_save(saver->store, saver->unloaded.accounts))
+        log_line(LEVEL_ERROR, "cannot note who the players are: %s", saver->store->problem);
 }
 
 bool saver_is_due_a_check(const struct saver *saver, micros now)
@@ -397,7 +402,9 @@ bool saver_is_due_a_check(const struct saver *saver, micros now)
     return now >= saver->check_at && (!saver->is_failing || !has_changes(saver));
 }
 
-/* The file does not yet know what has become of these. */
+/* ---- Finding games that are not in the table ---- */
+
+/* A queued game must be looked for before the file is asked, because its row is out of date. */
 static struct seat *find_changed(const struct saver *saver, const struct game_id *id)
 {
     struct seat *seat = NULL;
@@ -407,7 +414,8 @@ static struct seat *find_changed(const struct saver *saver, const struct game_id
     return seat;
 }
 
-/* For a search that gave no game: false if there is a row, which cannot be read. */
+/* Judges a search that gave no game. It is true if there was no row, and false, with a line in the
+ * server's log, if there was one that could not be read. */
 static bool is_absent(const struct saver *saver, const struct stored_game *found)
 {
     if (found->number != 0)
@@ -417,23 +425,34 @@ static bool is_absent(const struct saver *saver, const struct stored_game *found
     return found->number == 0;
 }
 
-bool saver_wake(struct saver *saver, const struct game_id *id)
+/* Gives the table a game that has been read from the file, along with the caller's reference. */
+static void add_to_table(struct saver *saver, const struct stored_game *found)
+{
+    struct saved_game *saved = start_tracking(found->game, found->number, true);
+    saved->was_unloaded = saved->needs_loaded_mark = true;
+    queue_game(saver, saved);
+    plan_unloading(saver, saved);
+    seat_counts_add(&saver->unloaded.counts, found->game, -1);
+    table_add(saver->table, found->game);
+}
+
+bool saver_load_game(struct saver *saver, const struct game_id *id)
 {
     struct stored_game found = {0};
     if (!saver->settings.path || index_find(&saver->table->index, id) || find_changed(saver, id))
         return true;
-    if (!stored_games_find_resting(saver->store, id, sizeof(struct saved_game), &found))
+    if (!stored_games_find_unloaded(saver->store, id, sizeof(struct saved_game), &found))
         return false;
     check_ids(saver, &found);
     if (!found.game)
         return is_absent(saver, &found);
-    bool has_expired = resting_has_expired(&saver->resting, &found);
-    /* It could not be put to rest again, so memory would fill. */
+    bool has_expired = unloaded_has_expired(&saver->unloaded, &found);
+    /* While commits fail no game can be unloaded, so loading more would fill the memory. */
     if (has_expired || saver->is_failing) {
         game_release(found.game);
         return has_expired;
     }
-    bring_back(saver, &found);
+    add_to_table(saver, &found);
     return true;
 }
 
@@ -442,14 +461,14 @@ bool saver_find(struct saver *saver, const struct game_id *id, struct seat **sea
     *seat = find_changed(saver, id);
     if (*seat || !saver->settings.path) {
         *is_unsaved = *seat != NULL;
-        if (*seat && record_is_over(record_of(*seat)) && saver->resting.archive_limit > 0)
+        if (*seat && record_is_over(record_of(*seat)) && saver->unloaded.archive_limit > 0)
             game_retain(game_of(*seat));
         else
             *seat = NULL;
         return true;
     }
     struct stored_game found;
-    if (!stored_games_find_resting(saver->store, id, 0, &found) ||
+    if (!stored_games_find_unloaded(saver->store, id, 0, &found) ||
         (found.number == 0 && !archive_find(saver->store, id, &found)))
         return false;
     *seat = found.game ? game_find_seat(found.game, id) : NULL;

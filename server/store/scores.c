@@ -1,8 +1,7 @@
 #include "server/store/scores.h"
 
 #include "protocol/wire/words.h"
-#include "server/store/habit_rows.h"
-#include "server/store/league_rows.h"
+#include "server/store/internal.h"
 
 #include <stdio.h>
 

@@ -4,7 +4,7 @@
 
 #include "protocol/wire/reply.h"
 #include "server/games/game.h"
-#include "server/store/sql.h"
+#include "server/store/store.h"
 
 /* No more scores are kept than SCORES can list. */
 enum { SCORES_KEPT = 1000, RESULTS_KEPT = 100000 };

@@ -4,7 +4,7 @@
 
 #include "protocol/wire/reply.h"
 #include "server/games/standings.h"
-#include "server/store/league_rows.h"
+#include "server/store/store.h"
 
 void reply_leagues(struct reply *reply, const struct leagues *leagues);
 

@@ -1,6 +1,7 @@
 /* How long each command of a large league holds the loop. It fills the file through real commands,
  * with no socket, and then leaves it as kill -9 would.
  * Usage: league_stalls DATA_FILE PLAYERS_FILE MATCHES */
+#include "server/store/internal.h"
 #include "tests/support/leagues.h"
 
 #include <sys/stat.h>

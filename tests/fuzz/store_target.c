@@ -4,7 +4,7 @@
 #include "clients/common/whole_file.h"
 #include "protocol/strategy/adaptive/habits.h"
 #include "server/store/game_rows.h"
-#include "server/store/raw.h"
+#include "server/store/internal.h"
 #include "tests/fuzz/promises.h"
 #include "tests/fuzz/scratch.h"
 #include "tests/fuzz/targets.h"
@@ -216,12 +216,12 @@ static void read_habits(struct text heading, struct text body)
         HOLDS(habits_games(&habits) == 0);
 }
 
-static enum kinship kinship_of(struct text log_bytes, int file)
+static enum log_match match_of(struct text log_bytes, int file)
 {
     int log = open(scratch_write("games.db-wal", log_bytes).text, O_RDONLY);
-    enum kinship kinship = raw_log_kinship(log, file);
+    enum log_match match = log_match_file(log, file);
     close(log);
-    return kinship;
+    return match;
 }
 
 /* The start of a data file, and then its write-ahead log. Frames that are added to a log never make
@@ -235,8 +235,8 @@ static void read_log(struct text heading, struct text body)
     int file =
         open(scratch_write("games.db", (struct text){body.start, FILE_START}).text, O_RDONLY);
     text_skip(&body, FILE_START);
-    enum kinship early = kinship_of((struct text){body.start, body.length / 2}, file);
-    enum kinship late = kinship_of(body, file);
+    enum log_match early = match_of((struct text){body.start, body.length / 2}, file);
+    enum log_match late = match_of(body, file);
     HOLDS(early == LOG_IS_EMPTY || late != LOG_IS_EMPTY);
     HOLDS(early != LOG_IS_OWN || late == LOG_IS_OWN);
     close(file);

@@ -54,7 +54,7 @@ void open_referee(struct referee_settings settings)
     settings.game_ttl = settings.game_ttl ? settings.game_ttl : 3600 * SECOND;
     settings.move_time = settings.move_time ? settings.move_time : 120 * SECOND;
     settings.max_games = settings.max_games ? settings.max_games : 1000000;
-    settings.resting_limit = settings.resting_limit ? settings.resting_limit : NOT_GIVEN;
+    settings.unloaded_limit = settings.unloaded_limit ? settings.unloaded_limit : NOT_GIVEN;
     REQUIRE(referee_open(&referee, &settings, SECOND) && commands_read_players(&referee));
     commands_attach(&referee,
                     (struct transport){count_wake, never_leaves, each_session, add_address, NULL});

@@ -1,5 +1,5 @@
 /* Whose habits the opponent `adaptive` learns, keeps, tells of and forgets. */
-#include "server/store/habit_rows.h"
+#include "server/store/internal.h"
 #include "tests/support/leagues.h"
 
 #include <sys/stat.h>

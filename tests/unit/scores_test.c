@@ -1,6 +1,5 @@
-#include "server/store/commits.h"
+#include "server/store/internal.h"
 #include "server/store/scores.h"
-#include "server/store/store.h"
 #include "tests/support/sessions.h"
 
 /* Plays the session's game of Battleship to a win, with just this many misses. */

@@ -1,6 +1,5 @@
 /* Games that go through the store, with no socket. */
-#include "server/store/backup.h"
-#include "server/store/store.h"
+#include "server/store/internal.h"
 #include "tests/support/sessions.h"
 
 #include <sqlite3.h>
@@ -389,7 +388,7 @@ TEST(a_long_game_of_robots_keeps_its_latest_moves_and_its_count)
     assert_contains(ask(session, "HISTORY"), " shots=3000 count=1000 complete=no\n");
 }
 
-/* Runs those commands, of which the first starts a game, and leaves it until it is at rest. */
+/* Runs those commands, of which the first starts a game, and leaves it until it is unloaded. */
 static struct game_id leave_game(const char *const *commands)
 {
     struct session *session = join();
@@ -471,7 +470,7 @@ TEST(a_full_file_drops_games_with_no_shot_first_and_an_accounts_last)
     write_file(players, "ann anns-own-key\n");
     snprintf(path, sizeof path, "%s", scratch_path("full.db"));
     open_referee(
-        (struct referee_settings){.data_path = path, .players_path = players, .resting_limit = 5});
+        (struct referee_settings){.data_path = path, .players_path = players, .unloaded_limit = 5});
     struct game_id ids[5];
     ids[4] = LEAVE_GAME("LOGIN ann anns-own-key", "NEW robots");
     ids[2] = LEAVE_GAME("NEW robots", "FIRE A1");

@@ -1,27 +1,27 @@
-#include "server/store/format.h"
+/* Everything that reads the data files of earlier releases, formats 1 to 4. A start converts such a
+ * file before it loads a game, so the rest of the server sees only the current format. */
+#include "server/store/internal.h"
 
 #include "protocol/base/buffer.h"
 #include "server/os/log.h"
-#include "server/store/game_rows.h"
-#include "server/store/remembered.h"
-#include "server/store/stored_games.h"
 
 #include <stdio.h>
-#include <stdlib.h>
+#include <sys/file.h>
 
-/* The Makefile turns the .sql files into these lists of bytes. */
-static const char schema[] = {
-#include "server/store/schema.sql.inc"
-    0};
+/* A server of release 1.1.0 locks its file with flock, which file_claim does not see. */
+bool old_server_is_absent(int file)
+{
+    return flock(file, LOCK_SH | LOCK_NB) == 0 && flock(file, LOCK_UN) == 0;
+}
+
+/* ---- Version 1 ----
+ *
+ * It had a row for each player, with one byte for each shot. from_version_1.sql does most of the
+ * conversion. */
+
 static const char from_version_1[] = {
 #include "server/store/from_version_1.sql.inc"
     0};
-
-bool format_create(struct store *store)
-{
-    return sql_execute(store, "BEGIN IMMEDIATE") && sql_execute(store, schema) &&
-           sql_execute(store, "COMMIT");
-}
 
 static void add_move(struct column *column, int square, int side, bool opens_round)
 {
@@ -29,8 +29,9 @@ static void add_move(struct column *column, int square, int side, bool opens_rou
     add_moves(column, &move, 1);
 }
 
-/* In SQL: moves_of(first's shots, second's shots, first's pending shot, second's). Version 1 had a
- * byte for each shot. What no game could hold is passed on, to be refused when it is loaded. */
+/* The SQL function moves_of(first's shots, second's shots, first's pending shot, second's pending
+ * shot), which gives the column `moves`. It does not check the shots: an impossible one is refused
+ * when the game is loaded. */
 static void moves_of(sqlite3_context *call, int count, sqlite3_value **values)
 {
     (void)count;
@@ -50,23 +51,38 @@ static void moves_of(sqlite3_context *call, int count, sqlite3_value **values)
     sqlite3_result_blob(call, column.bytes, (int)column.length, SQLITE_TRANSIENT);
 }
 
-/* Versions 2 to 4 had a table `journal`, with a row for each recent commit. All numbers in it have
- * their low bytes first.
+static bool convert_version_1(struct store *store)
+{
+    sqlite3_create_function(store->database, "moves_of", 2 * SIDE_COUNT, SQLITE_UTF8, NULL,
+                            moves_of, NULL, NULL);
+    /* Without the pragma, renaming the table would rewrite an operator's own views and triggers. */
+    return sql_execute(store, "PRAGMA legacy_alter_table = ON; BEGIN IMMEDIATE;"
+                              "ALTER TABLE games RENAME TO games_1") &&
+           sql_create_tables(store) && sql_execute(store, from_version_1);
+}
+
+/* ---- Versions 2 to 4 ----
  *
- * - `number` is the row before's, plus the lengths of its other two columns, plus 1.
- * - `moves` has, for each game: its number (6 bytes), how many moves it had (4), how many follow
- * (1), and those. `games` may have them already, or no longer have that game.
- * - `rows` has changes to `games` that were put off. Each is a letter (S save, D delete, A move to
- *   the archive) and then each column: its enum value_type, and then 8 bytes for a number, or a
- *   length in 2 bytes and that many. An empty value says that all earlier ones have been made. */
+ * These wrote each commit as one row of a table `journal`, and brought `games` up to date later.
+ * All numbers in the journal have their lowest byte first. Its columns are:
+ *
+ * - `number`: the previous row's number, plus the lengths of that row's other two columns, plus 1.
+ *   A missing row therefore shows as a gap.
+ * - `moves`: for each game, its number (6 bytes), how many moves it had before (4 bytes), how many
+ *   follow (1 byte), and those moves. `games` may have them already, or no longer have that game.
+ * - `rows`: deferred changes to `games`. Each is a letter (S to save, D to delete, A to move to the
+ *   archive) and then every column. A column is its enum value_type, followed by 8 bytes for a
+ *   number, or by a length in 2 bytes and that many bytes. An empty `rows` says that all earlier
+ *   changes have been made. */
 enum { GAME_SIZE = 6, ORDINAL_SIZE = 4, NUMBER_SIZE = 8, LENGTH_SIZE = 2 };
 
 static bool fail_in_journal(struct store *store)
 {
-    return store_fail(store, "it is damaged (in the table journal); restore a backup");
+    return store_fail_damaged(store, "in the table journal");
 }
 
-/* Reads the first column of all rows into one buffer, so that tables can change meanwhile. */
+/* Joins the first column of all rows in one buffer, so that the query is over before the caller
+ * changes any table. */
 static bool gather(struct store *store, const char *sql, struct buffer *all)
 {
     sqlite3_stmt *query = NULL;
@@ -137,15 +153,15 @@ static bool make_change(struct store *store, struct text *packed)
     if (letter == 'S')
         return write_row(store, "REPLACE INTO games " GAME_VALUES, &row);
     int64_t number = row.values[NUMBER].number;
-    row.values[NUMBER].type = VALUE_NULL; /* the archive has numbers of its own */
+    row.values[NUMBER].type = VALUE_NULL; /* The archive numbers its rows itself. */
     return stored_games_delete(store, number) &&
            (letter == 'D' || write_row(store, "INSERT INTO archive " GAME_VALUES, &row));
 }
 
-static bool make_put_off_changes(struct store *store)
+static bool make_deferred_changes(struct store *store)
 {
     struct buffer all = {0};
-    bool made = sql_begin_repairs(store) &&
+    bool made = sql_begin_startup(store) &&
                 gather(store,
                        "SELECT rows FROM journal WHERE length(rows) > 0 AND number > "
                        "(SELECT coalesce(max(number), 0) FROM journal WHERE length(rows) = 0) "
@@ -157,7 +173,8 @@ static bool make_put_off_changes(struct store *store)
     return made;
 }
 
-/* The count of moves is in 32 bits, and may have wrapped. */
+/* Plays those of the moves that the record lacks. `ordinal` is the position of the first of them in
+ * the game. The journal keeps it in 32 bits, so it may have wrapped around. */
 static bool add_new_moves(struct record *record, uint64_t ordinal, struct text moves)
 {
     for (; moves.length > 0; text_skip(&moves, MOVE_SIZE), ordinal++) {
@@ -169,8 +186,8 @@ static bool add_new_moves(struct record *record, uint64_t ordinal, struct text m
     return true;
 }
 
-/* Writes one game's moves from the journal into its row. A row that is damaged is left for the
- * loading to find. */
+/* Writes one game's moves from the journal into its row. A damaged row is skipped here, and is
+ * reported when the games are loaded. */
 static bool fold_in_moves(struct store *store, struct text *journal)
 {
     uint64_t number = 0;
@@ -183,7 +200,7 @@ static bool fold_in_moves(struct store *store, struct text *journal)
     struct text moves = {journal->start, (size_t)count * MOVE_SIZE};
     text_skip(journal, moves.length);
     struct stored_game found;
-    if (!stored_games_next_in_play(store, (int64_t)number - 1, 0, &found))
+    if (!stored_games_next_loaded(store, (int64_t)number - 1, 0, &found))
         return false;
     if (!found.game)
         return true;
@@ -212,43 +229,37 @@ static bool fold_in_journal(struct store *store)
     return folded && sql_execute(store, "DROP TABLE journal");
 }
 
-/* These versions did not list the names that have owners, so we go by their traces. */
+/* These versions did not list the names that have owners. We take those that are known to have had
+ * an account: the ones with an account's habits, and the ones that were barred. */
 static bool convert_with_journal(struct store *store)
 {
-    return make_put_off_changes(store) &&
+    return make_deferred_changes(store) &&
            sql_execute(store, "ALTER TABLE games ADD COLUMN worth INTEGER;"
                               "ALTER TABLE games ADD COLUMN left_at INTEGER;"
                               "ALTER TABLE games ADD COLUMN first_state TEXT;"
                               "ALTER TABLE games ADD COLUMN second_state TEXT") &&
-           sql_execute(store, schema) && fold_in_journal(store) &&
+           sql_create_tables(store) && fold_in_journal(store) &&
            sql_execute(store, "REPLACE INTO owners SELECT name FROM habits WHERE account "
                               "UNION SELECT name FROM barred");
 }
 
-bool format_count_games(struct store *store, int *count)
+/* ---- Any earlier version ---- */
+
+bool old_format_probe(struct store *store, int version)
+{
+    bool has_journal = version >= 2 && version <= 4;
+    return !has_journal || sql_probe(store, "SELECT number, moves, rows FROM journal LIMIT 0");
+}
+
+bool any_format_count_ids(struct store *store, int *count)
 {
     int version = 0;
     if (!sql_ask_number(store, "PRAGMA user_version", &version))
         return false;
-    if (version == 1) /* it has a row for each player of a match */
+    if (version == 1) /* It has a row for each player of a match. */
         return sql_ask_number(store, "SELECT count(*) FROM games", count);
-    return (version == FORMAT_VERSION || make_put_off_changes(store)) &&
-           sql_ask_number(store,
-                          "SELECT count(*) + total(room NOT NULL AND forgotten IS NULL) FROM games",
-                          count);
-}
-
-/* Older files do not say which bounds they were served with, so what they hold must fit. */
-static bool fit_bounds(struct store *store)
-{
-    int archived = 0;
-    int games = 0;
-    return sql_ask_number(store, "SELECT count(*) FROM archive", &archived) &&
-           format_count_games(store, &games) &&
-           (archived <= ARCHIVE_IN_FILE ||
-            remembered_set_bound(store, ARCHIVE_OPTION, (size_t)archived)) &&
-           (games <= GAMES_KEPT_IN_FILE ||
-            remembered_set_bound(store, KEEP_GAMES_OPTION, (size_t)games));
+    return (version == FORMAT_VERSION || make_deferred_changes(store)) &&
+           stored_games_count_ids(store, count);
 }
 
 static bool fail_to_convert(struct store *store)
@@ -259,7 +270,7 @@ static bool fail_to_convert(struct store *store)
                       FORMAT_VERSION, cause);
 }
 
-bool format_convert(struct store *store)
+bool old_format_convert(struct store *store)
 {
     int version = 0;
     if (!sql_ask_number(store, "PRAGMA user_version", &version))
@@ -267,27 +278,26 @@ bool format_convert(struct store *store)
     if (version == FORMAT_VERSION)
         return true;
     store->is_converted = true;
-    if (version >= 2)
-        return (convert_with_journal(store) && fit_bounds(store)) || fail_to_convert(store);
-    sqlite3_create_function(store->database, "moves_of", 2 * SIDE_COUNT, SQLITE_UTF8, NULL,
-                            moves_of, NULL, NULL);
-    /* The pragma leaves an operator's own views and triggers alone. */
-    return (sql_execute(store, "PRAGMA legacy_alter_table = ON; BEGIN IMMEDIATE;"
-                               "ALTER TABLE games RENAME TO games_1") &&
-            sql_execute(store, schema) && sql_execute(store, from_version_1) &&
-            fit_bounds(store)) ||
-           fail_to_convert(store);
+    bool converted = version == 1 ? convert_version_1(store) : convert_with_journal(store);
+    /* These files do not say which limits they were served with, and no game may be lost. */
+    return (converted && limits_fit_contents(store)) || fail_to_convert(store);
 }
 
-bool format_commit(struct store *store)
+bool old_format_commit(struct store *store)
 {
-    if (sqlite3_get_autocommit(store->database))
-        return true;
-    if (!store->is_converted)
-        return sql_execute(store, "COMMIT");
     if (!sql_execute(store, "COMMIT"))
         return fail_to_convert(store);
     log_line(LEVEL_INFO, "converted %s to format version %d, which earlier releases cannot open",
              store->path, FORMAT_VERSION);
     return true;
+}
+
+/* The + keeps SQLite from going through the index of the column that it is changing. */
+bool old_format_favour_owners(struct store *store)
+{
+    return sql_run_with(store,
+                        sql_statement(store, SQL_FAVOUR_OWNERS,
+                                      "UPDATE games SET worth = worth + ?1 WHERE +worth <= ?1 AND "
+                                      "(first_name IN owners OR second_name IN owners)"),
+                        WORTH_OF_AN_ACCOUNT);
 }
