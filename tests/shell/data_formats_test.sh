@@ -31,6 +31,34 @@ passes() {
     expect_exit 0 gridfire check "$1"
 }
 
+# The crashed file's games against random, hunter and expert. The transcripts leave open which new
+# shots these choose, but each shot must be the same after a restart.
+strategy_histories() {
+    gridfire send 'HISTORY 8ajr5x5hc6ybfngmxvj9' 'HISTORY 0pavk1ef3wfvb1hzwmha' \
+        'HISTORY abf99mffhh4qe31yzx8k' 'HISTORY 0g1xxvv03qet3xrk6zy5'
+}
+
+# What adaptive has stored about kim: its memory, and the copy that her game has.
+memory_of_kim() {
+    sqlite3 "$data" "SELECT hex(packed) FROM habits WHERE name = 'kim' AND account = 0" \
+        "SELECT hex(snapshot) FROM games WHERE first_id = 'sy603t9bevrs26zbwv2q'"
+}
+
+# opens_with_memory_whole VERSION: a shot makes the server read kim's game and write it back.
+opens_with_memory_whole() {
+    file_of_version "$1"
+    before=$(memory_of_kim)
+    serve
+    expect_exit 0 gridfire send 'RESUME sy603t9bevrs26zbwv2q' 'FIRE A1'
+    assert_equal "$before" "$(memory_of_kim)"
+    stop_server
+}
+
+test_what_adaptive_remembers_comes_back_whole() {
+    opens_with_memory_whole 4
+    opens_with_memory_whole 5
+}
+
 test_a_crashed_version_1_file_goes_on_as_under_its_release() {
     version_1_file crashed
     serve
@@ -38,10 +66,12 @@ test_a_crashed_version_1_file_goes_on_as_under_its_release() {
     passes "$crashed-before.txt"
     passes "$crashed.txt"
     passes "$crashed-after.txt"
+    histories=$(strategy_histories)
     for stop in kill_server stop_server; do
         "$stop"
         serve
         passes "$crashed-after.txt"
+        assert_equal "$histories" "$(strategy_histories)"
     done
 }
 
