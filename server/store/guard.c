@@ -265,8 +265,7 @@ static void note_change(struct store *store, enum file_status status)
              troubles[status].event, troubles[status].cure);
 }
 
-/* The thorough test. It returns true if all is in place, and logs each new trouble with its cure.
- */
+/* The thorough test. It returns true if all is in place, and logs each new trouble. */
 static bool check_files_in_place(struct store *store)
 {
     enum file_status status = find_status(store);
@@ -281,8 +280,8 @@ static bool check_files_in_place(struct store *store)
 #define THOROUGH_INTERVAL (10 * MILLISECOND)
 
 /* Pages of an overwritten file would be copied into our log, so that must be caught before a
- * transaction. The other troubles do no harm until a reply goes out, and store_confirm finds them.
- */
+ * transaction. The other troubles do no harm until a reply goes out, so they are left to
+ * store_confirm. */
 static bool may_write(struct store *store)
 {
     return !store->path || (store->opened.last_seen == IN_PLACE && contents_are_ours(store)) ||
@@ -329,8 +328,7 @@ bool store_confirm(struct store *store, micros now)
 
 #define RESCUE ".rescue-"
 
-/* The file's folder may have been deleted with it, so this climbs to the nearest one that is left.
- */
+/* The file's folder may have been deleted too, so this climbs to the nearest one that is left. */
 static bool create_near(struct temp_file *copy, const char *name)
 {
     struct path beside = path_with(name, "");

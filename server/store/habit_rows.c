@@ -1,5 +1,4 @@
-/* What `adaptive` remembers: one row of the table `habits` for each named player and set of rules.
- */
+/* What `adaptive` remembers: a row of `habits` for each named player and set of rules. */
 #include "server/store/internal.h"
 
 #include "server/opponents/beliefs.h"

@@ -191,8 +191,7 @@ bool league_rows_set_barred(struct store *store, const struct name *name, bool b
     return store_end(store, store_begin(store) && sql_run(store, change));
 }
 
-/* ---- Loading at the start. Each load_ function takes one row, and is false if it is damaged. ----
- */
+/* ---- Loading. Each load_ function takes one row, and returns false if it is damaged. ---- */
 
 struct destination {
     struct leagues *leagues;

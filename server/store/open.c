@@ -245,8 +245,7 @@ static bool open_database(struct store *store, const char *name)
                         SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI,
                         NULL) != SQLITE_OK)
         return sql_fail(store);
-    /* We may yet refuse the file, and closing it must not then fold a crashed server's log into it.
-     */
+    /* We may yet refuse the file, so closing it must not fold a crashed server's log into it. */
     sql_keep_log_at_close(store, has_log(store));
     sqlite3_busy_timeout(store->database, START_PATIENCE_MILLISECONDS);
     /* Without secure_delete = FAST, some builds of SQLite write zeros over each freed page. Without
@@ -336,8 +335,7 @@ struct store *store_open_to_read(const char *path, enum missing_log missing_log)
     return !store || open_to_read(store, missing_log) ? store : give_up(store);
 }
 
-/* The empty transaction makes SQLite open the log now, before clients can use up the descriptors.
- */
+/* The empty transaction makes SQLite open the log now, before clients use up the descriptors. */
 static bool open_log(struct store *store)
 {
     return sql_execute(store, "PRAGMA journal_mode = WAL") &&

@@ -79,8 +79,7 @@ static void plan_unloading(struct saver *saver, struct saved_game *saved)
 {
     micros now = *saver->table->now;
     if (saver->settings.linger > 0 && saved->was_unloaded) {
-        /* Only new games linger. This one is due now, so it goes straight to the front of the list.
-         */
+        /* Only new games linger. This one is due now, so it goes to the front of the list. */
         list_remove(&saved->leaving.node);
         list_append(saver->leaving.next, &saved->leaving.node);
         saved->leaving.deadline = now;

@@ -132,8 +132,7 @@ bool saver_is_due_a_check(const struct saver *saver, micros now);
 int saver_rank_of(struct saver *saver, const struct game *game);
 
 /* If an unloaded game has that id and has not expired, puts it back into the table. Returns false
- * if there is such a game but it cannot be read, or cannot be loaded because commits are failing.
- */
+ * if there is such a game but it cannot be read, or commits are failing. */
 bool saver_load_game(struct saver *saver, const struct game_id *id);
 
 /* Looks for an id among the unloaded and the archived games, and returns false if reading fails.
