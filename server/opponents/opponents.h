@@ -36,7 +36,7 @@ static inline struct text config_file_text(const struct config_file *file)
 struct opponents {
     const char *config_path; /* NULL without --config */
     const char *folder;      /* NULL without --opponents */
-    struct spare_fd spare;      /* lets games start when connections have taken every descriptor */
+    struct spare_fd spare;   /* lets games start when connections have taken every descriptor */
     struct config_file file; /* room for the file that is being read */
 
     /* The script that was loaded last. A file is parsed only if its text differs from this one's,

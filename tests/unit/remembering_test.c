@@ -1,7 +1,6 @@
 /* Whose habits the opponent `adaptive` learns, keeps, tells of and forgets. */
-#include "server/store/habit_rows.h"
+#include "server/store/internal.h"
 #include "tests/support/leagues.h"
-
 
 enum { LESSONS = 6 };
 
