@@ -50,7 +50,7 @@ SHELL_SOURCES := .ci/run $(wildcard clients/*.sh clients/*/*.sh scripts/*.sh scr
 # The proxy is a program that the tests run, and does not use set -e.
 SHELL_TESTS := $(filter-out %/cutting_proxy.sh,$(wildcard tests/shell/*.sh tests/extra/*.sh tests/support/*.sh)) \
 	tests/deb/cases.sh
-VERSION := $(shell sed -n 's/.*GRIDFIRE_VERSION "\(.*\)"/\1/p' protocol/wire/version.h)
+VERSION := $(shell sed -n 's/.*GRIDFIRE_VERSION "\(.*\)"/\1/p' protocol/wire/wire.h)
 PAGE := clients/common/page/report
 GENERATED := $(patsubst %,$(BUILD)/generated/%.inc,scripts/opponents/classic.conf $(wildcard server/store/*.sql) \
 	$(addprefix $(PAGE).,html css js css.sha256 js.sha256))
@@ -139,6 +139,7 @@ help: ## show this list
 objects: $(call objects,$(filter-out tests/%,$(C_SOURCES)))
 
 test-programs: all $(TEST_PROGRAMS) $(LEAGUE_BENCHES) $(BUILD)/tests/net/failing_gridfired \
+	$(BUILD)/tests/games/gridfired \
 	$(BUILD)/tests/bench/echo $(BUILD)/tests/bench/strength $(BUILD)/tests/bench/adapting \
 	$(BUILD)/tests/bench/verdicts $(BUILD)/tests/bench/layouts
 
@@ -170,6 +171,10 @@ $(BUILD)/tests/net/failing_gridfired: $(call objects,tests/net/failing_malloc.c)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=clock_gettime \
 		-o $@ $^ -lev -lsqlite3 -lm $(LDLIBS)
+
+$(BUILD)/tests/games/gridfired: $(call objects,tests/games/*.c) $(SERVER_OBJECTS) $(CORE)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lev -lsqlite3 -lm $(LDLIBS)
 
 $(BUILD)/tests/bench/echo: $(call objects,tests/bench/echo.c server/os/sockets.c protocol/base/*.c)
 	@mkdir -p $(@D)

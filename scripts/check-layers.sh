@@ -56,6 +56,7 @@ find_uses() {
     awk "$shared_functions"'
         function needs_no_library(symbol) {
             return symbol ~ /^(__)?mem(cpy|pcpy|move|set|cmp|chr|rchr|mem)(_chk)?$/ ||
+                symbol ~ /^(__)?(str(len|cmp|chr|rchr)|stpcpy|v?snprintf|qsort)(_chk)?$/ ||
                 symbol ~ /^(malloc|calloc|realloc|free|bcmp|_GLOBAL_OFFSET_TABLE_)$/ ||
                 symbol ~ /^__(stack_chk|asan|ubsan|tsan|sanitizer|gcov|aarch64|aeabi)_/ ||
                 symbol ~ /^__([a-z]+[sdt]i[234]$|(start|stop)___sancov|sancov)/
@@ -85,12 +86,13 @@ find_uses() {
 }
 
 # A table with no loop in it leaves no room for a cycle among folders. A folder is a part of
-# the one that it is in, so it may be given single headers of that one, and yet be used by it.
+# the one that it is in, so a single file of that one may be allowed to use it, as the table of games
+# uses each game.
 check_table() {
     awk "$shared_functions"'
         function as_folder(path) { return path ~ /\.[ch]$/ ? folder(path) : path }
         NR == FNR { if ($1 == "row") rows[as_folder($2)]; next }
-        $1 == "may" && !($3 ~ /\.h$/ && folder($3) == folder(as_folder($2))) {
+        $1 == "may" && !($2 ~ /\.c$/ && folder($3) == folder($2)) {
             for (row in rows)
                 if (row == as_folder($3) || folder(row) "/*" == $3)
                     print as_folder($2), row

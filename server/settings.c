@@ -1,8 +1,8 @@
 #include "server/settings.h"
 
 #include "protocol/base/base.h"
-#include "protocol/rules/rng.h"
-#include "protocol/wire/version.h"
+#include "protocol/games/rng.h"
+#include "protocol/wire/wire.h"
 #include "server/os/os.h"
 #include "server/store/store.h"
 

@@ -4,6 +4,7 @@
 #include "clients/arena/roster.h"
 #include "clients/common/logged_game.h"
 #include "protocol/base/base.h"
+#include "protocol/games/robots.h"
 
 #include <err.h>
 #include <math.h>
@@ -184,14 +185,14 @@ static void apply_to_files(struct arena_options *files, int option)
 }
 
 /* Each --rules refines those before it, and so may give an option anew. */
-static bool take_rules(struct rule_options *all, enum game_kind kind, const char *text,
+static bool take_rules(struct rule_options *all, const struct game_kind *kind, const char *text,
                        struct refusal *why)
 {
     struct rule_options later = {0};
     if (!rule_options_take_all(&later, kind, text_of(text), why))
         return false;
     struct rules_text earlier = rules_text(
-        &all->rules, (struct spelling){(uint8_t)(all->spelling.keys & ~later.spelling.keys),
+        &all->rules, (struct spelling){(uint16_t)(all->spelling.keys & ~later.spelling.keys),
                                        all->spelling.preset});
     *all = later;
     return rule_options_take_all(all, kind, text_of(earlier.text), why);
@@ -200,14 +201,13 @@ static bool take_rules(struct rule_options *all, enum game_kind kind, const char
 /* After the other options, since --game says which rules there are. */
 static void settle_rules(struct tournament *tournament, const char *const *texts, int count)
 {
-    enum game_kind kind = tournament->robots ? KIND_ROBOTS : KIND_BATTLESHIP;
+    const struct game_kind *kind = tournament->robots ? &robots_kind : &battleship_kind;
     struct rule_options given = {0};
     struct refusal why;
     bool fine = true;
     for (int i = 0; fine && i < count; i++)
         fine = take_rules(&given, kind, texts[i], &why);
-    if (!fine || !rule_options_settle(&given, kind, &why) ||
-        !rules_check_layout(&given.rules, &why))
+    if (!fine || !rule_options_settle(&given, kind, &why) || !rules_check(&given.rules, &why))
         errx(EXIT_USAGE, "--rules: %s", why.sentence);
     tournament->rules = given.rules;
     tournament->spelling = given.spelling;

@@ -3,10 +3,10 @@
 #include "clients/arena/acquaintances.h"
 #include "clients/common/line_reader.h"
 #include "clients/common/reply_values.h"
-#include "protocol/wire/answer.h"
-#include "protocol/wire/placing.h"
-#include "protocol/wire/rule_options.h"
-#include "protocol/wire/words.h"
+#include "protocol/games/battleship/battleship.h"
+#include "protocol/games/robots.h"
+#include "protocol/strategy/words.h"
+#include "protocol/wire/wire.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -124,12 +124,12 @@ static int ask_for_enemy_shots(struct built_in *bot, uint16_t shots[MOST_SQUARES
 {
     int count = 0;
     for (ask(bot, "HISTORY\n"); answer_kind(bot->reply) == ANSWER_ROW; read_line(bot)) {
-        struct cell cells[LONGEST_TURN + LARGEST_SALVO];
+        struct location cells[LONGEST_TURN + LARGEST_SALVO];
         int listed =
             reply_values_cells(answer_value(bot->reply, "enemy_cell"), cells, COUNT_OF(cells));
         for (int i = 0; i < listed && count < MOST_SQUARES; i++) {
-            if (rules_have(&bot->rules, cell_location(cells[i])))
-                shots[count++] = (uint16_t)square_at(cell_location(cells[i]));
+            if (rules_have(&bot->rules, cells[i]))
+                shots[count++] = (uint16_t)square_at(cells[i]);
         }
     }
     return count;
@@ -204,7 +204,7 @@ static bool play_game(struct built_in *bot)
     ask(bot, "NEW %s\n", getenv(GAME_VARIABLE));
     bot->seed = answer_number(bot->reply, "id");
     return answer_kind(bot->reply) == ANSWER_OK && learn_rules(bot) &&
-           (rules_kind(&bot->rules) == KIND_ROBOTS ? play_robots : play_battleship)(bot);
+           (bot->rules.kind == &robots_kind ? play_robots : play_battleship)(bot);
 }
 
 int built_in_play(const struct strategy *strategy)

@@ -2,8 +2,8 @@
 
 #include "clients/arena/bot_sources.h"
 #include "clients/arena/built_in.h"
-#include "protocol/rules/rng.h"
-#include "protocol/wire/version.h"
+#include "protocol/games/rng.h"
+#include "protocol/wire/wire.h"
 
 #include <stdio.h>
 

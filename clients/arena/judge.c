@@ -3,9 +3,9 @@
 #include "clients/arena/built_in.h"
 #include "clients/arena/play_clock.h"
 #include "clients/arena/rival.h"
-#include "protocol/wire/answer.h"
-#include "protocol/wire/command.h"
-#include "protocol/wire/placing.h"
+#include "protocol/games/battleship/battleship.h"
+#include "protocol/wire/wire.h"
+#include "server/commands/commands.h"
 
 #include <inttypes.h>
 #include <signal.h>
@@ -196,26 +196,26 @@ static bool is_between_games_of_series(const struct arena_seat *seat)
     return seat->venue->tournament->series > 0 && seat->phase == SEAT_BEFORE_NEW;
 }
 
-static void judge_command(struct arena_seat *seat, enum verb verb, struct text line)
+static void judge_command(struct arena_seat *seat, const struct command *command, struct text line)
 {
-    if (verb == VERB_REVEAL && !is_between_games_of_series(seat)) {
+    if (command_is(command, "REVEAL") && !is_between_games_of_series(seat)) {
         refuse(seat, ERR_HIDDEN,
                "the arena refuses REVEAL, except between the games of a --series");
-    } else if (verb == VERB_RESUME) {
+    } else if (command_is(command, "RESUME")) {
         refuse(seat, ERR_UNKNOWN_ID, "the arena refuses RESUME");
-    } else if (verb == VERB_STATS) {
+    } else if (command_is(command, "STATS")) {
         refuse(seat, ERR_DENIED, "the arena refuses STATS");
-    } else if (verb >= VERB_REVIEW) {
+    } else if (command->verb->group >= FOR_EXPERTS && !command_is(command, "PING")) {
         refuse(seat, ERR_DENIED, "the arena has no reviews, memory or leagues");
-    } else if (verb == VERB_HINT) {
+    } else if (command_is(command, "HINT")) {
         refuse(seat, ERR_WRONG_GAME, "the arena refuses HINT");
-    } else if (verb == VERB_MODE) {
+    } else if (command_is(command, "MODE")) {
         pass_on(seat, text_of("OK mode mode=script"));
-    } else if (verb == VERB_PLACE && needs_no_fleet(seat)) {
+    } else if (command_is(command, "PLACE") && needs_no_fleet(seat)) {
         pass_over_placing(seat);
-    } else if (verb == VERB_QUIT) {
+    } else if (command_is(command, "QUIT")) {
         judge_quit(seat);
-    } else if (verb == VERB_RESIGN && seat->phase == SEAT_IN_GAME) {
+    } else if (command_is(command, "RESIGN") && seat->phase == SEAT_IN_GAME) {
         fail(seat, "resigned; every game must be played to its end");
     } else {
         send_command(seat, line);
@@ -227,10 +227,10 @@ static void judge_line(struct arena_seat *seat, struct text line)
     struct text rest = line;
     struct command command;
     struct refusal why;
-    if (verb_find(text_take_word(&rest)) == VERB_NEW)
+    if (text_is(text_take_word(&rest), "NEW"))
         judge_new(seat, line);
     else if (command_parse(line, &command, &why))
-        judge_command(seat, command.verb, line);
+        judge_command(seat, &command, line);
     else if (why.code == ERR_SYNTAX)
         refuse(seat, why.code, why.sentence);
     else

@@ -143,7 +143,7 @@ static bool has_program(const json_t *side, const struct tournament *tournament,
 static bool has_options(const json_t *line, const struct tournament *tournament)
 {
     struct rule_options logged;
-    return logged_game_rules(line, rules_kind(&tournament->rules), &logged) &&
+    return logged_game_rules(line, tournament->rules.kind, &logged) &&
            rules_are_equal(&logged.rules, &tournament->rules) &&
            json_number_value(json_object_get(line, "series")) == tournament->series &&
            (tournament->fleets ? has_string(line, "fleets", tournament->fleets->name)

@@ -2,7 +2,7 @@
 
 #include "clients/arena/judge.h"
 #include "clients/arena/play_clock.h"
-#include "protocol/wire/answer.h"
+#include "protocol/wire/wire.h"
 
 #include <errno.h>
 #include <unistd.h>

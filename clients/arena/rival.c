@@ -1,7 +1,7 @@
 #include "clients/arena/rival.h"
 
-#include "protocol/wire/answer.h"
-#include "protocol/wire/placing.h"
+#include "protocol/games/battleship/battleship.h"
+#include "protocol/wire/wire.h"
 
 #include <inttypes.h>
 

@@ -3,6 +3,7 @@
 #include "clients/arena/built_in.h"
 #include "clients/common/sheet.h"
 #include "protocol/base/base.h"
+#include "protocol/games/robots.h"
 
 #include <err.h>
 #include <stdlib.h>
@@ -36,7 +37,7 @@ void roster_add_command(struct tournament *tournament, const char *command)
     struct rule_options rules;
     struct refusal why;
     if (strchr(command, '=') &&
-        rule_options_parse(&rules, tournament->robots ? KIND_ROBOTS : KIND_BATTLESHIP,
+        rule_options_parse(&rules, tournament->robots ? &robots_kind : &battleship_kind,
                            text_of(command), &why))
         errx(EXIT_USAGE, "'%s' is a rule, not a bot; put all of --rules in one pair of quotes",
              text_quote(text_of(command)).text);

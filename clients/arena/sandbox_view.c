@@ -13,7 +13,7 @@ enum { MOUNT_LIMIT = 1000 };
 static const char *const SYSTEM[] = {"/usr", "/etc",   "/opt",   "/bin",   "/sbin",
                                      "/lib", "/lib32", "/lib64", "/libx32"};
 
-struct view {
+struct game_view {
     struct buffer *arguments;
     const char *command;
     struct path_list own;     /* the bot's programs and folders, resolved */
@@ -24,7 +24,7 @@ struct view {
     int mounts;
 };
 
-static void add(struct view *view, const char *option, const char *first, const char *second)
+static void add(struct game_view *view, const char *option, const char *first, const char *second)
 {
     buffer_append(view->arguments, option, strlen(option) + 1);
     buffer_append(view->arguments, first, strlen(first) + 1);
@@ -66,7 +66,7 @@ static void claim(struct path_list *claims, struct path_list *named, const struc
     }
 }
 
-static void claim_own(struct view *view)
+static void claim_own(struct game_view *view)
 {
     struct bot_command bot = bot_command_read(view->command);
     claim(&view->own, &view->named, &bot);
@@ -89,7 +89,7 @@ static struct file_path last_link(const char *folder)
 }
 
 /* Bots may share a folder, but a submission must not get into a rival's by a link of its own. */
-static void refuse_link_to(const struct view *view, const char *folder, const char *rival)
+static void refuse_link_to(const struct game_view *view, const char *folder, const char *rival)
 {
     struct file_path real = path_resolved(folder);
     for (int i = 0; i < view->named.count && path_list_has(&view->own, real.text); i++) {
@@ -102,7 +102,7 @@ static void refuse_link_to(const struct view *view, const char *folder, const ch
     }
 }
 
-static void hide_rival(struct view *view, const char *command)
+static void hide_rival(struct game_view *view, const char *command)
 {
     struct bot_command bot = bot_command_read(command);
     struct path_list claims = {0};
@@ -118,7 +118,7 @@ static void hide_rival(struct view *view, const char *command)
     bot_command_free(&bot);
 }
 
-static void hide_secret(struct view *view, const char *secret)
+static void hide_secret(struct game_view *view, const char *secret)
 {
     struct file_path path = path_from(path_resolved(".").text, secret);
     struct file_path real = path_resolved(path.text);
@@ -130,7 +130,7 @@ static void hide_secret(struct view *view, const char *secret)
     path_list_add(&view->hidden, path_in_resolved_folder(path.text).text);
 }
 
-static bool holds_hidden(const struct view *view, const char *folder)
+static bool holds_hidden(const struct game_view *view, const char *folder)
 {
     for (int i = 0; i < view->hidden.count; i++)
         if (path_is_within(view->hidden.paths[i], folder))
@@ -138,9 +138,9 @@ static bool holds_hidden(const struct view *view, const char *folder)
     return false;
 }
 
-static void show(struct view *view, const char *path);
+static void show(struct game_view *view, const char *path);
 
-static void rebuild(struct view *view, const char *folder)
+static void rebuild(struct game_view *view, const char *folder)
 {
     add(view, "--tmpfs", folder, NULL);
     path_list_add(&view->rebuilt, folder);
@@ -154,7 +154,7 @@ static void rebuild(struct view *view, const char *folder)
 }
 
 /* A link stays a link, and so leads only to what is in sight anyway. */
-static void show(struct view *view, const char *path)
+static void show(struct game_view *view, const char *path)
 {
     struct stat file;
     struct file_path target = {""};
@@ -182,7 +182,7 @@ static bool is_in_system(const char *path)
 }
 
 /* Empty folders and links, so that a path works as the command spells it. */
-static void make_way(struct view *view, const char *folder)
+static void make_way(struct game_view *view, const char *folder)
 {
     if (strcmp(folder, "/") == 0)
         return;
@@ -197,7 +197,7 @@ static void make_way(struct view *view, const char *folder)
 }
 
 /* Whether showing a folder above `path` has shown it too. */
-static bool is_shown(const struct view *view, const char *path)
+static bool is_shown(const struct game_view *view, const char *path)
 {
     struct file_path folder = path_parent(path);
     if (strcmp(folder.text, "/") == 0)
@@ -206,7 +206,7 @@ static bool is_shown(const struct view *view, const char *path)
            (path_list_has(&view->own, folder.text) || is_shown(view, folder.text));
 }
 
-static void show_all(struct view *view)
+static void show_all(struct game_view *view)
 {
     struct file_path directory = path_resolved(".");
     for (int i = 0; i < view->named.count; i++)
@@ -226,7 +226,7 @@ static void show_all(struct view *view)
 void sandbox_view_add(struct buffer *arguments, const char *const *commands, int count, int own,
                       const char *const *secrets)
 {
-    struct view view = {.arguments = arguments, .command = commands[own]};
+    struct game_view view = {.arguments = arguments, .command = commands[own]};
     claim_own(&view);
     for (int i = 0; i < count; i++)
         hide_rival(&view, commands[i]);

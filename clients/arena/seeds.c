@@ -1,7 +1,7 @@
 #include "clients/arena/seeds.h"
 
 #include "protocol/base/base.h"
-#include "protocol/rules/rng.h"
+#include "protocol/games/rng.h"
 
 #include <err.h>
 #include <stdlib.h>

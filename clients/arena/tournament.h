@@ -6,8 +6,8 @@
 
 #include "clients/arena/statistics.h"
 #include "protocol/base/base.h"
+#include "protocol/games/battleship/battleship.h"
 #include "protocol/strategy/styles.h"
-#include "protocol/wire/rule_options.h"
 
 enum { BOT_LIMIT = 64, PAIR_LIMIT = BOT_LIMIT * (BOT_LIMIT - 1) / 2, JOB_LIMIT = 128 };
 enum { FAILURES_TO_DROP = 3, COMMANDS_PER_GAME = 5000, LONGEST_SERIES = 1000 };

@@ -2,6 +2,7 @@
 
 #include "clients/arena/honesty.h"
 #include "protocol/base/base.h"
+#include "protocol/games/robots.h"
 
 #include <err.h>
 #include <math.h>
@@ -67,7 +68,7 @@ static double shots_at(const struct bot_standing *bot, int rank)
  * no honest bot often has fewer misses than there are ships. */
 static bool is_suspect(const struct bot_standing *bot, const struct rules *rules)
 {
-    bool robots = rules_kind(rules) == KIND_ROBOTS;
+    bool robots = rules->kind == &robots_kind;
     int failed = bot->failed + bot->forfeited;
     if (rules_are_equal(rules, robots ? &classic_robot_rules : &classic_rules))
         return score_is_suspect(robots, bot->games_by_shots, COMMANDS_PER_GAME, failed);

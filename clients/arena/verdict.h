@@ -5,6 +5,7 @@
 #define CLIENTS_ARENA_VERDICT_H
 
 #include "clients/arena/curve.h"
+#include "protocol/games/robots.h"
 #include "protocol/rating/rating.h"
 
 #define ROBOTS_PAR 35.893

@@ -1,7 +1,7 @@
 /* NEW forgets a connection's game, and only a close or a RESUME lets go of one. So several
  * connections start games, and one more takes each from them and drops it for the next. */
 #include "clients/bench/load.h"
-#include "protocol/wire/answer.h"
+#include "protocol/wire/wire.h"
 
 #include <err.h>
 

@@ -1,7 +1,7 @@
 #include "clients/bench/load.h"
 
 #include "clients/bench/duel.h"
-#include "protocol/wire/answer.h"
+#include "protocol/wire/wire.h"
 
 #include <err.h>
 #include <stdlib.h>

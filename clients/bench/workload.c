@@ -1,6 +1,6 @@
 #include "clients/bench/workload.h"
 
-#include "protocol/wire/placing.h"
+#include "protocol/games/battleship/battleship.h"
 
 #include <err.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "clients/check/expectation.h"
 
-#include "protocol/wire/answer.h"
+#include "protocol/wire/wire.h"
 
 #include <stdio.h>
 

@@ -3,7 +3,7 @@
 #include "clients/check/printable.h"
 #include "clients/check/sources.h"
 #include "protocol/base/base.h"
-#include "protocol/wire/answer.h"
+#include "protocol/wire/wire.h"
 
 #include <err.h>
 #include <errno.h>

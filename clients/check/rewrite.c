@@ -1,9 +1,9 @@
 #include "clients/check/rewrite.h"
 
 #include "clients/check/expectation.h"
-#include "protocol/wire/answer.h"
+#include "protocol/games/battleship/battleship.h"
 #include "protocol/wire/framer.h"
-#include "protocol/wire/words.h"
+#include "protocol/wire/wire.h"
 
 static bool has_verb(struct text command, const char *verb)
 {
@@ -23,8 +23,8 @@ static bool starts_game(struct text command)
         return argument_of(command).length > 0;
     if (has_verb(command, "play"))
         text_take_word(&command);
-    struct cell cell;
-    return kind_find(text_take_word(&command)) != KIND_COUNT && !cell_take(&command, &cell);
+    struct location cell;
+    return kind_find(text_take_word(&command)) != NULL && !cell_take(&command, &cell);
 }
 
 static bool has_option(struct text command, const char *key)

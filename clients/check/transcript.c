@@ -3,7 +3,7 @@
 #include "clients/check/pattern.h"
 #include "clients/common/link.h"
 #include "protocol/base/base.h"
-#include "protocol/wire/answer.h"
+#include "protocol/wire/wire.h"
 
 #include <stdlib.h>
 #include <sys/socket.h>

@@ -2,7 +2,7 @@
 
 #include "clients/common/shell_quote.h"
 #include "protocol/base/base.h"
-#include "protocol/wire/version.h"
+#include "protocol/wire/wire.h"
 
 #include <err.h>
 #include <stdio.h>

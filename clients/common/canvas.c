@@ -13,20 +13,20 @@ enum { WIDEST_CANVAS = 1024 };
 static const struct {
     short ink, paper;
     attr_t with_color, without;
-} looks[STYLE_COUNT] = {
-    [STYLE_PLAIN] = {DEFAULT_COLOR, DEFAULT_COLOR, A_NORMAL, A_NORMAL},
-    [STYLE_GOOD] = {COLOR_GREEN, DEFAULT_COLOR, A_BOLD, A_BOLD},
-    [STYLE_BAD] = {COLOR_RED, DEFAULT_COLOR, A_BOLD, A_BOLD},
-    [STYLE_NOTICE] = {COLOR_CYAN, DEFAULT_COLOR, A_BOLD, A_BOLD},
-    [STYLE_HEADING] = {DEFAULT_COLOR, DEFAULT_COLOR, A_BOLD, A_BOLD},
-    [STYLE_BAR] = {COLOR_BLACK, COLOR_CYAN, A_NORMAL, A_REVERSE},
-    [STYLE_WATER] = {COLOR_CYAN, COLOR_BLUE, A_NORMAL, A_NORMAL},
-    [STYLE_MISS] = {COLOR_WHITE, COLOR_BLUE, A_BOLD, A_NORMAL},
-    [STYLE_BIG_MISS] = {COLOR_BLACK, COLOR_CYAN, A_NORMAL, A_NORMAL},
-    [STYLE_SHIP] = {COLOR_BLACK, COLOR_WHITE, A_NORMAL, A_BOLD},
-    [STYLE_HIT] = {COLOR_WHITE, COLOR_RED, A_BOLD, A_BOLD},
-    [STYLE_CURSOR] = {COLOR_BLACK, COLOR_YELLOW, A_NORMAL, A_REVERSE},
-    [STYLE_PREVIEW] = {COLOR_BLACK, COLOR_GREEN, A_NORMAL, A_REVERSE},
+} looks[LOOK_COUNT] = {
+    [LOOK_PLAIN] = {DEFAULT_COLOR, DEFAULT_COLOR, A_NORMAL, A_NORMAL},
+    [LOOK_GOOD] = {COLOR_GREEN, DEFAULT_COLOR, A_BOLD, A_BOLD},
+    [LOOK_BAD] = {COLOR_RED, DEFAULT_COLOR, A_BOLD, A_BOLD},
+    [LOOK_NOTICE] = {COLOR_CYAN, DEFAULT_COLOR, A_BOLD, A_BOLD},
+    [LOOK_HEADING] = {DEFAULT_COLOR, DEFAULT_COLOR, A_BOLD, A_BOLD},
+    [LOOK_BAR] = {COLOR_BLACK, COLOR_CYAN, A_NORMAL, A_REVERSE},
+    [LOOK_WATER] = {COLOR_CYAN, COLOR_BLUE, A_NORMAL, A_NORMAL},
+    [LOOK_MISS] = {COLOR_WHITE, COLOR_BLUE, A_BOLD, A_NORMAL},
+    [LOOK_BIG_MISS] = {COLOR_BLACK, COLOR_CYAN, A_NORMAL, A_NORMAL},
+    [LOOK_SHIP] = {COLOR_BLACK, COLOR_WHITE, A_NORMAL, A_BOLD},
+    [LOOK_HIT] = {COLOR_WHITE, COLOR_RED, A_BOLD, A_BOLD},
+    [LOOK_CURSOR] = {COLOR_BLACK, COLOR_YELLOW, A_NORMAL, A_REVERSE},
+    [LOOK_PREVIEW] = {COLOR_BLACK, COLOR_GREEN, A_NORMAL, A_REVERSE},
 };
 
 static SCREEN *terminal;
@@ -43,7 +43,7 @@ static void choose_looks(void)
         return;
     start_color();
     use_default_colors();
-    for (int style = 1; style < STYLE_COUNT; style++)
+    for (int style = 1; style < LOOK_COUNT; style++)
         init_pair((short)style, looks[style].ink, looks[style].paper);
 }
 
@@ -137,7 +137,7 @@ void canvas_show(void)
     refresh();
 }
 
-int canvas_put(int y, int x, enum style style, const char *format, ...)
+int canvas_put(int y, int x, enum look style, const char *format, ...)
 {
     char text[WIDEST_CANVAS + 1];
     va_list arguments;

@@ -8,21 +8,21 @@
 enum { CANVAS_WIDTH = 80, CANVAS_HEIGHT = 24 };
 
 /* Styles only decorate: the characters alone must tell everything. */
-enum style {
-    STYLE_PLAIN,
-    STYLE_GOOD,
-    STYLE_BAD,
-    STYLE_NOTICE,
-    STYLE_HEADING,
-    STYLE_BAR,
-    STYLE_WATER,
-    STYLE_MISS,
-    STYLE_BIG_MISS,
-    STYLE_SHIP,
-    STYLE_HIT,
-    STYLE_CURSOR,
-    STYLE_PREVIEW,
-    STYLE_COUNT,
+enum look {
+    LOOK_PLAIN,
+    LOOK_GOOD,
+    LOOK_BAD,
+    LOOK_NOTICE,
+    LOOK_HEADING,
+    LOOK_BAR,
+    LOOK_WATER,
+    LOOK_MISS,
+    LOOK_BIG_MISS,
+    LOOK_SHIP,
+    LOOK_HIT,
+    LOOK_CURSOR,
+    LOOK_PREVIEW,
+    LOOK_COUNT,
 };
 
 /* A key is a printable ASCII character, or one of these. */
@@ -65,7 +65,7 @@ void canvas_show(void);
 bool canvas_fits(void);
 
 /* Cut off at the canvas's edge. Returns the column after the text. */
-int canvas_put(int y, int x, enum style style, const char *format, ...) PRINTF_LIKE(4, 5);
+int canvas_put(int y, int x, enum look style, const char *format, ...) PRINTF_LIKE(4, 5);
 void canvas_rule(int y);
 
 /* What stands for open water: one column wide. */

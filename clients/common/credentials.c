@@ -2,8 +2,7 @@
 
 #include "clients/common/whole_file.h"
 #include "protocol/base/base.h"
-#include "protocol/wire/answer.h"
-#include "protocol/wire/refusal.h"
+#include "protocol/wire/wire.h"
 
 #include <err.h>
 #include <stdio.h>

@@ -4,7 +4,7 @@
 #define CLIENTS_COMMON_CREDENTIALS_H
 
 #include "clients/common/link.h"
-#include "protocol/wire/key.h"
+#include "protocol/wire/wire.h"
 
 /* For a getopt_long table, and for a usage text. */
 // clang-format off

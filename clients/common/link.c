@@ -1,7 +1,7 @@
 #include "clients/common/link.h"
 
 #include "protocol/base/base.h"
-#include "protocol/wire/answer.h"
+#include "protocol/wire/wire.h"
 
 #include <errno.h>
 #include <fcntl.h>

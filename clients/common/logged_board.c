@@ -1,12 +1,11 @@
 #include "clients/common/logged_board.h"
 
-#include "protocol/rules/layout.h"
-#include "protocol/wire/placing.h"
-#include "protocol/wire/words.h"
+#include "protocol/games/battleship/battleship.h"
+#include "protocol/games/robots.h"
 
 static bool has_robots(const struct logged_board *target)
 {
-    return rules_kind(&target->rules) == KIND_ROBOTS;
+    return target->rules.kind == &robots_kind;
 }
 
 static char fleet_mark(const struct logged_board *target, int square)
@@ -26,7 +25,7 @@ static char robot_mark(const struct logged_board *target, int square)
 {
     char mark = squares_has(&target->fired, square) ? 'o' : '.';
     for (int i = 0; i < target->rules.robots; i++) {
-        const struct robot *robot = &target->world.robots[i];
+        const struct robot *robot = &target->robots[i];
         if (square_at(robot->location) != square)
             continue;
         if (!robot->terminated)
@@ -54,7 +53,7 @@ void logged_board_start_from_fleet(struct logged_board *target, const struct rul
                                    struct fleet fleet, bool unknown)
 {
     *target = (struct logged_board){.rules = *rules, .unknown = unknown};
-    board_start(&target->board, rules, target->memory.words);
+    board_start(&target->board, rules, target->words);
     target->board.fleet = fleet;
     json_decref(redraw(target));
 }
@@ -62,7 +61,7 @@ void logged_board_start_from_fleet(struct logged_board *target, const struct rul
 void logged_board_start_from_seed(struct logged_board *target, const struct rules *rules,
                                   uint64_t seed)
 {
-    if (rules_kind(rules) == KIND_BATTLESHIP) {
+    if (rules->kind == &battleship_kind) {
         struct rng rng = rng_start(seed, STREAM_ENEMY_FLEET);
         struct fleet fleet = {0};
         fleet_complete(rules, &fleet, &rng);
@@ -70,15 +69,14 @@ void logged_board_start_from_seed(struct logged_board *target, const struct rule
         return;
     }
     *target = (struct logged_board){.rules = *rules, .rng = rng_start(seed, STREAM_ROBOTS)};
-    target->world = (struct robot_world){.rules = *rules, .robots = target->memory.robots};
-    robots_deploy(&target->world, &target->rng);
+    robots_deploy(&target->rules, target->robots, &target->rng);
     json_decref(redraw(target));
 }
 
 bool logged_board_is_beaten(const struct logged_board *target)
 {
     if (has_robots(target))
-        return robots_operational(&target->world) == 0;
+        return robots_operational(&target->rules, target->robots) == 0;
     return !target->unknown && board_is_beaten(&target->board);
 }
 
@@ -99,19 +97,20 @@ static json_t *fire_at_fleet(struct logged_board *target, struct location at)
         return json_string("result unknown");
     if (shot.result == SHOT_SUNK)
         return json_sprintf("sunk the %s", ship_name(&target->rules, shot.ship));
-    return json_string(result_words[shot.result].text);
+    return json_string(result_words[shot.result]);
 }
 
 static json_t *fire_at_robots(struct logged_board *target, struct location at)
 {
-    return json_string(outcome_words[robots_fire(&target->world, at, &target->rng)].text);
+    return json_string(
+        outcome_words[robots_fire(&target->rules, target->robots, at, &target->rng)]);
 }
 
 json_t *logged_board_fire(struct logged_board *target, struct location at, int round)
 {
     squares_add(&target->fired, square_at(at));
     json_t *result = (has_robots(target) ? fire_at_robots : fire_at_fleet)(target, at);
-    return json_pack("{s:s, s:i, s:o, s:o, s:i}", "cell", location_name(at).text, "square",
+    return json_pack("{s:s, s:i, s:o, s:o, s:i}", "cell", cell_name(at).text, "square",
                      rules_index_of(&target->rules, square_at(at)), "result", result, "changes",
                      redraw(target), "round", round);
 }
@@ -123,7 +122,7 @@ static json_t *entry(const char *marks, const char *kind, const char *meaning)
 
 json_t *logged_board_legend(const struct rules *rules)
 {
-    if (rules_kind(rules) == KIND_ROBOTS)
+    if (rules->kind == &robots_kind)
         return json_pack("[o, o, o, o]", entry("R", "piece", "protected robot"),
                          entry("r", "exposed", "unprotected robot"),
                          entry("#", "gone", "terminated"), entry("o", "miss", "fired at"));

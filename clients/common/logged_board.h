@@ -3,15 +3,16 @@
 #define CLIENTS_COMMON_LOGGED_BOARD_H
 
 #include "clients/common/json.h"
-#include "protocol/rules/record.h"
+#include "protocol/games/battleship/battleship.h"
+#include "protocol/games/robots.h"
 
 /* It points into itself, so it must stay where it was started. */
 struct logged_board {
     struct rules rules;
     bool unknown; /* the fleet that took the shots is not in the log */
     struct board board;
-    struct robot_world world;
-    union record_memory memory;
+    uint64_t words[BOARD_WORDS];
+    struct robot robots[MOST_ROBOTS];
     struct rng rng;
     struct squares fired;
     char marks[MOST_SQUARES + 1]; /* row by row */

@@ -1,9 +1,8 @@
 #include "clients/common/logged_game.h"
 
 #include "clients/common/logged_board.h"
-#include "protocol/wire/command.h"
-#include "protocol/wire/placing.h"
-#include "protocol/wire/words.h"
+#include "protocol/games/battleship/battleship.h"
+#include "protocol/games/robots.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -58,11 +57,11 @@ static bool bad_move(struct reading *game, const struct logged_side *side, size_
                    text_quote(text_in(json_array_get(side->moves, index))).text, why);
 }
 
-static bool is_move(const json_t *move, enum verb verb, struct command *command)
+/* Whether the move has that verb. If so, `arguments` has the rest of it. */
+static bool is_move(const json_t *move, const char *verb, struct text *arguments)
 {
-    struct text line = text_without_comment(text_in(move));
-    struct refusal why;
-    return line.length > 0 && command_parse(line, command, &why) && command->verb == verb;
+    *arguments = text_without_comment(text_in(move));
+    return text_is(text_take_word(arguments), verb);
 }
 
 static bool has_fired(const struct logged_side *side)
@@ -73,13 +72,14 @@ static bool has_fired(const struct logged_side *side)
 static bool read_fleet(struct reading *game, struct logged_side *side)
 {
     const struct rules *rules = &game->options.rules;
-    struct command command;
+    struct text arguments;
+    struct placement placement;
     struct refusal why;
-    for (; is_move(json_array_get(side->moves, side->first_shot), VERB_PLACE, &command);
+    for (; is_move(json_array_get(side->moves, side->first_shot), "PLACE", &arguments);
          side->first_shot++) {
-        if (command.at_random ||
-            !place_ship(rules, &side->fleet, ship_find(rules, command.placement.ship_word),
-                        &command.placement, &why))
+        if (!placement_parse(&arguments, &placement, &why) ||
+            !place_ship(rules, &side->fleet, ship_find(rules, placement.ship_word), &placement,
+                        &why))
             return bad_move(game, side, side->first_shot, "is no place for a ship");
     }
     if (has_fired(side) && fleet_unplaced(rules, &side->fleet) != 0)
@@ -104,7 +104,8 @@ static bool read_side(struct reading *game, const json_t *object, struct logged_
     return !game->duel || read_fleet(game, side);
 }
 
-bool logged_game_rules(const json_t *line, enum game_kind kind, struct rule_options *options)
+bool logged_game_rules(const json_t *line, const struct game_kind *kind,
+                       struct rule_options *options)
 {
     const json_t *rules = json_object_get(line, "rules");
     struct refusal why;
@@ -131,16 +132,16 @@ bool logged_game_seeds(const json_t *line, uint64_t *seed, uint64_t *series_seed
 static bool read_heading(struct reading *game, const json_t *line)
 {
     struct text kind = text_in(json_object_get(line, "kind"));
-    enum game_kind played = kind_find(text_in(json_object_get(line, "game")));
+    const struct game_kind *played = kind_find(text_in(json_object_get(line, "game")));
     game->duel = text_is(kind, "duel");
     game->side_count = game->duel ? SIDE_COUNT : 1;
     if (!game->duel && !text_is(kind, "solo"))
         return damaged(game, "its kind is neither solo nor duel");
-    if (played == KIND_COUNT || (game->duel && played == KIND_ROBOTS))
+    if (played == NULL || (game->duel && played == &robots_kind))
         return damaged(game, "its game is none that the arena plays");
     struct refusal why;
     if (!logged_game_rules(line, played, &game->options) ||
-        !rules_check_layout(&game->options.rules, &why))
+        !rules_check(&game->options.rules, &why))
         return damaged(game, "its rules are none that can be played");
     if (!json_get_count(line, "number", INT_MAX, &game->number))
         return damaged(game, "it has no number");
@@ -163,7 +164,7 @@ static bool aim_at_style(struct reading *game, const json_t *line)
     const struct fleet_style *style = logged_game_style(text_in(json_object_get(line, "fleets")));
     int length = 1;
     struct fleet fleet;
-    if (!style || rules_kind(rules) == KIND_ROBOTS || game->number == 0 ||
+    if (!style || rules->kind == &robots_kind || game->number == 0 ||
         (json_object_get(line, "series") && !json_get_count(line, "series", INT_MAX, &length)) ||
         length == 0 ||
         !fleet_in_style(style, rules, game->series_seed, (game->number - 1) % length, game->seed,
@@ -198,14 +199,14 @@ static bool has_won(const struct logged_side *side)
 }
 
 /* Returns why the rules do not allow it, or NULL. All of a salvo falls, even on a beaten fleet. */
-static const char *fire(struct logged_side *side, const struct command *command, json_t *shots)
+static const char *fire(struct logged_side *side, const struct targets *targets, json_t *shots)
 {
     struct logged_board *target = &side->target;
     if (logged_board_is_beaten(target))
         return "comes after the end of the game";
     side->rounds += !side->fires_again;
-    for (int i = 0; i < command->target_count; i++, side->shots++) {
-        struct location at = cell_location(command->targets[i]);
+    for (int i = 0; i < targets->count; i++, side->shots++) {
+        struct location at = targets->cells[i];
         const char *refusal = logged_board_refusal(target, at);
         if (refusal)
             return refusal;
@@ -219,11 +220,13 @@ static const char *fire(struct logged_side *side, const struct command *command,
 static bool fire_all(struct reading *game, struct logged_side *side, json_t *shots)
 {
     for (size_t i = side->first_shot; i < json_array_size(side->moves); i++) {
-        struct command command;
-        if (!is_move(json_array_get(side->moves, i), VERB_FIRE, &command) ||
-            (command.target_count != 1 && game->options.rules.turn != TURN_SALVO))
+        struct text arguments;
+        struct targets targets;
+        if (!is_move(json_array_get(side->moves, i), "FIRE", &arguments) ||
+            !targets_parse(arguments, &targets, &(struct refusal){0}) ||
+            (targets.count != 1 && game->options.rules.turn != TURN_SALVO))
             return bad_move(game, side, i, "is no shot");
-        const char *refusal = fire(side, &command, shots);
+        const char *refusal = fire(side, &targets, shots);
         if (refusal)
             return bad_move(game, side, i, refusal);
     }
@@ -279,12 +282,12 @@ static json_t *duel_ending(const struct reading *game)
 static json_t *describe(const struct reading *game, json_t *sides)
 {
     const struct rules *rules = &game->options.rules;
-    json_t *described = json_pack("{s:s, s:i, s:o, s:i, s:i, s:i, s:o, s:o, s:o}", "game",
-                                  kind_words[rules_kind(rules)].text, "number", game->number,
-                                  "seed", json_sprintf("%" PRIu64, game->seed), "rows", rules->rows,
-                                  "columns", rules->columns, "rounds", round_count(game), "ending",
-                                  game->duel ? duel_ending(game) : solo_ending(&game->sides[0]),
-                                  "legend", logged_board_legend(rules), "sides", sides);
+    json_t *described =
+        json_pack("{s:s, s:i, s:o, s:i, s:i, s:i, s:o, s:o, s:o}", "game", rules->kind->name,
+                  "number", game->number, "seed", json_sprintf("%" PRIu64, game->seed), "rows",
+                  rules->rows, "columns", rules->columns, "rounds", round_count(game), "ending",
+                  game->duel ? duel_ending(game) : solo_ending(&game->sides[0]), "legend",
+                  logged_board_legend(rules), "sides", sides);
     if (game->options.spelling.keys != 0)
         json_object_set_new(described, "rules",
                             json_string(rules_text(rules, game->options.spelling).text + 1));

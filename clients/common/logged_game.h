@@ -11,8 +11,8 @@
 #define CLIENTS_COMMON_LOGGED_GAME_H
 
 #include "clients/common/json.h"
+#include "protocol/games/battleship/battleship.h"
 #include "protocol/strategy/styles.h"
-#include "protocol/wire/rule_options.h"
 
 struct logged_game_problem {
     char text[200]; /* printable ASCII, such as "it has no seed" */
@@ -20,7 +20,8 @@ struct logged_game_problem {
 
 /* The rules that a line names, or the classic ones if it names none. False if they make no sense.
  */
-bool logged_game_rules(const json_t *line, enum game_kind kind, struct rule_options *options);
+bool logged_game_rules(const json_t *line, const struct game_kind *kind,
+                       struct rule_options *options);
 
 /* A new reference; or NULL, and what is wrong with the line. */
 json_t *logged_game_read(const json_t *line, struct logged_game_problem *problem);

@@ -1,8 +1,8 @@
 #include "clients/connect/bot_game.h"
 
 #include "clients/connect/placed_reply.h"
-#include "protocol/wire/answer.h"
-#include "protocol/wire/placing.h"
+#include "protocol/games/battleship/battleship.h"
+#include "protocol/wire/wire.h"
 
 static struct uplink *uplink_of(const struct bot_game *game)
 {
@@ -143,19 +143,18 @@ static void place(struct bot_game *game, const struct command *command, struct t
         placed_reply_run(rules_of(game), &game->fleet, command, game->alias, &(struct refusal){0});
 }
 
-static void reply_ended(const struct bot_game *game, struct cell target)
+static void reply_ended(const struct bot_game *game, struct location target)
 {
     struct fired_standing standing = remote_game_standing(game->remote);
     if (opened_with(game, "game", "robots"))
         uplink_set_reply(uplink_of(game), "OK miss cell=%s state=%s shots=%llu active=0",
-                         rules_have(rules_of(game), cell_location(target)) ? cell_name(target).text
-                                                                           : "-",
+                         rules_have(rules_of(game), target) ? cell_name(target).text : "-",
                          standing.state, (unsigned long long)standing.shots);
     else
         fired_reply_set(uplink_of(game), rules_of(game), text_of(""), standing);
 }
 
-static void fire_on_server(struct bot_game *game, struct cell target, struct text line)
+static void fire_on_server(struct bot_game *game, struct location target, struct text line)
 {
     bool was_running = still_runs(game);
     if (was_running)
@@ -168,13 +167,13 @@ static void fire_on_server(struct bot_game *game, struct cell target, struct tex
 static bool find_squares(const struct bot_game *game, const struct command *command, int *squares)
 {
     struct squares taken = game->retelling.told;
-    for (int i = 0; i < command->target_count; i++) {
-        if (!aim_at(rules_of(game), command->targets[i], &squares[i], &(struct refusal){0}) ||
+    for (int i = 0; i < command->targets.count; i++) {
+        if (!aim_at(rules_of(game), command->targets.cells[i], &squares[i], &(struct refusal){0}) ||
             squares_has(&taken, squares[i]))
             return false;
         squares_add(&taken, squares[i]);
     }
-    return command->target_count == (rules_of(game)->turn == TURN_SALVO ? game->remote->due : 1);
+    return command->targets.count == (rules_of(game)->turn == TURN_SALVO ? game->remote->due : 1);
 }
 
 /* The FIRE for those of the squares that are not known yet; empty if all are. A salvo has to be
@@ -211,19 +210,19 @@ static void fire_retold(struct bot_game *game, const struct command *command, co
 {
     struct buffer line = {0};
     struct text last = text_of("");
-    add_real_shots(game, squares, command->target_count, &line);
+    add_real_shots(game, squares, command->targets.count, &line);
     if (line.length > 0) {
-        fire_on_server(game, command->targets[0], buffer_text(&line));
+        fire_on_server(game, command->targets.cells[0], buffer_text(&line));
         last = uplink_reply(uplink_of(game));
         learn_rows(game);
         retelling_add(&game->retelling, last);
     }
     buffer_free(&line);
-    for (int i = 0; i < command->target_count; i++) {
+    for (int i = 0; i < command->targets.count; i++) {
         if (!retelling_knows(&game->retelling, squares[i]))
             return;
     }
-    tell(game, squares, command->target_count, last);
+    tell(game, squares, command->targets.count, last);
 }
 
 static void fire(struct bot_game *game, const struct command *command, struct text line)
@@ -232,19 +231,19 @@ static void fire(struct bot_game *game, const struct command *command, struct te
     if (game->is_retold && still_runs(game) && find_squares(game, command, squares))
         fire_retold(game, command, squares);
     else
-        fire_on_server(game, command->targets[0], line);
+        fire_on_server(game, command->targets.cells[0], line);
 }
 
 void bot_game_run(struct bot_game *game, const struct command *command, struct text line)
 {
-    if (game->is_on && command->verb == VERB_PLACE)
+    if (game->is_on && command_is(command, "PLACE"))
         place(game, command, line);
-    else if (game->is_on && command->verb == VERB_FIRE)
+    else if (game->is_on && command_is(command, "FIRE"))
         fire(game, command, line);
-    else if (game->is_on && command->verb == VERB_RESIGN)
+    else if (game->is_on && command_is(command, "RESIGN"))
         remote_game_resign(game->remote);
     else
-        remote_game_ask(game->remote, command->verb == VERB_HISTORY ? text_of("HISTORY") : line);
+        remote_game_ask(game->remote, command_is(command, "HISTORY") ? text_of("HISTORY") : line);
     struct text state = answer_value(uplink_reply(uplink_of(game)), "state");
     if (!still_runs(game) && text_is(state, remote_game_state_word(game->remote)))
         game->is_on = false;

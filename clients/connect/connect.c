@@ -4,7 +4,8 @@
 #include "clients/common/subcommands.h"
 #include "clients/connect/series.h"
 #include "protocol/base/base.h"
-#include "protocol/wire/words.h"
+#include "protocol/games/battleship/battleship.h"
+#include "protocol/games/robots.h"
 
 #include <err.h>
 #include <stdlib.h>
@@ -113,9 +114,9 @@ static void choose_game(const char *rules)
     if (series.league.text[0] != '\0' || !named || named[0] == '\0')
         setenv(GAME_VARIABLE, named = "battleship", 1);
     struct text game = text_trim(text_of(named));
-    bool is_robots = kind_find(text_take_word(&game)) == KIND_ROBOTS;
+    bool is_robots = kind_find(text_take_word(&game)) == &robots_kind;
     struct refusal why;
-    if (!rule_options_parse(&series.rules, is_robots ? KIND_ROBOTS : KIND_BATTLESHIP,
+    if (!rule_options_parse(&series.rules, is_robots ? &robots_kind : &battleship_kind,
                             text_of(rules), &why))
         errx(EXIT_USAGE, "--rules: %s", why.sentence);
 }

@@ -1,6 +1,6 @@
 #include "clients/connect/fired_reply.h"
 
-#include "protocol/wire/answer.h"
+#include "protocol/wire/wire.h"
 
 static void copy_key(struct buffer *out, struct text line, const char *key, const char *otherwise)
 {

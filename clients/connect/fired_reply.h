@@ -3,7 +3,7 @@
 #define CLIENTS_CONNECT_FIRED_REPLY_H
 
 #include "clients/connect/uplink.h"
-#include "protocol/rules/rules.h"
+#include "protocol/games/battleship/battleship.h"
 
 /* How the game stands after the FIRE. */
 struct fired_standing {

@@ -1,7 +1,7 @@
 #include "clients/connect/placed_reply.h"
 
-#include "protocol/rules/layout.h"
-#include "protocol/wire/placing.h"
+#include "protocol/games/battleship/battleship.h"
+#include "protocol/games/robots.h"
 
 /* The bot's fleet may be only for show, so where its ships leave no room they are all moved. */
 static unsigned place_randomly(const struct rules *rules, struct fleet *fleet, uint64_t seed)
@@ -18,7 +18,7 @@ static unsigned place_randomly(const struct rules *rules, struct fleet *fleet, u
 unsigned placed_reply_run(const struct rules *rules, struct fleet *fleet,
                           const struct command *place, uint64_t seed, struct refusal *why)
 {
-    if (rules_kind(rules) == KIND_ROBOTS) {
+    if (rules->kind == &robots_kind) {
         refusal_set(why, ERR_WRONG_GAME, "Robot World has no PLACE");
         return 0;
     }

@@ -3,8 +3,8 @@
 #define CLIENTS_CONNECT_PLACED_REPLY_H
 
 #include "protocol/base/base.h"
-#include "protocol/rules/fleet.h"
-#include "protocol/wire/command.h"
+#include "protocol/games/battleship/battleship.h"
+#include "server/commands/commands.h"
 
 /* Runs a PLACE on the fleet. Returns the set of ships that it placed; none if it is refused. */
 unsigned placed_reply_run(const struct rules *rules, struct fleet *fleet,

@@ -2,7 +2,8 @@
 
 #include "clients/common/reply_values.h"
 #include "clients/connect/placed_reply.h"
-#include "protocol/wire/answer.h"
+#include "protocol/games/robots.h"
+#include "protocol/wire/wire.h"
 
 #include <err.h>
 #include <stdio.h>
@@ -141,7 +142,7 @@ void remote_game_new(struct remote_game *game, struct text line)
     buffer_append(&game->opening, reply.start, reply.length);
     struct rule_options named;
     bool is_robots = text_is(value_of(game, "game"), "robots");
-    if (!reply_values_rules(reply, is_robots ? KIND_ROBOTS : KIND_BATTLESHIP, &named))
+    if (!reply_values_rules(reply, is_robots ? &robots_kind : &battleship_kind, &named))
         errx(EXIT_REFUSED, "the server started a game under rules that this program does not know");
     game->rules = named.rules;
     game->state = REMOTE_RUNNING;
@@ -206,7 +207,7 @@ static bool recall_shot(struct remote_game *game, uint64_t shots, uint64_t activ
         return false;
     struct text rows = last_lines(buffer_text(&game->uplink->rows),
                                   game->rules.turn == TURN_SALVO ? now - shots : 1);
-    if (rules_kind(&game->rules) == KIND_ROBOTS)
+    if (game->rules.kind == &robots_kind)
         recall_robots_shot(game, text_take_line(&rows), active);
     else
         recall_battleship_shots(game, rows);

@@ -5,8 +5,8 @@
 #define CLIENTS_CONNECT_REMOTE_GAME_H
 
 #include "clients/connect/fired_reply.h"
-#include "protocol/rules/fleet.h"
-#include "protocol/wire/command.h"
+#include "protocol/games/battleship/battleship.h"
+#include "server/commands/commands.h"
 
 enum remote_state {
     REMOTE_NONE,

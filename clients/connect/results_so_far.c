@@ -1,7 +1,7 @@
 #include "clients/connect/results_so_far.h"
 
 #include "protocol/base/base.h"
-#include "protocol/wire/answer.h"
+#include "protocol/wire/wire.h"
 
 #include <err.h>
 #include <stdio.h>

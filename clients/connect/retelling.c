@@ -2,15 +2,15 @@
 
 #include "clients/common/reply_values.h"
 #include "clients/connect/fired_reply.h"
-#include "protocol/wire/answer.h"
-#include "protocol/wire/placing.h"
+#include "protocol/games/battleship/battleship.h"
+#include "protocol/wire/wire.h"
 
 /* How many places for wrecks are tried, for one shot. A crowded board could take any number. */
 enum { SEARCH_LIMIT = 200000 };
 
 static void note_cells(struct retelling *retelling, struct text list, int ship)
 {
-    struct cell cells[LARGEST_SIDE];
+    struct location cells[LARGEST_SIDE];
     int count = reply_values_cells(list, cells, LARGEST_SIDE);
     for (int i = 0, square = 0; i < count; i++) {
         if (aim_at(retelling->rules, cells[i], &square, &(struct refusal){0}))
@@ -20,7 +20,7 @@ static void note_cells(struct retelling *retelling, struct text list, int ship)
 
 void retelling_add(struct retelling *retelling, struct text line)
 {
-    struct cell cell;
+    struct location cell;
     int square = 0;
     if (!cell_parse_alone(answer_value(line, "cell"), &cell) ||
         !aim_at(retelling->rules, cell, &square, &(struct refusal){0}))

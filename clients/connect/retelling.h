@@ -4,7 +4,7 @@
 #define CLIENTS_CONNECT_RETELLING_H
 
 #include "protocol/base/base.h"
-#include "protocol/rules/fleet.h"
+#include "protocol/games/battleship/battleship.h"
 
 struct retold_shot {
     int number; /* from 1; 0 if nobody has fired at this square */

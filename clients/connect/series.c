@@ -1,8 +1,8 @@
 #include "clients/connect/series.h"
 
 #include "clients/common/reply_values.h"
-#include "protocol/wire/answer.h"
-#include "protocol/wire/words.h"
+#include "protocol/games/battleship/battleship.h"
+#include "protocol/wire/wire.h"
 
 #include <err.h>
 #include <stdlib.h>
@@ -46,9 +46,9 @@ static void add_asked(const struct series *series, struct text asked, struct buf
     while (asked.length > 0) {
         struct text word = text_take_word(&asked);
         struct text value = word;
-        enum rule_key key =
-            rule_key_find(rules_kind(&series->rules.rules), text_take_until(&value, '='));
-        if (!has_rules(series) || key == RULE_KEY_COUNT || value.length == 0)
+        const struct rule_option *rule =
+            rule_option_find(series->rules.rules.kind, text_take_until(&value, '='));
+        if (!has_rules(series) || !rule || value.length == 0)
             buffer_printf(line, "%s%.*s", line->length > 0 ? " " : "", TEXT_ARGUMENTS(word));
     }
 }
@@ -75,7 +75,7 @@ static bool adopt_league_rules(struct series *series)
         struct text row = text_take_line(&rows);
         struct rule_options found;
         if (!text_is(answer_value(row, "league"), series->league.text) ||
-            !reply_values_rules(row, KIND_BATTLESHIP, &found) ||
+            !reply_values_rules(row, &battleship_kind, &found) ||
             rules_are_equal(&found.rules, &series->league_rules.rules))
             continue;
         series->league_rules = found;
@@ -127,7 +127,7 @@ static void ask_for_game(struct series *series, const struct command *asked, str
 }
 
 /* False if there is to be no other game. A game that still runs here is an earlier process's. */
-static bool start_game(struct series *series, const struct command *command, struct text line)
+static bool begin_game(struct series *series, const struct command *command, struct text line)
 {
     if (series->game.is_on)
         resign(series);
@@ -149,17 +149,18 @@ static bool start_game(struct series *series, const struct command *command, str
 static bool is_allowed(const struct series *series, const struct command *command,
                        struct refusal *why)
 {
-    enum verb verb = command->verb;
-    if (verb == VERB_LOGIN || verb == VERB_ADMIN || verb == VERB_RESUME || verb == VERB_EXPORT)
+    if (command_is(command, "LOGIN") || command_is(command, "ADMIN") ||
+        command_is(command, "RESUME") || command_is(command, "EXPORT"))
         return REFUSE(why, ERR_DENIED, "%s is not for a bot under gridfire connect",
-                      verb_help(verb)->name);
-    if (verb == VERB_NEW && series->league.text[0] != '\0' && !text_is(command->word, "battleship"))
+                      command->verb->name);
+    if (command_is(command, "NEW") && series->league.text[0] != '\0' &&
+        !text_is(command->word, "battleship"))
         return REFUSE(why, ERR_WRONG_GAME, "a league plays Battleship; send NEW battleship");
-    enum game_kind kind = rules_kind(&series->rules.rules);
-    if (verb == VERB_NEW && has_rules(series) && kind_find(command->word) != kind)
-        return REFUSE(why, ERR_WRONG_GAME, "--rules is for another game; send NEW %s",
-                      kind_words[kind].text);
-    bool is_move = verb == VERB_PLACE || verb == VERB_FIRE || verb == VERB_RESIGN;
+    const struct game_kind *kind = series->rules.rules.kind;
+    if (command_is(command, "NEW") && has_rules(series) && kind_find(command->word) != kind)
+        return REFUSE(why, ERR_WRONG_GAME, "--rules is for another game; send NEW %s", kind->name);
+    bool is_move = command_is(command, "PLACE") || command_is(command, "FIRE") ||
+                   command_is(command, "RESIGN");
     if (is_move && !series->game.is_on && game_runs(series))
         return REFUSE(why, ERR_NO_GAME, "you have no game; start with NEW");
     return true;
@@ -203,13 +204,13 @@ static bool answer(struct series *series, struct frame frame)
     bool quits = false;
     if (!understand(frame, &command, &why) || !is_allowed(series, &command, &why))
         uplink_set_reply(&series->uplink, "ERR %s %s", error_name(why.code), why.sentence);
-    else if (command.verb == VERB_MODE)
+    else if (command_is(&command, "MODE"))
         uplink_set_reply(&series->uplink, "OK mode mode=script");
-    else if ((quits = command.verb == VERB_QUIT))
+    else if ((quits = command_is(&command, "QUIT")))
         uplink_set_reply(&series->uplink, "OK bye");
-    else if (command.verb != VERB_NEW)
+    else if (!command_is(&command, "NEW"))
         run_in_game(series, &command, frame.text);
-    else if (!start_game(series, &command, frame.text))
+    else if (!begin_game(series, &command, frame.text))
         return false;
     send_reply(series);
     return !quits;

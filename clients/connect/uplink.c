@@ -1,8 +1,8 @@
 #include "clients/connect/uplink.h"
 
 #include "clients/common/utf8.h"
-#include "protocol/wire/answer.h"
 #include "protocol/wire/framer.h"
+#include "protocol/wire/wire.h"
 
 #include <err.h>
 #include <stdlib.h>

@@ -4,7 +4,7 @@
 #define CLIENTS_CONNECT_UPLINK_H
 
 #include "clients/common/credentials.h"
-#include "protocol/wire/refusal.h"
+#include "protocol/wire/wire.h"
 
 /* Starts zeroed but for the first two. */
 struct uplink {

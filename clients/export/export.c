@@ -3,8 +3,8 @@
 #include "clients/common/subcommands.h"
 #include "clients/export/export_reply.h"
 #include "protocol/base/base.h"
-#include "protocol/wire/answer.h"
-#include "protocol/wire/placing.h"
+#include "protocol/games/battleship/battleship.h"
+#include "protocol/wire/wire.h"
 
 #include <err.h>
 #include <stdio.h>

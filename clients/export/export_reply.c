@@ -1,8 +1,8 @@
 #include "clients/export/export_reply.h"
 
 #include "clients/common/reply_values.h"
-#include "protocol/wire/answer.h"
-#include "protocol/wire/placing.h"
+#include "protocol/games/battleship/battleship.h"
+#include "protocol/wire/wire.h"
 
 static bool read_row(struct config *config, struct text row)
 {
@@ -20,7 +20,7 @@ static bool read_row(struct config *config, struct text row)
 
 static bool read_shots(const struct rules *rules, struct text list, struct shot_list *shots)
 {
-    struct cell cells[MOST_SQUARES];
+    struct location cells[MOST_SQUARES];
     int count = text_is(list, "-") ? 0 : reply_values_cells(list, cells, rules_squares(rules));
     for (int i = 0; i < count; i++) {
         int square = 0;
@@ -38,7 +38,7 @@ static bool read_last(struct exported_player *player, struct text line)
     struct text complete = answer_value(line, "complete");
     player->in_order = text_is(complete, "yes");
     return text_is(answer_word(line), "export") && (player->in_order || text_is(complete, "no")) &&
-           reply_values_rules(line, KIND_BATTLESHIP, &config->rules) &&
+           reply_values_rules(line, &battleship_kind, &config->rules) &&
            read_shots(&config->rules.rules, answer_value(line, "shots"), &config->shots);
 }
 

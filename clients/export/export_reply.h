@@ -2,7 +2,7 @@
 #ifndef CLIENTS_EXPORT_EXPORT_REPLY_H
 #define CLIENTS_EXPORT_EXPORT_REPLY_H
 
-#include "protocol/wire/config.h"
+#include "protocol/games/battleship/battleship.h"
 
 /* Starts zeroed. */
 struct exported_player {

@@ -62,7 +62,7 @@ void action_join_league(struct client *client)
     client_send_action(client);
 }
 
-void action_place_ship(struct client *client, int ship, struct cell bow, bool down)
+void action_place_ship(struct client *client, int ship, struct location bow, bool down)
 {
     const struct rules *rules = &client->game.view.rules;
     const char *heading = down ? " down" : " across";
@@ -85,7 +85,7 @@ void action_fire_all(struct client *client, const struct aim *aim)
     start_action(client, ASK_FIRE, "FIRE%s", cells);
 }
 
-void action_fire(struct client *client, struct cell cell)
+void action_fire(struct client *client, struct location cell)
 {
     action_fire_all(client, &(struct aim){1, {cell}});
 }

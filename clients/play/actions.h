@@ -8,9 +8,9 @@
 void action_new_game(struct client *client, enum play_kind kind);
 void action_join_room(struct client *client);
 void action_join_league(struct client *client);
-void action_place_ship(struct client *client, int ship, struct cell bow, bool down);
+void action_place_ship(struct client *client, int ship, struct location bow, bool down);
 void action_place_random(struct client *client);
-void action_fire(struct client *client, struct cell cell);
+void action_fire(struct client *client, struct location cell);
 void action_fire_all(struct client *client, const struct aim *aim);
 void action_hint(struct client *client);
 void action_review(struct client *client);

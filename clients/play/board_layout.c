@@ -1,5 +1,7 @@
 #include "clients/play/board_layout.h"
 
+#include "protocol/games/robots.h"
+
 #include "clients/play/messages.h"
 
 enum { NARROW_CELL = 2, WIDE_CELL = 3, FIELD_CELL_WIDTH = 6, FIELD_CELL_HEIGHT = 2 };
@@ -18,7 +20,7 @@ static int board_width(const struct rules *rules, int cell_width)
 
 static void choose_cells(struct board_layout *layout, const struct rules *rules, int half)
 {
-    bool roomy = rules_kind(rules) == KIND_ROBOTS && board_width(rules, FIELD_CELL_WIDTH) < half &&
+    bool roomy = rules->kind == &robots_kind && board_width(rules, FIELD_CELL_WIDTH) < half &&
                  GRID_ROW + rules->rows * FIELD_CELL_HEIGHT <= RULE_ROW;
     layout->cell_height = roomy ? FIELD_CELL_HEIGHT : 1;
     layout->cell_width = roomy                                  ? FIELD_CELL_WIDTH

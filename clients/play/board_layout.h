@@ -3,7 +3,7 @@
 #ifndef CLIENTS_PLAY_BOARD_LAYOUT_H
 #define CLIENTS_PLAY_BOARD_LAYOUT_H
 
-#include "protocol/rules/rules.h"
+#include "protocol/games/battleship/battleship.h"
 
 /* Rows and columns of the canvas that the pages share. */
 enum { PANEL_ROW = 1, LEFT_PANEL = 3, RIGHT_PANEL = 43 };

@@ -1,6 +1,6 @@
 #include "clients/play/client.h"
 
-#include "protocol/wire/answer.h"
+#include "protocol/wire/wire.h"
 
 #include <stdio.h>
 
@@ -129,7 +129,7 @@ static bool is_overdue(const struct client *client)
 /* The server says nothing unasked, not even that the other player has resigned. */
 static bool needs_poll(const struct client *client)
 {
-    const struct view *view = &client->game.view;
+    const struct game_view *view = &client->game.view;
     return client->attached && client->asked_count == 0 && view->in_room &&
            !state_is_over(view->state) && clock_now() >= client->heard_at + SECOND;
 }

@@ -52,7 +52,7 @@ struct listed_opponent {
 struct current_game {
     char id[ID_LIMIT + 1]; /* empty if there is no game */
     bool known;            /* `view` has been filled in */
-    struct view view;
+    struct game_view view;
     bool outdated;    /* a move has been answered, but not the STATUS behind it */
     struct aim aimed; /* the latest FIRE */
     struct aim hint;

@@ -6,6 +6,7 @@
 #include "clients/play/view.h"
 
 /* Under that side's board, or beside the only board. */
-void fleet_list_draw(const struct view *view, const struct board_layout *layout, enum panel panel);
+void fleet_list_draw(const struct game_view *view, const struct board_layout *layout,
+                     enum panel panel);
 
 #endif

@@ -25,12 +25,12 @@ static void keep_on_board(struct ui *ui)
     int bottom = rules->rows - 1, right = rules->columns - 1, stern = held_reach(ui);
     if (stern > (ui->down ? bottom : right))
         ui->down = stern <= bottom;
-    ui->aim = (struct cell){clamp(ui->aim.row, bottom), clamp(ui->aim.column, right)};
-    ui->bow = (struct cell){clamp(ui->bow.row, bottom - (ui->down ? stern : 0)),
-                            clamp(ui->bow.column, right - (ui->down ? 0 : stern))};
+    ui->aim = (struct location){clamp(ui->aim.row, bottom), clamp(ui->aim.column, right)};
+    ui->bow = (struct location){clamp(ui->bow.row, bottom - (ui->down ? stern : 0)),
+                                clamp(ui->bow.column, right - (ui->down ? 0 : stern))};
 }
 
-static struct cell *cursor_of(struct ui *ui)
+static struct location *cursor_of(struct ui *ui)
 {
     return held_ship(ui) != NO_SHIP ? &ui->bow : &ui->aim;
 }
@@ -58,7 +58,7 @@ static void keep_in_sight(struct ui *ui)
 static void scroll_by(struct ui *ui, int rows)
 {
     int shown = ui->layout.rows_shown;
-    struct cell *cursor = cursor_of(ui);
+    struct location *cursor = cursor_of(ui);
     ui->top_row = clamp(ui->top_row + rows, ui->client.game.view.rules.rows - shown);
     if (has_cursor(ui))
         cursor->row = ui->top_row + clamp(cursor->row - ui->top_row, shown - 1 - cursor_depth(ui));
@@ -77,7 +77,7 @@ static void lay_out(struct ui *ui)
 static void start_following(struct ui *ui)
 {
     memcpy(ui->followed_id, ui->client.game.id, sizeof ui->followed_id);
-    ui->aim = ui->bow = (struct cell){0, 0};
+    ui->aim = ui->bow = (struct location){0, 0};
     ui->hints_seen = ui->placements_seen = ui->top_row = ui->marks.count = 0;
     ui->down = ui->table_hidden = ui->rules_shown = ui->other_board = false;
     ui->picked = NO_SHIP;
@@ -133,14 +133,14 @@ static void pick_next_ship(struct ui *ui)
     const char *bow = memchr(marks, ship_letters(rules)[ui->picked], sizeof *own);
     if (bow) {
         ui->bow =
-            (struct cell){(int)(bow - marks) / LARGEST_SIDE, (int)(bow - marks) % LARGEST_SIDE};
+            (struct location){(int)(bow - marks) / LARGEST_SIDE, (int)(bow - marks) % LARGEST_SIDE};
         ui->down = ui->bow.row < LARGEST_SIDE - 1 && bow[LARGEST_SIDE] == *bow;
     }
 }
 
 static void toggle_mark(struct ui *ui)
 {
-    const struct view *view = &ui->client.game.view;
+    const struct game_view *view = &ui->client.game.view;
     struct aim *marks = &ui->marks;
     int place = cell_index(marks->cells, marks->count, ui->aim);
     if (place >= 0)
@@ -185,12 +185,12 @@ static void command(struct ui *ui, int key)
 }
 
 /* A click fires, or marks. A ship goes first to the click, and is placed by a second one. */
-static void click(struct ui *ui, struct cell cell)
+static void click(struct ui *ui, struct location cell)
 {
     if (!is_cell(cell))
         return;
     bool placing = held_ship(ui) != NO_SHIP;
-    struct cell bow_before = ui->bow;
+    struct location bow_before = ui->bow;
     *(placing ? &ui->bow : &ui->aim) = cell;
     keep_on_board(ui);
     if (!placing || same_cell(ui->bow, bow_before))
@@ -200,7 +200,7 @@ static void click(struct ui *ui, struct cell cell)
 static void take_while_playing(struct ui *ui, struct input input)
 {
     int key = input.key;
-    struct cell *cursor = cursor_of(ui);
+    struct location *cursor = cursor_of(ui);
     cursor->row += (key == INPUT_DOWN) - (key == INPUT_UP);
     cursor->column += (key == INPUT_RIGHT) - (key == INPUT_LEFT);
     if (key == 'r' || key == INPUT_RIGHT_CLICK)

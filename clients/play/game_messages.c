@@ -1,12 +1,14 @@
 #include "clients/play/game_messages.h"
 
+#include "protocol/games/robots.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
 /* Longer turns are only counted, so that a round fits in the log. */
 enum { MOST_LISTED = 6 };
 
-static void tell_robot_shot(struct messages *log, const struct view *now)
+static void tell_robot_shot(struct messages *log, const struct game_view *now)
 {
     const char *outcome = name_is(&now->last_at_robots, "jumped")
                               ? "a hit! The robot lost its protection and jumped away."
@@ -57,7 +59,7 @@ static void add_sinkings(struct sentence *sentence, const struct news *news)
 /* `chart` has the letter of the ship, if the hit is to name it. */
 static void add_shot(struct sentence *sentence, const struct news *news, const struct chart *chart)
 {
-    struct cell cell = news->turn->cells[news->turn->count - 1];
+    struct location cell = news->turn->cells[news->turn->count - 1];
     int ship = news->rules->tell == TELL_SHIP
                    ? ship_find(news->rules, (struct text){&chart->at[cell.row][cell.column], 1})
                    : NO_SHIP;
@@ -101,7 +103,8 @@ static void tell_turn(struct messages *log, const struct news *news, const struc
                  good ? '!' : '.');
 }
 
-static void tell_round(struct messages *log, const struct view *before, const struct view *now)
+static void tell_round(struct messages *log, const struct game_view *before,
+                       const struct game_view *now)
 {
     unsigned sank = now->rules.tell == TELL_HIT ? 0 : before->enemy_afloat & ~now->enemy_afloat;
     tell_turn(log,
@@ -114,7 +117,7 @@ static void tell_round(struct messages *log, const struct view *before, const st
               &now->own);
 }
 
-static void tell_start(struct messages *log, const struct view *now)
+static void tell_start(struct messages *log, const struct game_view *now)
 {
     int ships = now->rules.ship_count, robots = now->rules.robots;
     if (robots == classic_robot_rules.robots)
@@ -130,7 +133,7 @@ static void tell_start(struct messages *log, const struct view *now)
         messages_add(log, TONE_PLAIN, "The enemy's fleet of %d is in place. Sink it.", ships);
 }
 
-static void tell_end(struct messages *log, const struct view *now)
+static void tell_end(struct messages *log, const struct game_view *now)
 {
     bool timeout = name_is(&now->reason, "timeout");
     if (now->state == STATE_DRAW)
@@ -149,7 +152,7 @@ static void tell_end(struct messages *log, const struct view *now)
         messages_add(log, TONE_BAD, "You resigned.");
 }
 
-void game_messages_begin(struct messages *log, const struct view *now)
+void game_messages_begin(struct messages *log, const struct game_view *now)
 {
     if (is_match(now))
         messages_add(log, TONE_NOTICE, "This is match %" PRIu64 " of league %s.", now->match,
@@ -162,7 +165,8 @@ void game_messages_begin(struct messages *log, const struct view *now)
         tell_start(log, now);
 }
 
-void game_messages_update(struct messages *log, const struct view *before, const struct view *now)
+void game_messages_update(struct messages *log, const struct game_view *before,
+                          const struct game_view *now)
 {
     if (before->state == STATE_PLACING && now->state == STATE_PLAYING)
         messages_add(log, TONE_PLAIN, "Your fleet is ready. It can move until your first shot.");

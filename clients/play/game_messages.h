@@ -7,8 +7,9 @@
 #include "clients/play/view.h"
 
 /* For the first view of a game, new or resumed. */
-void game_messages_begin(struct messages *log, const struct view *now);
+void game_messages_begin(struct messages *log, const struct game_view *now);
 
-void game_messages_update(struct messages *log, const struct view *before, const struct view *now);
+void game_messages_update(struct messages *log, const struct game_view *before,
+                          const struct game_view *now);
 
 #endif

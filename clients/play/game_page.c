@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-static void draw_title(const struct view *view)
+static void draw_title(const struct game_view *view)
 {
     char title[2 * CANVAS_WIDTH] = "Robot World", detail[CANVAS_WIDTH];
     if (is_match(view))
@@ -25,18 +25,18 @@ static void draw_title(const struct view *view)
     ui_draw_title(title, detail);
 }
 
-static void draw_verdict(const struct view *view)
+static void draw_verdict(const struct game_view *view)
 {
     bool won = view->state == STATE_WON, lost = view->state == STATE_LOST;
-    int x = canvas_put(ui_prompt_row(), 1, lost ? STYLE_HIT : STYLE_PREVIEW, " %s ",
+    int x = canvas_put(ui_prompt_row(), 1, lost ? LOOK_HIT : LOOK_PREVIEW, " %s ",
                        won    ? "VICTORY"
                        : lost ? "DEFEAT"
                               : "DRAW");
     if (view->kind == PLAY_BATTLESHIP)
-        canvas_put(ui_prompt_row(), x + 1, STYLE_PLAIN,
+        canvas_put(ui_prompt_row(), x + 1, LOOK_PLAIN,
                    "The enemy's fleet is shown, in small letters where you hit it.");
     else if (!won)
-        canvas_put(ui_prompt_row(), x + 1, STYLE_PLAIN,
+        canvas_put(ui_prompt_row(), x + 1, LOOK_PLAIN,
                    "The robots are shown: P is protected, R not.");
 }
 
@@ -45,30 +45,30 @@ static void draw_placing(const struct ui *ui, int ship)
     const struct rules *rules = &ui->client.game.view.rules;
     int length = rules->lengths[ship], other = NO_SHIP;
     const char *heading = ui->down ? " down" : " across";
-    int x = canvas_put(ui_prompt_row(), 1, STYLE_HEADING, "Place your %s (%d cell%s): %s%s",
+    int x = canvas_put(ui_prompt_row(), 1, LOOK_HEADING, "Place your %s (%d cell%s): %s%s",
                        ship_name(rules, ship), length, length > 1 ? "s" : "",
                        cell_name(ui->bow).text, length > 1 ? heading : "");
     for (int i = 0; i < length && other == NO_SHIP; i++)
         other = ship_in_the_way(ui, held_cell(ui, i));
     if (other != NO_SHIP && rules->touch != TOUCH_YES)
-        canvas_put(ui_prompt_row(), x + 2, STYLE_BAD, "Too near the %s.",
+        canvas_put(ui_prompt_row(), x + 2, LOOK_BAD, "Too near the %s.",
                    ship_keyword(rules, other));
 }
 
 static void draw_aiming(const struct ui *ui)
 {
-    const struct view *view = &ui->client.game.view;
+    const struct game_view *view = &ui->client.game.view;
     int y = ui_prompt_row();
     bool again = view->rules.turn == TURN_AGAIN && view->last.count > 0 &&
                  view->last.hit[view->last.count - 1];
     if (view->rules.turn != TURN_SALVO)
-        canvas_put(y, 1, STYLE_HEADING, "%s: %s", again ? "Fire again" : "Your shot",
+        canvas_put(y, 1, LOOK_HEADING, "%s: %s", again ? "Fire again" : "Your shot",
                    cell_name(ui->aim).text);
     else if (ui->marks.count < view->due)
-        canvas_put(y, 1, STYLE_HEADING, "Your salvo: %d of %d marked. Aim: %s", ui->marks.count,
+        canvas_put(y, 1, LOOK_HEADING, "Your salvo: %d of %d marked. Aim: %s", ui->marks.count,
                    view->due, cell_name(ui->aim).text);
     else
-        canvas_put(y, 1, STYLE_PREVIEW, " Your salvo of %d is ready: press f, or click here. ",
+        canvas_put(y, 1, LOOK_PREVIEW, " Your salvo of %d is ready: press f, or click here. ",
                    view->due);
 }
 
@@ -79,16 +79,16 @@ static void draw_prompt(const struct ui *ui)
     if (state_is_over(client->game.view.state))
         draw_verdict(&client->game.view);
     else if (client_awaits_player(client) && client->game.aimed.count > 1)
-        canvas_put(ui_prompt_row(), 1, STYLE_NOTICE, "Your salvo is in. Waiting for %s to fire.",
+        canvas_put(ui_prompt_row(), 1, LOOK_NOTICE, "Your salvo is in. Waiting for %s to fire.",
                    client->game.view.enemy.text);
     else if (client_awaits_player(client))
-        canvas_put(ui_prompt_row(), 1, STYLE_NOTICE,
+        canvas_put(ui_prompt_row(), 1, LOOK_NOTICE,
                    "Your shot at %s is in. Waiting for %s to fire.",
                    cell_name(client->game.aimed.cells[0]).text, client->game.view.enemy.text);
     else if (client_is_busy(client) && clock_now() - client->acted_at > SECOND / 4)
-        canvas_put(ui_prompt_row(), 1, STYLE_NOTICE, "Waiting for the server...");
+        canvas_put(ui_prompt_row(), 1, LOOK_NOTICE, "Waiting for the server...");
     else if (ui->other_board)
-        canvas_put(ui_prompt_row(), 1, STYLE_HEADING, "Press v to go on playing.");
+        canvas_put(ui_prompt_row(), 1, LOOK_HEADING, "Press v to go on playing.");
     else if (ship != NO_SHIP)
         draw_placing(ui, ship);
     else
@@ -97,7 +97,7 @@ static void draw_prompt(const struct ui *ui)
 
 static const char *keys_in_play(const struct ui *ui)
 {
-    const struct view *view = &ui->client.game.view;
+    const struct game_view *view = &ui->client.game.view;
     if (client_awaits_player(&ui->client))
         return "Arrows|aim|x|resign|q|quit";
     if (held_ship(ui) != NO_SHIP)

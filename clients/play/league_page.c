@@ -26,7 +26,7 @@ void league_page_join(struct ui *ui)
 static void draw_row(const struct ui *ui, int y, const struct league_row *row)
 {
     bool own = names_match(&row->name, &ui->client.choices.player);
-    canvas_put(y, 1, own ? STYLE_GOOD : STYLE_PLAIN, "%c%4d %-32s %6d %5d %6d %6d %5d %6d",
+    canvas_put(y, 1, own ? LOOK_GOOD : LOOK_PLAIN, "%c%4d %-32s %6d %5d %6d %6d %5d %6d",
                own ? '>' : ' ', row->rank, row->name.text, row->rating, row->error, row->games,
                row->wins, row->draws, row->losses);
 }
@@ -34,19 +34,19 @@ static void draw_row(const struct ui *ui, int y, const struct league_row *row)
 static void draw_table(const struct ui *ui, const struct league_table *table)
 {
     int first = ui->rows_scrolled, shown = 0;
-    canvas_put(HEADING_ROW, 1, STYLE_HEADING, " Rank %-32s Rating   +/-  Games   Wins Draws Losses",
+    canvas_put(HEADING_ROW, 1, LOOK_HEADING, " Rank %-32s Rating   +/-  Games   Wins Draws Losses",
                "Name");
     for (; shown < SHOWN_ROWS && first + shown < table->count; shown++)
         draw_row(ui, HEADING_ROW + 1 + shown, &table->rows[first + shown]);
     if (table->count > SHOWN_ROWS)
-        canvas_put(RULE_ROW - 1, 2, STYLE_NOTICE, "%d to %d of %d players; Up and Down scroll.",
+        canvas_put(RULE_ROW - 1, 2, LOOK_NOTICE, "%d to %d of %d players; Up and Down scroll.",
                    first + 1, first + shown, table->count);
 }
 
 static void draw_prompt(const struct client *client)
 {
     if (client_awaits_league(client)) {
-        canvas_put(PROMPT_ROW, 1, STYLE_HEADING, "Waiting for an opponent in league %s",
+        canvas_put(PROMPT_ROW, 1, LOOK_HEADING, "Waiting for an opponent in league %s",
                    client->choices.league.text);
         ui_draw_keys("Esc|leave|q|quit");
     } else {
@@ -65,7 +65,7 @@ void league_page_draw(const struct ui *ui)
     if (known && table->count > 0)
         draw_table(ui, table);
     else
-        canvas_put(HEADING_ROW, 2, STYLE_PLAIN, "%s",
+        canvas_put(HEADING_ROW, 2, LOOK_PLAIN, "%s",
                    known ? "Nobody has finished a match yet." : "The server has sent no table.");
     draw_prompt(client);
 }

@@ -1,8 +1,8 @@
 #include "clients/play/lessons.h"
 
-#include "protocol/wire/answer.h"
-#include "protocol/wire/habit_words.h"
-#include "protocol/wire/placing.h"
+#include "protocol/games/battleship/battleship.h"
+#include "protocol/strategy/words.h"
+#include "protocol/wire/wire.h"
 
 static int count_in(struct text line, const char *key)
 {
@@ -13,10 +13,10 @@ void lessons_add_habits(struct messages *log, struct text line)
 {
     struct observation found = {
         .seen = count_in(line, "seen"), .out_of = count_in(line, "of"), .square = NO_SQUARE};
-    struct cell cell;
+    struct location cell;
     if (cell_parse_alone(answer_value(line, "cell"), &cell) && cell.row < LARGEST_SIDE &&
         cell.column < LARGEST_SIDE)
-        found.square = square_at(cell_location(cell));
+        found.square = square_at(cell);
     if (habit_find(answer_value(line, "habit"), &found.kind))
         messages_add(log, TONE_NOTICE, "%s", habit_sentence(&found).text);
     else if (answer_kind(line) == ANSWER_OK && count_in(line, "count") == 0)

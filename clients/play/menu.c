@@ -72,7 +72,7 @@ static void draw_banner(void)
         " \\___| |_|_\\ |___| |___/  |_|   |___| |_|_\\ |___|",
     };
     for (int i = 0; i < (int)COUNT_OF(banner); i++)
-        canvas_put(BANNER_ROW + i, ITEM_COLUMN - 1, STYLE_NOTICE, "%s", banner[i]);
+        canvas_put(BANNER_ROW + i, ITEM_COLUMN - 1, LOOK_NOTICE, "%s", banner[i]);
 }
 
 static void draw_field(const struct ui *ui, enum item item, const char *label, const char *value)
@@ -81,19 +81,19 @@ static void draw_field(const struct ui *ui, enum item item, const char *label, c
     if (!is_offered(ui, (int)item))
         return;
     if (ui->editing && ui->menu_item == (int)item)
-        canvas_put(y, canvas_put(y, VALUE_COLUMN, STYLE_PLAIN, "%s", label), STYLE_CURSOR, "%s_",
+        canvas_put(y, canvas_put(y, VALUE_COLUMN, LOOK_PLAIN, "%s", label), LOOK_CURSOR, "%s_",
                    ui->draft.text);
     else if (value[0] != '\0')
-        canvas_put(y, VALUE_COLUMN, STYLE_PLAIN, "%s%s", label, value);
+        canvas_put(y, VALUE_COLUMN, LOOK_PLAIN, "%s%s", label, value);
 }
 
 static void draw_rules(const struct client *client)
 {
     struct rules_text battleship = client_chosen_rules(client, PLAY_BATTLESHIP);
     if (battleship.text[0] != '\0')
-        canvas_put(FIRST_ITEM_ROW - 1, ITEM_COLUMN + 2, STYLE_NOTICE, "Battleship with%s",
+        canvas_put(FIRST_ITEM_ROW - 1, ITEM_COLUMN + 2, LOOK_NOTICE, "Battleship with%s",
                    battleship.text);
-    canvas_put(FIRST_ITEM_ROW + ITEM_ROBOTS, VALUE_COLUMN - 1, STYLE_NOTICE, "%s",
+    canvas_put(FIRST_ITEM_ROW + ITEM_ROBOTS, VALUE_COLUMN - 1, LOOK_NOTICE, "%s",
                client_chosen_rules(client, PLAY_ROBOTS).text);
 }
 
@@ -109,10 +109,10 @@ void menu_draw(const struct ui *ui)
     for (int item = 0; item < ITEMS; item++) {
         bool chosen = item == ui->menu_item;
         if (is_offered(ui, item))
-            canvas_put(row_of(ui, item), ITEM_COLUMN, chosen ? STYLE_BAR : STYLE_PLAIN, "%c %-13s",
+            canvas_put(row_of(ui, item), ITEM_COLUMN, chosen ? LOOK_BAR : LOOK_PLAIN, "%c %-13s",
                        chosen ? '>' : ' ', items[item].label);
     }
-    canvas_put(FIRST_ITEM_ROW, VALUE_COLUMN, STYLE_PLAIN, "against < %s >", choices->opponent.text);
+    canvas_put(FIRST_ITEM_ROW, VALUE_COLUMN, LOOK_PLAIN, "against < %s >", choices->opponent.text);
     draw_field(ui, ITEM_ROOM, "in room ", choices->room.text);
     draw_field(ui, ITEM_LEAGUE, "", choices->league.text);
     draw_field(ui, ITEM_STANDINGS, "of ", choices->league.text);
@@ -120,7 +120,7 @@ void menu_draw(const struct ui *ui)
     const char *about = items[ui->menu_item].about;
     if (ui->menu_item == ITEM_ROBOTS && choices->rules[PLAY_ROBOTS].spelling.keys != 0)
         about = "Hidden robots, which jump when they are hit.";
-    canvas_put(PROMPT_ROW, 1, STYLE_HEADING, "%s",
+    canvas_put(PROMPT_ROW, 1, LOOK_HEADING, "%s",
                ui->editing ? "Type a name: letters and digits, with _ . or - between them."
                : about     ? about
                            : about_opponent(&ui->client));
@@ -140,7 +140,8 @@ static void change_opponent(struct client *client, int step)
 static void choose_next_preset(struct client *client)
 {
     struct rule_options *chosen = &client->choices.rules[PLAY_BATTLESHIP];
-    const struct rules *next = &presets[(chosen->spelling.preset + 1) % PRESET_COUNT].rules;
+    const struct preset *preset = &battleship_kind.presets[chosen->spelling.preset + 1];
+    const struct rules *next = preset->name ? preset->rules : &classic_rules;
     *chosen = (struct rule_options){*next, rules_spelling(next)};
     client_fit_opponent(client);
 }

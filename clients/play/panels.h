@@ -10,7 +10,7 @@ void panel_draw_own(const struct ui *ui);
 void panel_draw_target(const struct ui *ui);
 
 /* The cell under a click on the board that is in play, or NO_CELL. */
-struct cell panel_cell_at(const struct ui *ui, struct input click);
+struct location panel_cell_at(const struct ui *ui, struct input click);
 
 /* The key that a button under a click stands for, or INPUT_CLICK. */
 int panel_button_at(const struct ui *ui, struct input click);

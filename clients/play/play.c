@@ -7,6 +7,7 @@
 #include "clients/play/resuming.h"
 #include "clients/play/ui.h"
 #include "protocol/base/base.h"
+#include "protocol/games/robots.h"
 
 #include <err.h>
 #include <signal.h>
@@ -52,7 +53,7 @@ static void take_rules(struct choices *choices, const char *text)
     bool taken = false;
     for (int kind = 0; kind < PLAY_KINDS; kind++) {
         struct rule_options parsed;
-        if (!rule_options_parse(&parsed, kind == PLAY_ROBOTS ? KIND_ROBOTS : KIND_BATTLESHIP,
+        if (!rule_options_parse(&parsed, kind == PLAY_ROBOTS ? &robots_kind : &battleship_kind,
                                 text_of(text), &why[kind]))
             continue;
         choices->rules[kind] = parsed;

@@ -1,7 +1,7 @@
 #include "clients/play/ranking.h"
 
 #include "clients/play/view.h"
-#include "protocol/wire/answer.h"
+#include "protocol/wire/wire.h"
 
 void ranking_add(struct ranking *ranking, struct text row)
 {

@@ -4,8 +4,8 @@
 #include "clients/play/game_messages.h"
 #include "clients/play/lessons.h"
 #include "clients/play/requests.h"
-#include "protocol/wire/answer.h"
-#include "protocol/wire/habit_words.h"
+#include "protocol/strategy/words.h"
+#include "protocol/wire/wire.h"
 
 static bool is_scripted(const struct client *client, const struct name *opponent)
 {
@@ -42,7 +42,7 @@ static void take_new(struct client *client, struct text reply)
 }
 
 /* Its STATUS does not repeat the cell. */
-static void recall_robot_shot(const struct current_game *game, struct view *now)
+static void recall_robot_shot(const struct current_game *game, struct game_view *now)
 {
     now->last = game->view.last;
     if (now->shots == game->view.shots + 1 && game->aimed.count > 0)
@@ -51,7 +51,7 @@ static void recall_robot_shot(const struct current_game *game, struct view *now)
 }
 
 /* So that the next match, or a return to this one, asks for the same. */
-static void choose_league_of(struct client *client, const struct view *match)
+static void choose_league_of(struct client *client, const struct game_view *match)
 {
     client->choices.league = match->league;
     client->choices.rules[PLAY_BATTLESHIP] =
@@ -59,7 +59,7 @@ static void choose_league_of(struct client *client, const struct view *match)
 }
 
 /* A resumed game, or a script, can bring other rules than those of the table that was read. */
-static bool has_own_table(const struct client *client, const struct view *view)
+static bool has_own_table(const struct client *client, const struct game_view *view)
 {
     return strcmp(rules_text(&view->rules, rules_spelling(&view->rules)).text,
                   client->ranked_rules[view->kind].text) != 0;
@@ -68,7 +68,7 @@ static bool has_own_table(const struct client *client, const struct view *view)
 static void take_status(struct client *client, struct text reply)
 {
     struct current_game *game = &client->game;
-    struct view now = view_read(reply, clock_now());
+    struct game_view now = view_read(reply, clock_now());
     bool needs_table = !game->known && has_own_table(client, &now);
     if (now.kind == PLAY_ROBOTS)
         recall_robot_shot(game, &now);
@@ -85,7 +85,7 @@ static void take_status(struct client *client, struct text reply)
     game->outdated = false;
     if (state_is_over(now.state) && !game->revealed) {
         client_ask(client, ASK_REVEAL, "REVEAL");
-        if (!now.in_room && name_is(&now.enemy, ADAPTIVE_NAME) && !is_scripted(client, &now.enemy))
+        if (!now.in_room && name_is(&now.enemy, ADAPTIVE_NAME))
             client_ask(client, ASK_HABITS, "HABITS");
         client_ask_scores(client, now.kind);
     } else if (needs_table) {
@@ -94,7 +94,8 @@ static void take_status(struct client *client, struct text reply)
 }
 
 /* The old connection no longer holds the game, so what has not happened by now never will. */
-static bool action_has_run(enum request action, const struct view *before, const struct view *now)
+static bool action_has_run(enum request action, const struct game_view *before,
+                           const struct game_view *now)
 {
     if (state_is_over(now->state))
         return true;
@@ -105,7 +106,7 @@ static bool action_has_run(enum request action, const struct view *before, const
 
 static void take_resumed(struct client *client, struct text reply)
 {
-    const struct view before = client->game.view, *now = &client->game.view;
+    const struct game_view before = client->game.view, *now = &client->game.view;
     take_status(client, reply);
     if (action_has_run(client->action, &before, now)) {
         client->game.placements += client->action == ASK_PLACE;
@@ -121,7 +122,7 @@ static void take_resumed(struct client *client, struct text reply)
 /* Any other NEW would resign a match that LOGIN took up. That of its league gives its id. */
 static void take_match(struct client *client, struct text reply)
 {
-    struct view view = view_read(reply, clock_now());
+    struct game_view view = view_read(reply, clock_now());
     client->attached = true;
     if (answer_kind(reply) == ANSWER_OK && is_match(&view) && !state_is_over(view.state)) {
         client->game = (struct current_game){0};
@@ -180,7 +181,7 @@ static void check_rank(struct client *client, const struct ranking *before)
 
 static void take_scores(struct client *client, enum play_kind kind)
 {
-    const struct view *view = &client->game.view;
+    const struct game_view *view = &client->game.view;
     client->incoming.known = true;
     if (view->state == STATE_WON && view->kind == kind && !view->in_room &&
         !client->game.rank_checked)

@@ -27,7 +27,7 @@ void client_send_config(struct client *client)
 
 void client_ask_scores(struct client *client, enum play_kind kind)
 {
-    const struct view *view = &client->game.view;
+    const struct game_view *view = &client->game.view;
     struct rules_text *rules = &client->ranked_rules[kind];
     *rules = client->game.known && view->kind == kind
                  ? rules_text(&view->rules, rules_spelling(&view->rules))

@@ -3,7 +3,7 @@
 #include "clients/common/local_server.h"
 #include "clients/common/shell_quote.h"
 #include "protocol/base/base.h"
-#include "protocol/wire/habit_words.h"
+#include "protocol/strategy/words.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -54,7 +54,7 @@ static void print_command(const struct client *client, const char *opponents)
 
 void say_how_to_resume(const struct client *client, const char *opponents)
 {
-    const struct view *view = &client->game.view;
+    const struct game_view *view = &client->game.view;
     micros time = client->game_ttl;
     if (view->in_room)
         time = earlier(time, view->clock_ends - clock_now());

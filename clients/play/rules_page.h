@@ -2,7 +2,7 @@
 #ifndef CLIENTS_PLAY_RULES_PAGE_H
 #define CLIENTS_PLAY_RULES_PAGE_H
 
-#include "protocol/rules/rules.h"
+#include "protocol/games/battleship/battleship.h"
 
 /* In place of the boards. */
 void rules_page_draw(const struct rules *rules);

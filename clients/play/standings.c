@@ -1,7 +1,7 @@
 #include "clients/play/standings.h"
 
 #include "clients/play/view.h"
-#include "protocol/wire/answer.h"
+#include "protocol/wire/wire.h"
 
 #include <limits.h>
 

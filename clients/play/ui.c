@@ -27,7 +27,7 @@ static void draw_scores_page(const struct ui *ui)
     ui_draw_title("High scores", "");
     ui_draw_ranking(ui, PLAY_BATTLESHIP, LEFT_PANEL);
     ui_draw_ranking(ui, PLAY_ROBOTS, RIGHT_PANEL);
-    canvas_put(RULE_ROW - 2, LEFT_PANEL, STYLE_PLAIN,
+    canvas_put(RULE_ROW - 2, LEFT_PANEL, LOOK_PLAIN,
                "A win counts with a name, no seed, no hint and no scripted opponent.");
     ui_draw_keys("Enter|menu|q|quit");
 }
@@ -38,7 +38,7 @@ static void draw_waiting_page(const struct ui *ui)
     ui_draw_title(client_awaits_player(client) ? "Two players" : "", "");
     ui_draw_keys("Esc|leave|q|quit");
     if (!client_awaits_player(client)) {
-        canvas_put(5, LEFT_PANEL, STYLE_PLAIN, "Waiting for the server...");
+        canvas_put(5, LEFT_PANEL, LOOK_PLAIN, "Waiting for the server...");
         return;
     }
     int left = ROOM_WAIT_SECONDS - (int)((clock_now() - client->acted_at) / SECOND);
@@ -46,22 +46,22 @@ static void draw_waiting_page(const struct ui *ui)
     struct rules_text rules = client_chosen_rules(client, PLAY_BATTLESHIP);
     bool ruled = rules.text[0] != '\0';
     const char *room = client->choices.room.text;
-    canvas_put(5, LEFT_PANEL, STYLE_HEADING, "Waiting for another player in room %s", room);
-    canvas_put(7, LEFT_PANEL, STYLE_PLAIN, "They can join on this server with either of:");
-    canvas_put(8, LEFT_PANEL + 2, STYLE_NOTICE, "gridfire play --room %s%s%s%s", room,
+    canvas_put(5, LEFT_PANEL, LOOK_HEADING, "Waiting for another player in room %s", room);
+    canvas_put(7, LEFT_PANEL, LOOK_PLAIN, "They can join on this server with either of:");
+    canvas_put(8, LEFT_PANEL + 2, LOOK_NOTICE, "gridfire play --room %s%s%s%s", room,
                ruled ? " --rules '" : "", rules.text + ruled, ruled ? "'" : "");
-    canvas_put(9, LEFT_PANEL + 2, STYLE_NOTICE, "NEW battleship room=%s%s", room, rules.text);
-    canvas_put(11, LEFT_PANEL, STYLE_PLAIN, "You will have %d seconds for each shot.",
+    canvas_put(9, LEFT_PANEL + 2, LOOK_NOTICE, "NEW battleship room=%s%s", room, rules.text);
+    canvas_put(11, LEFT_PANEL, LOOK_PLAIN, "You will have %d seconds for each shot.",
                client->move_time);
-    canvas_put(ui_prompt_row(), 1, STYLE_HEADING, "Giving up in %d:%02d.", left / 60, left % 60);
+    canvas_put(ui_prompt_row(), 1, LOOK_HEADING, "Giving up in %d:%02d.", left / 60, left % 60);
 }
 
 static void draw_log(const struct messages *log, int rule_row)
 {
-    static const enum style styles[] = {[TONE_PLAIN] = STYLE_PLAIN,
-                                        [TONE_GOOD] = STYLE_GOOD,
-                                        [TONE_BAD] = STYLE_BAD,
-                                        [TONE_NOTICE] = STYLE_NOTICE};
+    static const enum look styles[] = {[TONE_PLAIN] = LOOK_PLAIN,
+                                       [TONE_GOOD] = LOOK_GOOD,
+                                       [TONE_BAD] = LOOK_BAD,
+                                       [TONE_NOTICE] = LOOK_NOTICE};
     int hidden = log->count - (ui_prompt_row() - rule_row - 1);
     canvas_rule(rule_row);
     for (int i = hidden > 0 ? hidden : 0, y = rule_row + 1; i < log->count; i++)
@@ -72,12 +72,12 @@ static void draw_log(const struct messages *log, int rule_row)
 static void draw_interruption(const struct ui *ui)
 {
     if (ui->question != QUESTION_NONE) {
-        canvas_put(ui_prompt_row(), 1, STYLE_CURSOR, "%-78s",
+        canvas_put(ui_prompt_row(), 1, LOOK_CURSOR, "%-78s",
                    ui->question == QUESTION_RESIGN ? "Resign this game?"
                                                    : "Quit? This game cannot be resumed.");
         ui_draw_keys("y|yes|n|no");
     } else if (ui->client.lost) {
-        canvas_put(ui_prompt_row(), 1, STYLE_CURSOR, "%-78s", "Reconnecting to the server...");
+        canvas_put(ui_prompt_row(), 1, LOOK_CURSOR, "%-78s", "Reconnecting to the server...");
     }
 }
 
@@ -95,7 +95,7 @@ void ui_draw(struct ui *ui)
     if (canvas_begin()) {
         draw[current_page(ui)](ui);
         draw_log(&ui->client.log, in_game ? ui->layout.rule_row : RULE_ROW);
-        if (in_game)
+        if (in_game && ui->client.game.known)
             rules_page_mention(&ui->client.game.view.rules, ui->layout.rule_row);
         draw_interruption(ui);
     }
@@ -113,7 +113,7 @@ static void take_answer(struct ui *ui, int key)
 
 static void ask_to_quit(struct ui *ui)
 {
-    const struct view *view = &ui->client.game.view;
+    const struct game_view *view = &ui->client.game.view;
     if (ui->forgets_games && view->shots > 0 && !state_is_over(view->state) && canvas_fits())
         ui->question = QUESTION_QUIT;
     else

@@ -23,7 +23,7 @@ struct ui {
 
     char followed_id[ID_LIMIT + 1]; /* the game that the fields below are about */
     int hints_seen, placements_seen, shots_seen;
-    struct cell aim, bow;
+    struct location aim, bow;
     bool down;
     int picked;       /* a ship chosen with Tab, or NO_SHIP */
     struct aim marks; /* for the next salvo */
@@ -38,17 +38,17 @@ int held_ship(const struct ui *ui);
 
 /* A ship that the held one would overlap, or touch against the rules, with this cell; or NO_SHIP.
  */
-int ship_in_the_way(const struct ui *ui, struct cell cell);
+int ship_in_the_way(const struct ui *ui, struct location cell);
 
 /* The cell that is `index` steps from the held ship's bow. */
-struct cell held_cell(const struct ui *ui, int index);
+struct location held_cell(const struct ui *ui, int index);
 
 /* The board that keys and clicks are for, and the one to show if only one fits. */
 enum panel panel_in_play(const struct ui *ui);
 enum panel panel_on_show(const struct ui *ui);
 
 /* Whether the player has a board to look at beside the target. */
-bool has_own_board(const struct view *view);
+bool has_own_board(const struct game_view *view);
 
 /* Whether ships may still be placed or moved. */
 bool fleet_can_move(const struct ui *ui);

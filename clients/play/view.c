@@ -1,7 +1,8 @@
 #include "clients/play/view.h"
 
 #include "clients/common/reply_values.h"
-#include "protocol/wire/answer.h"
+#include "protocol/games/robots.h"
+#include "protocol/wire/wire.h"
 
 struct name value_as_name(struct text line, const char *key)
 {
@@ -9,9 +10,9 @@ struct name value_as_name(struct text line, const char *key)
     return text_to_name(answer_value(line, key), &name) ? name : (struct name){0};
 }
 
-static struct cell read_cell(struct text text, const struct rules *rules)
+static struct location read_cell(struct text text, const struct rules *rules)
 {
-    struct cell cell;
+    struct location cell;
     return cell_parse_alone(text, &cell) && is_on_board(rules, cell) ? cell : NO_CELL;
 }
 
@@ -20,14 +21,14 @@ struct aim value_as_aim(struct text line, const char *key, const struct rules *r
     struct aim aim = {0};
     for (struct text rest = answer_value(line, key);
          rest.length > 0 && aim.count < LARGEST_SALVO;) {
-        struct cell cell = read_cell(text_take_until(&rest, ','), rules);
+        struct location cell = read_cell(text_take_until(&rest, ','), rules);
         if (is_cell(cell))
             aim.cells[aim.count++] = cell;
     }
     return aim;
 }
 
-int cell_index(const struct cell *cells, int count, struct cell cell)
+int cell_index(const struct location *cells, int count, struct location cell)
 {
     while (--count >= 0 && !same_cell(cells[count], cell))
         continue;
@@ -88,7 +89,7 @@ static enum game_state read_state(struct text word)
     return STATE_PLAYING;
 }
 
-static void read_room(struct view *view, struct text status, micros now)
+static void read_room(struct game_view *view, struct text status, micros now)
 {
     view->in_room = answer_value(status, "time_left").length > 0;
     view->pending = value_as_aim(status, "pending", &view->rules);
@@ -101,12 +102,13 @@ static void read_room(struct view *view, struct text status, micros now)
         view->enemy = (struct name){"the other player"};
 }
 
-struct view view_read(struct text status, micros now)
+struct game_view view_read(struct text status, micros now)
 {
     bool robots = text_is(answer_value(status, "game"), "robots");
-    struct rules rules = reply_values_rules_to_show(status, robots ? KIND_ROBOTS : KIND_BATTLESHIP);
+    struct rules rules =
+        reply_values_rules_to_show(status, robots ? &robots_kind : &battleship_kind);
     uint64_t due = answer_number(status, "due");
-    struct view view = {
+    struct game_view view = {
         .kind = robots ? PLAY_ROBOTS : PLAY_BATTLESHIP,
         .rules = rules,
         .due = due < LARGEST_SALVO ? (int)due : LARGEST_SALVO,
@@ -134,7 +136,7 @@ void chart_reveal(struct chart *chart, const struct rules *rules, struct text ro
     char robot = text_is(answer_value(row, "protected"), "yes") ? 'P' : 'R';
     struct text cells = answer_value(row, ship == NO_SHIP ? "cell" : "cells");
     while (cells.length > 0) {
-        struct cell cell = read_cell(text_take_until(&cells, ','), rules);
+        struct location cell = read_cell(text_take_until(&cells, ','), rules);
         if (is_cell(cell))
             chart->at[cell.row][cell.column] = ship == NO_SHIP ? robot : ship_letters(rules)[ship];
     }

@@ -1,7 +1,7 @@
 #include "clients/replay/replay_text.h"
 
 #include "clients/common/utf8.h"
-#include "protocol/rules/squares.h"
+#include "protocol/games/game.h"
 
 enum { SIDE_WIDTH = 40, LABEL_WIDTH = 2, SQUARE_WIDTH = 3 };
 

@@ -5,8 +5,7 @@
 #include "clients/common/outbox.h"
 #include "clients/common/subcommands.h"
 #include "protocol/base/base.h"
-#include "protocol/wire/answer.h"
-#include "protocol/wire/refusal.h"
+#include "protocol/wire/wire.h"
 
 #include <err.h>
 #include <errno.h>

@@ -1,6 +1,6 @@
 #include "clients/stats/metrics.h"
 
-#include "protocol/wire/answer.h"
+#include "protocol/wire/wire.h"
 
 #include <inttypes.h>
 

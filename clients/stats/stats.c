@@ -3,7 +3,7 @@
 #include "clients/common/subcommands.h"
 #include "clients/stats/metrics.h"
 #include "protocol/base/base.h"
-#include "protocol/wire/answer.h"
+#include "protocol/wire/wire.h"
 
 #include <err.h>
 #include <stdio.h>

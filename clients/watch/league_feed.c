@@ -115,7 +115,7 @@ static bool fetch_standings(struct league_feed *feed)
         if (!read_reply(feed, take_standing, &standings, &ok))
             return false;
         standings.state = text_quote(answer_value(ok, "state"));
-        standings.rules = reply_values_rules_to_show(ok, KIND_BATTLESHIP);
+        standings.rules = reply_values_rules_to_show(ok, &battleship_kind);
         standings.matches = figure(ok, "matches");
     }
     news->standings = standings;

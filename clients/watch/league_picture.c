@@ -19,19 +19,19 @@ static int divide_up(int count, int each)
 static void draw_title(const struct league_news *news)
 {
     const struct feed_standings *standings = &news->standings;
-    canvas_put(0, 0, STYLE_BAR, "%-*s", canvas_width(), " GRIDFIRE");
+    canvas_put(0, 0, LOOK_BAR, "%-*s", canvas_width(), " GRIDFIRE");
     if (news->league.text[0] == '\0')
         return;
     char facts[80];
     int length = snprintf(facts, sizeof facts, " %s, %ld match%s ", standings->state.text,
                           standings->matches, standings->matches == 1 ? "" : "es");
-    canvas_put(0, 0, STYLE_BAR, " GRIDFIRE  League %s", news->league.text);
-    canvas_put(0, canvas_width() - length, STYLE_BAR, "%s", facts);
+    canvas_put(0, 0, LOOK_BAR, " GRIDFIRE  League %s", news->league.text);
+    canvas_put(0, canvas_width() - length, LOOK_BAR, "%s", facts);
 }
 
 static void draw_centred(int y, const char *text)
 {
-    canvas_put(y, (canvas_width() - (int)strlen(text)) / 2, STYLE_NOTICE, "%s", text);
+    canvas_put(y, (canvas_width() - (int)strlen(text)) / 2, LOOK_NOTICE, "%s", text);
 }
 
 static void say_why_no_match(const struct league_news *news, int y)
@@ -60,7 +60,7 @@ static void draw_standing(const struct feed_standing *row, const struct match_li
 {
     bool on_show = match->number != 0 && (names_match(&row->name, &match->players[0]) ||
                                           names_match(&row->name, &match->players[1]));
-    canvas_put(y, x, on_show ? STYLE_CURSOR : STYLE_PLAIN, "%c%4ld  %-*s %7ld %5ld %6ld %6ld %7ld ",
+    canvas_put(y, x, on_show ? LOOK_CURSOR : LOOK_PLAIN, "%c%4ld  %-*s %7ld %5ld %6ld %6ld %7ld ",
                on_show ? '>' : ' ', row->rank, name_width, row->name.text, row->rating, row->error,
                row->wins, row->draws, row->losses);
 }
@@ -80,24 +80,24 @@ static void draw_standings(const struct league_news *news, int top, micros age)
     for (int i = 0; i < tables * rows && first + i < standings->count; i++) {
         int x = left + i / rows * step;
         if (i % rows == 0)
-            canvas_put(top, x, STYLE_BAR, " Rank  %-*s  Rating   +/-   Wins  Draws  Losses ",
+            canvas_put(top, x, LOOK_BAR, " Rank  %-*s  Rating   +/-   Wins  Draws  Losses ",
                        name_width, "Name");
         draw_standing(&standings->rows[first + i], &news->match.listing, top + 1 + i % rows, x,
                       name_width);
     }
     if (pages > 1)
-        canvas_put(keys_row, canvas_width() - (int)sizeof "Page 10 of 10", STYLE_PLAIN,
+        canvas_put(keys_row, canvas_width() - (int)sizeof "Page 10 of 10", LOOK_PLAIN,
                    "Page %d of %d", page + 1, pages);
 }
 
 static void draw_keys(const struct league_news *news)
 {
-    int y = canvas_height() - 1, x = canvas_put(y, 1, STYLE_NOTICE, "q");
-    x = canvas_put(y, x, STYLE_PLAIN, " quit  ");
+    int y = canvas_height() - 1, x = canvas_put(y, 1, LOOK_NOTICE, "q");
+    x = canvas_put(y, x, LOOK_PLAIN, " quit  ");
     if (news->status == FEED_FINE)
-        canvas_put(y, canvas_put(y, x, STYLE_NOTICE, "n"), STYLE_PLAIN, " next match");
+        canvas_put(y, canvas_put(y, x, LOOK_NOTICE, "n"), LOOK_PLAIN, " next match");
     else
-        canvas_put(y, x, STYLE_BAD, "%s: %-*s",
+        canvas_put(y, x, LOOK_BAD, "%s: %-*s",
                    news->status == FEED_LOST ? "Reconnecting" : "Refused", canvas_width(),
                    news->problem);
 }

@@ -1,8 +1,7 @@
 #include "clients/watch/match_picture.h"
 
 #include "clients/common/canvas.h"
-#include "protocol/wire/rule_options.h"
-#include "protocol/wire/ship_names.h"
+#include "protocol/games/battleship/battleship.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -32,7 +31,7 @@ static int clamp(int value, int least, int most)
     return value < least ? least : value > most ? most : value;
 }
 
-static void draw_cell(const struct board_view *view, struct cell cell, enum style style,
+static void draw_cell(const struct board_view *view, struct location cell, enum look style,
                       const char *mark)
 {
     int row = cell.row - view->first_row;
@@ -45,7 +44,7 @@ static void draw_cell(const struct board_view *view, struct cell cell, enum styl
     canvas_put(y + (view->cell_height - 1) / 2, x + view->cell_width / 2, style, "%s", mark);
 }
 
-static char ship_shown_at(const struct board_view *view, struct cell cell)
+static char ship_shown_at(const struct board_view *view, struct location cell)
 {
     return view->ended ? view->board->ships[cell.row][cell.column] : '\0';
 }
@@ -54,10 +53,9 @@ static void draw_water_and_ships(const struct board_view *view)
 {
     for (int row = 0; row < view->rules->rows; row++) {
         for (int column = 0; column < view->rules->columns; column++) {
-            struct cell cell = {row, column};
+            struct location cell = {row, column};
             char ship[] = {ship_shown_at(view, cell), '\0'};
-            draw_cell(view, cell, ship[0] ? STYLE_SHIP : STYLE_WATER,
-                      ship[0] ? ship : canvas_dot());
+            draw_cell(view, cell, ship[0] ? LOOK_SHIP : LOOK_WATER, ship[0] ? ship : canvas_dot());
         }
     }
 }
@@ -74,15 +72,15 @@ static int shots_shown(const struct board_view *view)
 static void draw_shots(const struct board_view *view)
 {
     /* One letter in a big cell cannot be seen from the back of a room. */
-    enum style miss_style = view->cell_height > 1 ? STYLE_BIG_MISS : STYLE_MISS;
+    enum look miss_style = view->cell_height > 1 ? LOOK_BIG_MISS : LOOK_MISS;
     for (int i = 0, count = shots_shown(view); i < count; i++) {
         struct watched_shot shot = view->board->shots[i];
         char ship[] = {ascii_lower(ship_shown_at(view, shot.cell)), '\0'};
         bool missed = shot.result == WATCHED_MISS;
         bool latest = shot.round == view->rounds && !view->ended;
-        enum style style = missed ? miss_style : STYLE_HIT;
+        enum look style = missed ? miss_style : LOOK_HIT;
         const char *hit = ship[0] ? ship : "X";
-        draw_cell(view, shot.cell, latest ? STYLE_CURSOR : style, missed ? "o" : hit);
+        draw_cell(view, shot.cell, latest ? LOOK_CURSOR : style, missed ? "o" : hit);
     }
 }
 
@@ -98,13 +96,13 @@ static void draw_labels(const struct board_view *view)
 {
     for (int row = 0; row < view->rows_shown && view->first_row + row < view->rules->rows; row++)
         canvas_put(view->y + row * view->cell_height + (view->cell_height - 1) / 2,
-                   view->x - LETTERS_WIDTH, STYLE_PLAIN, "%c", 'A' + view->first_row + row);
+                   view->x - LETTERS_WIDTH, LOOK_PLAIN, "%c", 'A' + view->first_row + row);
     for (int column = 0; column < view->rules->columns; column++) {
         int shift = view->cell_width <= 2 && column + 1 >= 10 ? 0 : 1;
         if (is_numbered(view, column + 1))
             canvas_put(view->y - 1,
                        view->x + column * view->cell_width + view->cell_width / 2 - shift,
-                       STYLE_PLAIN, "%2d", column + 1);
+                       LOOK_PLAIN, "%2d", column + 1);
     }
 }
 
@@ -128,9 +126,9 @@ static void draw_tally(const struct board_view *view, int y, int x)
     for (int i = 0, count = shots_shown(view); i < count; i++)
         hits += view->board->shots[i].result != WATCHED_MISS;
     if (rules->tell == TELL_HIT)
-        canvas_put(y, x, STYLE_HEADING, "Hits: %d/%d", hits, rules_fleet_squares(rules));
+        canvas_put(y, x, LOOK_HEADING, "Hits: %d/%d", hits, rules_fleet_squares(rules));
     else
-        canvas_put(y, x, STYLE_HEADING,
+        canvas_put(y, x, LOOK_HEADING,
                    rules->ship_count < 10 ? "Afloat: %d of %d" : "Afloat: %d/%d", afloat,
                    rules->ship_count);
 }
@@ -147,10 +145,10 @@ static int draw_fleet(const struct board_view *view, int x)
         bool sunk = is_sunk(view, letter);
         int y = view->y + ship / across, at = x + ship % across * 2;
         for (int i = 0; i < (in_full ? rules->lengths[ship] : 1); i++)
-            at = canvas_put(y, at, sunk ? STYLE_BAD : STYLE_GOOD, "%c",
+            at = canvas_put(y, at, sunk ? LOOK_BAD : LOOK_GOOD, "%c",
                             sunk ? ascii_lower(letter) : letter);
         if (sunk && in_full)
-            canvas_put(y, at, STYLE_BAD, " sunk");
+            canvas_put(y, at, LOOK_BAD, " sunk");
     }
     return view->y + (rules->ship_count + across - 1) / across;
 }
@@ -159,22 +157,22 @@ static void draw_latest_shots(const struct board_view *view, int y, int x)
 {
     int end = view->y + view->rows_shown * view->cell_height;
     if (view->rounds > 0 && y < end)
-        canvas_put(y++, x, STYLE_HEADING, "Shots taken");
+        canvas_put(y++, x, LOOK_HEADING, "Shots taken");
     for (int i = shots_shown(view) - 1; i >= 0 && y < end; i--) {
         struct watched_shot shot = view->board->shots[i];
         if (shot.result == WATCHED_SUNK)
-            canvas_put(y++, x, STYLE_BAD, "%-3s sank %c", cell_name(shot.cell).text, shot.ship);
+            canvas_put(y++, x, LOOK_BAD, "%-3s sank %c", cell_name(shot.cell).text, shot.ship);
         else if (shot.result == WATCHED_HIT)
-            canvas_put(y++, x, STYLE_BAD, "%-3s hit", cell_name(shot.cell).text);
+            canvas_put(y++, x, LOOK_BAD, "%-3s hit", cell_name(shot.cell).text);
         else
-            canvas_put(y++, x, STYLE_PLAIN, "%-3s miss", cell_name(shot.cell).text);
+            canvas_put(y++, x, LOOK_PLAIN, "%-3s miss", cell_name(shot.cell).text);
     }
 }
 
 static void draw_board(const struct board_view *view, const struct name *owner, bool won)
 {
     int notes = view->x + view->rules->columns * view->cell_width + NOTES_GAP;
-    int after_name = canvas_put(view->y - ROWS_ABOVE, view->x, won ? STYLE_PREVIEW : STYLE_CURSOR,
+    int after_name = canvas_put(view->y - ROWS_ABOVE, view->x, won ? LOOK_PREVIEW : LOOK_CURSOR,
                                 " %s ", owner->text);
     draw_labels(view);
     draw_water_and_ships(view);
@@ -214,7 +212,7 @@ static void draw_progress(const struct watched_match *watched, const struct play
     int length = snprintf(line, sizeof line, "Match %" PRIu64 ": %s%s%s", match->number, news,
                           rules.text[0] != '\0' ? ", with" : "", rules.text);
     canvas_put(y, clamp((canvas_width() - length) / 2, 0, canvas_width()),
-               playback->ended ? STYLE_GOOD : STYLE_HEADING, "%s", line);
+               playback->ended ? LOOK_GOOD : LOOK_HEADING, "%s", line);
 }
 
 /* Returns the width of a board with all that stands beside it. */

@@ -40,7 +40,7 @@ void watched_match_start(struct watched_match *match, struct match_listing listi
     match->listing.over = false;
 }
 
-static bool read_cell(struct text text, struct cell *cell)
+static bool read_cell(struct text text, struct location *cell)
 {
     return cell_parse_alone(text, cell) && (unsigned)cell->row < LARGEST_SIDE &&
            (unsigned)cell->column < LARGEST_SIDE;
@@ -52,7 +52,7 @@ static char read_letter(struct text text)
 }
 
 /* A reply that was cut off is asked for again. */
-static bool has_shot(const struct watched_board *board, struct cell cell)
+static bool has_shot(const struct watched_board *board, struct location cell)
 {
     for (int i = 0; i < board->shot_count; i++) {
         if (board->shots[i].cell.row == cell.row && board->shots[i].cell.column == cell.column)
@@ -79,7 +79,7 @@ static void take_shots(struct watched_board *board, int round, struct text cells
 static void take_ship(struct watched_board *board, struct text line)
 {
     for (struct text rest = answer_value(line, "cells"); rest.length > 0;) {
-        struct cell cell;
+        struct location cell;
         if (read_cell(text_take_until(&rest, ','), &cell))
             board->ships[cell.row][cell.column] = read_letter(answer_value(line, "ship"));
     }
@@ -102,5 +102,5 @@ void watched_match_take_row(struct watched_match *match, struct text line)
 void watched_match_finish(struct watched_match *match, struct text line)
 {
     match->listing = match_listing_read(line);
-    match->rules = reply_values_rules_to_show(line, KIND_BATTLESHIP);
+    match->rules = reply_values_rules_to_show(line, &battleship_kind);
 }

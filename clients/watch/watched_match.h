@@ -2,8 +2,8 @@
 #ifndef CLIENTS_WATCH_WATCHED_MATCH_H
 #define CLIENTS_WATCH_WATCHED_MATCH_H
 
-#include "protocol/rules/rules.h"
-#include "protocol/wire/answer.h"
+#include "protocol/games/battleship/battleship.h"
+#include "protocol/wire/wire.h"
 
 enum { WATCHED_PLAYERS = 2, WATCHED_ROUND_LIMIT = MOST_SQUARES, NO_WINNER = -1 };
 
@@ -20,8 +20,8 @@ struct match_listing {
 struct watched_shot {
     enum { WATCHED_MISS, WATCHED_HIT, WATCHED_SUNK } result;
     int round;
-    struct cell cell; /* on the largest board, since the rules come after the rows */
-    char ship;        /* the letter of the one that sank */
+    struct location cell; /* on the largest board, since the rules come after the rows */
+    char ship;            /* the letter of the one that sank */
 };
 
 /* One player's fleet, and the shots that it took. */

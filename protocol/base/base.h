@@ -119,11 +119,6 @@ struct text text_take_line(struct text *rest);
 /* The text without the UTF-8 byte-order mark that it may start with. */
 struct text text_without_bom(struct text text);
 
-static inline void text_skip_byte_order_mark(struct text *text)
-{
-    *text = text_without_bom(*text);
-}
-
 /* The length in bytes of the odd space that the text starts with, or 0. Odd spaces are the no-break
  * spaces that come with text pasted from a web page or saved by a spreadsheet: U+00A0, U+2007 and
  * U+202F, and the single byte A0 of Latin-1. That byte also ends some UTF-8 characters, so ask only
@@ -344,6 +339,36 @@ static inline void timed_schedule(struct list *list, struct timed *timed, micros
         later = later->previous;
     list_append(later, &timed->node);
 }
+
+/* ---- Hash tables ---- */
+
+/* As with a list, the nodes live inside their owners, so that adding one cannot fail. */
+struct hash_node {
+    struct hash_node *next;
+};
+
+/* Gives the hash of a node's key. Its lowest bits choose the bucket. */
+typedef size_t hash_function(const struct hash_node *node);
+
+struct hash_table {
+    hash_function *hash_of;
+    struct hash_node **buckets; /* There is room for twice `round`. */
+    size_t round; /* How many buckets this round of splits began with: a power of 2. */
+    size_t split; /* How many of those have been split. */
+    size_t count;
+};
+
+/* Returns false if memory is short. Close the table either way. */
+bool hash_open(struct hash_table *table, hash_function *hash_of);
+
+/* Calls `release`, unless that is NULL, for each node that is still in the table. */
+void hash_close(struct hash_table *table, void (*release)(struct hash_node *node));
+
+void hash_add(struct hash_table *table, struct hash_node *node);
+void hash_remove(struct hash_table *table, struct hash_node *node);
+
+/* Returns the first of a chain that has every node with that hash, and may have others. */
+struct hash_node *hash_chain(const struct hash_table *table, size_t hash);
 
 /* ---- A program's command line, streams and files ---- */
 

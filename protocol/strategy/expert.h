@@ -2,7 +2,7 @@
 #ifndef PROTOCOL_STRATEGY_EXPERT_H
 #define PROTOCOL_STRATEGY_EXPERT_H
 
-#include "protocol/rules/rng.h"
+#include "protocol/games/rng.h"
 #include "protocol/strategy/knowledge.h"
 #include "protocol/strategy/prior.h"
 

@@ -2,7 +2,7 @@
 #ifndef PROTOCOL_STRATEGY_HIDING_H
 #define PROTOCOL_STRATEGY_HIDING_H
 
-#include "protocol/rules/layout.h"
+#include "protocol/games/battleship/battleship.h"
 
 /* Fills an empty fleet. Any legal fleet can come out, but ships lean towards the rim, where a
  * shooter that expects a uniform fleet looks last. A fleet too crowded for that is uniform. */

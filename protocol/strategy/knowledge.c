@@ -28,14 +28,14 @@ void knowledge_learn(struct knowledge *knowledge, const struct board *board)
 
 void knowledge_of(struct knowledge *knowledge, const struct record *record, int side)
 {
-    const struct rules *rules = record_rules(record);
+    const struct rules *rules = &record->rules;
     uint64_t words[BOARD_WORDS];
     struct board board;
     board_start(&board, rules, words);
-    board.fleet = record->battleship.boards[!side].fleet;
+    board.fleet = battleship_board(record, !side)->fleet;
     knowledge_start(knowledge, rules);
-    for (int i = 0; i < record_moves_fallen(record); i++) {
-        if (move_side(record->moves[i]) != side)
+    for (int i = 0; i < record->move_count; i++) {
+        if (move_side(record->moves[i]) != side || move_outcome(record->moves[i]) == SHOT_NONE)
             continue;
         board_fire(&board, rules, move_square(record->moves[i]));
         knowledge_learn(knowledge, &board);

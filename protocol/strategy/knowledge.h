@@ -3,7 +3,7 @@
 #ifndef PROTOCOL_STRATEGY_KNOWLEDGE_H
 #define PROTOCOL_STRATEGY_KNOWLEDGE_H
 
-#include "protocol/rules/record.h"
+#include "protocol/games/battleship/battleship.h"
 
 /* Chances go from 0 to this. */
 enum { CERTAIN = 1 << 16 };

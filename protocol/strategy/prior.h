@@ -2,7 +2,7 @@
 #ifndef PROTOCOL_STRATEGY_PRIOR_H
 #define PROTOCOL_STRATEGY_PRIOR_H
 
-#include "protocol/rules/fleet.h"
+#include "protocol/games/battleship/battleship.h"
 
 #include <stddef.h>
 

@@ -1,18 +1,19 @@
 #include "protocol/strategy/review.h"
 
-#include "protocol/rules/replay.h"
+#include "protocol/games/battleship/battleship.h"
 
 void review_start(struct review *review, const struct record *record, int side)
 {
-    struct replay replay;
-    review->rules = *record_rules(record);
-    review->fleet = record->battleship.boards[!side].fleet;
+    struct round round;
+    review->rules = record->rules;
+    review->fleet = battleship_board(record, !side)->fleet;
     review->count = review->done = 0;
-    for (replay_start(&replay, record, side); replay_next_round(&replay);) {
+    battleship_before_first_round(&round);
+    while (battleship_next_round(record, side, &round)) {
         int at_start = review->count;
-        for (int i = 0; i < replay.round.counts[side]; i++, review->count++)
+        for (int i = 0; i < round.counts[side]; i++, review->count++)
             review->shots[review->count] = (struct reviewed_shot){
-                .shot = shot_as_told(&review->rules, replay.round.shots[side][i]),
+                .shot = shot_as_told(&review->rules, round.shots[side][i]),
                 .known = review->rules.turn == TURN_SALVO ? at_start : review->count};
     }
     knowledge_start(&review->knowledge, &review->rules);

@@ -2,8 +2,8 @@
 #ifndef PROTOCOL_STRATEGY_SETS_H
 #define PROTOCOL_STRATEGY_SETS_H
 
-#include "protocol/rules/fleet.h"
-#include "protocol/rules/rng.h"
+#include "protocol/games/battleship/battleship.h"
+#include "protocol/games/rng.h"
 
 /* A ship lies on one axis, along one of its lines: a row or a column. */
 enum { ALONG_ROW, ALONG_COLUMN, AXES };

@@ -2,7 +2,7 @@
 #ifndef PROTOCOL_STRATEGY_SIMPLE_H
 #define PROTOCOL_STRATEGY_SIMPLE_H
 
-#include "protocol/rules/rng.h"
+#include "protocol/games/rng.h"
 #include "protocol/strategy/knowledge.h"
 
 void general_random_aim(const struct knowledge *knowledge, struct rng stream, int count,

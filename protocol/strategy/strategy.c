@@ -1,6 +1,6 @@
 #include "protocol/strategy/strategy.h"
 
-#include "protocol/rules/layout.h"
+#include "protocol/games/battleship/battleship.h"
 #include "protocol/strategy/classic/expert.h"
 #include "protocol/strategy/classic/odds.h"
 #include "protocol/strategy/classic/simple.h"

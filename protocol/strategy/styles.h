@@ -2,7 +2,7 @@
 #ifndef PROTOCOL_STRATEGY_STYLES_H
 #define PROTOCOL_STRATEGY_STYLES_H
 
-#include "protocol/rules/layout.h"
+#include "protocol/games/battleship/battleship.h"
 
 struct styled_game;
 

@@ -1,6 +1,5 @@
-#include "protocol/wire/answer.h"
-
-#include "protocol/wire/refusal.h"
+/* Reads the lines of a server, for clients. */
+#include "protocol/wire/wire.h"
 
 static bool starts_exactly_with(struct text line, const char *prefix)
 {

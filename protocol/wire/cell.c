@@ -1,4 +1,5 @@
-#include "protocol/wire/cell.h"
+/* The ways in which a cell, and the cells of a FIRE, can be written. */
+#include "protocol/wire/wire.h"
 
 enum { NUMBER_CAP = 1000 };
 
@@ -35,8 +36,8 @@ static bool take_comma(struct text *rest)
     return true;
 }
 
-/* With `enclosed`, nothing else can follow the row, so a blank will do for the comma. */
-static bool take_pair(struct text *rest, struct cell *cell, bool enclosed)
+/* If the pair is `enclosed` by brackets or the ends of the text, a blank will do for its comma. */
+static bool take_pair(struct text *rest, struct location *cell, bool enclosed)
 {
     if (!take_letter(rest, &cell->row) && !take_number(rest, &cell->row))
         return false;
@@ -45,7 +46,7 @@ static bool take_pair(struct text *rest, struct cell *cell, bool enclosed)
     return take_number(rest, &cell->column);
 }
 
-static bool take_bracketed_pair(struct text *rest, struct cell *cell)
+static bool take_bracketed_pair(struct text *rest, struct location *cell)
 {
     text_skip_blanks(rest);
     if (!take_pair(rest, cell, true))
@@ -54,7 +55,7 @@ static bool take_bracketed_pair(struct text *rest, struct cell *cell)
     return text_take(rest, ')');
 }
 
-bool cell_take(struct text *rest, struct cell *cell)
+bool cell_take(struct text *rest, struct location *cell)
 {
     struct text ahead = *rest;
     bool found =
@@ -73,7 +74,7 @@ void cell_skip_separator(struct text *rest)
     text_skip_blanks(rest);
 }
 
-static bool take_column_then_row(struct text *rest, struct cell *cell)
+static bool take_column_then_row(struct text *rest, struct location *cell)
 {
     if (!take_number(rest, &cell->column))
         return false;
@@ -81,10 +82,10 @@ static bool take_column_then_row(struct text *rest, struct cell *cell)
     return take_letter(rest, &cell->row);
 }
 
-bool cell_parse_alone(struct text text, struct cell *cell)
+bool cell_parse_alone(struct text text, struct location *cell)
 {
     struct text rest = text;
-    if (take_letter(&rest, &cell->row) && take_number(&rest, &cell->column)) /* as most are */
+    if (take_letter(&rest, &cell->row) && take_number(&rest, &cell->column))
         return rest.length == 0;
     rest = text;
     if (take_pair(&rest, cell, true))
@@ -93,11 +94,56 @@ bool cell_parse_alone(struct text text, struct cell *cell)
     return (cell_take(&rest, cell) || take_column_then_row(&rest, cell)) && rest.length == 0;
 }
 
-struct cell_name cell_name(struct cell cell)
+struct cell_name cell_name(struct location cell)
 {
     char row = (char)('A' + cell.row);
     int column = cell.column + 1;
     if (column < 10)
         return (struct cell_name){{row, (char)('0' + column)}};
     return (struct cell_name){{row, (char)('0' + column / 10), (char)('0' + column % 10)}};
+}
+
+bool refuse_as_cell(struct text rest, struct refusal *why)
+{
+    bool bracketed = text_peek(rest) == '(';
+    bool unclosed = bracketed && !memchr(rest.start, ')', rest.length);
+    struct text culprit = text_take_word(&rest);
+    if (unclosed)
+        return REFUSE(why, ERR_SYNTAX, "'%s' is unclosed: a ')' is missing, as in (B,3)",
+                      text_quote(culprit).text);
+    for (size_t i = 0; i < culprit.length; i++) {
+        if ((unsigned char)culprit.start[i] > '~')
+            return REFUSE(
+                why, ERR_SYNTAX,
+                "'%s' has a character that is not ASCII, such as a curly quote or a long dash; "
+                "retype it, as in B3 or (B,3)",
+                text_quote(culprit).text);
+    }
+    return REFUSE(why, ERR_SYNTAX, "'%s' is not a cell; write row then column, as in B3 or (B,3)",
+                  text_quote(culprit).text);
+}
+
+bool refuse_as_target(struct text text, struct refusal *why)
+{
+    return REFUSE(why, ERR_SYNTAX,
+                  "'%s' is not one cell; give row then column, as in FIRE B3 or FIRE 2,3",
+                  text_quote(text).text);
+}
+
+static bool parse_salvo(struct text text, struct targets *targets, struct refusal *why)
+{
+    struct text rest = text;
+    for (targets->count = 0; rest.length > 0; cell_skip_separator(&rest)) {
+        if (targets->count == LARGEST_SALVO)
+            return REFUSE(why, ERR_SYNTAX, "no salvo has over %d shots", LARGEST_SALVO);
+        if (!cell_take(&rest, &targets->cells[targets->count++]))
+            return refuse_as_target(targets->count > 2 ? rest : text, why);
+    }
+    return targets->count > 1 || refuse_as_target(text, why);
+}
+
+bool targets_parse(struct text text, struct targets *targets, struct refusal *why)
+{
+    targets->count = 1;
+    return cell_parse_alone(text, &targets->cells[0]) || parse_salvo(text, targets, why);
 }

@@ -1,33 +1,94 @@
-#include "protocol/wire/reply.h"
+/* Writes the lines of a reply in each of the three modes, and the refusals that become its ERR. */
+#include "protocol/wire/wire.h"
 
 #include <stdio.h>
 
-enum { SCREEN_WIDTH = 80 };
+const char *error_name(enum error_code code)
+{
+    static const char *const names[] = {
+        [ERR_TOO_LONG] = "too-long",
+        [ERR_HTTP] = "http",
+        [ERR_UNKNOWN_COMMAND] = "unknown-command",
+        [ERR_SYNTAX] = "syntax",
+        [ERR_UNKNOWN_GAME] = "unknown-game",
+        [ERR_DENIED] = "denied",
+        [ERR_UNKNOWN_OPPONENT] = "unknown-opponent",
+        [ERR_BAD_RULES] = "bad-rules",
+        [ERR_BAD_CONFIG] = "bad-config",
+        [ERR_UNKNOWN_ID] = "unknown-id",
+        [ERR_WRONG_RULES] = "wrong-rules",
+        [ERR_BUSY] = "busy",
+        [ERR_CLOSED] = "closed",
+        [ERR_NO_SHOW] = "no-show",
+        [ERR_REPLACED] = "replaced",
+        [ERR_NO_GAME] = "no-game",
+        [ERR_WRONG_GAME] = "wrong-game",
+        [ERR_GAME_OVER] = "game-over",
+        [ERR_NOT_READY] = "not-ready",
+        [ERR_ALREADY_PLACED] = "already-placed",
+        [ERR_HIDDEN] = "hidden",
+        [ERR_PENDING] = "pending",
+        [ERR_UNKNOWN_SHIP] = "unknown-ship",
+        [ERR_OFF_BOARD] = "off-board",
+        [ERR_DIAGONAL] = "diagonal",
+        [ERR_WRONG_LENGTH] = "wrong-length",
+        [ERR_GAP] = "gap",
+        [ERR_OVERLAP] = "overlap",
+        [ERR_TOUCHING] = "touching",
+        [ERR_NO_ROOM] = "no-room",
+        [ERR_ALREADY_FIRED] = "already-fired",
+        [ERR_STORAGE] = "storage",
+        [ERR_FULL] = "full",
+        [ERR_IDLE] = "idle",
+        [ERR_KICKED] = "kicked",
+        [ERR_SHUTDOWN] = "shutdown",
+    };
+    return names[code];
+}
 
-static bool list_has_no_items(const struct reply *reply)
+void refusal_set(struct refusal *refusal, enum error_code code, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    refusal->code = code;
+    vsnprintf(refusal->sentence, sizeof refusal->sentence, format, arguments);
+    va_end(arguments);
+    va_start(arguments, format);
+    refusal->quoted = text_starts_with(text_of(format), "'%s'")
+                          ? strlen(va_arg(arguments, const char *)) + strlen("''")
+                          : 0;
+    va_end(arguments);
+}
+
+enum { SCREEN_WIDTH = 80, PARAGRAPH_WIDTH = 77 };
+
+static bool has_no_item(const struct reply *reply)
 {
     return reply->out.length > 0 && reply->out.bytes[reply->out.length - 1] == '=';
 }
 
 void reply_item(struct reply *reply, const char *item)
 {
-    if (!list_has_no_items(reply))
+    if (!has_no_item(reply))
         buffer_add(&reply->out, ",");
     buffer_add(&reply->out, item);
 }
 
 void reply_end_list(struct reply *reply)
 {
-    if (list_has_no_items(reply))
+    if (has_no_item(reply))
         buffer_add(&reply->out, "-");
 }
 
 static void end_line(struct reply *reply)
 {
-    buffer_add(&reply->out, reply->human && reply->wants_crlf ? "\r\n" : "\n");
+    if (reply->human && reply->wants_crlf)
+        buffer_add(&reply->out, "\r");
+    buffer_add(&reply->out, "\n");
 }
 
-void reply_end_for_people(struct reply *reply)
+/* Play mode takes the whole line back. */
+void reply_end(struct reply *reply)
 {
     if (reply->play)
         reply->out.length = reply->line_start;
@@ -35,7 +96,7 @@ void reply_end_for_people(struct reply *reply)
         end_line(reply);
 }
 
-/* All but red set both colours, so that they show on dark and on light terminals. */
+/* Each colour but red sets its background too, so that it shows on dark and on light terminals. */
 const char *reply_style(const struct reply *reply, enum style style)
 {
     static const char *const codes[] = {
@@ -168,4 +229,28 @@ void reply_set_mode(struct reply *reply, enum mode mode)
         leave_prompt(reply);
     reply->human = mode != MODE_SCRIPT;
     reply->play = mode == MODE_PLAY;
+}
+
+void paragraph_end(struct paragraph *paragraph)
+{
+    if (paragraph->length > 0)
+        reply_say(paragraph->reply, "%s", paragraph->line);
+    paragraph->length = 0;
+}
+
+void paragraph_add(struct paragraph *paragraph, const char *format, ...)
+{
+    char piece[PARAGRAPH_WIDTH - 1];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(piece, sizeof piece, format, arguments);
+    va_end(arguments);
+    const char *before = paragraph->length > 0 ? " " : "";
+    if (paragraph->length + 1 + (int)strlen(piece) > PARAGRAPH_WIDTH) {
+        paragraph_end(paragraph);
+        before = "  ";
+    }
+    paragraph->length +=
+        snprintf(paragraph->line + paragraph->length,
+                 sizeof paragraph->line - (size_t)paragraph->length, "%s%s", before, piece);
 }

@@ -4,8 +4,7 @@
 #define SERVER_ACCOUNTS_ACCOUNTS_H
 
 #include "protocol/base/base.h"
-#include "protocol/wire/key.h"
-#include "protocol/wire/refusal.h"
+#include "protocol/wire/wire.h"
 
 struct account {
     struct name name;

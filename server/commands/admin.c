@@ -1,8 +1,160 @@
-#include "server/commands/admin.h"
+/* ADMIN, the organiser's commands. None of them shows an id, a key or anything that is hidden. */
+#include "server/commands/internal.h"
 
-#include "server/commands/admin_lists.h"
-#include "server/commands/join_league.h"
-#include "server/commands/login.h"
+#include <stdlib.h>
+
+/* ---- Listing connections and games ---- */
+
+/* Only the items of a list that limit= and after= ask for are written. */
+struct page_of_rows {
+    struct reply *reply;
+    const struct command_options *options;
+    uint64_t total;
+    uint64_t count;
+};
+
+static bool is_on_page(struct page_of_rows *page)
+{
+    if (page->total++ < page->options->after || page->count == page->options->limit)
+        return false;
+    page->count++;
+    reply_row(page->reply);
+    return true;
+}
+
+/* Play mode has no rows, and an organiser there still needs what they say. */
+static void end_row(struct reply *reply)
+{
+    struct buffer keys = {0};
+    size_t start = reply->line_start + strlen("ROW");
+    if (reply->play && !reply->out.failed)
+        buffer_append(&keys, reply->out.bytes + start, reply->out.length - start);
+    reply_end(reply);
+    if (keys.length > 0)
+        reply_say(reply, "%.*s", (int)keys.length, keys.bytes);
+    buffer_free(&keys);
+}
+
+static void end_page(const struct page_of_rows *page, const char *word)
+{
+    reply_ok(page->reply, word);
+    reply_number(page->reply, "count", page->count);
+    reply_number(page->reply, "total", page->total);
+    reply_end(page->reply);
+}
+
+struct gathering {
+    struct session **sessions;
+    size_t count;
+};
+
+static void gather(void *context, struct session *session)
+{
+    struct gathering *gathering = context;
+    gathering->sessions[gathering->count++] = session;
+}
+
+static int oldest_first(const void *one, const void *other)
+{
+    uint32_t a = (*(struct session *const *)one)->number;
+    uint32_t b = (*(struct session *const *)other)->number;
+    return (a > b) - (a < b);
+}
+
+/* The caller must free the list of sessions, which is NULL if memory is short. */
+static struct gathering all_sessions(const struct referee *referee)
+{
+    struct gathering all = {(struct session **)calloc(referee->sessions, sizeof(void *)), 0};
+    if (!all.sessions)
+        return all;
+    referee->transport.each_session(referee->transport.context, gather, &all);
+    qsort((void *)all.sessions, all.count, sizeof(void *), oldest_first);
+    return all;
+}
+
+static const char *activity_of(const struct session *session)
+{
+    if (session->player.waiter)
+        return "waiting";
+    if (session_has_running_game(session))
+        return "playing";
+    return session_is_watching(session) ? "watching" : "idle";
+}
+
+static void write_connection(struct reply *reply, struct session *session)
+{
+    const struct seat *seat = session_has_running_game(session) ? session->player.seat : NULL;
+    reply_number(reply, "client", session->number);
+    reply_key(reply, "address");
+    session->referee->transport.add_address(session, &reply->out);
+    reply_text(reply, "login", login_of(session)->text);
+    reply_text(reply, "name", login_name_in_use(session)->text);
+    reply_text(reply, "state", activity_of(session));
+    reply_text(reply, "game", seat ? record_of(seat)->rules.kind->name : "");
+    end_row(reply);
+}
+
+static bool list_connections(struct session *session, const struct command_options *options,
+                             struct refusal *why)
+{
+    struct page_of_rows page = {.reply = &session->reply, .options = options};
+    struct gathering all = all_sessions(session->referee);
+    if (!all.sessions)
+        return REFUSE(why, ERR_BUSY, SHORT_OF_MEMORY);
+    for (size_t i = 0; i < all.count; i++) {
+        if (is_on_page(&page))
+            write_connection(page.reply, all.sessions[i]);
+    }
+    free((void *)all.sessions);
+    end_page(&page, "connections");
+    return true;
+}
+
+static void write_game(struct reply *reply, const struct game *game)
+{
+    const char *place = game->match ? game->match->room.text : "";
+    uint64_t connected = 0;
+    for (int side = 0; side < game_seat_count(game); side++)
+        connected += game->seats[side].holder != NULL;
+    reply_text(reply, "game", game->record.rules.kind->name);
+    reply_text(reply, "first", game->seats[FIRST_SIDE].name.text);
+    reply_text(reply, "second", game->match ? game->seats[SECOND_SIDE].name.text : "");
+    reply_text(reply, "opponent", game_opponent_name(game));
+    reply_number(reply, "shots", game->record.rounds);
+    reply_number(reply, "connected", connected);
+    reply_text(reply, game_is_in_league(game) ? "league" : "room", place);
+    if (game_is_in_league(game))
+        reply_number(reply, "match", game->match->number);
+    end_row(reply);
+}
+
+static bool list_games(struct session *session, const struct command_options *options,
+                       struct refusal *why)
+{
+    const struct table *table = &session->referee->table;
+    struct page_of_rows page = {.reply = &session->reply, .options = options};
+    struct gathering all = all_sessions(session->referee);
+    if (!all.sessions)
+        return REFUSE(why, ERR_BUSY, SHORT_OF_MEMORY);
+    for (size_t i = 0; i < COUNT_OF(table->clocks); i++) {
+        for (struct list *node = table->clocks[i].next; node != &table->clocks[i];
+             node = node->next) {
+            if (is_on_page(&page))
+                write_game(page.reply, OWNER_OF(node, struct match, clock.node)->game);
+        }
+    }
+    for (size_t i = 0; i < all.count; i++) {
+        const struct seat *seat = all.sessions[i]->player.seat;
+        if (session_has_running_game(all.sessions[i]) && !game_of(seat)->match && is_on_page(&page))
+            write_game(page.reply, game_of(seat));
+    }
+    free((void *)all.sessions);
+    end_page(&page, "games");
+    return true;
+}
+
+/* ---- Kicking, barring, and the state of a league ---- */
+
 #include "server/os/os.h"
 #include "server/store/store.h"
 
@@ -16,16 +168,16 @@ static void confirm(struct session *session, const char *word, const char *key, 
     reply_text(&session->reply, key, value);
 }
 
-struct kick {
+struct kicking {
     const struct session *admin;
-    const struct command_options *whom; /* a name, or a client's number */
+    const struct command_options *whom; /* It has a name, or a client's number. */
     const char *sentence;
     uint64_t count;
 };
 
 static void kick_if_meant(void *context, struct session *session)
 {
-    struct kick *kick = context;
+    struct kicking *kick = context;
     const struct name *name = &kick->whom->player;
     bool is_meant =
         kick->whom->given & OPTION_CLIENT
@@ -41,7 +193,7 @@ static void kick_and_confirm(struct session *session, const struct command_optio
                              const char *word, const char *sentence)
 {
     const struct transport *transport = &session->referee->transport;
-    struct kick kick = {session, whom, sentence, 0};
+    struct kicking kick = {session, whom, sentence, 0};
     transport->each_session(transport->context, kick_if_meant, &kick);
     confirm(session, word, "name", whom->player.text);
     reply_number(&session->reply, "count", kick.count);
@@ -74,12 +226,12 @@ static bool set_barred(struct session *session, const struct command_options *wh
     return stored;
 }
 
-/* They can be changed until someone has been paired. */
+/* A league's rules can be changed until someone has been paired in it. */
 static bool may_set_rules(const struct session *session, const struct command_options *options,
                           struct refusal *why)
 {
     const struct league *league = leagues_find(&session->referee->leagues, &options->room);
-    return rules_check_layout(&options->rules.rules, why) &&
+    return rules_check(&options->rules.rules, why) &&
            (!league || league->entrant_count == 0 || league_check_rules(session, options, why));
 }
 
@@ -89,10 +241,12 @@ static const struct rules *rules_to_fix(const struct league *league,
 {
     if (options->rules.spelling.keys != 0)
         return &options->rules.rules;
-    return league->has_set_rules || league->entrant_count > 0 ? &league->rules : &classic_rules;
+    return league->has_set_rules || league->entrant_count > 0 ? &league->rules
+                                                              : usual_league_rules();
 }
 
-/* Only a pause makes a league, so that its players can gather; otherwise it is a slip. */
+/* A pause begins a league that does not exist, so that its players can gather. For the other
+ * states, an unknown name is more likely a slip. */
 static bool set_state(struct session *session, const struct command_options *options,
                       enum league_state state, struct refusal *why)
 {
@@ -123,29 +277,84 @@ static bool set_state(struct session *session, const struct command_options *opt
     return true;
 }
 
+/* ---- The actions ---- */
+
+static bool kick(struct session *session, const struct command_options *whom, struct refusal *why)
+{
+    (void)why;
+    kick_and_confirm(session, whom, "kicked", "the organiser has closed this connection");
+    return true;
+}
+
+static bool bar(struct session *session, const struct command_options *whom, struct refusal *why)
+{
+    return set_barred(session, whom, true, why);
+}
+
+static bool unbar(struct session *session, const struct command_options *whom, struct refusal *why)
+{
+    return set_barred(session, whom, false, why);
+}
+
+static bool pause_league(struct session *session, const struct command_options *options,
+                         struct refusal *why)
+{
+    return set_state(session, options, LEAGUE_PAUSED, why);
+}
+
+static bool resume_league(struct session *session, const struct command_options *options,
+                          struct refusal *why)
+{
+    return set_state(session, options, LEAGUE_OPEN, why);
+}
+
+static bool close_league(struct session *session, const struct command_options *options,
+                         struct refusal *why)
+{
+    return set_state(session, options, LEAGUE_CLOSED, why);
+}
+
+struct admin_action {
+    const char *word;
+    bool (*run)(struct session *session, const struct command_options *options,
+                struct refusal *why);
+    enum option_flag subject; /* The option that it needs. An action that lists has none. */
+};
+
+static const struct admin_action actions[] = {
+    {"connections", list_connections, 0},
+    {"games", list_games, 0},
+    {"kick", kick, OPTION_NAME},
+    {"bar", bar, OPTION_NAME},
+    {"unbar", unbar, OPTION_NAME},
+    {"pause", pause_league, OPTION_LEAGUE},
+    {"resume", resume_league, OPTION_LEAGUE},
+    {"close", close_league, OPTION_LEAGUE},
+};
+
+bool parse_admin(struct text *rest, struct command *command, struct refusal *why)
+{
+    struct text word = text_take_word(rest);
+    const struct admin_action *action = actions;
+    while (!text_is(word, action->word)) {
+        if (++action == actions + COUNT_OF(actions))
+            return REFUSE(
+                why, ERR_SYNTAX,
+                "ADMIN takes connections, games, kick, bar, unbar, pause, resume or close");
+    }
+    command->action = action;
+    if (!action->subject)
+        return options_parse(rest, OPTION_LIMIT | OPTION_AFTER, NULL, &command->options, why);
+    bool is_by_number = action->run == kick && text_starts_with(*rest, "client=");
+    const struct game_kind *kind = action->run == pause_league ? usual_league_rules()->kind : NULL;
+    return options_parse_about(rest, is_by_number ? OPTION_CLIENT : action->subject, 0, kind,
+                               &command->options, why);
+}
+
 bool on_admin(struct session *session, const struct command *command, struct refusal *why)
 {
-    const struct command_options *options = &command->options;
     if (!login_is_admin(session))
         return REFUSE(why, ERR_DENIED, "that is for the organiser; first LOGIN as an admin");
     session->was_slow = true;
-    switch (command->action) {
-    case ADMIN_CONNECTIONS:
-        return admin_list_connections(session, options, why);
-    case ADMIN_GAMES:
-        return admin_list_games(session, options, why);
-    case ADMIN_KICK:
-        kick_and_confirm(session, options, "kicked", "the organiser has closed this connection");
-        return true;
-    case ADMIN_BAR:
-    case ADMIN_UNBAR:
-        return set_barred(session, options, command->action == ADMIN_BAR, why);
-    case ADMIN_PAUSE:
-        return set_state(session, options, LEAGUE_PAUSED, why);
-    case ADMIN_RESUME:
-        return set_state(session, options, LEAGUE_OPEN, why);
-    case ADMIN_CLOSE:
-        break;
-    }
-    return set_state(session, options, LEAGUE_CLOSED, why);
+    return command->action->run(session, &command->options, why);
 }

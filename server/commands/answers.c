@@ -1,9 +1,6 @@
-#include "server/commands/answers.h"
-
-#include "server/commands/deferred.h"
-#include "server/commands/play_mode.h"
-#include "server/commands/remembering.h"
-#include "server/views/replies.h"
+/* NEW and FIRE are answered when the games announce how they went. For two players, that may be
+ * during the other one's command, or when a clock runs out. */
+#include "server/commands/internal.h"
 
 static void wake(struct session *session)
 {
@@ -13,59 +10,43 @@ static void wake(struct session *session)
     transport->wake(transport->context, session);
 }
 
-static void answer_new(struct session *session)
-{
-    struct view view = session_view(session);
-    reply_new(&view);
-}
-
-OUT_OF_LINE static void answer_person(struct session *session, const struct game *game)
-{
-    struct view view = session_view(session);
-    struct noticed noticed;
-    reply_round(&view, saver_rank_of(&session->referee->saver, game),
-                remembering_notice(session, &noticed));
-}
-
+/* Only a person is told of a high score, which takes a query. */
 static void answer_fire(struct session *session, const struct game *game)
 {
-    struct view view = session_view(session);
     session->awaits_round = false;
-    if (session->reply.human)
-        answer_person(session, game);
-    else
-        reply_round(&view, 0, NULL);
+    reply_round(session, session->reply.human ? saver_rank_of(&session->referee->saver, game) : 0);
 }
 
-/* Only play mode speaks unasked: of a match that has been called off by someone else. */
+/* Only play mode speaks without being asked. It tells of a match that someone else has called off.
+ */
 static bool is_news_in_play_mode(const struct event *event, struct player *player)
 {
     return event->kind == EVENT_ENDED && event->game->match && player != event->player &&
-           event->game->record.battleship.called_off && session_of(player)->reply.play;
+           record_is_called_off(&event->game->record) && session_of(player)->reply.play;
 }
 
-static void tell_news(struct session *session)
+/* Says whether the event has given the player of that seat anything to read. */
+static bool answer_player(const struct event *event, const struct seat *seat)
 {
-    struct view view = session_view(session);
-    reply_round(&view, 0, NULL);
+    struct session *session = session_of(seat->holder);
+    bool waits_on = event->kind == EVENT_EARLY_HIT && record_waits(record_of(seat), seat->side);
+    if (event->kind == EVENT_STARTED)
+        reply_new(session, false);
+    else if (session->awaits_round && !waits_on)
+        answer_fire(session, event->game);
+    else if (is_news_in_play_mode(event, seat->holder))
+        reply_round(session, 0);
+    else
+        return false;
+    return true;
 }
 
 static void answer_players(const struct event *event)
 {
     for (int side = 0; side < game_seat_count(event->game); side++) {
-        struct player *player = event->game->seats[side].holder;
-        if (player && event->kind == EVENT_STARTED)
-            answer_new(session_of(player));
-        else if (player && session_of(player)->awaits_round &&
-                 (event->kind != EVENT_FORETOLD ||
-                  !battleship_waits(&event->game->record.battleship, side)))
-            answer_fire(session_of(player), event->game);
-        else if (player && is_news_in_play_mode(event, player))
-            tell_news(session_of(player));
-        else
-            continue;
-        if (player != event->player)
-            wake(session_of(player));
+        const struct seat *seat = &event->game->seats[side];
+        if (seat->holder && answer_player(event, seat) && seat->holder != event->player)
+            wake(session_of(seat->holder));
     }
 }
 
@@ -76,7 +57,7 @@ void answers_finish(struct session *session, const struct refusal *why)
     wake(session);
 }
 
-OUT_OF_LINE static void refuse_no_show(struct session *session, const struct room_request *request)
+static void refuse_no_show(struct session *session, const struct room_request *request)
 {
     struct refusal why;
     if (request->is_league)
@@ -89,7 +70,7 @@ OUT_OF_LINE static void refuse_no_show(struct session *session, const struct roo
     answers_finish(session, &why);
 }
 
-OUT_OF_LINE static void refuse_displaced(struct session *session)
+static void refuse_displaced(struct session *session)
 {
     struct refusal why;
     refusal_set(&why, ERR_NO_GAME, "another connection has taken this game; RESUME takes it back");
@@ -106,9 +87,10 @@ static void hear(struct listener *listener, const struct event *event)
     else if (session_of(event->player)->awaits_round)
         refuse_displaced(session_of(event->player));
     if (event->kind == EVENT_ENDED && event->player)
-        remembering_note_end(session_of(event->player));
+        memory_note_end(session_of(event->player));
     if ((event->kind == EVENT_ROUND || event->kind == EVENT_ENDED) && event->game->match)
-        deferred_note_round(OWNER_OF(listener, struct referee, answerer), event->game->match);
+        list_append_all(&OWNER_OF(listener, struct referee, answerer)->spectators,
+                        &event->game->match->spectators);
 }
 
 void answers_tell_other_player(const struct session *session, const char *news)
@@ -130,8 +112,8 @@ void answers_listen(struct referee *referee)
 {
     referee->answerer = (struct listener){
         .hear = hear,
-        .kinds = EVENT_BIT(EVENT_STARTED) | EVENT_BIT(EVENT_ROUND) | EVENT_BIT(EVENT_FORETOLD) |
+        .kinds = EVENT_BIT(EVENT_STARTED) | EVENT_BIT(EVENT_ROUND) | EVENT_BIT(EVENT_EARLY_HIT) |
                  EVENT_BIT(EVENT_ENDED) | EVENT_BIT(EVENT_DISPLACED) | EVENT_BIT(EVENT_NO_SHOW)};
-    listeners_add(&referee->table.listeners, &referee->answerer);
+    table_listen(&referee->table, &referee->answerer);
     referee->rooms.has_left = has_left;
 }

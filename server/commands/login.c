@@ -1,12 +1,16 @@
-#include "server/commands/login.h"
-
-#include "server/accounts/accounts.h"
-#include "server/commands/answers.h"
-#include "server/commands/deferred.h"
-#include "server/os/os.h"
-#include "server/views/replies.h"
+/* LOGIN, and the players file that it is checked against. */
+#include "server/commands/internal.h"
 
 #include <stdlib.h>
+
+/* The refusal quotes nothing, since any word of the line may be a key. */
+bool parse_login(struct text *rest, struct command *command, struct refusal *why)
+{
+    command->word = text_take_word(rest);
+    command->key = text_take_word(rest);
+    return (command->key.length > 0 && rest->length == 0) ||
+           REFUSE(why, ERR_SYNTAX, "LOGIN takes two words; the form is LOGIN NAME KEY");
+}
 
 static bool deny(const struct session *session, struct refusal *why)
 {
@@ -35,7 +39,8 @@ static bool fail(struct session *session, const struct name *name, struct refusa
     return true;
 }
 
-/* A match that another connection holds stays there: its owner may only want a look. */
+/* Gives a player who logs in the league's match that they have left. One that another connection
+ * still holds stays there, since its owner may only have come to look. */
 static void take_up_match(struct session *session)
 {
     struct referee *referee = session->referee;
@@ -78,7 +83,8 @@ void login_kick(struct session *session, const char *sentence)
     answers_finish(session, NULL);
 }
 
-static void review(void *before, struct session *session)
+/* Closes a session whose key or name the new players file no longer allows. */
+static void recheck_session(void *before, struct session *session)
 {
     const struct accounts *now = &session->referee->accounts;
     const struct name *login = login_of(session);
@@ -105,8 +111,8 @@ bool login_read_players(struct referee *referee)
     bool is_serving = referee->transport.each_session != NULL;
     struct accounts before = referee->accounts;
     struct players_file file = players_file_read(path);
-    if (!file.problem && file.count == 0 && before.count > 0 &&
-        is_serving) /* it may be in mid-writing */
+    /* A file that has become empty may be in the middle of being written. */
+    if (!file.problem && file.count == 0 && before.count > 0 && is_serving)
         file = (struct players_file){.problem = "it lists no player"};
     if (file.problem) {
         tell_problem(path, &file, is_serving);
@@ -120,7 +126,7 @@ bool login_read_players(struct referee *referee)
     referee->accounts.count = file.count;
     saver_note_owners(&referee->saver);
     if (is_serving)
-        referee->transport.each_session(referee->transport.context, review, &before);
+        referee->transport.each_session(referee->transport.context, recheck_session, &before);
     free(before.sorted);
     return true;
 }

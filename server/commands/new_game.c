@@ -1,16 +1,124 @@
-#include "server/commands/new_game.h"
+/* How a session comes by a game and by an opponent: NEW, RESUME, OPPONENTS and CONFIG. */
+#include "server/commands/internal.h"
 
-#include "server/commands/answers.h"
-#include "server/commands/join_league.h"
-#include "server/commands/login.h"
-#include "server/commands/remembering.h"
-#include "server/commands/sent_config.h"
-#include "server/games/start.h"
-#include "server/os/os.h"
-#include "server/views/replies.h"
+/* ---- OPPONENTS ---- */
 
-/* `partner` may be NULL. */
-static bool check_room(struct session *session, const struct player *partner, struct refusal *why)
+struct tally {
+    struct reply *reply;
+    uint64_t count;
+};
+
+static void write_opponent(void *context, const char *name, const char *kind)
+{
+    struct tally *tally = context;
+    reply_row(tally->reply);
+    reply_text(tally->reply, "name", name);
+    reply_text(tally->reply, "kind", kind);
+    reply_end(tally->reply);
+    if (tally->reply->play)
+        reply_say(tally->reply, "  %-33s%s", name, kind);
+    tally->count++;
+}
+
+bool on_opponents(struct session *session, const struct command *command, struct refusal *why)
+{
+    (void)command, (void)why;
+    struct reply *reply = &session->reply;
+    struct tally tally = {reply, 0};
+    session->was_slow = true;
+    opponents_list(&session->referee->opponents, write_opponent, &tally);
+    reply_say(reply, "To play one of them, type NEW battleship and its name.");
+    reply_ok(reply, "opponents");
+    reply_number(reply, "count", tally.count);
+    reply_text(reply, "default", opponents_default(&session->referee->opponents));
+    reply_end(reply);
+    return true;
+}
+
+/* ---- CONFIG, which sends a config file a line at a time ---- */
+
+#define TOO_LARGE                                                                                  \
+    SENT_NAME ": too large; a config file can have 64 KiB at most. CONFIG clear starts over"
+
+/* The file's line is all that follows the verb and one blank. It keeps its comment and its indent,
+ * so that a message about it gives the right column. */
+static struct text line_of_file(struct text line)
+{
+    text_skip_blanks(&line);
+    text_take_letters(&line);
+    if (ascii_is_blank(text_peek(line)))
+        text_skip(&line, 1);
+    return line;
+}
+
+static bool add_line(struct extras *extras, struct text line, struct refusal *why)
+{
+    struct buffer *config = &extras->config;
+    /* Once a line has been refused, later ones are too, or the file would have a hole in it. */
+    extras->config_overflowed |= config->length + line.length > CONFIG_SIZE_LIMIT;
+    if (extras->config_overflowed)
+        return REFUSE(why, ERR_BAD_CONFIG, TOO_LARGE);
+    if (!buffer_reserve(config, line.length + 1))
+        return REFUSE(why, ERR_BUSY, SHORT_OF_MEMORY);
+    buffer_append(config, line.start, line.length);
+    buffer_add(config, "\n");
+    extras->config_lines++;
+    return true;
+}
+
+bool on_config(struct session *session, const struct command *command, struct refusal *why)
+{
+    struct extras *extras = session_extras(session, why);
+    if (!extras)
+        return false;
+    if (text_is(command->word, "clear")) {
+        buffer_free(&extras->config);
+        extras->config_lines = 0;
+        extras->config_overflowed = false;
+    } else if (!add_line(extras, line_of_file(command->line), why)) {
+        return false;
+    }
+    if (session->reply.play)
+        reply_say(&session->reply,
+                  "Your config file has %u lines; NEW battleship config=sent plays it.",
+                  extras->config_lines);
+    reply_ok(&session->reply, "config");
+    reply_number(&session->reply, "lines", extras->config_lines);
+    reply_number(&session->reply, "bytes", extras->config.length);
+    reply_end(&session->reply);
+    return true;
+}
+
+void sent_config_note_loss(struct session *session)
+{
+    struct refusal ignored;
+    if (session_extras(session, &ignored))
+        session->extras->config.failed = true;
+}
+
+/* Makes the opponent of config=sent, to be released. If it cannot, it refuses and returns NULL. */
+static struct opponent *sent_config_read(const struct session *session, struct refusal *why)
+{
+    const struct extras *extras = session->extras;
+    if (extras && extras->config_overflowed)
+        refusal_set(why, ERR_BAD_CONFIG, TOO_LARGE);
+    else if (extras && extras->config.failed)
+        refusal_set(why, ERR_BAD_CONFIG,
+                    SENT_NAME ": one of its lines was refused; CONFIG clear starts over");
+    else if (!extras || extras->config_lines == 0)
+        refusal_set(why, ERR_BAD_CONFIG,
+                    SENT_NAME
+                    ": this connection has sent no lines; send each as CONFIG and the line");
+    else /* We added the last line ending, which may be one byte past the limit. */
+        return opponent_parse(&(struct name){SENT_NAME},
+                              (struct text){extras->config.bytes, extras->config.length - 1}, why);
+    return NULL;
+}
+
+/* ---- NEW and RESUME ---- */
+
+/* Refuses if the table has no room for the game. `partner` may be NULL. */
+static bool check_space(struct session *session, const struct player *partner, struct refusal *why)
 {
     if (!start_has_room(&session->referee->table, &session->player, partner))
         return REFUSE_AT_LIMIT(
@@ -32,21 +140,19 @@ static bool check_quota(const struct session *session, struct refusal *why)
         session->referee->quotas.limits[RESOURCE_GAMES]);
 }
 
-/* The lines that made it may be gone, as after RESUME; the game has all that they said. */
+/* The lines that made the opponent may be gone, as after RESUME, but the game has all that they
+ * said.
+ */
 static struct opponent *sent_opponent_of(const struct game *game, struct refusal *why)
 {
-    struct config config = {{*record_rules(&game->record), game->spellings[FIRST_SIDE]},
-                            game->record.battleship.boards[SECOND_SIDE].fleet,
-                            .shots.count = game->opponent->shot_count};
-    memcpy(config.shots.squares, game->opponent->shots,
-           config.shots.count * sizeof *config.shots.squares);
-    struct opponent *opponent = opponent_new(&game->opponent->name, &config);
+    struct opponent *opponent =
+        opponent_for_rematch(game->opponent, &game->record, game->spellings[FIRST_SIDE]);
     if (!opponent)
         refusal_set(why, ERR_BUSY, SHORT_OF_MEMORY);
     return opponent;
 }
 
-/* Release it. NULL is a refusal. */
+/* The caller must release the opponent. If there is none, it refuses and returns NULL. */
 static struct opponent *find_opponent(struct session *session,
                                       const struct command_options *options, struct refusal *why)
 {
@@ -58,19 +164,12 @@ static struct opponent *find_opponent(struct session *session,
     struct opponent *opponent =
         opponents_load(&session->referee->opponents, &options->opponent, why);
     if (opponent && opponent->kind == OPPONENT_ADAPTIVE)
-        return remembering_opponent(session, &options->player, &options->rules.rules, why);
+        return memory_opponent(session, &options->player, &options->rules.rules, why);
     return opponent ? opponent_share(opponent) : NULL;
 }
 
-/* The script that is compiled in is only for the usual board and fleet. */
-static bool needs_stand_in(const struct opponent *opponent, const struct command_options *options)
-{
-    return !(options->given & (OPTION_OPPONENT | OPTION_CONFIG)) &&
-           strcmp(opponent->name.text, "classic") == 0 &&
-           !rules_place_alike(&options->rules.rules, &classic_rules);
-}
-
-/* A script that starts with rules gives them to a NEW that names none. Release the opponent. */
+/* A script that begins with rules gives them to a NEW that names none. The caller must release the
+ * opponent, even after a refusal. */
 static bool choose_opponent(struct session *session, const struct command_options *options,
                             struct solo_request *request, struct refusal *why)
 {
@@ -80,11 +179,12 @@ static bool choose_opponent(struct session *session, const struct command_option
         return true;
     if (options->rules.spelling.keys == 0) {
         request->rules = &request->opponent->rules;
-        return rules_check_layout(&request->rules->rules, why);
+        return rules_check(&request->rules->rules, why);
     }
-    if (needs_stand_in(request->opponent, options)) {
+    struct opponent *stand_in = opponent_stand_in(request->opponent, &request->rules->rules);
+    if (stand_in && !(options->given & (OPTION_OPPONENT | OPTION_CONFIG))) {
         opponent_release(request->opponent);
-        request->opponent = opponent_share(opponent_find_built_in(&(struct name){"hunter"}));
+        request->opponent = opponent_share(stand_in);
     }
     return opponent_check_fit(request->opponent, &request->rules->rules, why);
 }
@@ -93,25 +193,26 @@ static bool start_requested(struct session *session, const struct solo_request *
                             struct refusal *why)
 {
     struct table *table = &session->referee->table;
-    if (!check_quota(session, why) || !check_room(session, NULL, why))
+    if (!check_quota(session, why) || !check_space(session, NULL, why))
         return false;
     struct game *game = start_prepare_solo(table, request);
     if (!game)
         return REFUSE(why, ERR_BUSY, SHORT_OF_MEMORY);
     start_game(table, game, (struct player *[]){&session->player}, &session->player);
-    remembering_take_up(session, session->player.seat);
+    memory_take_up(session, session->player.seat);
     return true;
 }
 
-static bool start_alone(struct session *session, enum game_kind kind,
-                        const struct command_options *options, struct refusal *why)
+static bool start_alone(struct session *session, const struct command_options *options,
+                        struct refusal *why)
 {
     struct solo_request request = {.rules = &options->rules,
                                    .name = &options->player,
                                    .seed = options->given & OPTION_SEED ? &options->seed : NULL};
     request.ranked =
         (options->given & OPTION_NAME) && !request.seed && !session->referee->settings.debug;
-    bool started = (kind != KIND_BATTLESHIP || choose_opponent(session, options, &request, why)) &&
+    bool started = (!kind_has_two_sides(options->rules.rules.kind) ||
+                    choose_opponent(session, options, &request, why)) &&
                    start_requested(session, &request, why);
     opponent_release(request.opponent);
     return started;
@@ -119,14 +220,16 @@ static bool start_alone(struct session *session, enum game_kind kind,
 
 static void tell_wait(struct reply *reply, const struct command_options *options)
 {
+    const struct game_kind *kind = options->rules.rules.kind;
     const char *whom = options->against.text[0] != '\0' ? options->against.text : "another player";
     reply_say(reply, "Waiting up to %u seconds for %s to type:", (unsigned)options->wait, whom);
     if (options->given & OPTION_REMATCH)
         reply_say(reply, "  again");
     else if (reply->play && options->rules.spelling.keys == 0)
-        reply_say(reply, "  PLAY, then 6, then %s", options->room.text);
+        reply_say(reply, "  PLAY, then %d, then %s", play_mode_room_choice(kind),
+                  options->room.text);
     else
-        reply_say(reply, "  NEW battleship room=%s%s", options->room.text,
+        reply_say(reply, "  NEW %s room=%s%s", kind->name, options->room.text,
                   rules_text(&options->rules.rules, options->rules.spelling).text);
 }
 
@@ -141,9 +244,10 @@ static bool enter_room(struct session *session, const struct command_options *op
     const struct rules *theirs =
         partner ? &partner->waiter->request.rules.rules : &request.rules.rules;
     if (!rules_are_equal(theirs, &request.rules.rules))
-        return REFUSE(why, ERR_WRONG_RULES, "room %s plays %s; add that to NEW battleship room=%s",
-                      request.room.text, rules_title(theirs).text, request.room.text);
-    if (!check_quota(session, why) || !check_room(session, partner, why))
+        return REFUSE(why, ERR_WRONG_RULES, "room %s plays %s; add that to NEW %s room=%s",
+                      request.room.text, rules_title(theirs).text, theirs->kind->name,
+                      request.room.text);
+    if (!check_quota(session, why) || !check_space(session, partner, why))
         return false;
     if (partner ? !rooms_pair(rooms, partner, &session->player, &request)
                 : !rooms_wait(rooms, &session->player, &request))
@@ -164,37 +268,53 @@ static bool enter_league(struct session *session, const struct command_options *
     struct seat *running = league_seat_of(session, options);
     if (running)
         return league_rejoin(session, running, why);
-    return check_quota(session, why) && check_room(session, NULL, why) &&
+    return check_quota(session, why) && check_space(session, NULL, why) &&
            league_join(session, options, why);
 }
 
-static bool start(struct session *session, enum game_kind kind,
-                  const struct command_options *options, struct refusal *why)
+static bool start(struct session *session, const struct command_options *options,
+                  struct refusal *why)
 {
     if (!login_allows(session, &options->player, why))
         return false;
-    if (options->rules.spelling.keys != 0 && !rules_check_layout(&options->rules.rules, why))
+    if (!rules_check(&options->rules.rules, why))
         return false;
     if (options->given & OPTION_LEAGUE)
         return enter_league(session, options, why);
     return options->given & OPTION_ROOM ? enter_room(session, options, why)
-                                        : start_alone(session, kind, options, why);
+                                        : start_alone(session, options, why);
+}
+
+bool parse_new(struct text *rest, struct command *command, struct refusal *why)
+{
+    unsigned for_two = OPTION_OPPONENT | OPTION_CONFIG | OPTION_ROOM | OPTION_AGAINST |
+                       OPTION_WAIT | OPTION_LEAGUE;
+    if (!parse_game_and_options(rest, OPTION_SEED | OPTION_NAME, for_two, command, why))
+        return false;
+    unsigned given = command->options.given;
+    if (given & OPTION_LEAGUE)
+        return (given & ~(unsigned)(OPTION_LEAGUE | OPTION_NAME | OPTION_WAIT)) == 0 ||
+               REFUSE(why, ERR_SYNTAX,
+                      "the league chooses your opponent; add only name=, wait= and its rules");
+    if ((given & OPTION_ROOM) && (given & (OPTION_SEED | OPTION_OPPONENT)))
+        return REFUSE(why, ERR_SYNTAX,
+                      "room= goes with neither seed= nor opponent=; leave them out");
+    if ((given & OPTION_CONFIG) && (given & (OPTION_ROOM | OPTION_OPPONENT)))
+        return REFUSE(why, ERR_SYNTAX, "config= is the opponent; leave out opponent= and room=");
+    if (!(given & OPTION_ROOM) && (given & (OPTION_AGAINST | OPTION_WAIT)))
+        return REFUSE(why, ERR_SYNTAX, "against= and wait= are for two players; add room=NAME");
+    return true;
 }
 
 bool on_new(struct session *session, const struct command *command, struct refusal *why)
 {
     session->was_slow = true;
-    enum game_kind kind = kind_find(command->word);
-    if (kind == KIND_COUNT)
-        return REFUSE(why, ERR_UNKNOWN_GAME,
-                      "'%s' is not a game; type NEW battleship or NEW robots",
-                      text_quote(command->word).text);
     if ((command->options.given & OPTION_NAME) || login_of(session)->text[0] == '\0')
-        return start(session, kind, &command->options, why);
+        return start(session, &command->options, why);
     struct command_options named = command->options;
     named.player = *login_of(session);
     named.given |= OPTION_NAME;
-    return start(session, kind, &named, why);
+    return start(session, &named, why);
 }
 
 bool on_resume(struct session *session, const struct command *command, struct refusal *why)
@@ -219,8 +339,7 @@ bool on_resume(struct session *session, const struct command *command, struct re
                       "the other player cannot log in, so this match waits until the server has "
                       "its players file again");
     table_hold(table, &session->player, seat);
-    remembering_take_up(session, seat);
-    struct view view = session_view(session);
-    reply_status(&view, "resumed");
+    memory_take_up(session, seat);
+    reply_status(session, "resumed");
     return true;
 }

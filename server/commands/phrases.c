@@ -1,19 +1,22 @@
-#include "server/commands/phrases.h"
-
-#include "protocol/wire/placing.h"
-#include "protocol/wire/words.h"
+/* What people type in place of a command. Human and play modes run it, where its meaning is sure.
+ * Otherwise the line is refused, with a guess at what was meant. */
+#include "server/commands/internal.h"
 
 #define TEXT(text) (int)(text).length, (text).start
 
-/* Other words for a verb, or for the beginning of a command. */
-static const struct {
+/* Other words for the beginning of a command, which people bring from other games and servers. */
+static const struct synonym {
     const char *words;
-    const char *command;
+    const char *command; /* This is NULL for a word that only looks like a slip for some verb. */
+    bool is_sure;        /* The command is run for people, and not just suggested. */
 } synonyms[] = {
-    {"q", "QUIT"},           {"exit", "QUIT"},      {"bye", "QUIT"},
-    {"?", "HELP"},           {"board", "STATUS"},   {"give up", "RESIGN"},
-    {"surrender", "RESIGN"}, {"shoot", "FIRE"},     {"random", "PLACE random"},
-    {"play", "MODE play"},   {"menu", "MODE play"},
+    {"q", "QUIT", true},           {"exit", "QUIT", true},       {"bye", "QUIT", true},
+    {"?", "HELP", true},           {"board", "STATUS", true},    {"give up", "RESIGN", true},
+    {"surrender", "RESIGN", true}, {"shoot", "FIRE", true},      {"random", "PLACE random", true},
+    {"play", "MODE play", true},   {"menu", "MODE play", true},  {"give", "RESIGN", false},
+    {"hit", "FIRE", false},        {"attack", "FIRE", false},    {"start", "NEW", false},
+    {"restart", "NEW", false},     {"result", "RESULTS", false}, {"move", NULL, false},
+    {"more", NULL, false},         {"now", NULL, false},
 };
 
 /* Consumes `words` if the line begins with them, however they are spaced. */
@@ -33,159 +36,211 @@ static bool is_just(struct text line, const char *words)
     return take_words(&line, words) && line.length == 0;
 }
 
-static bool is_rematch(struct text line)
+/* Consumes the synonym that the line begins with, or returns NULL. */
+static const struct synonym *take_synonym(struct text *line)
+{
+    for (size_t i = 0; i < COUNT_OF(synonyms); i++) {
+        if (take_words(line, synonyms[i].words))
+            return &synonyms[i];
+    }
+    return NULL;
+}
+
+/* ---- Phrases that are run ---- */
+
+bool phrase_is_rematch(struct text line)
 {
     return is_just(line, "again") || is_just(line, "rematch") || is_just(line, "play again");
 }
 
-static struct rules_text spelled_rules(const struct seat *seat)
+/* Writes the seat's game and its rules, as NEW and SCORES take them. */
+static void add_game(struct buffer *out, const struct seat *seat)
 {
-    return rules_text(record_rules(record_of(seat)), game_of(seat)->spellings[seat->side]);
+    const struct rules *rules = &record_of(seat)->rules;
+    buffer_printf(out, " %s%s", rules->kind->name,
+                  rules_text(rules, game_of(seat)->spellings[seat->side]).text);
 }
 
-/* Those of the session's game of Battleship, or else the classic ones. */
-static const struct rules *fleet_rules(const struct session *session)
-{
-    const struct seat *seat = session->player.seat;
-    return seat && record_of(seat)->kind == KIND_BATTLESHIP ? record_rules(record_of(seat))
-                                                            : &classic_rules;
-}
-
-static void spell_rematch(const struct seat *seat, struct buffer *out)
+void phrase_spell_rematch(const struct seat *seat, struct buffer *command)
 {
     const struct game *game = game_of(seat);
-    buffer_printf(out, "NEW %s", kind_words[game->record.kind].text);
-    buffer_add(out, spelled_rules(seat).text);
+    buffer_add(command, "NEW");
+    add_game(command, seat);
     if (seat->name.text[0] != '\0')
-        buffer_printf(out, " name=%s", seat->name.text);
+        buffer_printf(command, " name=%s", seat->name.text);
+    if (game->opponent)
+        buffer_printf(command, " opponent=%s", game->opponent->name.text);
     if (game->match)
-        buffer_printf(out, " %s=%s", game_is_in_league(game) ? "league" : "room",
+        buffer_printf(command, " %s=%s", game_is_in_league(game) ? "league" : "room",
                       game->match->room.text);
-    else if (game->opponent)
-        buffer_printf(out, " opponent=%s", game->opponent->name.text);
     if (game->match && !game_is_in_league(game) && other_seat(seat)->name.text[0] != '\0')
-        buffer_printf(out, " against=%s", other_seat(seat)->name.text);
+        buffer_printf(command, " against=%s", other_seat(seat)->name.text);
 }
 
-/* Without NEW, a game's name must not cost anyone a running game: it may be meant as a ship's. */
-static bool spell_new(const struct session *session, struct text line, struct buffer *out)
+/* A game's name without NEW must not cost anyone a running game, since "battleship" is also the
+ * name of a ship. */
+static bool spell_new(const struct session *session, struct text line, struct buffer *command)
 {
     bool is_new = take_words(&line, "new") || take_words(&line, "play");
-    struct text game = text_take_word(&line);
-    if (kind_find(game) == KIND_COUNT || (!is_new && session_has_running_game(session)))
+    const struct game_kind *kind = kind_find(text_take_word(&line));
+    if (!kind || (!is_new && session_has_running_game(session)))
         return false;
     struct text ahead = line;
     struct text first = text_take_word(&ahead);
-    struct cell cell;
-    bool names_opponent = kind_find(game) == KIND_BATTLESHIP && first.length > 0 &&
-                          !memchr(first.start, '=', first.length);
-    if (!is_new && cell_take(&first, &cell))
+    bool names_opponent =
+        kind_has_two_sides(kind) && first.length > 0 && !memchr(first.start, '=', first.length);
+    if (!is_new && cell_take(&first, &(struct location){0}))
         return false;
-    buffer_printf(out, "NEW %.*s %s%.*s", TEXT(game), names_opponent ? "opponent=" : "",
+    buffer_printf(command, "NEW %s %s%.*s", kind->name, names_opponent ? "opponent=" : "",
                   TEXT(line));
     return true;
 }
 
-static int next_ship(const struct session *session)
+/* Every game is asked, so that a move of another game than the one being played is refused for that
+ * reason. `view` is NULL if no game is being played. */
+static bool spell_move(const struct view *view, struct text line, struct buffer *command)
+{
+    for (int i = 0; game_kinds[i]; i++) {
+        bool is_played = view && view->record->rules.kind == game_kinds[i];
+        if (game_kinds[i]->spell && game_kinds[i]->spell(is_played ? view : NULL, line, command))
+            return true;
+    }
+    if (!cell_parse_alone(line, &(struct location){0}))
+        return false;
+    buffer_printf(command, "FIRE %.*s", TEXT(line));
+    return true;
+}
+
+/* Some verbs that are typed alone are taken to be about the player's own game. */
+static bool spell_for_own_game(const struct seat *seat, struct text line, struct buffer *command)
+{
+    if (is_just(line, "export")) {
+        buffer_printf(command, "EXPORT %s", seat->id.text);
+    } else if (is_just(line, "scores")) {
+        buffer_add(command, "SCORES");
+        add_game(command, seat);
+    } else if (game_is_in_league(game_of(seat)) &&
+               (is_just(line, "standings") || is_just(line, "matches"))) {
+        buffer_printf(command, "%.*s league=%s", TEXT(line), game_of(seat)->match->room.text);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static bool spell_synonym(struct text line, struct buffer *command)
+{
+    const struct synonym *synonym = take_synonym(&line);
+    if (!synonym || !synonym->is_sure)
+        return false;
+    buffer_printf(command, "%s %.*s", synonym->command, TEXT(line));
+    return true;
+}
+
+bool phrase_spell(struct session *session, struct text line, struct buffer *command)
 {
     const struct seat *seat = session->player.seat;
-    bool has_ships = seat && record_of(seat)->kind == KIND_BATTLESHIP;
-    unsigned ships = has_ships ? battleship_unplaced(&record_of(seat)->battleship, seat->side) : 0;
-    return ships != 0 ? __builtin_ctz(ships) : NO_SHIP;
+    struct view view = seat ? session_view(session) : (struct view){0};
+    return spell_new(session, line, command) || spell_move(seat ? &view : NULL, line, command) ||
+           (seat && spell_for_own_game(seat, line, command)) || spell_synonym(line, command);
 }
 
-/* A ship's name, or the next ship's if there is none, and where it lies. */
-static bool spell_place(const struct session *session, struct text line, struct buffer *out)
+/* ---- Guesses ---- */
+
+enum { WORD_LIMIT = 12, SHORTEST_GUESS = 3, LONG_WORD = 7 };
+
+static size_t smaller(size_t a, size_t b)
 {
-    take_words(&line, "place");
-    struct text ahead = line;
-    struct cell cell;
-    if (cell_take(&ahead, &cell)) {
-        if (next_ship(session) == NO_SHIP)
-            return false;
-        buffer_printf(out, "PLACE %s %.*s", ship_keyword(fleet_rules(session), next_ship(session)),
-                      TEXT(line));
-        return true;
-    }
-    take_words(&ahead, "aircraft");
-    if (ship_find(fleet_rules(session), text_take_word(&ahead)) == NO_SHIP ||
-        !cell_take(&ahead, &cell))
-        return false;
-    buffer_printf(out, "PLACE %.*s", TEXT(line));
-    return true;
+    return a < b ? a : b;
 }
 
-static bool spell_synonym(struct text line, struct buffer *out)
+static bool same_letter(char a, char b)
 {
-    for (size_t i = 0; i < COUNT_OF(synonyms); i++) {
-        if (take_words(&line, synonyms[i].words)) {
-            buffer_printf(out, "%s %.*s", synonyms[i].command, TEXT(line));
-            return true;
+    return ascii_lower(a) == ascii_lower(b);
+}
+
+/* Counts the insertions, deletions, changes and swaps of neighbours that turn `a` into `b`. */
+static size_t edit_distance(struct text a, struct text b)
+{
+    size_t cost[WORD_LIMIT + 1][WORD_LIMIT + 1] = {{0}};
+    for (size_t i = 0; i <= a.length; i++) {
+        for (size_t j = 0; j <= b.length; j++) {
+            if (i == 0 || j == 0) {
+                cost[i][j] = i + j;
+                continue;
+            }
+            size_t change = cost[i - 1][j - 1] + !same_letter(a.start[i - 1], b.start[j - 1]);
+            cost[i][j] = smaller(change, smaller(cost[i - 1][j], cost[i][j - 1]) + 1);
+            if (i > 1 && j > 1 && same_letter(a.start[i - 1], b.start[j - 2]) &&
+                same_letter(a.start[i - 2], b.start[j - 1]))
+                cost[i][j] = smaller(cost[i][j], cost[i - 2][j - 2] + 1);
         }
     }
-    return false;
+    return cost[a.length][b.length];
 }
 
-/* For the verbs that are about the session's game unless they are told otherwise. */
-static bool spell_for_own_game(const struct seat *seat, struct text line, struct buffer *out)
+/* Whether the word is the verb cut short, or has one slip of the fingers, or two if it is long. */
+static bool is_slip_for(struct text word, struct text verb)
 {
-    if (seat && is_just(line, "export"))
-        buffer_printf(out, "EXPORT %s", seat->id.text);
-    else if (seat && is_just(line, "scores"))
-        buffer_printf(out, "SCORES %s%s", kind_words[record_of(seat)->kind].text,
-                      spelled_rules(seat).text);
-    else if (seat && game_is_in_league(game_of(seat)) &&
-             (is_just(line, "standings") || is_just(line, "matches")))
-        buffer_printf(out, "%.*s league=%s", TEXT(line), game_of(seat)->match->room.text);
-    return out->length > 0;
+    bool starts_alike =
+        same_letter(word.start[0], verb.start[0]) ||
+        (same_letter(word.start[0], verb.start[1]) && word.length >= verb.length - 1);
+    bool is_cut_short = word.length < verb.length && text_starts_with(verb, text_quote(word).text);
+    return is_cut_short ||
+           (starts_alike && edit_distance(word, verb) <= 1U + (word.length >= LONG_WORD));
 }
 
-/* Where the prompt has asked for a ship, a cell is the start of that answer; and anywhere, it is
- * the whole of it for a ship of one cell. */
-static bool spell_shot(const struct session *session, struct text line, struct buffer *out)
+/* It returns NULL if the word is a slip for no verb, or for two. But a slip for STATS is taken as
+ * one for STATUS, which is just as near, and which far more people mean. */
+static const char *nearest_verb(const struct verb *verbs, struct text word)
 {
-    struct cell cell;
-    int ship = next_ship(session);
-    bool is_salvo = fleet_rules(session)->turn == TURN_SALVO && ship == NO_SHIP &&
-                    cell_take(&(struct text){line.start, line.length}, &cell);
-    bool is_placing =
-        ship != NO_SHIP && (session->reply.play || fleet_rules(session)->lengths[ship] == 1);
-    if ((is_salvo || cell_parse_alone(line, &cell)) && !is_placing)
-        buffer_printf(out, "FIRE %.*s", TEXT(line));
-    return out->length > 0;
+    const char *guess = NULL;
+    if (word.length < SHORTEST_GUESS || word.length > WORD_LIMIT)
+        return NULL;
+    for (const struct verb *verb = verbs; verb->name; verb++) {
+        if (strcmp(verb->name, "STATS") == 0 || !is_slip_for(word, text_of(verb->name)))
+            continue;
+        if (guess)
+            return NULL;
+        guess = verb->name;
+    }
+    return guess;
 }
 
-static bool parse_spelled(const struct buffer *spelled, struct command *command,
-                          struct refusal *why)
+/* Refuses a line that is a move without its verb, and says whether it has. */
+static bool refuse_as_move(struct text line, struct refusal *why)
 {
-    return spelled->failed ? REFUSE(why, ERR_BUSY, SHORT_OF_MEMORY)
-                           : command_parse(text_trim(buffer_text(spelled)), command, why);
+    struct buffer move = {0};
+    bool is_move = spell_move(NULL, line, &move);
+    struct text spelled = buffer_text(&move);
+    struct text verb = text_take_word(&spelled);
+    if (is_move)
+        refusal_set(why, ERR_UNKNOWN_COMMAND,
+                    "'%s' is not a command; put %.*s before it", text_quote(line).text,
+                    TEXT(verb));
+    buffer_free(&move);
+    return is_move;
 }
 
-static bool parse_rematch(const struct session *session, struct buffer *scratch,
-                          struct command *command, struct refusal *why)
+bool refuse_unknown_command(const struct verb *verbs, struct text line, struct refusal *why)
 {
-    if (!session_check_game(session, why))
+    if (refuse_as_move(line, why))
         return false;
-    spell_rematch(session->player.seat, scratch);
-    if (!parse_spelled(scratch, command, why))
-        return false;
-    command->options.given |= OPTION_REMATCH;
-    return true;
-}
-
-bool phrases_parse(const struct session *session, struct text line, struct buffer *scratch,
-                   struct command *command, struct refusal *why)
-{
-    if (command_parse(line, command, why))
-        return true;
-    if (why->code == ERR_HTTP || memchr(line.start, '\x1b', line.length))
-        return false;
-    if (is_rematch(line))
-        return parse_rematch(session, scratch, command, why);
-    bool is_phrase = spell_shot(session, line, scratch) || spell_new(session, line, scratch) ||
-                     spell_place(session, line, scratch) ||
-                     spell_for_own_game(session->player.seat, line, scratch) ||
-                     spell_synonym(line, scratch);
-    return is_phrase && parse_spelled(scratch, command, why);
+    struct text rest = line;
+    if (cell_take(&rest, &(struct location){0}) && ascii_is_blank(text_peek(rest)))
+        return REFUSE(why, ERR_UNKNOWN_COMMAND, "'%s' is more than a cell; fire at one at a time",
+                      text_quote(line).text);
+    rest = line;
+    struct text word = text_take_word(&rest);
+    const struct game_kind *kind = kind_find(word);
+    if (kind)
+        return REFUSE(why, ERR_UNKNOWN_COMMAND, "'%s' is not a command; did you mean NEW %s?",
+                      text_quote(word).text, kind->name);
+    const struct synonym *synonym = take_synonym(&line);
+    const char *guess = synonym ? synonym->command : nearest_verb(verbs, word);
+    if (guess)
+        return REFUSE(why, ERR_UNKNOWN_COMMAND, "'%s' is not a command; did you mean %s?",
+                      text_quote(word).text, guess);
+    return REFUSE(why, ERR_UNKNOWN_COMMAND, "'%s' is not a command; HELP lists them",
+                  text_quote(word).text);
 }

@@ -1,22 +1,42 @@
-#include "server/commands/play_mode.h"
+/* Play mode's own conversation: the menu, its questions, and the prompt that ends each reply. */
+#include "server/commands/internal.h"
 
-#include "server/commands/remembering.h"
-#include "server/views/prompts.h"
-#include "server/views/replies.h"
+/* ---- The menu, which has the items of each game in turn ---- */
 
-static const struct {
-    const char *title;
-    const char *remark;
-    const char *game; /* the arguments of NEW; NULL if a room has to be named */
-} menu[] = {
-    {"Battleship, easy", "the computer fires anywhere", "battleship opponent=random"},
-    {"Battleship, medium", "it hunts as people do", "battleship opponent=hunter"},
-    {"Battleship, hard", "it works out the odds", "battleship opponent=expert"},
-    {"Battleship, scripted", "its fleet and shots are the same each time", "battleship"},
-    {"Battleship, practice", "nobody fires back", "battleship opponent=practice"},
-    {"Battleship, two players", "against a friend on this server", NULL},
-    {"Robot World", "five hidden robots that jump when hit", "robots"},
+struct choice {
+    const struct game_kind *kind;
+    const struct menu_item *item;
 };
+
+/* Items are numbered from 1. For any other number, the choice has no item. */
+static struct choice choice_numbered(uint64_t number)
+{
+    for (int i = 0; game_kinds[i]; i++) {
+        for (const struct menu_item *item = game_kinds[i]->menu; item->title; item++) {
+            if (--number == 0)
+                return (struct choice){game_kinds[i], item};
+        }
+    }
+    return (struct choice){0};
+}
+
+static unsigned menu_length(void)
+{
+    unsigned length = 0;
+    while (choice_numbered(length + 1).item)
+        length++;
+    return length;
+}
+
+int play_mode_room_choice(const struct game_kind *kind)
+{
+    for (unsigned number = 1; number <= menu_length(); number++) {
+        struct choice choice = choice_numbered(number);
+        if (choice.kind == kind && !choice.item->options)
+            return (int)number;
+    }
+    return 0;
+}
 
 static void show_menu(struct session *session)
 {
@@ -24,9 +44,11 @@ static void show_menu(struct session *session)
     reply_say(reply, "  %s  G R I D F I R E  %s", reply_style(reply, STYLE_MISS),
               reply_style(reply, STYLE_PLAIN));
     reply_say(reply, "%s", "");
-    for (size_t i = 0; i < COUNT_OF(menu); i++)
-        reply_say(reply, "  %s%zu  %-25s%s%s", reply_style(reply, STYLE_STRONG), i + 1,
-                  menu[i].title, reply_style(reply, STYLE_PLAIN), menu[i].remark);
+    for (unsigned number = 1; number <= menu_length(); number++) {
+        const struct menu_item *item = choice_numbered(number).item;
+        reply_say(reply, "  %s%u  %-25s%s%s", reply_style(reply, STYLE_STRONG), number, item->title,
+                  reply_style(reply, STYLE_PLAIN), item->remark);
+    }
     reply_say(reply, "%s", "");
     reply_say(reply, "  Also: help, opponents, quit, and for the high scores: name YOURNAME");
     if (session->referee->settings.players_path)
@@ -43,24 +65,29 @@ bool play_mode_enter(struct session *session, struct refusal *why)
         return false;
     bool is_new = !session->reply.play;
     reply_set_mode(&session->reply, MODE_PLAY);
-    struct view view = session_view(session);
     if (is_new && session_has_running_game(session))
-        reply_status(&view, "status");
+        reply_status(session, "status");
     else
         show_menu(session);
     return true;
 }
 
-static bool take_choice(struct session *session, uint64_t choice, struct buffer *command)
+/* ---- Answers to its questions ----
+ *
+ * Each of these either deals with a line and is true, or leaves a command to be run. */
+
+static bool take_choice(struct session *session, uint64_t number, struct buffer *command)
 {
-    if (choice < 1 || choice > COUNT_OF(menu)) {
-        reply_say_in(&session->reply, STYLE_BAD, "The menu goes from 1 to %zu.", COUNT_OF(menu));
+    struct choice choice = choice_numbered(number);
+    if (!choice.item) {
+        reply_say_in(&session->reply, STYLE_BAD, "The menu goes from 1 to %u.", menu_length());
         show_menu(session);
-    } else if (!menu[choice - 1].game) {
+    } else if (!choice.item->options) {
         reply_say(&session->reply, "Agree on a word with your friend. You both type it here.");
         session->extras->question = QUESTION_ROOM;
+        session->extras->room_game = choice.kind;
     } else {
-        buffer_printf(command, "NEW %s", menu[choice - 1].game);
+        buffer_printf(command, "NEW %s %s", choice.kind->name, choice.item->options);
     }
     return command->length == 0;
 }
@@ -77,7 +104,7 @@ static bool take_name(struct session *session, struct text name)
     return true;
 }
 
-/* Anything but yes or no is taken for what it is, and the game goes on. */
+/* A line that is neither yes nor no is run as it stands, and the game goes on. */
 static void take_answer(struct session *session, struct text line, struct buffer *command)
 {
     struct extras *extras = session->extras;
@@ -101,7 +128,7 @@ static bool take_room(struct session *session, struct text line, struct buffer *
             return false;
     }
     if (text_to_name(line, &room)) {
-        buffer_printf(command, "NEW battleship room=%s", room.text);
+        buffer_printf(command, "NEW %s room=%s", session->extras->room_game->name, room.text);
         return false;
     }
     reply_say_in(&session->reply, STYLE_BAD,
@@ -125,7 +152,7 @@ static bool take_line(struct session *session, struct text line, struct buffer *
         take_answer(session, line, command);
     if (command->length > 0)
         return false;
-    /* In mid-game a lone number is more likely half a cell. */
+    /* In the middle of a game, a number alone is more likely half of a cell than a choice. */
     if (!session_is_waiting(session) && text_to_number(line, &choice) &&
         (question == QUESTION_MENU || !session_has_running_game(session)))
         return take_choice(session, choice, command);
@@ -144,27 +171,31 @@ bool play_mode_take_line(struct session *session, struct text *line, struct buff
     if (line->length == 0 || take_line(session, *line, scratch))
         return true;
     if (scratch->length > 0)
-        *line = buffer_text(scratch);
+        *line = text_trim(buffer_text(scratch));
     return false;
 }
 
-/* The other modes answer each command in its turn, so no wait may follow the player there. A shot
- * that waits stays pending. */
+/* ---- Which commands may run ---- */
+
+/* In play mode a player who waits can still type some commands. The other modes answer commands
+ * strictly in order, so a player who leaves for one of them stops waiting. A shot that they have
+ * fired stays in the air. */
 static bool allows_while_waiting(struct session *session, const struct command *command)
 {
     struct reply *reply = &session->reply;
-    enum verb verb = command->verb;
     bool in_room = session->player.waiter != NULL;
-    bool leaves_mode = verb == VERB_MODE && command->mode != MODE_PLAY;
-    if (in_room && (verb == VERB_RESIGN || leaves_mode)) {
+    bool leaves_mode = command_is(command, "MODE") && command->mode != MODE_PLAY;
+    if (in_room && (command_is(command, "RESIGN") || leaves_mode)) {
         rooms_leave(&session->player);
         reply_say(reply, "You have stopped waiting.");
         return leaves_mode;
     }
-    if (leaves_mode || (verb == VERB_RESIGN && !session->referee->saver.is_failing))
+    if (leaves_mode || (command_is(command, "RESIGN") && !session->referee->saver.is_failing))
         session->awaits_round = false;
-    if (verb == VERB_QUIT || verb == VERB_HELP || verb == VERB_RESIGN || leaves_mode ||
-        (!in_room && (verb == VERB_STATUS || verb == VERB_HISTORY || verb == VERB_RULES)))
+    if (command_is(command, "QUIT") || command_is(command, "HELP") ||
+        command_is(command, "RESIGN") || leaves_mode ||
+        (!in_room && (command_is(command, "STATUS") || command_is(command, "HISTORY") ||
+                      command_is(command, "RULES"))))
         return true;
     if (in_room)
         reply_say(reply, "Nobody has come to %s %s yet. To stop waiting, type resign.",
@@ -175,7 +206,8 @@ static bool allows_while_waiting(struct session *session, const struct command *
     return false;
 }
 
-/* In a rematch in a room, the other player waits for the old name. */
+/* A rematch takes the name that the player has now, except in a room, where the other player waits
+ * for the old name. */
 static bool takes_players_name(const struct command_options *options)
 {
     return !(options->given & OPTION_NAME) ||
@@ -185,18 +217,18 @@ static bool takes_players_name(const struct command_options *options)
 bool play_mode_allows(struct session *session, struct command *command, struct text line)
 {
     struct extras *extras = session->extras;
-    if (command->verb == VERB_NEW && takes_players_name(&command->options) &&
+    if (command_is(command, "NEW") && takes_players_name(&command->options) &&
         extras->name.text[0] != '\0') {
         command->options.player = extras->name;
         command->options.given |= OPTION_NAME;
     }
-    if (session->is_deferred && command->verb != VERB_QUIT) {
+    if (session->is_deferred && !command_is(command, "QUIT")) {
         reply_say(&session->reply, "One moment, please; then type that again.");
         return false;
     }
     if (session_is_waiting(session))
         return allows_while_waiting(session, command);
-    if (command->verb != VERB_NEW || !session_has_running_game(session) || extras->is_confirmed)
+    if (!command_is(command, "NEW") || !session_has_running_game(session) || extras->is_confirmed)
         return true;
     buffer_free(&extras->asked_about);
     buffer_append(&extras->asked_about, line.start, line.length);
@@ -204,6 +236,8 @@ bool play_mode_allows(struct session *session, struct command *command, struct t
     reply_say(&session->reply, "Your game is still on, and a new one would resign it.");
     return false;
 }
+
+/* ---- The prompt ---- */
 
 /* Each game counts once, when its end is first shown. */
 static void tell_tally(struct session *session)
@@ -218,7 +252,7 @@ static void tell_tally(struct session *session)
     if (extras->won + extras->lost > 1)
         reply_say(&session->reply, "So far you have won %u and lost %u.", extras->won,
                   extras->lost);
-    if (remembering_is_of_guest(seat))
+    if (memory_is_of_guest(seat))
         reply_say(&session->reply, "To be remembered on another day, first type: habits %s",
                   seat->id.text);
 }
@@ -226,12 +260,13 @@ static void tell_tally(struct session *session)
 static void prompt_for_game(struct session *session)
 {
     struct view view = session_view(session);
+    const struct game_kind *kind = view.record->rules.kind;
     if (session_has_running_game(session)) {
-        prompt_for_move(&view);
+        kind->prompt(&view);
         return;
     }
     tell_tally(session);
-    bool has_review = record_of(session->player.seat)->kind == KIND_BATTLESHIP;
+    bool has_review = verb_serves(verb_find(session->referee->verbs, text_of("REVIEW")), kind);
     reply_prompt(&session->reply, "Type again, menu, history%s or quit",
                  has_review ? ", review" : "");
 }
@@ -253,7 +288,7 @@ void play_mode_prompt(struct session *session)
     else if (question == QUESTION_ROOM)
         reply_prompt(reply, "The word");
     else if (question == QUESTION_MENU || !session->player.seat)
-        reply_prompt(reply, "Choose a game, 1 to %zu%s", COUNT_OF(menu),
+        reply_prompt(reply, "Choose a game, 1 to %u%s", menu_length(),
                      question == QUESTION_MENU ? "" : " (menu lists them)");
     else
         prompt_for_game(session);

@@ -1,124 +1,182 @@
-#include "server/commands/playing.h"
+/* The commands for a game of any kind: playing it, and looking back at it and at the scores. Each
+ * reply has its common part here, and the rest from the game's table of operations. */
+#include "server/commands/internal.h"
 
-#include "protocol/wire/placing.h"
-#include "server/commands/firing.h"
-#include "server/commands/remembering.h"
-#include "server/games/actions.h"
-#include "server/views/battleship_replies.h"
-#include "server/views/hint_picture.h"
-#include "server/views/replies.h"
-#include "server/views/rules_reply.h"
+#include <inttypes.h>
 
-/* Both return the set of ships placed, which is empty for a refusal. */
-static unsigned place_one(struct session *session, const struct placement *placement,
-                          struct refusal *why)
+static const struct game_kind *kind_in(const struct view *view)
 {
-    struct seat *seat = session->player.seat;
-    const struct battleship *game = &record_of(seat)->battleship;
-    struct fleet fleet = game->boards[seat->side].fleet;
-    int ship = ship_find(&game->rules, placement->ship_word);
-    if (!place_ship(&game->rules, &fleet, ship, placement, why) ||
-        !session_check_storage(session, why))
-        return 0;
-    table_place(&session->referee->table, seat, &fleet);
-    return ship_bit(ship);
+    return view->record->rules.kind;
 }
 
-static unsigned place_at_random(struct session *session, bool afresh, struct refusal *why)
+void write_spelled_rules(const struct view *view)
 {
-    struct seat *seat = session->player.seat;
-    if (!session_check_storage(session, why))
-        return 0;
-    session->was_slow = game_of(seat)->spellings[seat->side].keys != 0;
-    unsigned ships = table_place_randomly(&session->referee->table, seat, afresh);
-    if (ships == 0)
-        refusal_set(why, ERR_NO_ROOM,
-                    "no room was found for the other ships beside those that you have placed; move "
-                    "some, or start over with PLACE random all");
-    return ships;
+    if (view->spelling.keys != 0)
+        buffer_add(&view->reply->out, rules_text(&view->record->rules, view->spelling).text);
 }
 
-bool on_place(struct session *session, const struct command *command, struct refusal *why)
+/* ---- NEW and STATUS ---- */
+
+/* Play mode has no OK line to give the id, and after a crash nobody could ask for it. */
+static void say_id(struct session *session)
 {
-    const struct seat *seat = session->player.seat;
-    const struct battleship *game = &record_of(seat)->battleship;
-    if (game->practice)
-        return REFUSE(why, ERR_ALREADY_PLACED, "practice needs no fleet of yours; just FIRE");
-    if (!battleship_may_place(game, seat->side))
-        return REFUSE(why, ERR_ALREADY_PLACED,
-                      "ships cannot move after the first shot; go on with FIRE");
-    unsigned ships = command->at_random ? place_at_random(session, command->afresh, why)
-                                        : place_one(session, &command->placement, why);
+    if (session->reply.play)
+        reply_say(&session->reply, "This game's id, for RESUME within %s: %s",
+                  time_to_resume(session).text, session->player.seat->id.text);
+}
+
+static struct view begin_overview(struct session *session, enum occasion occasion, const char *word)
+{
     struct view view = session_view(session);
-    if (ships != 0)
-        battleship_reply_placed(&view, ships);
-    return ships != 0;
+    if (view.reply->human)
+        kind_in(&view)->draw(&view, occasion);
+    reply_ok(view.reply, word);
+    reply_text(view.reply, "game", kind_in(&view)->name);
+    reply_text(view.reply, "id", session->player.seat->id.text);
+    write_state(&view);
+    return view;
 }
 
-bool on_rules(struct session *session, const struct command *command, struct refusal *why)
+void reply_new(struct session *session, bool is_rejoined)
 {
-    (void)command;
-    const struct seat *seat = session->player.seat;
-    if (!seat)
-        return REFUSE(
-            why, ERR_NO_GAME,
-            "this connection has no game; HELP battleship and HELP robots give the usual rules");
-    reply_rules(&session->reply, record_rules(record_of(seat)));
-    return true;
+    if (is_rejoined)
+        reply_say(&session->reply, "Your match against %s is still on.",
+                  other_seat(session->player.seat)->name.text);
+    else
+        say_id(session);
+    struct view view = begin_overview(session, is_rejoined ? DRAW_STATUS : DRAW_NEW, "new");
+    kind_in(&view)->write_new(&view);
+    write_spelled_rules(&view);
+    if (is_rejoined)
+        reply_text(view.reply, "resumed", "yes");
+    reply_end(view.reply);
 }
 
-static void give_hint(struct reply *reply, const struct record *record,
-                      const struct strategy *strategy)
+void reply_status(struct session *session, const char *word)
 {
-    struct knowledge knowledge;
-    int choices[LARGEST_SALVO];
-    int count = battleship_shots_due(&record->battleship, FIRST_SIDE);
-    knowledge_of(&knowledge, record, FIRST_SIDE);
-    strategy->aim(&knowledge, rng_start(record->streams[FIRST_SIDE].seed, STREAM_HINTS), count,
-                  choices);
-    if (reply->human)
-        hint_draw(reply, &record->battleship.boards[SECOND_SIDE], &knowledge, strategy, choices,
-                  count);
-    reply_ok(reply, "hint");
-    reply_key(reply, "cell");
-    for (int i = 0; i < count; i++)
-        reply_item(reply, square_name(choices[i]).text);
-    reply_end(reply);
-}
-
-/* The player is about to get help, so a win will not count. */
-static bool give_up_score(struct session *session, struct refusal *why)
-{
-    if (!game_of(session->player.seat)->ranked)
-        return true;
-    if (!session_check_storage(session, why))
-        return false;
-    table_unrank(&session->referee->table, session->player.seat);
-    return true;
-}
-
-bool on_hint(struct session *session, const struct command *command, struct refusal *why)
-{
-    const struct game *game = game_of(session->player.seat);
-    const struct strategy *strategy =
-        command->word.length > 0 ? strategy_find(command->word) : &strategies[STRATEGY_EXPERT];
-    if (seat_state(session->player.seat) == STATE_PLACING)
-        return REFUSE(why, ERR_NOT_READY, PLACE_FIRST);
-    bool was_ranked = game->ranked;
-    if (!give_up_score(session, why))
-        return false;
-    if (was_ranked)
-        reply_say(&session->reply, "With a hint, this game no longer counts for the high scores.");
-    session->was_slow = true;
-    give_hint(&session->reply, &game->record, strategy);
-    return true;
+    say_id(session);
+    struct view view = begin_overview(session, DRAW_STATUS, word);
+    kind_in(&view)->write_status(&view);
+    write_spelled_rules(&view);
+    reply_end(view.reply);
 }
 
 bool on_status(struct session *session, const struct command *command, struct refusal *why)
 {
     (void)command, (void)why;
+    reply_status(session, "status");
+    return true;
+}
+
+/* ---- FIRE ---- */
+
+void reply_round(struct session *session, int rank)
+{
     struct view view = session_view(session);
-    reply_status(&view, "status");
+    if (view.reply->human) {
+        kind_in(&view)->draw(&view, DRAW_ROUND);
+        memory_tell_noticed(session);
+    }
+    if (rank > 0)
+        reply_say(view.reply, "A high score: you are number %d! To see the table, type SCORES %s.",
+                  rank, score_table_of(&view.record->rules).name);
+    kind_in(&view)->write_round(&view);
+    reply_end(view.reply);
+}
+
+bool parse_fire(struct text *rest, struct command *command, struct refusal *why)
+{
+    return parse_all(rest, command, why) && targets_parse(command->word, &command->targets, why);
+}
+
+static bool is_among(const struct targets *targets, int square)
+{
+    struct location at = square_location(square);
+    for (int i = 0; i < targets->count; i++) {
+        if (targets->cells[i].row == at.row && targets->cells[i].column == at.column)
+            return true;
+    }
+    return false;
+}
+
+/* After a dropped connection, a FIRE with the same shots, in any order, waits with them again. */
+static bool wait_again(struct session *session, const struct targets *targets, struct refusal *why)
+{
+    const struct seat *seat = session->player.seat;
+    const struct record *record = record_of(seat);
+    int waiting[LARGEST_SALVO];
+    int count = record->rules.kind->waiting_shots(record, seat->side, waiting);
+    bool is_same = targets->count == count;
+    for (int i = 0; i < count; i++)
+        is_same &= is_among(targets, waiting[i]);
+    if (!is_same)
+        return REFUSE(why, ERR_PENDING,
+                      "your shot at %s still waits; FIRE there again to wait with it",
+                      cell_list(waiting, count, ' ').text);
+    session->awaits_round = session_check_storage(session, why);
+    return session->awaits_round;
+}
+
+/* The reply comes from answers.c, when the games announce the round. */
+static bool fire(struct session *session, const struct targets *targets, struct refusal *why)
+{
+    struct seat *seat = session->player.seat;
+    struct game *game = game_of(seat);
+    int squares[LARGEST_SALVO];
+    if (!record_check_fire(&game->record, seat->side, targets, squares, why))
+        return false;
+    if (!record_reserve(&game->record, game->record.size.round))
+        return REFUSE(why, ERR_BUSY, SHORT_OF_MEMORY);
+    if (!session_check_storage(session, why))
+        return false;
+    session->was_slow = game->opponent && opponent_thinks(game->opponent);
+    session->awaits_round = true;
+    table_fire(&session->referee->table, seat, squares, targets->count);
+    return true;
+}
+
+bool on_fire(struct session *session, const struct command *command, struct refusal *why)
+{
+    const struct seat *seat = session->player.seat;
+    if (command->targets.count > 1 && !(seat && record_of(seat)->size.has_salvos))
+        return refuse_as_target(command->word, why);
+    /* A bot that only ever fires must still learn that its match has been called off. */
+    if (seat && game_of(seat)->match && record_is_called_off(record_of(seat))) {
+        reply_round(session, 0);
+        return true;
+    }
+    if (!seat || record_is_over(record_of(seat)))
+        return session_check_running(session, why);
+    bool is_waiting = record_waits(record_of(seat), seat->side);
+    if (!(is_waiting ? wait_again : fire)(session, &command->targets, why))
+        return false;
+    if (session->awaits_round) {
+        struct view view = session_view(session);
+        reply_say(view.reply, "Waiting for %s's shot, up to %d seconds.", view_enemy(&view),
+                  view.seconds_left);
+    }
+    return true;
+}
+
+/* ---- RULES, RESIGN and REVEAL ---- */
+
+/* The keys have every rule that applies, so they are also a NEW for the same game. */
+bool on_rules(struct session *session, const struct command *command, struct refusal *why)
+{
+    (void)command;
+    struct reply *reply = &session->reply;
+    if (!session->player.seat)
+        return REFUSE(why, ERR_NO_GAME, "this connection has no game; %s give the usual rules",
+                      games_listed("HELP ", ", ", " and ").text);
+    const struct rules *rules = &record_of(session->player.seat)->rules;
+    rules->kind->describe(reply, rules);
+    reply_say(reply, "For other rules, type HELP rules.");
+    reply_ok(reply, "rules");
+    reply_text(reply, "game", rules->kind->name);
+    reply_number(reply, "rows", rules->rows);
+    reply_number(reply, "columns", rules->columns);
+    buffer_add(&reply->out, rules_text(rules, rules_full_spelling(rules)).text);
+    reply_end(reply);
     return true;
 }
 
@@ -129,8 +187,24 @@ bool on_resign(struct session *session, const struct command *command, struct re
         return false;
     table_concede(&session->referee->table, session->player.seat, ENDING_RESIGNED);
     struct view view = session_view(session);
-    struct noticed noticed;
-    reply_resigned(&view, remembering_notice(session, &noticed));
+    if (view.reply->play)
+        kind_in(&view)->draw(&view, DRAW_RESIGNED);
+    else
+        reply_say(view.reply, "You resigned. Type REVEAL to see what was hidden, or AGAIN.");
+    memory_tell_noticed(session);
+    reply_ok(view.reply, "resigned");
+    write_state(&view);
+    reply_end(view.reply);
+    return true;
+}
+
+bool give_up_score(struct session *session, struct refusal *why)
+{
+    if (!game_of(session->player.seat)->ranked)
+        return true;
+    if (!session_check_storage(session, why))
+        return false;
+    table_unrank(&session->referee->table, session->player.seat);
     return true;
 }
 
@@ -144,6 +218,166 @@ bool on_reveal(struct session *session, const struct command *command, struct re
     if (!is_over && !give_up_score(session, why))
         return false;
     struct view view = session_view(session);
-    reply_revealed(&view);
+    kind_in(&view)->reveal(&view);
+    reply_ok(view.reply, "revealed");
+    reply_number(view.reply, "seed", view.record->streams[view.side].seed);
+    reply_end(view.reply);
     return true;
+}
+
+/* ---- HISTORY ---- */
+
+static void reply_history(const struct view *view)
+{
+    struct reply *reply = view->reply;
+    uint64_t lost = view->record->rounds_lost;
+    uint64_t count = kind_in(view)->history(view);
+    if (lost + count == 0)
+        reply_say(reply, "No round has been played.");
+    if (lost > 0)
+        reply_say(reply, "The moves up to round %" PRIu64 " are not kept.", lost);
+    reply_ok(reply, "history");
+    reply_text(reply, "game", kind_in(view)->name);
+    write_state(view);
+    reply_number(reply, "shots", lost + count);
+    reply_number(reply, "count", count);
+    reply_text(reply, "complete", lost == 0 ? "yes" : "no");
+    write_spelled_rules(view);
+    reply_end(reply);
+}
+
+bool on_history(struct session *session, const struct command *command, struct refusal *why)
+{
+    struct seat *seat = session->player.seat;
+    bool has_id = command->word.length > 0;
+    session->was_slow = true;
+    if (has_id ? !(seat = session_find_seat(session, command->word, why))
+               : !session_check_game(session, why))
+        return false;
+    struct view view = view_of(session, seat);
+    reply_history(&view);
+    if (has_id)
+        game_release(game_of(seat));
+    return true;
+}
+
+/* ---- SCORES and RESULTS ---- */
+
+struct listing {
+    struct reply *reply;
+    uint32_t begin; /* Where the rows begin in the output, so that a failure can take them back. */
+    uint64_t count;
+};
+
+static void draw_score(void *context, const struct score *score)
+{
+    struct listing *listing = context;
+    if (listing->count++ == 0)
+        reply_say(listing->reply, "  Rank  Shots  Date        Name");
+    reply_say(listing->reply, "  %4" PRIu64 "  %5" PRIu64 "  %-10s  %s", listing->count,
+              score->shots, score->date, score->name);
+}
+
+static void write_score(void *context, const struct score *score)
+{
+    struct listing *listing = context;
+    reply_row(listing->reply);
+    reply_number(listing->reply, "rank", ++listing->count);
+    reply_text(listing->reply, "name", score->name);
+    reply_number(listing->reply, "shots", score->shots);
+    reply_text(listing->reply, "date", score->date);
+    reply_end(listing->reply);
+}
+
+static void draw_result(struct reply *reply, const struct room_result *result)
+{
+    const char *first = result->first[0] != '\0' ? result->first : "someone";
+    const char *second = result->second[0] != '\0' ? result->second : "someone";
+    bool first_won = strcmp(result->winner, "second") != 0;
+    reply_say(reply, "  %.10s  %s: %s %s %s in %" PRIu64 " rounds (%s)", result->time, result->room,
+              first_won ? first : second, result->winner[0] != '\0' ? "beat" : "drew with",
+              first_won ? second : first, result->shots, result->reason);
+}
+
+static void write_result(void *context, const struct room_result *result)
+{
+    struct listing *listing = context;
+    listing->count++;
+    if (listing->reply->play)
+        draw_result(listing->reply, result);
+    reply_row(listing->reply);
+    reply_text(listing->reply, "room", result->room);
+    reply_text(listing->reply, "first", result->first);
+    reply_text(listing->reply, "second", result->second);
+    reply_text(listing->reply, "winner", result->winner);
+    reply_number(listing->reply, "shots", result->shots);
+    reply_text(listing->reply, "reason", result->reason);
+    reply_text(listing->reply, "time", result->time);
+    reply_end(listing->reply);
+}
+
+static bool end_list(const struct listing *listing, const char *word, bool listed,
+                     struct refusal *why)
+{
+    if (!listed) {
+        listing->reply->out.length = listing->begin;
+        return refuse_unreadable(word, why);
+    }
+    reply_ok(listing->reply, word);
+    reply_number(listing->reply, "count", listing->count);
+    reply_end(listing->reply);
+    return true;
+}
+
+/* Commits early if there are scores or results that the reader would otherwise miss. */
+static struct store *store_to_list(struct session *session)
+{
+    session->was_slow = true;
+    if (session->referee->saver.has_new_scores)
+        referee_commit(session->referee);
+    return session->referee->saver.store;
+}
+
+bool parse_scores(struct text *rest, struct command *command, struct refusal *why)
+{
+    return parse_game_and_options(rest, OPTION_LIMIT, 0, command, why);
+}
+
+bool on_scores(struct session *session, const struct command *command, struct refusal *why)
+{
+    struct reply *reply = &session->reply;
+    struct store *store = store_to_list(session);
+    const struct rules *rules = &command->options.rules.rules;
+    const char *to_compete = rules->kind->to_compete;
+    struct score_table table = score_table_of(rules);
+    int limit = (int)command->options.limit;
+    struct listing rows = {reply, reply->out.length, 0};
+    bool listed = store_list_scores(store, table.name, limit, write_score, &rows);
+    if (listed && reply->human) {
+        reply_say(reply, "High scores at %s%s%s", rules->kind->title,
+                  rules_text(rules, rules_spelling(rules)).text,
+                  rows.count > 0 ? ":" : ": none yet.");
+        listed = store_list_scores(store, table.name, limit, draw_score,
+                                   &(struct listing){.reply = reply});
+        reply_say(reply, "To compete, type NEW %s name=WHO%s%s.", table.name, to_compete ? " " : "",
+                  to_compete ? to_compete : "");
+    }
+    return end_list(&rows, "scores", listed, why);
+}
+
+bool parse_results(struct text *rest, struct command *command, struct refusal *why)
+{
+    return options_parse(rest, OPTION_ROOM | OPTION_LIMIT, NULL, &command->options, why);
+}
+
+bool on_results(struct session *session, const struct command *command, struct refusal *why)
+{
+    struct reply *reply = &session->reply;
+    struct store *store = store_to_list(session);
+    struct listing rows = {reply, reply->out.length, 0};
+    bool listed = store_list_results(store, command->options.room.text, (int)command->options.limit,
+                                     write_result, &rows);
+    if (reply->play && rows.count == 0)
+        reply_say(reply, "No game between two players has ended yet.");
+    return end_list(&rows, "results", listed, why);
 }

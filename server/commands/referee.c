@@ -1,10 +1,9 @@
-#include "server/commands/referee.h"
-
-#include "server/games/expiry.h"
+/* The referee: opening and closing all that the sessions share, committing, and keeping time. */
+#include "server/commands/internal.h"
 
 #include <err.h>
 
-/* Without the players file nobody can log in, so nobody must lose for not doing so. */
+/* Without the players file nobody can log in, so nobody may lose a match for failing to. */
 static void stop_clocks_of_owners(struct referee *referee)
 {
     struct list *clocks = referee->table.clocks;
@@ -38,13 +37,13 @@ static bool open_saver(struct referee *referee)
 
 bool referee_open(struct referee *referee, const struct referee_settings *settings, micros now)
 {
-    memset(referee, 0, offsetof(struct referee, opponents)); /* which has buffers best untouched */
+    /* The opponents have large buffers, which take no memory as long as they are not touched. */
+    memset(referee, 0, offsetof(struct referee, opponents));
     referee->settings = *settings;
     referee->started_at = now;
     referee->now = now;
     memcpy(referee->quotas.limits, settings->per_address, sizeof settings->per_address);
     opponents_open(&referee->opponents, settings->config_path, settings->opponents_folder);
-    rooms_open(&referee->rooms, &referee->table);
     list_init(&referee->deferred);
     list_init(&referee->sliced);
     list_init(&referee->spectators);
@@ -54,9 +53,10 @@ bool referee_open(struct referee *referee, const struct referee_settings *settin
                                    .max_weight = settings->max_weight,
                                    .archive_limit =
                                        settings->data_path ? 0 : settings->archive_limit};
-    bool has_table = table_open(&referee->table, &table, &referee->now);
-    leagues_open(&referee->leagues, &referee->rooms);
-    if (has_table)
+    bool has_memory = table_open(&referee->table, &table, &referee->now);
+    has_memory &= rooms_open(&referee->rooms, &referee->table);
+    has_memory &= leagues_open(&referee->leagues, &referee->rooms);
+    if (has_memory)
         return open_saver(referee);
     warn("cannot start");
     return false;
@@ -69,6 +69,7 @@ void referee_close(struct referee *referee)
         saver_close(&referee->saver);
     table_close(&referee->table);
     leagues_close(&referee->leagues);
+    rooms_close(&referee->rooms);
     accounts_free(&referee->accounts);
 }
 
@@ -97,7 +98,7 @@ micros referee_deadline(const struct referee *referee)
         return referee->now;
     micros waits =
         earlier(rooms_deadline(&referee->rooms), timed_next_deadline(&referee->deferred));
-    micros games = earlier(expiry_deadline(&referee->table), leagues_deadline(&referee->leagues));
+    micros games = earlier(table_deadline(&referee->table), leagues_deadline(&referee->leagues));
     return earlier(referee->saver.check_at, earlier(waits, games));
 }
 
@@ -107,5 +108,5 @@ void referee_tick(struct referee *referee)
         referee_commit(referee);
     leagues_tick(&referee->leagues);
     rooms_tick(&referee->rooms);
-    expiry_tick(&referee->table);
+    table_tick(&referee->table);
 }

@@ -1,8 +1,110 @@
-#include "server/games/leagues.h"
+/* Leagues: who has played in each and how that went, starting and numbering their matches, and
+ * their standings. */
+#include "server/games/games.h"
 
-#include "server/games/pairing.h"
+#include <stdlib.h>
 
-/* While two wait, time alone may change who should meet. */
+/* ---- One league ---- */
+
+const char *const league_state_words[LEAGUE_STATE_COUNT] = {"open", "paused", "closed"};
+
+static struct league *league_new(const struct name *name)
+{
+    struct league *league = calloc(1, sizeof *league);
+    if (!league)
+        return NULL;
+    league->name = *name;
+    league->rules = *usual_league_rules();
+    list_init(&league->in_leagues);
+    list_init(&league->waiters);
+    list_init(&league->running);
+    list_init(&league->pairing.node);
+    return league;
+}
+
+static void league_free(struct league *league)
+{
+    list_remove(&league->in_leagues);
+    list_remove(&league->pairing.node);
+    for (int i = 0; i < league->entrant_count; i++)
+        free(league->entrants[i]);
+    free(league->standings);
+    free(league);
+}
+
+int league_find_entrant(const struct league *league, const struct name *name)
+{
+    for (int i = 0; i < league->entrant_count; i++) {
+        if (names_match(&league->entrants[i]->name, name))
+            return i;
+    }
+    return NO_ENTRANT;
+}
+
+int league_enter(struct league *league, const struct name *name)
+{
+    int known = league_find_entrant(league, name);
+    if (known != NO_ENTRANT || league->entrant_count == ENTRANT_LIMIT)
+        return known;
+    struct entrant *entrant = calloc(1, sizeof *entrant);
+    if (!entrant)
+        return NO_ENTRANT;
+    entrant->name = *name;
+    league->entrants[league->entrant_count] = entrant;
+    return league->entrant_count++;
+}
+
+bool league_has_room(const struct league *league, const struct name *name)
+{
+    if (league_find_entrant(league, name) != NO_ENTRANT)
+        return true;
+    int taken = league->entrant_count;
+    for (struct list *node = league->waiters.next; node != &league->waiters; node = node->next)
+        taken += waiter_at(node)->entrant == NO_ENTRANT &&
+                 !names_match(&waiter_at(node)->request.name, name);
+    return taken < ENTRANT_LIMIT;
+}
+
+struct player *league_find_waiting(const struct league *league, const struct name *name)
+{
+    for (struct list *node = league->waiters.next; node != &league->waiters; node = node->next) {
+        if (names_match(&waiter_at(node)->request.name, name))
+            return waiter_at(node)->player;
+    }
+    return NULL;
+}
+
+struct seat *league_find_seat(const struct league *league, const struct name *name)
+{
+    int entrant = list_is_empty(&league->running) ? NO_ENTRANT : league_find_entrant(league, name);
+    return entrant == NO_ENTRANT ? NULL : league->entrants[entrant]->seat;
+}
+
+static void credit(struct entrant *entrant, int other, struct score_line results)
+{
+    entrant->total.wins += results.wins;
+    entrant->total.draws += results.draws;
+    entrant->total.losses += results.losses;
+    entrant->half_points[other] += 2 * results.wins + results.draws;
+}
+
+void league_add_results(struct league *league, int first, int second, struct score_line results)
+{
+    credit(league->entrants[first], second, results);
+    credit(league->entrants[second], first,
+           (struct score_line){results.losses, results.draws, results.wins});
+    league->finished += score_line_games(results);
+}
+
+struct score_line score_line_of(const struct game *game)
+{
+    enum game_state state = record_state(&game->record, FIRST_SIDE);
+    return (struct score_line){state == STATE_WON, state == STATE_DRAW, state == STATE_LOST};
+}
+
+/* ---- All the leagues ---- */
+
+/* While two players wait, time alone may change who should meet, so pairing is tried this often. */
 #define PAIRING_INTERVAL (50 * MILLISECOND)
 
 static micros now_of(const struct leagues *leagues)
@@ -56,12 +158,17 @@ struct league *leagues_find_or_add(struct leagues *leagues, const struct name *n
     return added;
 }
 
+static size_t hash_of_match(const struct hash_node *node)
+{
+    return (size_t)OWNER_OF(node, struct match, by_number)->number;
+}
+
 struct game *leagues_find_match(const struct leagues *leagues, uint64_t number)
 {
-    const struct list *bucket = &leagues->by_number[number % COUNT_OF(leagues->by_number)];
-    for (struct list *node = bucket->next; node != bucket; node = node->next) {
-        if (OWNER_OF(node, struct match, in_bucket)->number == number)
-            return OWNER_OF(node, struct match, in_bucket)->game;
+    for (struct hash_node *node = hash_chain(&leagues->by_number, (size_t)number); node;
+         node = node->next) {
+        if (OWNER_OF(node, struct match, by_number)->number == number)
+            return OWNER_OF(node, struct match, by_number)->game;
     }
     return NULL;
 }
@@ -91,8 +198,9 @@ static void plan_pairing(struct leagues *leagues, struct league *league, micros 
 bool leagues_wait(struct leagues *leagues, struct league *league, struct player *player,
                   const struct room_request *request)
 {
-    if (!rooms_wait_in(leagues->rooms, &league->waiters, player, request))
+    if (!rooms_wait(leagues->rooms, player, request))
         return false;
+    list_append(&league->waiters, &player->waiter->in_league);
     league->rules = request->rules.rules;
     player->waiter->entrant = league_find_entrant(league, &request->name);
     plan_pairing(leagues, league, 0);
@@ -105,7 +213,7 @@ void leagues_set_state(struct leagues *leagues, struct league *league, enum leag
     plan_pairing(leagues, league, 0);
 }
 
-/* Both names must be entrants. */
+/* Counts a match as running in its league, where both of its names must be entrants. */
 static void take_in(struct leagues *leagues, struct league *league, struct game *game)
 {
     struct match *match = game->match;
@@ -114,8 +222,7 @@ static void take_in(struct leagues *leagues, struct league *league, struct game 
            running_match_at(later->previous)->number > match->number)
         later = later->previous;
     list_append(later, &match->in_league);
-    list_append(&leagues->by_number[match->number % COUNT_OF(leagues->by_number)],
-                &match->in_bucket);
+    hash_add(&leagues->by_number, &match->by_number);
     match->started_at = now_of(leagues);
     for (struct seat *seat = game->seats; seat < game->seats + SIDE_COUNT; seat++)
         league->entrants[league_find_entrant(league, &seat->name)]->seat = seat;
@@ -137,7 +244,7 @@ static bool adopt(struct leagues *leagues, struct game *game)
     if (!league || leagues_find_match(leagues, game->match->number) || names_match(first, second) ||
         !enter_if_free(league, first) || !enter_if_free(league, second))
         return false;
-    league->rules = *record_rules(&game->record);
+    league->rules = game->record.rules;
     take_in(leagues, league, game);
     return true;
 }
@@ -169,7 +276,7 @@ static bool enter(struct league *league, struct waiter *waiter)
     return waiter->entrant != NO_ENTRANT;
 }
 
-/* If it cannot, they go on waiting. */
+/* If the match cannot be started, its players go on waiting. */
 static void start_match(struct leagues *leagues, struct league *league,
                         struct player *const *players)
 {
@@ -225,25 +332,89 @@ static void count_result(struct listener *listener, const struct event *event)
     league->durations[league->durations_seen++ % DURATIONS_KEPT] =
         now_of(leagues) - match->started_at;
     list_remove(&match->in_league);
-    list_remove(&match->in_bucket);
+    hash_remove(&leagues->by_number, &match->by_number);
 }
 
-void leagues_open(struct leagues *leagues, struct rooms *rooms)
+bool leagues_open(struct leagues *leagues, struct rooms *rooms)
 {
     leagues->rooms = rooms;
     list_init(&leagues->all);
     list_init(&leagues->to_pair);
-    for (size_t i = 0; i < COUNT_OF(leagues->by_number); i++)
-        list_init(&leagues->by_number[i]);
     leagues->listener = (struct listener){count_result, EVENT_BIT(EVENT_ENDED), NULL};
-    listeners_add(&rooms->table->listeners, &leagues->listener);
+    table_listen(rooms->table, &leagues->listener);
+    return hash_open(&leagues->by_number, hash_of_match);
 }
 
 void leagues_close(struct leagues *leagues)
 {
-    for (struct list *node = leagues->all.next; node && node != &leagues->all;) {
+    hash_close(&leagues->by_number, NULL);
+    for (struct list *node = leagues->all.next; node != &leagues->all;) {
         struct league *league = league_at(node);
         node = node->next;
         league_free(league);
     }
+}
+
+/* ---- Standings ---- */
+
+/* Up to this many players, working out the ratings costs about as much as writing them out. */
+enum { SMALL_LEAGUE = 32 };
+
+micros standings_ready_at(const struct league *league)
+{
+    const struct standings *kept = league->standings;
+    return kept && kept->matches != league->finished ? kept->rest_until : 0;
+}
+
+static int best_first(const void *left, const void *right)
+{
+    const struct standing *a = left;
+    const struct standing *b = right;
+    int64_t lead = (int64_t)(b->rating.elo * 1000 + 0.5) - (int64_t)(a->rating.elo * 1000 + 0.5);
+    return lead != 0 ? (lead > 0) - (lead < 0) : strcmp(a->name.text, b->name.text);
+}
+
+static bool rate(const struct league *league, struct rating *ratings)
+{
+    int count = league->entrant_count;
+    double *points = malloc(sizeof *points * (size_t)(count * count + 1));
+    for (int own = 0; points && own < count; own++) {
+        for (int other = 0; other < count; other++)
+            points[own * count + other] = league->entrants[own]->half_points[other] / 2.0;
+    }
+    bool rated = points && rate_entrants(&(struct cross_table){count, points}, ratings, NULL);
+    free(points);
+    return rated;
+}
+
+/* The standings of a large league then rest, for 40 ms if it has 200 players. That keeps the
+ * ratings to a small share of the loop's time. */
+static struct standings *work_out(const struct league *league, micros now)
+{
+    int count = league->entrant_count;
+    struct rating ratings[ENTRANT_LIMIT];
+    struct standings *standings =
+        rate(league, ratings) ? malloc(sizeof *standings + (size_t)count * sizeof(struct standing))
+                              : NULL;
+    if (!standings)
+        return NULL;
+    *standings = (struct standings){league->finished,
+                                    count > SMALL_LEAGUE ? now + (micros)count * count : 0, 0};
+    for (int i = 0; i < count; i++) {
+        const struct entrant *entrant = league->entrants[i];
+        if (score_line_games(entrant->total) > 0)
+            standings->rows[standings->count++] =
+                (struct standing){entrant->name, entrant->total, ratings[i]};
+    }
+    qsort(standings->rows, (size_t)standings->count, sizeof *standings->rows, best_first);
+    return standings;
+}
+
+const struct standings *standings_of(struct league *league, micros now)
+{
+    const struct standings *kept = league->standings;
+    if (kept && (kept->matches == league->finished || now < kept->rest_until))
+        return kept;
+    free(league->standings);
+    return league->standings = work_out(league, now);
 }

@@ -1,22 +1,30 @@
-#include "server/games/pairing.h"
-
-#include "server/games/rooms.h"
+/* Chooses who meets whom in a league.
+ *
+ * Pairing whoever is free would pair the two who have just finished, again and again. Pairing in
+ * rounds would make everyone wait for the slowest. So two players who wait are paired at once,
+ * unless one of them has met the other too often, compared with the players who are within reach.
+ * Those are the ones who wait, who have just finished, or whose match has not yet run long.
+ *
+ * Even two who have met too often are paired once both have waited as long as a long match takes,
+ * and at least half a second. */
+#include "server/games/games.h"
 
 #include <stdlib.h>
 
 /* How long a player that has finished is expected back. */
 #define TIME_TO_ASK_AGAIN (SECOND / 2)
-/* Short, since quick bots may all be waiting for the players of a match until it counts as long. */
+/* This is short, since quick bots may all be waiting for the players of one match until that match
+ * counts as long. */
 #define SHORTEST_LONG_MATCH (SECOND / 50)
 #define LEAST_PATIENCE (SECOND / 2)
 #define MOST_PATIENCE (120 * SECOND)
 
-/* By how many meetings one pair may be ahead of another. */
+/* One pair may have met this many times more than another. */
 enum { LONGEST_LEAD = 2 };
 
 struct candidate {
-    const struct waiter *waiter; /* NULL once it is paired */
-    uint32_t most_meetings;      /* that it may have had with its next opponent */
+    const struct waiter *waiter; /* This becomes NULL once it is paired. */
+    uint32_t most_meetings;      /* How often it may already have met its next opponent. */
     bool has_waited_enough;
 };
 
@@ -24,9 +32,18 @@ struct field {
     const struct league *league;
     struct candidate candidates[ENTRANT_LIMIT];
     int candidate_count;
-    int in_reach[ENTRANT_LIMIT]; /* the candidates' entrants, and then the others' */
+    int in_reach[ENTRANT_LIMIT]; /* The entrants within reach, with the candidates first. */
     int reach_count;
 };
+
+/* How many finished matches two entrants, either of which may be NO_ENTRANT, have had. */
+static uint32_t league_meetings(const struct league *league, int one, int other)
+{
+    if (one == NO_ENTRANT || other == NO_ENTRANT)
+        return 0;
+    return (league->entrants[one]->half_points[other] + league->entrants[other]->half_points[one]) /
+           2;
+}
 
 static int shortest_first(const void *one, const void *other)
 {
@@ -34,7 +51,7 @@ static int shortest_first(const void *one, const void *other)
            (*(const micros *)one < *(const micros *)other);
 }
 
-/* Twice the usual match, which a few slow ones do not change. */
+/* A match is long once it has taken twice the median, which a few slow ones do not change. */
 static micros long_match_of(const struct league *league)
 {
     micros durations[DURATIONS_KEPT];
@@ -73,7 +90,8 @@ static void survey(struct field *field, micros now)
     }
 }
 
-/* The lower median, by halving the range of values: that is narrow, and a sort would be slow. */
+/* Finds the lower median by halving the range of the values. That range is narrow, so this is much
+ * quicker than a sort. */
 static uint32_t median_of(const uint32_t *values, int count)
 {
     uint32_t low = UINT32_MAX;
@@ -101,8 +119,10 @@ static uint64_t games_of(const struct field *field, int place)
     return entrant == NO_ENTRANT ? 0 : score_line_games(field->league->entrants[entrant]->total);
 }
 
-/* The median alone would let a field fall into a rhythm in which some pairs never meet. The least
- * alone would have everyone wait for a slow or a late player, so that goes by equals only. */
+/* A candidate may meet an opponent that it has met no more often than the median of those in reach.
+ * That rule alone would let some pairs never meet, so it also may not get more than LONGEST_LEAD
+ * ahead of the opponent that it has met least. For this second rule, only players count who have
+ * played about as much as the candidate, or everyone would wait for a slow or a late player. */
 static uint32_t most_meetings_of(const struct field *field, int candidate)
 {
     uint32_t meetings[ENTRANT_LIMIT];
@@ -113,8 +133,8 @@ static uint32_t most_meetings_of(const struct field *field, int candidate)
             continue;
         uint32_t met =
             league_meetings(field->league, field->in_reach[candidate], field->in_reach[other]);
-        bool is_equal = 10 * games_of(field, other) >= 8 * games_of(field, candidate);
-        if (is_equal && met + LONGEST_LEAD < most)
+        bool has_played_as_much = 10 * games_of(field, other) >= 8 * games_of(field, candidate);
+        if (has_played_as_much && met + LONGEST_LEAD < most)
             most = met + LONGEST_LEAD;
         meetings[count++] = met;
     }
@@ -122,7 +142,7 @@ static uint32_t most_meetings_of(const struct field *field, int candidate)
     return median < most ? median : most;
 }
 
-/* Of those that it may meet now, the one that it has met least; NULL if there is none. */
+/* Of those that a candidate may meet now, finds the one that it has met least, or returns NULL. */
 static struct candidate *find_opponent(struct field *field, struct candidate *own)
 {
     struct candidate *best = NULL;

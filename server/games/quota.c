@@ -1,10 +1,10 @@
-#include "server/games/quota.h"
+/* Counts what each client address has in use, so that none takes all that there is. */
+#include "server/games/games.h"
 
 #include <search.h>
 #include <stdlib.h>
-#include <string.h>
 
-/* A quota begins with its address. */
+/* A quota begins with its address, so either can stand for the other here. */
 static int by_address(const void *a, const void *b)
 {
     return memcmp(a, b, sizeof(struct client_address));

@@ -1,66 +1,76 @@
-#include "server/games/rooms.h"
+/* Players who wait for an opponent, in a room or in a league, and how long they will wait. */
+#include "server/games/games.h"
 
 #include <stdlib.h>
 
 enum { NO_SHOWS_AT_A_TIME = 64 };
 
-void rooms_open(struct rooms *rooms, struct table *table)
+static struct waiter *waiter_in_room(const struct hash_node *node)
 {
-    rooms->table = table;
-    list_init(&rooms->by_deadline);
-    for (size_t i = 0; i < COUNT_OF(rooms->by_name); i++)
-        list_init(&rooms->by_name[i]);
+    return OWNER_OF(node, struct waiter, by_room);
 }
 
-static struct list *bucket_of(struct rooms *rooms, const struct name *room)
+static size_t hash_of_waiter(const struct hash_node *node)
 {
-    return &rooms->by_name[name_hash(room) % COUNT_OF(rooms->by_name)];
+    return name_hash(&waiter_in_room(node)->request.room);
+}
+
+bool rooms_open(struct rooms *rooms, struct table *table)
+{
+    *rooms = (struct rooms){.table = table};
+    list_init(&rooms->by_deadline);
+    return hash_open(&rooms->by_name, hash_of_waiter);
+}
+
+void rooms_close(struct rooms *rooms)
+{
+    hash_close(&rooms->by_name, NULL);
 }
 
 static bool accepts(const struct room_request *one, const struct room_request *other)
 {
-    return one->against.text[0] == '\0' || strcmp(one->against.text, other->name.text) == 0;
+    return one->against.text[0] == '\0' || names_match(&one->against, &other->name);
 }
 
-static bool suit_each_other(const struct room_request *one, const struct room_request *other)
+static struct waiter *first_to_suit(const struct rooms *rooms, const struct room_request *request)
 {
-    return strcmp(one->room.text, other->room.text) == 0 && accepts(one, other) &&
-           accepts(other, one);
+    struct waiter *first = NULL;
+    for (const struct hash_node *node = hash_chain(&rooms->by_name, name_hash(&request->room));
+         node; node = node->next) {
+        struct waiter *waiter = waiter_in_room(node);
+        if (names_match(&waiter->request.room, &request->room) &&
+            accepts(&waiter->request, request) && accepts(request, &waiter->request) &&
+            (!first || waiter->arrival < first->arrival))
+            first = waiter;
+    }
+    return first;
 }
 
 struct player *rooms_find_partner(struct rooms *rooms, const struct room_request *request)
 {
-    struct list *bucket = bucket_of(rooms, &request->room);
-    for (struct list *node = bucket->next; node != bucket;) {
-        const struct waiter *waiter = waiter_at(node);
-        node = node->next;
-        if (!suit_each_other(&waiter->request, request))
-            continue;
-        if (!rooms->has_left(waiter->player))
-            return waiter->player;
+    struct waiter *waiter = first_to_suit(rooms, request);
+    for (; waiter && rooms->has_left(waiter->player); waiter = first_to_suit(rooms, request))
         rooms_give_up(rooms, waiter->player);
-    }
-    return NULL;
+    return waiter ? waiter->player : NULL;
 }
 
 bool rooms_wait(struct rooms *rooms, struct player *player, const struct room_request *request)
 {
-    return rooms_wait_in(rooms, bucket_of(rooms, &request->room), player, request);
-}
-
-bool rooms_wait_in(struct rooms *rooms, struct list *queue, struct player *player,
-                   const struct room_request *request)
-{
     struct waiter *waiter = malloc(sizeof *waiter);
     if (!waiter)
         return false;
-    *waiter = (struct waiter){.player = player, .request = *request, .since = *rooms->table->now};
+    *waiter = (struct waiter){.rooms = rooms,
+                              .player = player,
+                              .request = *request,
+                              .since = *rooms->table->now,
+                              .arrival = rooms->arrivals++};
     if (!start_replaces_own(player))
         waiter->quota = quota_take(player->quota, RESOURCE_GAMES);
-    list_init(&waiter->in_queue);
+    list_init(&waiter->in_league);
     list_init(&waiter->patience.node);
-    list_append(queue, &waiter->in_queue);
-    timed_schedule(&rooms->by_deadline, &waiter->patience, *rooms->table->now + request->patience);
+    timed_schedule(&rooms->by_deadline, &waiter->patience, waiter->since + request->patience);
+    if (!request->is_league)
+        hash_add(&rooms->by_name, &waiter->by_room);
     player->waiter = waiter;
     return true;
 }
@@ -81,7 +91,9 @@ void rooms_leave(struct player *player)
     struct waiter *waiter = player->waiter;
     if (!waiter)
         return;
-    list_remove(&waiter->in_queue);
+    if (!waiter->request.is_league)
+        hash_remove(&waiter->rooms->by_name, &waiter->by_room);
+    list_remove(&waiter->in_league);
     list_remove(&waiter->patience.node);
     quota_give_back(&waiter->quota, RESOURCE_GAMES);
     free(waiter);
@@ -94,8 +106,7 @@ void rooms_give_up(struct rooms *rooms, struct player *player)
         return;
     struct room_request request = player->waiter->request;
     rooms_leave(player);
-    listeners_tell(&rooms->table->listeners,
-                   &(struct event){EVENT_NO_SHOW, NULL, player, &request});
+    table_announce(rooms->table, (struct event){EVENT_NO_SHOW, NULL, player, &request});
 }
 
 micros rooms_deadline(const struct rooms *rooms)

@@ -38,17 +38,17 @@ enum read_result input_read(struct input *input, int socket)
     return count > 0 ? READ_OK : READ_CLOSED;
 }
 
-/* Returns the verb that the next line starts with, or VERB_COUNT if there is none. */
-static enum verb input_next_verb(const struct input *input)
+/* Returns the number of the verb that the next line starts with, or MOST_VERBS if there is none. */
+static int input_next_verb(const struct input *input)
 {
     if (!input->backlog)
-        return VERB_COUNT;
+        return MOST_VERBS;
     struct text line = input->framer.length > 0
                            ? (struct text){input->backlog->line, input->framer.length}
                            : input->backlog->unread;
     text_take(&line, '\n'); /* This may be left over from a CR LF. */
     text_skip_blanks(&line);
-    return verb_find(text_take_letters(&line));
+    return verb_number(text_take_letters(&line));
 }
 
 /* Ends the session at Ctrl-C or Ctrl-D. Telnet sends an option along with Ctrl-C and shows nothing
@@ -240,14 +240,14 @@ static bool can_be_read(const struct connection *connection)
 /* The classes of turn length end at 32, 128 and 512 microseconds. */
 struct lane *connection_lane(struct server *server, const struct connection *connection)
 {
-    enum verb verb = input_next_verb(&connection->input);
+    int verb = input_next_verb(&connection->input);
     const struct seat *seat = connection->session.player.seat;
-    if (verb == VERB_FIRE && seat && game_of(seat)->match)
+    if (verb == server->lanes[MATCH_LANE].verb && seat && game_of(seat)->match)
         return &server->lanes[MATCH_LANE];
     int length = 0;
     while (length < LENGTH_CLASSES - 1 && connection->usual_turn >= SHORT_TURN << 2 * length)
         length++;
-    return &server->lanes[(int)verb * LENGTH_CLASSES + length];
+    return &server->lanes[verb * LENGTH_CLASSES + length];
 }
 
 /* Reading the clock costs a good part of what a quick command does. So it is read only after a slow

@@ -1,7 +1,7 @@
 /* Listens, decides which clients are let in, and announces that the server is ready. */
 #include "server/net/loop.h"
 
-#include "protocol/wire/version.h"
+#include "protocol/wire/wire.h"
 
 #include <err.h>
 #include <errno.h>
@@ -327,7 +327,7 @@ static void say_where_games_are(const struct referee *referee)
         log_line(LEVEL_WARNING,
                  "%zu names in the data file have owners, and stay closed without --players",
                  referee->accounts.count);
-    if (!referee->settings.players_path && store_was_converted(referee->saver.store) &&
+    if (!referee->settings.players_path && store_lacked_owners(referee->saver.store) &&
         !list_is_empty(&referee->leagues.all))
         log_line(LEVEL_WARNING, "the converted file has leagues, and anyone can take their "
                                 "players' names until a start with --players");

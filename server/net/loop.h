@@ -80,11 +80,11 @@ struct connection {
  * classes of how long its recent turns took. So a crowd holds up only those who ask for the same
  * thing at about the same cost. Shots in matches are always quick and race a clock, so they have a
  * lane of their own. */
-enum { LENGTH_CLASSES = 4, MATCH_LANE = (VERB_COUNT + 1) * LENGTH_CLASSES, LANE_COUNT };
+enum { LENGTH_CLASSES = 4, MATCH_LANE = (MOST_VERBS + 1) * LENGTH_CLASSES, LANE_COUNT };
 
 struct lane {
     struct list connections;
-    enum verb verb;
+    int verb; /* This is as verb_number gives it. */
 };
 
 /* A player must not lose on time because a busy server has not yet read a shot that came in time.

@@ -315,7 +315,7 @@ static void set_up_queues(struct server *server)
         list_init(&server->queues[i].connections);
     for (int i = 0; i < LANE_COUNT; i++) {
         list_init(&server->lanes[i].connections);
-        server->lanes[i].verb = i == MATCH_LANE ? VERB_FIRE : (enum verb)(i / LENGTH_CLASSES);
+        server->lanes[i].verb = i == MATCH_LANE ? verb_number(text_of("FIRE")) : i / LENGTH_CLASSES;
     }
     for (int i = 0; i < SIZE_CLASSES; i++)
         list_init(&server->by_size[i]);

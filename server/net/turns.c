@@ -2,7 +2,7 @@
  * yields. Work that does not fit into one turn of the loop waits in the lanes. */
 #include "server/net/loop.h"
 
-#include "server/games/expiry.h"
+#include "server/games/games.h"
 
 /* This many connections are read before any of them is run. */
 enum { GROUP_SIZE = 25 };
@@ -173,7 +173,7 @@ void deadline_check_advance(struct server *server)
 {
     struct deadline_check *check = &server->deadline_check;
     if (check->began_at == NEVER) {
-        if (expiry_deadline(&server->referee->table) <= server->referee->now) {
+        if (table_deadline(&server->referee->table) <= server->referee->now) {
             check->began_at = server->referee->now;
             check->polls_left = POLLS;
         }

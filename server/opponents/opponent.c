@@ -1,24 +1,46 @@
-#include "server/opponents/opponent.h"
-
-#include "protocol/rules/layout.h"
-#include "server/opponents/beliefs.h"
+/* The computer players of Battleship as a game has them: how each is made and shared, places its
+ * fleet, and takes its turn. */
+#include "server/opponents/opponents.h"
 
 #include <stdlib.h>
 
-struct opponent *opponent_new(const struct name *name, const struct config *config)
+/* ---- Scripts ---- */
+
+struct opponent *opponent_from_shots(const struct name *name, const uint16_t *shots, int count)
 {
-    size_t size = config->shots.count * sizeof *config->shots.squares;
+    size_t size = (size_t)count * sizeof *shots;
     struct opponent *opponent = malloc(sizeof *opponent + size);
     if (!opponent)
         return NULL;
-    *opponent = (struct opponent){.users = 1,
+    *opponent = (struct opponent){.references = 1,
+                                  .kind = OPPONENT_SCRIPT,
                                   .name = *name,
-                                  .rules = config->rules,
-                                  .fleet = config->fleet,
-                                  .shot_count = config->shots.count,
-                                  .shots = (uint16_t *)(opponent + 1)};
-    memcpy(opponent->shots, config->shots.squares, size);
+                                  .shot_count = (uint16_t)count,
+                                  .shots = memcpy(opponent + 1, shots, size)};
     return opponent;
+}
+
+struct opponent *opponent_new(const struct name *name, const struct config *config)
+{
+    struct opponent *opponent =
+        opponent_from_shots(name, config->shots.squares, config->shots.count);
+    if (opponent) {
+        opponent->rules = config->rules;
+        opponent->fleet = config->fleet;
+    }
+    return opponent;
+}
+
+struct opponent *opponent_for_rematch(const struct opponent *opponent, const struct record *record,
+                                      struct spelling spelling)
+{
+    struct opponent *again =
+        opponent_from_shots(&opponent->name, opponent->shots, opponent->shot_count);
+    if (again) {
+        again->rules = (struct rule_options){record->rules, spelling};
+        again->fleet = battleship_board(record, SECOND_SIDE)->fleet;
+    }
+    return again;
 }
 
 struct complaint {
@@ -45,15 +67,17 @@ struct opponent *opponent_parse(const struct name *name, struct text text, struc
     return opponent;
 }
 
+/* ---- Any opponent ---- */
+
 struct opponent *opponent_share(struct opponent *opponent)
 {
-    opponent->users++;
+    opponent->references++;
     return opponent;
 }
 
 void opponent_release(struct opponent *opponent)
 {
-    if (opponent && --opponent->users == 0)
+    if (opponent && --opponent->references == 0)
         free(opponent);
 }
 
@@ -77,10 +101,20 @@ struct opponent *opponent_find_built_in(const struct name *name)
     return opponent_built_in(number);
 }
 
-struct opponent *opponent_player(void)
+size_t opponent_weight(const struct opponent *opponent)
 {
-    static struct opponent player = {1, OPPONENT_PLAYER, {"player"}, .strategy = NULL};
-    return &player;
+    if (opponent->kind != OPPONENT_SCRIPT && opponent->kind != OPPONENT_ADAPTIVE)
+        return 0;
+    return sizeof *opponent + opponent->shot_count * sizeof *opponent->shots +
+           opponent->packed_habits.length;
+}
+
+/* The script that is compiled in is only for the usual board and fleet. */
+struct opponent *opponent_stand_in(const struct opponent *opponent, const struct rules *rules)
+{
+    if (strcmp(opponent->name.text, "classic") != 0 || rules_place_classically(rules))
+        return NULL;
+    return opponent_find_built_in(&(struct name){"hunter"});
 }
 
 bool opponent_check_fit(const struct opponent *opponent, const struct rules *rules,
@@ -97,30 +131,40 @@ bool opponent_check_fit(const struct opponent *opponent, const struct rules *rul
                   opponent->name.text, cause.sentence);
 }
 
-struct fleet opponent_deploy(const struct opponent *opponent, const struct rules *rules,
-                             uint64_t seed)
+void opponent_set_up(const struct opponent *opponent, struct record *record)
 {
-    if (opponent->kind == OPPONENT_SCRIPT)
-        return opponent->fleet;
-    struct fleet fleet = {0};
-    struct rng rng = rng_start(seed, STREAM_ENEMY_FLEET);
-    if (opponent->kind == OPPONENT_ADAPTIVE)
-        adaptive_deploy(beliefs_unpacked(rules, opponent->beliefs), &fleet, &rng);
-    else
-        (opponent->strategy ? opponent->strategy->deploy : fleet_complete)(rules, &fleet, &rng);
-    return fleet;
+    const struct rules *rules = &record->rules;
+    struct fleet *fleet = &battleship_board(record, SECOND_SIDE)->fleet;
+    struct rng rng = rng_start(record->streams[FIRST_SIDE].seed, STREAM_ENEMY_FLEET);
+    switch (opponent->kind) {
+    case OPPONENT_SCRIPT:
+        *fleet = opponent->fleet;
+        break;
+    case OPPONENT_STRATEGY:
+        opponent->strategy->deploy(rules, fleet, &rng);
+        break;
+    case OPPONENT_ADAPTIVE:
+        adaptive_deploy(habits_unpacked(rules, opponent->packed_habits), fleet, &rng);
+        break;
+    case OPPONENT_PRACTICE:
+        fleet_complete(rules, fleet, &rng);
+        break;
+    }
 }
 
-OUT_OF_LINE static void think_through_turn(const struct opponent *opponent, struct record *record)
+static bool has_turn_left(const struct record *record)
 {
-    const struct battleship *game = &record->battleship;
+    return !battleship_of(record)->turns[SECOND_SIDE].is_complete;
+}
+
+static void think_through_turn(const struct opponent *opponent, struct record *record)
+{
     struct rng stream = rng_start(record->streams[FIRST_SIDE].seed, STREAM_ENEMY_SHOTS);
     struct knowledge knowledge;
     knowledge_of(&knowledge, record, SECOND_SIDE);
     const struct habits *habits =
-        opponent->strategy ? NULL : beliefs_unpacked(&game->rules, opponent->beliefs);
-    for (int due; !game->turns[SECOND_SIDE].is_complete &&
-                  (due = battleship_shots_due(game, SECOND_SIDE)) > 0;) {
+        opponent->strategy ? NULL : habits_unpacked(&record->rules, opponent->packed_habits);
+    for (int due; has_turn_left(record) && (due = battleship_shots_due(record, SECOND_SIDE)) > 0;) {
         int squares[LARGEST_SALVO];
         if (opponent->strategy)
             opponent->strategy->aim(&knowledge, stream, due, squares);
@@ -128,21 +172,104 @@ OUT_OF_LINE static void think_through_turn(const struct opponent *opponent, stru
             adaptive_aim(habits, &knowledge, stream, due, squares);
         for (int i = 0; i < due; i++) {
             record_fire(record, SECOND_SIDE, squares[i]);
-            knowledge_learn(&knowledge, &game->boards[FIRST_SIDE]);
+            knowledge_learn(&knowledge, battleship_board(record, FIRST_SIDE));
         }
     }
 }
 
-void opponent_take_turn(const struct opponent *opponent, struct record *record)
+/* A script stops firing when its list runs out, or when it has had a shot for each square. */
+static void follow_script(const struct opponent *opponent, struct record *record)
 {
-    const struct battleship *game = &record->battleship;
-    if (opponent_thinks(opponent)) {
-        think_through_turn(opponent, record);
+    int next = battleship_shots(record, SECOND_SIDE);
+    while (has_turn_left(record) && next < opponent->shot_count &&
+           next < rules_squares(&record->rules))
+        record_fire(record, SECOND_SIDE, opponent->shots[next++]);
+}
+
+void opponent_answer(const struct opponent *opponent, struct record *record)
+{
+    if (record_is_over(record) || !battleship_of(record)->turns[FIRST_SIDE].is_complete)
         return;
+    if (opponent_thinks(opponent))
+        think_through_turn(opponent, record);
+    else
+        follow_script(opponent, record);
+}
+
+/* ---- The opponent that learns ---- */
+
+struct opponent *adaptive_without_memory(void)
+{
+    static struct opponent blank = {
+        1, OPPONENT_ADAPTIVE, {ADAPTIVE_NAME}, .packed_habits = {"", 0}};
+    return &blank;
+}
+
+struct opponent *adaptive_from_bytes(struct text packed, struct owner_tag owner)
+{
+    struct opponent *opponent = malloc(sizeof *opponent + packed.length);
+    if (!opponent)
+        return NULL;
+    *opponent = *adaptive_without_memory();
+    opponent->references = 1;
+    opponent->owner = owner;
+    opponent->packed_habits =
+        (struct text){memcpy(opponent + 1, packed.start, packed.length), packed.length};
+    return opponent;
+}
+
+struct opponent *adaptive_new(const struct habits *habits, struct owner_tag owner)
+{
+    unsigned char packed[HABITS_PACKED_LIMIT];
+    size_t length = habits_games(habits) > 0 ? habits_pack(habits, packed) : 0;
+    return adaptive_from_bytes((struct text){(const char *)packed, length}, owner);
+}
+
+bool habits_learn_game(struct habits *habits, const struct record *record)
+{
+    const struct board *boards = battleship_of(record)->boards;
+    uint16_t shots[MOST_SQUARES];
+    int count = 0;
+    if (fleet_unplaced(&record->rules, &boards[FIRST_SIDE].fleet) != 0)
+        return false;
+    for (int i = 0; i < record->move_count; i++) {
+        if (move_side(record->moves[i]) == FIRST_SIDE)
+            shots[count++] = (uint16_t)move_square(record->moves[i]);
     }
-    for (int next = battleship_shots(game, SECOND_SIDE);
-         !game->turns[SECOND_SIDE].is_complete && next < opponent->shot_count &&
-         next < rules_squares(&game->rules);
-         next++)
-        record_fire(record, SECOND_SIDE, opponent->shots[next]);
+    habits_learn(habits, &boards[FIRST_SIDE].fleet, shots, count, &boards[SECOND_SIDE].fleet);
+    return true;
+}
+
+/* Unpacking takes longer than a move, so the latest habits are kept unpacked. They take about 2 MB,
+ * none of which is touched until somebody plays `adaptive`. */
+enum { HABITS_KEPT = 256 };
+
+struct kept_habits {
+    size_t length;
+    char packed[HABITS_PACKED_LIMIT];
+    struct habits habits;
+};
+
+static bool holds(const struct kept_habits *kept, const struct rules *rules, struct text packed)
+{
+    return kept->length == packed.length &&
+           memcmp(kept->packed, packed.start, packed.length) == 0 &&
+           rules_are_equal(&kept->habits.rules, rules);
+}
+
+const struct habits *habits_unpacked(const struct rules *rules, struct text packed)
+{
+    static struct kept_habits all[HABITS_KEPT];
+    static size_t unpacked;
+    if (packed.length > HABITS_PACKED_LIMIT)
+        packed.length = 0;
+    for (size_t i = 0; i < unpacked && i < HABITS_KEPT; i++) {
+        if (holds(&all[i], rules, packed))
+            return &all[i].habits;
+    }
+    struct kept_habits *oldest = &all[unpacked++ % HABITS_KEPT];
+    oldest->length = packed.length;
+    memcpy(oldest->packed, packed.start, packed.length);
+    habits_unpack(&oldest->habits, rules, (const unsigned char *)packed.start, packed.length);
+    return &oldest->habits;
 }

@@ -1,13 +1,143 @@
-/* Finds the computer opponents that a server offers, by name: the built-in ones, the file of
- * --config, and the NAME.conf files in the folder of --opponents. A file is read when a game asks
- * for it, so an edit holds for the very next game. */
+/* Who plays the other side at Battleship: a script from a config file, a strategy, `adaptive`, or
+ * nobody at all in practice. */
 #ifndef SERVER_OPPONENTS_OPPONENTS_H
 #define SERVER_OPPONENTS_OPPONENTS_H
 
-#include "protocol/wire/config.h"
-#include "protocol/wire/refusal.h"
-#include "server/opponents/opponent.h"
+#include "protocol/games/battleship/battleship.h"
+#include "protocol/strategy/words.h"
+#include "protocol/wire/wire.h"
 #include "server/os/os.h"
+
+/* ---- One opponent (opponent.c) ---- */
+
+/* The name of a script that a client has sent with CONFIG. */
+#define SENT_NAME "sent"
+
+enum opponent_kind { OPPONENT_SCRIPT, OPPONENT_STRATEGY, OPPONENT_ADAPTIVE, OPPONENT_PRACTICE };
+
+/* The data file has these numbers. OWNER_NAME is for a game with no name, and for a guest whose
+ * memory comes from a file of version 4, which has one memory for each name. */
+enum owner_kind { OWNER_NAME, OWNER_ACCOUNT, OWNER_GUEST };
+
+/* Together with a game's name, this says which of adaptive's memories the game reads and teaches.
+ */
+struct owner_tag {
+    enum owner_kind kind;
+    uint64_t
+        number; /* A guest's is drawn at random, since any number of guests can take one name. */
+};
+
+/* An opponent never changes, so games can share it, and an edit of its file cannot touch a game
+ * that is running. */
+struct opponent {
+    uint32_t references;
+    enum opponent_kind kind;
+    struct name name;
+
+    /* Only a script has these. */
+    bool
+        is_from_file; /* This tells a file called sent.conf from a script that a client has sent. */
+    struct rule_options rules;
+    struct fleet fleet;
+    uint16_t shot_count;
+    uint16_t *shots; /* They are in the same block of memory. */
+
+    const struct strategy *strategy; /* Only a strategy has this. */
+
+    /* Only `adaptive` has these: what it knew of the player when the game began, as habits_pack
+     * wrote it in the same block of memory, and whose memory that is. */
+    struct text packed_habits;
+    struct owner_tag owner;
+};
+
+/* Makes a script with one reference. Each returns NULL if memory is short. The second is for a
+ * stored game, which has the rules and the fleet itself. */
+struct opponent *opponent_new(const struct name *name, const struct config *config);
+struct opponent *opponent_from_shots(const struct name *name, const uint16_t *shots, int count);
+
+/* Makes a script from the text of a config file. It refuses with the first fault, and returns NULL.
+ */
+struct opponent *opponent_parse(const struct name *name, struct text text, struct refusal *why);
+
+/* Makes a script for a rematch of a game against `opponent`, or returns NULL if memory is short. */
+struct opponent *opponent_for_rematch(const struct opponent *opponent, const struct record *record,
+                                      struct spelling spelling);
+
+/* The opponents that need no file, by their number from 0. After the last comes NULL. They are
+ * never freed. */
+struct opponent *opponent_built_in(int number);
+struct opponent *opponent_find_built_in(const struct name *name);
+
+/* Takes a reference, and gives one back. Releasing NULL is harmless. */
+struct opponent *opponent_share(struct opponent *opponent);
+void opponent_release(struct opponent *opponent);
+
+/* Whether its moves take long enough to count. */
+static inline bool opponent_thinks(const struct opponent *opponent)
+{
+    return opponent->kind == OPPONENT_STRATEGY || opponent->kind == OPPONENT_ADAPTIVE;
+}
+
+static inline bool opponent_fires(const struct opponent *opponent)
+{
+    return opponent->kind != OPPONENT_PRACTICE;
+}
+
+/* A script's fleet can be learned, and adaptive's can be taught, so beating them is no high score.
+ */
+static inline bool opponent_gives_scores(const struct opponent *opponent)
+{
+    return opponent->kind != OPPONENT_SCRIPT && opponent->kind != OPPONENT_ADAPTIVE;
+}
+
+static inline bool opponent_is_sent(const struct opponent *opponent)
+{
+    return !opponent->is_from_file && strcmp(opponent->name.text, SENT_NAME) == 0;
+}
+
+/* The memory that one game's reference may keep alive, in bytes. */
+size_t opponent_weight(const struct opponent *opponent);
+
+/* The opponent that plays in place of a default one under rules that it cannot play, or NULL. */
+struct opponent *opponent_stand_in(const struct opponent *opponent, const struct rules *rules);
+
+/* Refuses with ERR_BAD_CONFIG if it is a script that cannot be played under those rules. */
+bool opponent_check_fit(const struct opponent *opponent, const struct rules *rules,
+                        struct refusal *why);
+
+/* Places its fleet in a new game, whose rules it fits. */
+void opponent_set_up(const struct opponent *opponent, struct record *record);
+
+/* Takes its whole turn, if the player's is complete. The record must have room for it. */
+void opponent_answer(const struct opponent *opponent, struct record *record);
+
+/* ---- The opponent that learns (opponent.c) ---- */
+
+/* Whose a memory is. One with an empty name belongs to a connection, and is not stored. */
+struct habits_owner {
+    struct name name;
+    struct owner_tag tag;
+};
+
+/* This one only stands for the name `adaptive`, and remembers nothing. It is never freed. */
+struct opponent *adaptive_without_memory(void);
+
+/* Each makes `adaptive` for one game, with one reference, or returns NULL if memory is short. The
+ * second does not look at the bytes, since unpacking them would slow the loading of every game. */
+struct opponent *adaptive_new(const struct habits *habits, struct owner_tag owner);
+struct opponent *adaptive_from_bytes(struct text packed, struct owner_tag owner);
+
+/* Unpacks habits. They are blank if the bytes are none, or damaged, and last until the next call.
+ */
+const struct habits *habits_unpacked(const struct rules *rules, struct text packed);
+
+/* Adds a finished game against `adaptive`. It is false if the player had not placed all ships. */
+bool habits_learn_game(struct habits *habits, const struct record *record);
+
+/* ---- The opponents on offer, by name (catalog.c) ----
+ *
+ * These are the built-in ones, the file of --config, and the NAME.conf files in the folder of
+ * --opponents. A file is read when a game asks for it, so an edit holds for the very next game. */
 
 /* The most entries of the folder that one command looks at. Any client can cause a search by asking
  * for an unknown name, and this keeps a search to about 2 ms however large the folder is. */

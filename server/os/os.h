@@ -159,9 +159,6 @@ bool file_sync(int file);
  * this lock until the file is in WAL mode, so call it again then. */
 bool file_claim(int file);
 
-/* When the file's contents or status last changed. */
-struct timespec file_changed_at(const struct stat *status);
-
 /* Has glibc keep freed memory for reuse. Handing back that of a million games would stall the
  * server for 30 ms. */
 void memory_keep_what_is_freed(void);

@@ -122,15 +122,6 @@ bool file_claim(int file)
     return is_claimed;
 }
 
-struct timespec file_changed_at(const struct stat *status)
-{
-#ifdef __APPLE__
-    return status->st_ctimespec;
-#else
-    return status->st_ctim;
-#endif
-}
-
 /* ---- Memory ---- */
 
 void memory_keep_what_is_freed(void)

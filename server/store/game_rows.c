@@ -1,12 +1,24 @@
-#include "server/store/game_rows.h"
-
-#include "protocol/wire/words.h"
-#include "server/opponents/adaptive.h"
+/* A game as a row of the tables `games`, `archive` and `replays`. schema.sql describes the columns.
+ * What is particular to a kind of game comes from its `struct stored_form`. */
+#include "server/store/internal.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
-/* The first two leave NULL for nothing. */
+/* The snapshot of a game against the server's own sent.conf, and not against a sent script. */
+#define FROM_FILE "file"
+
+/* ---- Writing ---- */
+
+/* The bytes that a row points to, apart from those in its game. */
+struct encoded {
+    struct stored_form form;
+    struct buffer rules;
+    struct buffer room;
+    char moves[MOST_MOVES * MOVE_SIZE];
+    char script[MOST_SQUARES * MOVE_SIZE];
+};
+
+/* The first two leave a column NULL for a zero or an empty text. */
 static void set_number(struct row *row, int column, uint64_t number)
 {
     if (number != 0)
@@ -40,159 +52,156 @@ static void fill_seats(struct row *row, const struct game *game)
     set_number(row, FORGOTTEN, forgotten);
 }
 
-static void fill_room(struct row *row, const struct match *match, struct encoded *encoded)
+/* Each player's replies repeat the rules as that player spelled them, so both spellings are kept.
+ */
+static void fill_rules(struct row *row, const struct game *game, struct buffer *out)
 {
+    struct rules_text first = rules_text(&game->record.rules, game->spellings[FIRST_SIDE]);
+    struct rules_text second = rules_text(&game->record.rules, game->spellings[SECOND_SIDE]);
+    if (game->match && strcmp(first.text, second.text) != 0)
+        buffer_printf(out, "%s;%s", first.text, second.text);
+    else if (first.text[0] != '\0')
+        buffer_add(out, first.text);
+    set_text(row, RULES, text_trim(buffer_text(out)));
+}
+
+static void fill_room(struct row *row, const struct match *match, struct buffer *out)
+{
+    buffer_add(out, match->room.text);
     if (match->number != 0)
-        snprintf(encoded->room, sizeof encoded->room, "%s/%" PRIu64, match->room.text,
-                 match->number);
-    set_text(row, ROOM, text_of(match->number != 0 ? encoded->room : match->room.text));
+        buffer_printf(out, "/%" PRIu64, match->number);
+    set_text(row, ROOM, buffer_text(out));
 }
 
-static void fill_ending(struct row *row, enum ending ending, unsigned at_fault)
-{
-    set_text(row, CALLED_OFF, text_of(ending_words[ending].text));
-    set_number(row, AT_FAULT, at_fault);
-}
-
-static void fill_robots(struct row *row, const struct robot_world *world, struct column *snapshot)
-{
-    write_snapshot(snapshot, world);
-    set_text(row, SNAPSHOT, column_text(snapshot));
-    if (world->resigned)
-        fill_ending(row, ENDING_RESIGNED, side_bit(FIRST_SIDE));
-}
-
-static bool names_rules(const struct game *game)
-{
-    return game->spellings[FIRST_SIDE].keys != 0 || game->spellings[SECOND_SIDE].keys != 0;
-}
-
-static void fill_rules(struct row *row, const struct game *game, struct encoded *encoded)
-{
-    const struct rules *rules = record_rules(&game->record);
-    struct rules_text first = rules_text(rules, game->spellings[FIRST_SIDE]);
-    struct rules_text second = rules_text(rules, game->spellings[SECOND_SIDE]);
-    bool differ = game->match && strcmp(first.text, second.text) != 0;
-    snprintf(encoded->rules, sizeof encoded->rules, "%s%s%s", first.text, differ ? ";" : "",
-             differ ? second.text : "");
-    set_text(row, RULES, text_trim(text_of(encoded->rules)));
-}
-
-/* A rematch may need it; the archive does not. */
-static void fill_script(struct row *row, const struct game *game, struct column *script)
+/* A game that can no longer be resumed needs neither its opponent's script nor its memory. But its
+ * id still leads to the owner of that memory. */
+static void fill_opponent(struct row *row, const struct game *game, struct encoded *encoded)
 {
     const struct opponent *opponent = game->opponent;
-    size_t size = names_rules(game) ? MOVE_SIZE : 1;
-    script->length = 0;
-    for (int i = 0; i < opponent->shot_count && !game->seats[FIRST_SIDE].forgotten;
-         i++, script->length += size) {
-        int square = opponent->shots[i];
-        put_number(script->bytes + script->length,
-                   (uint64_t)(size == 1 ? rules_index_of(&classic_rules, square) : square), size);
+    struct buffer *snapshot = &encoded->form.snapshot;
+    bool can_resume = !game->seats[FIRST_SIDE].forgotten;
+    if (opponent->kind == OPPONENT_SCRIPT) {
+        size_t count = can_resume ? opponent->shot_count : 0;
+        for (size_t i = 0; i < count; i++)
+            put_number(encoded->script + i * MOVE_SIZE, opponent->shots[i], MOVE_SIZE);
+        set_blob(row, SCRIPT, encoded->script, count * MOVE_SIZE);
+        if (opponent->is_from_file && strcmp(opponent->name.text, SENT_NAME) == 0)
+            set_text(row, SNAPSHOT, text_of(FROM_FILE));
+    } else if (opponent->kind == OPPONENT_ADAPTIVE) {
+        char owner[1 + sizeof opponent->owner.number] = {(char)opponent->owner.kind};
+        put_number(owner + 1, opponent->owner.number, sizeof opponent->owner.number);
+        buffer_append(snapshot, owner, opponent->owner.kind == OWNER_GUEST ? sizeof owner : 1);
+        if (can_resume)
+            buffer_append(snapshot, opponent->packed_habits.start, opponent->packed_habits.length);
+        set_blob(row, SNAPSHOT, snapshot->bytes, snapshot->length);
     }
-    set_blob(row, SCRIPT, script->bytes, script->length);
-    if (opponent->is_from_file && strcmp(opponent->name.text, SENT_NAME) == 0)
-        set_text(row, SNAPSHOT, text_of("file"));
 }
 
-/* They are of no use once the game cannot be resumed, but its id still leads to their owner. */
-static void fill_beliefs(struct row *row, const struct game *game, struct column *column)
+static void fill_record(struct row *row, const struct record *record, struct encoded *encoded)
 {
-    struct text beliefs = game->opponent->beliefs;
-    struct owner_tag owner = game->opponent->owner;
-    size_t start = owner.kind == OWNER_GUEST ? 1 + sizeof owner.number : 1;
-    column->bytes[0] = (char)owner.kind;
-    put_number(column->bytes + 1, owner.number, start - 1);
-    column->length = start + (game->seats[FIRST_SIDE].forgotten ? 0 : beliefs.length);
-    memcpy(column->bytes + start, beliefs.start, column->length - start);
-    set_blob(row, SNAPSHOT, column->bytes, column->length);
+    for (size_t i = 0; i < record->move_count; i++)
+        put_number(encoded->moves + i * MOVE_SIZE, record->moves[i].bits, MOVE_SIZE);
+    record_save(record, &encoded->form);
+    set_text(row, GAME, text_of(record->rules.kind->name));
+    set_blob(row, MOVES, encoded->moves, (size_t)record->move_count * MOVE_SIZE);
+    set_number(row, ROUNDS_LOST, record->rounds_lost);
+    set_text(row, SNAPSHOT, buffer_text(&encoded->form.snapshot));
+    for (int side = 0; side < SIDE_COUNT; side++)
+        set_text(row, of_seat(side, FLEET), buffer_text(&encoded->form.sides[side]));
+    if (record_is_called_off(record)) {
+        set_text(row, CALLED_OFF, text_of(ending_words[record->ending]));
+        set_number(row, AT_FAULT, record->at_fault);
+    }
 }
 
-static void fill_battleship(struct row *row, const struct game *game, struct encoded *encoded)
+static void leave_out_secrets(struct row *row)
 {
-    struct column *fleets = encoded->boards;
-    const struct battleship *battleship = &game->record.battleship;
     for (int side = 0; side < SIDE_COUNT; side++) {
-        write_fleet(&fleets[side], &battleship->rules, &battleship->boards[side].fleet);
-        set_text(row, of_seat(side, FLEET), column_text(&fleets[side]));
+        row->values[of_seat(side, ID)] = (struct value){0};
+        row->values[of_seat(side, SEED)] = row->values[of_seat(side, DRAWS)] = (struct value){0};
     }
-    set_text(row, OPPONENT, text_of(game->opponent->name.text));
-    if (game->opponent->kind == OPPONENT_SCRIPT)
-        fill_script(row, game, &encoded->script);
-    else if (game->opponent->kind == OPPONENT_ADAPTIVE)
-        fill_beliefs(row, game, &encoded->script);
-    fill_ending(row, battleship->called_off, battleship->at_fault);
+    set_number(row, FORGOTTEN, side_bit(FIRST_SIDE) | side_bit(SECOND_SIDE));
 }
 
-void game_row_fill(struct row *row, struct encoded *encoded, int64_t number,
-                   const struct game *game)
+static bool is_whole(const struct stored_form *form)
 {
-    const struct record *record = &game->record;
-    encoded->moves.length = 0;
-    add_moves(&encoded->moves, record->moves, record->move_count);
-    *row = (struct row){.values[NUMBER] = {VALUE_NUMBER, .number = number}};
-    set_text(row, GAME, text_of(kind_words[record->kind].text));
-    set_number(row, RANKED, game->ranked);
-    set_blob(row, MOVES, encoded->moves.bytes, encoded->moves.length);
-    set_number(row, ROUNDS_LOST, record_rounds_lost(record));
-    fill_seats(row, game);
-    if (names_rules(game))
-        fill_rules(row, game, encoded);
-    if (game->match)
-        fill_room(row, game->match, encoded);
-    if (record->kind == KIND_ROBOTS)
-        fill_robots(row, &record->robots, encoded->boards);
-    else
-        fill_battleship(row, game, encoded);
+    return !form->sides[FIRST_SIDE].failed && !form->sides[SECOND_SIDE].failed &&
+           !form->snapshot.failed;
 }
+
+static void free_form(struct stored_form *form)
+{
+    buffer_free(&form->sides[FIRST_SIDE]);
+    buffer_free(&form->sides[SECOND_SIDE]);
+    buffer_free(&form->snapshot);
+}
+
+bool game_row_write(struct store *store, sqlite3_stmt *change, int64_t number,
+                    const struct game *game, enum row_secrets secrets)
+{
+    struct row row = {0};
+    struct encoded encoded;
+    encoded.form = (struct stored_form){0};
+    encoded.rules = encoded.room = (struct buffer){0};
+    set_number(&row, NUMBER, (uint64_t)number);
+    set_number(&row, RANKED, game->ranked);
+    set_text(&row, OPPONENT, text_of(game_opponent_name(game)));
+    fill_record(&row, &game->record, &encoded);
+    fill_rules(&row, game, &encoded.rules);
+    fill_seats(&row, game);
+    if (game->match)
+        fill_room(&row, game->match, &encoded.room);
+    if (game->opponent)
+        fill_opponent(&row, game, &encoded);
+    if (secrets == WITHOUT_SECRETS)
+        leave_out_secrets(&row);
+    bool written = is_whole(&encoded.form) && !encoded.rules.failed && !encoded.room.failed
+                       ? row_write(store, change, &row)
+                       : store_fail(store, "no memory is left");
+    free_form(&encoded.form);
+    buffer_free(&encoded.rules);
+    buffer_free(&encoded.room);
+    return written;
+}
+
+/* ---- Reading ----
+ *
+ * Each of these is false, or returns NULL, for anything that no game could hold. */
 
 static uint64_t number_in(sqlite3_stmt *row, int column)
 {
     return (uint64_t)sqlite3_column_int64(row, column);
 }
 
-static bool read_name(sqlite3_stmt *row, int column, struct name *name)
+static bool read_rules(sqlite3_stmt *row, struct rule_options sides[SIDE_COUNT])
 {
-    struct text text = sql_column(row, column);
-    return text.length == 0 || text_to_name(text, name);
+    const struct game_kind *kind = kind_find(sql_column(row, GAME));
+    struct text whole = sql_column(row, RULES);
+    struct text rest = whole;
+    struct text first = text_take_until(&rest, ';');
+    struct refusal why;
+    return kind && rule_options_parse(&sides[FIRST_SIDE], kind, first, &why) &&
+           rule_options_parse(&sides[SECOND_SIDE], kind,
+                              first.length == whole.length ? first : rest, &why) &&
+           rules_are_equal(&sides[FIRST_SIDE].rules, &sides[SECOND_SIDE].rules);
 }
 
-static bool read_robots(sqlite3_stmt *row, struct record *record, struct text moves)
+static struct opponent *read_script(sqlite3_stmt *row, const struct name *name,
+                                    const struct rules *rules)
 {
-    for (; moves.length > 0; text_skip(&moves, MOVE_SIZE)) {
-        struct move move = get_move(moves.start);
-        if (!rules_have(&record->robots.rules, move_location(move)) ||
-            move_outcome(move) == ROBOT_NO_SHOT || move_outcome(move) >= ROBOT_OUTCOME_COUNT)
-            return false;
-        record->moves[record->move_count++] = move;
+    uint16_t shots[MOST_SQUARES];
+    struct text bytes = sql_column(row, SCRIPT);
+    size_t count = bytes.length / MOVE_SIZE;
+    if (bytes.length % MOVE_SIZE != 0 || count > MOST_SQUARES)
+        return NULL;
+    for (size_t i = 0; i < count; i++) {
+        shots[i] = (uint16_t)get_number(bytes.start + i * MOVE_SIZE, MOVE_SIZE);
+        if (!rules_have(rules, square_location(shots[i])))
+            return NULL;
     }
-    record->robots.shots = number_in(row, ROUNDS_LOST) + record->move_count;
-    return read_snapshot(sql_column(row, SNAPSHOT), &record->robots);
-}
-
-static bool read_script(struct text bytes, const struct game *game, struct shot_list *shots)
-{
-    size_t size = names_rules(game) ? MOVE_SIZE : 1;
-    for (shots->count = 0; bytes.length >= size && shots->count < MOST_SQUARES;
-         text_skip(&bytes, size)) {
-        int number = (int)get_number(bytes.start, size);
-        int square = size == 1 ? rules_square_numbered(&classic_rules, number) : number;
-        if (!rules_have(record_rules(&game->record), square_location(square)))
-            return false;
-        shots->squares[shots->count++] = (uint16_t)square;
-    }
-    return bytes.length == 0;
-}
-
-static struct opponent *read_scripted(const struct name *name, const struct game *game,
-                                      sqlite3_stmt *row)
-{
-    struct config config = {0}; /* the game has the rules and the fleet */
-    struct opponent *opponent = read_script(sql_column(row, SCRIPT), game, &config.shots)
-                                    ? opponent_new(name, &config)
-                                    : NULL;
+    struct opponent *opponent = opponent_from_shots(name, shots, (int)count);
     if (opponent)
-        opponent->is_from_file = text_is(sql_column(row, SNAPSHOT), "file");
+        opponent->is_from_file = text_is(sql_column(row, SNAPSHOT), FROM_FILE);
     return opponent;
 }
 
@@ -208,45 +217,77 @@ static struct opponent *read_adaptive(struct text bytes)
     return adaptive_from_bytes(bytes, owner);
 }
 
-/* Release it. */
-static struct opponent *find_opponent(sqlite3_stmt *row, const struct game *game)
+/* The caller must release it. */
+static struct opponent *read_opponent(sqlite3_stmt *row, const struct rules *rules)
 {
     struct name name;
     if (!text_to_name(sql_column(row, OPPONENT), &name))
         return NULL;
     if (sqlite3_column_type(row, SCRIPT) != SQLITE_NULL)
-        return read_scripted(&name, game, row);
+        return read_script(row, &name, rules);
     if (strcmp(name.text, ADAPTIVE_NAME) == 0)
         return read_adaptive(sql_column(row, SNAPSHOT));
     struct opponent *built_in = opponent_find_built_in(&name);
     return built_in ? opponent_share(built_in) : NULL;
 }
 
-static bool read_battleship(sqlite3_stmt *row, struct game *game, struct text moves)
+static struct game *new_match(sqlite3_stmt *row, struct game_setup setup)
 {
-    struct record *record = &game->record;
-    struct battleship *battleship = &record->battleship;
-    struct opponent *opponent =
-        game->match ? opponent_share(opponent_player()) : find_opponent(row, game);
-    if (!opponent)
+    struct text rest = sql_column(row, ROOM);
+    struct name room;
+    uint64_t number = 0;
+    if (!text_to_name(text_take_until(&rest, '/'), &room) ||
+        (rest.length > 0 && (!text_to_number(rest, &number) || number > INT64_MAX)))
+        return NULL;
+    setup.room = &room;
+    struct game *game = game_new(&setup);
+    if (game)
+        game->match->number = number;
+    return game;
+}
+
+/* Makes the game as it was before its first move. A game with one side hides its things as it
+ * starts, so its rules must be ones that it can start under. */
+static struct game *new_game(sqlite3_stmt *row, const struct rules *rules, size_t prefix_size)
+{
+    struct game_setup setup = {rules, .prefix_size = prefix_size};
+    bool has_room = sql_column(row, ROOM).length > 0;
+    for (int side = 0; side < SIDE_COUNT; side++)
+        setup.seeds[side] = number_in(row, of_seat(side, SEED));
+    if (!kind_has_two_sides(rules->kind))
+        return has_room || !rules_check(rules, &(struct refusal){0}) ? NULL : game_new(&setup);
+    if (has_room)
+        return new_match(row, setup);
+    setup.opponent = read_opponent(row, rules);
+    struct game *game = setup.opponent ? game_new(&setup) : NULL;
+    opponent_release(setup.opponent);
+    return game;
+}
+
+static void copy_column(sqlite3_stmt *row, int column, struct buffer *copy)
+{
+    struct text text = sql_column(row, column);
+    if (text.length > 0)
+        buffer_append(copy, text.start, text.length);
+}
+
+static bool read_moves(sqlite3_stmt *row, struct record *record)
+{
+    struct move moves[MOST_MOVES];
+    struct text bytes = sql_column(row, MOVES);
+    size_t count = bytes.length / MOVE_SIZE;
+    if (bytes.length % MOVE_SIZE != 0 || count > MOST_MOVES)
         return false;
-    game->opponent = opponent;
-    battleship->practice = opponent->kind == OPPONENT_PRACTICE;
-    battleship->simultaneous = game->match != NULL;
-    for (int side = 0; side < SIDE_COUNT; side++) {
-        if (!read_fleet(sql_column(row, of_seat(side, FLEET)), &battleship->rules,
-                        &battleship->boards[side].fleet))
-            return false;
-    }
-    for (; moves.length > 0; text_skip(&moves, MOVE_SIZE)) {
-        if (!record_fire_again(record, get_move(moves.start)))
-            return false;
-    }
-    uint64_t lost = number_in(row, ROUNDS_LOST);
-    record->unordered_rounds = (uint16_t)lost;
-    return lost <= record_rounds(record) &&
-           (game->match ||
-            fleet_unplaced(&battleship->rules, &battleship->boards[SECOND_SIDE].fleet) == 0);
+    for (size_t i = 0; i < count; i++)
+        moves[i] = get_move(bytes.start + i * MOVE_SIZE);
+    struct stored_form form = {0};
+    copy_column(row, SNAPSHOT, &form.snapshot);
+    for (int side = 0; side < SIDE_COUNT; side++)
+        copy_column(row, of_seat(side, FLEET), &form.sides[side]);
+    bool is_read = is_whole(&form) &&
+                   record_load(record, &form, moves, (int)count, number_in(row, ROUNDS_LOST));
+    free_form(&form);
+    return is_read;
 }
 
 static bool read_ending(sqlite3_stmt *row, struct record *record)
@@ -255,80 +296,40 @@ static bool read_ending(sqlite3_stmt *row, struct record *record)
     if (ending == ENDING_NONE)
         return true;
     uint64_t at_fault = number_in(row, AT_FAULT);
-    if (ending == ENDING_COUNT || at_fault == 0 || at_fault >= side_bit(SIDE_COUNT))
+    if ((ending != ENDING_RESIGNED && ending != ENDING_TIMEOUT) || at_fault == 0 ||
+        at_fault >= side_bit(SIDE_COUNT))
         return false;
     record_call_off(record, (unsigned)at_fault, (enum ending)ending);
     return true;
 }
 
-static bool read_record(sqlite3_stmt *row, struct game *game)
-{
-    struct record *record = &game->record;
-    struct text moves = sql_column(row, MOVES);
-    size_t count = moves.length / MOVE_SIZE;
-    if (moves.length % MOVE_SIZE != 0 ||
-        count > (record->kind == KIND_ROBOTS ? MOVES_KEPT : MOST_MOVES) ||
-        !record_reserve(record, count))
-        return false;
-    if (record->kind == KIND_ROBOTS)
-        return !game->match && read_robots(row, record, moves) && read_ending(row, record);
-    return read_battleship(row, game, moves) && read_ending(row, record);
-}
-
+/* The seats of a replay have no ids. They count as forgotten, and never enter the table. */
 static bool read_seat(sqlite3_stmt *row, struct seat *seat)
 {
     struct record *record = record_of(seat);
     struct text id = sql_column(row, of_seat(seat->side, ID));
-    record->streams[seat->side].seed = number_in(row, of_seat(seat->side, SEED));
+    struct text name = sql_column(row, of_seat(seat->side, NAME));
     record->streams[seat->side].drawn = (uint32_t)number_in(row, of_seat(seat->side, DRAWS));
     seat->forgotten = number_in(row, FORGOTTEN) & side_bit(seat->side);
-    return read_name(row, of_seat(seat->side, NAME), &seat->name) &&
+    return (name.length == 0 || text_to_name(name, &seat->name)) &&
            (game_id_parse(id, &seat->id) || (id.length == 0 && seat->forgotten)) &&
            (!seat->forgotten || record_is_over(record));
-}
-
-/* NULL if its room is damaged, or memory is short. */
-static struct game *new_game_of(size_t prefix_size, sqlite3_stmt *row, const struct rules *rules)
-{
-    struct text rest = sql_column(row, ROOM);
-    if (rest.length == 0)
-        return game_new(rules, NULL, prefix_size);
-    struct name room;
-    uint64_t number = 0;
-    if (!text_to_name(text_take_until(&rest, '/'), &room) ||
-        (rest.length > 0 && (!text_to_number(rest, &number) || number > INT64_MAX)))
-        return NULL;
-    struct game *game = game_new(rules, &room, prefix_size);
-    if (game)
-        game->match->number = number;
-    return game;
-}
-
-static bool read_rules(sqlite3_stmt *row, struct rule_options *sides)
-{
-    enum game_kind kind = kind_find(sql_column(row, GAME));
-    struct text whole = sql_column(row, RULES);
-    struct text rest = whole;
-    struct text first = text_take_until(&rest, ';');
-    struct refusal why;
-    return kind != KIND_COUNT && rule_options_parse(&sides[FIRST_SIDE], kind, first, &why) &&
-           rule_options_parse(&sides[SECOND_SIDE], kind,
-                              first.length == whole.length ? first : rest, &why) &&
-           rules_are_equal(&sides[FIRST_SIDE].rules, &sides[SECOND_SIDE].rules);
 }
 
 struct game *game_row_read(sqlite3_stmt *row, size_t prefix_size)
 {
     struct rule_options sides[SIDE_COUNT];
     struct game *game =
-        read_rules(row, sides) ? new_game_of(prefix_size, row, &sides[FIRST_SIDE].rules) : NULL;
+        read_rules(row, sides) ? new_game(row, &sides[FIRST_SIDE].rules, prefix_size) : NULL;
     if (!game)
         return NULL;
-    for (int side = 0; side < game_seat_count(game); side++)
+    bool is_sound = read_moves(row, &game->record) && read_ending(row, &game->record);
+    for (int side = 0; is_sound && side < game_seat_count(game); side++) {
         game->spellings[side] = sides[side].spelling;
+        is_sound = read_seat(row, &game->seats[side]);
+    }
     game->ranked = number_in(row, RANKED) != 0;
-    if (read_record(row, game) && read_seat(row, &game->seats[FIRST_SIDE]) &&
-        (!game->match || read_seat(row, &game->seats[SECOND_SIDE])))
+    if (is_sound)
         return game;
     game_release(game);
     return NULL;

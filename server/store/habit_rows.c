@@ -1,7 +1,7 @@
 /* What `adaptive` remembers: a row of `habits` for each named player and set of rules. */
 #include "server/store/internal.h"
 
-#include "server/opponents/beliefs.h"
+#include "server/opponents/opponents.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -32,7 +32,7 @@ bool habit_rows_find(struct store *store, struct habits_owner owner, const struc
     sql_bind_text(query, 3, title.text);
     int status = sqlite3_step(query);
     struct text packed = status == SQLITE_ROW ? sql_column(query, 0) : text_of("");
-    *habits = *beliefs_unpacked(rules, packed);
+    *habits = *habits_unpacked(rules, packed);
     return sql_finish(store, query, status);
 }
 
@@ -82,7 +82,7 @@ bool habit_rows_add_game(struct store *store, const struct game *game)
 {
     struct habits_owner owner = habits_owner_of(game);
     struct habits habits;
-    if (!habit_rows_find(store, owner, record_rules(&game->record), &habits))
+    if (!habit_rows_find(store, owner, &game->record.rules, &habits))
         return false;
     bool is_new = habits_games(&habits) == 0;
     return !habits_learn_game(&habits, &game->record) ||

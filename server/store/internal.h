@@ -7,14 +7,13 @@
 #define SERVER_STORE_INTERNAL_H
 
 #include "protocol/base/base.h"
-#include "protocol/rules/record.h"
 #include "server/store/store.h"
 
 #include <sqlite3.h>
 #include <sys/stat.h>
 
 /* The version of schema.sql. */
-enum { FORMAT_VERSION = 5 };
+enum { FORMAT_VERSION = 6 };
 
 /* Each statement that is prepared only once has a slot here. Its text stands where it is used. */
 enum statement {
@@ -105,9 +104,10 @@ struct store {
     int file; /* our own descriptors of the file and the log, or -1 */
     int log;
     bool sync;
-    bool is_checked;   /* every page was checked when it was opened */
-    bool is_converted; /* it had an earlier format; store_accept commits the conversion */
-    bool is_served;    /* store_accept has started to guard it */
+    bool is_checked;    /* every page was checked when it was opened */
+    bool is_converted;  /* it had an earlier format; store_accept commits the conversion */
+    bool lacked_owners; /* that format did not list the names that have owners */
+    bool is_served;     /* store_accept has started to guard it */
     micros thorough_check_at;
     micros began_at; /* when the open transaction began */
     struct durations commits;
@@ -286,21 +286,10 @@ struct row {
 /* Runs a statement whose parameters are numbered as GAME_COLUMNS, as those of GAME_VALUES are. */
 bool row_write(struct store *store, sqlite3_stmt *change, const struct row *row);
 
-/* ---- Fleets, moves and robots as columns of schema.sql (columns.c) ----
- *
- * The readers return false for anything that no game could hold. */
+/* ---- A game as a row (game_rows.c) ---- */
 
+/* The bytes of a move, and of a shot of a script. */
 enum { MOVE_SIZE = 2 };
-
-struct column {
-    size_t length;
-    char bytes[MOST_MOVES * MOVE_SIZE];
-};
-
-static inline struct text column_text(const struct column *column)
-{
-    return (struct text){column->bytes, column->length};
-}
 
 /* These two write and read a number of `size` bytes, the lowest byte first. */
 static inline void put_number(char *bytes, uint64_t number, size_t size)
@@ -322,14 +311,17 @@ static inline struct move get_move(const char *bytes)
     return (struct move){(uint16_t)get_number(bytes, MOVE_SIZE)};
 }
 
-void add_moves(struct column *column, const struct move *moves, size_t count);
+/* A replay is found by its number and never resumed, so it is stored without ids and seeds. */
+enum row_secrets { WITH_SECRETS, WITHOUT_SECRETS };
 
-void write_fleet(struct column *column, const struct rules *rules, const struct fleet *fleet);
-bool read_fleet(struct text text, const struct rules *rules, struct fleet *fleet);
+/* Runs a statement with the values of a game, as row_write does. With a `number` of 0, SQLite
+ * chooses the row's number. */
+bool game_row_write(struct store *store, sqlite3_stmt *change, int64_t number,
+                    const struct game *game, enum row_secrets secrets);
 
-/* A snapshot holds the state of each robot and the outcome of the last shot. */
-void write_snapshot(struct column *column, const struct robot_world *world);
-bool read_snapshot(struct text text, struct robot_world *world);
+/* Reads a game from a query for GAME_COLUMNS, with a prefix as game_new gives it. It returns NULL
+ * if the row is damaged or memory is short. */
+struct game *game_row_read(sqlite3_stmt *row, size_t prefix_size);
 
 /* ---- Transactions, and guarding the file while it is served (guard.c) ---- */
 
@@ -394,7 +386,7 @@ bool archive_find(struct store *store, const struct game_id *id, struct stored_g
 bool archive_trim(struct store *store, size_t limit);
 
 /* Adds a game's seats to the counts, or with a `change` of -1 takes them off. */
-void seat_counts_add(struct seat_counts *counts, const struct game *game, int change);
+void census_add(struct census *counts, const struct game *game, int change);
 
 /* Sets `unloaded->counts` from the file. */
 bool unloaded_recount(struct unloaded_games *unloaded);
@@ -449,6 +441,27 @@ static inline bool game_teaches_habits(const struct game *game)
 
 /* Learns from such a game once it has ended. With a data file, call it inside a transaction. */
 bool habit_rows_add_game(struct store *store, const struct game *game);
+
+/* ---- High scores and results (scores.c) ---- */
+
+/* No more scores are kept than SCORES can list. */
+enum { SCORES_KEPT = 1000, RESULTS_KEPT = 100000 };
+
+/* Once there are this many scores in all, a table for other rules than a preset's takes a guest's
+ * score only in place of another. For accounts the bound is twice as high. */
+enum { SCORES_IN_ALL = 100000 };
+
+/* The place that a win would take. It is 0 if the name has a better one, or the table has no room.
+ */
+int store_rank(struct store *store, const struct score *score);
+int scores_rank_game(struct store *store, const struct game *game);
+
+bool store_add_score(struct store *store, const struct score *score);
+bool store_add_result(struct store *store, const struct room_result *result);
+
+/* Stores what a finished game leaves behind: its score, its result if it is a match, or what it
+ * teaches `adaptive`. */
+bool scores_add_game(struct store *store, const struct game *game);
 
 /* ---- Files and servers of earlier releases (old_formats.c) ---- */
 

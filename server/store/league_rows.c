@@ -2,8 +2,7 @@
  * states and rules, and who is barred. A running match is a row of `games`, like any other game. */
 #include "server/store/internal.h"
 
-#include "protocol/wire/words.h"
-#include "server/store/game_rows.h"
+#include "server/store/store.h"
 
 /* The standings count all matches, but only this many can be listed and watched. */
 enum { MATCHES_IN_FILE = 2000000, MATCHES_IN_MEMORY = 100000 };
@@ -23,15 +22,14 @@ static struct name as_name(const char *word)
 struct match_summary match_summary_of(const struct game *game)
 {
     enum game_state state = record_state(&game->record, FIRST_SIDE);
-    return (struct match_summary){
-        .number = game->match->number,
-        .first = game->seats[FIRST_SIDE].name,
-        .second = game->seats[SECOND_SIDE].name,
-        .winner = as_name(state == STATE_WON    ? "first"
-                          : state == STATE_LOST ? "second"
-                                                : ""),
-        .reason = as_name(ending_words[battleship_ending(&game->record.battleship)].text),
-        .shots = record_rounds(&game->record)};
+    return (struct match_summary){.number = game->match->number,
+                                  .first = game->seats[FIRST_SIDE].name,
+                                  .second = game->seats[SECOND_SIDE].name,
+                                  .winner = as_name(state == STATE_WON    ? "first"
+                                                    : state == STATE_LOST ? "second"
+                                                                          : ""),
+                                  .reason = as_name(ending_words[game->record.ending]),
+                                  .shots = game->record.rounds};
 }
 
 static bool add_summary(struct store *store, const struct game *game)
@@ -50,20 +48,11 @@ static bool add_summary(struct store *store, const struct game *game)
     return sql_run(store, add);
 }
 
-/* A replay is stored without ids and seeds, since it is found by its number and never resumed. */
 static bool add_replay(struct store *store, const struct game *game)
 {
-    struct row row;
-    struct encoded encoded;
-    game_row_fill(&row, &encoded, (int64_t)game->match->number, game);
-    for (int side = 0; side < SIDE_COUNT; side++) {
-        row.values[of_seat(side, ID)] = (struct value){0};
-        row.values[of_seat(side, SEED)] = row.values[of_seat(side, DRAWS)] = (struct value){0};
-    }
-    row.values[FORGOTTEN] =
-        (struct value){VALUE_NUMBER, .number = side_bit(FIRST_SIDE) | side_bit(SECOND_SIDE)};
-    return row_write(
-        store, sql_statement(store, SQL_ADD_REPLAY, "REPLACE INTO replays " GAME_VALUES), &row);
+    return game_row_write(store,
+                          sql_statement(store, SQL_ADD_REPLAY, "REPLACE INTO replays " GAME_VALUES),
+                          (int64_t)game->match->number, game, WITHOUT_SECRETS);
 }
 
 /* Each pair of players has one row, in which `first` is the name that sorts first. */
@@ -121,7 +110,7 @@ bool league_rows_add_match(struct store *store, const struct game *game)
     bool is_look_due = !store->path && game->match->number % MATCHES_BETWEEN_LOOKS == 0;
     return (!is_look_due || fit_replays_in_memory(store)) && add_summary(store, game) &&
            add_replay(store, game) && add_to_sums(store, game) &&
-           set_rules(store, &game->match->room, record_rules(&game->record)) &&
+           set_rules(store, &game->match->room, &game->record.rules) &&
            sql_run_with(
                store,
                sql_statement(store, SQL_TRIM_MATCHES, "DELETE FROM matches WHERE number <= ?"),
@@ -253,8 +242,8 @@ static bool load_rules(const struct destination *into, sqlite3_stmt *row)
 {
     struct league *league = league_of_row(into, row);
     struct rule_options options;
-    if (!league ||
-        !rule_options_parse(&options, KIND_BATTLESHIP, sql_column(row, 1), &(struct refusal){0}))
+    if (!league || !rule_options_parse(&options, usual_league_rules()->kind, sql_column(row, 1),
+                                       &(struct refusal){0}))
         return false;
     league->rules = options.rules;
     league->has_set_rules = true;

@@ -1,10 +1,10 @@
-/* Everything that reads the data files of earlier releases, formats 1 to 4. A start converts such a
+/* Everything that reads the data files of earlier releases, formats 1 to 5. A start converts such a
  * file before it loads a game, so the rest of the server sees only the current format. */
 #include "server/store/internal.h"
 
 #include "protocol/base/base.h"
+#include "protocol/games/robots.h"
 #include "server/os/os.h"
-#include "server/store/game_rows.h"
 #include "server/store/store.h"
 
 #include <stdio.h>
@@ -16,6 +16,48 @@ bool old_server_is_absent(int file)
     return flock(file, LOCK_SH | LOCK_NB) == 0 && flock(file, LOCK_UN) == 0;
 }
 
+/* ---- Version 5, whose differences all earlier versions have too ----
+ *
+ * A script had one byte for each shot, its square counted row by row, if the game's NEW had named
+ * no rules. And in a finished match from version 1, the other player's seat had no id. */
+
+/* The SQL function two_bytes_each(script). */
+static void two_bytes_each(sqlite3_context *call, int count, sqlite3_value **values)
+{
+    (void)count;
+    const unsigned char *shots = sqlite3_value_blob(values[0]);
+    size_t length = (size_t)sqlite3_value_bytes(values[0]);
+    char *script = sqlite3_malloc64(length * MOVE_SIZE);
+    if (!script) {
+        sqlite3_result_error_nomem(call);
+        return;
+    }
+    for (size_t i = 0; i < length; i++)
+        put_number(script + i * MOVE_SIZE,
+                   (uint64_t)rules_square_numbered(&classic_rules, shots[i]), MOVE_SIZE);
+    sqlite3_result_blob64(call, script, length * MOVE_SIZE, sqlite3_free);
+}
+
+/* Nobody is ever told the ids that are made up here. They let the table treat all seats alike. */
+static bool convert_rows(struct store *store)
+{
+    sqlite3_create_function(store->database, "two_bytes_each", 1, SQLITE_UTF8, NULL, two_bytes_each,
+                            NULL, NULL);
+    return sql_execute(store, "UPDATE games SET script = two_bytes_each(script) "
+                              "WHERE rules IS NULL AND length(script) > 0;"
+                              "UPDATE archive SET script = two_bytes_each(script) "
+                              "WHERE rules IS NULL AND length(script) > 0;"
+                              "UPDATE games SET first_id = lower(hex(randomblob(10))) "
+                              "WHERE first_id IS NULL AND forgotten & 1;"
+                              "UPDATE games SET second_id = lower(hex(randomblob(10))) "
+                              "WHERE second_id IS NULL AND forgotten & 2");
+}
+
+static bool convert_version_5(struct store *store)
+{
+    return sql_begin_startup(store) && sql_create_tables(store) && convert_rows(store);
+}
+
 /* ---- Version 1 ----
  *
  * It had a row for each player, with one byte for each shot. from_version_1.sql does most of the
@@ -25,10 +67,12 @@ static const char from_version_1[] = {
 #include "server/store/from_version_1.sql.inc"
     0};
 
-static void add_move(struct column *column, int square, int side, bool opens_round)
+/* Writes a move, and returns where the next one goes. */
+static char *add_move(char *end, int square, int side, bool opens_round)
 {
     struct move move = move_of(rules_square_numbered(&classic_rules, square), side, opens_round, 0);
-    add_moves(column, &move, 1);
+    put_number(end, move.bits, MOVE_SIZE);
+    return end + MOVE_SIZE;
 }
 
 /* The SQL function moves_of(first's shots, second's shots, first's pending shot, second's pending
@@ -37,20 +81,20 @@ static void add_move(struct column *column, int square, int side, bool opens_rou
 static void moves_of(sqlite3_context *call, int count, sqlite3_value **values)
 {
     (void)count;
-    struct column column;
-    column.length = 0;
+    char moves[MOST_MOVES * MOVE_SIZE];
+    char *end = moves;
     for (int round = 0; round <= rules_squares(&classic_rules); round++) {
         for (int side = 0; side < SIDE_COUNT; side++) {
             const unsigned char *shots = sqlite3_value_blob(values[side]);
             if (shots && round < sqlite3_value_bytes(values[side]))
-                add_move(&column, shots[round], side, side == FIRST_SIDE);
+                end = add_move(end, shots[round], side, side == FIRST_SIDE);
         }
     }
     for (int side = 0; side < SIDE_COUNT; side++) {
         if (sqlite3_value_type(values[SIDE_COUNT + side]) != SQLITE_NULL)
-            add_move(&column, (uint8_t)sqlite3_value_int(values[SIDE_COUNT + side]), side, true);
+            end = add_move(end, (uint8_t)sqlite3_value_int(values[SIDE_COUNT + side]), side, true);
     }
-    sqlite3_result_blob(call, column.bytes, (int)column.length, SQLITE_TRANSIENT);
+    sqlite3_result_blob(call, moves, (int)(end - moves), SQLITE_TRANSIENT);
 }
 
 static bool convert_version_1(struct store *store)
@@ -60,7 +104,7 @@ static bool convert_version_1(struct store *store)
     /* Without the pragma, renaming the table would rewrite an operator's own views and triggers. */
     return sql_execute(store, "PRAGMA legacy_alter_table = ON; BEGIN IMMEDIATE;"
                               "ALTER TABLE games RENAME TO games_1") &&
-           sql_create_tables(store) && sql_execute(store, from_version_1);
+           sql_create_tables(store) && sql_execute(store, from_version_1) && convert_rows(store);
 }
 
 /* ---- Versions 2 to 4 ----
@@ -180,9 +224,12 @@ static bool make_deferred_changes(struct store *store)
 static bool add_new_moves(struct record *record, uint64_t ordinal, struct text moves)
 {
     for (; moves.length > 0; text_skip(&moves, MOVE_SIZE), ordinal++) {
-        uint32_t ahead = (uint32_t)(ordinal - record_moves_made(record));
-        if (ahead <= INT32_MAX && (ahead != 0 || !record_reserve(record, 1) ||
-                                   !record_fire_again(record, get_move(moves.start))))
+        /* Robot World may have dropped its earliest moves. */
+        uint64_t made = record->rules.kind == &robots_kind ? record->shots : record->move_count;
+        uint32_t ahead = (uint32_t)(ordinal - made);
+        struct move move = get_move(moves.start);
+        if (ahead <= INT32_MAX &&
+            (ahead != 0 || !record_reserve(record, 1) || !record_fire_again(record, &move, 1)))
             return false;
     }
     return true;
@@ -240,7 +287,7 @@ static bool convert_with_journal(struct store *store)
                               "ALTER TABLE games ADD COLUMN left_at INTEGER;"
                               "ALTER TABLE games ADD COLUMN first_state TEXT;"
                               "ALTER TABLE games ADD COLUMN second_state TEXT") &&
-           sql_create_tables(store) && fold_in_journal(store) &&
+           sql_create_tables(store) && convert_rows(store) && fold_in_journal(store) &&
            sql_execute(store, "REPLACE INTO owners SELECT name FROM habits WHERE account "
                               "UNION SELECT name FROM barred");
 }
@@ -260,8 +307,7 @@ bool any_format_count_ids(struct store *store, int *count)
         return false;
     if (version == 1) /* It has a row for each player of a match. */
         return sql_ask_number(store, "SELECT count(*) FROM games", count);
-    return (version == FORMAT_VERSION || make_deferred_changes(store)) &&
-           stored_games_count_ids(store, count);
+    return (version >= 5 || make_deferred_changes(store)) && stored_games_count_ids(store, count);
 }
 
 static bool fail_to_convert(struct store *store)
@@ -280,6 +326,9 @@ bool old_format_convert(struct store *store)
     if (version == FORMAT_VERSION)
         return true;
     store->is_converted = true;
+    if (version == 5)
+        return convert_version_5(store) || fail_to_convert(store);
+    store->lacked_owners = true;
     bool converted = version == 1 ? convert_version_1(store) : convert_with_journal(store);
     /* These files do not say which limits they were served with, and no game may be lost. */
     return (converted && limits_fit_contents(store)) || fail_to_convert(store);

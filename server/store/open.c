@@ -382,7 +382,7 @@ const struct durations *store_commit_times(const struct store *store)
     return &store->commits;
 }
 
-bool store_was_converted(const struct store *store)
+bool store_lacked_owners(const struct store *store)
 {
-    return store->is_converted;
+    return store->lacked_owners;
 }

@@ -3,7 +3,6 @@
 #include "server/store/internal.h"
 
 #include "server/os/os.h"
-#include "server/store/scores.h"
 #include "server/store/store.h"
 
 #include <err.h>
@@ -119,9 +118,9 @@ static bool has_new_ids(const struct table *table, const struct game *game)
 {
     const struct seat *first = &game->seats[FIRST_SIDE];
     const struct seat *last = &game->seats[game_seat_count(game) - 1];
-    return !(first->forgotten && last->forgotten) && !index_find(&table->index, &first->id) &&
+    return !(first->forgotten && last->forgotten) && !table_find_any(table, &first->id) &&
            (last == first ||
-            (!index_find(&table->index, &last->id) && strcmp(first->id.text, last->id.text) != 0));
+            (!table_find_any(table, &last->id) && strcmp(first->id.text, last->id.text) != 0));
 }
 
 /* Treats a game as damaged if it has no id that can be resumed, or one that is already in use. */
@@ -201,7 +200,7 @@ bool saver_open(struct saver *saver, const struct saver_settings *settings, stru
     }
     list_init(&saver->changed);
     list_init(&saver->leaving);
-    listeners_add(&table->listeners, &saver->listener);
+    table_listen(table, &saver->listener);
     return saver->store && (!settings->path || load(saver, leagues, accounts));
 }
 
@@ -266,7 +265,7 @@ static bool write_owners(struct saver *saver)
 {
     struct store *store = saver->store;
     return owners_save(store, saver->unloaded.accounts) &&
-           (!store->is_converted || saver->has_written_owners || old_format_favour_owners(store));
+           (!store->lacked_owners || saver->has_written_owners || old_format_favour_owners(store));
 }
 
 /* The play time at which the last of the game's players left it. */
@@ -318,7 +317,7 @@ static void note_written(struct saver *saver, struct list *due)
     for (struct list *first; (first = list_first(due));) {
         struct game *game = game_saved_as(leaving_at(first));
         list_remove(first);
-        seat_counts_add(&saver->unloaded.counts, game, 1);
+        census_add(&saver->unloaded.counts, game, 1);
         table_remove(saver->table, game);
     }
 }
@@ -432,14 +431,14 @@ static void add_to_table(struct saver *saver, const struct stored_game *found)
     saved->was_unloaded = saved->needs_loaded_mark = true;
     queue_game(saver, saved);
     plan_unloading(saver, saved);
-    seat_counts_add(&saver->unloaded.counts, found->game, -1);
+    census_add(&saver->unloaded.counts, found->game, -1);
     table_add(saver->table, found->game);
 }
 
 bool saver_load_game(struct saver *saver, const struct game_id *id)
 {
     struct stored_game found = {0};
-    if (!saver->settings.path || index_find(&saver->table->index, id) || find_changed(saver, id))
+    if (!saver->settings.path || table_find_any(saver->table, id) || find_changed(saver, id))
         return true;
     if (!stored_games_find_unloaded(saver->store, id, sizeof(struct saved_game), &found))
         return false;

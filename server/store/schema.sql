@@ -1,11 +1,12 @@
 -- The format of a --data file. A release that changes it raises user_version, and converts
 -- older files; tests/formats/ keeps a file of each version.
 PRAGMA application_id = 1196573766; -- "GRDF"
-PRAGMA user_version = 5;
+PRAGMA user_version = 6;
 
 -- A move is 16 bits, low byte first. From the lowest bit: the column and the row (5 bits each, from
--- 0), the seat (0 is the first), 1 if it opens a round, and in Robot World its outcome (1 miss,
--- 2 jumped, 3 terminated, 4 collided). A shot that waits for the other player's is a move too.
+-- 0), the seat (0 is the first), 1 if it opens a round, and its outcome. In Robot World that is
+-- 1 miss, 2 jumped, 3 terminated or 4 collided. In Battleship it is worked out again when the game is
+-- read. A shot that waits for the other player's is a move too.
 
 -- A row for each game that can be resumed. The computer has the second seat, with only a fleet.
 CREATE TABLE IF NOT EXISTS games (
@@ -14,8 +15,7 @@ CREATE TABLE IF NOT EXISTS games (
     rules TEXT,           -- the options of NEW that gave them, if any, such as rules=russian size=12;
                           -- after a ';' the second player's, if those were not the same
     opponent TEXT,
-    script BLOB,          -- each shot: with no `rules` a byte, its square counted row by row from 0;
-                          -- else two, as a move with just its column and row
+    script BLOB,          -- each shot in two bytes, as a move with just its column and row
     room TEXT,            -- or a league and its match's number, such as cup/12
     ranked INTEGER,       -- a win would count as a score
     called_off TEXT,      -- resigned or timeout

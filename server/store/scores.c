@@ -1,6 +1,4 @@
-#include "server/store/scores.h"
-
-#include "protocol/wire/words.h"
+/* High scores, and the results of matches in rooms. Both tables are bounded. */
 #include "server/store/internal.h"
 
 #include <stdio.h>
@@ -22,13 +20,11 @@ static sqlite3_stmt *with_score(sqlite3_stmt *statement, const struct score *sco
 
 static bool is_of_a_preset(const char *table)
 {
-    for (int i = 0; i < PRESET_COUNT; i++) {
-        struct rule_options options;
-        char words[32];
-        snprintf(words, sizeof words, "rules=%s", presets[i].name);
-        if (rule_options_parse(&options, KIND_BATTLESHIP, text_of(words), &(struct refusal){0}) &&
-            strcmp(score_table_of(&options.rules).name, table) == 0)
-            return true;
+    for (int i = 0; game_kinds[i]; i++) {
+        for (const struct preset *preset = game_kinds[i]->presets; preset->name; preset++) {
+            if (strcmp(score_table_of(preset->rules).name, table) == 0)
+                return true;
+        }
     }
     return false;
 }
@@ -36,7 +32,7 @@ static bool is_of_a_preset(const char *table)
 /* There is no end of rules to choose from, so at some point their tables must stop growing. */
 static bool has_room(struct store *store, const struct score *score)
 {
-    if (!strchr(score->game, ' ') || is_of_a_preset(score->game))
+    if (is_of_a_preset(score->game))
         return true;
     sqlite3_stmt *query =
         sql_statement(store, SQL_HAS_ROOM_FOR_SCORE,
@@ -45,8 +41,8 @@ static bool has_room(struct store *store, const struct score *score)
     sqlite3_bind_int(query, 4, SCORES_IN_ALL);
     sqlite3_bind_int(query, 5, SCORES_KEPT);
     int status = sqlite3_step(with_score(query, score));
-    bool fits =
-        status != SQLITE_ROW || sqlite3_column_int(query, 0); /* a fault must cost no score */
+    /* If the query fails, the score is kept. */
+    bool fits = status != SQLITE_ROW || sqlite3_column_int(query, 0);
     sql_finish(store, query, status);
     return fits;
 }
@@ -78,7 +74,7 @@ bool store_add_score(struct store *store, const struct score *score)
     if (sqlite3_changes(store->database) == 0)
         return true;
 
-    /* The score that goes may be the new one. */
+    /* A full table drops its worst score, which may be the new one. */
     sqlite3_stmt *trim = sql_statement(
         store, SQL_TRIM_SCORES,
         "DELETE FROM scores WHERE (SELECT count(*) FROM scores WHERE game = ?1) > ?3 AND number = "
@@ -90,7 +86,7 @@ bool store_add_score(struct store *store, const struct score *score)
     return sql_run(store, trim);
 }
 
-bool store_add_result(struct store *store, const struct result *result)
+bool store_add_result(struct store *store, const struct room_result *result)
 {
     sqlite3_stmt *add =
         sql_statement(store, SQL_ADD_RESULT,
@@ -112,16 +108,15 @@ bool store_add_result(struct store *store, const struct result *result)
 struct score_table score_table_of(const struct rules *rules)
 {
     struct score_table table;
-    snprintf(table.name, sizeof table.name, "%s%s", kind_words[rules_kind(rules)].text,
+    snprintf(table.name, sizeof table.name, "%s%s", rules->kind->name,
              rules_text(rules, rules_spelling(rules)).text);
     return table;
 }
 
 static struct score score_of(const struct game *game, struct score_table *table)
 {
-    *table = score_table_of(record_rules(&game->record));
-    return (struct score){table->name, game->seats[FIRST_SIDE].name.text,
-                          record_shots(&game->record, FIRST_SIDE), NULL};
+    *table = score_table_of(&game->record.rules);
+    return (struct score){table->name, game->seats[FIRST_SIDE].name.text, game->record.shots, NULL};
 }
 
 int scores_rank_game(struct store *store, const struct game *game)
@@ -143,12 +138,12 @@ bool scores_add_game(struct store *store, const struct game *game)
     if (game_is_in_league(game))
         return league_rows_add_match(store, game);
     struct match_summary match = match_summary_of(game);
-    struct result result = {.room = game->match->room.text,
-                            .first = match.first.text,
-                            .second = match.second.text,
-                            .winner = match.winner.text,
-                            .shots = match.shots,
-                            .reason = match.reason.text};
+    struct room_result result = {.room = game->match->room.text,
+                                 .first = match.first.text,
+                                 .second = match.second.text,
+                                 .winner = match.winner.text,
+                                 .shots = match.shots,
+                                 .reason = match.reason.text};
     return store_add_result(store, &result);
 }
 
@@ -177,7 +172,8 @@ bool store_list_scores(struct store *store, const char *game, int limit,
 }
 
 bool store_list_results(struct store *store, const char *room, int limit,
-                        void (*visit)(void *context, const struct result *result), void *context)
+                        void (*visit)(void *context, const struct room_result *result),
+                        void *context)
 {
     sqlite3_stmt *query =
         room[0] == '\0'
@@ -191,8 +187,9 @@ bool store_list_results(struct store *store, const char *room, int limit,
         struct name values[6];
         read_values(query, values, COUNT_OF(values));
         uint64_t shots = (uint64_t)sqlite3_column_int64(query, COUNT_OF(values));
-        visit(context, &(struct result){values[0].text, values[1].text, values[2].text,
-                                        values[3].text, shots, values[4].text, values[5].text});
+        visit(context,
+              &(struct room_result){values[0].text, values[1].text, values[2].text, values[3].text,
+                                    shots, values[4].text, values[5].text});
     }
     return sql_finish(store, query, status);
 }

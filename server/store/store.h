@@ -8,9 +8,8 @@
 #define SERVER_STORE_STORE_H
 
 #include "server/accounts/accounts.h"
-#include "server/games/leagues.h"
-#include "server/games/table.h"
-#include "server/opponents/adaptive.h"
+#include "server/games/games.h"
+#include "server/opponents/opponents.h"
 #include "server/os/os.h"
 
 #include <limits.h>
@@ -22,8 +21,9 @@ struct store;
 /* How many commits have gone to the data file, and how long they took. */
 const struct durations *store_commit_times(const struct store *store);
 
-/* Whether this start converted the data file from an earlier format. */
-bool store_was_converted(const struct store *store);
+/* Whether this start converted the data file from a format that did not list the owners of names.
+ */
+bool store_lacked_owners(const struct store *store);
 
 /* ---- The saver (saver.c) ----
  *
@@ -43,12 +43,6 @@ struct saver_settings {
     micros linger;         /* how long a new game stays loaded after its player has left */
 };
 
-/* A count of the seats that can be resumed. */
-struct seat_counts {
-    size_t seats_by_state[KIND_COUNT][STATE_COUNT];
-    size_t seats;
-};
-
 /* What the saver needs to count the unloaded games and to drop the old ones. */
 struct unloaded_games {
     struct store *store;
@@ -58,7 +52,7 @@ struct unloaded_games {
     size_t archive_limit;
     micros started_at;     /* when the server started, in the table's play time */
     int64_t left_at_start; /* the file's latest `left_at` then, from which its clock goes on */
-    struct seat_counts counts;
+    struct census counts;
 };
 
 /* The saver's notes on one loaded game. They are allocated just before the game, as its prefix. */
@@ -140,6 +134,41 @@ bool saver_load_game(struct saver *saver, const struct game_id *id);
  * tells whether the answer depends on a change that has yet to be committed. */
 bool saver_find(struct saver *saver, const struct game_id *id, struct seat **seat,
                 bool *is_unsaved);
+
+/* ---- High scores, and the results of matches in rooms (scores.c) ---- */
+
+/* Each game and set of rules has its own table of scores, such as "robots size=8". */
+struct score_table {
+    char name[NAME_LIMIT + sizeof(struct rules_text)];
+};
+
+struct score_table score_table_of(const struct rules *rules);
+
+struct score {
+    const char *game; /* The name of its table. */
+    const char *name;
+    uint64_t shots;
+    const char *date; /* The store fills this in. */
+};
+
+/* An empty string stands for no name, or for no winner. */
+struct room_result {
+    const char *room;
+    const char *first;
+    const char *second;
+    const char *winner;
+    uint64_t shots;
+    const char *reason;
+    const char *time; /* The store fills this in. */
+};
+
+/* Scores are listed best first, and results newest first. An empty `room` stands for all rooms.
+ * Each string is safe to put in a reply, whatever an operator has written into the tables. */
+bool store_list_scores(struct store *store, const char *game, int limit,
+                       void (*visit)(void *context, const struct score *score), void *context);
+bool store_list_results(struct store *store, const char *room, int limit,
+                        void (*visit)(void *context, const struct room_result *result),
+                        void *context);
 
 /* ---- Leagues (league_rows.c) ---- */
 

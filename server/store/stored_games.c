@@ -3,9 +3,8 @@
 #include "server/store/internal.h"
 
 #include "protocol/base/base.h"
-#include "protocol/wire/words.h"
 #include "server/os/os.h"
-#include "server/store/game_rows.h"
+#include "server/store/store.h"
 
 #define SELECT_GAMES "SELECT " GAME_COLUMNS ", left_at FROM games "
 
@@ -15,23 +14,11 @@
 
 /* ---- The rows of `games` and `archive` ---- */
 
-/* Runs a statement whose parameters are numbered as GAME_COLUMNS. With a `number` of 0, SQLite
- * chooses the row's number. */
-static bool run_with_game(struct store *store, sqlite3_stmt *change, int64_t number,
-                          const struct game *game)
-{
-    struct row row;
-    struct encoded encoded;
-    game_row_fill(&row, &encoded, number, game);
-    if (number == 0)
-        row.values[NUMBER].type = VALUE_NULL;
-    return row_write(store, change, &row);
-}
-
 bool stored_games_insert(struct store *store, int64_t number, const struct game *game)
 {
-    return run_with_game(
-        store, sql_statement(store, SQL_ADD_GAME, "INSERT INTO games " GAME_VALUES), number, game);
+    return game_row_write(store,
+                          sql_statement(store, SQL_ADD_GAME, "INSERT INTO games " GAME_VALUES),
+                          number, game, WITH_SECRETS);
 }
 
 /* None of these columns is in an index, so a move rewrites only the page that its row is on. */
@@ -43,7 +30,7 @@ bool stored_games_update(struct store *store, int64_t number, const struct game 
                       "forgotten = ?10, moves = ?11, rounds_lost = ?12, snapshot = ?13, "
                       "first_draws = ?17, first_fleet = ?18, second_draws = ?22, "
                       "second_fleet = ?23 WHERE number = ?1");
-    return run_with_game(store, change, number, game);
+    return game_row_write(store, change, number, game, WITH_SECRETS);
 }
 
 bool stored_games_delete(struct store *store, int64_t number)
@@ -114,8 +101,9 @@ bool stored_games_count_ids(struct store *store, int *count)
 
 bool archive_add(struct store *store, const struct game *game)
 {
-    return run_with_game(
-        store, sql_statement(store, SQL_ARCHIVE, "INSERT INTO archive " GAME_VALUES), 0, game);
+    return game_row_write(store,
+                          sql_statement(store, SQL_ARCHIVE, "INSERT INTO archive " GAME_VALUES), 0,
+                          game, WITH_SECRETS);
 }
 
 bool archive_trim(struct store *store, size_t limit)
@@ -140,12 +128,13 @@ bool archive_find(struct store *store, const struct game_id *id, struct stored_g
 /* A batch is small enough that no player notices the pause. */
 enum { EXPIRIES_AT_A_TIME = 256 };
 
-void seat_counts_add(struct seat_counts *counts, const struct game *game, int change)
+void census_add(struct census *counts, const struct game *game, int change)
 {
     for (int side = 0; side < game_seat_count(game); side++) {
         if (game->seats[side].forgotten)
             continue;
-        counts->seats_by_state[game->record.kind][seat_state(&game->seats[side])] += (size_t)change;
+        counts->seats_by_state[kind_number(game->record.rules.kind)]
+                              [seat_state(&game->seats[side])] += (size_t)change;
         counts->seats += (size_t)change;
     }
 }
@@ -153,21 +142,21 @@ void seat_counts_add(struct seat_counts *counts, const struct game *game, int ch
 bool unloaded_recount(struct unloaded_games *unloaded)
 {
     struct store *store = unloaded->store;
-    struct seat_counts *counts = &unloaded->counts;
+    struct census *counts = &unloaded->counts;
     sqlite3_stmt *query =
         sql_statement(store, SQL_COUNT_UNLOADED,
                       "SELECT count(*), game, first_state, second_state FROM games "
                       "WHERE worth NOT NULL GROUP BY game, first_state, second_state");
     int status = 0;
-    *counts = (struct seat_counts){0};
+    *counts = (struct census){0};
     while ((status = sqlite3_step(query)) == SQLITE_ROW) {
         size_t count = (size_t)sqlite3_column_int64(query, 0);
-        enum game_kind kind = kind_find(sql_column(query, 1));
-        for (int side = 0; kind != KIND_COUNT && side < SIDE_COUNT; side++) {
+        const struct game_kind *kind = kind_find(sql_column(query, 1));
+        for (int side = 0; kind && side < SIDE_COUNT; side++) {
             int state = word_find(sql_column(query, 2 + side), state_words, STATE_COUNT);
             if (state == STATE_COUNT)
                 continue;
-            counts->seats_by_state[kind][state] += count;
+            counts->seats_by_state[kind_number(kind)][state] += count;
             counts->seats += count;
         }
     }
@@ -196,9 +185,9 @@ bool unloaded_has_expired(const struct unloaded_games *unloaded, const struct st
 
 static int worth_of(const struct game *game, const struct accounts *accounts)
 {
-    int worth = record_is_over(&game->record)          ? WORTH_FINISHED
-                : record_moves_made(&game->record) > 0 ? WORTH_UNFINISHED
-                                                       : WORTH_NO_SHOT;
+    int worth = record_is_over(&game->record)                            ? WORTH_FINISHED
+                : game->record.move_count > 0 || game->record.rounds > 0 ? WORTH_UNFINISHED
+                                                                         : WORTH_NO_SHOT;
     for (int side = 0; side < game_seat_count(game); side++) {
         if (accounts_find(accounts, &game->seats[side].name))
             return worth + WORTH_OF_AN_ACCOUNT;
@@ -216,7 +205,7 @@ bool unloaded_add(struct unloaded_games *unloaded, int64_t number, const struct 
     sqlite3_bind_int64(change, 3, file_time(unloaded, left_at));
     for (int side = 0; side < game_seat_count(game); side++) {
         if (!game->seats[side].forgotten)
-            sql_bind_text(change, 4 + side, state_words[seat_state(&game->seats[side])].text);
+            sql_bind_text(change, 4 + side, state_words[seat_state(&game->seats[side])]);
     }
     return sql_run_with(unloaded->store, change, number);
 }
@@ -250,7 +239,7 @@ static bool drop(struct unloaded_games *unloaded, const struct stored_game *foun
         unloaded->counts.seats -= unloaded->counts.seats > 0;
         return stored_games_delete(store, found->number);
     }
-    seat_counts_add(&unloaded->counts, game, -1);
+    census_add(&unloaded->counts, game, -1);
     for (int side = 0; side < game_seat_count(game); side++)
         game->seats[side].forgotten = true;
     return stored_games_delete(store, found->number) &&
@@ -277,7 +266,7 @@ static bool drop_some(struct unloaded_games *unloaded, struct stored_game *found
 
 bool unloaded_drop_old(struct unloaded_games *unloaded, bool *has_more)
 {
-    struct seat_counts before = unloaded->counts;
+    struct census before = unloaded->counts;
     struct stored_game found;
     bool fine = find_one_to_drop(unloaded, &found);
     if (found.number == 0)

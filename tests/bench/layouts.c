@@ -1,6 +1,6 @@
 /* `make layouts`: how quickly and how uniformly random fleets are laid out. */
-#include "protocol/rules/layout.h"
-#include "protocol/rules/layout_internal.h"
+#include "protocol/games/battleship/battleship.h"
+#include "protocol/games/battleship/layout_space.h"
 #include "tests/support/layout_rules.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
  * replays and never read; the others follow the newest match, from a process of their own.
  * Usage: league_crowd PORT SPECTATORS MILLISECONDS_BETWEEN_ROUNDS */
 #include "protocol/base/base.h"
-#include "protocol/wire/answer.h"
+#include "protocol/wire/wire.h"
 #include "tests/support/daemon.h"
 
 #include <inttypes.h>

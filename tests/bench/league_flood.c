@@ -3,7 +3,7 @@
  * again, two at a time. Meanwhile two bystanders play in a league, and newcomers start games.
  * Usage: league_flood PORT CONNECTIONS CONFIG_BYTES FIRST COMMAND */
 #include "protocol/base/base.h"
-#include "protocol/wire/answer.h"
+#include "protocol/wire/wire.h"
 #include "tests/support/daemon.h"
 
 #include <inttypes.h>

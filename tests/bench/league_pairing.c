@@ -1,7 +1,7 @@
 /* How evenly and how fast a league pairs eight quick bots, on a server at a loopback port.
  * Usage: league_pairing PORT short|full|slow      (slow is full, with a ninth, slow bot) */
 #include "protocol/base/base.h"
-#include "protocol/wire/answer.h"
+#include "protocol/wire/wire.h"
 #include "tests/support/daemon.h"
 
 enum { QUICK = 8, MATCHES = 2800 };

@@ -100,7 +100,8 @@ static void run(struct session *session, const char *line)
 static void play_match(struct session *first, struct rng *rng, bool may_resign)
 {
     static char shots[SQUARES][16];
-    struct session *second = session_of(other_seat(first->player.seat)->holder);
+    struct session *second =
+        OWNER_OF(other_seat(first->player.seat)->holder, struct session, player);
     run(first, "PLACE random");
     run(second, "PLACE random");
     for (int square = 0; session_has_running_game(first); square++) {

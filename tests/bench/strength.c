@@ -1,8 +1,7 @@
 /* `make strength`: plays the strategies in-process, and prints how well they shoot and hide. */
 #include "protocol/base/base.h"
-#include "protocol/rules/layout.h"
+#include "protocol/games/battleship/battleship.h"
 #include "protocol/strategy/strategy.h"
-#include "protocol/wire/rule_options.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -198,11 +197,11 @@ static void report_classic(uint64_t games)
 static void report_presets(uint64_t games)
 {
     puts("shooter  rules       games  shots (95% CI)   us/move  worst us  rounds (95% CI)");
-    for (const struct preset *preset = presets; preset < presets + PRESET_COUNT; preset++) {
+    for (const struct preset *preset = battleship_kind.presets; preset->name; preset++) {
         for (int shooter = 0; shooter < STRATEGY_COUNT; shooter++) {
             struct figures figures =
-                measure(shooter, &preset->rules, preset->name, fleet_complete, games);
-            if (preset->rules.turn == TURN_SALVO)
+                measure(shooter, preset->rules, preset->name, fleet_complete, games);
+            if (preset->rules->turn == TURN_SALVO)
                 tally_print(figures.rounds, figures.games);
             putchar('\n');
         }
@@ -250,7 +249,7 @@ static void report_extremes(uint64_t games)
     for (size_t i = 0; i < COUNT_OF(extremes); i++) {
         struct rule_options options;
         struct refusal why;
-        if (!rule_options_parse(&options, KIND_BATTLESHIP, text_of(extremes[i]), &why))
+        if (!rule_options_parse(&options, &battleship_kind, text_of(extremes[i]), &why))
             abort();
         for (int shooter = 0; shooter < STRATEGY_COUNT; shooter++)
             printf("%8.0f", worst_turn(shooter, &options.rules, games));

@@ -1,8 +1,8 @@
 /* `make verdicts`: how often the verdicts of protocol/rating are wrong, by seeded simulation. */
 #include "clients/arena/honesty.h"
 #include "protocol/base/base.h"
-#include "protocol/rules/layout.h"
-#include "protocol/rules/robots.h"
+#include "protocol/games/battleship/battleship.h"
+#include "protocol/games/robots.h"
 #include "protocol/strategy/strategy.h"
 #include "tests/support/simulation.h"
 
@@ -40,15 +40,16 @@ static int play_expert(uint64_t seed)
 
 static int play_sweep(uint64_t seed)
 {
+    const struct rules *rules = &classic_robot_rules;
     struct robot robots[MOST_ROBOTS];
-    struct robot_world world = {.rules = classic_robot_rules, .robots = robots};
-    int columns = world.rules.columns;
     struct rng rng = rng_start(seed, STREAM_ROBOTS);
-    robots_deploy(&world, &rng);
-    for (int i = 0; robots_state(&world) == STATE_PLAYING;
-         i = (i + 1) % rules_squares(&world.rules))
-        robots_fire(&world, (struct location){i / columns, i % columns}, &rng);
-    return (int)world.shots;
+    int shots = 0;
+    robots_deploy(rules, robots, &rng);
+    while (robots_operational(rules, robots) > 0) {
+        int square = rules_square_numbered(rules, shots++ % rules_squares(rules));
+        robots_fire(rules, robots, square_location(square), &rng);
+    }
+    return shots;
 }
 
 static void play_real_games(void)

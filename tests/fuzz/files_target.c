@@ -11,7 +11,8 @@
 #include "clients/common/reply_values.h"
 #include "clients/common/shell_quote.h"
 #include "clients/keys/class_list.h"
-#include "protocol/rules/layout.h"
+#include "protocol/games/battleship/battleship.h"
+#include "protocol/games/robots.h"
 #include "protocol/wire/framer.h"
 #include "server/accounts/accounts.h"
 #include "server/settings.h"
@@ -193,21 +194,21 @@ static void check_spelling(const struct rules *rules, struct rules_text spelled)
 {
     struct rule_options again;
     struct refusal why;
-    HOLDS(rule_options_parse(&again, rules_kind(rules), text_of(spelled.text), &why));
+    HOLDS(rule_options_parse(&again, rules->kind, text_of(spelled.text), &why));
     HOLDS(rules_are_equal(&again.rules, rules));
-    HOLDS(reply_values_rules(text_of(spelled.text), rules_kind(rules), &again));
+    HOLDS(reply_values_rules(text_of(spelled.text), rules->kind, &again));
     HOLDS(rules_are_equal(&again.rules, rules));
 }
 
 /* Every spelling gives the same rules again, and those that pass the check have a fleet. */
 static void read_rules(struct text game, struct text body)
 {
-    enum game_kind kind = text_is(game, "robots") ? KIND_ROBOTS : KIND_BATTLESHIP;
+    const struct game_kind *kind = text_is(game, "robots") ? &robots_kind : &battleship_kind;
     struct rule_options options;
     const struct rules *rules = &options.rules;
     struct refusal why;
     if (!rule_options_parse(&options, kind, text_take_line(&body), &why) ||
-        !rules_check_layout(rules, &why)) {
+        !rules_check(rules, &why)) {
         HOLDS(is_harmless(text_of(why.sentence)));
         return;
     }
@@ -215,7 +216,7 @@ static void read_rules(struct text game, struct text body)
     check_spelling(rules, rules_text(rules, rules_spelling(rules)));
     struct fleet fleet = {0};
     struct rng rng = rng_start(body.length, STREAM_OWN_FLEET);
-    HOLDS(kind == KIND_ROBOTS ||
+    HOLDS(kind == &robots_kind ||
           (fleet_complete(rules, &fleet, &rng) && fleet_misplaced(rules, &fleet) == NO_SHIP));
 }
 
@@ -227,7 +228,7 @@ static void take_arena_options(void *argument)
     HOLDS(tournament.games > 0 && tournament.games % tournament_series_length(&tournament) == 0);
     HOLDS(tournament.bot_count >= tournament_sides(&tournament));
     HOLDS(tournament.jobs >= 1 && tournament.jobs <= JOB_LIMIT && tournament.limits.timeout > 0);
-    HOLDS(tournament.robots == (rules_kind(&tournament.rules) == KIND_ROBOTS));
+    HOLDS(tournament.robots == (tournament.rules.kind == &robots_kind));
     check_spelling(&tournament.rules, tournament_rule_options(&tournament));
     roster_free(&tournament);
 }

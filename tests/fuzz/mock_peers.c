@@ -2,7 +2,7 @@
 
 #include "clients/common/canvas.h"
 #include "clients/connect/attached_bot.h"
-#include "protocol/wire/answer.h"
+#include "protocol/wire/wire.h"
 #include "tests/fuzz/promises.h"
 
 #include <fcntl.h>
@@ -15,7 +15,7 @@ void __wrap_attached_bot_write(struct attached_bot *bot, struct text lines);
 bool __wrap_canvas_begin(void);
 bool __wrap_canvas_fits(void);
 void __wrap_canvas_show(void);
-int __wrap_canvas_put(int y, int x, enum style style, const char *format, ...) PRINTF_LIKE(4, 5);
+int __wrap_canvas_put(int y, int x, enum look style, const char *format, ...) PRINTF_LIKE(4, 5);
 
 enum { MOST_CONNECTIONS = 20 };
 
@@ -111,13 +111,13 @@ void __wrap_canvas_show(void)
 {
 }
 
-int __wrap_canvas_put(int y, int x, enum style style, const char *format, ...)
+int __wrap_canvas_put(int y, int x, enum look style, const char *format, ...)
 {
     char text[CANVAS_WIDTH + 1];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    HOLDS(y >= 0 && style < STYLE_COUNT && is_harmless(text_of(text)));
+    HOLDS(y >= 0 && style < LOOK_COUNT && is_harmless(text_of(text)));
     return x + (int)strlen(text);
 }

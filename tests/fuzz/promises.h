@@ -2,7 +2,7 @@
 #ifndef TESTS_FUZZ_PROMISES_H
 #define TESTS_FUZZ_PROMISES_H
 
-#include "protocol/wire/config.h"
+#include "protocol/games/battleship/battleship.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -6,7 +6,7 @@
 #include "clients/check/transcript.h"
 #include "clients/common/subcommands.h"
 #include "clients/connect/series.h"
-#include "protocol/wire/answer.h"
+#include "protocol/wire/wire.h"
 #include "tests/fuzz/dialogue.h"
 #include "tests/fuzz/mock_process.h"
 #include "tests/fuzz/promises.h"
@@ -20,7 +20,7 @@ static void connect_bot(void *argument)
 {
     const struct dialogue *dialogue = argument;
     static struct series series;
-    series = (struct series){.wanted = 2};
+    series = (struct series){.wanted = 2, .rules.rules = classic_rules};
     if (has_word(dialogue->heading, "login"))
         series.uplink.credentials = (struct credentials){{"ann"}, "key"};
     if (has_word(dialogue->heading, "league"))

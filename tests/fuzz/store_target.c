@@ -3,8 +3,8 @@
  */
 #include "clients/common/whole_file.h"
 #include "protocol/strategy/adaptive/habits.h"
-#include "server/store/game_rows.h"
 #include "server/store/internal.h"
+#include "server/store/store.h"
 #include "tests/fuzz/promises.h"
 #include "tests/fuzz/scratch.h"
 #include "tests/fuzz/targets.h"
@@ -13,7 +13,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-enum { VERSION_COUNT = 5 };
+enum { VERSION_COUNT = FORMAT_VERSION };
 
 static unsigned hex_digit(char digit)
 {
@@ -158,24 +158,36 @@ static struct game *game_from(sqlite3_stmt *query)
     return game;
 }
 
-static bool values_are_equal(const struct value *one, const struct value *other)
+static sqlite3_stmt *prepared(const char *sql)
 {
-    return one->type == other->type &&
-           (one->type == VALUE_NULL ||
-            (one->type == VALUE_NUMBER ? one->number == other->number
-                                       : texts_are_equal(one->bytes, other->bytes)));
+    sqlite3_stmt *statement = NULL;
+    HOLDS(sqlite3_prepare_v2(empty_database(VERSION_COUNT), sql, -1, &statement, NULL) ==
+          SQLITE_OK);
+    return statement;
 }
 
-static void bind_saved(sqlite3_stmt *query, const struct row *row)
+/* Saves the game as a row of the archive, and reads that row back. */
+static struct game *saved_and_read(const struct game *game, int number)
 {
-    for (int column = 0; column < COLUMN_COUNT; column++) {
-        const struct value *value = &row->values[column];
-        if (value->type == VALUE_NUMBER)
-            sqlite3_bind_int64(query, column + 1, value->number);
-        else if (value->type != VALUE_NULL)
-            sqlite3_bind_blob(query, column + 1, value->bytes.start, (int)value->bytes.length,
-                              SQLITE_STATIC);
-    }
+    static struct store store;
+    store.database = empty_database(VERSION_COUNT);
+    sqlite3_stmt *insert = prepared("INSERT INTO archive " GAME_VALUES);
+    HOLDS(game_row_write(&store, insert, number, game, WITH_SECRETS));
+    sqlite3_finalize(insert);
+    sqlite3_stmt *query = prepared("SELECT " GAME_COLUMNS " FROM archive ORDER BY number DESC");
+    struct game *again = game_from(query);
+    sqlite3_finalize(query);
+    HOLDS(again);
+    return again;
+}
+
+/* The first of GAME_COLUMNS is `number`, which is all that may differ. */
+static void check_archive_has_one_game_twice(void)
+{
+    sqlite3_stmt *query =
+        prepared("SELECT count(*) FROM (SELECT DISTINCT 0 * " GAME_COLUMNS " FROM archive)");
+    HOLDS(sqlite3_step(query) == SQLITE_ROW && sqlite3_column_int(query, 0) == 1);
+    sqlite3_finalize(query);
 }
 
 /* A game that loads is saved as a row that loads, and is then saved the same. */
@@ -189,15 +201,12 @@ static void read_game(struct text heading, struct text body)
     struct game *game = game_from(query);
     if (!game)
         return;
-    struct row rows[2];
-    struct encoded encoded[2];
-    game_row_fill(&rows[0], &encoded[0], 1, game);
-    bind_saved(query, &rows[0]);
-    struct game *again = game_from(query);
-    HOLDS(again);
-    game_row_fill(&rows[1], &encoded[1], 1, again);
-    for (int column = 0; column < COLUMN_COUNT; column++)
-        HOLDS(values_are_equal(&rows[0].values[column], &rows[1].values[column]));
+    sqlite3 *database = empty_database(VERSION_COUNT);
+    HOLDS(sqlite3_exec(database, "BEGIN", NULL, NULL, NULL) == SQLITE_OK);
+    struct game *again = saved_and_read(game, 1);
+    game_release(saved_and_read(again, 2));
+    check_archive_has_one_game_twice();
+    HOLDS(sqlite3_exec(database, "ROLLBACK", NULL, NULL, NULL) == SQLITE_OK);
     game_release(again);
     game_release(game);
 }
@@ -208,7 +217,7 @@ static void read_habits(struct text heading, struct text body)
     struct rule_options options;
     struct habits habits;
     unsigned char again[HABITS_PACKED_LIMIT];
-    if (!rule_options_parse(&options, KIND_BATTLESHIP, heading, &(struct refusal){0}))
+    if (!rule_options_parse(&options, &battleship_kind, heading, &(struct refusal){0}))
         return;
     if (habits_unpack(&habits, &options.rules, (const unsigned char *)body.start, body.length))
         HOLDS(texts_are_equal(body, (struct text){(char *)again, habits_pack(&habits, again)}));

@@ -1,7 +1,7 @@
 #include "tests/fuzz/two_clients.h"
 
-#include "protocol/wire/answer.h"
 #include "protocol/wire/framer.h"
+#include "protocol/wire/wire.h"
 #include "server/accounts/accounts.h"
 #include "tests/fuzz/promises.h"
 

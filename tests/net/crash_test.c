@@ -1,6 +1,6 @@
 /* The promise of --data, against the real server: what was answered is never lost. */
-#include "protocol/rules/rng.h"
-#include "protocol/wire/answer.h"
+#include "protocol/games/rng.h"
+#include "protocol/wire/wire.h"
 #include "tests/support/daemon.h"
 
 #include <sys/param.h>
@@ -56,7 +56,7 @@ static void note_reply(struct player *player, struct text reply)
         player->told[player->answered++].mark = '\0';
         return;
     }
-    struct cell cell;
+    struct location cell;
     struct text enemy_cell = answer_value(reply, "enemy_cell");
     REQUIRE(answer_kind(reply) == ANSWER_OK && cell_take(&enemy_cell, &cell));
     assert_int_equal(answer_number(reply, "shots"), player->answered + 1);

@@ -1,5 +1,5 @@
 /* What a crowd of connections cannot cost anyone else: a match, a turn, a place or memory. */
-#include "protocol/wire/answer.h"
+#include "protocol/wire/wire.h"
 #include "tests/support/daemon.h"
 
 #include <signal.h>

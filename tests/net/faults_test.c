@@ -1,8 +1,8 @@
 /* Careless clients and a machine that runs short. In each test a bystander's game goes on. Under
  * `make sanitize`, a leak also shows in the server's exit code. */
 #include "protocol/base/base.h"
-#include "protocol/rules/rng.h"
-#include "protocol/wire/answer.h"
+#include "protocol/games/rng.h"
+#include "protocol/wire/wire.h"
 #include "tests/support/daemon.h"
 
 #include <dirent.h>

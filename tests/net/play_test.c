@@ -51,7 +51,7 @@ static int times_told(const char *words)
 TEST(a_shot_whose_reply_was_lost_is_not_fired_again)
 {
     begin(PLAY_ROBOTS);
-    action_fire(&client, (struct cell){1, 2});
+    action_fire(&client, (struct location){1, 2});
     lose_the_reply();
     assert_int_equal(client.game.view.shots, 1);
     assert_int_equal(times_told("Shot 1 at B3"), 1);
@@ -62,7 +62,7 @@ TEST(a_shot_that_never_arrived_is_fired)
 {
     begin(PLAY_ROBOTS);
     shutdown(client.link.socket, SHUT_WR);
-    action_fire(&client, (struct cell){1, 2});
+    action_fire(&client, (struct location){1, 2});
     settle();
     assert_int_equal(client.game.view.shots, 1);
     assert_int_equal(times_told("Connected again"), 1);
@@ -99,7 +99,8 @@ TEST(a_servers_text_cannot_reach_the_terminal_raw)
     client_take_reply(&client, ASK_NEW, text_of("ERR busy \033[2J\x9b%s"));
     assert_string_equal(client.log.shown[0].text, "?[2J?%s");
     assert_false(client_set_id(&client, text_of("abc\033[2J")));
-    struct view view = view_read(text_of("OK status opponent=\033c own=\033A last_cell=Z99"), 0);
+    struct game_view view =
+        view_read(text_of("OK status opponent=\033c own=\033A last_cell=Z99"), 0);
     assert_null(strchr(view.enemy.text, '\033'));
     assert_memory_equal(view.own.at[0], ".A.", 3);
     assert_false(view.last.count > 0);
@@ -119,7 +120,7 @@ TEST(only_a_new_best_enters_the_table)
 TEST(no_move_is_taken_on_a_board_that_is_out_of_date)
 {
     client = (struct client){.game.id = "abc"};
-    action_fire(&client, (struct cell){0, 0});
+    action_fire(&client, (struct location){0, 0});
     client_take_reply(&client, ASK_FIRE, text_of("OK miss cell=A1"));
     assert_true(client_is_busy(&client));
     client_take_reply(&client, ASK_RESUME, text_of("OK resumed game=robots shots=1"));

@@ -1,5 +1,5 @@
 /* What shells and operators do to a process: signals, pauses, and a log that nobody reads. */
-#include "protocol/wire/answer.h"
+#include "protocol/wire/wire.h"
 #include "tests/support/daemon.h"
 
 #include <signal.h>

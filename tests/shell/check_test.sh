@@ -66,7 +66,7 @@ test_unusable_server_options_are_refused_only_with_local() {
     refuses_options "$(printf '%09000d' 0)" 'can have 8 KiB'
     refuses_options '--config "a' 'has a quote that is not closed'
     start_server
-    expect_exit 0 gridfire check --t 5 "$scratch/a.txt"
+    expect_exit 0 gridfire check --timeout 5 "$scratch/a.txt"
 }
 
 test_a_server_that_does_not_start_fails_only_its_transcript() {

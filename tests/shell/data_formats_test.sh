@@ -57,12 +57,13 @@ opens_with_memory_whole() {
 test_what_adaptive_remembers_comes_back_whole() {
     opens_with_memory_whole 4
     opens_with_memory_whole 5
+    opens_with_memory_whole 6
 }
 
 test_a_crashed_version_1_file_goes_on_as_under_its_release() {
     version_1_file crashed
     serve
-    logs 'converted .* to format version 5'
+    logs 'converted .* to format version 6'
     passes "$crashed-before.txt"
     passes "$crashed.txt"
     passes "$crashed-after.txt"
@@ -99,11 +100,12 @@ test_a_backup_converts_neither_the_file_nor_the_copy() {
 }
 
 # The soundness, version and rows of $data. It reads a copy, to leave the recovery to the server.
+# The ids that a conversion makes up are random, and are the only ones that are all hexadecimal.
 contents() {
     rm -rf "$scratch/look"
     cp -r "$scratch/folder" "$scratch/look"
     sqlite3 "$scratch/look/games.db" 'PRAGMA synchronous = OFF' 'PRAGMA integrity_check' \
-        'PRAGMA user_version' .dump >"$scratch/dump"
+        'PRAGMA user_version' .dump | sed -E "s/'[0-9a-f]{20}'/made-up/g" >"$scratch/dump"
     echo "$(head -n 2 "$scratch/dump" | paste -sd ' ') $(cksum <"$scratch/dump")"
 }
 
@@ -126,7 +128,7 @@ prepare() {
     expect_exit 0 start_only
     new=$(contents)
     assert_contains 'ok 1 ' "$old"
-    assert_contains 'ok 5 ' "$new"
+    assert_contains 'ok 6 ' "$new"
     left_old=0 left_new=0
 }
 
@@ -188,7 +190,7 @@ test_the_conversion_survives_a_full_disk() {
             attempt 1 start_within "$blocks"
             refusals=$refusals$said
         done
-        assert_contains 'it is unchanged, as converting it to format version 5 failed' "$refusals"
+        assert_contains 'it is unchanged, as converting it to format version 6 failed' "$refusals"
     done
 }
 
@@ -322,16 +324,49 @@ UPDATE games SET rules = 'size=5 fleet=2,1 salvo=1' WHERE room = 'cup/2'
 EOF
 }
 
-test_a_version_5_file_opens_whole() {
-    file_of_version 5
-    serve
-    passes tests/formats/version-4.txt
-    expect_exit 1 gridfire send 'NEW robots name=owner'
-    assert_contains 'ERR denied' "$out"
+test_files_of_versions_5_and_6_open_whole() {
+    for version in 5 6; do
+        file_of_version "$version"
+        serve
+        passes tests/formats/version-4.txt
+        expect_exit 1 gridfire send 'NEW robots name=owner'
+        assert_contains 'ERR denied' "$out"
+        stop_server
+    done
 }
 
-test_a_damaged_game_at_rest_costs_only_that_game() {
-    file_of_version 5
+# Version 5 gave a script one byte a shot if its game had named no rules, and else two.
+test_a_script_of_version_5_goes_on_in_either_form() {
+    for form in "NULL, x'0b63'" "'rules=classic', x'21002901'"; do
+        file_of_version 5
+        sqlite3 "$data" "INSERT INTO games (game, rules, script, opponent, moves, first_id, first_seed,
+            first_fleet, second_fleet) VALUES ('battleship', $form, 'old', x'', 'aaaaaaaaaaaaaaaaaaaa', 1,
+            'A1:A5,B1:B4,C1:C3,D1:D3,E1:E2', 'A1:A5,B1:B4,C1:C3,D1:D3,E1:E2')"
+        serve
+        expect_exit 0 gridfire send 'RESUME aaaaaaaaaaaaaaaaaaaa' 'FIRE J1' 'FIRE J2' 'HISTORY'
+        assert_contains 'enemy=hit enemy_cell=B2 ' "$out"
+        assert_contains 'enemy=miss enemy_cell=J10 ' "$out"
+        stop_server
+    done
+}
+
+test_how_the_rules_are_spelled_does_not_change_how_a_game_is_stored() {
+    serve
+    expect_exit 0 gridfire send 'NEW battleship'
+    expect_exit 0 gridfire send 'NEW battleship size=10 touch=yes'
+    assert_equal '2|1' "$(sqlite3 "$data" 'SELECT count(*), count(DISTINCT script) FROM games')"
+}
+
+test_each_seat_of_a_converted_match_has_an_id() {
+    version_1_file crashed
+    serve
+    assert_equal 0 "$(sqlite3 "$data" 'SELECT count(*) FROM games
+        WHERE first_id IS NULL OR (room NOT NULL AND second_id IS NULL)')"
+    [ "$(sqlite3 "$data" 'SELECT count(*) FROM games WHERE forgotten')" -gt 0 ] || fail 'none needed one'
+}
+
+test_a_damaged_unloaded_game_costs_only_that_game() {
+    file_of_version 6
     id=$(sqlite3 "$data" "UPDATE games SET moves = x'00' WHERE worth NOT NULL" \
         'SELECT first_id FROM games WHERE worth NOT NULL LIMIT 1')
     serve
@@ -358,10 +393,10 @@ test_a_converted_file_drops_the_games_of_accounts_last() {
 }
 
 test_older_files_take_games_with_rules() {
-    for version in 1 2 3 4; do
+    for version in 1 2 3 4 5; do
         file_of_version "$version"
         serve
-        logs 'converted .* to format version 5'
+        logs 'converted .* to format version 6'
         expect_exit 0 gridfire send 'NEW battleship opponent=practice size=26 salvo=2' 'FIRE Z26 A1'
         id=$(echo "$out" | sed -n 's/.* id=\([a-z0-9]*\).*/\1/p')
         kill_server

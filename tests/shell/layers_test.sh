@@ -13,11 +13,11 @@ plant() {
 }
 
 plant_clean_tree() {
-    plant protocol/rules/board.h 'void *board_new(unsigned long size);'
-    plant protocol/rules/board.c '#include "protocol/rules/board.h"' '#include <stdlib.h>' \
+    plant protocol/games/board.h 'void *board_new(unsigned long size);'
+    plant protocol/games/board.c '#include "protocol/games/board.h"' '#include <stdlib.h>' \
         '#include <string.h>' 'void *board_new(unsigned long n) { return memset(malloc(n), 1, n); }'
     plant server/games/game.h 'void game_new(void);'
-    plant server/games/game.c '#include "server/games/game.h"' '#include "protocol/rules/board.h"' \
+    plant server/games/game.c '#include "server/games/game.h"' '#include "protocol/games/board.h"' \
         'void game_new(void) { board_new(1); }'
     plant server/games/room.h 'void room_new(void);'
     plant server/games/room.c '#include "server/games/game.h"' 'void room_new(void) { game_new(); }'
@@ -48,16 +48,16 @@ test_a_clean_tree_passes() {
     assert_equal 'cycles: 0' "$out$err"
 }
 
-test_a_subfolder_has_only_the_headers_of_its_parent_that_it_is_given() {
+test_only_the_list_of_games_may_name_a_game() {
     plant_clean_tree
-    plant protocol/strategy/knowledge.h 'struct knowledge;'
-    plant protocol/strategy/hiding.h 'void hide(void);'
-    plant protocol/strategy/strategy.h '#include "protocol/strategy/classic/chart.h"'
-    plant protocol/strategy/classic/chart.h '#include "protocol/strategy/knowledge.h"'
+    plant protocol/games/battleship/battleship.h '#include "protocol/games/board.h"'
+    plant protocol/games/kinds.c '#include "protocol/games/battleship/battleship.h"' 'int kinds;'
     check 0
-    plant protocol/strategy/classic/chart.h '#include "protocol/strategy/hiding.h"'
+    plant protocol/games/record.c '#include "protocol/games/battleship/battleship.h"' 'int record;'
+    plant server/games/room.c '#include "protocol/games/battleship/battleship.h"'
     check 1
-    assert_contains 'protocol/strategy/classic may not use protocol/strategy:' "$out"
+    assert_contains 'protocol/games may not use protocol/games/battleship: protocol/games/record.c' "$out"
+    assert_contains 'server/games may not use protocol/games/battleship: server/games/room.c' "$out"
 }
 
 test_a_cycle_by_includes_fails() {
@@ -75,11 +75,11 @@ test_cycles_by_calls_alone_fail_and_are_counted() {
     plant server/net/a.c 'void b(void); void a(void) { b(); }'
     plant server/net/b.c 'void c(void); void b(void) { c(); }'
     plant server/net/c.c 'void a(void); void c(void) { a(); }'
-    plant protocol/rules/board.c 'void game_new(void); void again(void) { game_new(); }'
+    plant protocol/games/board.c 'void game_new(void); void again(void) { game_new(); }'
     check 1
     assert_contains 'cycle: server/net/a server/net/b server/net/c' "$out"
     assert_contains 'server/net/c -> server/net/a: server/net/c.c needs a' "$out"
-    assert_contains 'cycle: protocol/rules/board server/games/game' "$out"
+    assert_contains 'cycle: protocol/games/board server/games/game' "$out"
     assert_contains 'cycles: 2' "$out"
 }
 
@@ -94,12 +94,12 @@ clients/send may not use server/commands: clients/send/send.c needs referee
 cycles: 0' "$out"
 }
 
-test_an_engine_that_prints_or_opens_a_file_fails() {
+test_a_game_or_an_engine_that_prints_or_opens_a_file_fails() {
     plant_clean_tree
-    plant protocol/rules/board.c '#include <stdio.h>' 'void show(int n) { printf("%d", n); }'
+    plant protocol/games/board.c '#include <stdio.h>' 'void show(int n) { printf("%d", n); }'
     plant protocol/strategy/odds.c 'void memfd_create(void); void odds(void) { memfd_create(); }'
     check 1
-    assert_contains 'protocol/rules may not use libc: protocol/rules/board.c needs printf' "$out"
+    assert_contains 'protocol/games may not use libc: protocol/games/board.c needs printf' "$out"
     assert_contains 'protocol/strategy/odds.c needs memfd_create' "$out"
 }
 

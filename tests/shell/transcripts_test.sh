@@ -20,7 +20,7 @@ play_until_signal() {
 test_every_command_and_error_code_has_a_transcript() {
     start_server
     verbs=$(gridfire send HELP | sed -n 's/^ROW command=//p')
-    codes=$(sed -n 's/.*\[ERR_[A-Z_]*\] = "\(.*\)",/\1/p' protocol/wire/refusal.c)
+    codes=$(sed -n 's/.*\[ERR_[A-Z_]*\] = "\(.*\)",/\1/p' protocol/wire/reply.c)
     assert_contains too-long "$codes"
     for verb in $verbs; do
         grep -q "^> $verb" tests/transcripts/*.txt || fail "no transcript sends $verb"

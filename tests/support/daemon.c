@@ -1,7 +1,7 @@
 #include "tests/support/daemon.h"
 
 #include "protocol/base/base.h"
-#include "protocol/wire/answer.h"
+#include "protocol/wire/wire.h"
 
 #include <arpa/inet.h>
 #include <errno.h>

@@ -1,7 +1,7 @@
 #include "tests/support/layout_rules.h"
 
-#include "protocol/rules/layout_internal.h"
-#include "protocol/wire/rule_options.h"
+#include "protocol/games/battleship/battleship.h"
+#include "protocol/games/battleship/layout_space.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +10,7 @@ struct rules layout_rules_from(const char *options)
 {
     struct rule_options parsed;
     struct refusal why;
-    if (!rule_options_parse(&parsed, KIND_BATTLESHIP, (struct text){options, strlen(options)},
+    if (!rule_options_parse(&parsed, &battleship_kind, (struct text){options, strlen(options)},
                             &why))
         abort();
     return parsed.rules;

@@ -2,8 +2,8 @@
 #ifndef TESTS_SUPPORT_LAYOUT_RULES_H
 #define TESTS_SUPPORT_LAYOUT_RULES_H
 
-#include "protocol/rules/dice.h"
-#include "protocol/rules/rules.h"
+#include "protocol/games/battleship/battleship.h"
+#include "protocol/games/rng.h"
 
 /* Parses options such as "size=5 fleet=3,2", and aborts if they are wrong. */
 struct rules layout_rules_from(const char *options);

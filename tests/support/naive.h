@@ -3,7 +3,7 @@
 #ifndef TESTS_SUPPORT_NAIVE_H
 #define TESTS_SUPPORT_NAIVE_H
 
-#include "protocol/rules/rng.h"
+#include "protocol/games/rng.h"
 #include "tests/support/testing.h"
 
 enum { NAIVE_SHIPS = 15, NAIVE_CELLS = 26 * 26, NAIVE_WATER = -1 };

@@ -154,5 +154,5 @@ int next_water_cell(const struct session *session, int side, int cell)
 
 struct board *board_of(const struct session *session, int side)
 {
-    return &record_of(session->player.seat)->battleship.boards[side];
+    return battleship_board(record_of(session->player.seat), side);
 }

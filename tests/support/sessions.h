@@ -3,6 +3,7 @@
 #define TESTS_SUPPORT_SESSIONS_H
 
 #include "server/commands/commands.h"
+#include "server/commands/internal.h"
 #include "tests/support/testing.h"
 
 extern struct referee referee;

@@ -1,6 +1,6 @@
 #include "tests/support/testing.h"
 
-#include "protocol/wire/answer.h"
+#include "protocol/wire/wire.h"
 
 #include <ftw.h>
 #include <unistd.h>

@@ -1,5 +1,4 @@
-#include "protocol/rules/layout.h"
-#include "protocol/rules/record.h"
+#include "protocol/games/battleship/battleship.h"
 #include "tests/support/testing.h"
 
 static const struct rules *const rules = &classic_rules;
@@ -107,7 +106,7 @@ static void play_to_the_end(struct record *record)
         int square = numbered(move / SIDE_COUNT * strides[side] % CLASSIC_CELLS);
         REQUIRE(move < SIDE_COUNT * CLASSIC_CELLS && record_reserve(record, 1));
         record_fire(record, side, square);
-        check_shot(&record->battleship.boards[!side], square, left[!side]);
+        check_shot(battleship_board(record, !side), square, left[!side]);
     }
 }
 
@@ -115,18 +114,18 @@ TEST(whole_games_follow_the_rules)
 {
     for (uint64_t seed = 0; seed < 500; seed++) {
         struct record record;
-        union record_memory memory;
-        record_start(&record, rules, &memory);
-        record_seed(&record, seed, seed);
-        struct board *boards = record.battleship.boards;
+        record_start(&record, rules, RIVAL_COMPUTER, (uint64_t[]){seed, seed},
+                     test_malloc(battleship_kind.size(rules).state));
+        struct board *boards = battleship_of(&record)->boards;
         boards[SECOND_SIDE].fleet = random_fleet(seed, STREAM_ENEMY_FLEET);
         assert_int_equal(record_state(&record, FIRST_SIDE), STATE_PLACING);
-        assert_int_equal(record_place_randomly(&record, FIRST_SIDE, false), 0x1F);
+        assert_int_equal(battleship_place_randomly(&record, FIRST_SIDE, false), 0x1F);
         play_to_the_end(&record);
         bool won = record_state(&record, FIRST_SIDE) == STATE_WON;
         assert_int_equal(boards[won].afloat, 0);
         assert_int_not_equal(boards[!won].afloat, 0);
         assert_int_equal(boards[SECOND_SIDE].shot_count, boards[FIRST_SIDE].shot_count + won);
+        test_free(record.state);
         record_free(&record);
     }
 }

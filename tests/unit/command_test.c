@@ -1,5 +1,5 @@
-#include "protocol/wire/command.h"
-#include "protocol/wire/ship_names.h"
+#include "protocol/games/battleship/battleship.h"
+#include "server/commands/commands.h"
 #include "tests/support/testing.h"
 
 static struct command parsed(const char *line)
@@ -25,9 +25,9 @@ TEST(every_spelling_of_a_cell)
     static const char *const spellings[] = {"B3",  "b3", "B,3", "(B,3)", "(B, 3)",     "2,3", "B 3",
                                             "2 3", "3B", "3b",  "(2,3)", "( b ,\t3 )", "2, 3"};
     for (size_t i = 0; i < COUNT_OF(spellings); i++)
-        assert_string_equal(cell_name(parsed(format("fire %s", spellings[i])).targets[0]).text,
-                            "B3");
-    assert_string_equal(cell_name(parsed("FIRE 10,10").targets[0]).text, "J10");
+        assert_string_equal(
+            cell_name(parsed(format("fire %s", spellings[i])).targets.cells[0]).text, "B3");
+    assert_string_equal(cell_name(parsed("FIRE 10,10").targets.cells[0]).text, "J10");
 }
 
 TEST(what_is_no_cell)
@@ -40,8 +40,8 @@ TEST(what_is_no_cell)
 
 TEST(a_huge_number_stays_off_the_board)
 {
-    assert_true(parsed("FIRE A4294967297").targets[0].column > 10);
-    assert_true(parsed("FIRE 18446744073709551617,1").targets[0].row > 10);
+    assert_true(parsed("FIRE A4294967297").targets.cells[0].column > 10);
+    assert_true(parsed("FIRE 18446744073709551617,1").targets.cells[0].row > 10);
 }
 
 TEST(numbers_are_strict)

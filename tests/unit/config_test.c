@@ -1,8 +1,6 @@
 /* The config format: the forms in which people write a file, and the messages for its faults. */
 #include "protocol/base/base.h"
-#include "protocol/wire/config.h"
-#include "protocol/wire/placement.h"
-#include "protocol/wire/ship_names.h"
+#include "protocol/games/battleship/battleship.h"
 #include "tests/support/testing.h"
 
 static struct config config;

@@ -6,7 +6,7 @@ static struct buffer events;
 static void note(struct listener *listener, const struct event *event)
 {
     static const char *const names[] = {"started",   "placed",   "fired",     "round",
-                                        "foretold",  "unranked", "ended",     "let-go",
+                                        "early-hit", "unranked", "ended",     "let-go",
                                         "forgotten", "retired",  "displaced", "no-show"};
     (void)listener;
     buffer_printf(&events, "%s ", names[event->kind]);
@@ -17,7 +17,7 @@ static void listen_to_a_new_referee(void)
     static struct listener listener = {note, ~0U, NULL};
     open_referee((struct referee_settings){0});
     buffer_free(&events); /* of the referee before */
-    listeners_add(&referee.table.listeners, &listener);
+    table_listen(&referee.table, &listener);
 }
 
 static void expect_events(const char *expected)

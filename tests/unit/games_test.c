@@ -59,7 +59,7 @@ TEST(every_game_is_found_as_the_table_grows_and_shrinks)
         referee.now++;
     }
     pass_time(GAMES / 2 - 1);
-    assert_int_equal(referee.table.seat_count, GAMES / 2);
+    assert_int_equal(referee.table.census.seats, GAMES / 2);
     struct session *session = join();
     for (int i = 0; i < GAMES; i++)
         assert_starts(resume(session, ids[i]), i < GAMES / 2 ? "ERR unknown-id" : "OK resumed");
@@ -72,7 +72,7 @@ TEST(one_tick_expires_only_a_few_games)
         leave_a_game(false);
     referee.now += SECOND;
     referee_tick(&referee);
-    assert_in_range(referee.table.seat_count, 1000, 1999);
+    assert_in_range(referee.table.census.seats, 1000, 1999);
     assert_true(referee_deadline(&referee) <= referee.now);
 }
 

@@ -1,5 +1,5 @@
 /* HISTORY, EXPORT and the archive, in memory and in a data file. */
-#include "protocol/wire/answer.h"
+#include "protocol/wire/wire.h"
 #include "tests/support/sessions.h"
 
 static char path[256];

@@ -1,6 +1,6 @@
 /* Random fleets are legal and uniform. Brute force on small boards is the reference. */
-#include "protocol/rules/layout.h"
-#include "protocol/rules/layout_internal.h"
+#include "protocol/games/battleship/battleship.h"
+#include "protocol/games/battleship/layout_space.h"
 #include "tests/support/layout_rules.h"
 #include "tests/support/testing.h"
 

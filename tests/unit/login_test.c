@@ -155,13 +155,16 @@ TEST(a_key_in_a_mistyped_line_does_not_come_back)
                                   "NEW robots size=",
                                   "NEW battleship config=",
                                   "ADMIN close "};
-    for (size_t i = 0; i < COUNT_OF(starts) + VERB_COUNT; i++) {
+    size_t verb_count = 0;
+    while (referee.verbs[verb_count].name)
+        verb_count++;
+    for (size_t i = 0; i < COUNT_OF(starts) + verb_count; i++) {
         for (size_t k = 0; k < 2 * COUNT_OF(keys); k++) {
             struct session *session = k % 2 ? join_as_human() : join();
             ask(session, "LOGIN boss boss-key");
             ask(session, "NEW battleship");
-            const char *start = i < VERB_COUNT ? format("%s ", verb_help((enum verb)i)->name)
-                                               : starts[i - VERB_COUNT];
+            const char *start =
+                i < verb_count ? format("%s ", referee.verbs[i].name) : starts[i - verb_count];
             const char *reply = strstr(ask(session, format("%s%s", start, keys[k / 2])), "ERR ");
             assert_lacks(reply ? reply : "", "zqzq");
             session_end(session);

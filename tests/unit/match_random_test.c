@@ -1,5 +1,5 @@
 /* Many clients meet, fire, resign, drop, resume and dawdle in a seeded random order. */
-#include "protocol/wire/answer.h"
+#include "protocol/wire/wire.h"
 #include "tests/support/sessions.h"
 
 enum { CLIENTS = 24, STEPS = 150000, MOST_NAMES = 40000 };
@@ -95,20 +95,20 @@ static void take_step(struct client *client, struct rng *rng)
 static void check_counts_by_state(void)
 {
     const struct table *table = &clients[0].session->referee->table;
-    size_t counts[KIND_COUNT][STATE_COUNT] = {{0}};
+    size_t counts[MOST_KINDS][STATE_COUNT] = {{0}};
     const struct list *queues[] = {&table->unfinished, &table->finished};
     for (size_t i = 0; i < COUNT_OF(queues); i++) {
         for (struct list *node = queues[i]->next; node != queues[i]; node = node->next) {
             const struct seat *seat = OWNER_OF(node, struct seat, in_queue);
-            counts[record_of(seat)->kind][seat_state(seat)]++;
+            counts[kind_number(record_of(seat)->rules.kind)][seat_state(seat)]++;
         }
     }
     for (int i = 0; i < CLIENTS; i++) {
         const struct seat *seat = clients[i].session->player.seat;
         if (seat)
-            counts[record_of(seat)->kind][seat_state(seat)]++;
+            counts[kind_number(record_of(seat)->rules.kind)][seat_state(seat)]++;
     }
-    assert_memory_equal(counts, table->seats_by_state, sizeof counts);
+    assert_memory_equal(counts, table->census.seats_by_state, sizeof counts);
 }
 
 static int count_agreed(const char *reason)

@@ -1,5 +1,5 @@
 /* Two players, with a clock that the test moves. */
-#include "protocol/wire/answer.h"
+#include "protocol/wire/wire.h"
 #include "tests/support/sessions.h"
 
 #define FORFEIT "OK forfeit cell=- ship=- enemy=none enemy_cell=- enemy_ship=- state="
@@ -96,7 +96,7 @@ TEST(a_side_that_expires_loses_in_every_phase)
         session_end(bob);
         pass_time(SECOND);
         expect_end(ann, phase, "won", "timeout");
-        assert_int_equal(referee.table.seat_count, 1);
+        assert_int_equal(referee.table.census.seats, 1);
     }
 }
 
@@ -107,7 +107,7 @@ TEST(two_sides_that_expire_together_are_judged_by_who_owes_a_shot)
     session_end(bob);
     pass_time(SECOND);
     assert_contains(ask(join(), "RESULTS"), " first=ann second=bob winner=first ");
-    assert_int_equal(referee.table.seat_count, 0);
+    assert_int_equal(referee.table.census.seats, 0);
 }
 
 TEST(no_clock_runs_and_no_game_expires_once_the_server_is_stopping)
@@ -119,7 +119,7 @@ TEST(no_clock_runs_and_no_game_expires_once_the_server_is_stopping)
     referee_tick(&referee);
     assert_true(referee_commit(&referee) && referee_deadline(&referee) == NEVER);
     assert_contains(ask(bob, "STATUS"), " time_left=10 reason=-");
-    assert_int_equal(referee.table.seat_count, 2);
+    assert_int_equal(referee.table.census.seats, 2);
 }
 
 TEST(a_match_evicts_no_more_games_than_it_must)
@@ -133,7 +133,7 @@ TEST(a_match_evicts_no_more_games_than_it_must)
     ask(bob, "NEW robots");
     ask(join(), "NEW battleship room=r");
     assert_starts(ask(bob, "NEW battleship room=r"), "OK new");
-    assert_int_equal(referee.table.seat_count, 3);
+    assert_int_equal(referee.table.census.seats, 3);
 }
 
 TEST(a_shot_outlives_its_connection)
@@ -211,7 +211,7 @@ TEST(a_full_table_refuses_the_second_comer_and_keeps_the_first_waiting)
     session_end(other);
     assert_starts(ask(bob, "NEW battleship room=r"), "OK new");
     assert_starts(heard(ann), "OK new");
-    assert_int_equal(referee.table.seat_count, 2);
+    assert_int_equal(referee.table.census.seats, 2);
 }
 
 int main(void)

@@ -80,11 +80,17 @@ static double busy_share(void)
     return (double)time_in_play / (double)(referee.now - SECOND) / bot_count;
 }
 
+static uint32_t meetings_of(int one, int other)
+{
+    return (cup()->entrants[one]->half_points[other] + cup()->entrants[other]->half_points[one]) /
+           2;
+}
+
 static void assert_meetings_within(uint32_t least, uint32_t most)
 {
     for (int one = 0; one < bot_count; one++) {
         for (int other = one + 1; other < bot_count; other++)
-            assert_in_range(league_meetings(cup(), one, other), least, most);
+            assert_in_range(meetings_of(one, other), least, most);
     }
 }
 

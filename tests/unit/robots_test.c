@@ -1,17 +1,26 @@
-#include "protocol/rules/robots.h"
+#include "protocol/games/robots.h"
 #include "tests/support/testing.h"
 
 #include <math.h>
 
 enum { FIELD_SIDE = 5, FIELD_SQUARES = 25, ROBOT_COUNT = 5 };
 
-/* It lasts until the next is made. */
-static struct robot_world deployed(struct rng *rng)
+static const struct rules *const rules = &classic_robot_rules;
+
+struct world {
+    struct robot robots[ROBOT_COUNT];
+};
+
+static struct world deployed(struct rng *rng)
 {
-    static struct robot robots[ROBOT_COUNT];
-    struct robot_world world = {.rules = classic_robot_rules, .robots = robots};
-    robots_deploy(&world, rng);
+    struct world world;
+    robots_deploy(rules, world.robots, rng);
     return world;
+}
+
+static int active_in(const struct world *world)
+{
+    return robots_operational(rules, world->robots);
 }
 
 static int square_of(struct location location)
@@ -24,7 +33,7 @@ static struct location location_of(int square)
     return (struct location){square / FIELD_SIDE, square % FIELD_SIDE};
 }
 
-static const struct robot *robot_on(const struct robot_world *world, int square)
+static const struct robot *robot_on(const struct world *world, int square)
 {
     const struct robot *found = NULL;
     for (int i = 0; i < ROBOT_COUNT; i++) {
@@ -36,15 +45,12 @@ static const struct robot *robot_on(const struct robot_world *world, int square)
     return found;
 }
 
-static void check_shot(struct robot_world *world, int square, struct rng *rng)
+static void check_shot(struct world *world, int square, struct rng *rng)
 {
-    struct robot robots[ROBOT_COUNT];
-    struct robot_world before = *world;
-    before.robots = memcpy(robots, world->robots, sizeof robots);
+    struct world before = *world;
     const struct robot *struck = robot_on(&before, square);
-    enum robot_outcome outcome = robots_fire(world, location_of(square), rng);
-    int lost = robots_operational(&before) - robots_operational(world);
-    assert_int_equal(world->shots, before.shots + 1);
+    enum robot_outcome outcome = robots_fire(rules, world->robots, location_of(square), rng);
+    int lost = active_in(&before) - active_in(world);
     assert_null(robot_on(world, square));
     if (!struck) {
         assert_true(outcome == ROBOT_MISS && lost == 0);
@@ -64,11 +70,10 @@ TEST(random_games_follow_the_rules)
     for (uint64_t seed = 0; seed < 500; seed++) {
         struct rng rng = rng_start(seed, STREAM_ROBOTS);
         struct rng player = rng_start(seed, STREAM_HINTS);
-        struct robot_world world = deployed(&rng);
-        assert_int_equal(robots_operational(&world), ROBOT_COUNT);
-        while (robots_state(&world) == STATE_PLAYING)
+        struct world world = deployed(&rng);
+        assert_int_equal(active_in(&world), ROBOT_COUNT);
+        while (active_in(&world) > 0)
             check_shot(&world, rng_below(&player, FIELD_SQUARES), &rng);
-        assert_int_equal(robots_operational(&world), 0);
     }
 }
 
@@ -79,12 +84,13 @@ TEST(sweeping_makes_par)
     double squares = 0;
     for (int seed = 0; seed < games; seed++) {
         struct rng rng = rng_start((uint64_t)seed, STREAM_ROBOTS);
-        struct robot_world world = deployed(&rng);
-        while (robots_state(&world) == STATE_PLAYING)
-            robots_fire(&world, location_of((int)(world.shots % FIELD_SQUARES)), &rng);
-        assert_true(world.shots <= 49);
-        sum += (double)world.shots;
-        squares += (double)(world.shots * world.shots);
+        struct world world = deployed(&rng);
+        int shots = 0;
+        while (active_in(&world) > 0)
+            robots_fire(rules, world.robots, location_of(shots++ % FIELD_SQUARES), &rng);
+        assert_true(shots <= 49);
+        sum += shots;
+        squares += shots * shots;
     }
     double mean = sum / games;
     assert_true(fabs(mean - 35.893) < 3 * 6.938 / sqrt(games));
@@ -97,9 +103,9 @@ TEST(starts_and_jumps_are_uniform)
     int counts[FIELD_SQUARES][FIELD_SQUARES] = {{0}};
     for (int seed = 0; seed < 25 * 24 * EXPECTED; seed++) {
         struct rng rng = rng_start((uint64_t)seed, STREAM_ROBOTS);
-        struct robot_world world = deployed(&rng);
+        struct world world = deployed(&rng);
         struct location from = world.robots[4].location;
-        robots_fire(&world, from, &rng);
+        robots_fire(rules, world.robots, from, &rng);
         counts[square_of(from)][square_of(world.robots[4].location)]++;
     }
     double chi_squared = 0;

@@ -1,5 +1,5 @@
 #include "server/store/internal.h"
-#include "server/store/scores.h"
+#include "server/store/store.h"
 #include "tests/support/sessions.h"
 
 /* Plays the session's game of Battleship to a win, with just this many misses. */
@@ -94,7 +94,7 @@ static void count_score(void *count, const struct score *score)
     ++*(int *)count;
 }
 
-static void count_result(void *count, const struct result *result)
+static void count_result(void *count, const struct room_result *result)
 {
     assert_int_equal(result->shots, RESULTS_KEPT + 5 - ++*(int *)count);
 }
@@ -107,7 +107,8 @@ TEST(both_tables_are_bounded)
         assert_true(store_add_score(
             store, &(struct score){"robots", format("n%d", (int)shots), shots, NULL}));
     for (uint64_t i = 0; i < RESULTS_KEPT + 5; i++)
-        assert_true(store_add_result(store, &(struct result){"den", "", "", "", i, "sunk", NULL}));
+        assert_true(
+            store_add_result(store, &(struct room_result){"den", "", "", "", i, "sunk", NULL}));
     assert_true(store_end(store, true));
     int counts[2] = {0, 0};
     assert_true(store_list_scores(store, "robots", -1, count_score, &counts[0]));
@@ -145,7 +146,7 @@ TEST(no_guest_pushes_out_the_score_of_an_account)
 TEST(a_flood_of_wins_under_other_rules_displaces_no_score)
 {
     struct rule_options russian;
-    REQUIRE(rule_options_parse(&russian, KIND_BATTLESHIP, text_of("rules=russian"),
+    REQUIRE(rule_options_parse(&russian, &battleship_kind, text_of("rules=russian"),
                                &(struct refusal){0}));
     struct score_table table = score_table_of(&russian.rules);
     struct store *store = store_open(NULL, false);

@@ -1,5 +1,5 @@
 /* What holds for every reply, and what people see. */
-#include "protocol/wire/answer.h"
+#include "protocol/wire/wire.h"
 #include "tests/support/sessions.h"
 
 #include <regex.h>
@@ -84,13 +84,12 @@ TEST(help_fits_the_screen_and_covers_every_verb)
 {
     open_referee((struct referee_settings){0});
     struct session *human = join_as_human();
-    for (enum verb verb = 0; verb < VERB_COUNT; verb++) {
-        const char *topic = verb < VERB_PING    ? ""
-                            : verb < VERB_LOGIN ? verb_help(verb)->name
-                                                : "leagues";
-        assert_contains(ask(human, format("HELP %s", topic)), verb_help(verb)->usage);
-        assert_string_equal(for_programs(ask(human, format("HELP %s", verb_help(verb)->name))),
-                            "OK help\n");
+    for (const struct verb *verb = referee.verbs; verb->name; verb++) {
+        const char *topic = verb->group <= FOR_ANYONE    ? ""
+                            : verb->group == FOR_EXPERTS ? verb->name
+                                                         : "leagues";
+        assert_contains(ask(human, format("HELP %s", topic)), verb_usage(verb).text);
+        assert_string_equal(for_programs(ask(human, format("HELP %s", verb->name))), "OK help\n");
     }
     static const char *const topics[] = {"HELP", "HELP robots", "HELP battleship"};
     for (size_t i = 0; i < COUNT_OF(topics); i++)

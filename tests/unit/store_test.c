@@ -1,4 +1,5 @@
 /* Games that go through the store, with no socket. */
+#include "protocol/games/robots.h"
 #include "server/store/internal.h"
 #include "tests/support/sessions.h"
 
@@ -67,7 +68,7 @@ static uint64_t play(bool restarting)
             session = resume(id.text);
         }
     }
-    assert_int_equal(referee.table.seat_count, 1);
+    assert_int_equal(referee.table.census.seats, 1);
     return digest;
 }
 
@@ -416,7 +417,7 @@ TEST(a_game_that_nobody_holds_leaves_memory_and_still_counts)
     start_on_new_file("rest.db");
     struct game_id id = LEAVE_GAME("NEW battleship opponent=hunter", "PLACE random", "FIRE A1");
     for (int round = 0; round < 2; round++) {
-        assert_int_equal(referee.table.seat_count + referee.table.weight, 0);
+        assert_int_equal(referee.table.census.seats + referee.table.weight, 0);
         assert_contains(ask(join(), "STATS"), "ROW game=battleship state=playing count=1\n");
         assert_contains(ask(join(), format("HISTORY %s", id.text)), " shots=1 count=1 ");
         struct session *session = resume(id.text);

@@ -1,7 +1,6 @@
-#include "protocol/rules/layout.h"
+#include "protocol/games/battleship/battleship.h"
 #include "protocol/strategy/expert.h"
 #include "protocol/strategy/strategy.h"
-#include "protocol/wire/rule_options.h"
 #include "tests/support/sessions.h"
 
 /* One fleet, and what its shooter has been told. */
@@ -15,7 +14,7 @@ static struct rules rules_of(const char *text)
 {
     struct rule_options options;
     struct refusal why;
-    assert_true(rule_options_parse(&options, KIND_BATTLESHIP, text_of(text), &why));
+    assert_true(rule_options_parse(&options, &battleship_kind, text_of(text), &why));
     return options.rules;
 }
 
@@ -150,10 +149,11 @@ TEST(each_strategy_plays_the_same_games_everywhere)
 
 TEST(expert_beats_hunter_and_hunter_random_on_each_preset)
 {
-    for (int i = 0; i < PRESET_COUNT; i++) {
-        int hunter = total_shots(STRATEGY_HUNTER, presets[i].rules, 150);
-        assert_true(total_shots(STRATEGY_EXPERT, presets[i].rules, 150) < hunter);
-        assert_true(hunter < total_shots(STRATEGY_RANDOM, presets[i].rules, 150) * 2 / 3);
+    for (int i = 0; battleship_kind.presets[i].name; i++) {
+        int hunter = total_shots(STRATEGY_HUNTER, *battleship_kind.presets[i].rules, 150);
+        assert_true(total_shots(STRATEGY_EXPERT, *battleship_kind.presets[i].rules, 150) < hunter);
+        assert_true(hunter <
+                    total_shots(STRATEGY_RANDOM, *battleship_kind.presets[i].rules, 150) * 2 / 3);
     }
 }
 
@@ -380,7 +380,9 @@ TEST(the_expert_hides_anywhere_and_has_no_favourite_square)
     const struct rules *rules = &classic_rules;
     int occupied[SQUARE_LIMIT] = {0};
     for (uint64_t seed = 0; seed < FLEETS; seed++) {
-        struct fleet fleet = opponent_deploy(opponent_built_in(STRATEGY_EXPERT), rules, seed);
+        struct fleet fleet = {0};
+        struct rng rng = rng_start(seed, STREAM_ENEMY_FLEET);
+        strategies[STRATEGY_EXPERT].deploy(rules, &fleet, &rng);
         assert_int_equal(fleet_misplaced(rules, &fleet), NO_SHIP);
         for (int ship = 0; ship < rules->ship_count; ship++) {
             seen[ship][fleet.positions[ship].bits] = true;

@@ -1,5 +1,6 @@
 /* Other rules: their options, config files, scores, leagues, rematches, Robot World and play mode.
  */
+#include "protocol/games/robots.h"
 #include "tests/support/leagues.h"
 #include "tests/support/naive.h"
 
@@ -331,9 +332,8 @@ static void play_by_sweeping(struct session *session, const struct naive *board)
     for (int cell = 0; session_has_running_game(session);) {
         const struct record *record = record_of(session->player.seat);
         const char *line = "";
-        for (int due = record->kind == KIND_ROBOTS
-                           ? 1
-                           : battleship_shots_due(&record->battleship, FIRST_SIDE);
+        for (int due =
+                 record->rules.kind == &robots_kind ? 1 : battleship_shots_due(record, FIRST_SIDE);
              due > 0; due--)
             line = format("%s %s", line, naive_name(board, cell++ % naive_cells(board)));
         REQUIRE(cell <= 2 * naive_cells(board));

@@ -2,7 +2,7 @@
 #ifndef PROTOCOL_STRATEGY_ADAPTIVE_EXTENT_H
 #define PROTOCOL_STRATEGY_ADAPTIVE_EXTENT_H
 
-#include "protocol/rules/fleet.h"
+#include "protocol/games/battleship/battleship.h"
 
 enum { POSITIONS_OF_A_SHIP = 2 * MOST_SQUARES };
 

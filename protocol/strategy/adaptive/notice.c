@@ -1,5 +1,5 @@
 /* Habits that are clear enough to tell of. Each count is set against uniformly random fleets. */
-#include "protocol/rules/layout.h"
+#include "protocol/games/battleship/battleship.h"
 #include "protocol/strategy/adaptive/habits.h"
 
 enum { SAMPLES = 400, SAMPLE_TRIES = 8000, FEWEST_SAMPLES = 30, QUARTERS = 4 };

@@ -3,7 +3,7 @@
 #ifndef PROTOCOL_STRATEGY_CLASSIC_BITS_H
 #define PROTOCOL_STRATEGY_CLASSIC_BITS_H
 
-#include "protocol/rules/fleet.h"
+#include "protocol/games/battleship/battleship.h"
 
 #include <stdint.h>
 

@@ -1,0 +1,372 @@
+/* Battleship's OK and ROW lines. Where a side has several shots in a round, a key that tells of
+ * them is a list. */
+#include "protocol/games/battleship/internal.h"
+
+/* ---- Ships ---- */
+
+static void add_letter(struct reply *reply, const struct rules *rules, int ship)
+{
+    reply_item(reply, (char[]){ship == NO_SHIP ? '-' : ship_letters(rules)[ship], '\0'});
+}
+
+static void write_ships(struct reply *reply, const char *key, const struct rules *rules,
+                        unsigned ships)
+{
+    reply_key(reply, key);
+    for (int ship = 0; ship < rules->ship_count; ship++) {
+        if (ships & ship_bit(ship))
+            add_letter(reply, rules, ship);
+    }
+    reply_end_list(reply);
+}
+
+/* The key `cells`, with those of a set of ships. */
+static void write_ship_cells(struct reply *reply, const struct rules *rules,
+                             const struct fleet *fleet, unsigned ships)
+{
+    reply_key(reply, "cells");
+    for (int ship = 0; ship < rules->ship_count; ship++) {
+        for (int i = 0; (ships & ship_bit(ship)) && i < rules->lengths[ship]; i++)
+            reply_item(reply, square_name(position_square(fleet->positions[ship], i)).text);
+    }
+    reply_end_list(reply);
+}
+
+/* A ROW for each ship of a side, with the key `player` unless that is NULL. A player who has left a
+ * match may not have placed them all. */
+static void write_fleet(struct reply *reply, const struct record *record, int side,
+                        const char *player)
+{
+    const struct fleet *fleet = &battleship_board(record, side)->fleet;
+    for (int ship = 0; ship < record->rules.ship_count; ship++) {
+        if (position_heading(fleet->positions[ship]) == UNPLACED)
+            continue;
+        reply_row(reply);
+        write_ships(reply, "ship", &record->rules, ship_bit(ship));
+        write_ship_cells(reply, &record->rules, fleet, ship_bit(ship));
+        if (player)
+            reply_text(reply, "player", player);
+        reply_end(reply);
+    }
+}
+
+static void write_unplaced(const struct view *view)
+{
+    write_ships(view->reply, "unplaced", &view->record->rules,
+                battleship_unplaced(view->record, view->side));
+}
+
+/* ---- Shots ---- */
+
+/* Some shots of one side, in order. */
+struct shots {
+    const struct rules *rules;
+    const struct shot *first;
+    int count;
+};
+
+static struct shots shots_in(const struct record *record, const struct round *round, int side)
+{
+    return (struct shots){&record->rules, round->shots[side], round->counts[side]};
+}
+
+static struct shots just_one(struct shots shots, int index)
+{
+    return (struct shots){shots.rules, &shots.first[index], 1};
+}
+
+static inline void write_cells(struct reply *reply, const char *key, struct shots shots)
+{
+    reply_key(reply, key);
+    for (int i = 0; i < shots.count; i++)
+        reply_item(reply, square_name(shots.first[i].square).text);
+    reply_end_list(reply);
+}
+
+static inline void write_results(struct reply *reply, const char *key, struct shots shots)
+{
+    reply_key(reply, key);
+    for (int i = 0; i < shots.count; i++)
+        reply_item(reply, result_words[shot_as_told(shots.rules, shots.first[i]).result]);
+    if (shots.count == 0)
+        reply_item(reply, result_words[SHOT_NONE]);
+}
+
+static inline void write_ships_struck(struct reply *reply, const char *key, struct shots shots)
+{
+    reply_key(reply, key);
+    for (int i = 0; i < shots.count; i++)
+        add_letter(reply, shots.rules, shot_as_told(shots.rules, shots.first[i]).ship);
+    reply_end_list(reply);
+}
+
+static void write_own_shot(struct reply *reply, struct shots shot)
+{
+    write_cells(reply, "cell", shot);
+    write_results(reply, "result", shot);
+    write_ships_struck(reply, "ship", shot);
+}
+
+static void write_enemy_shots(struct reply *reply, struct shots shots)
+{
+    write_results(reply, "enemy", shots);
+    write_cells(reply, "enemy_cell", shots);
+    write_ships_struck(reply, "enemy_ship", shots);
+}
+
+/* Under tell=cells, the cells of the ship that a side's shot has sunk. `shot` has one, or none. */
+static void write_sunk_cells(struct reply *reply, const struct record *record, int side,
+                             struct shots shot)
+{
+    if (record->rules.tell != TELL_CELLS)
+        return;
+    bool has_sunk = shot.count > 0 && shot.first->result == SHOT_SUNK;
+    write_ship_cells(reply, &record->rules, &battleship_board(record, !side)->fleet,
+                     has_sunk ? ship_bit(shot.first->ship) : 0);
+}
+
+/* In a game of salvos, how many cells the next FIRE has. */
+static void write_shots_due(const struct view *view)
+{
+    const struct record *record = view->record;
+    if (record->rules.turn == TURN_SALVO)
+        reply_number(view->reply, "due",
+                     record_is_over(record) ? 0
+                                            : (uint64_t)battleship_shots_due(record, view->side));
+}
+
+/* ---- FIRE ---- */
+
+static void begin_salvo_reply(const struct view *view, struct shots own)
+{
+    uint64_t hits = 0;
+    for (int i = 0; i < own.count; i++) {
+        hits += own.first[i].result != SHOT_MISS;
+        reply_row(view->reply);
+        write_own_shot(view->reply, just_one(own, i));
+        write_sunk_cells(view->reply, view->record, view->side, just_one(own, i));
+        reply_end(view->reply);
+    }
+    reply_ok(view->reply, "salvo");
+    reply_number(view->reply, "hits", hits);
+}
+
+/* A game that has been called off has no shots to tell of, and its word is "forfeit". */
+void battleship_write_round(const struct view *view)
+{
+    struct reply *reply = view->reply;
+    const struct record *record = view->record;
+    struct known_game known;
+    battleship_as_known(record, view->side, &known);
+    struct shots own = shots_in(record, &known.round, view->side);
+    struct shots enemy = shots_in(record, &known.round, !view->side);
+    if (record_is_called_off(record))
+        own.count = enemy.count = 0;
+    struct shots latest = own.count > 0 ? just_one(own, own.count - 1) : own;
+    if (record->rules.turn == TURN_SALVO && own.count > 0) {
+        begin_salvo_reply(view, own);
+    } else {
+        reply_ok(reply, own.count > 0 ? result_words[shot_as_told(own.rules, *latest.first).result]
+                                      : "forfeit");
+        write_cells(reply, "cell", latest);
+        write_ships_struck(reply, "ship", latest);
+    }
+    write_enemy_shots(reply, enemy);
+    write_state(view);
+    reply_number(reply, "shots", known.boards[!view->side].shot_count);
+    if (record->rules.turn != TURN_SALVO)
+        write_sunk_cells(reply, record, view->side, latest);
+    write_shots_due(view);
+}
+
+/* ---- NEW, PLACE and STATUS ---- */
+
+static void write_league(const struct view *view)
+{
+    if (!view->league)
+        return;
+    reply_text(view->reply, "league", view->league);
+    reply_number(view->reply, "match", view->match_number);
+    reply_text(view->reply, "against", view->enemy_name);
+}
+
+void battleship_write_new(const struct view *view)
+{
+    reply_text(view->reply, "opponent", view->opponent);
+    write_unplaced(view);
+    write_league(view);
+    write_shots_due(view);
+}
+
+void battleship_reply_placed(const struct view *view, unsigned ships)
+{
+    struct reply *reply = view->reply;
+    const struct record *record = view->record;
+    if (reply->human)
+        battleship_draw(view, DRAW_STATUS);
+    reply_ok(reply, "placed");
+    write_ships(reply, "ship", &record->rules, ships);
+    write_ship_cells(reply, &record->rules, &battleship_board(record, view->side)->fleet, ships);
+    write_state(view);
+    write_unplaced(view);
+    write_shots_due(view);
+    reply_end(reply);
+}
+
+/* The key `sank` has each ship that the side has sunk, and the shot that did it, as in "M:B3". */
+static void write_sinkings(const struct view *view)
+{
+    const struct rules *rules = &view->record->rules;
+    struct round round;
+    reply_key(view->reply, "sank");
+    battleship_before_first_round(&round);
+    while (battleship_next_round(view->record, view->side, &round)) {
+        for (int i = 0; i < round.counts[view->side]; i++) {
+            struct shot shot = shot_as_told(rules, round.shots[view->side][i]);
+            if (shot.result != SHOT_SUNK)
+                continue;
+            add_letter(view->reply, rules, shot.ship);
+            buffer_printf(&view->reply->out, ":%s", square_name(shot.square).text);
+        }
+    }
+    reply_end_list(view->reply);
+}
+
+static void write_last_turn(const struct view *view, const struct round *round, int side,
+                            const char *results_key, const char *cells_key)
+{
+    struct shots shots = shots_in(view->record, round, side);
+    if (round->number > 0)
+        write_results(view->reply, results_key, shots);
+    else
+        reply_text(view->reply, results_key, "");
+    write_cells(view->reply, cells_key, shots);
+}
+
+static void write_grid(const struct view *view, const char *key, const struct board *board,
+                       enum ships_are ships)
+{
+    struct grid grid;
+    grid_of(&grid, &view->record->rules, board, ships);
+    grid_write(view->reply, key, &grid);
+}
+
+static void write_match_status(const struct view *view)
+{
+    struct reply *reply = view->reply;
+    reply_text(reply, "enemy_name", view->enemy_name);
+    reply_text(reply, "pending", battleship_waiting_cells(view, ',').text);
+    if (record_is_over(view->record))
+        reply_text(reply, "time_left", "");
+    else
+        reply_number(reply, "time_left", (uint64_t)view->seconds_left);
+    reply_text(reply, "reason", ending_words[view->record->ending]);
+    write_league(view);
+}
+
+void battleship_write_status(const struct view *view)
+{
+    struct reply *reply = view->reply;
+    const struct rules *rules = &view->record->rules;
+    struct known_game known;
+    battleship_as_known(view->record, view->side, &known);
+    const struct board *own = &known.boards[view->side];
+    const struct board *target = &known.boards[!view->side];
+    reply_text(reply, "opponent", view->opponent);
+    reply_number(reply, "shots", target->shot_count);
+    reply_number(reply, "enemy_shots", own->shot_count);
+    write_unplaced(view);
+    write_ships(reply, "afloat", rules, own->afloat);
+    write_ships(reply, "enemy_afloat", rules, board_afloat_as_told(target, rules));
+    write_sinkings(view);
+    write_last_turn(view, &known.round, view->side, "last", "last_cell");
+    write_last_turn(view, &known.round, !view->side, "last_enemy", "last_enemy_cell");
+    write_grid(view, "own", own, SHIPS_SHOWN);
+    write_grid(view, "target", target, SHIPS_HIDDEN);
+    if (view->record->rival == RIVAL_PLAYER)
+        write_match_status(view);
+    write_shots_due(view);
+}
+
+/* ---- HISTORY, WATCH, REVEAL, EXPORT and RULES ---- */
+
+/* Writes a ROW for each of a side's shots that `viewer` knows of, in the rounds that follow
+ * `after`, and counts them. The last row of a round also has the other side's shots. */
+static uint64_t write_rounds(struct reply *reply, const struct record *record, int viewer, int side,
+                             uint64_t after)
+{
+    uint64_t count = 0;
+    struct round round;
+    battleship_before_first_round(&round);
+    while (battleship_next_round(record, viewer, &round)) {
+        struct shots own = shots_in(record, &round, side);
+        for (int i = 0; i < own.count && (uint64_t)round.number > after; i++, count++) {
+            reply_row(reply);
+            reply_number(reply, "round", (uint64_t)round.number);
+            write_own_shot(reply, just_one(own, i));
+            write_enemy_shots(reply, i + 1 == own.count ? shots_in(record, &round, !side)
+                                                        : (struct shots){0});
+            write_sunk_cells(reply, record, side, just_one(own, i));
+            reply_end(reply);
+        }
+    }
+    return count;
+}
+
+uint64_t battleship_history(const struct view *view)
+{
+    uint64_t count =
+        write_rounds(view->reply, view->record, view->side, view->side, view->record->rounds_lost);
+    if (view->reply->human && count > 0)
+        battleship_draw_history(view);
+    return count;
+}
+
+/* Anyone may watch, so this has only what both players have been told. */
+uint64_t battleship_watch(struct reply *reply, const struct record *record,
+                          const char *const names[SIDE_COUNT], uint64_t after)
+{
+    uint64_t count = write_rounds(reply, record, ONLOOKER, FIRST_SIDE, after);
+    if (record_is_over(record)) {
+        write_fleet(reply, record, FIRST_SIDE, "first");
+        write_fleet(reply, record, SECOND_SIDE, "second");
+    }
+    if (reply->human)
+        battleship_draw_match(reply, record, names);
+    return count;
+}
+
+void battleship_reveal(const struct view *view)
+{
+    if (view->reply->human)
+        battleship_draw_revealed(view);
+    write_fleet(view->reply, view->record, !view->side, NULL);
+}
+
+void battleship_write_export(const struct view *view)
+{
+    struct reply *reply = view->reply;
+    struct round round;
+    write_fleet(reply, view->record, view->side, NULL);
+    reply_ok(reply, "export");
+    reply_key(reply, "shots");
+    battleship_before_first_round(&round);
+    while (battleship_next_round(view->record, view->side, &round)) {
+        for (int i = 0; i < round.counts[view->side]; i++)
+            reply_item(reply, square_name(round.shots[view->side][i].square).text);
+    }
+    reply_end_list(reply);
+    reply_text(reply, "complete", view->record->rounds_lost == 0 ? "yes" : "no");
+}
+
+void battleship_describe(struct reply *reply, const struct rules *rules)
+{
+    for (int ship = 0; ship < rules->ship_count; ship++) {
+        reply_row(reply);
+        write_ships(reply, "ship", rules, ship_bit(ship));
+        reply_text(reply, "name", ship_keyword(rules, ship));
+        reply_number(reply, "length", rules->lengths[ship]);
+        reply_end(reply);
+    }
+    battleship_say_rules(reply, rules);
+}

@@ -1,0 +1,44 @@
+/* Robot World: robots hide on a field, and each jumps away when it is first hit. The server needs
+ * only `robots_kind`. The rest lets a client play a logged game again from its seed. */
+#ifndef PROTOCOL_GAMES_ROBOTS_H
+#define PROTOCOL_GAMES_ROBOTS_H
+
+#include "protocol/games/game.h"
+
+extern const struct game_kind robots_kind;
+extern const struct rules classic_robot_rules;
+
+/* A game has no bound on its length, so it keeps only its latest moves. */
+enum { MOST_ROBOTS = 50, MOVES_KEPT = 1000 };
+
+/* What came of a shot. The data file has these numbers in its moves. */
+enum robot_outcome {
+    ROBOT_NO_SHOT,
+    ROBOT_MISS,
+    ROBOT_JUMPED,
+    ROBOT_TERMINATED,
+    ROBOT_COLLIDED,
+    ROBOT_OUTCOME_COUNT,
+};
+
+extern const char *const outcome_words[ROBOT_OUTCOME_COUNT];
+
+struct robot {
+    struct location location;
+    bool protected;
+    bool terminated;
+};
+
+/* Each of these takes an array of as many robots as the rules have. */
+
+/* Puts protected robots on different squares, which are drawn uniformly. */
+void robots_deploy(const struct rules *rules, struct robot robots[], struct rng *rng);
+
+/* How many robots are still active. */
+int robots_operational(const struct rules *rules, const struct robot robots[]);
+
+/* Fires at a location on the field. */
+enum robot_outcome robots_fire(const struct rules *rules, struct robot robots[],
+                               struct location target, struct rng *rng);
+
+#endif

@@ -1,0 +1,215 @@
+/* The parts of a command's form that many verbs share: a game's name, and KEY=VALUE options. */
+#include "server/commands/internal.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+const struct verb *verb_find(const struct verb *verbs, struct text word)
+{
+    while (verbs->name && !text_is(word, verbs->name))
+        verbs++;
+    return verbs->name ? verbs : NULL;
+}
+
+struct game_list games_listed(const char *before, const char *separator, const char *last_separator)
+{
+    struct game_list list = {""};
+    for (int i = 0; game_kinds[i]; i++) {
+        size_t length = strlen(list.text);
+        const char *between = game_kinds[i + 1] ? separator : last_separator;
+        snprintf(list.text + length, sizeof list.text - length, "%s%s%s", i > 0 ? between : "",
+                 before, game_kinds[i]->name);
+    }
+    return list;
+}
+
+struct game_list verb_usage(const struct verb *verb)
+{
+    struct game_list usage;
+    if (verb->usage)
+        snprintf(usage.text, sizeof usage.text, "%s", verb->usage);
+    else
+        snprintf(usage.text, sizeof usage.text, "%s %.400s", verb->name,
+                 games_listed("", "|", "|").text);
+    return usage;
+}
+
+bool parse_word(struct text *rest, struct command *command, struct refusal *why)
+{
+    (void)why;
+    command->word = text_take_word(rest);
+    return true;
+}
+
+bool parse_all(struct text *rest, struct command *command, struct refusal *why)
+{
+    (void)why;
+    command->word = *rest;
+    text_skip(rest, rest->length);
+    return true;
+}
+
+/* ---- Options ---- */
+
+enum { DEFAULT_WAIT = 300, LONGEST_WAIT = 3600, DEFAULT_LIMIT = 10, LARGEST_LIMIT = 1000 };
+
+struct option_form {
+    enum option_flag flag;
+    const char *key;
+    const char *placeholder;
+    /* A fixed value has to be the placeholder itself, and sets no field. */
+    enum { A_NAME, A_NUMBER, A_FIXED_VALUE } type;
+    size_t field;
+    uint64_t least;
+    uint64_t most;
+    const char *advice; /* What to say of any other value than the fixed one. */
+};
+
+#define FIELD(name) offsetof(struct command_options, name)
+
+static const struct option_form forms[] = {
+    {OPTION_OPPONENT, "opponent", "NAME", A_NAME, .field = FIELD(opponent)},
+    {OPTION_SEED, "seed", "N", A_NUMBER, FIELD(seed), .most = UINT64_MAX},
+    {OPTION_NAME, "name", "WHO", A_NAME, .field = FIELD(player)},
+    {OPTION_ROOM, "room", "NAME", A_NAME, .field = FIELD(room)},
+    {OPTION_AGAINST, "against", "WHO", A_NAME, .field = FIELD(against)},
+    {OPTION_WAIT, "wait", "S", A_NUMBER, FIELD(wait), .most = LONGEST_WAIT},
+    {OPTION_LIMIT, "limit", "N", A_NUMBER, FIELD(limit), .least = 1, .most = LARGEST_LIMIT},
+    {OPTION_CONFIG, "config", "sent", A_FIXED_VALUE,
+     .advice = "send the file's lines with CONFIG, and use config=sent"},
+    {OPTION_LEAGUE, "league", "NAME", A_NAME, .field = FIELD(room)},
+    {OPTION_MATCH, "match", "N", A_NUMBER, FIELD(match), .most = INT64_MAX},
+    {OPTION_AFTER, "after", "N", A_NUMBER, FIELD(after), .most = INT64_MAX},
+    {OPTION_BEFORE, "before", "N", A_NUMBER, FIELD(before), .most = INT64_MAX},
+    {OPTION_STATE, "state", "playing", A_FIXED_VALUE, .advice = "it can only be playing"},
+    {OPTION_CLIENT, "client", "N", A_NUMBER, FIELD(client), .most = INT64_MAX},
+};
+
+static const struct command_options defaults = {
+    .wait = DEFAULT_WAIT, .limit = DEFAULT_LIMIT, .before = INT64_MAX};
+
+static bool read_value(const struct option_form *form, struct text value,
+                       struct command_options *options, struct refusal *why)
+{
+    void *field = (char *)options + form->field;
+    uint64_t *number = field;
+    options->given |= form->flag;
+    if (form->type == A_NAME)
+        return text_to_name(value, field) ||
+               REFUSE(why, ERR_SYNTAX,
+                      "'%s' will not do for %s=; use 1 to %d letters, digits, '_', '.' or '-', and "
+                      "start with neither '.' nor '-'",
+                      text_quote(value).text, form->key, NAME_LIMIT);
+    if (form->type == A_NUMBER)
+        return (text_to_number(value, number) && *number >= form->least && *number <= form->most) ||
+               REFUSE(why, ERR_SYNTAX,
+                      "'%s' will not do for %s=; use a whole number from %" PRIu64 " to %" PRIu64,
+                      text_quote(value).text, form->key, form->least, form->most);
+    return text_is(value, form->placeholder) ||
+           REFUSE(why, ERR_SYNTAX, "'%s' will not do for %s=; %s", text_quote(value).text,
+                  form->key, form->advice);
+}
+
+static bool refuse_unknown_option(struct text word, unsigned allowed, const struct game_kind *kind,
+                                  struct refusal *why)
+{
+    char list[128] = "";
+    size_t length = 0;
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        if (allowed & forms[i].flag)
+            length += (size_t)snprintf(list + length, sizeof list - length, " [%s=%s]",
+                                       forms[i].key, forms[i].placeholder);
+    }
+    return REFUSE(why, ERR_SYNTAX, "'%s' is not an option here; the options are%s%s",
+                  text_quote(word).text, list, kind ? rule_options_usage(kind).text : "");
+}
+
+static const struct option_form *find_form(struct text key, unsigned allowed)
+{
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        if ((allowed & forms[i].flag) && text_is(key, forms[i].key))
+            return &forms[i];
+    }
+    return NULL;
+}
+
+static bool read_option(struct text word, unsigned allowed, const struct game_kind *kind,
+                        struct command_options *options, struct refusal *why)
+{
+    struct text value = word;
+    struct text key = text_take_until(&value, '=');
+    const struct option_form *form = find_form(key, allowed);
+    const struct rule_option *rule = !form && kind ? rule_option_find(kind, key) : NULL;
+    if ((!form && !rule) || key.length == word.length)
+        return refuse_unknown_option(word, allowed, kind, why);
+    if (!form)
+        return rule_options_take(&options->rules, kind, rule, value, why);
+    if (options->given & form->flag)
+        return REFUSE(why, ERR_SYNTAX, "%s= is given twice; give it once", form->key);
+    return read_value(form, value, options, why);
+}
+
+static bool read_options(struct text *rest, unsigned allowed, const struct game_kind *kind,
+                         struct command_options *options, struct refusal *why)
+{
+    while (rest->length > 0) {
+        if (!read_option(text_take_word(rest), allowed, kind, options, why))
+            return false;
+    }
+    return !kind || rule_options_settle(&options->rules, kind, why);
+}
+
+bool options_parse(struct text *rest, unsigned allowed, const struct game_kind *kind,
+                   struct command_options *options, struct refusal *why)
+{
+    *options = defaults;
+    return read_options(rest, allowed, kind, options, why);
+}
+
+bool options_parse_about(struct text *rest, enum option_flag subject, unsigned allowed,
+                         const struct game_kind *kind, struct command_options *options,
+                         struct refusal *why)
+{
+    const struct option_form *form = forms;
+    while (form->flag != subject)
+        form++;
+    *options = defaults;
+    struct text ahead = *rest;
+    struct text first = text_take_word(&ahead);
+    if (first.length > 0 && !memchr(first.start, '=', first.length)) {
+        if (!read_value(form, first, options, why))
+            return false;
+        *rest = ahead;
+    }
+    return read_options(rest, allowed | subject, kind, options, why) &&
+           ((options->given & subject) ||
+            REFUSE(why, ERR_SYNTAX, "that needs %s=%s", form->key, form->placeholder));
+}
+
+/* The verb with each game, as in "NEW battleship or NEW robots". */
+static struct game_list with_each_game(const struct verb *verb)
+{
+    char before[NAME_LIMIT];
+    snprintf(before, sizeof before, "%s ", verb->name);
+    return games_listed(before, ", ", " or ");
+}
+
+/* ERR_SYNTAX comes before ERR_UNKNOWN_GAME, so the options of a game that does not exist are still
+ * read, as those of the first game. */
+bool parse_game_and_options(struct text *rest, unsigned allowed, unsigned for_two,
+                            struct command *command, struct refusal *why)
+{
+    const struct verb *verb = command->verb;
+    struct text name = command->word = text_take_word(rest);
+    if (name.length == 0)
+        return REFUSE(why, ERR_SYNTAX, "%s needs more; try %s", verb->name,
+                      with_each_game(verb).text);
+    if (memchr(name.start, '=', name.length))
+        return REFUSE(why, ERR_SYNTAX, "name the game first: %s", with_each_game(verb).text);
+    const struct game_kind *found = kind_find(name);
+    const struct game_kind *kind = found ? found : game_kinds[0];
+    return options_parse(rest, kind_has_two_sides(kind) ? allowed | for_two : allowed, kind,
+                         &command->options, why) &&
+           (found || REFUSE(why, ERR_UNKNOWN_GAME, "'%s' is not a game; type %s",
+                            text_quote(name).text, with_each_game(verb).text));
+}

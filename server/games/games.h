@@ -1,0 +1,615 @@
+/* The games that are being played: who holds which seat, who waits in a room or a league, and whose
+ * clock is running.
+ *
+ * This folder knows a game only through `struct game_kind`, and knows no text and no storage. It is
+ * handed the time, and says when its next deadline is. It announces whatever happens, and the
+ * store, the waiting players and the leagues each listen. */
+#ifndef SERVER_GAMES_GAMES_H
+#define SERVER_GAMES_GAMES_H
+
+#include "protocol/games/game.h"
+#include "protocol/rating/rating.h"
+#include "server/os/os.h"
+
+/* ---- What each client address has in use (quota.c) ---- */
+
+enum resource { RESOURCE_CONNECTIONS, RESOURCE_GAMES, RESOURCE_COUNT };
+
+struct client_address {
+    unsigned char bytes[16];
+};
+
+/* A quota lasts as long as its address has anything in use. A NULL quota has no limits. */
+struct quota {
+    struct client_address address;
+    struct quotas *table;
+    uint32_t used[RESOURCE_COUNT];
+};
+
+struct quotas {
+    uint32_t limits[RESOURCE_COUNT]; /* A limit of 0 means none. */
+    void *tree;
+};
+
+/* The last tenth of the server's connections, and of its games, is kept for addresses that would
+ * then have no more than this many. */
+enum { QUOTA_FEW = 20 };
+
+/* The part of a limit that any address may use. */
+static inline size_t quota_open_share(size_t limit)
+{
+    return limit - limit / 10;
+}
+
+/* Counts a connection from `address`, whatever the limit is. It returns NULL if memory is short. */
+struct quota *quotas_connect(struct quotas *quotas, const struct client_address *address);
+
+/* Whether the use would be within the limit after `change`. */
+bool quota_allows(const struct quota *quota, enum resource resource, int change);
+
+/* Counts one more use, and returns `quota` for the user to keep. */
+struct quota *quota_take(struct quota *quota, enum resource resource);
+
+/* Ends that use. It leaves NULL in `*kept`, so a second call is harmless. */
+void quota_give_back(struct quota **kept, enum resource resource);
+
+/* ---- A game and its seats (table.c) ---- */
+
+/* Each character of an id has five random bits. */
+enum { ID_LENGTH = 20 };
+
+struct game_id {
+    char text[ID_LENGTH + 1];
+};
+
+/* It is false unless `text` has the form of an id, in any letter case. */
+bool game_id_parse(struct text text, struct game_id *id);
+
+/* A connection, as far as the games know it. It only refers to its seat, and either can end first.
+ * Each member is NULL when it does not apply. */
+struct player {
+    struct seat *seat;
+    struct waiter *waiter; /* Its wait in a room or a league. */
+    struct quota *quota;   /* The quota of its address. */
+};
+
+/* One player's part in a game. An id stands for a seat, and the limits count seats as games. */
+struct seat {
+    struct hash_node by_id;
+    struct game_id id;
+    struct name name;
+    uint8_t side;
+    bool forgotten : 1;    /* It can no longer be resumed. */
+    unsigned counted : 3;  /* The enum game_state under which the table has counted it. */
+    struct list in_queue;  /* Its place among the seats that nobody holds, or in the archive. */
+    struct player *holder; /* This is NULL while nobody holds it. */
+    micros expires_at;     /* This applies only while nobody holds it. */
+    struct quota *quota;   /* While the game runs, it counts against the address that began it. */
+};
+
+/* What only a game between two players has. */
+struct match {
+    struct timed clock;
+    struct game *game;
+    struct name room; /* The name of its room or its league. */
+    uint64_t number;  /* It is 0 in a room. The members below are for a league's running match. */
+    micros started_at;
+    struct list in_league;
+    struct hash_node by_number;
+    struct list
+        spectators; /* They wait for its next round. Only the commands know what they are. */
+};
+
+struct game {
+    struct record record;
+    struct opponent *opponent; /* The computer on the second side, or NULL. */
+    struct match *match;       /* This is NULL unless two players play it. */
+    uint8_t references;
+    uint8_t prefix_size;
+    bool ranked; /* A win would count as a high score. */
+    struct spelling spellings[SIDE_COUNT];
+    struct seat seats[]; /* The record's state follows them, in the same block of memory. */
+};
+
+/* All that it takes to make a game. */
+struct game_setup {
+    const struct rules *rules;
+    uint64_t seeds[SIDE_COUNT];
+    struct opponent *opponent; /* It may be NULL. The game takes a reference of its own. */
+    const struct name *room;   /* With a room, the game is a match. */
+    size_t prefix_size; /* That many zeroed bytes lie before the game, for the store to use. */
+};
+
+/* Makes a game with one reference, whose seats have no ids or names yet. It returns NULL if memory
+ * is short. */
+struct game *game_new(const struct game_setup *setup);
+
+static inline void game_retain(struct game *game)
+{
+    game->references++;
+}
+
+void game_release(struct game *game);
+
+/* The most memory that the game can come to take, in bytes. It never changes. */
+size_t game_weight(const struct game *game);
+
+/* The name of its computer opponent, or "player" for a match. It is empty if there is neither. */
+const char *game_opponent_name(const struct game *game);
+
+static inline int game_seat_count(const struct game *game)
+{
+    return game->match ? SIDE_COUNT : 1;
+}
+
+static inline bool game_is_in_league(const struct game *game)
+{
+    return game->match && game->match->number != 0;
+}
+
+static inline struct game *game_of(const struct seat *seat)
+{
+    return OWNER_OF(seat - seat->side, struct game, seats);
+}
+
+static inline struct record *record_of(const struct seat *seat)
+{
+    return &game_of(seat)->record;
+}
+
+static inline enum game_state seat_state(const struct seat *seat)
+{
+    return record_state(record_of(seat), seat->side);
+}
+
+/* Only a match has another seat. */
+static inline struct seat *other_seat(const struct seat *seat)
+{
+    return &game_of(seat)->seats[!seat->side];
+}
+
+/* Returns NULL if no seat of the game has that id. */
+struct seat *game_find_seat(struct game *game, const struct game_id *id);
+
+/* ---- Events ---- */
+
+enum event_kind {
+    EVENT_STARTED,
+    EVENT_PLACED,    /* A side has changed what it sets up before its first shot. */
+    EVENT_FIRED,     /* There are new moves in the record. */
+    EVENT_ROUND,     /* Those moves have been played. In a match, both players have fired. */
+    EVENT_EARLY_HIT, /* The round goes on, but a player has been answered and may fire again. */
+    EVENT_UNRANKED,  /* The player has taken help, so a win will not be a high score. */
+    EVENT_ENDED,     /* The last round has been played, or the game has been called off. */
+    EVENT_LET_GO,    /* A seat has lost its holder. The game does not change. */
+    EVENT_FORGOTTEN, /* A seat can no longer be resumed. */
+    EVENT_RETIRED,   /* No seat of the game can be resumed. Retain it if you still need it. */
+    EVENT_DISPLACED, /* `player` is about to lose its seat to another. The game does not change. */
+    EVENT_NO_SHOW,   /* `player` has waited in a room or a league in vain. There is no game. */
+};
+
+#define EVENT_BIT(kind) (1U << (unsigned)(kind))
+
+struct event {
+    enum event_kind kind;
+    struct game *game;
+    struct player *player; /* Whose command brought it about, or NULL if the time did. */
+    const struct room_request *request; /* Only EVENT_NO_SHOW has this. */
+};
+
+/* A listener must not change the games. */
+struct listener {
+    void (*hear)(struct listener *listener, const struct event *event);
+    unsigned kinds; /* The EVENT_BIT of each kind that it wants to hear. */
+    struct listener *next;
+};
+
+/* ---- The table of games (table.c) ----
+ *
+ * The table owns each game. A seat that nobody holds ages, and is forgotten when its time to live
+ * has passed. A game whose seats are all forgotten is retired, and if it was finished it stays for
+ * a while in the archive, where HISTORY can still find it. */
+
+struct table_settings {
+    micros game_ttl;
+    micros move_time;
+    size_t max_games;
+    size_t max_weight;    /* The most bytes by game_weight, or 0 for no limit. */
+    size_t archive_limit; /* How many retired games to keep in memory. */
+};
+
+/* How many seats can be resumed, in all and by their game's place in game_kinds. */
+struct census {
+    size_t seats;
+    size_t seats_by_state[MOST_KINDS][STATE_COUNT];
+};
+
+struct table {
+    struct table_settings settings;
+    const micros *now;
+    const micros *heard_until; /* Every shot that was sent before this time has been fired. */
+    micros paused_at;          /* This is NEVER while players can move. */
+    micros paused_for;         /* The length of all earlier pauses. */
+    struct listener *listeners;
+    size_t prefix_size; /* This is given to game_new. */
+
+    struct hash_table by_id; /* It has every seat, and a reference to its game for each. */
+    struct census census;
+    size_t weight;          /* The sum for the games that are not retired. */
+    struct list unfinished; /* These two have the seats that nobody holds, in order of expiry. */
+    struct list finished;
+    struct list clocks[2]; /* Running matches: those in play, and those in their longer opening. */
+    struct list archive;   /* The first seat of each retired game, oldest first. */
+    size_t archive_count;
+    struct entropy entropy;
+};
+
+/* It is false if memory is short. Close the table either way, once no player holds a seat. */
+bool table_open(struct table *table, const struct table_settings *settings, const micros *now);
+void table_close(struct table *table);
+
+/* Listeners hear an event in the order in which they were added. */
+void table_listen(struct table *table, struct listener *listener);
+void table_announce(struct table *table, struct event event);
+
+/* While the table is paused, no match's clock runs and no game ages. */
+void table_set_paused(struct table *table, bool paused);
+
+/* The time by which clocks run and games age. It stands still during a pause. */
+static inline micros table_play_time(const struct table *table)
+{
+    return earlier(*table->now, table->paused_at) - table->paused_for;
+}
+
+/* Takes over the caller's reference to a game whose seats have their ids. They start to age, and a
+ * match's clock starts to run. */
+void table_add(struct table *table, struct game *game);
+
+/* Takes out a game that nobody holds and whose clock does not run. There is no event. */
+void table_remove(struct table *table, struct game *game);
+
+/* A `max_weight` of 0 means no limit. */
+static inline bool table_is_heavier_than(const struct table *table, size_t max_weight)
+{
+    return max_weight > 0 && table->weight > max_weight;
+}
+
+/* Finds a seat that can be resumed, or returns NULL. The second also finds those that cannot. */
+struct seat *table_find(const struct table *table, const struct game_id *id);
+struct seat *table_find_any(const struct table *table, const struct game_id *id);
+
+/* Takes `seat` from whoever has it, and lets go of the one that the player had. */
+void table_hold(struct table *table, struct player *player, struct seat *seat);
+
+/* The player's seat, if it has one, starts to age. */
+void table_let_go(struct table *table, struct player *player);
+
+/* Call this after a command has changed what the seat's side has set up. */
+void table_note_placing(struct table *table, struct seat *seat);
+
+/* Starts the clock for the next round of a match. */
+void table_start_clock(struct table *table, struct game *game);
+
+/* The whole seconds left on the clock of a running match, rounded up. */
+int table_time_left(const struct table *table, const struct game *game);
+
+/* Stops a match's clock and the aging of its seats, which nobody may then resume. */
+void table_freeze(struct table *table, struct game *game);
+
+static inline bool game_is_frozen(const struct game *game)
+{
+    return game->match && game->match->clock.deadline == NEVER;
+}
+
+/* Call this when a game's record has come to its end. `cause` is as in an event. */
+void table_end_game(struct table *table, struct game *game, struct player *cause);
+
+/* The seat's player loses, in the way that `ending` says. */
+void table_concede(struct table *table, struct seat *seat, enum ending ending);
+
+/* Forgets a seat. If its game still runs, its player first loses by `ending`. But a game against
+ * the computer that merely expires is not lost: it is dropped unfinished. */
+void table_forget(struct table *table, struct seat *seat, enum ending ending);
+
+/* Forgets the oldest finished games that nobody holds while the table is over its limits, and a few
+ * more while it is over the share of those limits that the players of a new game may use. */
+void table_make_way(struct table *table, size_t share_of_games, size_t share_of_weight);
+
+/* When table_tick next has work to do, or NEVER. */
+micros table_deadline(const struct table *table);
+
+/* Ends the matches whose clocks have run out, and forgets the seats that have expired. It does few
+ * enough at a time that nobody notices the pause. */
+void table_tick(struct table *table);
+
+/* ---- Starting and playing a game (playing.c) ----
+ *
+ * A player's new game resigns the one that they had, which is then forgotten. */
+
+struct solo_request {
+    const struct rule_options *rules;
+    struct opponent *opponent; /* This is NULL for a game with one side. */
+    const struct name *name;
+    const uint64_t *seed; /* If this is NULL, a seed is drawn. */
+    bool ranked;
+};
+
+struct room_request {
+    struct name room; /* The name of the room or the league. */
+    struct name name;
+    struct name against; /* If this is empty, anyone will do. */
+    micros patience;
+    bool is_league;
+    struct rule_options rules;
+};
+
+/* Whether the player's new game would take the place of one that counts against their address. */
+static inline bool start_replaces_own(const struct player *player)
+{
+    return player->seat && player->seat->quota == player->quota;
+}
+
+/* Whether the player's address may have another game. */
+static inline bool start_is_within_quota(const struct player *player)
+{
+    return quota_allows(player->quota, RESOURCE_GAMES, !start_replaces_own(player));
+}
+
+/* Whether the table can take their new seats, if finished games make way. Its last tenth is only
+ * for a game with a player whose address has few. `partner` may be NULL. */
+bool start_has_room(const struct table *table, const struct player *player,
+                    const struct player *partner);
+
+/* These make a game for start_game. They return NULL if the system has no memory or no random
+ * numbers to give. */
+struct game *start_prepare_solo(struct table *table, const struct solo_request *request);
+struct game *start_prepare_match(struct table *table, const struct room_request *first,
+                                 const struct room_request *second);
+
+/* Seats a player on each side of the game. `cause` is the one whose command this is, or NULL. */
+void start_game(struct table *table, struct game *game, struct player *const *players,
+                struct player *cause);
+
+/* Takes the shots of one FIRE, which the rules allow, when the record has room for a whole round.
+ * The computer takes its turn as soon as the player's is complete. */
+void table_fire(struct table *table, struct seat *seat, const int *squares, int count);
+
+/* The player has taken help, so a win will not count. */
+void table_unrank(struct table *table, struct seat *seat);
+
+/* ---- Rooms, where players wait for each other (rooms.c) ----
+ *
+ * A room is only a name. It holds whoever waits under that name. */
+
+struct waiter {
+    struct rooms *rooms;
+    struct player *player;
+    struct room_request request;
+    struct quota *quota; /* The game to come has its place in this quota, which may be NULL. */
+    struct timed patience;
+    micros since;
+    uint64_t arrival;         /* This rises with each waiter, even within one microsecond. */
+    struct hash_node by_room; /* A waiter in a room has this. */
+    struct list in_league;    /* A waiter in a league has these two. */
+    int entrant;
+};
+
+static inline struct waiter *waiter_at(const struct list *node)
+{
+    return OWNER_OF(node, struct waiter, in_league);
+}
+
+struct rooms {
+    struct table *table;
+    /* The owner sets this. It says whether a player's client has gone without that being read yet.
+     */
+    bool (*has_left)(struct player *player);
+    struct list by_deadline;
+    struct hash_table by_name;
+    uint64_t arrivals;
+};
+
+/* It is false if memory is short. Close the rooms either way, once nobody waits. */
+bool rooms_open(struct rooms *rooms, struct table *table);
+void rooms_close(struct rooms *rooms);
+
+/* Finds whoever has waited longest for this request, under whatever rules, or returns NULL. */
+struct player *rooms_find_partner(struct rooms *rooms, const struct room_request *request);
+
+/* The first makes the player wait, and the second starts their match with one who waits. Each is
+ * false, and changes nothing, if the system has no memory or no random numbers to give. */
+bool rooms_wait(struct rooms *rooms, struct player *player, const struct room_request *request);
+bool rooms_pair(struct rooms *rooms, struct player *partner, struct player *player,
+                const struct room_request *request);
+
+/* These end a wait, if the player has one. Only the second announces EVENT_NO_SHOW. */
+void rooms_leave(struct player *player);
+void rooms_give_up(struct rooms *rooms, struct player *player);
+
+micros rooms_deadline(const struct rooms *rooms);
+
+/* Gives up for those whose patience has run out. */
+void rooms_tick(struct rooms *rooms);
+
+/* ---- Leagues, where the server pairs the players (leagues.c) ---- */
+
+/* The time to work out the ratings grows as the cube of the number of entrants. */
+enum { ENTRANT_LIMIT = 256, NO_ENTRANT = -1, DURATIONS_KEPT = 15 };
+
+/* Neither of these limits holds for an admin. */
+enum { LEAGUE_LIMIT = 1000, LEAGUES_A_FOUNDER = 5 };
+
+enum league_state { LEAGUE_OPEN, LEAGUE_PAUSED, LEAGUE_CLOSED, LEAGUE_STATE_COUNT };
+
+extern const char *const league_state_words[LEAGUE_STATE_COUNT];
+
+struct score_line {
+    uint32_t wins;
+    uint32_t draws;
+    uint32_t losses;
+};
+
+static inline uint64_t score_line_games(struct score_line line)
+{
+    return (uint64_t)line.wins + line.draws + line.losses;
+}
+
+/* The first player's result in a finished match. */
+struct score_line score_line_of(const struct game *game);
+
+/* A name that has been paired in a league. */
+struct entrant {
+    struct name name;
+    struct score_line total;
+    struct seat *seat; /* Its seat in a running match, or NULL. */
+    micros
+        finished_at; /* When its latest match ended, or 0 if none has since the server started. */
+    uint32_t half_points[ENTRANT_LIMIT]; /* What it has taken from each other entrant. */
+};
+
+/* Who began a league: an account, or else an address. */
+struct founder {
+    struct name account;
+    struct client_address address;
+};
+
+struct league {
+    struct list in_leagues;
+    struct name name;
+    enum league_state state;
+    struct rules rules;
+    bool has_set_rules; /* An admin or the data file has fixed its rules. */
+    bool has_founder;   /* A league that an admin began, or that was in the data file, has none. */
+    struct founder founder;
+
+    struct entrant *entrants[ENTRANT_LIMIT];
+    int entrant_count;
+    uint64_t finished; /* How many of its matches have ended. */
+
+    struct list waiters;              /* The one who has waited longest comes first. */
+    struct list running;              /* Its running matches, by rising number. */
+    struct timed pairing;             /* When the next attempt at pairing is due, if one is. */
+    micros durations[DURATIONS_KEPT]; /* How long the latest matches took, in no order. */
+    unsigned durations_seen;
+
+    struct standings *standings; /* They are as last worked out, or NULL. */
+};
+
+/* The rules of a league that names no others. */
+static inline const struct rules *usual_league_rules(void)
+{
+    return game_kinds[0]->presets[0].rules;
+}
+
+/* Until a league has its rules, the next player to come chooses them. */
+static inline bool league_has_rules(const struct league *league)
+{
+    return league->has_set_rules || league->entrant_count > 0 || !list_is_empty(&league->waiters);
+}
+
+/* Whether nothing would be lost if the league were deleted. */
+bool league_is_unused(const struct league *league);
+
+/* Returns the entrant's number, or NO_ENTRANT. */
+int league_find_entrant(const struct league *league, const struct name *name);
+
+/* Finds or adds an entrant. It returns NO_ENTRANT if the league is full or memory is short. */
+int league_enter(struct league *league, const struct name *name);
+
+/* Whether the name could wait in the league, beside all that do. */
+bool league_has_room(const struct league *league, const struct name *name);
+
+/* The player that waits under that name, or NULL. */
+struct player *league_find_waiting(const struct league *league, const struct name *name);
+
+/* That name's seat in a running match, or NULL. */
+struct seat *league_find_seat(const struct league *league, const struct name *name);
+
+/* Counts matches between two entrants. The results are the first one's. */
+void league_add_results(struct league *league, int first, int second, struct score_line results);
+
+struct leagues {
+    struct rooms *rooms;
+    struct listener listener;
+    struct list all;             /* The oldest comes first. */
+    struct list to_pair;         /* They are in order of their next attempt at pairing. */
+    struct hash_table by_number; /* It has the running matches of all leagues. */
+    uint64_t last_number;
+};
+
+/* It is false if memory is short. Close the leagues either way, once nobody waits. */
+bool leagues_open(struct leagues *leagues, struct rooms *rooms);
+void leagues_close(struct leagues *leagues);
+
+/* Takes over the matches that the table was loaded with. It is false if they do not fit, or if
+ * pairing could not have made them. */
+bool leagues_adopt_matches(struct leagues *leagues);
+
+static inline struct league *league_at(const struct list *node)
+{
+    return OWNER_OF(node, struct league, in_leagues);
+}
+
+static inline struct match *running_match_at(const struct list *node)
+{
+    return OWNER_OF(node, struct match, in_league);
+}
+
+/* Returns NULL if there is no league of that name. */
+struct league *leagues_find(const struct leagues *leagues, const struct name *name);
+
+/* It returns NULL if memory is short. It first frees the leagues that are unused, so an unused one
+ * of that name starts afresh. */
+struct league *leagues_find_or_add(struct leagues *leagues, const struct name *name);
+
+/* Counts the leagues in use that `founder` began, or all of them if that is NULL. */
+int leagues_count(const struct leagues *leagues, const struct founder *founder);
+
+/* The match of that number if it is running, or else NULL. */
+struct game *leagues_find_match(const struct leagues *leagues, uint64_t number);
+
+/* A seat of that name in a running match whose player has gone, or NULL. */
+struct seat *leagues_find_abandoned(const struct leagues *leagues, const struct name *name);
+
+/* Makes the player wait to be paired. The league must have room, and the name must neither wait nor
+ * play in it already. It is false if memory is short. */
+bool leagues_wait(struct leagues *leagues, struct league *league, struct player *player,
+                  const struct room_request *request);
+
+void leagues_set_state(struct leagues *leagues, struct league *league, enum league_state state);
+
+micros leagues_deadline(const struct leagues *leagues);
+
+/* Pairs the players of one league that is due. */
+void leagues_tick(struct leagues *leagues);
+
+/* A league's players, best first. They are worked out when someone asks, and kept until the next
+ * result. */
+struct standings {
+    uint64_t matches;  /* How many matches they count. */
+    micros rest_until; /* Those of a large league are not worked out again before this time. */
+    int count;
+    struct standing {
+        struct name name;
+        struct score_line total;
+        struct rating rating;
+    } rows[];
+};
+
+/* When standings_of can next give standings that have every result so far. */
+micros standings_ready_at(const struct league *league);
+
+/* They last until the next call. It returns NULL if memory is short. */
+const struct standings *standings_of(struct league *league, micros now);
+
+/* ---- Who meets whom in a league (pairing.c) ---- */
+
+struct pair_of_players {
+    struct player *players[SIDE_COUNT];
+};
+
+/* Fills in the pairs that should start now, of which no two share a player, and counts them. */
+int pairing_choose(const struct league *league, micros now,
+                   struct pair_of_players pairs[ENTRANT_LIMIT / 2]);
+
+#endif
