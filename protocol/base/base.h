@@ -181,8 +181,8 @@ struct quote text_quote(struct text text);
 struct buffer {
     char *bytes;
     uint32_t length;
-    uint32_t capacity;
-    bool failed;
+    uint32_t capacity : 31;
+    bool failed : 1; /* It shares a word with the capacity, since each connection has a buffer. */
 };
 
 /* Makes room for `extra` more bytes and a NUL. If it cannot, it sets `failed` and returns false. */

@@ -19,7 +19,7 @@ bool buffer_reserve(struct buffer *buffer, size_t extra)
         return false;
     }
     buffer->bytes = bytes;
-    buffer->capacity = (uint32_t)capacity;
+    buffer->capacity = capacity & INT32_MAX;
     return true;
 }
 

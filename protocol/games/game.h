@@ -60,17 +60,19 @@ struct rules {
     const struct game_kind *kind;
     uint8_t rows;
     uint8_t columns;
-
-    uint8_t robots; /* Robot World has this one. */
-
-    uint8_t touch; /* Battleship has these, and battleship.h explains them. */
-    uint8_t turn;
-    uint8_t tell;
-    uint8_t salvo;
-    uint8_t ship_count;
-    uint8_t lengths[MOST_SHIPS];
-
-    uint8_t others[9]; /* Any other game can keep its options here, with no field of its own. */
+    union {
+        struct {
+            uint8_t robots; /* Robot World has this one. */
+            uint8_t touch;  /* Battleship has the rest, and battleship.h explains them. */
+            uint8_t turn;
+            uint8_t tell;
+            uint8_t salvo;
+            uint8_t ship_count;
+            uint8_t lengths[MOST_SHIPS];
+            uint8_t unused;
+        };
+        uint8_t numbers[22]; /* Any other game keeps its options here, and needs no field. */
+    };
 };
 
 bool rules_are_equal(const struct rules *one, const struct rules *other);
@@ -273,7 +275,6 @@ struct record {
     uint8_t ending;   /* This is an enum ending. */
     uint8_t at_fault; /* The set of sides that resigned or ran out of time. */
     struct game_size size;
-    uint64_t shots;       /* How many the first side has fired, which is a lone player's score. */
     uint64_t rounds;      /* How many have been played. The game's `fire` counts them. */
     uint64_t rounds_lost; /* How many of those, from the first on, can no longer be told. */
     void *state;          /* The game's own, of `size.state` bytes. */
@@ -312,6 +313,8 @@ static inline bool record_is_called_off(const struct record *record)
 }
 
 enum game_state record_state(const struct record *record, int side);
+
+uint64_t record_score(const struct record *record);
 
 /* Whether the side has fired in a match, and now has to wait for the other side. */
 bool record_waits(const struct record *record, int side);
@@ -442,6 +445,9 @@ struct game_kind {
     /* Takes one shot: it adds the move, and counts the round. It returns whether that has ended the
      * game. */
     bool (*fire)(struct record *record, int side, int square);
+
+    /* Optional: a lone player's score, where that is not the number of rounds. Fewer is better. */
+    uint64_t (*score)(const struct record *record);
 
     /* Only a game with two sides has these. It can then be played against the server's opponents,
      * in rooms and in leagues.

@@ -75,7 +75,6 @@ bool record_check_fire(const struct record *record, int side, const struct targe
 
 void record_fire(struct record *record, int side, int square)
 {
-    record->shots += side == FIRST_SIDE;
     if (record->rules.kind->fire(record, side, square))
         record->ending = ENDING_PLAYED_OUT;
 }
@@ -93,6 +92,11 @@ enum game_state record_state(const struct record *record, int side)
     if (!(record->at_fault & side_bit(side)))
         return STATE_WON;
     return record->at_fault & side_bit(!side) ? STATE_DRAW : STATE_LOST;
+}
+
+uint64_t record_score(const struct record *record)
+{
+    return record->rules.kind->score ? record->rules.kind->score(record) : record->rounds;
 }
 
 bool record_waits(const struct record *record, int side)

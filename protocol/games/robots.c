@@ -201,7 +201,7 @@ static bool load(struct record *record, const struct stored_form *form, const st
             return false;
         record_add_move(record, moves[i]);
     }
-    record->shots = record->rounds = record->rounds_lost + (uint64_t)count;
+    record->rounds = record->rounds_lost + (uint64_t)count;
     return read_snapshot(record, buffer_text(&form->snapshot));
 }
 
@@ -261,7 +261,7 @@ static void say_what_next(struct reply *reply, const struct record *record)
     switch (record_state(record, FIRST_SIDE)) {
     case STATE_WON:
         reply_say_in(reply, STYLE_GOOD,
-                     "You won! No robot is active. Your score: %" PRIu64 " shots%s.", record->shots,
+                     "You won! No robot is active. Your score: %" PRIu64 " shots%s.", record->rounds,
                      rules_are_equal(&record->rules, &classic_robot_rules) ? " (par is 36)" : "");
         if (!reply->play)
             reply_say(reply, "Type AGAIN to play again, NEW battleship, or QUIT.");
@@ -311,7 +311,7 @@ static void tell_shot(struct reply *reply, const struct record *record)
     };
     enum robot_outcome last = world_of(record)->last;
     reply_say_in(reply, last == ROBOT_MISS ? STYLE_PLAIN : STYLE_GOOD, "Shot %" PRIu64 " at %s: %s",
-                 record->shots, last_cell(record).text, sentences[last]);
+                 record->rounds, last_cell(record).text, sentences[last]);
 }
 
 static void draw_revealed(struct reply *reply, const struct record *record)
@@ -376,7 +376,7 @@ static void write_active(const struct view *view)
 
 static void write_status(const struct view *view)
 {
-    reply_number(view->reply, "shots", view->record->shots);
+    reply_number(view->reply, "shots", view->record->rounds);
     write_active(view);
     reply_text(view->reply, "last", outcome_words[world_of(view->record)->last]);
 }
@@ -386,7 +386,7 @@ static void write_round(const struct view *view)
     reply_ok(view->reply, outcome_words[world_of(view->record)->last]);
     reply_text(view->reply, "cell", last_cell(view->record).text);
     write_state(view);
-    reply_number(view->reply, "shots", view->record->shots);
+    reply_number(view->reply, "shots", view->record->rounds);
     write_active(view);
 }
 

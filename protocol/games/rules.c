@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-_Static_assert(sizeof(struct rules) == offsetof(struct rules, others) + sizeof(uint8_t[9]),
-               "rules are compared as bytes, so a new field must take its byte from `others`");
+_Static_assert(sizeof(struct rules) == offsetof(struct rules, unused) + 1,
+               "rules are compared as bytes, so they must have no padding");
 _Static_assert(MOST_RULE_OPTIONS <= 8 * sizeof((struct spelling){0}.keys),
                "a spelling needs a bit for each option");
 

@@ -94,14 +94,6 @@ bool cell_parse_alone(struct text text, struct location *cell)
     return (cell_take(&rest, cell) || take_column_then_row(&rest, cell)) && rest.length == 0;
 }
 
-struct cell_name cell_name(struct location cell)
-{
-    char row = (char)('A' + cell.row);
-    int column = cell.column + 1;
-    if (column < 10)
-        return (struct cell_name){{row, (char)('0' + column)}};
-    return (struct cell_name){{row, (char)('0' + column / 10), (char)('0' + column % 10)}};
-}
 
 bool refuse_as_cell(struct text rest, struct refusal *why)
 {

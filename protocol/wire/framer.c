@@ -51,7 +51,7 @@ static size_t replace_odd_spaces(char *line, size_t length)
     return kept;
 }
 
-struct frame framer_finish(struct framer *framer, char line[LINE_LIMIT])
+struct frame framer_finish(struct framer *framer, char *line)
 {
     struct frame frame = {framer->is_not_utf8 ? FRAME_NOT_UTF8 : FRAME_LINE,
                           {line, replace_odd_spaces(line, framer->length)}};
@@ -256,7 +256,7 @@ static size_t plain_line_length(const struct framer *framer, struct text input)
                                                                                         : 0;
 }
 
-struct frame framer_next(struct framer *framer, char line[LINE_LIMIT], struct text *input)
+struct frame framer_next(struct framer *framer, char *line, struct text *input)
 {
     struct text plain = {input->start, plain_line_length(framer, *input)};
     if (plain.length > 0) {

@@ -44,14 +44,16 @@ struct framer {
 };
 
 /* Consumes `input` up to the next frame. The caller provides `line`, so that an idle connection
- * need not keep one: it must last from call to call only while `framer->length` is not 0. */
-struct frame framer_next(struct framer *framer, char line[LINE_LIMIT], struct text *input);
+ * need not keep one: it must last from call to call only while `framer->length` is not 0. It needs
+ * room for LINE_LIMIT bytes, or for the line so far and all of the input if that is less. It may be
+ * the block that the input is in, if the line so far ends before the input begins. */
+struct frame framer_next(struct framer *framer, char *line, struct text *input);
 
 /* Overwrites the telnet command that ends just before `end`, and gave a FRAME_TELNET, with one that
  * needs no answer. A caller that looks ahead can then frame the same bytes again later. */
 void framer_mark_answered(char *end);
 
 /* Returns the last line, if the input came to an orderly end without a line ending. */
-struct frame framer_finish(struct framer *framer, char line[LINE_LIMIT]);
+struct frame framer_finish(struct framer *framer, char *line);
 
 #endif

@@ -89,7 +89,14 @@ struct cell_name {
 };
 
 /* Spells a location that is on a board, as in "B3". */
-struct cell_name cell_name(struct location location);
+static inline struct cell_name cell_name(struct location location)
+{
+    char row = (char)('A' + location.row);
+    int column = location.column + 1;
+    if (column < 10)
+        return (struct cell_name){{row, (char)('0' + column)}};
+    return (struct cell_name){{row, (char)('0' + column / 10), (char)('0' + column % 10)}};
+}
 
 /* Consumes one of B3, B,3, 2,3, (B,3) or (B, 3), and nothing if none of them comes next. A number
  * that is too large for any board is capped. */
@@ -189,6 +196,29 @@ static inline void reply_number(struct reply *reply, const char *key, uint64_t v
 {
     reply_key(reply, key);
     buffer_add_number(&reply->out, value);
+}
+
+/* The keys of a round are most of what a busy server writes, so they go through a cursor, with one
+ * check for room. reply_claim makes room for `most` bytes, and returns NULL if memory is short.
+ * reply_commit adds all that has been put before the cursor. */
+static inline char *reply_claim(struct reply *reply, size_t most)
+{
+    struct buffer *out = &reply->out;
+    bool fits = out->capacity - out->length > most || buffer_reserve(out, most);
+    return fits ? out->bytes + out->length : NULL;
+}
+
+/* Puts a string at the cursor, and returns where it ends. */
+static inline char *put_text(char *cursor, const char *string)
+{
+    size_t length = strlen(string);
+    memcpy(cursor, string, length); // NOLINT(bugprone-not-null-terminated-result): in mid-line
+    return cursor + length;
+}
+
+static inline void reply_commit(struct reply *reply, const char *cursor)
+{
+    reply->out.length = (uint32_t)(cursor - reply->out.bytes);
 }
 
 /* Appends one item to the list that reply_key began. */

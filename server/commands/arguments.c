@@ -4,9 +4,18 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+/* Verbs are all capital letters, and clearing one bit makes a capital of a small letter. */
+static bool is_verb(struct text word, const char *name)
+{
+    size_t i = 0;
+    while (i < word.length && name[i] != '\0' && (word.start[i] & ~0x20) == name[i])
+        i++;
+    return i == word.length && name[i] == '\0';
+}
+
 const struct verb *verb_find(const struct verb *verbs, struct text word)
 {
-    while (verbs->name && !text_is(word, verbs->name))
+    while (verbs->name && !is_verb(word, verbs->name))
         verbs++;
     return verbs->name ? verbs : NULL;
 }

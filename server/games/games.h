@@ -250,7 +250,7 @@ void table_close(struct table *table);
 
 /* Listeners hear an event in the order in which they were added. */
 void table_listen(struct table *table, struct listener *listener);
-void table_announce(struct table *table, struct event event);
+void table_announce(struct table *table, const struct event *event);
 
 /* While the table is paused, no match's clock runs and no game ages. */
 void table_set_paused(struct table *table, bool paused);

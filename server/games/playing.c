@@ -111,12 +111,12 @@ void start_game(struct table *table, struct game *game, struct player *const *pl
         table_hold(table, player, &game->seats[side]);
     }
     table_make_way(table, max_games, max_weight);
-    table_announce(table, (struct event){EVENT_STARTED, game, cause, NULL});
+    table_announce(table, &(struct event){EVENT_STARTED, game, cause, NULL});
 }
 
 static void announce(struct table *table, enum event_kind kind, struct seat *seat)
 {
-    table_announce(table, (struct event){kind, game_of(seat), seat->holder, NULL});
+    table_announce(table, &(struct event){kind, game_of(seat), seat->holder, NULL});
 }
 
 void table_fire(struct table *table, struct seat *seat, const int *squares, int count)

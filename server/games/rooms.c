@@ -106,7 +106,7 @@ void rooms_give_up(struct rooms *rooms, struct player *player)
         return;
     struct room_request request = player->waiter->request;
     rooms_leave(player);
-    table_announce(rooms->table, (struct event){EVENT_NO_SHOW, NULL, player, &request});
+    table_announce(rooms->table, &(struct event){EVENT_NO_SHOW, NULL, player, &request});
 }
 
 micros rooms_deadline(const struct rooms *rooms)

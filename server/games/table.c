@@ -180,18 +180,18 @@ void table_listen(struct table *table, struct listener *listener)
     *link = listener;
 }
 
-void table_announce(struct table *table, struct event event)
+void table_announce(struct table *table, const struct event *event)
 {
     for (struct listener *listener = table->listeners; listener; listener = listener->next) {
-        if (listener->kinds & EVENT_BIT(event.kind))
-            listener->hear(listener, &event);
+        if (listener->kinds & EVENT_BIT(event->kind))
+            listener->hear(listener, event);
     }
 }
 
 static void announce(struct table *table, enum event_kind kind, struct game *game,
                      struct player *cause)
 {
-    table_announce(table, (struct event){kind, game, cause, NULL});
+    table_announce(table, &(struct event){kind, game, cause, NULL});
 }
 
 void table_set_paused(struct table *table, bool paused)

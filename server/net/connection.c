@@ -20,32 +20,48 @@ static bool input_has_bytes(const struct input *input)
     return input_unread(input) > 0;
 }
 
+static struct text unread_text(const struct input *input)
+{
+    return (struct text){input->bytes + input->next, input_unread(input)};
+}
+
 enum read_result input_read(struct input *input, int socket)
 {
-    size_t kept = input_unread(input);
-    if (!input->backlog)
-        input->backlog = malloc(sizeof *input->backlog);
-    struct backlog *backlog = input->backlog;
-    if (!backlog)
-        return READ_NO_MEMORY;
-    if (kept > 0)
-        memmove(backlog->bytes, backlog->unread.start, kept);
-    ssize_t count = recv(socket, backlog->bytes + kept, sizeof backlog->bytes - kept, 0);
-    backlog->unread = (struct text){backlog->bytes, kept + (count > 0 ? (size_t)count : 0)};
-    input->has_new_bytes |= count > 0;
+    char fresh[READ_SIZE];
+    size_t unread = input_unread(input);
+    ssize_t count = recv(socket, fresh, sizeof fresh - unread, 0);
     if (count < 0)
         return errno == EAGAIN || errno == EINTR ? READ_OK : READ_FAILED;
-    return count > 0 ? READ_OK : READ_CLOSED;
+    if (count == 0)
+        return READ_CLOSED;
+    if (unread > 0)
+        memmove(input->bytes + input->framer.length, input->bytes + input->next, unread);
+    input->next = input->framer.length;
+    input->end = (uint16_t)(input->next + unread);
+    char *bytes = realloc(input->bytes, input->end + (size_t)count);
+    if (!bytes)
+        return READ_NO_MEMORY;
+    input->bytes = bytes;
+    memcpy(bytes + input->end, fresh, (size_t)count);
+    input->end += (uint16_t)count;
+    input->has_new_bytes = true;
+    return READ_OK;
+}
+
+static inline void take_frame(struct input *input, struct frame *frame)
+{
+    struct text unread = unread_text(input);
+    *frame = framer_next(&input->framer, input->bytes, &unread);
+    input->next = (uint16_t)(input->end - unread.length);
 }
 
 /* Returns the number of the verb that the next line starts with, or MOST_VERBS if there is none. */
 static int input_next_verb(const struct input *input)
 {
-    if (!input->backlog)
+    if (!input->bytes)
         return MOST_VERBS;
     struct text line = input->framer.length > 0
-                           ? (struct text){input->backlog->line, input->framer.length}
-                           : input->backlog->unread;
+                           ? (struct text){input->bytes, input->framer.length} : unread_text(input);
     text_take(&line, '\n'); /* This may be left over from a CR LF. */
     text_skip_blanks(&line);
     return verb_number(text_take_letters(&line));
@@ -55,9 +71,9 @@ static int input_next_verb(const struct input *input)
  * more until that is answered, so the rest of the input is still searched for options. */
 static void hang_up(struct input *input, struct session *session)
 {
-    struct backlog *backlog = input->backlog;
     while (input_has_bytes(input)) {
-        struct frame frame = framer_next(&input->framer, backlog->line, &backlog->unread);
+        struct frame frame;
+        take_frame(input, &frame);
         if (frame.kind == FRAME_TELNET)
             buffer_append(&session->reply.out, frame.text.start, frame.text.length);
     }
@@ -73,7 +89,7 @@ static void input_look_ahead(struct input *input, struct session *session)
     input->has_new_bytes = false;
     struct framer framer = input->framer;
     char line[LINE_LIMIT] = "";
-    for (struct text ahead = input->backlog->unread; ahead.length > 0;) {
+    for (struct text ahead = unread_text(input); ahead.length > 0;) {
         struct frame frame = framer_next(&framer, line, &ahead);
         if (frame.kind == FRAME_HANG_UP) {
             hang_up(input, session);
@@ -81,7 +97,7 @@ static void input_look_ahead(struct input *input, struct session *session)
         }
         if (frame.kind == FRAME_TELNET) {
             buffer_append(&session->reply.out, frame.text.start, frame.text.length);
-            framer_mark_answered(input->backlog->bytes + (ahead.start - input->backlog->bytes));
+            framer_mark_answered(input->bytes + input->end - ahead.length);
         }
     }
 }
@@ -98,16 +114,16 @@ static inline void run_frame(struct input *input, struct session *session,
     else if (frame->kind != FRAME_NONE)
         commands_refuse_dropped_line(
             session, frame->kind,
-            (struct text){input->backlog->line, frame->kind == FRAME_TOO_LONG ? LINE_LIMIT : 0});
+            (struct text){input->bytes, frame->kind == FRAME_TOO_LONG ? LINE_LIMIT : 0});
 }
 
 /* Hands the session the next frame. The input must have bytes. */
 static void input_step(struct input *input, struct session *session)
 {
-    struct backlog *backlog = input->backlog;
     if (input->framer.wants_empty_lines != session->reply.play)
         input->framer.wants_empty_lines = session->reply.play;
-    struct frame frame = framer_next(&input->framer, backlog->line, &backlog->unread);
+    struct frame frame;
+    take_frame(input, &frame);
     session->reply.wants_crlf = input->framer.wants_crlf;
     run_frame(input, session, &frame);
 }
@@ -117,19 +133,19 @@ static bool input_finish(struct input *input, struct session *session)
 {
     if (input->framer.length == 0)
         return false;
-    struct frame frame = framer_finish(&input->framer, input->backlog->line);
+    struct frame frame = framer_finish(&input->framer, input->bytes);
     run_frame(input, session, &frame);
     return true;
 }
 
 static void input_free(struct input *input)
 {
-    free(input->backlog);
-    input->backlog = NULL;
-    input->framer.length = 0;
+    free(input->bytes);
+    input->bytes = NULL;
+    input->next = input->end = input->framer.length = 0;
 }
 
-/* Frees the backlog if nothing is left in it. */
+/* Frees the block if nothing is left in it. */
 static void input_trim(struct input *input)
 {
     if (!input_has_bytes(input) && input->framer.length == 0)
@@ -187,7 +203,7 @@ void connection_drop_for_memory(struct server *server, struct connection *connec
 static void count_bytes_held(struct server *server, struct connection *connection)
 {
     uint32_t bytes = (uint32_t)(session_bytes_held(&connection->session) +
-                                (connection->input.backlog ? sizeof(struct backlog) : 0));
+                                connection->input.end);
     if (bytes == connection->bytes_held)
         return;
     server->bytes_held = server->bytes_held - connection->bytes_held + bytes;
@@ -264,9 +280,10 @@ static bool turn_is_over(struct server *server, struct session *session, int ste
  * the turn. */
 static void note_turn(struct connection *connection, micros length)
 {
-    connection->usual_turn += (length - connection->usual_turn) / 4;
-    connection->time_owed -= earlier(length + 1, TURN_TIME);
-    if (connection->time_owed <= 0)
+    micros owed = connection->time_owed - earlier(earlier(length + 1, TURN_TIME), connection->time_owed);
+    connection->usual_turn += (int32_t)((earlier(length, SECOND) - connection->usual_turn) / 4);
+    connection->time_owed = (int32_t)owed;
+    if (owed == 0)
         list_remove(&connection->in_owed);
 }
 

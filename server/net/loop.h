@@ -24,17 +24,16 @@ enum { READ_SIZE = 4096, ACCEPTS_AT_A_TIME = 128 };
 /* A connection runs commands for about this long before it yields to the others. */
 #define TURN_TIME (MILLISECOND / 4)
 
-/* Room for what a client has sent and its session has not yet run. */
-struct backlog {
-    struct text unread;    /* the part of `bytes` that the framer has not been given */
-    char line[LINE_LIMIT]; /* the line that the framer is putting together */
-    char bytes[READ_SIZE];
-};
-
-/* A connection has a backlog only in the middle of a line, or while commands wait for their turn.
- * So an idle connection holds no buffer. */
+/* What a client has sent and its session has not yet run. A connection has this only in the middle of
+ * a line, or while commands wait for their turn, and then in a block of just that size. So a crowd of
+ * connections takes little memory.
+ *
+ * The framer puts its line together at the start of the block. A line is never longer than the bytes
+ * that it was made from, so it cannot run into those that are still unread. */
 struct input {
-    struct backlog *backlog; /* or NULL */
+    char *bytes;   /* This is NULL while nothing is kept. */
+    uint16_t next; /* The framer has not been given the bytes from here to `end`. */
+    uint16_t end;
     struct framer framer;
     bool has_new_bytes; /* Bytes have come since the last look for telnet commands among them. */
 };
@@ -66,8 +65,8 @@ struct connection {
     struct list in_owed;    /* in the deadline check's `owed` */
     struct list in_by_size; /* in one of the server's `by_size`, while it holds memory */
     micros deadline;        /* when the timeout of its queue is up */
-    micros usual_turn;      /* a running average of how long its turns take */
-    micros time_owed;       /* how much longer the deadline check will let it run */
+    int32_t usual_turn;     /* a running average of how many microseconds its turns take */
+    int32_t time_owed;      /* how much longer the deadline check will let it run */
     uint32_t bytes_held;
     uint8_t queue;      /* an enum queue */
     bool peer_closed;   /* The client has closed its side, and we have read all that it sent. */
@@ -172,7 +171,7 @@ static inline micros server_real_time(struct server *server)
 
 static inline size_t input_unread(const struct input *input)
 {
-    return input->backlog ? input->backlog->unread.length : 0;
+    return (size_t)(input->end - input->next);
 }
 
 static inline bool input_is_full(const struct input *input)

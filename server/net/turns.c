@@ -119,8 +119,11 @@ static void serve_lane(struct server *server, struct lane *lane, micros time)
     const struct lane *only_lane = is_crowded(waiting) ? lane : NULL;
     if (waiting->previous != waiting->next)
         turns_take(server, OWNER_OF(waiting->previous, struct connection, in_work), only_lane);
-    for (struct list *first; (first = list_first(waiting));) {
-        turns_take(server, OWNER_OF(first, struct connection, in_work), only_lane);
+    for (int taken = 1; !list_is_empty(waiting); taken++) {
+        turns_take(server, OWNER_OF(waiting->next, struct connection, in_work), only_lane);
+        /* Sending the replies frees their buffers, which a whole crowd must not hold at once. */
+        if (taken % GROUP_SIZE == 0)
+            turns_flush(server);
         if (server->clock_read_at >= until)
             return;
     }

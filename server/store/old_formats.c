@@ -225,7 +225,7 @@ static bool add_new_moves(struct record *record, uint64_t ordinal, struct text m
 {
     for (; moves.length > 0; text_skip(&moves, MOVE_SIZE), ordinal++) {
         /* Robot World may have dropped its earliest moves. */
-        uint64_t made = record->rules.kind == &robots_kind ? record->shots : record->move_count;
+        uint64_t made = record->rules.kind == &robots_kind ? record->rounds : record->move_count;
         uint32_t ahead = (uint32_t)(ordinal - made);
         struct move move = get_move(moves.start);
         if (ahead <= INT32_MAX &&

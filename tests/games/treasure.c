@@ -9,8 +9,8 @@ extern const struct game_kind treasure_kind;
 
 /* ---- The rules ---- */
 
-/* The option near=N is kept in the first of the rules' spare numbers. */
-static const struct rules usual_rules = {&treasure_kind, .rows = 6, .columns = 6, .others = {2}};
+/* The option near=N is kept in the first of the rules' numbers. */
+static const struct rules usual_rules = {&treasure_kind, .rows = 6, .columns = 6, .numbers = {2}};
 
 enum { MOST_DIGS = 12 };
 
@@ -55,7 +55,7 @@ static bool fire(struct record *record, int side, int square)
     struct island *island = island_of(record);
     struct location at = square_location(square);
     int steps = abs(at.row - island->treasure.row) + abs(at.column - island->treasure.column);
-    enum outcome outcome = steps == 0 ? FOUND : steps <= record->rules.others[0] ? NEAR : FAR;
+    enum outcome outcome = steps == 0 ? FOUND : steps <= record->rules.numbers[0] ? NEAR : FAR;
     island->is_found = outcome == FOUND;
     record_add_move(record, move_of(square, side, true, (int)outcome));
     record->rounds++;
@@ -66,7 +66,7 @@ static bool fire(struct record *record, int side, int square)
 
 static void write_shots(const struct view *view)
 {
-    reply_number(view->reply, "shots", view->record->shots);
+    reply_number(view->reply, "shots", view->record->rounds);
 }
 
 static void write_round(const struct view *view)
@@ -104,7 +104,7 @@ static uint64_t history(const struct view *view)
 
 static void describe(struct reply *reply, const struct rules *rules)
 {
-    reply_say(reply, "A dig is near if it is within %d steps of the treasure.", rules->others[0]);
+    reply_say(reply, "A dig is near if it is within %d steps of the treasure.", rules->numbers[0]);
 }
 
 /* ---- For people ---- */
@@ -140,7 +140,7 @@ const struct game_kind treasure_kind = {
     .options =
         {
             {"size", RULE_SIZE, .example = "size=8", .meaning = "columns and rows"},
-            {"near", RULE_NUMBER, offsetof(struct rules, others), 9, .example = "near=1",
+            {"near", RULE_NUMBER, offsetof(struct rules, numbers), 9, .example = "near=1",
              .meaning = "how many steps count as near"},
         },
 

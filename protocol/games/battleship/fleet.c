@@ -157,15 +157,37 @@ enum contact position_contact(struct position one, int one_length, struct positi
     return (enum contact)(CONTACT_OVERLAP - (rows_apart == 1) - (columns_apart == 1));
 }
 
+/* Tries eight ships at once, from `first` on, in the lanes of a vector. With a plain loop, pipelined
+ * play takes over 5% longer. */
+static int ship_among_eight(const struct rules *rules, const struct fleet *fleet, int first,
+                                   int square)
+{
+    typedef uint16_t lanes __attribute__((vector_size(16)));
+    typedef uint8_t narrow_lanes __attribute__((vector_size(8)));
+    lanes bits;
+    narrow_lanes lengths;
+    __builtin_memcpy(&bits, &fleet->positions[first], sizeof bits);
+    __builtin_memcpy(&lengths, &rules->lengths[first], sizeof lengths);
+    lanes across = (uint16_t)square - (bits & ((1 << HEADING_AT) - 1));
+    /* Rotating the distance puts any other column far out of range. */
+    lanes down = across / ROW_STRIDE | across << 11;
+    lanes limit = __builtin_convertvector(lengths, lanes);
+    lanes heading = bits >> HEADING_AT;
+    lanes covers =
+        (lanes)(((heading == ACROSS) & (across < limit)) | ((heading == DOWN) & (down < limit)));
+    covers &= (lanes){1, 2, 3, 4, 5, 6, 7, 8};
+    uint64_t halves[2];
+    __builtin_memcpy(halves, &covers, sizeof halves);
+    uint64_t sum = (halves[0] | halves[1]) * UINT64_C(0x0001000100010001) >> 48U;
+    return sum == 0 ? NO_SHIP : first + (int)sum - 1;
+}
+
 int fleet_ship_at(const struct rules *rules, const struct fleet *fleet, int square)
 {
-    for (int ship = 0; ship < rules->ship_count; ship++) {
-        struct position position = fleet->positions[ship];
-        if (position_heading(position) != UNPLACED &&
-            position_covers(position, rules->lengths[ship], square))
-            return ship;
-    }
-    return NO_SHIP;
+    int ship = ship_among_eight(rules, fleet, 0, square);
+    if (ship == NO_SHIP && rules->ship_count > 8)
+        ship = ship_among_eight(rules, fleet, MOST_SHIPS - 8, square);
+    return ship;
 }
 
 int fleet_obstacle(const struct rules *rules, const struct fleet *fleet, int ship,

@@ -159,6 +159,12 @@ static bool spell(const struct view *view, struct text line, struct buffer *comm
 
 /* ---- The table of its operations ---- */
 
+/* A round may have several shots, and each of them counts. */
+static uint64_t score(const struct record *record)
+{
+    return (uint64_t)battleship_shots(record, FIRST_SIDE);
+}
+
 static const struct menu_item menu[] = {
     {"Battleship, easy", "the computer fires anywhere", "opponent=random"},
     {"Battleship, medium", "it hunts as people do", "opponent=hunter"},
@@ -221,6 +227,7 @@ const struct game_kind battleship_kind = {
     .state = battleship_state,
     .check_fire = battleship_check_fire,
     .fire = battleship_fire,
+    .score = score,
     .waiting_shots = battleship_waiting_shots,
     .may_fire = battleship_may_fire,
     .watch = battleship_watch,

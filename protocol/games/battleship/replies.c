@@ -75,43 +75,63 @@ static struct shots just_one(struct shots shots, int index)
     return (struct shots){shots.rules, &shots.first[index], 1};
 }
 
-static inline void write_cells(struct reply *reply, const char *key, struct shots shots)
+/* Each of the next three puts a list at a cursor, and returns where it ends. These many bytes are
+ * enough for all three with their keys. */
+static size_t room_for(struct shots shots)
 {
-    reply_key(reply, key);
-    for (int i = 0; i < shots.count; i++)
-        reply_item(reply, square_name(shots.first[i].square).text);
-    reply_end_list(reply);
+    return sizeof " last_enemy=none last_enemy_cell=- enemy_ship=-" +
+           (size_t)shots.count * sizeof "sunk,Z26,A,";
 }
 
-static inline void write_results(struct reply *reply, const char *key, struct shots shots)
+static inline char *put_cells(char *at, struct shots shots)
 {
-    reply_key(reply, key);
-    for (int i = 0; i < shots.count; i++)
-        reply_item(reply, result_words[shot_as_told(shots.rules, shots.first[i]).result]);
-    if (shots.count == 0)
-        reply_item(reply, result_words[SHOT_NONE]);
+    for (int i = 0; i < shots.count; i++) {
+        struct cell_name cell = square_name(shots.first[i].square);
+        memcpy(at, cell.text, sizeof cell.text);
+        at += cell.text[2] != '\0' ? 3 : 2;
+        *at++ = ',';
+    }
+    return shots.count > 0 ? at - 1 : put_text(at, "-");
 }
 
-static inline void write_ships_struck(struct reply *reply, const char *key, struct shots shots)
+static inline char *put_results(char *at, struct shots shots)
 {
-    reply_key(reply, key);
-    for (int i = 0; i < shots.count; i++)
-        add_letter(reply, shots.rules, shot_as_told(shots.rules, shots.first[i]).ship);
-    reply_end_list(reply);
+    for (int i = 0; i < shots.count; i++) {
+        for (const char *c = result_words[shot_as_told(shots.rules, shots.first[i]).result]; *c; c++)
+            *at++ = *c;
+        *at++ = ',';
+    }
+    return shots.count > 0 ? at - 1 : put_text(at, "none");
+}
+
+static inline char *put_ships_struck(char *at, struct shots shots)
+{
+    for (int i = 0; i < shots.count; i++) {
+        int ship = (int)shot_as_told(shots.rules, shots.first[i]).ship;
+        *at++ = ship == NO_SHIP ? '-' : ship_letters(shots.rules)[ship];
+        *at++ = ',';
+    }
+    return shots.count > 0 ? at - 1 : put_text(at, "-");
 }
 
 static void write_own_shot(struct reply *reply, struct shots shot)
 {
-    write_cells(reply, "cell", shot);
-    write_results(reply, "result", shot);
-    write_ships_struck(reply, "ship", shot);
+    char *at = reply_claim(reply, room_for(shot));
+    if (!at)
+        return;
+    at = put_cells(put_text(at, " cell="), shot);
+    at = put_results(put_text(at, " result="), shot);
+    reply_commit(reply, put_ships_struck(put_text(at, " ship="), shot));
 }
 
 static void write_enemy_shots(struct reply *reply, struct shots shots)
 {
-    write_results(reply, "enemy", shots);
-    write_cells(reply, "enemy_cell", shots);
-    write_ships_struck(reply, "enemy_ship", shots);
+    char *at = reply_claim(reply, room_for(shots));
+    if (!at)
+        return;
+    at = put_results(put_text(at, " enemy="), shots);
+    at = put_cells(put_text(at, " enemy_cell="), shots);
+    reply_commit(reply, put_ships_struck(put_text(at, " enemy_ship="), shots));
 }
 
 /* Under tell=cells, the cells of the ship that a side's shot has sunk. `shot` has one, or none. */
@@ -151,7 +171,19 @@ static void begin_salvo_reply(const struct view *view, struct shots own)
     reply_number(view->reply, "hits", hits);
 }
 
-/* A game that has been called off has no shots to tell of, and its word is "forfeit". */
+/* The word of the OK is the shot's result. If there is no shot to tell of, because the game has been
+ * called off, it is "forfeit". */
+static void begin_shot_reply(struct reply *reply, struct shots shot)
+{
+    reply_ok(reply, "");
+    char *at = reply_claim(reply, room_for(shot));
+    if (!at)
+        return;
+    at = shot.count > 0 ? put_results(at, shot) : put_text(at, "forfeit");
+    at = put_cells(put_text(at, " cell="), shot);
+    reply_commit(reply, put_ships_struck(put_text(at, " ship="), shot));
+}
+
 void battleship_write_round(const struct view *view)
 {
     struct reply *reply = view->reply;
@@ -163,14 +195,10 @@ void battleship_write_round(const struct view *view)
     if (record_is_called_off(record))
         own.count = enemy.count = 0;
     struct shots latest = own.count > 0 ? just_one(own, own.count - 1) : own;
-    if (record->rules.turn == TURN_SALVO && own.count > 0) {
+    if (record->rules.turn == TURN_SALVO && own.count > 0)
         begin_salvo_reply(view, own);
-    } else {
-        reply_ok(reply, own.count > 0 ? result_words[shot_as_told(own.rules, *latest.first).result]
-                                      : "forfeit");
-        write_cells(reply, "cell", latest);
-        write_ships_struck(reply, "ship", latest);
-    }
+    else
+        begin_shot_reply(reply, latest);
     write_enemy_shots(reply, enemy);
     write_state(view);
     reply_number(reply, "shots", known.boards[!view->side].shot_count);
@@ -236,11 +264,12 @@ static void write_last_turn(const struct view *view, const struct round *round, 
                             const char *results_key, const char *cells_key)
 {
     struct shots shots = shots_in(view->record, round, side);
-    if (round->number > 0)
-        write_results(view->reply, results_key, shots);
-    else
-        reply_text(view->reply, results_key, "");
-    write_cells(view->reply, cells_key, shots);
+    char *at = reply_claim(view->reply, room_for(shots));
+    if (!at)
+        return;
+    at = put_text(at, results_key);
+    at = round->number > 0 ? put_results(at, shots) : put_text(at, "-");
+    reply_commit(view->reply, put_cells(put_text(at, cells_key), shots));
 }
 
 static void write_grid(const struct view *view, const char *key, const struct board *board,
@@ -279,8 +308,8 @@ void battleship_write_status(const struct view *view)
     write_ships(reply, "afloat", rules, own->afloat);
     write_ships(reply, "enemy_afloat", rules, board_afloat_as_told(target, rules));
     write_sinkings(view);
-    write_last_turn(view, &known.round, view->side, "last", "last_cell");
-    write_last_turn(view, &known.round, !view->side, "last_enemy", "last_enemy_cell");
+    write_last_turn(view, &known.round, view->side, " last=", " last_cell=");
+    write_last_turn(view, &known.round, !view->side, " last_enemy=", " last_enemy_cell=");
     write_grid(view, "own", own, SHIPS_SHOWN);
     write_grid(view, "target", target, SHIPS_HIDDEN);
     if (view->record->rival == RIVAL_PLAYER)
