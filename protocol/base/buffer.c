@@ -25,13 +25,14 @@ bool buffer_reserve(struct buffer *buffer, size_t extra)
 
 void buffer_add_number(struct buffer *buffer, uint64_t number)
 {
-    char digits[20];
-    size_t first = sizeof digits;
-    do {
-        digits[--first] = (char)('0' + number % 10);
-        number /= 10;
-    } while (number > 0);
-    buffer_append(buffer, digits + first, sizeof digits - first);
+    size_t length = 1;
+    for (uint64_t rest = number; rest >= 10; rest /= 10)
+        length++;
+    if (length >= buffer->capacity - buffer->length && !buffer_reserve(buffer, length))
+        return;
+    buffer->length += (uint32_t)length;
+    for (char *digit = buffer->bytes + buffer->length; length-- > 0; number /= 10)
+        *--digit = (char)('0' + number % 10);
 }
 
 void buffer_vprintf(struct buffer *buffer, const char *format, va_list arguments)

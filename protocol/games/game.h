@@ -286,18 +286,23 @@ void record_start(struct record *record, const struct rules *rules, enum rival r
                   const uint64_t seeds[SIDE_COUNT], void *state);
 void record_free(struct record *record);
 
-/* Makes room for `extra` more moves. It is false if memory is short. */
-bool record_reserve(struct record *record, size_t extra);
+/* record_reserve makes room for `extra` more moves, and is false if memory is short. */
+bool record_grow(struct record *record, size_t extra);
 
-/* Whether the side may fire at these cells now. If so, it fills in their squares. */
-bool record_check_fire(const struct record *record, int side, const struct targets *targets,
-                       int *squares, struct refusal *why);
+static inline bool record_reserve(struct record *record, size_t extra)
+{
+    return record->move_count + extra <= record->move_capacity || record_grow(record, extra);
+}
 
-/* Takes a shot that the rules allow, and for which room has been reserved. */
-void record_fire(struct record *record, int side, int square);
+void record_drop_oldest_move(struct record *record);
 
 /* Adds a move to the list. A game's `fire` calls this once for each shot. */
-struct move *record_add_move(struct record *record, struct move move);
+static inline void record_add_move(struct record *record, struct move move)
+{
+    if (record->move_count == record->size.moves)
+        record_drop_oldest_move(record);
+    record->moves[record->move_count++] = move;
+}
 
 /* Ends the game early. The sides in `at_fault` lose, and if both are in it they draw. */
 void record_call_off(struct record *record, unsigned at_fault, enum ending ending);
@@ -486,6 +491,23 @@ struct game_kind {
      * it has. `view` is NULL unless they are playing this kind of game. */
     bool (*spell)(const struct view *view, struct text line, struct buffer *command);
 };
+
+/* Whether the side may fire at these cells now. If so, it fills in their squares. */
+static inline bool record_check_fire(const struct record *record, int side,
+                                     const struct targets *targets, int *squares,
+                                     struct refusal *why)
+{
+    const struct game_kind *kind = record->rules.kind;
+    return kind->check_fire ? kind->check_fire(record, side, targets, squares, why)
+                            : aim_at(&record->rules, targets->cells[0], squares, why);
+}
+
+/* Takes a shot that the rules allow, and for which room has been reserved. */
+static inline void record_fire(struct record *record, int side, int square)
+{
+    if (record->rules.kind->fire(record, side, square))
+        record->ending = ENDING_PLAYED_OUT;
+}
 
 static inline bool kind_has_two_sides(const struct game_kind *kind)
 {

@@ -36,10 +36,10 @@ void record_free(struct record *record)
     free(record->moves);
 }
 
-bool record_reserve(struct record *record, size_t extra)
+bool record_grow(struct record *record, size_t extra)
 {
     size_t needed = record->move_count + extra;
-    if (needed <= record->move_capacity || record->move_capacity == record->size.moves)
+    if (record->move_capacity == record->size.moves)
         return true;
     size_t capacity =
         record->move_capacity > 0 ? 2 * (size_t)record->move_capacity + GROWTH : FIRST_CAPACITY;
@@ -55,28 +55,10 @@ bool record_reserve(struct record *record, size_t extra)
     return true;
 }
 
-struct move *record_add_move(struct record *record, struct move move)
+void record_drop_oldest_move(struct record *record)
 {
-    if (record->move_count == record->size.moves) {
-        record->rounds_lost += move_opens_round(record->moves[0]);
-        memmove(record->moves, record->moves + 1, --record->move_count * sizeof move);
-    }
-    record->moves[record->move_count] = move;
-    return &record->moves[record->move_count++];
-}
-
-bool record_check_fire(const struct record *record, int side, const struct targets *targets,
-                       int *squares, struct refusal *why)
-{
-    const struct game_kind *kind = record->rules.kind;
-    return kind->check_fire ? kind->check_fire(record, side, targets, squares, why)
-                            : aim_at(&record->rules, targets->cells[0], squares, why);
-}
-
-void record_fire(struct record *record, int side, int square)
-{
-    if (record->rules.kind->fire(record, side, square))
-        record->ending = ENDING_PLAYED_OUT;
+    record->rounds_lost += move_opens_round(record->moves[0]);
+    memmove(record->moves, record->moves + 1, --record->move_count * sizeof *record->moves);
 }
 
 void record_call_off(struct record *record, unsigned at_fault, enum ending ending)

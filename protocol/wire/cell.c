@@ -94,7 +94,6 @@ bool cell_parse_alone(struct text text, struct location *cell)
     return (cell_take(&rest, cell) || take_column_then_row(&rest, cell)) && rest.length == 0;
 }
 
-
 bool refuse_as_cell(struct text rest, struct refusal *why)
 {
     bool bracketed = text_peek(rest) == '(';

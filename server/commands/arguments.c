@@ -15,7 +15,8 @@ static bool is_verb(struct text word, const char *name)
 
 const struct verb *verb_find(const struct verb *verbs, struct text word)
 {
-    while (verbs->name && !is_verb(word, verbs->name))
+    int initial = text_peek(word) & ~0x20;
+    while (verbs->name && (verbs->name[0] != initial || !is_verb(word, verbs->name)))
         verbs++;
     return verbs->name ? verbs : NULL;
 }

@@ -215,9 +215,8 @@ static bool refuse_as_move(struct text line, struct refusal *why)
     struct text spelled = buffer_text(&move);
     struct text verb = text_take_word(&spelled);
     if (is_move)
-        refusal_set(why, ERR_UNKNOWN_COMMAND,
-                    "'%s' is not a command; put %.*s before it", text_quote(line).text,
-                    TEXT(verb));
+        refusal_set(why, ERR_UNKNOWN_COMMAND, "'%s' is not a command; put %.*s before it",
+                    text_quote(line).text, TEXT(verb));
     buffer_free(&move);
     return is_move;
 }

@@ -147,7 +147,7 @@ bool on_fire(struct session *session, const struct command *command, struct refu
     }
     if (!seat || record_is_over(record_of(seat)))
         return session_check_running(session, why);
-    bool is_waiting = record_waits(record_of(seat), seat->side);
+    bool is_waiting = game_of(seat)->match && record_waits(record_of(seat), seat->side);
     if (!(is_waiting ? wait_again : fire)(session, &command->targets, why))
         return false;
     if (session->awaits_round) {

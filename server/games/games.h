@@ -231,7 +231,8 @@ struct table {
     micros paused_at;          /* This is NEVER while players can move. */
     micros paused_for;         /* The length of all earlier pauses. */
     struct listener *listeners;
-    size_t prefix_size; /* This is given to game_new. */
+    unsigned wanted_events; /* The EVENT_BIT of each kind that any listener wants. */
+    size_t prefix_size;     /* This is given to game_new. */
 
     struct hash_table by_id; /* It has every seat, and a reference to its game for each. */
     struct census census;
@@ -250,7 +251,16 @@ void table_close(struct table *table);
 
 /* Listeners hear an event in the order in which they were added. */
 void table_listen(struct table *table, struct listener *listener);
-void table_announce(struct table *table, const struct event *event);
+
+static inline void table_announce(struct table *table, const struct event *event)
+{
+    if (!(table->wanted_events & EVENT_BIT(event->kind)))
+        return;
+    for (struct listener *listener = table->listeners; listener; listener = listener->next) {
+        if (listener->kinds & EVENT_BIT(event->kind))
+            listener->hear(listener, event);
+    }
+}
 
 /* While the table is paused, no match's clock runs and no game ages. */
 void table_set_paused(struct table *table, bool paused);

@@ -114,7 +114,7 @@ void start_game(struct table *table, struct game *game, struct player *const *pl
     table_announce(table, &(struct event){EVENT_STARTED, game, cause, NULL});
 }
 
-static void announce(struct table *table, enum event_kind kind, struct seat *seat)
+static inline void announce(struct table *table, enum event_kind kind, struct seat *seat)
 {
     table_announce(table, &(struct event){kind, game_of(seat), seat->holder, NULL});
 }
@@ -124,7 +124,7 @@ void table_fire(struct table *table, struct seat *seat, const int *squares, int 
     struct game *game = game_of(seat);
     struct record *record = &game->record;
     uint64_t rounds = record->rounds;
-    bool other_waited = record_waits(record, !seat->side);
+    bool other_waited = game->match && record_waits(record, !seat->side);
     for (int i = 0; i < count; i++)
         record_fire(record, seat->side, squares[i]);
     if (record->rival == RIVAL_COMPUTER)

@@ -178,14 +178,7 @@ void table_listen(struct table *table, struct listener *listener)
         link = &(*link)->next;
     listener->next = NULL;
     *link = listener;
-}
-
-void table_announce(struct table *table, const struct event *event)
-{
-    for (struct listener *listener = table->listeners; listener; listener = listener->next) {
-        if (listener->kinds & EVENT_BIT(event->kind))
-            listener->hear(listener, event);
-    }
+    table->wanted_events |= listener->kinds;
 }
 
 static void announce(struct table *table, enum event_kind kind, struct game *game,

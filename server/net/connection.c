@@ -60,8 +60,8 @@ static int input_next_verb(const struct input *input)
 {
     if (!input->bytes)
         return MOST_VERBS;
-    struct text line = input->framer.length > 0
-                           ? (struct text){input->bytes, input->framer.length} : unread_text(input);
+    struct text line = input->framer.length > 0 ? (struct text){input->bytes, input->framer.length}
+                                                : unread_text(input);
     text_take(&line, '\n'); /* This may be left over from a CR LF. */
     text_skip_blanks(&line);
     return verb_number(text_take_letters(&line));
@@ -202,8 +202,7 @@ void connection_drop_for_memory(struct server *server, struct connection *connec
  * size, so that the largest can be found quickly when there is too much. */
 static void count_bytes_held(struct server *server, struct connection *connection)
 {
-    uint32_t bytes = (uint32_t)(session_bytes_held(&connection->session) +
-                                connection->input.end);
+    uint32_t bytes = (uint32_t)(session_bytes_held(&connection->session) + connection->input.end);
     if (bytes == connection->bytes_held)
         return;
     server->bytes_held = server->bytes_held - connection->bytes_held + bytes;
@@ -280,7 +279,8 @@ static bool turn_is_over(struct server *server, struct session *session, int ste
  * the turn. */
 static void note_turn(struct connection *connection, micros length)
 {
-    micros owed = connection->time_owed - earlier(earlier(length + 1, TURN_TIME), connection->time_owed);
+    micros owed =
+        connection->time_owed - earlier(earlier(length + 1, TURN_TIME), connection->time_owed);
     connection->usual_turn += (int32_t)((earlier(length, SECOND) - connection->usual_turn) / 4);
     connection->time_owed = (int32_t)owed;
     if (owed == 0)

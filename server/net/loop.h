@@ -24,12 +24,12 @@ enum { READ_SIZE = 4096, ACCEPTS_AT_A_TIME = 128 };
 /* A connection runs commands for about this long before it yields to the others. */
 #define TURN_TIME (MILLISECOND / 4)
 
-/* What a client has sent and its session has not yet run. A connection has this only in the middle of
- * a line, or while commands wait for their turn, and then in a block of just that size. So a crowd of
- * connections takes little memory.
+/* What a client has sent and its session has not yet run. A connection has this only in the middle
+ * of a line, or while commands wait for their turn, and then in a block of just that size. So a
+ * crowd of connections takes little memory.
  *
- * The framer puts its line together at the start of the block. A line is never longer than the bytes
- * that it was made from, so it cannot run into those that are still unread. */
+ * The framer puts its line together at the start of the block. A line is never longer than the
+ * bytes that it was made from, so it cannot run into those that are still unread. */
 struct input {
     char *bytes;   /* This is NULL while nothing is kept. */
     uint16_t next; /* The framer has not been given the bytes from here to `end`. */

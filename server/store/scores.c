@@ -116,7 +116,8 @@ struct score_table score_table_of(const struct rules *rules)
 static struct score score_of(const struct game *game, struct score_table *table)
 {
     *table = score_table_of(&game->record.rules);
-    return (struct score){table->name, game->seats[FIRST_SIDE].name.text, record_score(&game->record), NULL};
+    return (struct score){table->name, game->seats[FIRST_SIDE].name.text,
+                          record_score(&game->record), NULL};
 }
 
 int scores_rank_game(struct store *store, const struct game *game)

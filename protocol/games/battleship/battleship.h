@@ -335,7 +335,7 @@ enum { LONGEST_TURN = MOST_FLEET_SQUARES + 1 };
 struct turn_so_far {
     uint16_t taken;  /* How many shots it has had. */
     uint16_t latest; /* The square of the latest. */
-    uint8_t salvo;   /* How many shots it has in all, unless hits earn more. */
+    uint8_t salvo;   /* How many shots it has in all, if it is a salvo. */
     bool is_complete;
 };
 

@@ -157,10 +157,10 @@ enum contact position_contact(struct position one, int one_length, struct positi
     return (enum contact)(CONTACT_OVERLAP - (rows_apart == 1) - (columns_apart == 1));
 }
 
-/* Tries eight ships at once, from `first` on, in the lanes of a vector. With a plain loop, pipelined
- * play takes over 5% longer. */
+/* Tries eight ships at once, from `first` on, in the lanes of a vector. With a plain loop,
+ * pipelined play takes over 5% longer. */
 static int ship_among_eight(const struct rules *rules, const struct fleet *fleet, int first,
-                                   int square)
+                            int square)
 {
     typedef uint16_t lanes __attribute__((vector_size(16)));
     typedef uint8_t narrow_lanes __attribute__((vector_size(8)));

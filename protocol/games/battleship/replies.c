@@ -75,12 +75,20 @@ static struct shots just_one(struct shots shots, int index)
     return (struct shots){shots.rules, &shots.first[index], 1};
 }
 
-/* Each of the next three puts a list at a cursor, and returns where it ends. These many bytes are
+/* The cells, results and ships of some shots are put at a cursor, as lists. So many bytes are
  * enough for all three with their keys. */
 static size_t room_for(struct shots shots)
 {
     return sizeof " last_enemy=none last_enemy_cell=- enemy_ship=-" +
            (size_t)shots.count * sizeof "sunk,Z26,A,";
+}
+
+/* For a short word that is not known when compiling, this is quicker than put_text. */
+static inline char *put_word(char *at, const char *word)
+{
+    while (*word != '\0')
+        *at++ = *word++;
+    return at;
 }
 
 static inline char *put_cells(char *at, struct shots shots)
@@ -97,8 +105,7 @@ static inline char *put_cells(char *at, struct shots shots)
 static inline char *put_results(char *at, struct shots shots)
 {
     for (int i = 0; i < shots.count; i++) {
-        for (const char *c = result_words[shot_as_told(shots.rules, shots.first[i]).result]; *c; c++)
-            *at++ = *c;
+        at = put_word(at, result_words[shot_as_told(shots.rules, shots.first[i]).result]);
         *at++ = ',';
     }
     return shots.count > 0 ? at - 1 : put_text(at, "none");
@@ -124,19 +131,23 @@ static void write_own_shot(struct reply *reply, struct shots shot)
     reply_commit(reply, put_ships_struck(put_text(at, " ship="), shot));
 }
 
+static inline char *put_enemy_shots(char *at, struct shots shots)
+{
+    at = put_results(put_text(at, " enemy="), shots);
+    at = put_cells(put_text(at, " enemy_cell="), shots);
+    return put_ships_struck(put_text(at, " enemy_ship="), shots);
+}
+
 static void write_enemy_shots(struct reply *reply, struct shots shots)
 {
     char *at = reply_claim(reply, room_for(shots));
-    if (!at)
-        return;
-    at = put_results(put_text(at, " enemy="), shots);
-    at = put_cells(put_text(at, " enemy_cell="), shots);
-    reply_commit(reply, put_ships_struck(put_text(at, " enemy_ship="), shots));
+    if (at)
+        reply_commit(reply, put_enemy_shots(at, shots));
 }
 
 /* Under tell=cells, the cells of the ship that a side's shot has sunk. `shot` has one, or none. */
-static void write_sunk_cells(struct reply *reply, const struct record *record, int side,
-                             struct shots shot)
+static inline void write_sunk_cells(struct reply *reply, const struct record *record, int side,
+                                    struct shots shot)
 {
     if (record->rules.tell != TELL_CELLS)
         return;
@@ -146,7 +157,7 @@ static void write_sunk_cells(struct reply *reply, const struct record *record, i
 }
 
 /* In a game of salvos, how many cells the next FIRE has. */
-static void write_shots_due(const struct view *view)
+static inline void write_shots_due(const struct view *view)
 {
     const struct record *record = view->record;
     if (record->rules.turn == TURN_SALVO)
@@ -171,39 +182,65 @@ static void begin_salvo_reply(const struct view *view, struct shots own)
     reply_number(view->reply, "hits", hits);
 }
 
-/* The word of the OK is the shot's result. If there is no shot to tell of, because the game has been
- * called off, it is "forfeit". */
-static void begin_shot_reply(struct reply *reply, struct shots shot)
+/* The latest round, as a side knows it. */
+struct latest_round {
+    struct shots own;
+    struct shots enemy;
+    int shots_so_far; /* How many of its own shots the side has been answered for. */
+};
+
+static struct shots last_shot_at(const struct record *record, int side)
 {
-    reply_ok(reply, "");
-    char *at = reply_claim(reply, room_for(shot));
-    if (!at)
-        return;
-    at = shot.count > 0 ? put_results(at, shot) : put_text(at, "forfeit");
-    at = put_cells(put_text(at, " cell="), shot);
-    reply_commit(reply, put_ships_struck(put_text(at, " ship="), shot));
+    const struct shot *last = &battleship_board(record, side)->last;
+    return (struct shots){&record->rules, last, last->result != SHOT_NONE};
 }
 
+/* With one shot a turn, each board's last shot is all that there is to the round. Otherwise the
+ * shots are in `known`. A game that has been called off has no round to tell of. */
+static inline struct latest_round latest_round(const struct view *view, struct known_game *known)
+{
+    const struct record *record = view->record;
+    int side = view->side;
+    struct latest_round round = {last_shot_at(record, !side), last_shot_at(record, side),
+                                 battleship_shots(record, side)};
+    if (record->rules.turn != TURN_ONE) {
+        battleship_as_known(record, side, known);
+        round = (struct latest_round){shots_in(record, &known->round, side),
+                                      shots_in(record, &known->round, !side),
+                                      known->boards[!side].shot_count};
+    }
+    if (record_is_called_off(record))
+        round.own.count = round.enemy.count = 0;
+    return round;
+}
+
+/* The word of the OK is the result of the side's latest shot, or "forfeit" if it has none. */
 void battleship_write_round(const struct view *view)
 {
     struct reply *reply = view->reply;
     const struct record *record = view->record;
     struct known_game known;
-    battleship_as_known(record, view->side, &known);
-    struct shots own = shots_in(record, &known.round, view->side);
-    struct shots enemy = shots_in(record, &known.round, !view->side);
-    if (record_is_called_off(record))
-        own.count = enemy.count = 0;
-    struct shots latest = own.count > 0 ? just_one(own, own.count - 1) : own;
-    if (record->rules.turn == TURN_SALVO && own.count > 0)
-        begin_salvo_reply(view, own);
+    struct latest_round round = latest_round(view, &known);
+    struct shots shot = round.own.count > 0 ? just_one(round.own, round.own.count - 1) : round.own;
+    bool is_salvo = record->rules.turn == TURN_SALVO && shot.count > 0;
+    if (is_salvo)
+        begin_salvo_reply(view, round.own);
     else
-        begin_shot_reply(reply, latest);
-    write_enemy_shots(reply, enemy);
-    write_state(view);
-    reply_number(reply, "shots", known.boards[!view->side].shot_count);
+        reply_ok(reply, "");
+    char *at = reply_claim(reply, room_for(shot) + room_for(round.enemy) + sizeof " state=placing");
+    if (!at)
+        return;
+    if (!is_salvo) {
+        at = shot.count > 0 ? put_results(at, shot) : put_text(at, "forfeit");
+        at = put_cells(put_text(at, " cell="), shot);
+        at = put_ships_struck(put_text(at, " ship="), shot);
+    }
+    at = put_enemy_shots(at, round.enemy);
+    at = put_word(put_text(at, " state="), state_words[record_state(record, view->side)]);
+    reply_commit(reply, at);
+    reply_number(reply, "shots", (uint64_t)round.shots_so_far);
     if (record->rules.turn != TURN_SALVO)
-        write_sunk_cells(reply, record, view->side, latest);
+        write_sunk_cells(reply, record, view->side, shot);
     write_shots_due(view);
 }
 

@@ -47,7 +47,7 @@ bool battleship_may_place(const struct record *record, int side)
            !battleship_is_practice(record);
 }
 
-static bool is_placing(const struct record *record, int side)
+static inline bool is_placing(const struct record *record, int side)
 {
     return battleship_may_place(record, side) && battleship_unplaced(record, side) != 0;
 }
@@ -205,15 +205,9 @@ bool battleship_check_fire(const struct record *record, int side, const struct t
     return true;
 }
 
-/* ---- Firing ---- */
-
-static bool opens_round(const struct record *record, int side)
-{
-    const struct turn_so_far *first = turn_of(record, FIRST_SIDE);
-    if (is_match(record))
-        return first->taken + turn_of(record, SECOND_SIDE)->taken == 0;
-    return side == FIRST_SIDE && (first->is_complete || first->taken == 0);
-}
+/* ---- Firing ----
+ *
+ * A move keeps its result, so that a round can be told later without playing the game again. */
 
 static void count_round(struct record *record)
 {
@@ -221,35 +215,36 @@ static void count_round(struct record *record)
     record->rounds++;
 }
 
-static void add_to_turn(struct record *record, struct move move)
+static inline void add_to_turn(struct record *record, int side, int square)
 {
-    struct turn_so_far *turn = turn_of(record, move_side(move));
-    if (turn->taken++ == 0)
-        turn->salvo = (uint8_t)battleship_shots_due(record, move_side(move));
-    turn->latest = (uint16_t)move_square(move);
+    struct turn_so_far *turn = turn_of(record, side);
+    if (turn->taken++ == 0 && record->rules.turn == TURN_SALVO)
+        turn->salvo = (uint8_t)battleship_shots_due(record, side);
+    turn->latest = (uint16_t)square;
     turn->is_complete = record->rules.turn != TURN_AGAIN && turn->taken >= turn->salvo;
 }
 
-/* The move keeps its result, so a round can be told later without playing the game again. */
-static void land(struct record *record, struct move *move)
+static enum shot_result land(struct record *record, int side, int square)
 {
-    struct board *target = battleship_board(record, !move_side(*move));
-    board_fire(target, &record->rules, move_square(*move));
-    move->bits |= (uint16_t)(target->last.result << MOVE_OUTCOME_AT);
+    struct board *target = battleship_board(record, !side);
+    board_fire(target, &record->rules, square);
+    return target->last.result;
 }
 
-static void fire_in_turn(struct record *record, struct move *move)
+static void fire_in_turn(struct record *record, int side, int square)
 {
-    const struct board *target = battleship_board(record, !move_side(*move));
-    if (move_opens_round(*move)) {
+    const struct turn_so_far *first = turn_of(record, FIRST_SIDE);
+    bool opens_round = side == FIRST_SIDE && (first->is_complete || first->taken == 0);
+    if (opens_round) {
         count_round(record);
         battleship_board(record, FIRST_SIDE)->last = NO_SHOT;
     }
-    add_to_turn(record, *move);
-    land(record, move);
+    add_to_turn(record, side, square);
+    enum shot_result result = land(record, side, square);
+    record_add_move(record, move_of(square, side, opens_round, (int)result));
     if (record->rules.turn == TURN_AGAIN)
-        turn_of(record, move_side(*move))->is_complete =
-            target->last.result == SHOT_MISS || board_is_beaten(target);
+        turn_of(record, side)->is_complete =
+            result == SHOT_MISS || board_is_beaten(battleship_board(record, !side));
 }
 
 /* A run of shots in the air ends with a miss, or with the last square of the fleet. */
@@ -262,28 +257,31 @@ static void judge_run(struct record *record, int side)
                             fleet_ship_at(&record->rules, &target->fleet, turn->latest) == NO_SHIP);
 }
 
-static void fire_in_match(struct record *record, const struct move *move)
+static void fire_in_match(struct record *record, int side, int square)
 {
-    add_to_turn(record, *move);
+    bool opens_round = moves_landed(record) == record->move_count;
+    record_add_move(record, move_of(square, side, opens_round, SHOT_NONE));
+    add_to_turn(record, side, square);
     if (record->rules.turn == TURN_AGAIN && are_fleets_fixed(record)) {
         judge_run(record, FIRST_SIDE);
         judge_run(record, SECOND_SIDE);
     }
     if (!turn_of(record, FIRST_SIDE)->is_complete || !turn_of(record, SECOND_SIDE)->is_complete)
         return;
-    for (int i = moves_landed(record); i < record->move_count; i++)
-        land(record, &record->moves[i]);
+    for (int i = moves_landed(record); i < record->move_count; i++) {
+        struct move *move = &record->moves[i];
+        enum shot_result result = land(record, move_side(*move), move_square(*move));
+        *move = move_of(move_square(*move), move_side(*move), move_opens_round(*move), (int)result);
+    }
     count_round(record);
 }
 
 bool battleship_fire(struct record *record, int side, int square)
 {
-    struct move *move =
-        record_add_move(record, move_of(square, side, opens_round(record, side), SHOT_NONE));
     if (is_match(record))
-        fire_in_match(record, move);
+        fire_in_match(record, side, square);
     else
-        fire_in_turn(record, move);
+        fire_in_turn(record, side, square);
     return board_is_beaten(battleship_board(record, FIRST_SIDE)) ||
            board_is_beaten(battleship_board(record, SECOND_SIDE));
 }
