@@ -1,4 +1,5 @@
-#include "protocol/strategy/review.h"
+/* REVIEW: each shot of a finished game, set beside the best that the odds offered. */
+#include "protocol/strategy/strategy.h"
 
 #include "protocol/rules/replay.h"
 
@@ -20,6 +21,7 @@ void review_start(struct review *review, const struct record *record, int side)
     review->board.fleet = review->fleet;
 }
 
+/* Works out the odds as they were when `known` shots had been answered. */
 static void catch_up(struct review *review, int known)
 {
     while (review->knowledge.shot_count < known) {
@@ -30,13 +32,8 @@ static void catch_up(struct review *review, int known)
     odds_work_out(&review->knowledge, &review->odds);
 }
 
-static int32_t chance_at(const struct odds *odds, int square)
-{
-    return odds->of_ship[square] < CERTAIN ? odds->of_ship[square] : CERTAIN;
-}
-
-/* In a salvo, the best is of the squares that the salvo has left. So no shot is blamed for the
- * order in which they were written. */
+/* A shot of a salvo is compared only with the squares that the whole salvo left out, and each of
+ * those is offered once. So no shot is blamed for the order in which the salvo was written. */
 static void find_best(const struct review *review, struct reviewed_shot *judged)
 {
     struct squares taken = review->knowledge.fired;
@@ -47,9 +44,8 @@ static void find_best(const struct review *review, struct reviewed_shot *judged)
     }
     for (int i = 0; i < rules_squares(&review->rules); i++) {
         int square = rules_square_numbered(&review->rules, i);
-        if (!squares_has(&taken, square) &&
-            chance_at(&review->odds, square) > judged->best_chance) {
-            judged->best_chance = chance_at(&review->odds, square);
+        if (!squares_has(&taken, square) && review->odds.of_ship[square] > judged->best_chance) {
+            judged->best_chance = review->odds.of_ship[square];
             judged->best_square = square;
         }
     }
@@ -61,7 +57,7 @@ void review_step(struct review *review)
     if (judged->known == review->done)
         catch_up(review, judged->known);
     judged->best_square = judged->shot.square;
-    judged->best_chance = judged->chance = chance_at(&review->odds, judged->shot.square);
+    judged->best_chance = judged->chance = review->odds.of_ship[judged->shot.square];
     find_best(review, judged);
     review->done++;
 }

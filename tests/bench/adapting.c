@@ -1,9 +1,7 @@
 /* Part of `make strength`: plays series of games in-process, and prints how well `adaptive` learns
  * and how well it hides. Its arguments are how many series, and the names of the rows wanted. */
 #include "protocol/base/flags.h"
-#include "protocol/strategy/adaptive/habits.h"
 #include "protocol/strategy/strategy.h"
-#include "protocol/strategy/styles.h"
 
 #include <math.h>
 #include <stdio.h>

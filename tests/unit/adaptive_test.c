@@ -1,6 +1,4 @@
-#include "protocol/strategy/adaptive/habits.h"
-#include "protocol/strategy/strategy.h"
-#include "protocol/strategy/styles.h"
+#include "protocol/strategy/engine.h"
 #include "tests/support/testing.h"
 
 #include <string.h>
@@ -45,8 +43,7 @@ static int shots_to_sink(const struct habits *habits, struct fleet fleet, uint64
     knowledge_start(&knowledge, rules);
     while (!board_is_beaten(&board)) {
         int squares[LARGEST_SALVO];
-        int count =
-            lesser_of(greater_of(rules->salvo, 1), rules_squares(rules) - knowledge.shot_count);
+        int count = lesser(greater(rules->salvo, 1), rules_squares(rules) - knowledge.shot_count);
         adaptive_aim(habits, &knowledge, rng_start(seed, STREAM_ENEMY_SHOTS), count, squares);
         for (int i = 0; i < count; i++) {
             REQUIRE(rules_have(rules, square_location(squares[i])));
@@ -76,7 +73,7 @@ static struct rules random_rules(struct rng *rng)
     rules.tell = (uint8_t)rng_below(rng, TELL_COUNT);
     rules.salvo = (uint8_t)(rules.turn == TURN_SALVO ? 1 + rng_below(rng, 6) : 0);
     rules.ship_count = (uint8_t)(1 + rng_below(rng, rules_squares(&rules) / 25 + 1));
-    int length = 1 + rng_below(rng, lesser_of(greater_of(rules.rows, rules.columns), 6));
+    int length = 1 + rng_below(rng, lesser(greater(rules.rows, rules.columns), 6));
     for (int ship = 0; ship<rules.ship_count; ship++, length -= length> 1 && rng_below(rng, 2))
         rules.lengths[ship] = (uint8_t)length;
     return rules;

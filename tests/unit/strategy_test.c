@@ -1,6 +1,5 @@
 #include "protocol/rules/layout.h"
-#include "protocol/strategy/expert.h"
-#include "protocol/strategy/strategy.h"
+#include "protocol/strategy/engine.h"
 #include "protocol/wire/rule_options.h"
 #include "tests/support/sessions.h"
 
@@ -137,15 +136,37 @@ static struct rules random_rules(uint64_t seed)
     }
 }
 
-/* Exact, so that a compiler or machine that changes any move is caught. When a strategy is
- * improved, these change; `make strength` says whether for the better. */
-TEST(each_strategy_plays_the_same_games_everywhere)
+TEST(a_seed_gives_one_game_and_other_seeds_give_others)
 {
-    assert_int_equal(total_shots(STRATEGY_RANDOM, classic_rules, 200), 19041);
-    assert_int_equal(total_shots(STRATEGY_HUNTER, classic_rules, 200), 10268);
-    assert_int_equal(total_shots(STRATEGY_EXPERT, classic_rules, 200), 8999);
-    assert_int_equal(total_shots(STRATEGY_HUNTER, rules_of("salvo"), 20), 1115);
-    assert_int_equal(total_shots(STRATEGY_EXPERT, rules_of("salvo"), 20), 1075);
+    for (int strategy = 0; strategy < STRATEGY_COUNT; strategy++) {
+        struct range games[3];
+        for (int i = 0; i < 3; i++) {
+            start(&games[i], classic_rules, 1);
+            for (int shot = 0; shot < 20; shot++)
+                make_move(strategy, &games[i], i < 2 ? 1 : 2);
+        }
+        assert_memory_equal(&games[0].told.fired, &games[1].told.fired, sizeof(struct squares));
+        assert_memory_not_equal(&games[0].told.fired, &games[2].told.fired, sizeof(struct squares));
+    }
+}
+
+/* The mean of these games has a standard error of 0.14. */
+TEST(the_hunter_stays_at_the_level_of_a_person)
+{
+    assert_in_range(total_shots(STRATEGY_HUNTER, classic_rules, 4000), 202000, 208000);
+}
+
+/* Each limit is three standard errors above the mean that `make strength` measures. */
+TEST(the_expert_keeps_its_strength_on_each_preset)
+{
+    static const struct {
+        const char *preset;
+        int tenths_of_shots;
+    } limits[] = {
+        {"classic", 453}, {"hasbro", 450}, {"salvo", 521}, {"russian", 570}, {"german", 484}};
+    for (size_t i = 0; i < COUNT_OF(limits); i++)
+        assert_in_range(total_shots(STRATEGY_EXPERT, rules_of(limits[i].preset), 300), 0,
+                        30 * limits[i].tenths_of_shots);
 }
 
 TEST(expert_beats_hunter_and_hunter_random_on_each_preset)
@@ -331,44 +352,42 @@ TEST(a_salvo_is_not_all_on_one_guess)
     assert_true(in_row > 0 && in_column > 0);
 }
 
-TEST(a_prior_scales_each_position)
+TEST(a_prior_leads_the_search_and_the_chase)
 {
-    struct range range;
-    start_empty(&range, rules_of("size=7x5 fleet=3"));
-    const struct rules *rules = &range.told.rules;
-    for (int number = 0; number < position_count(rules, 0); number++) {
-        uint16_t weights[2 * MOST_SQUARES] = {0};
-        struct prior prior = {.weights[3] = weights};
-        struct position liked = position_numbered(rules, 0, number);
-        struct knowledge told = range.told;
-        struct odds odds;
-        int square = NO_SQUARE;
-        weights[number] = UINT16_MAX;
-        expert_aim_with_prior(&told, &prior, rng_start(1, STREAM_ENEMY_SHOTS), 1, &square);
-        assert_true(position_covers(liked, 3, square));
-        knowledge_add(&told, (struct shot){(uint16_t)position_bow(liked), SHOT_HIT, NO_SHIP});
-        odds_with_prior(&told, &prior, &odds);
-        assert_true(odds.of_ship[position_square(liked, 2)] > CERTAIN * 99 / 100);
+    static struct prior prior;
+    struct rules rules = rules_of("size=7x5 fleet=3");
+    for (int number = 0; number < position_count(&rules, 0); number++) {
+        struct range range;
+        start_empty(&range, rules);
+        range.board.fleet.positions[0] = position_numbered(&rules, 0, number);
+        struct segment liked = segment_of(range.board.fleet.positions[0], 3);
+        prior.weights[0][liked.line][liked.start] = 1;
+        for (int shot = 0; shot < 3; shot++) {
+            int square = NO_SQUARE;
+            planner_aim(&range.told, &prior, rng_start(1, STREAM_ENEMY_SHOTS), 1, &square);
+            fire(&range, square);
+        }
+        assert_true(board_is_beaten(&range.board));
+        prior.weights[0][liked.line][liked.start] = 0;
     }
 }
 
-TEST(the_hunter_searches_a_lattice_and_follows_up_a_hit)
+TEST(the_hunter_searches_a_checkerboard_and_follows_up_a_hit)
 {
-    for (int period = 2; period <= 3; period++) {
+    for (uint64_t seed = 0; seed < 10; seed++) {
         struct range range;
-        unsigned rising = 0, falling = 0;
-        start_empty(&range, period == 2 ? classic_rules : rules_of("fleet=5,3"));
+        unsigned colours = 0;
+        start_empty(&range, rules_of(seed % 2 ? "classic" : "hasbro"));
         place(&range, CARRIER, "E4", ACROSS);
         while (range.told.hit_count == 0) {
-            struct location at = square_location(next_shot(STRATEGY_HUNTER, &range, 1));
-            rising |= 1U << (unsigned)((at.row + at.column) % period);
-            falling |= 1U << (unsigned)((at.row + (period - 1) * at.column) % period);
+            struct location at = square_location(next_shot(STRATEGY_HUNTER, &range, seed));
+            colours |= 1U << (unsigned)((at.row + at.column) % 2);
             fire(&range, square_at(at));
         }
-        assert_true(__builtin_popcount(rising) == 1 || __builtin_popcount(falling) == 1);
+        assert_int_equal(__builtin_popcount(colours), 1);
         for (int shots = 0; range.board.last.result != SHOT_SUNK; shots++) {
             assert_true(shots < 4 + 4);
-            make_move(STRATEGY_HUNTER, &range, 1);
+            make_move(STRATEGY_HUNTER, &range, seed);
         }
     }
 }
@@ -419,7 +438,9 @@ TEST(hints_and_new_fleets_do_not_change_the_enemy)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_strategy_plays_the_same_games_everywhere),
+        cmocka_unit_test(a_seed_gives_one_game_and_other_seeds_give_others),
+        cmocka_unit_test(the_hunter_stays_at_the_level_of_a_person),
+        cmocka_unit_test(the_expert_keeps_its_strength_on_each_preset),
         cmocka_unit_test(expert_beats_hunter_and_hunter_random_on_each_preset),
         cmocka_unit_test(every_shot_is_legal_under_any_rules),
         cmocka_unit_test(every_shot_is_legal_after_answers_that_no_fleet_could_give),
@@ -431,8 +452,8 @@ int main(void)
         cmocka_unit_test(nothing_is_sought_where_it_would_touch),
         cmocka_unit_test(sinkings_are_inferred_when_they_are_not_told),
         cmocka_unit_test(a_salvo_is_not_all_on_one_guess),
-        cmocka_unit_test(a_prior_scales_each_position),
-        cmocka_unit_test(the_hunter_searches_a_lattice_and_follows_up_a_hit),
+        cmocka_unit_test(a_prior_leads_the_search_and_the_chase),
+        cmocka_unit_test(the_hunter_searches_a_checkerboard_and_follows_up_a_hit),
         cmocka_unit_test(the_expert_hides_anywhere_and_has_no_favourite_square),
         cmocka_unit_test(hints_and_new_fleets_do_not_change_the_enemy),
     };

@@ -1,4 +1,4 @@
-#include "protocol/strategy/styles.h"
+#include "protocol/strategy/strategy.h"
 #include "tests/support/testing.h"
 
 #include <string.h>

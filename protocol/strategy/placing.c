@@ -1,4 +1,47 @@
-#include "protocol/strategy/styles.h"
+/* Ways of placing a fleet that need no memory: `expert`'s, and the styles that stand for habits. */
+#include "protocol/strategy/engine.h"
+
+static int steps_from_rim(const struct rules *rules, int square)
+{
+    struct location at = square_location(square);
+    return lesser(lesser(at.row, rules->rows - 1 - at.row),
+                  lesser(at.column, rules->columns - 1 - at.column));
+}
+
+static int squares_on_rim(const struct rules *rules, struct position position, int length)
+{
+    int count = 0;
+    for (int i = 0; i < length; i++)
+        count += steps_from_rim(rules, position_square(position, i)) == 0;
+    return count;
+}
+
+/* ---- How `expert` hides ---- */
+
+/* A position that lies along the rim is 1 + RIM_WEIGHT times as likely as one inland. More would
+ * make a shooter take longer, but would also be a habit that is worth learning. */
+enum { RIM_WEIGHT = 3, MOST_TRIES = 200 };
+
+static struct position draw_near_rim(const struct rules *rules, int ship, struct rng *rng)
+{
+    int length = rules->lengths[ship];
+    for (;;) {
+        struct position position = position_at_random(rules, ship, rng);
+        int weight = length + RIM_WEIGHT * squares_on_rim(rules, position, length);
+        if (rng_below(rng, length * (1 + RIM_WEIGHT)) < weight)
+            return position;
+    }
+}
+
+/* Any legal fleet can come out, but ships lean to the rim, where a shooter that expects a uniform
+ * fleet looks last. A fleet that is too crowded for this is uniform. */
+bool deploy_near_rim(const struct rules *rules, struct fleet *fleet, struct rng *rng)
+{
+    return fleet_complete_with(rules, fleet, rng, draw_near_rim, MOST_TRIES) ||
+           fleet_complete(rules, fleet, rng);
+}
+
+/* ---- Styles ---- */
 
 enum { MOST_DRAWS = 2000000, FAVOURITES = 5, GAMES_PER_SWITCH = 5, LIKING_STEPS = 1 << 20 };
 
@@ -9,28 +52,8 @@ struct styled_game {
     struct rng rng;
 };
 
-/* From 0 to 1: a position's chance is in proportion to it. */
+/* How much a style likes a position, from 0 to 1. Its chance is in proportion to that. */
 typedef double liking(const struct rules *rules, struct position position, int length);
-
-static int smaller(int a, int b)
-{
-    return a < b ? a : b;
-}
-
-static int steps_from_rim(const struct rules *rules, int square)
-{
-    struct location at = square_location(square);
-    return smaller(smaller(at.row, rules->rows - 1 - at.row),
-                   smaller(at.column, rules->columns - 1 - at.column));
-}
-
-static int squares_on_rim(const struct rules *rules, struct position position, int length)
-{
-    int count = 0;
-    for (int i = 0; i < length; i++)
-        count += steps_from_rim(rules, position_square(position, i)) == 0;
-    return count;
-}
 
 static double likes_any(const struct rules *rules, struct position position, int length)
 {
@@ -48,10 +71,11 @@ static double likes_lying_on_rim(const struct rules *rules, struct position posi
     return squares_on_rim(rules, position, length) == length;
 }
 
+/* How many positions of a ship cover one place on a line of `line` squares. */
 static int positions_over(int place, int line, int length)
 {
-    int most = smaller(length, line - length + 1);
-    return most > 0 ? smaller(most, smaller(place + 1, line - place)) : 0;
+    int most = lesser(length, line - length + 1);
+    return most > 0 ? lesser(most, lesser(place + 1, line - place)) : 0;
 }
 
 static double odds_on_empty_board(const struct rules *rules, int square)
@@ -67,7 +91,7 @@ static double odds_on_empty_board(const struct rules *rules, int square)
     return odds;
 }
 
-/* No square has lower odds than a corner. */
+/* The odds are taken against those of a corner, which are the lowest, so this is 1 at most. */
 static double likes_low_odds(const struct rules *rules, struct position position, int length)
 {
     double sum = 0;
@@ -84,11 +108,12 @@ static double likes_as_people_do(const struct rules *rules, struct position posi
     static const double by_steps[] = {1, 0.622, 0.388};
     double sum = 0;
     for (int i = 0; i < length; i++)
-        sum += by_steps[smaller(steps_from_rim(rules, position_square(position, i)), 2)];
+        sum += by_steps[lesser(steps_from_rim(rules, position_square(position, i)), 2)];
     return sum / length;
 }
 
-/* A ship that clashes starts the fleet again, so a fleet is as likely as its positions' product. */
+/* If a ship clashes, the whole fleet is drawn again. That makes a fleet as likely as the product of
+ * the likings for its positions. */
 static bool draw_fleet(const struct rules *rules, liking *likes, struct rng *rng,
                        struct fleet *fleet)
 {
@@ -123,7 +148,7 @@ static bool draw_in_box(struct styled_game *game, const struct rules *box, struc
     return true;
 }
 
-/* Leaves a margin of some tenths of each side, and of a square at least. */
+/* Leaves a margin all round, of so many tenths of the board's side and of one square at least. */
 static bool draw_inland(struct styled_game *game, int tenths, struct fleet *fleet)
 {
     struct rules box = *game->rules;
@@ -186,14 +211,14 @@ static bool deploy_apart(struct styled_game *game, struct fleet *fleet)
     return draw_fleet(&stricter, likes_any, &game->rng, fleet);
 }
 
-/* The smallest square box that the longest ship fits, and that the fleet does not crowd. */
+/* The smallest square box that holds the longest ship, and that the fleet does not crowd. */
 static struct rules packing_box(const struct rules *rules)
 {
     int percent_full = rules->touch == TOUCH_YES ? (rules->ship_count <= 5 ? 70 : 45) : 30;
     struct rules box = *rules;
     for (int side = rules->lengths[0]; side <= LARGEST_SIDE; side++) {
-        box.rows = (uint8_t)smaller(side, rules->rows);
-        box.columns = (uint8_t)smaller(side, rules->columns);
+        box.rows = (uint8_t)lesser(side, rules->rows);
+        box.columns = (uint8_t)lesser(side, rules->columns);
         if (rules_squares(&box) * percent_full >= 100 * rules_fleet_squares(rules))
             break;
     }

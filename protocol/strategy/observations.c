@@ -1,18 +1,20 @@
-/* Habits that are clear enough to tell of. Each count is set against uniformly random fleets. */
-#include "protocol/rules/layout.h"
-#include "protocol/strategy/adaptive/habits.h"
+/* The habits that are clear enough to tell a player of. Each count of the player's fleets is set
+ * against the same count of a sample of uniformly random fleets. */
+#include "protocol/strategy/learning.h"
 
 enum { SAMPLES = 400, SAMPLE_TRIES = 8000, FEWEST_SAMPLES = 30, QUARTERS = 4 };
 
-/* It is asked after every game, about a dozen habits, so each has to be very unlikely by chance. */
+/* About a dozen habits are tested after every game, so each must be very unlikely by chance. */
 static const double MOST_CHANCE = 1e-4;
 
 struct fleet_counts {
-    int games, ships, headed;
+    int games, ships;
+    int headed; /* the ships that are longer than a square */
     int on_edge, across, touching;
     int in_quarter[QUARTERS];
 };
 
+/* The clearest two observations so far, and how likely each would be by chance. */
 struct notices {
     int count;
     struct observation *found;
@@ -33,19 +35,18 @@ static void count_fleet(struct fleet_counts *counts, const struct rules *rules,
     counts->games++;
     counts->touching += has_ships_touching(rules, fleet);
     for (int ship = 0; ship < rules->ship_count; ship++) {
-        struct extent at = extent_of_ship(rules, fleet, ship);
+        struct rectangle at = rectangle_of_ship(rules, fleet, ship);
         int below = at.top + at.bottom + 1 - rules->rows;
         int beyond = at.left + at.right + 1 - rules->columns;
         counts->ships++;
         counts->headed += rules->lengths[ship] > 1;
         counts->across += at.right > at.left;
-        counts->on_edge +=
-            extent_row_margin(rules, at) == 0 || extent_column_margin(rules, at) == 0;
+        counts->on_edge += touches_rim(rules, at);
         counts->in_quarter[2 * (below > 0) + (beyond > 0)] += below != 0 && beyond != 0;
     }
 }
 
-/* Returns about how many legal fleets there are. */
+/* Counts a sample of random fleets, and returns about how many legal fleets there are. */
 static double sample_fleets(struct fleet_counts *counts, const struct rules *rules)
 {
     struct rng rng = rng_start(0, STREAM_HINTS);
@@ -55,7 +56,7 @@ static double sample_fleets(struct fleet_counts *counts, const struct rules *rul
         if (fleet_complete_with(rules, &fleet, &rng, position_at_random, 1))
             count_fleet(counts, rules, &fleet);
     }
-    double fleets = (double)greater_of(counts->games, 1) / tries;
+    double fleets = (double)greater(counts->games, 1) / tries;
     for (int ship = 0; ship < rules->ship_count; ship++)
         fleets *= position_count(rules, ship);
     return fleets;
@@ -81,7 +82,7 @@ static void offer(struct notices *notices, struct observation observation, doubl
 {
     if (chance > MOST_CHANCE || (notices->count == 2 && chance >= notices->chances[1]))
         return;
-    int place = lesser_of(notices->count, 1);
+    int place = lesser(notices->count, 1);
     notices->count = place + 1;
     if (place == 1 && chance < notices->chances[0]) {
         notices->found[1] = notices->found[0];
@@ -92,7 +93,7 @@ static void offer(struct notices *notices, struct observation observation, doubl
     notices->chances[place] = chance;
 }
 
-/* The sample's rate is taken a little high, since it is only a sample. */
+/* The sample's rate is raised a little, so that a lucky sample does not make a habit of nothing. */
 static void test(struct notices *notices, struct observation observation, int sampled,
                  int sample_size)
 {
@@ -141,7 +142,7 @@ static void test_repeats(struct notices *notices, const struct habits *habits, d
     for (int game = 0; game < games; game++) {
         int earlier = game + 1;
         while (earlier < games &&
-               !fleets_lie_alike(&habits->fleets[game], &habits->fleets[earlier]))
+               !fleets_are_equal(&habits->fleets[game], &habits->fleets[earlier]))
             earlier++;
         repeats += earlier < games;
     }
