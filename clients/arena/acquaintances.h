@@ -3,7 +3,7 @@
 #define CLIENTS_ARENA_ACQUAINTANCES_H
 
 #include "protocol/base/text.h"
-#include "protocol/strategy/adaptive/habits.h"
+#include "protocol/strategy/strategy.h"
 
 /* Blank for a label, or rules, that are new. They last until the next call. */
 struct habits *acquaintance_habits(struct text label, const struct rules *rules);

@@ -7,7 +7,7 @@
 #include "protocol/base/buffer.h"
 #include "protocol/base/clock.h"
 #include "protocol/rating/sprt.h"
-#include "protocol/strategy/styles.h"
+#include "protocol/strategy/strategy.h"
 #include "protocol/wire/rule_options.h"
 
 enum { BOT_LIMIT = 64, PAIR_LIMIT = BOT_LIMIT * (BOT_LIMIT - 1) / 2, JOB_LIMIT = 128 };

@@ -11,7 +11,7 @@
 #define CLIENTS_COMMON_LOGGED_GAME_H
 
 #include "clients/common/json.h"
-#include "protocol/strategy/styles.h"
+#include "protocol/strategy/strategy.h"
 #include "protocol/wire/rule_options.h"
 
 struct logged_game_problem {

@@ -3,7 +3,7 @@
 #define PROTOCOL_WIRE_HABIT_WORDS_H
 
 #include "protocol/base/text.h"
-#include "protocol/strategy/adaptive/habits.h"
+#include "protocol/strategy/strategy.h"
 
 #define ADAPTIVE_NAME "adaptive"
 #define NO_HABIT_YET "Adaptive has no habit of yours to tell of yet."

@@ -1,7 +1,6 @@
 #include "server/commands/session.h"
 
-#include "protocol/strategy/adaptive/memory.h"
-#include "protocol/strategy/review.h"
+#include "protocol/strategy/strategy.h"
 #include "server/views/replies.h"
 
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #ifndef SERVER_OPPONENTS_ADAPTIVE_H
 #define SERVER_OPPONENTS_ADAPTIVE_H
 
-#include "protocol/strategy/adaptive/habits.h"
+#include "protocol/strategy/strategy.h"
 #include "protocol/wire/habit_words.h"
 #include "server/opponents/opponent.h"
 

@@ -2,7 +2,6 @@
 #ifndef SERVER_OPPONENTS_OPPONENT_H
 #define SERVER_OPPONENTS_OPPONENT_H
 
-#include "protocol/strategy/adaptive/habits.h"
 #include "protocol/strategy/strategy.h"
 #include "protocol/wire/config.h"
 #include "protocol/wire/refusal.h"

@@ -2,7 +2,7 @@
 #ifndef SERVER_VIEWS_HABITS_REPLY_H
 #define SERVER_VIEWS_HABITS_REPLY_H
 
-#include "protocol/strategy/adaptive/habits.h"
+#include "protocol/strategy/strategy.h"
 #include "protocol/wire/reply.h"
 
 struct noticed {

@@ -2,7 +2,7 @@
 #ifndef SERVER_VIEWS_REVIEW_REPLY_H
 #define SERVER_VIEWS_REVIEW_REPLY_H
 
-#include "protocol/strategy/review.h"
+#include "protocol/strategy/strategy.h"
 #include "protocol/wire/reply.h"
 
 void reply_review(struct reply *reply, const struct review *review);

@@ -2,7 +2,7 @@
  * values, with '|' after each: nothing for NULL, an integer, 'X' and a blob in hex, or else text.
  */
 #include "clients/common/whole_file.h"
-#include "protocol/strategy/adaptive/habits.h"
+#include "protocol/strategy/strategy.h"
 #include "server/store/game_rows.h"
 #include "server/store/raw.h"
 #include "tests/fuzz/promises.h"
