@@ -5,7 +5,7 @@
 #include "clients/common/reply_values.h"
 #include "protocol/games/battleship/battleship.h"
 #include "protocol/games/robots.h"
-#include "protocol/strategy/words.h"
+#include "protocol/strategy/strategy.h"
 #include "protocol/wire/wire.h"
 
 #include <stdio.h>

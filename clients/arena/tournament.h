@@ -7,7 +7,8 @@
 #include "clients/arena/statistics.h"
 #include "protocol/base/base.h"
 #include "protocol/games/battleship/battleship.h"
-#include "protocol/strategy/styles.h"
+#include "protocol/rating/rating.h"
+#include "protocol/strategy/strategy.h"
 
 enum { BOT_LIMIT = 64, PAIR_LIMIT = BOT_LIMIT * (BOT_LIMIT - 1) / 2, JOB_LIMIT = 128 };
 enum { FAILURES_TO_DROP = 3, COMMANDS_PER_GAME = 5000, LONGEST_SERIES = 1000 };

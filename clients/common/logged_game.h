@@ -12,7 +12,7 @@
 
 #include "clients/common/json.h"
 #include "protocol/games/battleship/battleship.h"
-#include "protocol/strategy/styles.h"
+#include "protocol/strategy/strategy.h"
 
 struct logged_game_problem {
     char text[200]; /* printable ASCII, such as "it has no seed" */

@@ -1,7 +1,7 @@
 #include "clients/play/lessons.h"
 
 #include "protocol/games/battleship/battleship.h"
-#include "protocol/strategy/words.h"
+#include "protocol/strategy/strategy.h"
 #include "protocol/wire/wire.h"
 
 static int count_in(struct text line, const char *key)

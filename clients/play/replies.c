@@ -4,7 +4,7 @@
 #include "clients/play/game_messages.h"
 #include "clients/play/lessons.h"
 #include "clients/play/requests.h"
-#include "protocol/strategy/words.h"
+#include "protocol/strategy/strategy.h"
 #include "protocol/wire/wire.h"
 
 static bool is_scripted(const struct client *client, const struct name *opponent)

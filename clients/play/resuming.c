@@ -3,7 +3,7 @@
 #include "clients/common/local_server.h"
 #include "clients/common/shell_quote.h"
 #include "protocol/base/base.h"
-#include "protocol/strategy/words.h"
+#include "protocol/strategy/strategy.h"
 
 #include <limits.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /* The words for the strategies, and for what `adaptive` has noticed. */
-#include "protocol/strategy/words.h"
+#include "protocol/strategy/strategy.h"
 
 #include <stdio.h>
 

@@ -4,7 +4,7 @@
 #define SERVER_OPPONENTS_OPPONENTS_H
 
 #include "protocol/games/battleship/battleship.h"
-#include "protocol/strategy/words.h"
+#include "protocol/strategy/strategy.h"
 #include "protocol/wire/wire.h"
 #include "server/os/os.h"
 
