@@ -64,9 +64,9 @@ bool parse_all(struct text *rest, struct command *command, struct refusal *why)
 enum { DEFAULT_WAIT = 300, LONGEST_WAIT = 3600, DEFAULT_LIMIT = 10, LARGEST_LIMIT = 1000 };
 
 struct option_form {
-    enum option_flag flag;
     const char *key;
     const char *placeholder;
+    enum option_flag flag;
     /* A fixed value has to be the placeholder itself, and sets no field. */
     enum { A_NAME, A_NUMBER, A_FIXED_VALUE } type;
     size_t field;
@@ -78,21 +78,21 @@ struct option_form {
 #define FIELD(name) offsetof(struct command_options, name)
 
 static const struct option_form forms[] = {
-    {OPTION_OPPONENT, "opponent", "NAME", A_NAME, .field = FIELD(opponent)},
-    {OPTION_SEED, "seed", "N", A_NUMBER, FIELD(seed), .most = UINT64_MAX},
-    {OPTION_NAME, "name", "WHO", A_NAME, .field = FIELD(player)},
-    {OPTION_ROOM, "room", "NAME", A_NAME, .field = FIELD(room)},
-    {OPTION_AGAINST, "against", "WHO", A_NAME, .field = FIELD(against)},
-    {OPTION_WAIT, "wait", "S", A_NUMBER, FIELD(wait), .most = LONGEST_WAIT},
-    {OPTION_LIMIT, "limit", "N", A_NUMBER, FIELD(limit), .least = 1, .most = LARGEST_LIMIT},
-    {OPTION_CONFIG, "config", "sent", A_FIXED_VALUE,
+    {"opponent", "NAME", OPTION_OPPONENT, A_NAME, .field = FIELD(opponent)},
+    {"seed", "N", OPTION_SEED, A_NUMBER, FIELD(seed), .most = UINT64_MAX},
+    {"name", "WHO", OPTION_NAME, A_NAME, .field = FIELD(player)},
+    {"room", "NAME", OPTION_ROOM, A_NAME, .field = FIELD(room)},
+    {"against", "WHO", OPTION_AGAINST, A_NAME, .field = FIELD(against)},
+    {"wait", "S", OPTION_WAIT, A_NUMBER, FIELD(wait), .most = LONGEST_WAIT},
+    {"limit", "N", OPTION_LIMIT, A_NUMBER, FIELD(limit), .least = 1, .most = LARGEST_LIMIT},
+    {"config", "sent", OPTION_CONFIG, A_FIXED_VALUE,
      .advice = "send the file's lines with CONFIG, and use config=sent"},
-    {OPTION_LEAGUE, "league", "NAME", A_NAME, .field = FIELD(room)},
-    {OPTION_MATCH, "match", "N", A_NUMBER, FIELD(match), .most = INT64_MAX},
-    {OPTION_AFTER, "after", "N", A_NUMBER, FIELD(after), .most = INT64_MAX},
-    {OPTION_BEFORE, "before", "N", A_NUMBER, FIELD(before), .most = INT64_MAX},
-    {OPTION_STATE, "state", "playing", A_FIXED_VALUE, .advice = "it can only be playing"},
-    {OPTION_CLIENT, "client", "N", A_NUMBER, FIELD(client), .most = INT64_MAX},
+    {"league", "NAME", OPTION_LEAGUE, A_NAME, .field = FIELD(room)},
+    {"match", "N", OPTION_MATCH, A_NUMBER, FIELD(match), .most = INT64_MAX},
+    {"after", "N", OPTION_AFTER, A_NUMBER, FIELD(after), .most = INT64_MAX},
+    {"before", "N", OPTION_BEFORE, A_NUMBER, FIELD(before), .most = INT64_MAX},
+    {"state", "playing", OPTION_STATE, A_FIXED_VALUE, .advice = "it can only be playing"},
+    {"client", "N", OPTION_CLIENT, A_NUMBER, FIELD(client), .most = INT64_MAX},
 };
 
 static const struct command_options defaults = {

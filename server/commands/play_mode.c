@@ -240,10 +240,9 @@ bool play_mode_allows(struct session *session, struct command *command, struct t
 /* ---- The prompt ---- */
 
 /* Each game counts once, when its end is first shown. */
-static void tell_tally(struct session *session)
+static void tell_tally(struct session *session, const struct seat *seat)
 {
     struct extras *extras = session->extras;
-    const struct seat *seat = session->player.seat;
     if (strcmp(extras->counted.text, seat->id.text) == 0)
         return;
     extras->counted = seat->id;
@@ -257,15 +256,15 @@ static void tell_tally(struct session *session)
                   seat->id.text);
 }
 
-static void prompt_for_game(struct session *session)
+static void prompt_for_game(struct session *session, const struct seat *seat)
 {
-    struct view view = session_view(session);
+    struct view view = view_of(session, seat);
     const struct game_kind *kind = view.record->rules.kind;
-    if (session_has_running_game(session)) {
+    if (!record_is_over(view.record)) {
         kind->prompt(&view);
         return;
     }
-    tell_tally(session);
+    tell_tally(session, seat);
     bool has_review = verb_serves(verb_find(session->referee->verbs, text_of("REVIEW")), kind);
     reply_prompt(&session->reply, "Type again, menu, history%s or quit",
                  has_review ? ", review" : "");
@@ -291,5 +290,5 @@ void play_mode_prompt(struct session *session)
         reply_prompt(reply, "Choose a game, 1 to %u%s", menu_length(),
                      question == QUESTION_MENU ? "" : " (menu lists them)");
     else
-        prompt_for_game(session);
+        prompt_for_game(session, session->player.seat);
 }
