@@ -151,9 +151,9 @@ static inline void write_sunk_cells(struct reply *reply, const struct record *re
 {
     if (record->rules.tell != TELL_CELLS)
         return;
-    bool has_sunk = shot.count > 0 && shot.first->result == SHOT_SUNK;
+    int sunk = shot.count > 0 && shot.first->result == SHOT_SUNK ? (int)shot.first->ship : NO_SHIP;
     write_ship_cells(reply, &record->rules, &battleship_board(record, !side)->fleet,
-                     has_sunk ? ship_bit(shot.first->ship) : 0);
+                     sunk != NO_SHIP ? ship_bit(sunk) : 0);
 }
 
 /* In a game of salvos, how many cells the next FIRE has. */
