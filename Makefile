@@ -14,6 +14,7 @@ ARITHMETIC := -ffp-contract=off
 ARITHMETIC += $(if $(filter __i386__,$(COMPILER_MACROS)),-msse2 -mfpmath=sse)
 FEATURES := -D_GNU_SOURCE -D_DARWIN_C_SOURCE -D_FILE_OFFSET_BITS=64 -DNCURSES_WIDECHAR=1
 OUR_FLAGS = -std=c11 $(ARITHMETIC) $(FEATURES) -I. -I$(BUILD)/generated $(WARNINGS)
+CLIENT_LIBRARIES := -lev -lncursesw -ljansson -lcsv -lutf8proc -lcrypto -lsqlite3 -lm -pthread
 SHA256 := sha256sum
 
 ifeq ($(shell uname),Darwin)
@@ -35,8 +36,8 @@ build_quietly = $(AGAIN) -q $(1) || { echo 'Building...' && $(AGAIN) -s $(1); }
 
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(wildcard $(1)))
 
-# All that needs no libev goes into one archive, for the programs and the tests to pick from.
-CORE := $(BUILD)/libgridfire.a
+# All but the server's own loop goes into one archive, for the programs and the tests to pick from.
+CORE := $(BUILD)/core.a
 CORE_OBJECTS := $(filter-out $(call objects,server/net/*.c clients/bots/*.c), \
 	$(call objects,protocol/*/*.c protocol/*/*/*.c server/*/*.c clients/*/*.c))
 SERVER_OBJECTS := $(call objects,server/*.c server/net/*.c)
@@ -157,7 +158,7 @@ $(BUILD)/gridfired: $(SERVER_OBJECTS) $(CORE)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lev -lsqlite3 -lm $(LDLIBS)
 
 $(BUILD)/gridfire: $(call objects,clients/main.c) $(CORE)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lncursesw -ljansson -lsqlite3 -lm -pthread $(LDLIBS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(CLIENT_LIBRARIES) $(LDLIBS)
 
 $(BUILD)/bots/%: $(BUILD)/objects/clients/bots/%.o
 	@mkdir -p $(@D)
@@ -165,7 +166,7 @@ $(BUILD)/bots/%: $(BUILD)/objects/clients/bots/%.o
 
 $(TEST_PROGRAMS) $(LEAGUE_BENCHES): $(BUILD)/%: $(BUILD)/objects/%.o $(call objects,tests/support/*.c) $(CORE)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(CORE) -lcmocka -lsqlite3 -lncursesw -ljansson -lm -pthread $(LDLIBS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(CORE) -lcmocka $(CLIENT_LIBRARIES) $(LDLIBS)
 
 $(BUILD)/tests/net/failing_gridfired: $(call objects,tests/net/failing_malloc.c) $(SERVER_OBJECTS) $(CORE)
 	@mkdir -p $(@D)

@@ -37,6 +37,9 @@ need_for() {
         need libsqlite3-dev has_header sqlite3.h
         need libncurses-dev has_header curses.h
         need libjansson-dev has_header jansson.h
+        need libcsv-dev has_header csv.h
+        need libutf8proc-dev has_header utf8proc.h
+        need libssl-dev has_header openssl/evp.h
         ;;
     run)
         need_for build
@@ -130,8 +133,8 @@ done
 echo "Missing packages:$missing" >&2
 if ! command -v apt-get >/dev/null; then
     echo 'Those are their names on Debian. Install what your system calls them, and try again.' >&2
-    echo 'To build on Alpine: apk add build-base libev-dev sqlite-dev ncurses-dev jansson-dev' >&2
-    echo 'To build on macOS: brew install libev sqlite ncurses jansson' >&2
+    echo 'To build on Alpine: apk add build-base libev-dev sqlite-dev ncurses-dev jansson-dev libcsv-dev utf8proc-dev openssl-dev' >&2
+    echo 'To build on macOS: brew install libev sqlite ncurses jansson libcsv utf8proc openssl' >&2
     exit 1
 fi
 echo 'Installing them with apt-get.' >&2

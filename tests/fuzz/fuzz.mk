@@ -23,7 +23,7 @@ $(BUILD)/tests/fuzz/replay_test: override LDFLAGS += $(FUZZ_LINK_FLAGS)
 
 $(BUILD)/%-fuzzer: tests/fuzz/entry.c $(FUZZ_OBJECTS) $(CORE)
 	$(CC) $(OUR_FLAGS) $(CFLAGS) $(LDFLAGS) $(FUZZ_LINK_FLAGS) -fsanitize=fuzzer -DTARGET=fuzz_$* \
-		-o $@ $^ -lsqlite3 -lncursesw -ljansson -lm -pthread $(LDLIBS)
+		-o $@ $^ $(CLIENT_LIBRARIES) $(LDLIBS)
 
 # The product's own messages are dropped (-close_fd_mask); `make test` shows what an input broke.
 fuzz-%: $(BUILD)/%-fuzzer
