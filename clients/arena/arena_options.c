@@ -33,8 +33,8 @@ static const char usage[] =
     "  --sprt D        stop once it is known whether the first of two bots is better\n"
     "                  by D shots, or D Elo in a duel; --games is the cap (10000)\n"
     "  --seed S        repeat a run (without it, each game's seed is drawn in secret)\n"
-    "  --drop-after N  failures in a row, after which a bot forfeits the rest (3);\n"
-    "                  0 never drops a bot that has finished a game\n"
+    "  --drop-after N  failures in a row, after which a bot forfeits the rest; 0 for\n"
+    "                  never (only if it does not start, or fails all of its first 20)\n"
     "  --jobs N        games at a time (1)\n"
     "  --host H, --port N   have this server referee\n"
     "  --unix PATH          or the one on this socket\n"
@@ -247,7 +247,6 @@ struct arena_options arena_options_read(int argc, char **argv, struct tournament
     const char *rules[MOST_RULE_TEXTS];
     int rule_count = 0;
     tournament->jobs = 1;
-    tournament->drop_after = FAILURES_TO_DROP;
     tournament->limits = (struct limits){.timeout = 2 * SECOND, .start_time = 5 * SECOND};
     for (int option; (option = next_option(argc, argv, options, usage, &chosen.address)) != -1;) {
         apply_to_games(tournament, option);

@@ -57,7 +57,7 @@ static bool record_next(struct game_recorder *recorder, struct tournament *tourn
 
 static bool may_yet_start(const struct bot *bot)
 {
-    return !bot->started_now && !bot->dropped;
+    return !bot->started_now && !bot->dropped && bot->false_starts < FALSE_STARTS_TO_DROP;
 }
 
 static bool must_wait(const struct tournament *tournament, const struct fixture *fixture)

@@ -106,13 +106,17 @@ double fixture_points(const struct fixture *fixture, int side)
     return own == RESULT_WON || other == RESULT_FAILED ? 1 : 0;
 }
 
+/* By default only a hopeless bot is dropped. A bot that fails now and then pays for each failure,
+ * so its score does not depend on the order in which they come. */
 static bool is_to_be_dropped(const struct tournament *tournament, const struct bot *bot)
 {
-    if (bot->false_starts >= FAILURES_TO_DROP)
+    if (tournament->drop_after_given && tournament->drop_after == 0)
+        return false;
+    if (bot->false_starts >= FALSE_STARTS_TO_DROP)
         return true;
-    if (tournament->drop_after > 0)
+    if (tournament->drop_after_given)
         return bot->failures_in_a_row >= tournament->drop_after;
-    return !bot->has_finished && bot->failures_in_a_row >= FAILURES_TO_DROP;
+    return !bot->has_finished && bot->failures_in_a_row >= FIRST_FAILURES_TO_DROP;
 }
 
 double tournament_mean(const struct tournament *tournament, const struct fixture *games, int count,
@@ -147,10 +151,10 @@ static void count(struct tournament *tournament, struct fixture *fixture)
     }
 }
 
-/* Release 1.0.0 dropped nobody from duels, and what it logged must still count. */
+/* A drop by default only saves time, so it does not undo a game that the log already has. */
 static bool stands_after_a_drop(const struct tournament *tournament, const struct fixture *fixture)
 {
-    return fixture->logged && tournament->duel && !tournament->drop_after_given;
+    return fixture->logged && !tournament->drop_after_given;
 }
 
 /* Another job may have played it already, or be playing it; that is not looked at. */

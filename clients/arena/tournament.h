@@ -11,7 +11,8 @@
 #include "protocol/strategy/strategy.h"
 
 enum { BOT_LIMIT = 64, PAIR_LIMIT = BOT_LIMIT * (BOT_LIMIT - 1) / 2, JOB_LIMIT = 128 };
-enum { FAILURES_TO_DROP = 3, COMMANDS_PER_GAME = 5000, LONGEST_SERIES = 1000 };
+enum { FALSE_STARTS_TO_DROP = 3, FIRST_FAILURES_TO_DROP = 20 };
+enum { COMMANDS_PER_GAME = 5000, LONGEST_SERIES = 1000 };
 
 enum result { RESULT_FAILED, RESULT_WON, RESULT_DRAW, RESULT_LOST, RESULT_COUNT };
 
@@ -91,7 +92,7 @@ struct tournament {
     int series;                       /* games in each; 0 without --series */
     const struct fleet_style *fleets; /* NULL for the uniform ones of `practice` */
     int jobs;
-    int drop_after; /* failures in a row; 0 never drops a bot that has finished a game */
+    int drop_after; /* This many failures in a row drop a bot. With 0, nothing does. */
     bool drop_after_given;
     uint64_t seed;     /* of the first game */
     uint64_t room_key; /* keeps this run's rooms apart from all others on the server */

@@ -182,7 +182,7 @@ test_the_page_and_the_sheet_give_the_same_ranks() {
         echo "copy $copy,GRIDFIRE_BOT_SEED=$copy python3 -S clients/bots/hunter.py"
     done >"$scratch/roster"
     echo "quitter,tests/bots/moody.sh 0 '[ ! -e $scratch/once ] || exit 1; : >$scratch/once'" >>"$scratch/roster"
-    page 1 --games 8 --seed 1 --roster "$scratch/roster" --csv "$scratch/sheet"
+    page 1 --games 8 --seed 1 --drop-after 3 --roster "$scratch/roster" --csv "$scratch/sheet"
     on_a_phone <<'END'
 say('ranks', texts('.ranking .faint div').match(/rank [-,0-9]+/g).join(' '));
 say('last', texts('.ranking li:nth-child(6)'));

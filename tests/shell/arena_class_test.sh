@@ -173,7 +173,7 @@ END
 test_each_column_of_a_sheet_agrees_with_the_report() {
     printf '%s\n' absent,false 'dropped,tests/bots/moody.sh 93 "exit 3"' 'moody,tests/bots/moody.sh 97 "exit 3"' \
         hunter,@hunter expert,@expert >"$scratch/roster"
-    expect_exit 1 gridfire arena --json --games 12 --seed 3 --roster "$scratch/roster" --csv "$scratch/sheet"
+    expect_exit 1 gridfire arena --json --games 12 --seed 3 --drop-after 3 --roster "$scratch/roster" --csv "$scratch/sheet"
     sheet_agrees_with_the_report \
         name,rank,score,score_low,score_high,mean,median,best,worst,finished,failed,forfeited,same_as,remark
     assert_equal true "$(jq '.bots[3] | .score_low < .score and .score < .score_high' "$scratch/out")"
@@ -181,7 +181,7 @@ test_each_column_of_a_sheet_agrees_with_the_report() {
 
 test_each_column_of_a_duels_sheet_agrees_with_the_report() {
     printf '%s\n' 'moody,tests/bots/moody.sh 2 "exit 3"' random,@random hunter,@hunter expert,@expert >"$scratch/roster"
-    expect_exit 1 gridfire arena --duel --json --games 12 --seed 2 --roster "$scratch/roster" --csv "$scratch/sheet"
+    expect_exit 1 gridfire arena --duel --json --games 12 --seed 2 --drop-after 3 --roster "$scratch/roster" --csv "$scratch/sheet"
     sheet_agrees_with_the_report name,rank,rating,error,wins,draws,losses,finished,failed,forfeited,same_as,remark
 }
 

@@ -37,8 +37,8 @@ test_a_draw_is_half_a_win_in_the_ratings() {
 }
 
 test_a_dead_bot_is_dropped_and_forfeits_the_rest() {
-    expect_exit 1 gridfire arena --duel --json --games 20 --jobs 2 --log "$scratch/games" @hunter "$moody 0 'exit 1'"
-    assert_equal '[[20,0,0,0],[0,0,20,3]] 3' "$(records) $(wc -l <"$scratch/games")"
+    expect_exit 1 gridfire arena --duel --json --games 37 --jobs 2 --log "$scratch/games" @hunter "$moody 0 'exit 1'"
+    assert_equal '[[37,0,0,0],[0,0,37,20]] 20' "$(records) $(wc -l <"$scratch/games")"
     assert_equal '[true,17]' "$(jq -c '.bots[1] | [.dropped, .forfeited]' "$scratch/out")"
 }
 
@@ -105,7 +105,7 @@ test_another_log_is_refused_untouched() {
 }
 
 test_the_lines_on_failures_add_up_beside_a_bot_that_does_not_start() {
-    expect_exit 1 gridfire arena --duel --games 9 --csv "$scratch/sheet" @hunter 'echo NEW battleship' false
+    expect_exit 1 gridfire arena --duel --games 9 --drop-after 3 --csv "$scratch/sheet" @hunter 'echo NEW battleship' false
     assert_contains 'FAILED 2 of 2 games (and 1, not counted, against a bot that did not start), was dropped after 3' "$out"
     assert_contains 'false FAILED 3 of 3 games, and did not start, so its games count for nobody:' "$out"
     assert_contains ',0,3,0,,did not start' "$(cat "$scratch/sheet")"

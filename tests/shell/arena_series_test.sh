@@ -114,8 +114,8 @@ test_styles_and_series_follow_the_rules_and_reach_a_server() {
 }
 
 test_a_dead_bot_is_dropped_within_a_series() {
-    expect_exit 1 gridfire arena --json --series 10 --games 30 'echo NEW battleship; read -r _' @hunter
-    assert_equal '[3,27,30]' "$(field '[.bots[0].failed, .bots[0].forfeited, .bots[1].finished]')"
+    expect_exit 1 gridfire arena --json --series 15 --games 30 'echo NEW battleship; read -r _' @hunter
+    assert_equal '[20,10,30]' "$(field '[.bots[0].failed, .bots[0].forfeited, .bots[1].finished]')"
 }
 
 test_what_makes_no_sense_is_refused() {

@@ -32,7 +32,7 @@ test_robot_world_has_par_and_a_histogram() {
 
 test_jobs_change_nothing_even_when_games_fail() {
     for jobs in 1 5; do
-        gridfire arena --games 30 --seed 2 --jobs "$jobs" --log "$scratch/$jobs" \
+        gridfire arena --games 30 --seed 2 --drop-after 3 --jobs "$jobs" --log "$scratch/$jobs" \
             @hunter clients/bots/hunter.sh "$moody 90 'exit 3'" >"$scratch/out" || :
     done
     assert_contains 'dropped' "$(cat "$scratch/out")"
@@ -51,7 +51,7 @@ test_a_logged_game_replays_alone() {
 }
 
 fails_with() {
-    expect_exit 1 gridfire arena --json --games 5 --timeout "${3:-10}" --start-time 1 "$2"
+    expect_exit 1 gridfire arena --json --games 5 --drop-after 3 --timeout "${3:-10}" --start-time 1 "$2"
     assert_equal '[0,3,true,null]' "$(field '.bots[0] | [.finished, .failed, .dropped, .mean]')"
     assert_contains "$1" "$(field '.bots[0].failures[2].reason')"
 }

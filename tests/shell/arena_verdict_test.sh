@@ -19,8 +19,8 @@ test_a_bot_gains_nothing_by_quitting_long_games() {
 }
 
 test_a_dropped_bot_is_charged_all_its_games() {
-    expect_exit 1 gridfire arena --json --games 10 --game robots 'echo NEW robots' @random
-    assert_equal '[5000,3,7,2,1]' "$(field '[(.bots[0] | .score, .failed, .forfeited, .rank), .pairs[0].better]')"
+    expect_exit 1 gridfire arena --json --games 27 --game robots 'echo NEW robots' @random
+    assert_equal '[5000,20,7,2,1]' "$(field '[(.bots[0] | .score, .failed, .forfeited, .rank), .pairs[0].better]')"
 }
 
 test_thirty_copies_cannot_be_told_apart() {
@@ -119,13 +119,29 @@ unsteady() {
     echo "$moody 0 'echo >>$scratch/tally; case \$(wc -l <$scratch/tally) in [2-5]) exit 1 ;; esac'"
 }
 
+# The sweeper needs about 95 shots, so this one crashes in most games, and often in its first three.
+test_a_bot_that_crashes_in_long_games_pays_for_just_those() {
+    for seed in $(seq 8); do
+        expect_exit 0 gridfire arena --json --games 12 --seed "$seed" --log "$scratch/log$seed" "$moody 92 'exit 1'"
+        assert_equal "$(jq -s 'map(if .failure then 100 else .shots end) | add' "$scratch/log$seed") 12 0" \
+            "$(field '.bots[0] | "\(.score * 12 | round) \(.finished + .failed) \(.forfeited)"')"
+        jq -rs '.[:3] | map(.result) | join(",")' "$scratch/log$seed" >>"$scratch/openings"
+    done
+    assert_contains failed,failed,failed "$(cat "$scratch/openings")"
+}
+
+test_drop_after_0_drops_nobody() {
+    expect_exit 1 gridfire arena --json --games 22 --drop-after 0 'echo NEW battleship' false
+    assert_equal '[[22,false],[22,false]]' "$(field '[.bots[] | [.failed, .dropped]]')"
+}
+
 test_drop_after_sets_the_failures_in_a_row() {
-    expect_exit 1 gridfire arena --games 9 "$(unsteady)"
+    expect_exit 1 gridfire arena --games 9 --drop-after 3 "$(unsteady)"
     assert_contains 'DROPPED (its figures and margin count 5 forfeits as games' "$out"
     expect_exit 1 gridfire arena --games 9 --drop-after 4 "$(unsteady)"
     assert_contains 'dropped after 4 in a row, and forfeits 4' "$out"
     expect_exit 1 gridfire arena --json --games 9 --drop-after 0 "$(unsteady)" 'echo NEW battleship' false
-    assert_equal '[[5,4,false],[0,3,true],[0,3,true]]' "$(field '[.bots[] | [.finished, .failed, .dropped]]')"
+    assert_equal '[[5,4,false],[0,9,false],[0,9,false]]' "$(field '[.bots[] | [.finished, .failed, .dropped]]')"
     expect_exit 1 gridfire arena --json --games 9 --drop-after 5 'echo NEW battleship' false
     assert_equal '[5,3]' "$(field '[.bots[].failed]')"
 }
