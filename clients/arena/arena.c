@@ -1,11 +1,7 @@
 /* gridfire arena: sets a run up, has it played, reports it, and exits. */
-#include "clients/arena/arena_options.h"
 #include "clients/arena/built_in.h"
 #include "clients/arena/fingerprint.h"
-#include "clients/arena/report_csv.h"
-#include "clients/arena/report_json.h"
-#include "clients/arena/report_text.h"
-#include "clients/arena/roster.h"
+#include "clients/arena/internal.h"
 #include "clients/arena/runner.h"
 #include "clients/common/subcommands.h"
 #include "clients/common/whole_file.h"
@@ -25,7 +21,7 @@ struct arena {
     struct tournament tournament;
     struct arena_server server;
     struct launches launches;
-    struct game_recorder recorder;
+    struct game_log log;
 };
 
 static bool is_same_file(const char *one, const char *other)
@@ -80,18 +76,18 @@ static void prepare_bots(struct arena *arena)
 static void open_files(struct arena *arena)
 {
     const struct arena_options *options = &arena->options;
-    struct game_log *log = &arena->recorder.log;
+    struct game_log *log = &arena->log;
     if (options->log && !game_log_open(log, options->log))
         errx(EXIT_USAGE, "cannot use %s as the log: %s", options->log, log->problem);
     check_output(options, options->csv, NULL);
     check_output(options, options->html, options->csv);
-    arena->recorder.keeps_highlights = options->html != NULL;
+    arena->log.keeps_highlights = options->html != NULL;
 }
 
 static void go_on_from_log(struct arena *arena)
 {
     const char *path = arena->options.log;
-    struct game_log *log = &arena->recorder.log;
+    struct game_log *log = &arena->log;
     struct tournament *tournament = &arena->tournament;
     for (int i = 0; path && i < tournament->bot_count; i++)
         tournament->bots[i].program = bot_fingerprint(tournament->bots[i].command);
@@ -118,21 +114,21 @@ static bool deliver(struct buffer *out, const char *path)
     return written;
 }
 
-static bool write_reports(const struct arena *arena, const struct verdict *verdict)
+static bool write_reports(const struct arena *arena, const struct results *results)
 {
     const struct arena_options *options = &arena->options;
     struct buffer out = {0};
     if (options->json)
-        report_json(&out, verdict);
+        report_json(&out, results);
     else
-        report_text(&out, verdict, options->stderr_folder);
+        report_text(&out, results, options->stderr_folder);
     bool written = deliver(&out, NULL);
     if (options->csv) {
-        report_csv(&out, verdict);
+        report_csv(&out, results);
         written &= deliver(&out, options->csv);
     }
     if (options->html) {
-        report_html(&out, verdict, &arena->recorder);
+        report_html(&out, results, &arena->log);
         written &= deliver(&out, options->html);
     }
     return written;
@@ -140,15 +136,15 @@ static bool write_reports(const struct arena *arena, const struct verdict *verdi
 
 static int report(const struct arena *arena)
 {
-    struct verdict *verdict = verdict_of(&arena->tournament);
+    struct results *results = results_of(&arena->tournament);
     int code = EXIT_SUCCESS;
     for (int i = 0; i < arena->tournament.bot_count; i++) {
-        if (arena->tournament.bots[i].dropped || verdict->bots[i].finished == 0)
+        if (arena->tournament.bots[i].dropped || results->bots[i].finished == 0)
             code = EXIT_REFUSED;
     }
-    if (!write_reports(arena, verdict))
+    if (!write_reports(arena, results))
         code = EXIT_USAGE;
-    free(verdict);
+    free(results);
     return code;
 }
 
@@ -169,7 +165,7 @@ static int play(struct arena *arena)
     go_on_from_log(arena);
     struct venue venue = {
         .tournament = &arena->tournament, .server = &arena->server, .launches = &arena->launches};
-    int ending = run_tournament(&venue, &arena->recorder);
+    int ending = run_tournament(&venue, &arena->log);
     if (ending == RUN_BROKEN)
         return EXIT_NO_SERVER;
     arena->tournament.interrupted = arena->tournament.settled < arena->tournament.fixture_count;
@@ -191,7 +187,7 @@ int arena_main(int argc, char **argv)
     setenv(GAME_VARIABLE, tournament_game(&arena.tournament), true);
     int code = arena_server_start(&arena.server) ? play(&arena) : EXIT_NO_SERVER;
     arena_server_stop(&arena.server);
-    game_recorder_close(&arena.recorder);
+    game_log_close(&arena.log);
     launches_free(&arena.launches);
     roster_free(&arena.tournament);
     tournament_free(&arena.tournament);

@@ -1,7 +1,7 @@
-#include "clients/arena/arena_options.h"
+/* The command line of gridfire arena. */
+#include "clients/arena/internal.h"
 
 #include "clients/arena/process_tree.h"
-#include "clients/arena/roster.h"
 #include "clients/common/logged_game.h"
 #include "protocol/base/base.h"
 #include "protocol/games/robots.h"

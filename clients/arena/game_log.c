@@ -1,24 +1,25 @@
-#include "clients/arena/game_log.h"
+/* What is kept of the games: all of them in the file of --log, and each bot's best and worst for
+ * the page. */
+#include "clients/arena/internal.h"
 
-#include "clients/arena/log_line.h"
-#include "clients/arena/resume.h"
 #include "clients/common/whole_file.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #define GIVE_UP(log, ...) (snprintf((log)->problem, sizeof(log)->problem, __VA_ARGS__), false)
 
+/* ---- The file ---- */
+
 static bool write_all(FILE *file, struct text text)
 {
     return fwrite(text.start, 1, text.length, file) == text.length && fflush(file) == 0;
 }
 
-bool game_log_add(struct game_log *log, const struct tournament *tournament,
-                  const struct fixture *fixture)
+static bool write_line(struct game_log *log, const struct tournament *tournament,
+                       const struct fixture *fixture)
 {
     if (!log->file)
         return true;
@@ -70,7 +71,7 @@ static bool make_it_hold(struct game_log *log, const char *path, struct text now
     }
     if (!whole_file_replace(path, kept))
         return GIVE_UP(log, "%s", strerror(errno));
-    game_log_close(log);
+    fclose(log->file);
     return game_log_open(log, path);
 }
 
@@ -103,9 +104,101 @@ bool game_log_resume(struct game_log *log, const char *path, struct tournament *
     return usable;
 }
 
+/* ---- Recording the games ---- */
+
+/* The quickest win is the best game. The worst is the slowest, or in a duel the quickest loss. */
+static int merit_of(const struct side_result *side)
+{
+    int margin = COMMANDS_PER_GAME - side->shots;
+    return side->result == RESULT_WON ? margin : side->result == RESULT_LOST ? -margin : 0;
+}
+
+static void keep(struct highlight *highlight, const struct tournament *tournament,
+                 const struct fixture *fixture, int merit)
+{
+    json_decref(highlight->line);
+    *highlight = (struct highlight){log_line_of(tournament, fixture), merit};
+}
+
+/* Only of games that were played to their end. */
+static void note_highlights(struct game_log *log, const struct tournament *tournament,
+                            const struct fixture *fixture)
+{
+    if (fixture->sides[0].failure || fixture->sides[1].failure)
+        return;
+    for (int i = 0; i < tournament_sides(tournament); i++) {
+        struct highlight *best = &log->best[fixture->sides[i].bot];
+        struct highlight *worst = &log->worst[fixture->sides[i].bot];
+        int merit = merit_of(&fixture->sides[i]);
+        if (!best->line || merit > best->merit)
+            keep(best, tournament, fixture, merit);
+        if (!worst->line || merit < worst->merit)
+            keep(worst, tournament, fixture, merit);
+    }
+}
+
+/* A bot that started in an earlier run may since have lost its interpreter, or a file. */
+static bool is_to_be_logged(const struct tournament *tournament, const struct fixture *fixture)
+{
+    return !fixture->logged && tournament->bots[fixture->sides[0].bot].started_now &&
+           tournament->bots[fixture->sides[1].bot].started_now;
+}
+
+static bool record_next(struct game_log *log, struct tournament *tournament)
+{
+    struct fixture *fixture = &tournament->fixtures[log->recorded++];
+    if (fixture->state != FIXTURE_COUNTED)
+        return true;
+    bool stands = tournament_all_started(tournament, fixture);
+    if (stands && log->keeps_highlights && fixture->number <= tournament_played(tournament))
+        note_highlights(log, tournament, fixture);
+    bool written = !is_to_be_logged(tournament, fixture) || write_line(log, tournament, fixture);
+    buffer_free(&fixture->sides[0].moves);
+    buffer_free(&fixture->sides[1].moves);
+    return written;
+}
+
+static bool may_yet_start(const struct bot *bot)
+{
+    return !bot->started_now && !bot->dropped && bot->false_starts < FALSE_STARTS_TO_DROP;
+}
+
+static bool must_wait(const struct tournament *tournament, const struct fixture *fixture)
+{
+    if (fixture->number > tournament_played(tournament))
+        return true;
+    return !fixture->logged && (may_yet_start(&tournament->bots[fixture->sides[0].bot]) ||
+                                may_yet_start(&tournament->bots[fixture->sides[1].bot]));
+}
+
+bool game_log_catch_up(struct game_log *log, struct tournament *tournament)
+{
+    while (log->recorded < tournament->settled &&
+           !must_wait(tournament, &tournament->fixtures[log->recorded])) {
+        if (!record_next(log, tournament))
+            return false;
+    }
+    return true;
+}
+
+bool game_log_finish(struct game_log *log, struct tournament *tournament)
+{
+    int whole_series =
+        tournament->settled - tournament->settled % tournament_series_length(tournament);
+    while (log->recorded < whole_series) {
+        if (!record_next(log, tournament))
+            return false;
+    }
+    return true;
+}
+
 void game_log_close(struct game_log *log)
 {
     if (log->file)
         fclose(log->file);
     log->file = NULL;
+    for (int i = 0; i < BOT_LIMIT; i++) {
+        json_decref(log->best[i].line);
+        json_decref(log->worst[i].line);
+    }
 }

@@ -1,4 +1,5 @@
-#include "clients/arena/roster.h"
+/* Who takes part: the bots on the command line, and those of --roster. */
+#include "clients/arena/internal.h"
 
 #include "clients/arena/built_in.h"
 #include "clients/common/sheet.h"

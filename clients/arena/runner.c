@@ -1,7 +1,6 @@
 #include "clients/arena/runner.h"
 
 #include "clients/arena/play_clock.h"
-#include "clients/arena/progress.h"
 #include "clients/arena/relay.h"
 #include "clients/common/utf8.h"
 
@@ -18,7 +17,7 @@
 
 struct runner {
     struct tournament *tournament;
-    struct game_recorder *recorder;
+    struct game_log *log;
     struct arena_seat *seats; /* a job has one for each side, next to each other */
     int seat_count;
     int next_fixture;
@@ -109,7 +108,7 @@ static bool start_next_game(struct runner *runner, struct arena_seat *seats)
     for (int side = 0; !next && side < sides; side++)
         seat_end_series(&seats[side], runner->tournament->bot_count + runner->seat_count);
     tell_of_dead_bots(runner);
-    if (!game_recorder_catch_up(runner->recorder, runner->tournament))
+    if (!game_log_catch_up(runner->log, runner->tournament))
         return false;
     next = next ? next : take_fixture(runner);
     for (int side = 0; next && side < sides; side++) {
@@ -171,7 +170,7 @@ static const char *play(struct runner *runner)
     while (!problem && !interruption) {
         for (int i = 0; i < runner->seat_count; i += tournament_sides(tournament)) {
             if (!start_next_game(runner, &runner->seats[i]))
-                return runner->recorder->log.problem;
+                return runner->log->problem;
         }
         if (tournament->settled == tournament->fixture_count)
             break;
@@ -182,10 +181,10 @@ static const char *play(struct runner *runner)
     return problem;
 }
 
-int run_tournament(struct venue *venue, struct game_recorder *recorder)
+int run_tournament(struct venue *venue, struct game_log *log)
 {
     struct tournament *tournament = venue->tournament;
-    struct runner runner = {tournament, recorder,
+    struct runner runner = {tournament, log,
                             .seat_count = tournament->jobs * tournament_sides(tournament),
                             .progress = progress_start()};
     runner.seats = calloc((size_t)runner.seat_count, sizeof *runner.seats);
@@ -196,8 +195,8 @@ int run_tournament(struct venue *venue, struct game_recorder *recorder)
     allow_enough_files();
     catch_signals();
     const char *problem = play(&runner);
-    if (problem != recorder->log.problem && !game_recorder_finish(recorder, tournament))
-        problem = recorder->log.problem;
+    if (problem != log->problem && !game_log_finish(log, tournament))
+        problem = log->problem;
     progress_erase(&runner.progress);
     if (problem)
         warnx("%s", problem);

@@ -1,7 +1,6 @@
 #include "clients/arena/seat.h"
 
 #include "clients/arena/play_clock.h"
-#include "clients/arena/seeds.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
-/* The statistics behind the arena's verdicts: means with their 95% margins and p values, and
- * sequential tests. A figure that there are too few games for is NAN. */
+/* The statistics behind the arena's results: means with their 95% margins and p values, sequential
+ * tests, and tests for cheating. A figure that there are too few games for is NAN. */
 #ifndef CLIENTS_ARENA_STATISTICS_H
 #define CLIENTS_ARENA_STATISTICS_H
 
@@ -54,5 +54,13 @@ struct sprt sprt_of_shots(struct sample saved, double delta);
 /* Tests whether the first bot is stronger by `elo`, which is positive. `lead` has a value for each
  * game or series: the first bot's share of the points, less a half. */
 struct sprt sprt_of_points(struct sample lead, double elo);
+
+/* Whether more of a bot's solo games were short than honest play allows, if fleets or robots are
+ * drawn uniformly. `games_by_shots`, from 0 to `most_shots`, counts the finished games, and
+ * `failed` counts the others. The game is Robot World if `robots`, and otherwise Battleship. */
+bool score_is_suspect(bool robots, const int *games_by_shots, int most_shots, int failed);
+
+/* Whether it is beyond chance that over half of the games took at most `shots`. */
+bool most_games_are_within(int shots, const int *games_by_shots, int most_shots, int failed);
 
 #endif

@@ -204,4 +204,31 @@ const char *result_name(enum result result);
 void fixture_free(struct fixture *fixture);
 void tournament_free(struct tournament *tournament);
 
+/* ---- Seeds ----
+ *
+ * All games with the same number have the same seed. With --seed, each seed follows from the one
+ * before. Without it, each is drawn by itself, so that knowing one tells nothing of the others. */
+
+struct seeds {
+    uint64_t *by_number; /* Games are numbered from 1. */
+    bool *logged;        /* Whether the log gave the seed of that number. */
+};
+
+/* Draws a seed from the system. It is below 2^53, so that JSON readers do not round it. */
+uint64_t seed_draw(void);
+
+struct seeds seeds_plan(const struct tournament *tournament);
+
+/* Takes over the seed of a logged game whose number is within --games. Returns false if games of
+ * that number must have another seed. */
+bool seeds_adopt(struct seeds *seeds, const struct tournament *tournament,
+                 const struct fixture *logged);
+
+/* Gives each game that is still to be played its seed, and frees `seeds`. */
+void seeds_deal(struct seeds *seeds, struct tournament *tournament);
+
+/* Returns the value of $GRIDFIRE_BOT_SEED. It is 31 bits of a one-way hash, which fit an int in any
+ * language. */
+uint32_t seed_for_bot(const struct tournament *tournament, const struct fixture *fixture, int side);
+
 #endif

@@ -1,5 +1,5 @@
 /* `make verdicts`: how often the verdicts of protocol/rating are wrong, by seeded simulation. */
-#include "clients/arena/honesty.h"
+#include "clients/arena/statistics.h"
 #include "protocol/base/base.h"
 #include "protocol/games/battleship/battleship.h"
 #include "protocol/games/robots.h"

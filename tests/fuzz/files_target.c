@@ -1,8 +1,7 @@
 /* What people write for the programs: the players file, keys, rosters, class lists, config files
  * on their way to a server, rules, command lines, and the commands and sources of bots. */
-#include "clients/arena/arena_options.h"
 #include "clients/arena/bot_sources.h"
-#include "clients/arena/roster.h"
+#include "clients/arena/internal.h"
 #include "clients/arena/shell_words.h"
 #include "clients/bench/workload.h"
 #include "clients/check/server_options.h"

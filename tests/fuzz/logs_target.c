@@ -1,10 +1,5 @@
 /* The arena's log, as JSON, as games to replay, and as a run to go on from and report on. */
-#include "clients/arena/arena_options.h"
-#include "clients/arena/report_csv.h"
-#include "clients/arena/report_json.h"
-#include "clients/arena/report_text.h"
-#include "clients/arena/resume.h"
-#include "clients/arena/roster.h"
+#include "clients/arena/internal.h"
 #include "clients/common/json.h"
 #include "clients/common/logged_game.h"
 #include "clients/common/page.h"
@@ -119,15 +114,15 @@ static struct tournament *start_run(struct text heading)
 
 static void check_reports(const struct tournament *tournament)
 {
-    struct verdict *verdict = verdict_of(tournament);
+    struct results *results = results_of(tournament);
     struct buffer out = {0};
-    report_json(&out, verdict);
+    report_json(&out, results);
     check_is_json_line(buffer_text(&out));
-    report_text(&out, verdict, NULL);
+    report_text(&out, results, NULL);
     HOLDS(is_harmless(buffer_text(&out)));
-    report_csv(&out, verdict);
+    report_csv(&out, results);
     buffer_free(&out);
-    free(verdict);
+    free(results);
 }
 
 static bool resume(struct text heading, struct text log, struct resumption *resumption)

@@ -1,8 +1,5 @@
-#include "clients/arena/verdict.h"
-
-#include "clients/arena/honesty.h"
-#include "protocol/base/base.h"
-#include "protocol/games/robots.h"
+/* Works out what the settled games say about each bot, and about each pair of bots. */
+#include "clients/arena/internal.h"
 
 #include <err.h>
 #include <math.h>
@@ -10,14 +7,6 @@
 
 /* Ratings that differ by less are equal but for rounding. */
 #define SAME_FIGURE 1e-3
-
-static void *allocate(size_t count, size_t size)
-{
-    void *memory = calloc(count, size);
-    if (!memory)
-        err(EXIT_USAGE, "cannot work out the results");
-    return memory;
-}
 
 static const struct fixture *end_of_games(const struct tournament *tournament)
 {
@@ -30,14 +19,14 @@ static bool tells_of(const struct tournament *tournament, const struct fixture *
     return !tournament->bots[bot].started || tournament_all_started(tournament, game);
 }
 
-static void count_games(struct verdict *verdict)
+static void count_games(struct results *results)
 {
-    const struct tournament *tournament = verdict->tournament;
+    const struct tournament *tournament = results->tournament;
     for (const struct fixture *game = tournament->fixtures; game < end_of_games(tournament);
          game++) {
         for (int i = 0; i < tournament_sides(tournament); i++) {
             const struct side_result *side = &game->sides[i];
-            struct bot_standing *bot = &verdict->bots[side->bot];
+            struct bot_standing *bot = &results->bots[side->bot];
             bool played = game->state == FIXTURE_COUNTED;
             if (!tells_of(tournament, game, side->bot)) {
                 bot->failed_uncounted += played && side->result == RESULT_FAILED;
@@ -52,6 +41,8 @@ static void count_games(struct verdict *verdict)
         }
     }
 }
+
+/* ---- Solo runs ---- */
 
 /* The shots of the game that `rank` finished games come before. */
 static double shots_at(const struct bot_standing *bot, int rank)
@@ -120,32 +111,34 @@ static void compare_scores(struct comparison *pair, const struct tournament *tou
     pair->p = sample_p_value(differences);
 }
 
-static void judge_solo(struct verdict *verdict)
+static void score_solo_run(struct results *results)
 {
-    for (int i = 0; i < verdict->tournament->bot_count; i++)
-        score_bot(&verdict->bots[i], verdict->tournament, i);
-    for (int i = 0; i < verdict->comparison_count; i++)
-        compare_scores(&verdict->comparisons[i], verdict->tournament);
+    for (int i = 0; i < results->tournament->bot_count; i++)
+        score_bot(&results->bots[i], results->tournament, i);
+    for (int i = 0; i < results->comparison_count; i++)
+        compare_scores(&results->comparisons[i], results->tournament);
 }
+
+/* ---- Duels ---- */
 
 static void tally_points(struct tally_of_duels *tally, double points)
 {
     ++*(points > 0.5 ? &tally->wins : points < 0.5 ? &tally->losses : &tally->draws);
 }
 
-static void tally_duel(struct verdict *verdict, struct comparison *pair, const struct fixture *game)
+static void tally_duel(struct results *results, struct comparison *pair, const struct fixture *game)
 {
     if (fixture_is_void(game))
         return;
     tally_points(&pair->duels, fixture_points(game, 0));
     for (int side = 0; side < 2; side++)
-        tally_points(&verdict->bots[game->sides[side].bot].duels, fixture_points(game, side));
+        tally_points(&results->bots[game->sides[side].bot].duels, fixture_points(game, side));
 }
 
 /* Returns what each game weighs in the ratings: those of one series are not independent. */
-static double tally_duels(struct verdict *verdict, struct comparison *pair)
+static double tally_duels(struct results *results, struct comparison *pair)
 {
-    const struct tournament *tournament = verdict->tournament;
+    const struct tournament *tournament = results->tournament;
     int length = tournament_series_length(tournament);
     struct sample shares = {0};
     for (int series = 0; series < tournament_series_played(tournament); series++) {
@@ -155,18 +148,18 @@ static double tally_duels(struct verdict *verdict, struct comparison *pair)
             continue;
         sample_add(&shares, tournament_mean(tournament, games, length, 0));
         for (int i = 0; i < length; i++)
-            tally_duel(verdict, pair, &games[i]);
+            tally_duel(results, pair, &games[i]);
     }
     return shares.count > 0 ? series_worth(shares, length) / shares.count / length : 0;
 }
 
-static void judge_duels(struct verdict *verdict)
+static void rate_duels(struct results *results)
 {
-    int count = verdict->tournament->bot_count;
+    int count = results->tournament->bot_count;
     double points[BOT_LIMIT * BOT_LIMIT] = {0};
-    struct comparison *pairs = verdict->comparisons;
-    for (struct comparison *pair = pairs; pair < pairs + verdict->comparison_count; pair++) {
-        double weight = tally_duels(verdict, pair);
+    struct comparison *pairs = results->comparisons;
+    for (struct comparison *pair = pairs; pair < pairs + results->comparison_count; pair++) {
+        double weight = tally_duels(results, pair);
         double half = pair->duels.draws / 2.0;
         points[pair->bots.first * count + pair->bots.second] = weight * (pair->duels.wins + half);
         points[pair->bots.second * count + pair->bots.first] = weight * (pair->duels.losses + half);
@@ -176,9 +169,9 @@ static void judge_duels(struct verdict *verdict)
     if (!rate_entrants(&(struct cross_table){count, points}, ratings, gaps))
         err(EXIT_USAGE, "cannot work out the ratings");
     for (int i = 0; i < count; i++)
-        verdict->bots[i].rating =
-            verdict->tournament->bots[i].started ? ratings[i] : (struct rating){NAN, NAN};
-    for (struct comparison *pair = pairs; pair < pairs + verdict->comparison_count; pair++) {
+        results->bots[i].rating =
+            results->tournament->bots[i].started ? ratings[i] : (struct rating){NAN, NAN};
+    for (struct comparison *pair = pairs; pair < pairs + results->comparison_count; pair++) {
         struct rating_gap gap = gaps[pair->bots.first * count + pair->bots.second];
         pair->difference = isnan(gap.margin) ? NAN : gap.elo;
         pair->margin = gap.margin;
@@ -186,78 +179,121 @@ static void judge_duels(struct verdict *verdict)
     }
 }
 
-static void list_comparisons(struct verdict *verdict)
+/* ---- Progress within a series ---- */
+
+enum { GAMES_TO_LEARN = 10 };
+
+static struct stage measure_stage(const struct tournament *tournament, int bot, int first, int last)
 {
-    const struct tournament *tournament = verdict->tournament;
+    struct stage stage = {first, last, {0}};
+    for (int i = 0; i < tournament->pairing_count; i++) {
+        struct pairing pairing = tournament->pairings[i];
+        if (pairing.first != bot && pairing.second != bot)
+            continue;
+        for (int series = 0; series < tournament_series_played(tournament); series++) {
+            const struct fixture *games = tournament_series(tournament, series, i) + first - 1;
+            double mean =
+                tournament_mean(tournament, games, last - first + 1, pairing.first != bot);
+            if (!isnan(mean) && (!tournament->duel || tournament_all_started(tournament, games)))
+                sample_add(&stage.means, mean);
+        }
+    }
+    return stage;
+}
+
+static void measure_learning(struct learning *learning, const struct tournament *tournament,
+                             int bot)
+{
+    static const int ends[MOST_STAGES - 1] = {1, 2, 5, 10, 20, 50, 100, 200, 500, LONGEST_SERIES};
+    int length = tournament->series;
+    for (int game = 1; game <= length; game++)
+        learning->by_game[game - 1] = sample_mean(measure_stage(tournament, bot, game, game).means);
+    for (int first = 1; first <= length; first = ends[learning->stage_count++] + 1) {
+        int last = ends[learning->stage_count];
+        learning->stages[learning->stage_count] =
+            measure_stage(tournament, bot, first, last < length ? last : length);
+    }
+    if (learning->stages[learning->stage_count - 1].first > GAMES_TO_LEARN + 1)
+        learning->stages[learning->stage_count++] =
+            measure_stage(tournament, bot, GAMES_TO_LEARN + 1, length);
+}
+
+/* ---- Ranks ---- */
+
+static void list_comparisons(struct results *results)
+{
+    const struct tournament *tournament = results->tournament;
     for (int first = 0; first < (tournament->gauntlet ? 1 : tournament->bot_count); first++) {
         for (int second = first + 1; second < tournament->bot_count; second++)
-            verdict->comparisons[verdict->comparison_count++].bots =
+            results->comparisons[results->comparison_count++].bots =
                 (struct pairing){first, second};
     }
 }
 
-static void tell_apart(struct verdict *verdict)
+static void tell_apart(struct results *results)
 {
     double p[PAIR_LIMIT];
-    for (int i = 0; i < verdict->comparison_count; i++)
-        p[i] = verdict->comparisons[i].p;
-    if (!holm_adjust(p, verdict->comparison_count))
+    for (int i = 0; i < results->comparison_count; i++)
+        p[i] = results->comparisons[i].p;
+    if (!holm_adjust(p, results->comparison_count))
         err(EXIT_USAGE, "cannot compare the bots");
-    for (int i = 0; i < verdict->comparison_count; i++) {
-        struct comparison *pair = &verdict->comparisons[i];
+    for (int i = 0; i < results->comparison_count; i++) {
+        struct comparison *pair = &results->comparisons[i];
         int first = pair->bots.first;
         int second = pair->bots.second;
-        bool first_leads = verdict->tournament->duel ? pair->difference > 0 : pair->difference < 0;
+        bool first_leads = results->tournament->duel ? pair->difference > 0 : pair->difference < 0;
         pair->p = p[i];
         pair->better = pair->p >= SIGNIFICANCE ? NOBODY : first_leads ? first : second;
-        verdict->alike[first][second] = verdict->alike[second][first] =
+        results->alike[first][second] = results->alike[second][first] =
             pair->better == NOBODY && !isnan(pair->difference);
     }
 }
 
 /* Higher is better. */
-static double merit(const struct verdict *verdict, int index)
+static double merit(const struct results *results, int index)
 {
-    const struct bot_standing *bot = &verdict->bots[index];
-    double figure = verdict->tournament->duel ? bot->rating.elo : -bot->score.sum;
+    const struct bot_standing *bot = &results->bots[index];
+    double figure = results->tournament->duel ? bot->rating.elo : -bot->score.sum;
     return isnan(figure) ? -INFINITY : figure;
 }
 
-static void rank_bots(struct verdict *verdict)
+static void rank_bots(struct results *results)
 {
-    int count = verdict->tournament->bot_count;
+    int count = results->tournament->bot_count;
     for (int i = 0; i < count; i++) {
-        verdict->bots[i].rank = 1;
+        results->bots[i].rank = 1;
         for (int other = 0; other < count; other++)
-            verdict->bots[i].rank += merit(verdict, other) > merit(verdict, i) + SAME_FIGURE;
+            results->bots[i].rank += merit(results, other) > merit(results, i) + SAME_FIGURE;
     }
     for (int rank = 1, place = 0; rank <= count; rank++) {
         for (int i = 0; i < count; i++) {
-            if (verdict->bots[i].rank == rank)
-                verdict->best_first[place++] = i;
+            if (results->bots[i].rank == rank)
+                results->best_first[place++] = i;
         }
     }
 }
 
-struct verdict *verdict_of(const struct tournament *tournament)
+struct results *results_of(const struct tournament *tournament)
 {
-    struct verdict *verdict = allocate(1, sizeof *verdict);
-    verdict->tournament = tournament;
-    count_games(verdict);
-    list_comparisons(verdict);
-    (tournament->duel ? judge_duels : judge_solo)(verdict);
+    struct results *results = calloc(1, sizeof *results);
+    if (!results)
+        err(EXIT_USAGE, "cannot work out the results");
+    results->tournament = tournament;
+    count_games(results);
+    list_comparisons(results);
+    (tournament->duel ? rate_duels : score_solo_run)(results);
     for (int i = 0; tournament->series > 0 && i < tournament->bot_count; i++)
-        curve_measure(&verdict->bots[i].curve, tournament, i);
-    tell_apart(verdict);
-    rank_bots(verdict);
-    return verdict;
+        measure_learning(&results->bots[i].learning, tournament, i);
+    tell_apart(results);
+    rank_bots(results);
+    return results;
 }
 
-const struct fixture *verdict_next_failure(const struct verdict *verdict, int bot,
+const struct fixture *results_next_failure(const struct results *results, int bot,
                                            const struct fixture *previous)
 {
-    const struct tournament *tournament = verdict->tournament;
-    if (verdict->bots[bot].failed == 0)
+    const struct tournament *tournament = results->tournament;
+    if (results->bots[bot].failed == 0)
         return NULL;
     for (const struct fixture *game = previous ? previous + 1 : tournament->fixtures;
          game < end_of_games(tournament); game++) {
@@ -267,4 +303,37 @@ const struct fixture *verdict_next_failure(const struct verdict *verdict, int bo
             return game;
     }
     return NULL;
+}
+
+const char *results_remark(const struct results *results, int bot)
+{
+    const struct bot *entry = &results->tournament->bots[bot];
+    if (results->bots[bot].suspect)
+        return "suspect";
+    if (!entry->started && results->bots[bot].failed > 0)
+        return "did not start";
+    return entry->dropped ? "dropped" : "";
+}
+
+/* A run of ranks may pass over the bot's own. */
+void results_add_same_as(struct buffer *out, const struct results *results, int bot)
+{
+    int count = results->tournament->bot_count;
+    const int *order = results->best_first;
+    const char *separator = "";
+    for (int place = 0; place < count; place++) {
+        if (!results->alike[bot][order[place]])
+            continue;
+        int from = results->bots[order[place]].rank;
+        int to = from;
+        while (place + 1 < count &&
+               (results->alike[bot][order[place + 1]] || order[place + 1] == bot)) {
+            if (order[++place] != bot)
+                to = results->bots[order[place]].rank;
+        }
+        buffer_printf(out, "%s%d", separator, from);
+        if (to > from)
+            buffer_printf(out, "-%d", to);
+        separator = ",";
+    }
 }

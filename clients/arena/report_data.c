@@ -1,10 +1,13 @@
-#include "clients/arena/report_json.h"
+/* The results as data for other programs: JSON, the page that draws that JSON, and the sheet. */
+#include "clients/arena/internal.h"
 
-#include "clients/arena/log_line.h"
 #include "clients/common/logged_game.h"
 #include "clients/common/page.h"
+#include "clients/common/utf8.h"
 
 #include <math.h>
+
+/* ---- JSON ---- */
 
 static void set_figure(json_t *object, const char *key, double value)
 {
@@ -30,25 +33,25 @@ static void set_duels(json_t *object, struct tally_of_duels duels)
                                              duels.draws, "losses", duels.losses));
 }
 
-static json_t *failures_json(const struct verdict *verdict, int bot)
+static json_t *failures_json(const struct results *results, int bot)
 {
     json_t *failures = json_array();
-    for (const struct fixture *game = NULL; (game = verdict_next_failure(verdict, bot, game));) {
+    for (const struct fixture *game = NULL; (game = results_next_failure(results, bot, game));) {
         json_t *failure =
             json_pack("{s:i, s:o}", "number", game->number, "seed", json_of_seed(game->seed));
-        if (verdict->tournament->duel)
-            set_figure(failure, "against", rival_of(game, bot));
+        if (results->tournament->duel)
+            set_figure(failure, "against", opponent_of(game, bot));
         json_object_set_new(failure, "reason", json_of_text(text_of(side_of(game, bot)->failure)));
         json_array_append_new(failures, failure);
     }
     return failures;
 }
 
-static json_t *same_as_json(const struct verdict *verdict, int bot)
+static json_t *same_as_json(const struct results *results, int bot)
 {
     json_t *others = json_array();
-    for (int other = 0; other < verdict->tournament->bot_count; other++) {
-        if (verdict->alike[bot][other])
+    for (int other = 0; other < results->tournament->bot_count; other++) {
+        if (results->alike[bot][other])
             json_array_append_new(others, json_integer(other));
     }
     return others;
@@ -71,14 +74,14 @@ static void set_duel_figures(json_t *object, const struct bot_standing *bot)
     set_duels(object, bot->duels);
 }
 
-static void set_curve(json_t *object, const struct curve *curve, int length)
+static void set_learning(json_t *object, const struct learning *learning, int length)
 {
     json_t *by_game = json_array();
     json_t *stages = json_array();
     for (int i = 0; i < length; i++)
-        json_array_append_new(by_game, json_of_figure(curve->by_game[i]));
-    for (const struct stage *stage = curve->stages; stage < curve->stages + curve->stage_count;
-         stage++) {
+        json_array_append_new(by_game, json_of_figure(learning->by_game[i]));
+    for (const struct stage *stage = learning->stages;
+         stage < learning->stages + learning->stage_count; stage++) {
         json_t *figures = json_pack("{s:i, s:i}", "first", stage->first, "last", stage->last);
         set_interval(figures, (const char *[]){"mean", "low", "high"}, sample_mean(stage->means),
                      sample_margin(stage->means));
@@ -87,25 +90,25 @@ static void set_curve(json_t *object, const struct curve *curve, int length)
     json_object_update_new(object, json_pack("{s:o, s:o}", "curve", by_game, "stages", stages));
 }
 
-static json_t *bot_json(const struct verdict *verdict, int index)
+static json_t *bot_json(const struct results *results, int index)
 {
-    const struct bot *entry = &verdict->tournament->bots[index];
-    const struct bot_standing *bot = &verdict->bots[index];
+    const struct bot *entry = &results->tournament->bots[index];
+    const struct bot_standing *bot = &results->bots[index];
     json_t *object =
         json_pack("{s:o, s:i, s:i, s:o}", "name", json_of_text(text_of(entry->name)), "finished",
-                  bot->finished, "failed", bot->failed, "failures", failures_json(verdict, index));
-    (verdict->tournament->duel ? set_duel_figures : set_solo_figures)(object, bot);
+                  bot->finished, "failed", bot->failed, "failures", failures_json(results, index));
+    (results->tournament->duel ? set_duel_figures : set_solo_figures)(object, bot);
     set_flag(object, "dropped", entry->dropped);
-    if (!verdict->tournament->duel)
+    if (!results->tournament->duel)
         set_interval(object, (const char *[]){"score", "score_low", "score_high"},
                      sample_mean(bot->score), sample_margin(bot->score));
     set_figure(object, "rank", bot->rank);
-    json_object_set_new(object, "same_as", same_as_json(verdict, index));
+    json_object_set_new(object, "same_as", same_as_json(results, index));
     set_figure(object, "forfeited", bot->forfeited);
     set_flag(object, "started", entry->started);
     set_flag(object, "suspect", bot->suspect);
-    if (verdict->tournament->series > 0)
-        set_curve(object, &bot->curve, verdict->tournament->series);
+    if (results->tournament->series > 0)
+        set_learning(object, &bot->learning, results->tournament->series);
     return object;
 }
 
@@ -148,15 +151,15 @@ static void describe_run(json_t *report, const struct tournament *tournament)
         json_object_set_new(report, "sprt", sprt_json(tournament));
 }
 
-static json_t *verdict_json(const struct verdict *verdict)
+static json_t *report_object(const struct results *results)
 {
-    const struct tournament *tournament = verdict->tournament;
+    const struct tournament *tournament = results->tournament;
     json_t *bots = json_array();
     json_t *pairs = json_array();
     for (int i = 0; i < tournament->bot_count; i++)
-        json_array_append_new(bots, bot_json(verdict, i));
-    for (int i = 0; i < verdict->comparison_count; i++)
-        json_array_append_new(pairs, pair_json(tournament, &verdict->comparisons[i]));
+        json_array_append_new(bots, bot_json(results, i));
+    for (int i = 0; i < results->comparison_count; i++)
+        json_array_append_new(pairs, pair_json(tournament, &results->comparisons[i]));
     json_t *report = json_pack("{s:s, s:s, s:i, s:o}", "kind", tournament->duel ? "duel" : "solo",
                                "game", tournament_game(tournament), "games", tournament->games,
                                "seed", json_of_seed(tournament->seed));
@@ -169,10 +172,12 @@ static json_t *verdict_json(const struct verdict *verdict)
     return report;
 }
 
-void report_json(struct buffer *out, const struct verdict *verdict)
+void report_json(struct buffer *out, const struct results *results)
 {
-    json_add_line(out, verdict_json(verdict));
+    json_add_line(out, report_object(results));
 }
+
+/* ---- The page ---- */
 
 static json_t *histogram_json(const struct bot_standing *bot)
 {
@@ -190,15 +195,98 @@ static json_t *highlight_json(const struct highlight *highlight)
     return game ? game : json_null();
 }
 
-void report_html(struct buffer *out, const struct verdict *verdict,
-                 const struct game_recorder *recorder)
+void report_html(struct buffer *out, const struct results *results, const struct game_log *log)
 {
-    json_t *report = verdict_json(verdict);
-    for (int i = 0; i < verdict->tournament->bot_count; i++) {
+    json_t *report = report_object(results);
+    for (int i = 0; i < results->tournament->bot_count; i++) {
         json_t *bot = json_array_get(json_object_get(report, "bots"), (size_t)i);
-        json_object_set_new(bot, "histogram", histogram_json(&verdict->bots[i]));
-        json_object_set_new(bot, "best_game", highlight_json(&recorder->best[i]));
-        json_object_set_new(bot, "worst_game", highlight_json(&recorder->worst[i]));
+        json_object_set_new(bot, "histogram", histogram_json(&results->bots[i]));
+        json_object_set_new(bot, "best_game", highlight_json(&log->best[i]));
+        json_object_set_new(bot, "worst_game", highlight_json(&log->worst[i]));
     }
     page_add(out, report);
+}
+
+/* ---- The sheet ---- */
+
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
+/* Quotes do not keep a spreadsheet from running a formula; an apostrophe before it does. The label
+ * starts its line, so that its quotes hold whichever separator the spreadsheet expects. */
+static void add_label(struct buffer *out, const char *label)
+{
+    struct buffer printable = {0};
+    utf8_add_printable(&printable, label);
+    struct text rest = buffer_text(&printable);
+    char first = text_peek(text_trim(rest));
+    buffer_add(out, first != '\0' && strchr("=+-@", first) ? "\"'" : "\"");
+    for (size_t i = 0; i < rest.length; i++)
+        buffer_append(out, rest.start[i] == '"' ? "\"\"" : rest.start + i,
+                      1U + (rest.start[i] == '"'));
+    buffer_add(out, "\"");
+    out->failed |= printable.failed;
+    buffer_free(&printable);
+}
+
+static void add_figures(struct buffer *out, const double *figures, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (isnan(figures[i]))
+            buffer_add(out, ",");
+        else
+            buffer_printf(out, ",%.9g", round(figures[i] * 1000) / 1000);
+    }
+}
+
+/* As words, since a spreadsheet would take "2-4" for a date. */
+static void add_same_as(struct buffer *out, const struct results *results, int bot)
+{
+    struct buffer ranks = {0};
+    results_add_same_as(&ranks, results, bot);
+    if (ranks.length > 0)
+        buffer_printf(out, "\"rank %.*s\"", (int)ranks.length, ranks.bytes);
+    buffer_free(&ranks);
+}
+
+static void add_sheet_row(struct buffer *out, const struct results *results, int index)
+{
+    const struct bot_standing *bot = &results->bots[index];
+    double score = sample_mean(bot->score);
+    double margin = sample_margin(bot->score);
+    const double solo[] = {score,       score - margin, score + margin, sample_mean(bot->shots),
+                           bot->median, bot->best,      bot->worst};
+    const double duel[] = {bot->rating.elo, bot->rating.margin, bot->duels.wins, bot->duels.draws,
+                           bot->duels.losses};
+    add_label(out, results->tournament->bots[index].name);
+    buffer_printf(out, ",%d", bot->rank);
+    if (results->tournament->duel)
+        add_figures(out, duel, COUNT_OF(duel));
+    else
+        add_figures(out, solo, COUNT_OF(solo));
+    buffer_printf(out, ",%d,%d,%d,", bot->finished, bot->failed, bot->forfeited);
+    add_same_as(out, results, index);
+    buffer_printf(out, ",%s\r\n", results_remark(results, index));
+}
+
+static bool has_only_ascii(const struct tournament *tournament)
+{
+    for (int i = 0; i < tournament->bot_count; i++) {
+        for (const char *c = tournament->bots[i].name; *c != '\0'; c++) {
+            if (!ascii_is_printable(*c))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* Excel takes a file for UTF-8 only by its mark, which some other readers stumble on. */
+void report_csv(struct buffer *out, const struct results *results)
+{
+    const struct tournament *tournament = results->tournament;
+    buffer_printf(out, "%sname,rank,%s,finished,failed,forfeited,same_as,remark\r\n",
+                  has_only_ascii(tournament) ? "" : BYTE_ORDER_MARK,
+                  tournament->duel ? "rating,error,wins,draws,losses"
+                                   : "score,score_low,score_high,mean,median,best,worst");
+    for (int place = 0; place < tournament->bot_count; place++)
+        add_sheet_row(out, results, results->best_first[place]);
 }

@@ -1,5 +1,5 @@
 /* Which solo scores are suspect. */
-#include "clients/arena/honesty.h"
+#include "clients/arena/statistics.h"
 #include "tests/support/testing.h"
 
 TEST(a_peeker_is_flagged_within_a_few_games)
