@@ -40,16 +40,59 @@ static FILE *stream_for(const char *path)
     return is_same_file(path, "/dev/stderr") ? stderr : NULL;
 }
 
-/* Before the games, whose results would otherwise be lost. What it holds stays until then. */
+/* The files that this process has made for a run that may yet be refused. A refusal can exit from
+ * anywhere, so they are removed on the way out. */
+static struct {
+    pid_t maker;
+    char *paths[3]; /* The log comes first, if it is new. */
+    int count;
+} new_files;
+
+static bool is_missing(const char *path)
+{
+    return access(path, F_OK) != 0;
+}
+
+/* The path may be a link that pointed nowhere, and the link itself is not ours to remove. */
+static void note_new_file(const char *path)
+{
+    char *real = realpath(path, NULL);
+    if (real)
+        new_files.paths[new_files.count++] = real;
+}
+
+/* Removes those that are still empty, except the first `spared`. */
+static void remove_new_files_after(int spared)
+{
+    while (new_files.count > spared) {
+        char *path = new_files.paths[--new_files.count];
+        struct stat file;
+        if (stat(path, &file) == 0 && file.st_size == 0)
+            unlink(path);
+        free(path);
+    }
+}
+
+static void remove_new_files(void)
+{
+    if (getpid() == new_files.maker)
+        remove_new_files_after(0);
+}
+
+/* A report that cannot be written is found out before the games, whose results would otherwise be
+ * lost. An earlier file is not changed. */
 static void check_output(const struct arena_options *options, const char *path, const char *other)
 {
     struct stat existing;
     if (!path || (stat(path, &existing) == 0 && S_ISFIFO(existing.st_mode)))
         return;
+    bool is_new = is_missing(path);
     int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
     if (file < 0)
         err(EXIT_USAGE, "cannot write %s", path);
     close(file);
+    if (is_new)
+        note_new_file(path);
     if (!stream_for(path) && !whole_file_can_replace(path))
         err(EXIT_USAGE, "cannot write %s, as its folder takes no new file to replace it", path);
     if (is_same_file(path, options->log) || is_same_file(path, options->roster) ||
@@ -77,11 +120,18 @@ static void open_files(struct arena *arena)
 {
     const struct arena_options *options = &arena->options;
     struct game_log *log = &arena->log;
+    new_files.maker = getpid();
+    atexit(remove_new_files);
+    bool is_log_new = options->log && is_missing(options->log);
     if (options->log && !game_log_open(log, options->log))
         errx(EXIT_USAGE, "cannot use %s as the log: %s", options->log, log->problem);
+    if (is_log_new)
+        note_new_file(options->log);
+    int logs = new_files.count;
     check_output(options, options->csv, NULL);
     check_output(options, options->html, options->csv);
-    arena->log.keeps_highlights = options->html != NULL;
+    remove_new_files_after(logs); /* They were only trials, which a killed run must not leave. */
+    log->keeps_highlights = options->html != NULL;
 }
 
 static void go_on_from_log(struct arena *arena)
@@ -168,6 +218,7 @@ static int play(struct arena *arena)
     int ending = run_tournament(&venue, &arena->log);
     if (ending == RUN_BROKEN)
         return EXIT_NO_SERVER;
+    new_files.maker = 0; /* A run that gives a report keeps its log, even an empty one. */
     arena->tournament.interrupted = arena->tournament.settled < arena->tournament.fixture_count;
     int code = report(arena);
     if (ending != RUN_COMPLETE)

@@ -3,6 +3,7 @@
 
 #include "clients/common/logged_game.h"
 #include "clients/common/page.h"
+#include "clients/common/sheet.h"
 #include "clients/common/utf8.h"
 
 #include <math.h>
@@ -215,54 +216,65 @@ void report_html(struct buffer *out, const struct results *results, const struct
  * starts its line, so that its quotes hold whichever separator the spreadsheet expects. */
 static void add_label(struct buffer *out, const char *label)
 {
-    struct buffer printable = {0};
-    utf8_add_printable(&printable, label);
-    struct text rest = buffer_text(&printable);
-    char first = text_peek(text_trim(rest));
-    buffer_add(out, first != '\0' && strchr("=+-@", first) ? "\"'" : "\"");
-    for (size_t i = 0; i < rest.length; i++)
-        buffer_append(out, rest.start[i] == '"' ? "\"\"" : rest.start + i,
-                      1U + (rest.start[i] == '"'));
-    buffer_add(out, "\"");
-    out->failed |= printable.failed;
-    buffer_free(&printable);
+    struct buffer cell = {0};
+    char first = text_peek(text_trim(text_of(label)));
+    buffer_add(&cell, first != '\0' && strchr("=+-@", first) ? "'" : "");
+    utf8_add_printable(&cell, label);
+    sheet_add_cell(out, buffer_text(&cell));
+    out->failed |= cell.failed;
+    buffer_free(&cell);
 }
 
-static void add_figures(struct buffer *out, const double *figures, size_t count)
+/* Where the comma is the decimal sign, a spreadsheet reads 43.791 as 43791. Two decimals cannot be
+ * a group of thousands. A whole figure has them too, so that all of a column is read alike. */
+enum { FIGURE_DECIMALS = 2, COUNT_DECIMALS = 0 };
+
+static void add_number(struct buffer *out, int decimals, double number)
 {
-    for (size_t i = 0; i < count; i++) {
-        if (isnan(figures[i]))
-            buffer_add(out, ",");
-        else
-            buffer_printf(out, ",%.9g", round(figures[i] * 1000) / 1000);
-    }
+    if (isnan(number))
+        buffer_add(out, ",");
+    else
+        buffer_printf(out, ",%.*f", decimals, number);
 }
 
-/* As words, since a spreadsheet would take "2-4" for a date. */
+static void add_solo_figures(struct buffer *out, const struct bot_standing *bot)
+{
+    double score = sample_mean(bot->score);
+    double margin = sample_margin(bot->score);
+    add_number(out, FIGURE_DECIMALS, score);
+    add_number(out, FIGURE_DECIMALS, score - margin);
+    add_number(out, FIGURE_DECIMALS, score + margin);
+    add_number(out, FIGURE_DECIMALS, sample_mean(bot->shots));
+    add_number(out, FIGURE_DECIMALS, bot->median);
+    add_number(out, COUNT_DECIMALS, bot->best);
+    add_number(out, COUNT_DECIMALS, bot->worst);
+}
+
+static void add_duel_figures(struct buffer *out, const struct bot_standing *bot)
+{
+    add_number(out, FIGURE_DECIMALS, bot->rating.elo);
+    add_number(out, FIGURE_DECIMALS, bot->rating.margin);
+    buffer_printf(out, ",%d,%d,%d", bot->duels.wins, bot->duels.draws, bot->duels.losses);
+}
+
+/* The cell starts with a word, since a spreadsheet would take "2-4" for a date. */
 static void add_same_as(struct buffer *out, const struct results *results, int bot)
 {
-    struct buffer ranks = {0};
-    results_add_same_as(&ranks, results, bot);
-    if (ranks.length > 0)
-        buffer_printf(out, "\"rank %.*s\"", (int)ranks.length, ranks.bytes);
-    buffer_free(&ranks);
+    struct buffer cell = {0};
+    buffer_add(&cell, "rank ");
+    results_add_same_as(&cell, results, bot);
+    if (cell.length > strlen("rank "))
+        sheet_add_cell(out, buffer_text(&cell));
+    out->failed |= cell.failed;
+    buffer_free(&cell);
 }
 
 static void add_sheet_row(struct buffer *out, const struct results *results, int index)
 {
     const struct bot_standing *bot = &results->bots[index];
-    double score = sample_mean(bot->score);
-    double margin = sample_margin(bot->score);
-    const double solo[] = {score,       score - margin, score + margin, sample_mean(bot->shots),
-                           bot->median, bot->best,      bot->worst};
-    const double duel[] = {bot->rating.elo, bot->rating.margin, bot->duels.wins, bot->duels.draws,
-                           bot->duels.losses};
     add_label(out, results->tournament->bots[index].name);
     buffer_printf(out, ",%d", bot->rank);
-    if (results->tournament->duel)
-        add_figures(out, duel, COUNT_OF(duel));
-    else
-        add_figures(out, solo, COUNT_OF(solo));
+    (results->tournament->duel ? add_duel_figures : add_solo_figures)(out, bot);
     buffer_printf(out, ",%d,%d,%d,", bot->finished, bot->failed, bot->forfeited);
     add_same_as(out, results, index);
     buffer_printf(out, ",%s\r\n", results_remark(results, index));

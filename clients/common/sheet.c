@@ -1,15 +1,16 @@
 #include "clients/common/sheet.h"
 
-#include "clients/common/utf8.h"
 #include "clients/common/whole_file.h"
-#include "protocol/base/base.h"
 
+#include <csv.h>
 #include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <utf8proc.h>
 
 enum { SHEET_LIMIT = 1024 * 1024 };
 
+#define SEPARATOR_HINT "sep="
 #define SAVE_AS "save it as \"CSV UTF-8\""
 
 void sheet_refuse(const struct sheet *sheet, const char *format, ...)
@@ -39,40 +40,45 @@ static struct text take_row(struct text *rest, int *line_number)
     return *rest;
 }
 
-/* In how many rows the mark stands between cells. One that a blank follows counts for half, as it
- * may as well be the comma of a name or the semicolon of a command. */
-static int count_separators(struct text rest, char mark)
+/* Whether the row has the mark outside quotes. With `is_tight`, no blank may follow the mark. */
+static bool has_mark(struct text row, char mark, bool is_tight)
 {
-    int halves = 0;
-    int line_number = 0;
-    for (struct text row; (row = text_trim(take_row(&rest, &line_number))).length > 0;) {
-        int best = 0;
-        bool quoted = false;
-        for (size_t i = 0; i < row.length && best < 2; i++) {
-            quoted ^= row.start[i] == '"';
-            if (!quoted && row.start[i] == mark)
-                best = mark != '\t' && i + 1 < row.length && row.start[i + 1] == ' ' ? 1 : 2;
-        }
-        halves += best;
+    for (bool quoted = false; row.length > 0;) {
+        char next = text_peek(row);
+        text_skip(&row, 1);
+        quoted ^= next == '"';
+        if (!quoted && next == mark && !(is_tight && text_peek(row) == ' '))
+            return true;
     }
-    return halves;
+    return false;
 }
 
-/* The likeliest of those that the first row has. */
-static char find_separator(struct text rest)
+/* A wrong guess would hand half of a name to a shell, so a row that leaves a doubt is refused. */
+static char separator_of_first_row(struct sheet ahead)
 {
-    int line_number = 0;
-    struct text first = take_row(&(struct text){rest.start, rest.length}, &line_number);
-    char separator = ' ';
-    int most = 0;
-    for (const char *mark = "\t,;"; *mark != '\0'; mark++) {
-        int count = count_separators(first, *mark) > 0 ? count_separators(rest, *mark) : 0;
-        if (count > most) {
-            most = count;
-            separator = *mark;
-        }
-    }
-    return separator;
+    struct text row = text_trim(take_row(&ahead.rest, &ahead.line));
+    if (has_mark(row, '\t', false))
+        return '\t';
+    bool comma = has_mark(row, ',', false);
+    bool semicolon = has_mark(row, ';', false);
+    if (!comma || !semicolon)
+        return comma ? ',' : semicolon ? ';' : ' ';
+    comma = has_mark(row, ',', true);
+    if (comma == has_mark(row, ';', true))
+        sheet_refuse(&ahead, "this line has both ',' and ';'; say which one parts the cells, with "
+                             "a first line that is sep=, or sep=;");
+    return comma ? ',' : ';';
+}
+
+/* Consumes the line by which Excel names a separator. A spreadsheet that did not understand that
+ * line may have saved empty cells after it. */
+static char take_named_separator(struct sheet *sheet)
+{
+    struct text line = take_row(&sheet->rest, &sheet->line);
+    text_skip(&line, strlen(SEPARATOR_HINT));
+    if (line.length == 0 || !strchr(",;\t|", text_peek(line)))
+        sheet_refuse(sheet, "sep= must be followed by a comma, a semicolon, a tab or '|'");
+    return text_peek(line);
 }
 
 void sheet_open(struct sheet *sheet, const char *path)
@@ -85,60 +91,74 @@ void sheet_open(struct sheet *sheet, const char *path)
     if (memchr(sheet->rest.start, '\0', sheet->rest.length))
         errx(EXIT_USAGE, "%s is UTF-16, or a spreadsheet's own format; " SAVE_AS, path);
     sheet->rest = text_without_bom(sheet->rest);
-    if (text_starts_with(sheet->rest, "sep=")) /* Excel's hint */
-        take_row(&sheet->rest, &sheet->line);
-    sheet->separator = find_separator(sheet->rest);
+    struct text first = take_row(&(struct text){sheet->rest.start, sheet->rest.length}, &(int){0});
+    sheet->separator = text_starts_with(first, SEPARATOR_HINT) ? take_named_separator(sheet)
+                                                               : separator_of_first_row(*sheet);
 }
 
 /* Spreadsheets leave no-break spaces where text was pasted in. */
 static struct text with_plain_blanks(const struct sheet *sheet, struct text row, struct buffer *out)
 {
-    for (uint32_t code; row.length > 0;) {
-        const char *start = row.start;
-        struct text bytes = utf8_take(&row, &code);
-        if (code == REPLACEMENT_CHARACTER && row.start == start + 1)
+    while (row.length > 0) {
+        utf8proc_int32_t code;
+        utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)row.start,
+                                                   (utf8proc_ssize_t)row.length, &code);
+        if (length < 0)
             sheet_refuse(sheet, "this line is not UTF-8; " SAVE_AS);
-        if (odd_space_length(bytes) > 0)
-            bytes = text_of(" ");
+        struct text bytes =
+            odd_space_length(row) > 0 ? text_of(" ") : (struct text){row.start, (size_t)length};
         buffer_append(out, bytes.start, bytes.length);
+        text_skip(&row, (size_t)length);
     }
+    if (out->failed)
+        errx(EXIT_USAGE, "cannot hold %s", sheet->path);
     return buffer_text(out);
 }
 
-/* False, with nothing consumed, unless the whole cell is in quotes: `"my bot" --fast` is not. */
-static bool take_quoted(const struct sheet *sheet, struct text *row, struct buffer *cell)
+struct row_reading {
+    struct sheet *sheet;
+    int column;
+    bool is_in_cell;
+};
+
+static void keep_cell(struct row_reading *reading, struct text cell)
 {
-    struct text rest = *row;
-    if (!text_take(&rest, '"'))
-        return false;
-    for (; !text_take(&rest, '"') || text_peek(rest) == '"'; text_skip(&rest, 1)) {
-        if (rest.length == 0)
-            sheet_refuse(sheet, "a quote is not closed; a cell cannot hold a line break");
-        buffer_append(cell, rest.start, 1);
-    }
-    while (sheet->separator != ' ' && text_take(&rest, ' '))
-        continue;
-    bool is_whole = rest.length == 0 || text_take(&rest, sheet->separator);
-    if (is_whole)
-        *row = rest;
-    return is_whole;
+    struct sheet *sheet = reading->sheet;
+    int column = reading->column++;
+    reading->is_in_cell = false;
+    if (column >= SHEET_COLUMNS)
+        return;
+    cell = text_trim(cell);
+    sheet->cells[column] = strndup(cell.start, cell.length);
+    if (!sheet->cells[column])
+        err(EXIT_USAGE, "cannot hold %s", sheet->path);
+    if (cell.length > 0)
+        sheet->count = column + 1;
 }
 
-static char *take_cell(const struct sheet *sheet, struct text *row, int column)
+static void on_cell(void *bytes, size_t length, void *reading)
 {
-    while (text_take(row, ' '))
-        continue;
-    struct buffer quoted = {0};
-    bool is_rest = sheet->separator == ' ' && column > 0;
-    struct text cell = !is_rest && take_quoted(sheet, row, &quoted)
-                           ? buffer_text(&quoted)
-                           : text_take_until(row, is_rest ? '\n' : sheet->separator);
-    cell = text_trim(cell);
-    char *copy = strndup(cell.start, cell.length);
-    if (!copy || quoted.failed)
-        err(EXIT_USAGE, "cannot hold %s", sheet->path);
-    buffer_free(&quoted);
-    return copy;
+    keep_cell(reading, (struct text){bytes ? bytes : "", length});
+}
+
+/* A typed command such as `sh "my bot"` has quotes in mid-cell, which strict parsing refuses. But
+ * lenient parsing garbles a cell that starts with a quote and breaks the rules. So the parser is
+ * strict in just those cells that start with one. */
+static bool parse_row(struct csv_parser *parser, struct text row, struct row_reading *reading)
+{
+    for (; row.length > 0; text_skip(&row, 1)) {
+        if (reading->sheet->separator == ' ' && reading->column > 0) {
+            keep_cell(reading, row);
+            return true;
+        }
+        if (!reading->is_in_cell && !ascii_is_blank(text_peek(row))) {
+            csv_set_opts(parser, text_peek(row) == '"' ? CSV_STRICT | CSV_STRICT_FINI : 0);
+            reading->is_in_cell = true;
+        }
+        if (csv_parse(parser, row.start, 1, on_cell, NULL, reading) != 1)
+            return false;
+    }
+    return csv_fini(parser, on_cell, NULL, reading) == 0;
 }
 
 static void forget_row(struct sheet *sheet)
@@ -154,12 +174,16 @@ static void read_cells(struct sheet *sheet, struct text row)
 {
     struct buffer plain = {0};
     row = with_plain_blanks(sheet, row, &plain);
-    for (int column = 0; row.length > 0 && column < SHEET_COLUMNS; column++) {
-        sheet->cells[column] = take_cell(sheet, &row, column);
-        if (sheet->cells[column][0] != '\0')
-            sheet->count = column + 1;
-    }
+    struct csv_parser parser;
+    csv_init(&parser, 0);
+    csv_set_delim(&parser, (unsigned char)sheet->separator);
+    bool is_sound = parse_row(&parser, sheet->separator == ' ' ? text_trim(row) : row,
+                              &(struct row_reading){.sheet = sheet});
+    csv_free(&parser);
     buffer_free(&plain);
+    if (!is_sound)
+        sheet_refuse(sheet, "a quote is not closed at the end of its cell; double each quote "
+                            "inside a quoted cell, and keep the cell on one line");
 }
 
 bool sheet_next(struct sheet *sheet)
@@ -186,4 +210,12 @@ void sheet_close(struct sheet *sheet)
 {
     forget_row(sheet);
     buffer_free(&sheet->content);
+}
+
+void sheet_add_cell(struct buffer *out, struct text cell)
+{
+    size_t length = csv_write(NULL, 0, cell.start, cell.length);
+    if (buffer_reserve(out, length))
+        out->length +=
+            (uint32_t)csv_write(out->bytes + out->length, length, cell.start, cell.length);
 }

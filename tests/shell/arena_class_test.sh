@@ -18,7 +18,15 @@ test_a_roster_is_read_however_it_was_saved() {
         roster_gives 'ann|bob' "$format"
     done
     roster_gives 'Lee, Ann|"é"' 'Lee, Ann;@hunter\n"""é""";@random\n'
-    roster_gives 'Lee, Ann|#1' '"Lee, Ann",cd clients/bots; ./hunter.sh\n#1,"clients/bots/hunter.sh" --fast\n'
+    roster_gives 'Lee, Ann|#1' '"Lee, Ann",cd clients/bots; ./hunter.sh\n#1,sh "clients/bots/hunter.sh" --fast\n'
+    roster_gives 'Ann Lee|bob' '"Ann Lee"  @hunter\n  bob sh "clients/bots/hunter.sh"\n'
+}
+
+test_a_named_separator_holds() {
+    roster_gives 'Lee,Ann' 'sep=;\nLee,Ann;@hunter\n'
+    roster_gives 'Lee;Ann' '\357\273\277sep=,\r\nLee;Ann,@hunter\r\n'
+    roster_is_refused "roster:1: this line has both ',' and ';'" 'Lee,Ann;@hunter\n'
+    roster_is_refused 'roster:1: sep= must be followed' 'sep=\nann,@hunter\n'
 }
 
 roster_is_refused() {
@@ -37,6 +45,7 @@ test_a_wrong_roster_is_refused_by_its_line() {
     roster_is_refused 'roster:1: this line is not UTF-8' 'Ren\351,@hunter\n'
     roster_is_refused 'UTF-16' '\377\376a\0,\0'
     roster_is_refused 'a quote is not closed' 'ann,"./bot\nbob,./bot\n'
+    roster_is_refused 'roster:1: a quote is not closed' 'ann,"my bot" "fast"\n'
     roster_is_refused 'is no bot' 'ann,@nobody\n'
     roster_is_refused 'lists no bot' 'label,command\n'
 }
@@ -46,7 +55,7 @@ test_a_sheet_holds_no_formula() {
     expect_exit 0 gridfire arena --json --games 30 --seed 1 --roster "$scratch/roster" --csv "$scratch/sheet"
     assert_equal "$(printf '%s\n' name,rank "\"'=HYPERLINK(\"\"x\"\")\",1" '"a;=1,b",2' "\"'-2+3\",3")" \
         "$(sed -E 's/(rank|",[0-9]),.*/\1/' "$scratch/sheet")"
-    assert_equal "$(jq '.bots[0].score * 1000 | round / 1000' "$scratch/out")" "$(sed -n 2p "$scratch/sheet" | cut -d , -f 3)"
+    assert_equal "$(jq '.bots[0].score * 100 | round' "$scratch/out")" "$(sed -n 2p "$scratch/sheet" | cut -d , -f 3 | tr -d .)"
 }
 
 test_each_bot_has_a_bounded_file_of_errors_inside_the_folder() {
@@ -77,7 +86,7 @@ test_the_teachers_page_works_as_written() {
     expect_exit 0 sh steps
     assert_contains 'game 7, seed' "$out"
     assert_equal 6 "$(wc -l <grades.csv)"
-    assert_contains '"cy",5,100,' "$(grep 'did not start' grades.csv)"
+    assert_contains '"cy",5,100.00,' "$(grep 'did not start' grades.csv)"
     assert_contains ',30,0,0,' "$(grep Bob grades.csv)"
     assert_contains SyntaxError "$(cat errors/cy.stderr)"
     assert_contains 'top mark' "$(cat report.html)"
@@ -142,12 +151,28 @@ test_a_sheet_in_a_read_only_folder_is_refused_before_any_game() {
     done
 }
 
+test_a_refused_run_leaves_no_new_file_and_keeps_the_old_ones() {
+    mkdir "$scratch/run"
+    cd "$scratch/run"
+    echo 'not a log' >notes
+    expect_exit 2 gridfire arena --csv sheet --html page --log notes @hunter
+    expect_exit 2 gridfire arena --csv sheet --html nowhere/page --log log @hunter
+    expect_exit 2 gridfire arena --csv sheet --html ./sheet --log log @hunter
+    expect_exit 2 gridfire arena --csv sheet --html page --log log --stderr notes/errors @hunter
+    assert_equal notes "$(ls)"
+    expect_exit 0 gridfire arena --games 1 --csv sheet --html page --log log @hunter
+    before=$(cksum ./*)
+    expect_exit 2 gridfire arena --duel --csv sheet --html page --log log @hunter @random
+    expect_exit 2 gridfire arena --csv sheet --html page --log log --stderr notes/errors @random
+    assert_equal "$before" "$(cksum ./*)"
+}
+
 # sheet_agrees_with_the_report HEADING: $scratch/sheet against the JSON in $scratch/out. No two
 # columns may be alike, or one could stand in for the other unnoticed.
 sheet_agrees_with_the_report() {
     assert_equal "$1" "$(head -n 1 "$scratch/sheet" | tr -d '\r')"
     python3 - "$scratch/sheet" "$scratch/out" <<'END'
-import csv, json, sys
+import csv, json, re, sys
 
 rows = list(csv.DictReader(open(sys.argv[1], newline="")))
 bots = json.load(open(sys.argv[2]))["bots"]
@@ -158,8 +183,10 @@ assert len(columns) == len(rows[0]), f"two columns are alike: {rows}"
 
 for row, bot in zip(rows, best_first):
     for key in row.keys() - {"name", "same_as", "remark"}:
-        agrees = row[key] == "" if bot[key] is None else abs(float(row[key]) - bot[key]) < 0.00051
+        agrees = row[key] == "" if bot[key] is None else abs(float(row[key]) - bot[key]) < 0.0051
         assert agrees, f"{bot['name']} has {key} {row[key]} in the sheet, and {bot[key]} in the report"
+        is_count = key in {"rank", "best", "worst", "wins", "draws", "losses", "finished", "failed", "forfeited"}
+        assert re.fullmatch(r"(\d+)?" if is_count else r"(-?\d+\.\d\d)?", row[key]), f"{row[key]} could be misread"
 
     runs = [run.split("-") for run in row["same_as"].replace("rank ", "").split(",") if run]
     listed = {other["name"] for other in bots for run in runs if int(run[0]) <= other["rank"] <= int(run[-1])}
