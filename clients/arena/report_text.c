@@ -196,6 +196,8 @@ static void add_legend(struct buffer *out, const struct results *results)
         buffer_add(out, " \"Same as\": ranks that a bot cannot be told apart from.");
     buffer_add(out,
                tournament->gauntlet ? "\nOnly the first bot is compared with others.\n" : "\n");
+    if (tournament->robots)
+        buffer_add(out, "For a bot with no failed game, the margin assumes that it never fails.\n");
     for (int i = 0; i < tournament->bot_count; i++) {
         if (results->bots[i].suspect) {
             buffer_add(out, "SUSPECT: honest play does not score so well. Has the bot seen the "

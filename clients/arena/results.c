@@ -69,6 +69,17 @@ static bool is_suspect(const struct bot_standing *bot, const struct rules *rules
                                  COMMANDS_PER_GAME, failed);
 }
 
+/* Among robots a failure costs over a hundred times a game's shots, so an allowance for one that
+ * was never seen would swamp every margin. The report says that it makes none. */
+static double failure_cost_in_a_series(const struct bot_standing *bot,
+                                       const struct tournament *tournament, int index)
+{
+    if (!tournament->bots[index].started || (tournament->robots && bot->failed == 0))
+        return 0;
+    return cost_of_failure(bot->shots, tournament_worst_finish(tournament)) /
+           tournament_series_length(tournament);
+}
+
 static void score_bot(struct bot_standing *bot, const struct tournament *tournament, int index)
 {
     int length = tournament_series_length(tournament);
@@ -88,6 +99,7 @@ static void score_bot(struct bot_standing *bot, const struct tournament *tournam
         if (shots.count > 0)
             sample_add(&bot->shots, sample_mean(shots));
     }
+    bot->score.failure_cost = failure_cost_in_a_series(bot, tournament, index);
     int count = bot->finished;
     bot->best = shots_at(bot, 0);
     bot->worst = count > 0 ? shots_at(bot, count - 1) : NAN;
@@ -96,9 +108,12 @@ static void score_bot(struct bot_standing *bot, const struct tournament *tournam
     bot->suspect = !tournament->fleets && is_suspect(bot, &tournament->rules);
 }
 
-static void compare_scores(struct comparison *pair, const struct tournament *tournament)
+static void compare_scores(struct comparison *pair, const struct results *results)
 {
-    struct sample differences = {0};
+    const struct tournament *tournament = results->tournament;
+    struct sample differences = {.failure_cost =
+                                     fmax(results->bots[pair->bots.first].score.failure_cost,
+                                          results->bots[pair->bots.second].score.failure_cost)};
     int length = tournament_series_length(tournament);
     for (int series = 0; series < tournament_series_played(tournament); series++) {
         const struct fixture *first = tournament_series(tournament, series, pair->bots.first);
@@ -116,7 +131,7 @@ static void score_solo_run(struct results *results)
     for (int i = 0; i < results->tournament->bot_count; i++)
         score_bot(&results->bots[i], results->tournament, i);
     for (int i = 0; i < results->comparison_count; i++)
-        compare_scores(&results->comparisons[i], results->tournament);
+        compare_scores(&results->comparisons[i], results);
 }
 
 /* ---- Duels ---- */
@@ -201,10 +216,11 @@ static struct stage measure_stage(const struct tournament *tournament, int bot, 
     return stage;
 }
 
-static void measure_learning(struct learning *learning, const struct tournament *tournament,
+static void measure_learning(struct bot_standing *standing, const struct tournament *tournament,
                              int bot)
 {
     static const int ends[MOST_STAGES - 1] = {1, 2, 5, 10, 20, 50, 100, 200, 500, LONGEST_SERIES};
+    struct learning *learning = &standing->learning;
     int length = tournament->series;
     for (int game = 1; game <= length; game++)
         learning->by_game[game - 1] = sample_mean(measure_stage(tournament, bot, game, game).means);
@@ -216,6 +232,11 @@ static void measure_learning(struct learning *learning, const struct tournament 
     if (learning->stages[learning->stage_count - 1].first > GAMES_TO_LEARN + 1)
         learning->stages[learning->stage_count++] =
             measure_stage(tournament, bot, GAMES_TO_LEARN + 1, length);
+    for (int i = 0; i < learning->stage_count; i++) {
+        struct stage *stage = &learning->stages[i];
+        stage->means.failure_cost =
+            standing->score.failure_cost * length / (stage->last - stage->first + 1);
+    }
 }
 
 /* ---- Ranks ---- */
@@ -283,7 +304,7 @@ struct results *results_of(const struct tournament *tournament)
     list_comparisons(results);
     (tournament->duel ? rate_duels : score_solo_run)(results);
     for (int i = 0; tournament->series > 0 && i < tournament->bot_count; i++)
-        measure_learning(&results->bots[i].learning, tournament, i);
+        measure_learning(&results->bots[i], tournament, i);
     tell_apart(results);
     rank_bots(results);
     return results;

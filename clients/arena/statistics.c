@@ -39,11 +39,24 @@ static double student_95(int freedom)
     return NORMAL_95 + (2.37227 + (2.8225 + 2.5558 / freedom) / freedom) / freedom;
 }
 
+/* If no game was finished, one is taken to need half of the most. */
+double cost_of_failure(struct sample finished, double worst)
+{
+    return worst - (finished.count > 0 ? sample_mean(finished) : worst / 2);
+}
+
+/* The variance as it would be with an unseen failure, in the way of Agresti and Coull's interval
+ * for a share. Its effect fades as the games grow many. */
+static double cautious_variance(struct sample sample)
+{
+    return sample_variance(sample) + sample.failure_cost * sample.failure_cost / (sample.count - 1);
+}
+
 double sample_margin(struct sample sample)
 {
     if (sample.count < 2)
         return NAN;
-    return student_95(sample.count - 1) * sqrt(sample_variance(sample) / sample.count);
+    return student_95(sample.count - 1) * sqrt(cautious_variance(sample) / sample.count);
 }
 
 /* This is Korn and Graubard's effective sample size: the number of independent games whose binomial
@@ -87,7 +100,7 @@ double sample_p_value(struct sample sample)
     if (sample.count < 2 || sample.sum == 0)
         return 1;
     double one_sign = ldexp(1, 1 - sample.nonzero);
-    double variance = sample_variance(sample);
+    double variance = cautious_variance(sample);
     if (variance == 0)
         return one_sign;
     double t_squared = sample.sum * sample_mean(sample) / variance;

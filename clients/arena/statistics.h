@@ -15,13 +15,21 @@ struct sample {
     double sum;
     double sum_of_squares;
     double sum_of_cubes;
+    /* How far one failed game moves a value, or 0 if no game can fail. A short run often has fewer
+     * failures than its share, and then both its mean and its spread are too low. So margins and p
+     * values allow for a failure more than was seen. */
+    double failure_cost;
 };
 
 void sample_add(struct sample *sample, double value);
 double sample_mean(struct sample sample);
 double sample_variance(struct sample sample);
 
-/* Half the width of the mean's 95% interval, by Student's t. */
+/* Returns how many more shots a failed game is charged, at `worst`, than a bot's `finished` games
+ * take. */
+double cost_of_failure(struct sample finished, double worst);
+
+/* Returns half the width of the mean's 95% interval, by Student's t. */
 double sample_margin(struct sample sample);
 
 /* `shares` has the share of the points in each series of `length` games. Returns how many

@@ -12,12 +12,13 @@
 #include <time.h>
 
 enum { EXPERT_GAMES = 2000, SWEEP_GAMES = 100000, WORST = 100, LARGEST_FIELD = 256, RUNS = 10000 };
+enum { ROBOTS_WORST = 5000 };
 
 /* Standard errors between the hypotheses of a fixed-size test with 5% errors each, squared. */
 #define FIXED_SIZE 10.822
 
 static int expert_scores[EXPERT_GAMES], sweep_scores[SWEEP_GAMES];
-static double expert_mean;
+static double expert_mean, sweep_mean;
 static double points[LARGEST_FIELD * LARGEST_FIELD];
 
 static int play_expert(uint64_t seed)
@@ -58,8 +59,10 @@ static void play_real_games(void)
         expert_scores[i] = play_expert((uint64_t)i);
         expert_mean += expert_scores[i] / (double)EXPERT_GAMES;
     }
-    for (int i = 0; i < SWEEP_GAMES; i++)
+    for (int i = 0; i < SWEEP_GAMES; i++) {
         sweep_scores[i] = play_sweep((uint64_t)i);
+        sweep_mean += sweep_scores[i] / (double)SWEEP_GAMES;
+    }
 }
 
 /* Bots, each of which gives the score of one game. WORST is a failure. */
@@ -145,8 +148,10 @@ static bool solo_false_verdict(int bots, int games)
         }
     }
     int count = bots * (bots - 1) / 2;
-    for (int pair = 0; pair < count; pair++)
+    for (int pair = 0; pair < count; pair++) {
+        pairs[pair].failure_cost = WORST - expert_mean;
         least = fmin(least, sample_p_value(pairs[pair]));
+    }
     return least * count < SIGNIFICANCE; /* the first step of Holm's method */
 }
 
@@ -187,19 +192,43 @@ static void report_false_verdicts(void)
                    &(struct simulated_duels){0, 0, SCHEDULE_GAUNTLET, 0, strong});
 }
 
-static void cover_mean(const char *name, double (*bot)(void), double truth)
+struct failing_bot {
+    double (*finish)(void);
+    double mean; /* of its finished games */
+    double worst;
+    double failure_rate;
+    bool is_compared; /* Its score is taken less that of a like bot which never fails. */
+};
+
+/* Returns one run's scores, with the cost of a failure as the arena sets it. */
+static struct sample run_failing(const struct failing_bot *bot, int games)
 {
-    static const int game_counts[] = {10, 30, 100, 1000};
-    printf("  %-36s", name);
+    struct sample scores = {0}, finished = {0};
+    while (scores.count < games) {
+        double shots = bot->worst;
+        if (simulated_uniform() >= bot->failure_rate)
+            sample_add(&finished, shots = bot->finish());
+        sample_add(&scores, shots - (bot->is_compared ? bot->finish() : 0));
+    }
+    if (bot->finish == expert || finished.count < games)
+        scores.failure_cost = cost_of_failure(finished, bot->worst);
+    return scores;
+}
+
+static void cover_mean(const char *name, struct failing_bot bot)
+{
+    static const int game_counts[] = {10, 20, 30, 100, 1000};
+    double truth = bot.failure_rate * (bot.worst - bot.mean) + (bot.is_compared ? 0 : bot.mean);
+    printf("  %-10s %2.0f%% failures", name, 100 * bot.failure_rate);
     for (size_t i = 0; i < COUNT_OF(game_counts); i++) {
-        int covered = 0;
+        int plain = 0, covered = 0;
         for (int run = 0; run < RUNS; run++) {
-            struct sample sample = {0};
-            while (sample.count < game_counts[i])
-                sample_add(&sample, bot());
-            covered += fabs(sample_mean(sample) - truth) <= sample_margin(sample);
+            struct sample scores = run_failing(&bot, game_counts[i]);
+            covered += fabs(sample_mean(scores) - truth) <= sample_margin(scores);
+            scores.failure_cost = 0;
+            plain += fabs(sample_mean(scores) - truth) <= sample_margin(scores);
         }
-        printf(" %5.1f%%", 100.0 * covered / RUNS);
+        printf("  %5.1f (%4.1f)", 100.0 * covered / RUNS, 100.0 * plain / RUNS);
     }
     putchar('\n');
 }
@@ -225,11 +254,15 @@ static void cover_ratings(const char *name, int bots, int games)
 
 static void report_coverage(void)
 {
-    puts("Coverage of the 95% intervals, at 10, 30, 100 and 1000 games");
-    cover_mean("mean", expert, expert_mean);
-    cover_mean("mean, 5% failures", failing, 0.95 * expert_mean + 0.05 * WORST);
-    cover_mean("difference", between_experts, 0);
-    cover_mean("difference, 5% failures", against_failing, 0);
+    static const double rates[] = {0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 0.8};
+    puts("Percent covered by the 95% intervals (and by Student's alone), at 10, 20, 30, 100 and "
+         "1000 games");
+    for (size_t i = 0; i < COUNT_OF(rates); i++)
+        cover_mean("score", (struct failing_bot){expert, expert_mean, WORST, rates[i], false});
+    for (size_t i = 0; i < COUNT_OF(rates); i++)
+        cover_mean("difference", (struct failing_bot){expert, expert_mean, WORST, rates[i], true});
+    cover_mean("robots", (struct failing_bot){sweeper, sweep_mean, ROBOTS_WORST, 0, false});
+    cover_mean("robots", (struct failing_bot){sweeper, sweep_mean, ROBOTS_WORST, 0.05, false});
     for (int games = 10; games <= 100; games *= 10) {
         cover_ratings("3 bots", 3, games);
         cover_ratings("3 and a hopeless one", 4, games);

@@ -130,6 +130,14 @@ test_a_bot_that_crashes_in_long_games_pays_for_just_those() {
     assert_contains failed,failed,failed "$(cat "$scratch/openings")"
 }
 
+# One run in nine of a bot that fails a fifth of its games has no failure in ten.
+test_a_short_runs_interval_allows_for_failures_that_it_did_not_see() {
+    expect_exit 0 gridfire arena --json --games 10 --seed 1 @expert
+    assert_equal true "$(field '.bots[0] | .failed == 0 and .score_high > 0.8 * .mean + 20 and .high < .score_high')"
+    expect_exit 0 gridfire arena --games 10 --game robots @hunter
+    assert_contains 'the margin assumes that it never fails' "$out"
+}
+
 test_drop_after_0_drops_nobody() {
     expect_exit 1 gridfire arena --json --games 22 --drop-after 0 'echo NEW battleship' false
     assert_equal '[[22,false],[22,false]]' "$(field '[.bots[] | [.failed, .dropped]]')"

@@ -33,6 +33,18 @@ TEST(p_is_five_percent_where_the_interval_touches_zero)
     REQUIRE(fabs(sample_p_value(one_to(11, -5.3)) - 0.5) < 0.001);
 }
 
+/* Ten scores of mean 44 may come from a bot that fails a fifth of its games, and so scores 55. */
+TEST(a_short_run_allows_for_an_unseen_failure)
+{
+    struct sample scores = one_to(10, 38.5);
+    scores.failure_cost = cost_of_failure(scores, 100);
+    REQUIRE(scores.failure_cost == 56);
+    REQUIRE(fabs(sample_margin(scores) - 2.262 * sqrt((82.5 + 56 * 56) / 9 / 10)) < 0.01);
+    struct sample touching = one_to(10, sample_margin(scores) - 5.5);
+    touching.failure_cost = scores.failure_cost;
+    REQUIRE(fabs(sample_p_value(touching) - 0.05) < 1e-4);
+}
+
 TEST(equal_differences_count_only_by_their_signs)
 {
     struct sample sample = {0};
@@ -58,6 +70,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(margins_follow_students_t),
         cmocka_unit_test(p_is_five_percent_where_the_interval_touches_zero),
+        cmocka_unit_test(a_short_run_allows_for_an_unseen_failure),
         cmocka_unit_test(equal_differences_count_only_by_their_signs),
         cmocka_unit_test(holm_keeps_the_order_and_the_places),
     };
