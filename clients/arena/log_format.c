@@ -3,6 +3,7 @@
 #include "clients/arena/internal.h"
 
 #include "clients/common/logged_game.h"
+#include "clients/common/old_logs.h"
 #include "clients/common/utf8.h"
 
 #include <err.h>
@@ -80,7 +81,7 @@ json_t *log_line_of(const struct tournament *tournament, const struct fixture *f
     json_object_set_new(line, "number", json_integer(fixture->number));
     json_object_set_new(line, "seed", json_of_seed(fixture->seed));
     if (tournament->series > 0)
-        json_object_set_new(line, "series_seed", json_sprintf("%" PRIu64, fixture->series_seed));
+        json_object_set_new(line, "series_seed", json_of_digits(fixture->series_seed));
     json_t *first = describe_side(tournament, &fixture->sides[0]);
     if (tournament->duel)
         json_object_set_new(
@@ -181,20 +182,21 @@ static bool find_bots(const json_t *names, const struct tournament *tournament, 
     return next > 0;
 }
 
-/* Release 1.0.0 logged no programs or limits, and went on from its duels regardless. */
-static bool is_duel_current(const json_t *line, const struct tournament *tournament,
+static bool is_duel_current(json_t *line, const struct tournament *tournament,
                             const struct fixture *fixture)
 {
+    json_t *limits = limits_of(tournament, fixture);
+    json_t *programs = json_pack("[o, o]", program_of(tournament, fixture->sides[0].bot),
+                                 program_of(tournament, fixture->sides[1].bot));
+    old_log_complete_duel(line, limits, programs);
+    json_decref(programs);
     const json_t *sides = json_object_get(line, "sides");
-    const json_t *limits = json_object_get(line, "limits");
-    if (!limits)
-        return !tournament->limits.sandbox;
-    return is_same(limits, limits_of(tournament, fixture)) &&
+    return is_same(json_object_get(line, "limits"), limits) &&
            has_program(json_array_get(sides, 0), tournament, fixture->sides[0].bot) &&
            has_program(json_array_get(sides, 1), tournament, fixture->sides[1].bot);
 }
 
-static enum line_fit read_duel(const json_t *line, const struct tournament *tournament,
+static enum line_fit read_duel(json_t *line, const struct tournament *tournament,
                                struct fixture *fixture)
 {
     int places[BOT_LIMIT] = {0};
@@ -233,9 +235,8 @@ static enum line_fit read_solo(const json_t *line, const struct tournament *tour
         return LINE_DAMAGED;
     int index = fixture->sides[0].bot;
     int bot = find_solo_bot(tournament, json_object_get(line, "bot"), index);
-    /* Release 1.0.0 logged no program. Each of its seeds gives the next, so none is taken over. */
     if (bot == NO_BOT || !has_string(line, "game", tournament_game(tournament)) ||
-        !has_options(line, tournament) || !json_object_get(line, "program"))
+        !has_options(line, tournament) || old_log_is_unusable(line))
         return LINE_STRANGER;
     fixture->sides[0].bot = fixture->sides[1].bot = bot;
     if (!has_program(line, tournament, bot) ||
@@ -245,11 +246,12 @@ static enum line_fit read_solo(const json_t *line, const struct tournament *tour
 }
 
 /* From LINE_OUTDATED on, `fixture` is the game, with this run's indexes. Free it in any case. */
-static enum line_fit read_line(const json_t *line, const struct tournament *tournament,
+static enum line_fit read_line(json_t *line, const struct tournament *tournament,
                                struct fixture *fixture)
 {
     *fixture = (struct fixture){.state = FIXTURE_PLAYED, .logged = true};
-    return (tournament->duel ? read_duel : read_solo)(line, tournament, fixture);
+    return tournament->duel ? read_duel(line, tournament, fixture)
+                            : read_solo(line, tournament, fixture);
 }
 
 /* ---- Reading a whole log ---- */
@@ -261,7 +263,6 @@ struct reading {
     struct resumption *out;
     struct tournament *tournament;
     struct seeds *seeds;
-    struct buffer opening; /* the start of a line, as the arena writes it */
     struct text file;
     struct text rest;
     bool *is_logged;      /* with --series: of each game on the schedule */
@@ -299,9 +300,10 @@ static bool is_torn_line(const struct reading *reading, struct text line)
 {
     if (reading->out->kept_count + reading->out->set_aside_count > 0 && text_peek(line) == '{')
         return true;
-    size_t length = reading->opening.length - strlen("}\n");
-    return memcmp(line.start, reading->opening.bytes,
-                  line.length < length ? line.length : length) == 0;
+    const char *opening =
+        reading->tournament->duel ? "{\"kind\":\"duel\",\"bots\":[" : "{\"kind\":\"solo\"";
+    size_t length = strlen(opening);
+    return memcmp(line.start, opening, line.length < length ? line.length : length) == 0;
 }
 
 /* An editor may have left the last line without its newline. */
@@ -399,7 +401,7 @@ static bool is_at_end(struct text rest)
 }
 
 /* The file is read as a series of JSON values, so a game may be spread over lines. `after` is the
- * end of the one before. A solo run refuses no solo log, since release 1.0.0 did not. */
+ * end of the one before. A solo run sets a damaged line aside, where a duel refuses the log. */
 static bool read_game(struct reading *reading, const char *after)
 {
     const char *start = reading->rest.start;
@@ -427,7 +429,7 @@ static bool *find_logged(struct reading ahead)
     bool *is_logged = calloc((size_t)ahead.tournament->fixture_count, sizeof *is_logged);
     if (!is_logged)
         err(EXIT_USAGE, "cannot hold the log");
-    while (!ahead.opening.failed && skip_blank_lines(&ahead.rest)) {
+    while (skip_blank_lines(&ahead.rest)) {
         struct fixture game = {0};
         const struct fixture *scheduled = take_game(&ahead, &game) >= LINE_CURRENT
                                               ? find_scheduled(ahead.tournament, &game)
@@ -443,16 +445,13 @@ bool resume_from(struct resumption *resumption, struct text file, struct tournam
                  struct seeds *seeds)
 {
     struct reading reading = {resumption, tournament, seeds, .file = file, .rest = file};
-    json_add_line(&reading.opening, log_line_header(tournament));
     reading.is_logged = tournament->series > 0 ? find_logged(reading) : NULL;
     bool usable = true;
-    for (const char *after = file.start;
-         usable && !reading.opening.failed && skip_blank_lines(&reading.rest);
+    for (const char *after = file.start; usable && skip_blank_lines(&reading.rest);
          after = reading.rest.start)
         usable = read_game(&reading, after);
-    if (reading.opening.failed || resumption->kept.failed || resumption->set_aside.failed)
+    if (resumption->kept.failed || resumption->set_aside.failed)
         usable = GIVE_UP(&reading, "it is too large to hold");
-    buffer_free(&reading.opening);
     free(reading.is_logged);
     return usable;
 }

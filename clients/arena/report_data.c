@@ -10,6 +10,8 @@
 
 /* ---- JSON ---- */
 
+typedef json_t *seed_writer(uint64_t seed);
+
 static void set_figure(json_t *object, const char *key, double value)
 {
     json_object_set_new(object, key, json_of_figure(value));
@@ -34,12 +36,12 @@ static void set_duels(json_t *object, struct tally_of_duels duels)
                                              duels.draws, "losses", duels.losses));
 }
 
-static json_t *failures_json(const struct results *results, int bot)
+static json_t *failures_json(const struct results *results, int bot, seed_writer *write_seed)
 {
     json_t *failures = json_array();
     for (const struct fixture *game = NULL; (game = results_next_failure(results, bot, game));) {
         json_t *failure =
-            json_pack("{s:i, s:o}", "number", game->number, "seed", json_of_seed(game->seed));
+            json_pack("{s:i, s:o}", "number", game->number, "seed", write_seed(game->seed));
         if (results->tournament->duel)
             set_figure(failure, "against", opponent_of(game, bot));
         json_object_set_new(failure, "reason", json_of_text(text_of(side_of(game, bot)->failure)));
@@ -91,13 +93,13 @@ static void set_learning(json_t *object, const struct learning *learning, int le
     json_object_update_new(object, json_pack("{s:o, s:o}", "curve", by_game, "stages", stages));
 }
 
-static json_t *bot_json(const struct results *results, int index)
+static json_t *bot_json(const struct results *results, int index, seed_writer *write_seed)
 {
     const struct bot *entry = &results->tournament->bots[index];
     const struct bot_standing *bot = &results->bots[index];
-    json_t *object =
-        json_pack("{s:o, s:i, s:i, s:o}", "name", json_of_text(text_of(entry->name)), "finished",
-                  bot->finished, "failed", bot->failed, "failures", failures_json(results, index));
+    json_t *object = json_pack("{s:o, s:i, s:i, s:o}", "name", json_of_text(text_of(entry->name)),
+                               "finished", bot->finished, "failed", bot->failed, "failures",
+                               failures_json(results, index, write_seed));
     (results->tournament->duel ? set_duel_figures : set_solo_figures)(object, bot);
     set_flag(object, "dropped", entry->dropped);
     if (!results->tournament->duel)
@@ -152,18 +154,18 @@ static void describe_run(json_t *report, const struct tournament *tournament)
         json_object_set_new(report, "sprt", sprt_json(tournament));
 }
 
-static json_t *report_object(const struct results *results)
+static json_t *report_object(const struct results *results, seed_writer *write_seed)
 {
     const struct tournament *tournament = results->tournament;
     json_t *bots = json_array();
     json_t *pairs = json_array();
     for (int i = 0; i < tournament->bot_count; i++)
-        json_array_append_new(bots, bot_json(results, i));
+        json_array_append_new(bots, bot_json(results, i, write_seed));
     for (int i = 0; i < results->comparison_count; i++)
         json_array_append_new(pairs, pair_json(tournament, &results->comparisons[i]));
     json_t *report = json_pack("{s:s, s:s, s:i, s:o}", "kind", tournament->duel ? "duel" : "solo",
                                "game", tournament_game(tournament), "games", tournament->games,
-                               "seed", json_of_seed(tournament->seed));
+                               "seed", write_seed(tournament->seed));
     log_line_name_options(report, tournament);
     if (!tournament->duel)
         set_figure(report, "par", tournament_has_par(tournament) ? ROBOTS_PAR : NAN);
@@ -175,7 +177,7 @@ static json_t *report_object(const struct results *results)
 
 void report_json(struct buffer *out, const struct results *results)
 {
-    json_add_line(out, report_object(results));
+    json_add_line(out, report_object(results, json_of_seed));
 }
 
 /* ---- The page ---- */
@@ -196,9 +198,10 @@ static json_t *highlight_json(const struct highlight *highlight)
     return game ? game : json_null();
 }
 
+/* JavaScript would round a number past 2^53, so the page gets its seeds as strings. */
 void report_html(struct buffer *out, const struct results *results, const struct game_log *log)
 {
-    json_t *report = report_object(results);
+    json_t *report = report_object(results, json_of_digits);
     for (int i = 0; i < results->tournament->bot_count; i++) {
         json_t *bot = json_array_get(json_object_get(report, "bots"), (size_t)i);
         json_object_set_new(bot, "histogram", histogram_json(&results->bots[i]));

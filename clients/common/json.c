@@ -1,7 +1,7 @@
 #include "clients/common/json.h"
 
+#include "clients/common/old_logs.h"
 #include "clients/common/utf8.h"
-#include "protocol/base/base.h"
 
 #include <err.h>
 #include <inttypes.h>
@@ -9,8 +9,6 @@
 #include <stdlib.h>
 
 enum { FIGURE_DIGITS = 9 };
-
-#define SEED_KEY "\"seed\":"
 
 static void *allocate(size_t size)
 {
@@ -49,63 +47,23 @@ json_t *json_of_figure(double value)
     return strpbrk(digits, ".e") ? json_real(value) : json_integer(llround(value));
 }
 
-/* Jansson's integers are signed, so a seed from 2^63 up is held as a negative one. */
+json_t *json_of_digits(uint64_t number)
+{
+    return json_sprintf("%" PRIu64, number);
+}
+
 json_t *json_of_seed(uint64_t seed)
 {
-    return json_integer((json_int_t)seed);
+    return seed <= INT64_MAX ? json_integer((json_int_t)seed) : json_of_digits(seed);
 }
 
-/* SEED_KEY cannot occur inside a string, where each quote has a backslash. */
-static void respell_seed(struct buffer *out, struct text *rest)
-{
-    char *end;
-    uint64_t seed = (uint64_t)strtoll(rest->start + strlen(SEED_KEY), &end, 10);
-    buffer_printf(out, "%.*s%" PRIu64, (int)strlen(SEED_KEY), rest->start, seed);
-    text_skip(rest, (size_t)(end - rest->start));
-}
-
-static void respell_escape(struct buffer *out, struct text *rest)
-{
-    static const char letters[] = "bfnrt";
-    const char *letter = strchr(letters, rest->start[1]);
-    size_t length = rest->start[1] == 'u' ? strlen("\\u0000") : strlen("\\n");
-    if (letter)
-        buffer_printf(out, "\\u%04x", (unsigned)"\b\f\n\r\t"[letter - letters]);
-    for (size_t i = 0; !letter && i < length; i++)
-        buffer_append(out, &(char){ascii_lower(rest->start[i])}, 1);
-    text_skip(rest, length);
-}
-
-static void respell_character(struct buffer *out, struct text *rest)
-{
-    uint32_t code;
-    struct text bytes = utf8_take(rest, &code);
-    if (utf8_is_unprintable(code))
-        buffer_printf(out, "\\u%04x", code);
-    else
-        buffer_append(out, bytes.start, bytes.length);
-}
-
-/* Jansson has no flag for these: unsigned seeds, and \u00xx in lower case for every control
- * character. It leaves DEL and the C1 controls raw, for a terminal to obey; and a line of the log
- * that is torn early can be known only by the spelling of the bots' names. */
-static void respell(struct buffer *out, struct text rest)
-{
-    while (rest.length > 0) {
-        if (text_peek(rest) == '\\')
-            respell_escape(out, &rest);
-        else if (text_peek(rest) == '"' && text_starts_with(rest, SEED_KEY "-"))
-            respell_seed(out, &rest);
-        else
-            respell_character(out, &rest);
-    }
-}
-
+/* Only ASCII is written, since a terminal would obey a raw C1 control in a bot's name. */
 void json_add_line(struct buffer *out, json_t *value)
 {
-    char *line = json_dumps(value, JSON_COMPACT | JSON_REAL_PRECISION(FIGURE_DIGITS));
+    char *line =
+        json_dumps(value, JSON_COMPACT | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(FIGURE_DIGITS));
     if (line)
-        respell(out, text_of(line));
+        buffer_add(out, line);
     else
         out->failed = true;
     buffer_add(out, "\n");
@@ -113,33 +71,13 @@ void json_add_line(struct buffer *out, json_t *value)
     json_decref(value);
 }
 
-static json_t *load(struct text text, size_t flags, json_error_t *error)
-{
-    return json_loadb(text.start, text.length, flags | JSON_DISABLE_EOF_CHECK | JSON_ALLOW_NUL,
-                      error);
-}
-
-/* Jansson stopped at the end of an integer that is too large for it. As a real it fits, but is
- * rounded; so if it is the seed, its digits are kept as a string. */
-static json_t *load_wide(struct text text, json_error_t *error)
-{
-    struct text digits = {text.start + error->position, 0};
-    while (digits.start > text.start && ascii_is_digit(digits.start[-1]))
-        digits = (struct text){digits.start - 1, digits.length + 1};
-    json_t *value = load(text, JSON_DECODE_INT_AS_REAL, error);
-    uint64_t seed;
-    if (text_to_number(digits, &seed) &&
-        (double)seed == json_real_value(json_object_get(value, "seed")))
-        json_object_set_new(value, "seed", json_of_text(digits));
-    return value;
-}
-
 json_t *json_take(struct text *rest)
 {
+    const size_t flags = JSON_DISABLE_EOF_CHECK | JSON_ALLOW_NUL;
     json_error_t error;
-    json_t *value = load(*rest, 0, &error);
+    json_t *value = json_loadb(rest->start, rest->length, flags, &error);
     if (!value && json_error_code(&error) == json_error_numeric_overflow)
-        value = load_wide(*rest, &error);
+        value = old_log_load_wide_seed(*rest, flags, &error);
     if (value)
         text_skip(rest, (size_t)error.position);
     return value;

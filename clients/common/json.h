@@ -9,25 +9,30 @@
 /* From here on the program exits if Jansson runs out of memory, so that no value is left out. */
 void json_exit_without_memory(void);
 
-/* A string, in which each byte that is not UTF-8 becomes U+FFFD. */
+/* Returns a string, in which each byte that is not UTF-8 has become U+FFFD. */
 json_t *json_of_text(struct text text);
 
-/* A number of nine digits, or null if `value` is not finite. */
+/* Returns a number that is written with nine digits, or null if `value` is not finite. */
 json_t *json_of_figure(double value);
 
-/* A seed. It is written as unsigned only under the key "seed". */
+/* Returns the number's digits as a string, which no reader rounds. */
+json_t *json_of_digits(uint64_t number);
+
+/* Returns a number, or from 2^63 up a string of digits, since Jansson's integers are signed. */
 json_t *json_of_seed(uint64_t seed);
 
 /* Adds `value` as one line, with its keys in the order in which they were set, and frees it. */
 void json_add_line(struct buffer *out, json_t *value);
 
-/* Consumes the object or array that comes next. NULL, with nothing consumed, if there is none. */
+/* Consumes the object or array that comes next. If there is none, it consumes nothing and returns
+ * NULL. */
 json_t *json_take(struct text *rest);
 
-/* A seed in an object from json_take. False if that is no whole number from 0 to 2^64. */
+/* Reads a seed, which may be a number or a string. Returns false unless it is whole, and from 0 to
+ * 2^64. */
 bool json_get_seed(const json_t *object, const char *key, uint64_t *seed);
 
-/* False unless the key holds a whole number, however spelt, from 0 to `most`. */
+/* Returns false unless the key holds a whole number, however it is spelled, from 0 to `most`. */
 bool json_get_count(const json_t *object, const char *key, int most, int *count);
 
 #endif

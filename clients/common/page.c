@@ -2,8 +2,6 @@
 
 #include <limits.h>
 
-#define SEED_KEY "\"seed\":"
-
 /* The Makefile turns the page's files, and the hashes by which its Content-Security-Policy allows
  * just this style and this script, into these lists of bytes. */
 static const unsigned char skeleton[] = {
@@ -22,21 +20,8 @@ static const unsigned char script_hash[] = {
 #include "clients/common/page/report.js.sha256.inc"
     0};
 
-/* JavaScript would round a number past 2^53, so a seed goes as a string. */
-static void add_seed(struct buffer *out, struct text *rest)
-{
-    text_skip(rest, strlen(SEED_KEY));
-    int digits = 0;
-    while ((size_t)digits < rest->length && ascii_is_digit(rest->start[digits]))
-        digits++;
-    buffer_add(out, SEED_KEY);
-    if (digits > 0)
-        buffer_printf(out, "\"%.*s\"", digits, rest->start);
-    text_skip(rest, (size_t)digits);
-}
-
 /* Only a '<' can end a script element or change how it is read, and JSON has one only inside a
- * string. SEED_KEY cannot occur there, where each quote has a backslash. */
+ * string. */
 static void add_data(struct buffer *out, json_t *report)
 {
     struct buffer line = {0};
@@ -45,8 +30,6 @@ static void add_data(struct buffer *out, json_t *report)
     for (struct text rest = buffer_text(&line); rest.length > 0;) {
         if (text_take(&rest, '<')) {
             buffer_add(out, "\\u003c");
-        } else if (text_starts_with(rest, SEED_KEY)) {
-            add_seed(out, &rest);
         } else {
             buffer_append(out, rest.start, 1);
             text_skip(&rest, 1);

@@ -10,9 +10,11 @@
 #include "tests/fuzz/scratch.h"
 #include "tests/fuzz/targets.h"
 
+/* Jansson leaves DEL as it is, which terminals ignore. */
 static void check_is_json_line(struct text line)
 {
-    HOLDS(is_harmless(line));
+    for (size_t i = 0; i + 1 < line.length; i++)
+        HOLDS(ascii_is_printable(line.start[i]) || line.start[i] == '\x7F');
     json_t *value = json_take(&line);
     HOLDS(value && texts_are_equal(line, text_of("\n")));
     json_decref(value);
@@ -118,6 +120,7 @@ static void check_reports(const struct tournament *tournament)
     struct buffer out = {0};
     report_json(&out, results);
     check_is_json_line(buffer_text(&out));
+    buffer_free(&out);
     report_text(&out, results, NULL);
     HOLDS(is_harmless(buffer_text(&out)));
     report_csv(&out, results);

@@ -15,7 +15,8 @@ cup() {
 
 # What the release reported, but for the ratings, which have been corrected.
 facts() {
-    jq -c '[.kind, .game, .games, .seed, (.bots[] | .name, .finished, .failed, .wins, .draws, .losses,
+    jq -c 'walk(if type == "object" and has("seed") then .seed |= tonumber else . end) |
+        [.kind, .game, .games, .seed, (.bots[] | .name, .finished, .failed, .wins, .draws, .losses,
         (.failures | sort_by(.against, .number))), (.pairs[] | .first, .second, .wins, .draws, .losses)]' "$1"
 }
 
@@ -26,9 +27,18 @@ resumes_with_nothing_to_play() {
     assert_equal "$(facts "$released_report")" "$(facts "$scratch/out")"
 }
 
+# Each line's keys and values in order, but for the two new keys. Python keeps the widest seed exact.
+as_values() {
+    python3 -c 'import json, sys
+def kept(pairs):
+    return [(key, int(value) if key == "seed" else value) for key, value in pairs if key not in ("program", "limits")]
+for line in sys.stdin:
+    print(ascii(json.loads(line, object_pairs_hook=kept)))'
+}
+
 # Only the first two lines are of games that can still be played: the third bot does not start.
 assert_log_is_as_released() {
-    assert_equal "$(head -n 2 "$released_log")" "$(sed 's/,"\(program\|limits\)":"[^"]*"//g' "$scratch/log")"
+    assert_equal "$(head -n 2 "$released_log" | as_values)" "$(as_values <"$scratch/log")"
 }
 
 test_the_log_is_written_as_released_with_two_more_keys() {
@@ -39,8 +49,8 @@ test_the_log_is_written_as_released_with_two_more_keys() {
 test_a_released_log_resumes_with_its_exact_seeds() {
     cp "$released_log" "$scratch/log"
     resumes_with_nothing_to_play
-    for seed in 9007199254740993 9223372036854775807 9223372036854775808 18446744073709551614; do
-        sed "s/$widest/$seed/" "$released_log" >"$scratch/log"
+    for seed in 9007199254740993 9223372036854775807 '"9223372036854775808"' '"18446744073709551614"'; do
+        sed "s/$widest/$(echo "$seed" | tr -d '"')/" "$released_log" >"$scratch/log"
         cup 1 7
         assert_contains "{\"number\":1,\"seed\":$seed," "$out"
     done
@@ -98,9 +108,17 @@ test_a_solo_run_keeps_the_widest_seed_and_replaces_a_rewritten_log() {
     echo '{ "game": "robots", "kind": "solo" }' >"$scratch/log"
     for _ in 1 2; do
         expect_exit 0 gridfire arena --json --games 1 --seed "$widest" --log "$scratch/log" @hunter
-        assert_contains "\"seed\":$widest," "$out"
-        assert_equal "1 1" "$(grep -c "\"seed\":$widest," "$scratch/log") $(wc -l <"$scratch/log")"
+        assert_contains "\"seed\":\"$widest\"," "$out"
+        assert_equal "1 1" "$(grep -c "\"seed\":\"$widest\"," "$scratch/log") $(wc -l <"$scratch/log")"
     done
+}
+
+test_a_page_has_its_seeds_as_strings_and_json_has_no_raw_control() {
+    expect_exit 1 gridfire arena --json --games 1 --seed 9007199254740993 --html "$scratch/page" "$(printf 'false \302\233</script>')"
+    assert_contains '"seed":9007199254740993,' "$out"
+    assert_contains 'false \u009B</script>' "$out"
+    assert_equal 2 "$(grep -o '"seed":"9007199254740993"' "$scratch/page" | wc -l)"
+    assert_contains 'false \u009B\u003c/script>' "$(cat "$scratch/page")"
 }
 
 test_the_server_does_not_link_jansson() {

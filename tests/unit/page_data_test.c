@@ -22,12 +22,10 @@ TEST(only_a_whole_number_of_seconds_refreshes_the_page)
     buffer_free(&page);
 }
 
-TEST(seeds_become_strings_and_no_text_opens_a_tag)
+TEST(no_text_opens_a_tag)
 {
-    struct buffer page = page_of(
-        "{\"seed\":-1,\"a\":[{\"seed\":null},{\"seed\":\"7\"}],\"b\":\"<!--\\\"seed\\\":1\"}");
-    assert_contains(page.bytes, ">{\"seed\":\"18446744073709551615\",\"a\":[{\"seed\":null},"
-                                "{\"seed\":\"7\"}],\"b\":\"\\u003c!--\\\"seed\\\":1\"}\n</script>");
+    struct buffer page = page_of("{\"b\":\"<!--</script>\"}");
+    assert_contains(page.bytes, ">{\"b\":\"\\u003c!--\\u003c/script>\"}\n</script>");
     assert_lacks(page.bytes, "<!--");
     buffer_free(&page);
 }
@@ -45,7 +43,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_a_whole_number_of_seconds_refreshes_the_page),
-        cmocka_unit_test(seeds_become_strings_and_no_text_opens_a_tag),
+        cmocka_unit_test(no_text_opens_a_tag),
         cmocka_unit_test(a_damaged_game_gives_the_page_its_problem),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
