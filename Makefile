@@ -38,8 +38,8 @@ objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(wildcard $(1)))
 
 # All but the server's own loop goes into one archive, for the programs and the tests to pick from.
 CORE := $(BUILD)/core.a
-CORE_OBJECTS := $(filter-out $(call objects,server/net/*.c clients/bots/*.c), \
-	$(call objects,protocol/*/*.c protocol/*/*/*.c server/*/*.c clients/*/*.c))
+CORE_OBJECTS := $(filter-out $(call objects,server/net/*.c clients/main.c clients/bots/*.c), \
+	$(call objects,protocol/*/*.c protocol/*/*/*.c server/*/*.c clients/*.c clients/*/*.c))
 SERVER_OBJECTS := $(call objects,server/*.c server/net/*.c)
 BOTS := $(patsubst clients/%.c,$(BUILD)/%,$(wildcard clients/bots/*.c))
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/*_test.c))

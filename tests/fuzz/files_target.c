@@ -9,7 +9,7 @@
 #include "clients/common/credentials.h"
 #include "clients/common/reply_values.h"
 #include "clients/common/shell_quote.h"
-#include "clients/keys/class_list.h"
+#include "clients/common/subcommands.h"
 #include "protocol/games/battleship/battleship.h"
 #include "protocol/games/robots.h"
 #include "protocol/wire/framer.h"
@@ -135,25 +135,25 @@ static void read_roster(struct text heading, struct text body)
     buffer_free(&again);
 }
 
-static void add_class(void *list)
+static void make_keys(void *code)
 {
-    class_list_read_stdin(list);
+    struct arguments arguments;
+    arguments_split(&arguments, text_of("-"), ' ');
+    *(int *)code = keys_main(arguments.count, arguments.values);
 }
 
 /* Its names make a players file. */
 static void read_class(struct text heading, struct text body)
 {
     (void)heading;
-    static struct class_list list;
-    list.count = 0;
-    if (process_run_with(body, NULL, add_class, &list) != RETURNED)
-        return;
+    int code = EXIT_USAGE;
     struct buffer lines = {0};
-    for (int i = 0; i < list.count; i++)
-        buffer_printf(&lines, "%s 0123456789abcdef\n", list.entries[i].name.text);
-    struct players_file file = players_file_parse(buffer_text(&lines));
-    HOLDS(!file.problem && file.count == (size_t)list.count);
-    free(file.sorted);
+    process_run_with(body, &lines, make_keys, &code);
+    if (code == EXIT_SUCCESS) {
+        struct players_file file = players_file_parse(buffer_text(&lines));
+        HOLDS(!file.problem && file.count > 0);
+        free(file.sorted);
+    }
     buffer_free(&lines);
 }
 

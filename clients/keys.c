@@ -1,11 +1,32 @@
-#include "clients/keys/class_list.h"
-
+/* gridfire keys: prints lines for a players file, each with a new key. */
 #include "clients/common/sheet.h"
+#include "clients/common/subcommands.h"
 #include "clients/common/utf8.h"
 #include "protocol/base/base.h"
 
 #include <err.h>
+#include <getopt.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* ---- Names ---- */
+
+/* That many of the longest lines still fit a players file. */
+enum { CLASS_LIMIT = 10000 };
+
+/* Players' names, each of which the protocol allows and no other entry has. */
+struct class_list {
+    struct class_entry {
+        struct name name;
+        const char *unit; /* It came from the "line" or the "argument" with this number. */
+        int number;
+    } entries[CLASS_LIMIT];
+    int count;
+    bool has_faults;
+};
 
 enum { FIRST_ACCENTED = 0xC0, FIRST_COMBINING = 0x300, LAST_COMBINING = 0x36F, SUFFIX_ROOM = 6 };
 
@@ -77,7 +98,9 @@ static void refuse_spelling(const struct class_list *list, struct text written, 
     buffer_free(&shown);
 }
 
-void class_list_add(struct class_list *list, struct text written, const char *unit, int number)
+/* A name that will not do is reported on stderr, with one that would. */
+static void class_list_add(struct class_list *list, struct text written, const char *unit,
+                           int number)
 {
     struct name name;
     if (list->count == CLASS_LIMIT)
@@ -94,6 +117,8 @@ void class_list_add(struct class_list *list, struct text written, const char *un
         list->entries[list->count++] = (struct class_entry){name, unit, number};
     list->has_faults |= !is_name || twin;
 }
+
+/* ---- A class list ---- */
 
 /* Taking only a row's first cell would turn "Ann Lee" into "ann" without a word. */
 static void add_row(struct class_list *list, const struct sheet *sheet, int column)
@@ -122,7 +147,8 @@ static bool is_heading(const struct sheet *sheet)
     return sheet_find_column(sheet, headings) >= 0;
 }
 
-void class_list_read_stdin(struct class_list *list)
+/* Each row gives a name: the whole row, or its cell under a heading that stands for names. */
+static void class_list_read_stdin(struct class_list *list)
 {
     struct sheet sheet;
     int column = -1;
@@ -137,4 +163,77 @@ void class_list_read_stdin(struct class_list *list)
     for (; has_row; has_row = sheet_next(&sheet))
         add_row(list, &sheet, column);
     sheet_close(&sheet);
+}
+
+/* ---- Keys ---- */
+
+/* Of 5 bits each. The alphabet lacks the letters that are misread when a key is copied by hand. */
+enum { KEY_LENGTH = 26 };
+static const char alphabet[] = "0123456789abcdefghjkmnpqrstvwxyz";
+
+static const char usage[] =
+    "Usage: gridfire keys [--admin] NAME...\n"
+    "Prints a line with a new random key for each name, for gridfired --players.\n"
+    "'-' reads a class list from stdin, with a name on each line.\n"
+    "If stdout is a file, that is first made private to its owner.\n\n"
+    "  --admin       mark them as organisers\n";
+
+static void print_line(const struct name *name, bool is_admin)
+{
+    unsigned char bytes[KEY_LENGTH];
+    if (getentropy(bytes, sizeof bytes) != 0)
+        err(EXIT_USAGE, "cannot draw a key");
+    printf("%s ", name->text);
+    for (size_t i = 0; i < sizeof bytes; i++)
+        putchar(alphabet[bytes[i] % (sizeof alphabet - 1)]);
+    puts(is_admin ? " admin" : "");
+}
+
+/* The shell has made the file by its umask, which usually lets everyone read it. */
+static void make_output_private(void)
+{
+    struct stat status;
+    if (fstat(STDOUT_FILENO, &status) == 0 && S_ISREG(status.st_mode) &&
+        (status.st_mode & (S_IRWXG | S_IRWXO)) != 0 &&
+        fchmod(STDOUT_FILENO, status.st_mode & S_IRWXU) != 0)
+        err(EXIT_USAGE, "no key was written, as the file cannot be made private");
+}
+
+static bool read_options(int argc, char **argv)
+{
+    static const struct option options[] = {
+        {"admin", no_argument, NULL, 'a'}, {"help", no_argument, NULL, 'h'}, {0}};
+    bool is_admin = false;
+    for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
+        if (option == 'h')
+            fputs(usage, stdout);
+        if (option != 'a')
+            exit(option == 'h' ? EXIT_SUCCESS : EXIT_USAGE);
+        is_admin = true;
+    }
+    return is_admin;
+}
+
+int keys_main(int argc, char **argv)
+{
+    static struct class_list list;
+    list.count = 0;
+    list.has_faults = false;
+    bool is_admin = read_options(argc, argv);
+    for (int i = optind; i < argc; i++) {
+        if (strcmp(argv[i], "-") == 0)
+            class_list_read_stdin(&list);
+        else
+            class_list_add(&list, text_of(argv[i]), "argument", i - optind + 1);
+    }
+    if (list.has_faults)
+        return EXIT_USAGE;
+    if (list.count == 0)
+        errx(EXIT_USAGE, "there are no names; give some, or '-' and a class list on stdin");
+    make_output_private();
+    for (int i = 0; i < list.count; i++)
+        print_line(&list.entries[i].name, is_admin);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        err(EXIT_USAGE, "cannot write the keys");
+    return EXIT_SUCCESS;
 }
