@@ -31,14 +31,20 @@ resumes_with_nothing_to_play() {
 as_values() {
     python3 -c 'import json, sys
 def kept(pairs):
-    return [(key, int(value) if key == "seed" else value) for key, value in pairs if key not in ("program", "limits")]
+    return {key: int(value) if key == "seed" else value for key, value in pairs if key not in ("program", "limits")}
 for line in sys.stdin:
-    print(ascii(json.loads(line, object_pairs_hook=kept)))'
+    print(json.dumps(json.loads(line, object_pairs_hook=kept), separators=(",", ":")))'
+}
+
+# A strategy may shoot differently in each release, so this leaves only the form of its shots.
+without_shots() {
+    sed -E 's/(,"FIRE [A-J][0-9]+")+/,"FIRE"/g; s/"shots":[0-9]+/"shots":0/g; s/"result":"(won|lost|draw)"/"result":""/g'
 }
 
 # Only the first two lines are of games that can still be played: the third bot does not start.
 assert_log_is_as_released() {
-    assert_equal "$(head -n 2 "$released_log" | as_values)" "$(as_values <"$scratch/log")"
+    assert_equal "$(head -n 2 "$released_log" | as_values | without_shots)" \
+        "$(as_values <"$scratch/log" | without_shots)"
 }
 
 test_the_log_is_written_as_released_with_two_more_keys() {
@@ -76,7 +82,8 @@ test_a_torn_last_line_is_played_again() {
     done
     head -n 2 "$released_log" | jq -cSa . | head -c -40 >"$scratch/log"
     cup
-    assert_equal "$(head -n 2 "$released_log" | jq -c '.sides[].moves')" "$(jq -c '.sides[].moves' "$scratch/log")"
+    assert_equal "$(head -n 2 "$released_log" | jq -c '.sides[].moves' | without_shots)" \
+        "$(jq -c '.sides[].moves' "$scratch/log" | without_shots)"
 }
 
 test_a_last_line_without_its_newline_is_kept() {

@@ -15,7 +15,7 @@ test_the_report_agrees_with_the_log() {
     assert_equal "[\"@random\",21,0]" "$(field '.bots[0] | [.name, .finished, .failed]')"
     assert_equal "$(jq -sc 'map(select(.index == 1).moves | length) | sort | [min, .[10], max, add]' "$scratch/games")" \
         "$(field '.bots[1] | [.best, .median, .worst, (.mean * 21 | round)]')"
-    assert_equal '[true,true,false] 0' "$(field '[.pairs[].significant]') $(field '.pairs[2].high')"
+    assert_equal '[true,true,false] [0,0]' "$(field '[.pairs[].significant]') $(field '.pairs[2] | [.mean, .low + .high]')"
 }
 
 test_the_median_of_two_games_lies_halfway_between_them() {
@@ -105,7 +105,7 @@ test_any_path_is_a_bot_and_stays_text() {
     path=$scratch/$(printf 'my $(bot); "é\033\377')
     cp "$hunter" "$path"
     expect_exit 0 gridfire arena --json --games 2 "$path"
-    assert_contains '\"é\u001b\ufffd","finished":2' "$out"
+    assert_contains '\"\u00E9\u001B\uFFFD","finished":2' "$out"
     expect_exit 0 gridfire arena --games 2 "$path"
     assert_contains '"é??' "$out"
 }

@@ -27,7 +27,7 @@ test_thirty_copies_cannot_be_told_apart() {
     for copy in $(seq 30); do
         echo "copy $copy,GRIDFIRE_BOT_SEED=$copy python3 -S clients/bots/hunter.py"
     done >"$scratch/roster"
-    PATH=$BUILD:/usr/bin:$PATH expect_exit 0 gridfire arena --json --games 20 --seed 1 --roster "$scratch/roster"
+    PATH=$BUILD:/usr/bin:$PATH expect_exit 0 gridfire arena --json --games 30 --seed 1 --roster "$scratch/roster"
     assert_equal '[435,0,[29]]' "$(field '[(.pairs | length, map(select(.significant)) | if type == "array" then length else . end), ([.bots[].same_as | length] | unique)]')"
     assert_equal true "$(field 'any(.pairs[]; .low > 0 or .high < 0)')"
 }
