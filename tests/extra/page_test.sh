@@ -53,7 +53,8 @@ reported() {
 }
 
 test_labels_and_reasons_stay_text_and_seeds_stay_whole() {
-    printf '%s\n' "$hostile,@expert" "$long,@random" "rude,echo '</script><img src=x>'" >"$scratch/roster"
+    echo sep=, >"$scratch/roster"
+    printf '%s\n' "$hostile,@expert" "$long,@random" "rude,echo '</script><img src=x>'" >>"$scratch/roster"
     page 1 --games 20 --seed "$widest" --roster "$scratch/roster"
     on_a_phone <<'END'
 say('names', texts('.ranking .name'));
