@@ -38,8 +38,8 @@ objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(wildcard $(1)))
 
 # All but the server's own loop goes into one archive, for the programs and the tests to pick from.
 CORE := $(BUILD)/core.a
-CORE_OBJECTS := $(filter-out $(call objects,server/net/*.c clients/bots/*.c), \
-	$(call objects,protocol/*/*.c protocol/*/*/*.c server/*/*.c clients/*/*.c))
+CORE_OBJECTS := $(filter-out $(call objects,server/net/*.c clients/main.c clients/bots/*.c clients/examples/*.c), \
+	$(call objects,protocol/*/*.c protocol/*/*/*.c server/*/*.c clients/*.c clients/*/*.c))
 SERVER_OBJECTS := $(call objects,server/*.c server/net/*.c)
 BOTS := $(patsubst clients/%.c,$(BUILD)/%,$(wildcard clients/bots/*.c))
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/*_test.c))
@@ -99,7 +99,7 @@ lint: ## run clang-format, shellcheck, eslint, tsc, clang-tidy and our own check
 	@clang-format --dry-run -Werror $(C_SOURCES) $(C_HEADERS)
 	shellcheck -x $(SHELL_SOURCES)
 	@sh scripts/check-tests.sh $(SHELL_TESTS)
-	@BUILD='$(BUILD)' sh scripts/lint-python.sh $(wildcard clients/bots/*.py)
+	@BUILD='$(BUILD)' sh scripts/lint-python.sh $(wildcard clients/*/*.py)
 	NODE_PATH=/usr/share/nodejs eslint --format unix $(PAGE).js
 	tsc --project .tsconfig.json
 	@+$(AGAIN) -s layers test-programs tidy BUILD=$(BUILD)/strict CFLAGS='-O2 -Werror'
@@ -200,6 +200,9 @@ $(CORE): $(CORE_OBJECTS)
 $(BUILD)/objects/%.o: %.c Makefile | $(GENERATED)
 	@mkdir -p $(@D)
 	$(CC) $(OUR_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+# The example includes the header as an installed one.
+$(BUILD)/objects/clients/examples/%.o $(BUILD)/tidy/clients/examples/%.ok: OUR_FLAGS += -Iclients/lib
 
 $(BUILD)/generated/%.inc: %
 	@mkdir -p $(@D)

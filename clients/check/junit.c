@@ -1,6 +1,6 @@
 #include "clients/check/junit.h"
 
-#include "clients/check/printable.h"
+#include "clients/common/printable.h"
 #include "clients/check/sources.h"
 #include "clients/common/link.h"
 #include "protocol/base/base.h"

@@ -1,6 +1,6 @@
 #include "clients/check/outcome.h"
 
-#include "clients/check/printable.h"
+#include "clients/common/printable.h"
 
 #include <stdlib.h>
 

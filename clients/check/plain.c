@@ -1,6 +1,6 @@
 #include "clients/check/plain.h"
 
-#include "clients/check/printable.h"
+#include "clients/common/printable.h"
 
 #include <err.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "clients/check/recorder.h"
 
-#include "clients/check/printable.h"
+#include "clients/common/printable.h"
 #include "clients/check/sources.h"
 #include "protocol/base/base.h"
 #include "protocol/wire/wire.h"

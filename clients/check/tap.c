@@ -1,6 +1,6 @@
 #include "clients/check/tap.h"
 
-#include "clients/check/printable.h"
+#include "clients/common/printable.h"
 
 #include <stdio.h>
 #include <stdlib.h>

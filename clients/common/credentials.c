@@ -79,18 +79,3 @@ struct credentials credentials_find(const char *key_file)
     unsetenv("GRIDFIRE_KEY");
     return credentials;
 }
-
-enum login_outcome credentials_log_in(const struct credentials *credentials, struct link *link)
-{
-    if (credentials->key[0] == '\0')
-        return LOGIN_DONE;
-    link_send(link, "LOGIN %s %s", credentials->name.text, credentials->key);
-    struct text line;
-    if (link_read_answer(link, &line, reply_milliseconds()) != LINK_LINE)
-        return LOGIN_BROKEN;
-    if (answer_kind(line) == ANSWER_OK)
-        return LOGIN_DONE;
-    snprintf(link->problem, sizeof link->problem, "cannot log in as %s: %.*s",
-             credentials->name.text, (int)line.length, line.start);
-    return text_is(answer_word(line), error_name(ERR_BUSY)) ? LOGIN_BROKEN : LOGIN_DENIED;
-}

@@ -3,7 +3,6 @@
 #ifndef CLIENTS_COMMON_CREDENTIALS_H
 #define CLIENTS_COMMON_CREDENTIALS_H
 
-#include "clients/common/link.h"
 #include "protocol/wire/wire.h"
 
 /* For a getopt_long table, and for a usage text. */
@@ -22,11 +21,5 @@ struct credentials {
 /* From `key_file`, or if that is NULL from the environment. It exits on what will not do, with a
  * message that quotes nothing. No program that this one starts inherits the key. */
 struct credentials credentials_find(const char *key_file);
-
-enum login_outcome { LOGIN_DONE, LOGIN_DENIED, LOGIN_BROKEN };
-
-/* On a link in script mode; without a key there is nothing to do. Unless it is done, the link's
- * `problem` says why. */
-enum login_outcome credentials_log_in(const struct credentials *credentials, struct link *link);
 
 #endif

@@ -2,12 +2,9 @@
 #ifndef CLIENTS_COMMON_LINK_H
 #define CLIENTS_COMMON_LINK_H
 
-#include "clients/common/address.h"
+#include "clients/common/connection.h"
 #include "clients/common/line_reader.h"
 #include "clients/common/timeout.h"
-
-/* The exit codes of every subcommand. */
-enum { EXIT_REFUSED = 1, EXIT_NO_SERVER = 2 };
 
 #define NO_ANSWER "the server does not answer"
 
@@ -45,4 +42,11 @@ struct pollfd link_poll_entry(const struct link *link);
 
 void link_close(struct link *link);
 
+enum login_outcome { LOGIN_DONE, LOGIN_DENIED, LOGIN_BROKEN };
+
+/* On a link in script mode; without a key there is nothing to do. Unless it is done, the link's
+ * `problem` says why. */
+enum login_outcome credentials_log_in(const struct credentials *credentials, struct link *link);
+
 #endif
+

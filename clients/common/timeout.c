@@ -5,16 +5,6 @@
 #include <errno.h>
 #include <stdlib.h>
 
-enum { USUAL_TIMEOUT_SECONDS = 10 };
-
-int reply_milliseconds(void)
-{
-    const char *seconds = getenv("GRIDFIRE_TIMEOUT");
-    if (!seconds || seconds[0] == '\0')
-        return USUAL_TIMEOUT_SECONDS * 1000;
-    return (int)flag_number("GRIDFIRE_TIMEOUT", seconds, 1, LONGEST_TIMEOUT_SECONDS) * 1000;
-}
-
 struct timeout timeout_start(int milliseconds)
 {
     return (struct timeout){.deadline = clock_now() + milliseconds * MILLISECOND};

@@ -2,16 +2,11 @@
 #ifndef CLIENTS_COMMON_TIMEOUT_H
 #define CLIENTS_COMMON_TIMEOUT_H
 
+#include "clients/common/connection.h"
 #include "protocol/base/base.h"
 
 #include <poll.h>
 #include <stdbool.h>
-
-enum { LONGEST_TIMEOUT_SECONDS = 86400 };
-
-/* How long a server may take to start, to accept, or to give a reply that waits for no player:
- * $GRIDFIRE_TIMEOUT seconds, or 10. A wrong value ends the program with EXIT_USAGE. */
-int reply_milliseconds(void);
 
 struct timeout {
     micros deadline;

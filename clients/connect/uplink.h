@@ -4,6 +4,7 @@
 #define CLIENTS_CONNECT_UPLINK_H
 
 #include "clients/common/credentials.h"
+#include "clients/common/link.h"
 #include "protocol/wire/wire.h"
 
 /* Starts zeroed but for the first two. */

@@ -4,6 +4,7 @@
 
 #include "clients/common/config_upload.h"
 #include "clients/common/credentials.h"
+#include "clients/common/link.h"
 #include "clients/play/connector.h"
 #include "clients/play/messages.h"
 #include "clients/play/ranking.h"
