@@ -1,7 +1,7 @@
 /* gridfire keys: prints lines for a players file, each with a new key. */
+#include "clients/common/printable.h"
 #include "clients/common/sheet.h"
 #include "clients/common/subcommands.h"
-#include "clients/common/utf8.h"
 #include "protocol/base/base.h"
 
 #include <err.h>
@@ -59,11 +59,11 @@ static struct name simplified(struct text written)
     struct name name = {{0}};
     size_t length = 0;
     bool after_gap = false;
-    for (uint32_t code; written.length > 0 && length < NAME_LIMIT - SUFFIX_ROOM - 1;) {
-        utf8_take(&written, &code);
+    for (int32_t code; written.length > 0 && length < NAME_LIMIT - SUFFIX_ROOM - 1;) {
+        printable_take(&written, &code);
         if (code >= FIRST_COMBINING && code <= LAST_COMBINING)
             continue;
-        char letter = plain_letter(code);
+        char letter = plain_letter((uint32_t)code);
         if (letter != ' ' && after_gap && length > 0)
             name.text[length++] = '_';
         after_gap = letter == ' ';
@@ -87,15 +87,11 @@ static struct name suggestion(const struct class_list *list, struct text written
 static void refuse_spelling(const struct class_list *list, struct text written, const char *unit,
                             int number)
 {
-    struct buffer shown = {0};
-    char start[2 * NAME_LIMIT + 1];
-    snprintf(start, sizeof start, "%.*s", (int)written.length, written.start);
-    utf8_add_printable(&shown, start);
-    warnx("%s %d: '%.*s' cannot be a name, which is 1 to %d ASCII letters, digits, '_', '.' or '-' "
+    char shown[2 * NAME_LIMIT + 1];
+    printable_copy(shown, sizeof shown, written);
+    warnx("%s %d: '%s' cannot be a name, which is 1 to %d ASCII letters, digits, '_', '.' or '-' "
           "and starts with neither of the last two; try %s",
-          unit, number, (int)shown.length, buffer_text(&shown).start, NAME_LIMIT,
-          suggestion(list, written, number).text);
-    buffer_free(&shown);
+          unit, number, shown, NAME_LIMIT, suggestion(list, written, number).text);
 }
 
 /* A name that will not do is reported on stderr, with one that would. */

@@ -4,7 +4,7 @@
 
 #include "clients/common/logged_game.h"
 #include "clients/common/old_logs.h"
-#include "clients/common/utf8.h"
+#include "clients/common/printable.h"
 
 #include <err.h>
 #include <inttypes.h>
@@ -464,7 +464,7 @@ void resumption_tell(const struct resumption *resumption, const struct tournamen
         if (!resumption->replays[i])
             continue;
         buffer_add(&names, names.length > 0 ? ", " : "");
-        utf8_add_printable(&names, tournament->bots[i].name);
+        printable_add(&names, text_of(tournament->bots[i].name));
     }
     if (resumption->kept_count > 0)
         warnx("going on from the log's %d games", resumption->kept_count);

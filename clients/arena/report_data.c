@@ -3,8 +3,8 @@
 
 #include "clients/common/logged_game.h"
 #include "clients/common/page.h"
+#include "clients/common/printable.h"
 #include "clients/common/sheet.h"
-#include "clients/common/utf8.h"
 
 #include <math.h>
 
@@ -222,7 +222,7 @@ static void add_label(struct buffer *out, const char *label)
     struct buffer cell = {0};
     char first = text_peek(text_trim(text_of(label)));
     buffer_add(&cell, first != '\0' && strchr("=+-@", first) ? "'" : "");
-    utf8_add_printable(&cell, label);
+    printable_add(&cell, text_of(label));
     sheet_add_cell(out, buffer_text(&cell));
     out->failed |= cell.failed;
     buffer_free(&cell);

@@ -2,7 +2,7 @@
 #include "clients/arena/internal.h"
 
 #include "clients/arena/launches.h"
-#include "clients/common/utf8.h"
+#include "clients/common/printable.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -15,7 +15,7 @@ enum { BOTS_IN_DETAIL = 4 };
 
 static void add_name(struct buffer *out, const struct results *results, int bot)
 {
-    utf8_add_printable(out, results->tournament->bots[bot].name);
+    printable_add(out, text_of(results->tournament->bots[bot].name));
 }
 
 /* ---- Tables ---- */
@@ -360,7 +360,7 @@ static void describe_failure(struct buffer *out, const struct results *results, 
         buffer_printf(out, "(seed %" PRIu64 ")", game->seed);
     }
     buffer_add(out, ": ");
-    utf8_add_printable(out, side_of(game, bot)->failure);
+    printable_add(out, text_of(side_of(game, bot)->failure));
     buffer_add(out, "\n");
 }
 
@@ -398,7 +398,7 @@ static void point_to_stderr(struct buffer *out, const struct tournament *tournam
                             const char *folder)
 {
     buffer_add(out, "  its standard error is in ");
-    utf8_add_printable(out, launches_stderr_path(tournament, bot, folder).text);
+    printable_add(out, text_of(launches_stderr_path(tournament, bot, folder).text));
     buffer_add(out, "\n");
 }
 

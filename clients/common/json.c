@@ -1,14 +1,16 @@
 #include "clients/common/json.h"
 
 #include "clients/common/old_logs.h"
-#include "clients/common/utf8.h"
 
 #include <err.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <utf8proc.h>
 
 enum { FIGURE_DIGITS = 9 };
+
+#define REPLACEMENT_CHARACTER "\xEF\xBF\xBD"
 
 static void *allocate(size_t size)
 {
@@ -26,9 +28,15 @@ void json_exit_without_memory(void)
 json_t *json_of_text(struct text text)
 {
     struct buffer valid = {0};
-    for (uint32_t code; text.length > 0;) {
-        struct text bytes = utf8_take(&text, &code);
-        buffer_append(&valid, bytes.start, bytes.length);
+    while (text.length > 0) {
+        utf8proc_int32_t code;
+        utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)text.start,
+                                                   (utf8proc_ssize_t)text.length, &code);
+        if (length > 0)
+            buffer_append(&valid, text.start, (size_t)length);
+        else
+            buffer_add(&valid, REPLACEMENT_CHARACTER);
+        text_skip(&text, length > 0 ? (size_t)length : 1);
     }
     if (valid.failed)
         errx(EXIT_USAGE, "cannot hold the JSON");
