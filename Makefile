@@ -52,7 +52,7 @@ SHELL_SOURCES := .ci/run $(wildcard clients/*.sh clients/*/*.sh scripts/*.sh scr
 SHELL_TESTS := $(filter-out %/cutting_proxy.sh,$(wildcard tests/shell/*.sh tests/extra/*.sh tests/support/*.sh)) \
 	tests/deb/cases.sh
 VERSION := $(shell sed -n 's/.*GRIDFIRE_VERSION "\(.*\)"/\1/p' protocol/wire/wire.h)
-PAGE := clients/common/page/report
+PAGE := clients/view/page/report
 GENERATED := $(patsubst %,$(BUILD)/generated/%.inc,scripts/opponents/classic.conf $(wildcard server/store/*.sql) \
 	$(addprefix $(PAGE).,html css js css.sha256 js.sha256))
 AS_BYTES := od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g'

@@ -2,7 +2,7 @@
 #include "clients/arena/internal.h"
 
 #include "clients/arena/process_tree.h"
-#include "clients/common/logged_game.h"
+#include "clients/view/view.h"
 #include "protocol/base/base.h"
 #include "protocol/games/robots.h"
 

@@ -2,9 +2,9 @@
  * into games. It opens no file. */
 #include "clients/arena/internal.h"
 
-#include "clients/common/logged_game.h"
 #include "clients/common/old_logs.h"
 #include "clients/common/printable.h"
+#include "clients/view/view.h"
 
 #include <err.h>
 #include <inttypes.h>

@@ -1,10 +1,9 @@
 /* The results as data for other programs: JSON, the page that draws that JSON, and the sheet. */
 #include "clients/arena/internal.h"
 
-#include "clients/common/logged_game.h"
-#include "clients/common/page.h"
 #include "clients/common/printable.h"
 #include "clients/common/sheet.h"
+#include "clients/view/view.h"
 
 #include <math.h>
 

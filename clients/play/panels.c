@@ -1,7 +1,264 @@
-#include "clients/play/panels.h"
+/* The parts that pages are made of: above all the two halves of a game, with the player's side on
+ * the left and what they fire at on the right. */
+#include "clients/play/screen.h"
+#include "protocol/games/robots.h"
 
-#include "clients/play/fleet_list.h"
-#include "clients/play/widgets.h"
+/* ---- Where the boards and fleets go ---- */
+
+enum { NARROW_CELL = 2, WIDE_CELL = 3, FIELD_CELL_WIDTH = 6, FIELD_CELL_HEIGHT = 2 };
+enum { FEWEST_LOG_LINES = 3, ROWS_BESIDE_LOG = 3 }; /* the rule, the prompt and the keys */
+
+static int least(int one, int other)
+{
+    return one < other ? one : other;
+}
+
+/* A narrow cell borrows its closing bracket's place from the next. */
+static int board_width(const struct rules *rules, int cell_width)
+{
+    return LETTERS_WIDTH + rules->columns * cell_width + (cell_width == NARROW_CELL);
+}
+
+static void choose_cells(struct board_layout *layout, const struct rules *rules, int half)
+{
+    bool roomy = rules->kind == &robots_kind && board_width(rules, FIELD_CELL_WIDTH) < half &&
+                 GRID_ROW + rules->rows * FIELD_CELL_HEIGHT <= RULE_ROW;
+    layout->cell_height = roomy ? FIELD_CELL_HEIGHT : 1;
+    layout->cell_width = roomy                                  ? FIELD_CELL_WIDTH
+                         : board_width(rules, WIDE_CELL) < half ? WIDE_CELL
+                                                                : NARROW_CELL;
+    layout->one_board = board_width(rules, layout->cell_width) >= half;
+}
+
+static struct board_layout lay_out_across(const struct rules *rules, int width)
+{
+    struct board_layout layout = {0};
+    int half = width / 2;
+    choose_cells(&layout, rules, half);
+    int taken = board_width(rules, layout.cell_width);
+    layout.left[OWN_PANEL] = layout.one_board ? 1 : least(LEFT_PANEL, half - taken);
+    layout.left[TARGET_PANEL] = layout.left[OWN_PANEL] + (layout.one_board ? 0 : half);
+    layout.side_column = layout.left[OWN_PANEL] + taken + 2;
+    layout.names_ships =
+        rules->ship_count <= 2 * NAMED_FLEET_ROWS && rules->lengths[0] <= LONGEST_BAR;
+    layout.ship_width =
+        rules->lengths[0] < LONGEST_BAR ? (int)sizeof "A sunk" : (int)sizeof "A 10/26";
+    layout.ships_across = (half - LEFT_PANEL) / layout.ship_width;
+    return layout;
+}
+
+static int rows_under_board(const struct board_layout *layout, const struct rules *rules)
+{
+    if (layout->one_board)
+        return 0;
+    return layout->names_ships ? least(rules->ship_count, NAMED_FLEET_ROWS)
+                               : (rules->ship_count - 1) / layout->ships_across + 1;
+}
+
+/* The row after the boards and the fleets, if nothing scrolls. */
+static int end_row(const struct board_layout *layout, const struct rules *rules)
+{
+    int end = GRID_ROW + rules->rows * layout->cell_height + rows_under_board(layout, rules);
+    return layout->one_board && GRID_ROW + rules->ship_count > end ? GRID_ROW + rules->ship_count
+                                                                   : end;
+}
+
+struct board_layout board_layout_for(const struct rules *rules, int width, int height)
+{
+    struct board_layout layout = lay_out_across(rules, width);
+    int highest = height - ROWS_BESIDE_LOG - MESSAGE_LINES, end = end_row(&layout, rules);
+    layout.rule_row =
+        end < highest ? highest : least(end, height - ROWS_BESIDE_LOG - FEWEST_LOG_LINES);
+    layout.rows_shown =
+        least(rules->rows, layout.rule_row - GRID_ROW - rows_under_board(&layout, rules));
+    return layout;
+}
+
+int board_layout_full_width(const struct rules *rules)
+{
+    return 2 * (board_width(rules, WIDE_CELL) + 1);
+}
+
+int board_layout_full_height(const struct rules *rules, int width)
+{
+    struct board_layout layout = lay_out_across(rules, width);
+    return end_row(&layout, rules) + ROWS_BESIDE_LOG + MESSAGE_LINES;
+}
+
+/* ---- What the pages share ---- */
+
+bool fleet_can_move(const struct ui *ui)
+{
+    const struct game_view *view = &ui->client.game.view;
+    return view->kind == PLAY_BATTLESHIP && view->shots == 0 && !state_is_over(view->state) &&
+           ui->client.action != ASK_FIRE && !is_practice(view);
+}
+
+int held_ship(const struct ui *ui)
+{
+    if (!fleet_can_move(ui))
+        return NO_SHIP;
+    return ui->picked != NO_SHIP ? ui->picked : first_ship_of(ui->client.game.view.unplaced);
+}
+
+int ship_in_the_way(const struct ui *ui, struct location cell)
+{
+    static const struct location steps[] = {{0, 0}, {0, 1},  {1, 0},  {0, -1}, {-1, 0},
+                                            {1, 1}, {1, -1}, {-1, 1}, {-1, -1}};
+    static const int steps_barred[TOUCH_COUNT] = {
+        [TOUCH_YES] = 1, [TOUCH_CORNERS] = 5, [TOUCH_NO] = 9};
+    const struct game_view *view = &ui->client.game.view;
+    for (int i = 0; i < steps_barred[view->rules.touch]; i++) {
+        struct location near = {cell.row + steps[i].row, cell.column + steps[i].column};
+        if (!rules_have(&view->rules, near))
+            continue;
+        int ship =
+            ship_find(&view->rules, (struct text){&view->own.marks.marks[square_at(near)], 1});
+        if (ship != NO_SHIP && ship != held_ship(ui))
+            return ship;
+    }
+    return NO_SHIP;
+}
+
+struct location held_cell(const struct ui *ui, int index)
+{
+    return (struct location){ui->bow.row + (ui->down ? index : 0),
+                             ui->bow.column + (ui->down ? 0 : index)};
+}
+
+/* The board that keys and clicks are for. */
+static enum panel panel_in_play(const struct ui *ui)
+{
+    return held_ship(ui) != NO_SHIP ? OWN_PANEL : TARGET_PANEL;
+}
+
+/* The board to show if only one fits. */
+static enum panel panel_on_show(const struct ui *ui)
+{
+    return (panel_in_play(ui) == OWN_PANEL) != ui->other_board ? OWN_PANEL : TARGET_PANEL;
+}
+
+static bool has_own_board(const struct game_view *view)
+{
+    return view->kind == PLAY_BATTLESHIP && !is_practice(view);
+}
+
+void league_page_open(struct ui *ui)
+{
+    ui->on_league_page = true;
+    ui->rows_scrolled = 0;
+    client_ask_standings(&ui->client);
+}
+
+void league_page_join(struct ui *ui)
+{
+    ui->on_league_page = true;
+    ui->rows_scrolled = 0;
+    action_leave(&ui->client);
+    action_join_league(&ui->client);
+}
+
+int ui_prompt_row(void)
+{
+    return PROMPT_ROW + canvas_height() - CANVAS_HEIGHT;
+}
+
+void ui_draw_title(const char *title, const char *detail)
+{
+    canvas_put(0, 0, LOOK_BAR, " GRIDFIRE  %-*s", canvas_width(), title);
+    canvas_put(0, canvas_width() - 2 - (int)strlen(detail), LOOK_BAR, " %s ", detail);
+}
+
+void ui_draw_keys(const char *keys)
+{
+    int x = 1, y = ui_prompt_row() + 1;
+    canvas_put(y, 0, LOOK_PLAIN, "%79s", "");
+    for (struct text rest = text_of(keys); rest.length > 0;) {
+        struct text key = text_take_until(&rest, '|');
+        struct text use = text_take_until(&rest, '|');
+        x = canvas_put(y, x, LOOK_NOTICE, "%.*s", (int)key.length, key.start);
+        x = canvas_put(y, x, LOOK_PLAIN, " %.*s", (int)use.length, use.start) + 2;
+    }
+}
+
+void ui_draw_ranking(const struct ui *ui, enum play_kind kind, int x)
+{
+    const struct ranking *ranking = &ui->client.rankings[kind];
+    canvas_put(PANEL_ROW, x, LOOK_HEADING, "High scores: %s",
+               kind == PLAY_ROBOTS ? "Robot World" : "Battleship");
+    canvas_put(PANEL_ROW + 1, x, LOOK_PLAIN, "%s",
+               ranking->count > 0 ? "   Name             Shots Date"
+               : ranking->known   ? "Nobody has a score yet."
+                                  : "The server has sent no table.");
+    const char *rules = ui->client.ranked_rules[kind].text;
+    if (rules[0] != '\0')
+        canvas_put(PANEL_ROW + 2 + RANKING_SIZE, x, LOOK_NOTICE, "With%.29s%s", rules,
+                   strlen(rules) > 29 ? "..." : "");
+    for (int i = 0; i < ranking->count; i++) {
+        const struct ranking_row *row = &ranking->rows[i];
+        bool own = name_is(&row->name, ui->client.choices.player.text);
+        canvas_put(PANEL_ROW + 2 + i, x, own ? LOOK_GOOD : LOOK_PLAIN, "%2d %-17.17s%c%4d %.10s",
+                   i + 1, row->name.text, strlen(row->name.text) > 17 ? '~' : ' ', row->shots,
+                   row->date.text);
+    }
+}
+
+/* ---- The lists of ships ---- */
+
+enum { NAMED_WIDTH = 19 };
+
+static void draw_state(const struct game_view *view, enum panel panel, int ship, int y, int x)
+{
+    bool own = panel == OWN_PANEL, unplaced = own && (view->unplaced & ship_bit(ship));
+    int length = view->rules.lengths[ship];
+    const struct known_board *board = own ? &view->own : &view->target;
+    int hits = known_board_hits_on(board, ship);
+    if (unplaced && length > LONGEST_BAR)
+        canvas_put(y, x, LOOK_PLAIN, "-/%d", length);
+    else if (unplaced)
+        canvas_put(y, x, LOOK_PLAIN, "%.*s", length, "-----");
+    else if (!(board->afloat & ship_bit(ship)))
+        canvas_put(y, x, LOOK_BAD, "sunk");
+    else if (length > LONGEST_BAR)
+        canvas_put(y, x, hits > 0 ? LOOK_BAD : LOOK_GOOD, "%d/%d", length - hits, length);
+    else
+        canvas_put(y, canvas_put(y, x, LOOK_GOOD, "%.*s", length - hits, "#####"), LOOK_BAD, "%.*s",
+                   hits, "XXXXX");
+}
+
+static void draw_lettered(const struct game_view *view, enum panel panel, int ship, int y, int x)
+{
+    x = canvas_put(y, x, LOOK_PLAIN, "%c ", ship_letters(&view->rules)[ship]);
+    draw_state(view, panel, ship, y, x);
+}
+
+static void draw_named(const struct game_view *view, enum panel panel, int ship, int y, int x)
+{
+    x = canvas_put(y, x, LOOK_PLAIN, "%-*s", ship < NAMED_FLEET_ROWS ? 11 : 12,
+                   ship_keyword(&view->rules, ship));
+    draw_state(view, panel, ship, y, x);
+}
+
+static void fleet_list_draw(const struct game_view *view, const struct board_layout *layout,
+                            enum panel panel)
+{
+    int top = GRID_ROW + layout->rows_shown, left = layout->left[panel];
+    int side = layout->side_column + (int)panel * SIDE_LIST_WIDTH;
+    if (layout->one_board)
+        canvas_put(GRID_ROW - 1, side, LOOK_HEADING, "%s", panel == OWN_PANEL ? "Yours" : "Enemy");
+    for (int ship = 0; ship < view->rules.ship_count; ship++) {
+        if (layout->one_board)
+            draw_lettered(view, panel, ship, GRID_ROW + ship, side);
+        else if (layout->names_ships)
+            draw_named(view, panel, ship, top + ship % NAMED_FLEET_ROWS,
+                       left + ship / NAMED_FLEET_ROWS * NAMED_WIDTH);
+        else
+            draw_lettered(view, panel, ship, top + ship / layout->ships_across,
+                          left + ship % layout->ships_across * layout->ship_width);
+    }
+}
+
+/* ---- The boards ---- */
 
 enum { MOST_ROBOT_ICONS = 8 };
 
@@ -12,112 +269,65 @@ static const struct button {
 } buttons[] = {
     {INPUT_SCROLL_UP, 16, "[up]"}, {INPUT_SCROLL_DOWN, 21, "[down]"}, {'v', 28, "[v other view]"}};
 
-/* How one cell looks: a mark between two brackets. */
-struct glyph {
-    enum look style;
-    char mark;
-    const char *brackets;
-};
-
-static struct glyph glyph_of(char mark)
+static void bracket_latest_shots(struct picture *picture, const struct known_board *board)
 {
-    if (mark == '.' || mark == 'o')
-        return (struct glyph){mark == 'o' ? LOOK_MISS : LOOK_WATER, mark, "  "};
-    if (mark == ascii_lower(mark))
-        return (struct glyph){LOOK_HIT, 'X', "  "};
-    return (struct glyph){LOOK_SHIP, mark, "  "};
+    for (int i = 0; i < board->shot_count; i++)
+        picture->cells[board->shots[i].shot.square].brackets = ROUND_BRACKETS;
 }
 
-static bool in_turn(const struct turn_shots *turn, struct location cell)
-{
-    return cell_index(turn->cells, turn->count, cell) >= 0;
-}
-
-static struct glyph own_glyph(const struct ui *ui, struct location cell)
+static void picture_own(struct picture *picture, const struct ui *ui)
 {
     const struct game_view *view = &ui->client.game.view;
-    char mark = view->own.at[cell.row][cell.column];
     int ship = held_ship(ui);
+    picture_start(picture, &view->own, false);
     if (ship == NO_SHIP) {
-        struct glyph glyph = glyph_of(mark);
-        glyph.brackets = in_turn(&view->last_enemy, cell) ? "()" : "  ";
-        return glyph;
+        bracket_latest_shots(picture, &view->own);
+        return;
     }
-    int down = cell.row - ui->bow.row, across = cell.column - ui->bow.column;
-    int along = ui->down ? down : across, aside = ui->down ? across : down;
-    if (aside != 0 || along < 0 || along >= view->rules.lengths[ship])
-        return glyph_of(mark);
-    if (ship_in_the_way(ui, cell) != NO_SHIP)
-        return (struct glyph){LOOK_HIT, '!', "[]"};
-    return (struct glyph){LOOK_PREVIEW, ship_letters(&view->rules)[ship], "[]"};
+    for (int i = 0; i < view->rules.lengths[ship]; i++) {
+        struct location cell = held_cell(ui, i);
+        struct glyph glyph = {LOOK_PREVIEW, ship_letters(&view->rules)[ship], SQUARE_BRACKETS};
+        if (ship_in_the_way(ui, cell) != NO_SHIP)
+            glyph = (struct glyph){LOOK_HIT, '!', SQUARE_BRACKETS};
+        if (rules_have(&view->rules, cell))
+            picture->cells[square_at(cell)] = glyph;
+    }
 }
 
-static struct glyph target_glyph(const struct ui *ui, struct location cell)
+static void point_out(struct picture *picture, const struct targets *targets, char mark)
+{
+    for (int i = 0; i < targets->count; i++)
+        picture->cells[square_at(targets->cells[i])] =
+            (struct glyph){LOOK_PREVIEW, mark, NO_BRACKETS};
+}
+
+static void picture_target(struct picture *picture, const struct ui *ui)
 {
     const struct current_game *game = &ui->client.game;
-    char mark = game->view.target.at[cell.row][cell.column];
-    char revealed = game->revealed_cells.at[cell.row][cell.column];
-    struct glyph glyph = glyph_of(revealed && mark == '.' ? revealed : mark);
-    if (revealed && mark == 'x')
-        glyph.mark = ascii_lower(revealed);
-    else if (glyph.style == LOOK_HIT && mark != 'x') /* the rules tell its ship */
-        glyph.mark = mark;
-    if (game->view.rules.turn != TURN_SALVO && aim_has(&game->hint, cell))
-        glyph = (struct glyph){LOOK_PREVIEW, '?', "  "};
-    if (aim_has(&ui->marks, cell))
-        glyph = (struct glyph){LOOK_PREVIEW, '+', "  "};
-    if (client_awaits_player(&ui->client) && aim_has(&game->aimed, cell))
-        glyph = (struct glyph){LOOK_PREVIEW, '*', "  "};
-    if (in_turn(&game->view.last, cell))
-        glyph.brackets = "()";
-    if (same_cell(cell, ui->aim) && held_ship(ui) == NO_SHIP && !state_is_over(game->view.state))
-        glyph = (struct glyph){glyph.style == LOOK_HIT ? LOOK_HIT : LOOK_CURSOR, glyph.mark, "[]"};
-    return glyph;
-}
-
-/* Robots move, so only the latest shot is marked. */
-static struct glyph field_glyph(const struct ui *ui, struct location cell)
-{
-    const struct game_view *view = &ui->client.game.view;
-    struct glyph glyph = target_glyph(ui, cell);
-    if (in_turn(&view->last, cell) && glyph.mark == '.') {
-        struct glyph shot = glyph_of(view->last.hit[0] ? 'x' : 'o');
-        glyph.mark = shot.mark;
-        if (glyph.style != LOOK_CURSOR || shot.style == LOOK_HIT)
-            glyph.style = shot.style;
+    picture_start(picture, &game->view.target, true);
+    if (game->view.rules.turn != TURN_SALVO)
+        point_out(picture, &game->hint, '?');
+    point_out(picture, &ui->marks, '+');
+    if (client_awaits_player(&ui->client))
+        point_out(picture, &game->fired, '*');
+    bracket_latest_shots(picture, &game->view.target);
+    if (held_ship(ui) == NO_SHIP && !state_is_over(game->view.state)) {
+        struct glyph *cursor = &picture->cells[square_at(ui->crosshair)];
+        cursor->look = cursor->look == LOOK_HIT ? LOOK_HIT : LOOK_CURSOR;
+        cursor->brackets = SQUARE_BRACKETS;
     }
-    return glyph;
 }
 
-static int mark_column(const struct board_layout *layout, enum panel panel, int column)
+static struct picture_place place_of(const struct ui *ui, enum panel panel)
 {
-    return layout->left[panel] + LABEL_WIDTH + column * layout->cell_width +
-           (layout->cell_height > 1 ? 2 : 1);
-}
-
-static void put_glyph(const struct board_layout *layout, int y, int x, struct glyph glyph)
-{
-    const char mark[] = {glyph.mark, '\0'};
-    const char *pad = layout->cell_height > 1 ? " " : "";
-    canvas_put(y, x - 1 - (int)strlen(pad), glyph.style, "%s%c%s%c%s", pad, glyph.brackets[0],
-               glyph.mark == '.' ? canvas_dot() : mark, glyph.brackets[1], pad);
-}
-
-/* Narrow cells share their brackets' places, so the cursor's are drawn last. */
-static void draw_row(const struct ui *ui, enum panel panel, int row)
-{
-    const struct game_view *view = &ui->client.game.view;
-    int y = GRID_ROW + (row - ui->top_row) * ui->layout.cell_height;
-    canvas_put(y, ui->layout.left[panel], LOOK_PLAIN, "%c", 'A' + row);
-    for (const char *bracket = " (["; *bracket != '\0'; bracket++) {
-        for (struct location cell = {row, 0}; cell.column < view->rules.columns; cell.column++) {
-            struct glyph glyph = panel == OWN_PANEL          ? own_glyph(ui, cell)
-                                 : view->kind == PLAY_ROBOTS ? field_glyph(ui, cell)
-                                                             : target_glyph(ui, cell);
-            if (glyph.brackets[0] == *bracket)
-                put_glyph(&ui->layout, y, mark_column(&ui->layout, panel, cell.column), glyph);
-        }
-    }
+    const struct board_layout *layout = &ui->layout;
+    return (struct picture_place){.y = GRID_ROW,
+                                  .x = layout->left[panel] + LETTERS_WIDTH,
+                                  .cell_height = layout->cell_height,
+                                  .cell_width = layout->cell_width,
+                                  .gap = layout->cell_height > 1,
+                                  .first_row = ui->top_row,
+                                  .rows_shown = layout->rows_shown};
 }
 
 static bool is_offered(const struct ui *ui, const struct button *button)
@@ -140,16 +350,11 @@ static void draw_buttons(const struct ui *ui, enum panel panel)
 
 static void draw_board(const struct ui *ui, enum panel panel, const char *title)
 {
-    const struct board_layout *layout = &ui->layout;
-    canvas_put(PANEL_ROW, layout->left[panel] + LABEL_WIDTH, LOOK_HEADING, "%s", title);
+    struct picture picture;
+    (panel == OWN_PANEL ? picture_own : picture_target)(&picture, ui);
+    canvas_put(PANEL_ROW, place_of(ui, panel).x, LOOK_HEADING, "%s", title);
     draw_buttons(ui, panel);
-    for (int number = 1; number <= ui->client.game.view.rules.columns; number++) {
-        if (layout->cell_width > 2 || number < 10 || number % 2 == 1) /* else they run together */
-            canvas_put(GRID_ROW - 1, mark_column(layout, panel, number - 1) - 1, LOOK_PLAIN, "%2d",
-                       number);
-    }
-    for (int i = 0; i < layout->rows_shown; i++)
-        draw_row(ui, panel, ui->top_row + i);
+    picture_draw(&picture, place_of(ui, panel));
 }
 
 static void draw_robot_count(const struct game_view *view, int x, bool with_icons)
@@ -213,14 +418,11 @@ void panel_draw_target(const struct ui *ui)
         draw_robot_count(view, ui->layout.side_column, false);
 }
 
-struct location panel_cell_at(const struct ui *ui, struct input click)
+bool panel_find_cell(const struct ui *ui, struct input click, struct location *cell)
 {
-    const struct board_layout *layout = &ui->layout;
-    int y = click.y - GRID_ROW, x = click.x - LABEL_WIDTH - layout->left[panel_in_play(ui)];
-    struct location cell = {ui->top_row + y / layout->cell_height, x / layout->cell_width};
-    bool within = y >= 0 && x >= 0 && y / layout->cell_height < layout->rows_shown &&
-                  is_on_board(&ui->client.game.view.rules, cell);
-    return within && is_shown(ui, panel_in_play(ui)) ? cell : NO_CELL;
+    enum panel panel = panel_in_play(ui);
+    return is_shown(ui, panel) && picture_find_cell(&ui->client.game.view.rules,
+                                                    place_of(ui, panel), click.y, click.x, cell);
 }
 
 int panel_button_at(const struct ui *ui, struct input click)

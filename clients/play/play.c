@@ -1,21 +1,227 @@
-/* gridfire play: the options, and the loop between keys and replies. */
+/* gridfire play: the options, the server of --local, and the loop between keys and replies. */
+#include "clients/common/local_server.h"
+#include "clients/common/shell_quote.h"
 #include "clients/common/stop_signal.h"
 #include "clients/common/subcommands.h"
-#include "clients/play/client.h"
-#include "clients/play/league_page.h"
-#include "clients/play/own_server.h"
-#include "clients/play/resuming.h"
-#include "clients/play/ui.h"
-#include "protocol/base/base.h"
+#include "clients/play/screen.h"
 #include "protocol/games/robots.h"
 
 #include <err.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-enum { TICK_MILLISECONDS = 100 };
+/* ---- The server of --local ----
+ *
+ * A data file can have only one server, so the programs that run at once share it, through a socket
+ * in the state folder. The one that holds a lock there runs it. When that one quits, another starts
+ * it again, and all resume their games as after any drop. */
+
+struct own_server {
+    struct local_server process; /* its pid is 0 unless this program runs it */
+    int lock;                    /* -1 unless the games are kept */
+    char program[PATH_MAX], data[PATH_MAX];
+    char opponents[PATH_MAX]; /* empty if there is no such folder */
+    bool opponents_were_named;
+};
+
+#define RETRY_SECONDS 0.02
+
+static const struct address shared_address = {.unix_path = "local.socket"};
+
+static bool start_server(struct own_server *server)
+{
+    const char *options[8] = {"--idle-timeout", "0"};
+    size_t count = 2;
+    if (server->opponents[0] != '\0') {
+        options[count++] = "--opponents";
+        options[count++] = server->opponents;
+    }
+    if (server->lock < 0)
+        return local_server_start(&server->process, server->program, options);
+    unlink(shared_address.unix_path); /* a server that is dying may still listen there */
+    options[count++] = "--data";
+    options[count++] = server->data;
+    return local_server_start_on_socket(&server->process, server->program, shared_address.unix_path,
+                                        options);
+}
+
+/* A server's claim on its file outlasts the lock of a program that was killed. On macOS that server
+ * even serves on. */
+static bool is_served(const char *data)
+{
+    struct flock claim = data_file_claim(F_WRLCK);
+    int file = open(data, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    bool is_locked = fcntl(file, F_GETLK, &claim) == 0 && claim.l_type != F_UNLCK;
+    close(file);
+    return is_locked;
+}
+
+/* Starts the shared server unless some program runs it. Returns false if it does not start. */
+static bool own_server_take_over(struct own_server *server)
+{
+    if (server->lock < 0 || server->process.pid != 0 || is_served(server->data))
+        return true;
+    if (flock(server->lock, LOCK_EX | LOCK_NB) == 0)
+        return start_server(server);
+    if (errno == EWOULDBLOCK)
+        return true;
+    warn("cannot lock %s", server->data);
+    return false;
+}
+
+/* A socket's path can have only about 100 bytes, so it is named from inside its folder. */
+static bool enter_state_folder(struct own_server *server)
+{
+    char folder[PATH_MAX];
+    if (!state_folder_path("", folder) || !state_folder_path("local.db", server->data))
+        return false;
+    if (chdir(folder) == 0)
+        server->lock = open("local.lock", O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (server->lock < 0)
+        warn("cannot keep games in %s", folder);
+    return server->lock >= 0;
+}
+
+static bool shared_server_answers(void)
+{
+    struct gridfire *probe = connection_new(&shared_address, NULL, (struct gridfire_options){0});
+    bool answers = gridfire_connect(probe)->status == GRIDFIRE_CONNECTED;
+    gridfire_free(probe);
+    return answers;
+}
+
+/* The program that holds the lock may be just starting its server, or just stopping it. */
+static bool start_or_join(struct own_server *server)
+{
+    micros deadline = clock_now() + reply_milliseconds() * MILLISECOND;
+    while (!shared_server_answers()) {
+        if (clock_now() > deadline) {
+            warnx("another program holds %s, and does not answer", server->data);
+            return false;
+        }
+        if (!own_server_take_over(server))
+            return false;
+        if (server->process.pid != 0)
+            return true;
+        ev_sleep(RETRY_SECONDS);
+    }
+    return true;
+}
+
+/* Starts the server or joins the running one, and gives its address. `opponents` may be NULL, for
+ * the installed samples. It may change the current folder. Returns false after a message. */
+static bool own_server_open(struct own_server *server, bool keeps_games, const char *opponents,
+                            struct address *address)
+{
+    snprintf(server->program, sizeof server->program, "%s", beside_this_program("gridfired"));
+    server->opponents_were_named = opponents != NULL;
+    if (!realpath(opponents ? opponents : beside_this_program("../share/gridfire/opponents"),
+                  server->opponents)) {
+        server->opponents[0] = '\0';
+        if (opponents) {
+            warn("--opponents %s", opponents);
+            return false;
+        }
+    }
+    bool is_up =
+        keeps_games ? enter_state_folder(server) && start_or_join(server) : start_server(server);
+    if (!is_up && keeps_games)
+        warnx("to play without keeping games, add --no-data");
+    *address = keeps_games ? shared_address : server->process.address;
+    return is_up;
+}
+
+static void own_server_close(struct own_server *server)
+{
+    local_server_stop(&server->process, SIGTERM);
+    if (server->lock >= 0)
+        close(server->lock); /* only now is the data file free for the next server */
+}
+
+/* ---- What a player who quits is told about going on ---- */
+
+static void print_quoted(const char *before, const char *word)
+{
+    struct buffer quoted = {0};
+    shell_quote(&quoted, word);
+    printf("%s%.*s", before, (int)quoted.length, buffer_text(&quoted).start);
+    buffer_free(&quoted);
+}
+
+/* Whether a shell takes the word `gridfire` for this program. After `make play` it may not. */
+static bool is_on_path(const char *program)
+{
+    const char *folders = getenv("PATH");
+    for (struct text rest = text_of(folders ? folders : ""); rest.length > 0;) {
+        struct text folder = text_take_until(&rest, ':');
+        char path[PATH_MAX];
+        struct stat found, ours;
+        snprintf(path, sizeof path, "%.*s/gridfire", (int)folder.length, folder.start);
+        if (stat(path, &found) == 0)
+            return stat(program, &ours) == 0 && file_is_same(&found, &ours);
+    }
+    return false;
+}
+
+static void print_command(const struct client *client, const char *opponents)
+{
+    const char *program = beside_this_program("gridfire");
+    if (is_on_path(program))
+        printf("  gridfire");
+    else
+        print_quoted("  ", program);
+    printf(" play ");
+    if (client->shares_server)
+        printf("--local");
+    else
+        address_print_options(&client->address);
+    printf(" --resume %s", client->game.id);
+    if (!name_is(&client->choices.player, ""))
+        printf(" --name %s", client->choices.player.text);
+    if (opponents)
+        print_quoted(" --opponents ", opponents);
+    putchar('\n');
+}
+
+/* Prints the command that takes up an unfinished game, or a guest's finished one against
+ * `adaptive`. `opponents` is the folder of --opponents, or NULL. */
+static void say_how_to_resume(const struct client *client, const char *opponents)
+{
+    const struct game_view *view = &client->game.view;
+    micros time = client->game_ttl;
+    if (view->in_room)
+        time = earlier(time, view->clock_ends - clock_now());
+    if (client->game.id[0] == '\0' || time <= 0)
+        return;
+    if (state_is_over(view->state)) {
+        /* A guest's name opens no memory; only the id of a game does. */
+        if (view->in_room || !name_is(&view->enemy, ADAPTIVE_NAME) ||
+            name_is(&client->choices.player, "") || client_has_key(client) || time == NEVER)
+            return;
+        printf("To go on with what adaptive has learned of you, within %s:\n",
+               time_span_of(time).text);
+        print_command(client, opponents);
+        return;
+    }
+    printf("Your game is not over%s. To go on", view->in_room ? ", and its clock is running" : "");
+    if (time != NEVER)
+        printf(" within %s", time_span_of(time).text);
+    puts(":");
+    print_command(client, opponents);
+    if (client_has_key(client))
+        puts("Log in as you did this time, with --key-file or $GRIDFIRE_KEY.");
+}
+
+/* ---- Options ---- */
 
 /* Keys typed ahead wait this long for the reply that gives them their meaning. */
 #define TYPE_AHEAD (250 * MILLISECOND)
@@ -93,7 +299,7 @@ static void refuse_conflicts(const struct ui *ui, const char *folder)
     const struct client *client = &ui->client;
     bool room = !name_is(&client->choices.room, ""), resume = client->game.id[0] != '\0';
     bool opponent = !name_is(&client->choices.opponent, "");
-    if (ui->local && (address_is_given(&client->connector.address) || room))
+    if (ui->local && (address_is_given(&client->address) || room))
         errx(EXIT_USAGE, "--local has a private server, so it goes with none of --host, "
                          "--port, --unix and --room");
     if (ui->forgets_games && !ui->local)
@@ -160,7 +366,7 @@ static const char *read_options(struct ui *ui, int argc, char **argv)
                                             {"resume", required_argument, NULL, 'r'},
                                             {0}};
     const char *folder = NULL, *key_file = NULL;
-    struct address *address = &ui->client.connector.address;
+    struct address *address = &ui->client.address;
     for (int option; (option = next_option(argc, argv, options, usage, address)) != -1;) {
         if (option == 'd')
             folder = optarg;
@@ -182,29 +388,67 @@ static const char *read_options(struct ui *ui, int argc, char **argv)
     return folder;
 }
 
+/* ---- The loop ---- */
+
 static bool holds_keys(const struct client *client)
 {
     return client_is_busy(client) && clock_now() - client->acted_at < TYPE_AHEAD;
 }
 
-/* `server_log` is that of a server that this program runs, or -1. False if that server has ended.
- */
-static bool wait_for_events(const struct client *client, int server_log)
+struct playing {
+    struct ui *ui;
+    struct own_server *server;
+    struct ev_loop *loop;
+    ev_io server_log;
+    bool server_has_ended; /* That of --local, and for good. */
+};
+
+static void on_reply(void *client, const struct gridfire_reply *reply)
 {
-    struct pollfd entries[] = {{STDIN_FILENO, holds_keys(client) ? 0 : POLLIN, 0},
-                               {server_log, POLLIN, 0},
-                               link_poll_entry(&client->link)};
-    poll(entries, COUNT_OF(entries), TICK_MILLISECONDS);
-    if (entries[0].revents & (POLLHUP | POLLERR))
-        stop_signal = SIGHUP;
+    client_take(client, reply);
+}
+
+/* The log is read only so that the server is never held up, and so that its end is seen. */
+static void on_server_log(struct ev_loop *loop, ev_io *log, int events)
+{
+    (void)loop, (void)events;
     char ignored[256];
-    return entries[1].revents == 0 || read(server_log, ignored, sizeof ignored) != 0;
+    if (read(log->fd, ignored, sizeof ignored) == 0)
+        OWNER_OF(log, struct playing, server_log)->server_has_ended = true;
+}
+
+/* This program may come to run the shared server at any time that the link is lost. */
+static void tend_server(struct playing *playing)
+{
+    struct own_server *server = playing->server;
+    if (playing->ui->client.lost && !own_server_take_over(server))
+        playing->server_has_ended = true;
+    if (server->process.pid != 0 && !ev_is_active(&playing->server_log)) {
+        ev_io_init(&playing->server_log, on_server_log, server->process.log, EV_READ);
+        ev_io_start(playing->loop, &playing->server_log);
+    }
+}
+
+static enum after_frame play_frame(void *context)
+{
+    struct playing *playing = context;
+    struct ui *ui = playing->ui;
+    struct client *client = &ui->client;
+    client_poll(client);
+    for (struct input input; !ui->done && !holds_keys(client) && canvas_read(&input);)
+        ui_take(ui, input);
+    if (ui->done || client->config_refusal.length > 0 || client->dismissal.count > 0)
+        return FRAME_LAST;
+    ui_draw(ui);
+    tend_server(playing);
+    if (playing->server_has_ended)
+        return FRAME_LAST;
+    return holds_keys(client) ? FRAME_HOLD_KEYS : FRAME_TAKE_KEYS;
 }
 
 static void begin(struct ui *ui)
 {
     struct client *client = &ui->client;
-    client_begin(client);
     if (!name_is(&client->choices.league, ""))
         league_page_join(ui);
     else if (!name_is(&client->choices.room, ""))
@@ -215,23 +459,17 @@ static void begin(struct ui *ui)
         client->choices.opponent = (struct name){SENT_OPPONENT};
 }
 
-/* False if the server of --local has ended for good. */
-static bool run(struct ui *ui, struct own_server *server)
+/* Returns false if the server of --local has ended for good. */
+static bool run(struct ev_loop *loop, struct ui *ui, struct own_server *server)
 {
-    struct client *client = &ui->client;
+    struct playing playing = {.ui = ui, .server = server, .loop = loop};
+    struct connection_watcher watcher;
     begin(ui);
-    while (!stop_signal) {
-        client_serve(client);
-        for (struct input input; !ui->done && !holds_keys(client) && canvas_read(&input);)
-            ui_take(ui, input);
-        if (ui->done || client->config_refusal.length > 0 || client->dismissal.count > 0)
-            break;
-        ui_draw(ui);
-        if ((client->lost && !own_server_take_over(server)) ||
-            !wait_for_events(client, server->process.log))
-            return false;
-    }
-    return true;
+    connection_watch(&watcher, loop, ui->client.server, on_reply, &ui->client);
+    canvas_run(loop, play_frame, &playing);
+    connection_unwatch(&watcher);
+    ev_io_stop(loop, &playing.server_log);
+    return !playing.server_has_ended;
 }
 
 static void warn_of(const struct messages *messages)
@@ -248,20 +486,22 @@ static void say_where_games_are(struct client *client, const struct own_server *
                      "Another 'gridfire play' is running, and you share its opponents.");
 }
 
-static int connect_and_play(struct ui *ui, struct own_server *server)
+static int connect_and_play(struct ev_loop *loop, struct ui *ui, struct own_server *server)
 {
     struct client *client = &ui->client;
-    /* A shared server may be changing hands just now, in which case the loop connects. */
-    if (!link_open_script(&client->link, &client->connector.address) && !client->shares_server) {
-        messages_add(&client->log, TONE_BAD, "%s", client->link.problem);
-        warn_of(&client->log);
+    const struct gridfire_reply *first = gridfire_connect(client->server);
+    /* The loop tries again if the server is only busy, or is shared and may be changing hands. */
+    if (first->status == GRIDFIRE_LOST && strcmp(first->word, "busy") != 0 &&
+        !client->shares_server) {
+        connection_report(first);
         warnx("to play without a server, use --local");
         return EXIT_NO_SERVER;
     }
+    client_take(client, first);
     stop_signal_catch();
     if (!canvas_open())
         return EXIT_USAGE;
-    bool server_lasted = run(ui, server);
+    bool server_lasted = run(loop, ui, server);
     canvas_close();
     if (client->shares_server)
         printf(KEPT_IN "\n", server->data);
@@ -284,22 +524,26 @@ static int connect_and_play(struct ui *ui, struct own_server *server)
 
 int play_main(int argc, char **argv)
 {
-    /* It is static for the sake of its connector. */
-    static struct ui ui = {.picked = NO_SHIP, .client.game_ttl = NEVER};
+    struct ui ui = {.picked = NO_SHIP, .client.game_ttl = NEVER};
     const char *folder = read_options(&ui, argc, argv);
     if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
         errx(EXIT_USAGE, "play needs a terminal; for scripts there is 'gridfire send'");
     struct client *client = &ui.client;
-    struct own_server server = NO_OWN_SERVER;
+    struct own_server server = {.process.log = -1, .lock = -1};
     client->shares_server = ui.local && !ui.forgets_games;
-    if (ui.local &&
-        !own_server_open(&server, client->shares_server, folder, &client->connector.address))
+    if (ui.local && !own_server_open(&server, client->shares_server, folder, &client->address))
         return EXIT_NO_SERVER;
     if (client->shares_server)
         say_where_games_are(client, &server);
-    address_complete(&client->connector.address);
-    int exit_code = connect_and_play(&ui, &server);
+    address_complete(&client->address);
+    /* The default loop would take SIGCHLD, and with it the server's exit status. */
+    struct ev_loop *loop = ev_loop_new(EVFLAG_AUTO);
+    if (!loop)
+        errx(EXIT_NO_SERVER, "cannot start an event loop");
+    client_open(client);
+    int exit_code = connect_and_play(loop, &ui, &server);
     client_close(client);
+    ev_loop_destroy(loop);
     own_server_close(&server);
     stop_signal_obey();
     return exit_code;

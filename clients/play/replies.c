@@ -1,11 +1,7 @@
-#include "clients/play/replies.h"
+/* What the client makes of each reply, and of a link that is made or lost. */
+#include "clients/play/player.h"
 
-#include "clients/play/actions.h"
-#include "clients/play/game_messages.h"
-#include "clients/play/lessons.h"
-#include "clients/play/requests.h"
-#include "protocol/strategy/strategy.h"
-#include "protocol/wire/wire.h"
+/* ---- Replies ---- */
 
 static bool is_scripted(const struct client *client, const struct name *opponent)
 {
@@ -41,13 +37,17 @@ static void take_new(struct client *client, struct text reply)
     client_ask(client, resumed ? ASK_RESUME : ASK_STATUS, "STATUS");
 }
 
-/* Its STATUS does not repeat the cell. */
+/* Robots move, so only the latest shot is marked. STATUS does not repeat its cell. */
 static void recall_robot_shot(const struct current_game *game, struct game_view *now)
 {
-    now->last = game->view.last;
-    if (now->shots == game->view.shots + 1 && game->aimed.count > 0)
-        now->last = (struct turn_shots){
-            1, {game->aimed.cells[0]}, {!name_is(&now->last_at_robots, "miss")}};
+    if (now->shots == game->view.shots + 1 && game->fired.count > 0 &&
+        rules_have(&now->rules, game->fired.cells[0])) {
+        struct shot shot = {(uint16_t)square_at(game->fired.cells[0]),
+                            name_is(&now->last_at_robots, "miss") ? SHOT_MISS : SHOT_HIT, NO_SHIP};
+        known_board_add_shot(&now->target, shot, now->shots);
+    } else if (game->known && rules_are_equal(&now->rules, &game->view.rules)) {
+        now->target = game->view.target;
+    }
 }
 
 /* So that the next match, or a return to this one, asks for the same. */
@@ -73,13 +73,15 @@ static void take_status(struct client *client, struct text reply)
     if (now.kind == PLAY_ROBOTS)
         recall_robot_shot(game, &now);
     if (game->known)
-        game_messages_update(&client->log, &game->view, &now);
+        tell_changes(&client->log, &game->view, &now);
     else
-        game_messages_begin(&client->log, &now);
+        tell_first_view(&client->log, &now);
     if (now.shots != game->view.shots || state_is_over(now.state))
         game->hint.count = 0;
     if (is_match(&now))
         choose_league_of(client, &now);
+    if (game->revealed && rules_are_equal(&now.rules, &game->view.rules))
+        now.target.revealed = game->view.target.revealed;
     game->view = now;
     game->known = true;
     game->outdated = false;
@@ -100,7 +102,8 @@ static bool action_has_run(enum request action, const struct game_view *before,
     if (state_is_over(now->state))
         return true;
     if (action == ASK_PLACE)
-        return memcmp(&before->own, &now->own, sizeof now->own) != 0;
+        return memcmp(before->own.marks.marks, now->own.marks.marks, sizeof now->own.marks.marks) !=
+               0;
     return action == ASK_FIRE && now->shots != before->shots;
 }
 
@@ -135,13 +138,6 @@ static void take_match(struct client *client, struct text reply)
     client_send_action(client);
 }
 
-static void take_standings(struct client *client, struct text reply)
-{
-    league_table_finish(&client->incoming_standings, reply);
-    client->standings = client->incoming_standings;
-    client->incoming_standings.count = 0;
-}
-
 static void take_info(struct client *client, struct text reply)
 {
     uint64_t seconds;
@@ -153,7 +149,7 @@ static void take_info(struct client *client, struct text reply)
 static void take_hint(struct client *client, struct text reply)
 {
     struct current_game *game = &client->game;
-    game->hint = value_as_aim(reply, "cell", &game->view.rules);
+    game->hint = value_as_cells(reply, "cell", &game->view.rules);
     if (game->hint.count == 0)
         return;
     game->hints++;
@@ -165,11 +161,11 @@ static void take_hint(struct client *client, struct text reply)
         game->unranked = "you took a hint";
 }
 
-static void check_rank(struct client *client, const struct ranking *before)
+static void check_rank(struct client *client, const struct ranking *before,
+                       const struct ranking *after)
 {
     struct current_game *game = &client->game;
-    int rank =
-        ranking_entered(before, &client->incoming, &client->choices.player, game->view.shots);
+    int rank = ranking_entered(before, after, &client->choices.player, game->view.shots);
     game->rank_checked = true;
     if (game->unranked)
         messages_add(&client->log, TONE_PLAIN, "This win does not count as a high score: %s.",
@@ -179,15 +175,15 @@ static void check_rank(struct client *client, const struct ranking *before)
                      rank);
 }
 
-static void take_scores(struct client *client, enum play_kind kind)
+static void take_scores(struct client *client, enum play_kind kind,
+                        const struct gridfire_reply *reply)
 {
     const struct game_view *view = &client->game.view;
-    client->incoming.known = true;
+    struct ranking ranking = ranking_read(reply);
     if (view->state == STATE_WON && view->kind == kind && !view->in_room &&
         !client->game.rank_checked)
-        check_rank(client, &client->rankings[kind]);
-    client->rankings[kind] = client->incoming;
-    client->incoming = (struct ranking){0};
+        check_rank(client, &client->rankings[kind], &ranking);
+    client->rankings[kind] = ranking;
 }
 
 /* What goes before the server's sentence. */
@@ -232,7 +228,7 @@ static void take_refusal(struct client *client, enum request request, struct tex
         messages_add(&client->log, TONE_BAD, "%s%.*s", refusal_heading(reply, ""),
                      (int)sentence.length, sentence.start);
         if (request == ASK_RESUME) /* the game may still be there */
-            client_reconnect_later(client);
+            client_hang_up(client);
         return;
     }
     if (taken)
@@ -247,50 +243,76 @@ static void take_refusal(struct client *client, enum request request, struct tex
         client_ask(client, ASK_MATCH, "STATUS");
 }
 
-static void take_success(struct client *client, enum request request, struct text reply)
+static void take_revealed(struct current_game *game, const struct gridfire_reply *reply)
 {
+    for (size_t i = 0; i < reply->row_count; i++)
+        known_board_read_piece(&game->view.target, text_of(reply->rows[i]));
+    game->revealed = true;
+}
+
+/* The player's own config file comes first. */
+static void take_opponents(struct client *client, const struct gridfire_reply *reply)
+{
+    client->opponent_count = 0;
+    if (client->config.path)
+        client->opponents[client->opponent_count++] =
+            (struct listed_opponent){{SENT_OPPONENT}, true};
+    for (size_t i = 0; i < reply->row_count && client->opponent_count < OPPONENT_LIMIT; i++) {
+        struct text row = text_of(reply->rows[i]);
+        struct name name = value_as_name(row, "name");
+        if (!client_is_own_config(client, &name))
+            client->opponents[client->opponent_count++] =
+                (struct listed_opponent){name, text_is(answer_value(row, "kind"), "script")};
+    }
+    if (name_is(&client->choices.opponent, "")) {
+        client->choices.opponent = value_as_name(text_of(reply->line), "default");
+        client_fit_opponent(client);
+    }
+}
+
+static void take_success(struct client *client, enum request request,
+                         const struct gridfire_reply *reply)
+{
+    struct text line = text_of(reply->line);
     switch (request) {
     case ASK_NEW:
-        take_new(client, reply);
+        take_new(client, line);
         break;
     case ASK_PLACE:
         client->game.placements++;
         client->game.outdated = true;
         break;
     case ASK_HINT:
-        take_hint(client, reply);
+        take_hint(client, line);
         break;
     case ASK_RESUME:
-        take_resumed(client, reply);
+        take_resumed(client, line);
         break;
     case ASK_STATUS:
     case ASK_POLL:
-        take_status(client, reply);
+        take_status(client, line);
         break;
     case ASK_REVEAL:
-        client->game.revealed = true;
+        take_revealed(&client->game, reply);
         break;
     case ASK_HABITS:
-    case ASK_REVIEW:
-        client_take_row(client, request, reply);
+        tell_habits(&client->log, reply);
         break;
-    case ASK_CONFIG:
+    case ASK_REVIEW:
+        tell_review(&client->log, reply);
         break;
     case ASK_STANDINGS:
-        take_standings(client, reply);
+        standings_read(&client->standings, reply);
         break;
     case ASK_INFO:
-        take_info(client, reply);
+        take_info(client, line);
         break;
     case ASK_OPPONENTS:
-        if (name_is(&client->choices.opponent, "")) {
-            client->choices.opponent = value_as_name(reply, "default");
-            client_fit_opponent(client);
-        }
+        take_opponents(client, reply);
         break;
     case ASK_BATTLESHIP_SCORES:
     case ASK_ROBOT_SCORES:
-        take_scores(client, request == ASK_ROBOT_SCORES ? PLAY_ROBOTS : PLAY_BATTLESHIP);
+        take_scores(client, request == ASK_ROBOT_SCORES ? PLAY_ROBOTS : PLAY_BATTLESHIP, reply);
         break;
     default: /* the STATUS behind a FIRE or a RESIGN tells all */
         client->game.outdated = true;
@@ -303,46 +325,122 @@ static bool is_about_a_game(enum request request)
     return request >= ASK_PLACE && request <= ASK_REVEAL;
 }
 
-void client_take_reply(struct client *client, enum request request, struct text reply)
+void client_take_reply(struct client *client, enum request request,
+                       const struct gridfire_reply *reply)
 {
+    struct text line = text_of(reply->line);
     if (request == client->action)
         client->action = ASK_NOTHING;
-    if (is_about_a_game(request) && client->game.id[0] == '\0') { /* the player has left it */
-        if (request == ASK_RESUME) {
-            client->attached = true;
-            client_send_action(client);
-        }
-    } else if (request == ASK_MATCH) {
-        take_match(client, reply);
-    } else if (answer_kind(reply) == ANSWER_OK) {
+    if (is_about_a_game(request) && client->game.id[0] == '\0')
+        return; /* The player has left it. */
+    if (request == ASK_MATCH)
+        take_match(client, line);
+    else if (answer_kind(line) == ANSWER_OK)
         take_success(client, request, reply);
-    } else if (request == ASK_NEW && client->action_is_for_league) {
-        take_league_refusal(client, reply);
-    } else {
-        take_refusal(client, request, reply);
+    else if (request == ASK_NEW && client->action_is_for_league)
+        take_league_refusal(client, line);
+    else
+        take_refusal(client, request, line);
+}
+
+/* ---- The connection ---- */
+
+void client_open(struct client *client)
+{
+    client->server = connection_new(&client->address, &client->credentials,
+                                    (struct gridfire_options){.reconnect = true});
+    client_forget_link(client);
+}
+
+/* The library has logged in and taken up the game, and `reply` is the server's last answer. */
+static void take_link(struct client *client, const struct gridfire_reply *reply)
+{
+    if (client->lost && !client->shares_server)
+        messages_add(&client->log, TONE_NOTICE, "Connected again.");
+    client->lost = false;
+    client->connected = true;
+    client->attached = !client->resumes && !client_has_key(client);
+    if (strcmp(reply->word, "login") == 0)
+        client->choices.player = value_as_name(text_of(reply->line), "name");
+    else if (client_has_key(client) && name_is(&client->choices.player, ""))
+        client->choices.player = client->credentials.name;
+    if (client->config.path && !client->config_is_taken)
+        client_send_config(client);
+    client_ask(client, ASK_INFO, "INFO");
+    client_ask(client, ASK_OPPONENTS, "OPPONENTS");
+    client_ask_scores(client, PLAY_BATTLESHIP);
+    client_ask_scores(client, PLAY_ROBOTS);
+    if (client->resumes)
+        client_take_reply(client, ASK_RESUME, reply);
+    else if (client_has_key(client))
+        client_ask(client, ASK_MATCH, "STATUS");
+    else
+        client_send_action(client);
+}
+
+static void take_loss(struct client *client, const struct gridfire_reply *reply)
+{
+    if (!client->hung_up && !client->lost && !client->shares_server)
+        messages_add(&client->log, TONE_NOTICE, "Connection lost: %s", reply->sentence);
+    client->lost |= !client->hung_up;
+    client->hung_up = false;
+    client_forget_link(client);
+}
+
+/* Only a denial is quoted, and never the name: with a file's words swapped, that is the key. */
+static void take_dismissal(struct client *client, const struct gridfire_reply *reply)
+{
+    struct text why = answer_sentence(text_of(reply->line));
+    if (strcmp(reply->word, "kicked") == 0)
+        messages_add(&client->dismissal, TONE_BAD, "disconnected by the server: %.*s",
+                     (int)why.length, why.start);
+    else if (strcmp(reply->word, "denied") == 0)
+        messages_add(&client->dismissal, TONE_BAD, "cannot log in: %.*s", (int)why.length,
+                     why.start);
+    else if (reply->status == GRIDFIRE_DENIED)
+        messages_add(&client->dismissal, TONE_BAD, "cannot log in: ERR %s", reply->word);
+    else
+        messages_add(&client->dismissal, TONE_BAD, "%s", reply->sentence);
+    client_forget_link(client);
+}
+
+static void take_config_reply(struct client *client, const struct gridfire_reply *reply)
+{
+    if (reply->status == GRIDFIRE_ERR) {
+        buffer_add(&client->config_refusal, reply->line);
+        client_hang_up(client);
+    } else if (--client->config_unanswered == 0) {
+        client->config_is_taken = true;
+        client_take_request(client);
     }
 }
 
-static void take_opponent(struct client *client, struct text row)
+void client_take(struct client *client, const struct gridfire_reply *reply)
 {
-    struct name name = value_as_name(row, "name");
-    if (client->opponent_count < OPPONENT_LIMIT && !client_is_own_config(client, &name))
-        client->opponents[client->opponent_count++] =
-            (struct listed_opponent){name, text_is(answer_value(row, "kind"), "script")};
+    if (reply->status == GRIDFIRE_CONNECTED)
+        take_link(client, reply);
+    else if (reply->status == GRIDFIRE_LOST)
+        take_loss(client, reply);
+    else if (reply->status != GRIDFIRE_OK && reply->status != GRIDFIRE_ERR)
+        take_dismissal(client, reply);
+    else if (client->asked[0] == ASK_CONFIG)
+        take_config_reply(client, reply);
+    else
+        client_take_reply(client, client_take_request(client), reply);
 }
 
-void client_take_row(struct client *client, enum request request, struct text row)
+/* The server says nothing unasked, not even that the other player has resigned. */
+void client_poll(struct client *client)
 {
-    if (request == ASK_REVEAL)
-        chart_reveal(&client->game.revealed_cells, &client->game.view.rules, row);
-    else if (request == ASK_BATTLESHIP_SCORES || request == ASK_ROBOT_SCORES)
-        ranking_add(&client->incoming, row);
-    else if (request == ASK_HABITS)
-        lessons_add_habits(&client->log, row);
-    else if (request == ASK_REVIEW)
-        lessons_add_review(&client->log, row);
-    else if (request == ASK_STANDINGS)
-        league_table_add(&client->incoming_standings, row);
-    else if (request == ASK_OPPONENTS)
-        take_opponent(client, row);
+    const struct game_view *view = &client->game.view;
+    if (client->attached && client->asked_count == 0 && view->in_room &&
+        !state_is_over(view->state) && clock_now() >= client->heard_at + SECOND)
+        client_ask(client, ASK_POLL, "STATUS");
+}
+
+void client_close(struct client *client)
+{
+    gridfire_free(client->server);
+    config_upload_free(&client->config);
+    buffer_free(&client->config_refusal);
 }

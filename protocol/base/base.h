@@ -397,6 +397,9 @@ void streams_fill_closed(void);
  * Returns false, after a message on stderr, if it cannot. */
 bool state_folder_path(const char *name, char path[PATH_MAX]);
 
+/* The lock by which a server claims its data file, for fcntl. `type` is F_WRLCK or F_RDLCK. */
+struct flock data_file_claim(short type);
+
 /* Whether the two are one file, whatever names they were reached by. */
 static inline bool file_is_same(const struct stat *a, const struct stat *b)
 {

@@ -13,6 +13,13 @@
 
 enum { UNIX_PATH_LIMIT = sizeof(struct sockaddr_un){0}.sun_path - 1 };
 
+/* This locks the first byte, as SQLite locks only bytes from 1 GiB on. A flock would clash with
+ * SQLite's locks wherever the two kinds share a table, as on macOS, the BSDs and NFS. */
+struct flock data_file_claim(short type)
+{
+    return (struct flock){.l_type = type, .l_whence = SEEK_SET, .l_len = 1};
+}
+
 bool unix_address_set(struct sockaddr_un *address, const char *path)
 {
     size_t length = strlen(path);

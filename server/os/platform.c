@@ -109,14 +109,11 @@ bool file_sync(int file)
 #define SET_LOCK F_SETLK
 #endif
 
-/* This locks the first byte, as SQLite locks only bytes from 1 GiB on. A flock would clash with
- * SQLite's locks wherever the two kinds share a table, as on macOS, the BSDs and NFS. */
 bool file_claim(int file)
 {
     bool may_write = (fcntl(file, F_GETFL) & O_ACCMODE) != O_RDONLY;
-    struct flock first_byte = {
-        .l_type = may_write ? F_WRLCK : F_RDLCK, .l_whence = SEEK_SET, .l_len = 1};
-    bool is_claimed = fcntl(file, SET_LOCK, &first_byte) == 0;
+    struct flock claim = data_file_claim(may_write ? F_WRLCK : F_RDLCK);
+    bool is_claimed = fcntl(file, SET_LOCK, &claim) == 0;
     if (!is_claimed && errno == EACCES)
         errno = EWOULDBLOCK;
     return is_claimed;

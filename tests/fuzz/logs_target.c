@@ -1,10 +1,7 @@
 /* The arena's log, as JSON, as games to replay, and as a run to go on from and report on. */
 #include "clients/arena/internal.h"
-#include "clients/common/json.h"
-#include "clients/common/logged_game.h"
-#include "clients/common/page.h"
-#include "clients/replay/log_search.h"
-#include "clients/replay/replay_text.h"
+#include "clients/common/subcommands.h"
+#include "clients/view/view.h"
 #include "tests/fuzz/mock_process.h"
 #include "tests/fuzz/promises.h"
 #include "tests/fuzz/scratch.h"
@@ -62,37 +59,47 @@ static void check_shots(const json_t *game, const json_t *side)
         json_int_t square = json_integer_value(json_object_get(shot, "square"));
         json_int_t round = json_integer_value(json_object_get(shot, "round"));
         HOLDS(square >= 0 && square < squares);
-        HOLDS(round >= latest && round <= replay_text_rounds(game));
+        HOLDS(round >= latest && round <= json_integer_value(json_object_get(game, "rounds")));
         latest = round;
     }
 }
 
-static void replay(void *search)
+static void check_games(struct text log)
 {
-    json_t *game = log_search_game(search);
-    const json_t *sides = json_object_get(game, "sides");
-    HOLDS(json_array_size(sides) == 1 || json_array_size(sides) == 2);
-    for (size_t i = 0; i < json_array_size(sides); i++)
-        check_shots(game, json_array_get(sides, i));
-    struct buffer shown = {0};
-    replay_text_heading(&shown, game);
-    replay_text_round(&shown, game, 0);
-    replay_text_round(&shown, game, replay_text_rounds(game));
-    replay_text_ending(&shown, game);
-    HOLDS(is_harmless(buffer_text(&shown)));
-    buffer_free(&shown);
-    json_decref(game);
+    for (json_t *line; (line = json_take(&log)); json_decref(line)) {
+        json_t *game = logged_game_json(line);
+        const json_t *sides = json_object_get(game, "sides");
+        HOLDS(!sides || json_array_size(sides) == 1 || json_array_size(sides) == 2);
+        for (size_t i = 0; i < json_array_size(sides); i++)
+            check_shots(game, json_array_get(sides, i));
+        json_decref(game);
+    }
+}
+
+static void replay(void *argument)
+{
+    struct arguments *arguments = argument;
+    replay_main(arguments->count, arguments->values);
 }
 
 /* The heading is N [BOT [AGAINST]], where N is 1 or 2. */
 static void read_to_replay(struct text heading, struct text body)
 {
+    check_games(body);
     struct arguments words;
     arguments_split(&words, heading, ' ');
-    struct file_path path = scratch_write("log", body);
-    struct log_search search = {path.text, text_peek(heading) == '2' ? 2 : 1, words.values[2],
-                                words.values[3]};
-    process_run(replay, &search);
+    struct buffer line = {0};
+    buffer_printf(&line, "%s %d", scratch_write("log", body).text,
+                  text_peek(heading) == '2' ? 2 : 1);
+    for (int i = 2; i < words.count && i < 4; i++)
+        buffer_printf(&line, " --%s=%s", i == 2 ? "bot" : "against", words.values[i]);
+    struct arguments arguments;
+    arguments_split(&arguments, buffer_text(&line), ' ');
+    buffer_free(&line);
+    struct buffer shown = {0};
+    process_run_with(text_of(""), &shown, replay, &arguments);
+    HOLDS(is_harmless(buffer_text(&shown)));
+    buffer_free(&shown);
 }
 
 /* Every bot's fingerprint is 0 here. */

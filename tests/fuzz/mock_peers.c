@@ -1,7 +1,7 @@
 #include "tests/fuzz/mock_peers.h"
 
-#include "clients/common/canvas.h"
 #include "clients/connect/attached_bot.h"
+#include "clients/view/view.h"
 #include "protocol/wire/wire.h"
 #include "tests/fuzz/promises.h"
 

@@ -1,10 +1,8 @@
 #include "tests/fuzz/screen_readers.h"
 
-#include "clients/play/client.h"
-#include "clients/play/ui.h"
-#include "clients/watch/league_picture.h"
+#include "clients/play/screen.h"
+#include "clients/watch/league.h"
 #include "tests/fuzz/dialogue.h"
-#include "tests/fuzz/mock_peers.h"
 #include "tests/fuzz/promises.h"
 
 /* '^' and a letter is a key from INPUT_OTHER on; a click has its place in the next two bytes. */
@@ -22,34 +20,67 @@ static void press_keys(struct ui *ui, struct text keys)
     }
 }
 
+/* A client is handed the replies that a reader makes of the input. Its connection only queues what
+ * it sends: nothing steps it, so it is never opened. */
+static const struct address nowhere = {.unix_path = "/nonexistent"};
+
+static const struct gridfire_reply *hear(struct gridfire_reader *reader, struct text line)
+{
+    gridfire_reader_feed(reader, line.start, line.length);
+    gridfire_reader_feed(reader, "\n", 1);
+    return gridfire_reader_next(reader);
+}
+
+static void tell_news(struct client *client, enum gridfire_status status,
+                      const struct gridfire_reply *last)
+{
+    struct gridfire_reply news = {.word = "", .sentence = "", .line = "", .text = ""};
+    if (last)
+        news = *last;
+    news.status = status;
+    client_take(client, &news);
+}
+
+/* As the library does, it takes the reply to a LOGIN or RESUME as the news of a link. */
+static void tell_reply(struct client *client, const struct gridfire_reply *reply)
+{
+    if (!client->connected)
+        tell_news(client, GRIDFIRE_CONNECTED, reply);
+    else if (client->asked_count == 0 || answer_is_farewell(text_of(reply->line)))
+        tell_news(client, GRIDFIRE_LOST, reply);
+    else
+        client_take(client, reply);
+}
+
 static void play(void *argument)
 {
     const struct dialogue *dialogue = argument;
     static struct ui ui;
     struct client *client = &ui.client;
-    ui = (struct ui){.picked = NO_SHIP, .offers_leagues = true, .client.link.socket = -1};
+    ui = (struct ui){.picked = NO_SHIP, .offers_leagues = true, .client.address = nowhere};
     if (has_word(dialogue->heading, "login"))
         client->credentials = (struct credentials){{"ann"}, "key"};
     if (has_word(dialogue->heading, "resume"))
         client_set_id(client, text_of("id"));
     if (has_word(dialogue->heading, "league"))
         client->choices.league = (struct name){"cup"};
-    for (struct text rest = dialogue->whole; rest.length > 0 && !ui.done;) {
+    client_open(client);
+    struct gridfire_reader *reader = gridfire_reader_new(GRIDFIRE_SCRIPT);
+    for (struct text rest = dialogue->whole;
+         rest.length > 0 && !ui.done && client->dismissal.count == 0;) {
         struct text line = text_take_until(&rest, '\n');
-        if (client->link.socket < 0) { /* or client_serve would start a thread to do that */
-            peers_open_slowly(&client->link);
-            client_begin(client);
-        }
-        if (text_take(&line, '>')) {
+        if (!client->connected && !client->resumes && !client_has_key(client))
+            tell_news(client, GRIDFIRE_CONNECTED, NULL);
+        const struct gridfire_reply *reply = NULL;
+        if (text_take(&line, '>'))
             press_keys(&ui, line);
-        } else {
-            peers_say(line);
-            client_serve(client);
-        }
+        else if ((reply = hear(reader, line)))
+            tell_reply(client, reply);
         HOLDS(client->asked_count >= 0 && client->asked_count <= ASKED_LIMIT);
         if (!text_starts_with(rest, "ROW"))
             ui_draw(&ui);
     }
+    gridfire_reader_free(reader);
     client_close(client);
 }
 
@@ -61,21 +92,30 @@ void read_for_play(struct text heading, struct text body)
 static void watch(void *argument)
 {
     const struct dialogue *dialogue = argument;
-    static struct league_feed feed;
-    struct league_news *news = &feed.news;
+    static struct feed feed;
     struct playback playback = {0};
     bool has_match = has_word(dialogue->heading, "match");
-    feed = (struct league_feed){
-        .link.socket = -1, .news.may_switch = !has_match, .news.requested = has_match};
-    for (micros now = 0; news->status == FEED_FINE; now += 10 * SECOND) {
-        league_feed_fetch_all(&feed);
-        HOLDS(is_harmless(text_of(news->problem)));
-        if (news->status == FEED_FINE)
-            playback_move_on(&playback, news, now);
-        playback_advance(&playback, &news->match.listing, now + 5 * SECOND);
-        league_picture_draw(news, &playback, now);
+    feed = (struct feed){.server = connection_new(&nowhere, NULL, (struct gridfire_options){0}),
+                         .may_switch = !has_match,
+                         .requested = has_match};
+    struct gridfire_reader *reader = gridfire_reader_new(GRIDFIRE_SCRIPT);
+    micros now = 0;
+    for (struct text rest = dialogue->whole; rest.length > 0 && feed.status == FEED_FINE;) {
+        if (feed.step == FETCH_IDLE)
+            feed_start_fetch(&feed);
+        const struct gridfire_reply *reply = hear(reader, text_take_until(&rest, '\n'));
+        if (!reply || feed.step == FETCH_IDLE)
+            continue;
+        if (feed_take(&feed, reply) && feed.status == FEED_FINE) {
+            now += 10 * SECOND;
+            playback_move_on(&playback, &feed, now);
+            playback_advance(&playback, &feed.match.listing, now + 5 * SECOND);
+        }
+        HOLDS(is_harmless(text_of(feed.problem)));
+        watch_draw(&feed, &playback, now);
     }
-    link_close(&feed.link);
+    gridfire_reader_free(reader);
+    gridfire_free(feed.server);
 }
 
 void read_for_watch(struct text heading, struct text body)

@@ -1,7 +1,8 @@
 /* The client behind gridfire play, on a real server, with connections cut at exact moments. */
-#include "clients/play/client.h"
+#include "clients/play/player.h"
 #include "tests/support/daemon.h"
 
+#include <poll.h>
 #include <sys/socket.h>
 
 static struct client client;
@@ -9,18 +10,29 @@ static struct client client;
 static void settle(void)
 {
     while (!client.attached || client.asked_count > 0) {
-        struct pollfd entry = link_poll_entry(&client.link);
-        poll(&entry, 1, 5);
-        client_serve(&client);
+        const struct gridfire_reply *reply =
+            gridfire_next_within(client.server, PATIENCE_MILLISECONDS);
+        REQUIRE(reply);
+        client_take(&client, reply);
     }
+}
+
+/* The reply lasts until the next call. */
+static const struct gridfire_reply *reply_of(const char *lines)
+{
+    static struct gridfire_reader *reader;
+    gridfire_reader_free(reader);
+    reader = gridfire_reader_new(GRIDFIRE_SCRIPT);
+    gridfire_reader_feed(reader, lines, strlen(lines));
+    gridfire_reader_feed(reader, "\n", 1);
+    return gridfire_reader_next(reader);
 }
 
 static void begin(enum play_kind kind)
 {
     start_daemon(NULL);
-    client = (struct client){.connector.address = gridfired.address, .choices.seeded = true};
-    client.link = connect_script();
-    client_begin(&client);
+    client = (struct client){.address = gridfired.address, .choices.seeded = true};
+    client_open(&client);
     action_new_game(&client, kind);
     settle();
 }
@@ -33,9 +45,9 @@ static void end(void)
 
 static void lose_the_reply(void)
 {
-    struct pollfd entry = link_poll_entry(&client.link);
+    struct pollfd entry = {gridfire_descriptor(client.server), POLLIN, 0};
     assert_int_equal(poll(&entry, 1, PATIENCE_MILLISECONDS), 1);
-    client_reconnect_later(&client);
+    client_hang_up(&client);
     settle();
 }
 
@@ -61,7 +73,7 @@ TEST(a_shot_whose_reply_was_lost_is_not_fired_again)
 TEST(a_shot_that_never_arrived_is_fired)
 {
     begin(PLAY_ROBOTS);
-    shutdown(client.link.socket, SHUT_WR);
+    shutdown(gridfire_descriptor(client.server), SHUT_WR);
     action_fire(&client, (struct location){1, 2});
     settle();
     assert_int_equal(client.game.view.shots, 1);
@@ -74,12 +86,12 @@ TEST(a_random_fleet_whose_reply_was_lost_is_not_drawn_again)
     begin(PLAY_BATTLESHIP);
     action_place_random(&client);
     settle();
-    struct chart first = client.game.view.own;
+    struct grid first = client.game.view.own.marks;
     end();
     begin(PLAY_BATTLESHIP);
     action_place_random(&client);
     lose_the_reply();
-    assert_memory_equal(&first, &client.game.view.own, sizeof first);
+    assert_memory_equal(&first, &client.game.view.own.marks, sizeof first);
     end();
 }
 
@@ -88,7 +100,7 @@ TEST(a_no_show_ends_the_wait_with_the_servers_sentence)
     client = (struct client){.choices.room = {"den"}};
     action_join_room(&client);
     assert_true(client_awaits_player(&client));
-    client_take_reply(&client, ASK_NEW, text_of("ERR no-show Nobody came."));
+    client_take_reply(&client, ASK_NEW, reply_of("ERR no-show Nobody came."));
     assert_false(client_is_busy(&client));
     assert_int_equal(times_told("Nobody came."), 1);
 }
@@ -96,22 +108,23 @@ TEST(a_no_show_ends_the_wait_with_the_servers_sentence)
 TEST(a_servers_text_cannot_reach_the_terminal_raw)
 {
     client = (struct client){0};
-    client_take_reply(&client, ASK_NEW, text_of("ERR busy \033[2J\x9b%s"));
+    client_take_reply(&client, ASK_NEW, reply_of("ERR busy \033[2J\x9b%s"));
     assert_string_equal(client.log.shown[0].text, "?[2J?%s");
     assert_false(client_set_id(&client, text_of("abc\033[2J")));
     struct game_view view =
         view_read(text_of("OK status opponent=\033c own=\033A last_cell=Z99"), 0);
     assert_null(strchr(view.enemy.text, '\033'));
-    assert_memory_equal(view.own.at[0], ".A.", 3);
-    assert_false(view.last.count > 0);
+    assert_memory_equal(view.own.marks.marks, ".A.", 3);
+    assert_false(view.target.shot_count > 0);
 }
 
 TEST(only_a_new_best_enters_the_table)
 {
-    struct ranking before = {.known = true}, after = {.known = true};
-    ranking_add(&before, text_of("ROW rank=1 name=ann shots=30 date=2026-01-01"));
-    ranking_add(&after, text_of("ROW rank=1 name=ann shots=30 date=2026-01-01"));
-    ranking_add(&after, text_of("ROW rank=2 name=bob shots=30 date=2026-01-02"));
+    struct ranking before =
+        ranking_read(reply_of("ROW rank=1 name=ann shots=30 date=2026-01-01\nOK scores"));
+    struct ranking after =
+        ranking_read(reply_of("ROW rank=1 name=ann shots=30 date=2026-01-01\n"
+                              "ROW rank=2 name=bob shots=30 date=2026-01-02\nOK scores"));
     assert_int_equal(ranking_entered(&before, &after, &(struct name){"bob"}, 30), 2);
     assert_int_equal(ranking_entered(&before, &after, &(struct name){"ann"}, 30), 0);
     assert_int_equal(ranking_entered(&before, &after, &(struct name){"ann"}, 35), 0);
@@ -121,9 +134,9 @@ TEST(no_move_is_taken_on_a_board_that_is_out_of_date)
 {
     client = (struct client){.game.id = "abc"};
     action_fire(&client, (struct location){0, 0});
-    client_take_reply(&client, ASK_FIRE, text_of("OK miss cell=A1"));
+    client_take_reply(&client, ASK_FIRE, reply_of("OK miss cell=A1"));
     assert_true(client_is_busy(&client));
-    client_take_reply(&client, ASK_RESUME, text_of("OK resumed game=robots shots=1"));
+    client_take_reply(&client, ASK_RESUME, reply_of("OK resumed game=robots shots=1"));
     assert_false(client_is_busy(&client));
 }
 

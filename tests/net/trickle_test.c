@@ -1,5 +1,5 @@
 /* The clients against a peer that keeps sending and never ends its reply. */
-#include "clients/play/client.h"
+#include "clients/play/player.h"
 #include "tests/support/daemon.h"
 
 #include <netinet/in.h>
@@ -173,16 +173,17 @@ TEST(the_timeout_is_ten_seconds_unless_the_environment_says_otherwise)
 static void play_drops(struct peer peer)
 {
     static struct client client;
-    client = (struct client){.connector.address = {.host = "127.0.0.1", .port = start_peer(peer)}};
-    REQUIRE(link_open_script(&client.link, &client.connector.address));
-    client_ask(&client, ASK_OPPONENTS, "OPPONENTS");
-    client.heard_at -= (reply_milliseconds() - 200) * MILLISECOND;
-    for (struct timeout patience = timeout_start(PATIENCE_MILLISECONDS); !client.lost;) {
-        REQUIRE(clock_now() < patience.deadline);
-        timeout_poll(&patience, link_poll_entry(&client.link));
-        client_serve(&client);
-    }
-    assert_contains(client.log.shown[0].text, NO_ANSWER);
+    client = (struct client){.address = {.host = "127.0.0.1", .port = start_peer(peer)}};
+    client_open(&client);
+    client_take(&client, gridfire_connect(client.server));
+    REQUIRE(client.asked_count > 0);
+    gridfire_set_timeout(client.server, 200);
+    const struct gridfire_reply *reply = gridfire_next_within(client.server, PATIENCE_MILLISECONDS);
+    REQUIRE(reply);
+    client_take(&client, reply);
+    /* A flood of rows may reach the limit on a reply's size before the time is up. */
+    assert_contains(client.log.shown[0].text,
+                    peer.pause == FLOOD ? "Connection lost" : "the server does not answer");
     client_close(&client);
 }
 

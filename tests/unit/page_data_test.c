@@ -1,6 +1,5 @@
 /* What page_add puts around a report. tests/extra/page_test.sh looks at the page in a browser. */
-#include "clients/common/logged_game.h"
-#include "clients/common/page.h"
+#include "clients/view/view.h"
 #include "tests/support/testing.h"
 
 static struct buffer page_of(const char *report)

@@ -1,0 +1,478 @@
+/* The pages around a game, and the choice of the page that is drawn and gets the keys. */
+#include "clients/play/screen.h"
+
+#include <stdio.h>
+
+/* ---- A league's standings, which are also where the player waits for a match ---- */
+
+enum { HEADING_ROW = 2, SHOWN_ROWS = RULE_ROW - HEADING_ROW - 2 };
+
+static void draw_row(const struct ui *ui, int y, const struct standing *row)
+{
+    bool own = names_match(&row->name, &ui->client.choices.player);
+    canvas_put(y, 1, own ? LOOK_GOOD : LOOK_PLAIN, "%s", standings_line(row, NAME_LIMIT, own).text);
+}
+
+static void draw_table(const struct ui *ui, const struct standings_table *table)
+{
+    int first = ui->rows_scrolled, shown = 0;
+    canvas_put(HEADING_ROW, 1, LOOK_HEADING, "%s", standings_heading(NAME_LIMIT).text);
+    for (; shown < SHOWN_ROWS && first + shown < table->count; shown++)
+        draw_row(ui, HEADING_ROW + 1 + shown, &table->rows[first + shown]);
+    if (table->count > SHOWN_ROWS)
+        canvas_put(RULE_ROW - 1, 2, LOOK_NOTICE, "%d to %d of %d players; Up and Down scroll.",
+                   first + 1, first + shown, table->count);
+}
+
+static void draw_prompt(const struct client *client)
+{
+    if (client_awaits_league(client)) {
+        canvas_put(PROMPT_ROW, 1, LOOK_HEADING, "Waiting for an opponent in league %s",
+                   client->choices.league.text);
+        ui_draw_keys("Esc|leave|q|quit");
+    } else {
+        ui_draw_keys("Enter|play a match|r|refresh|Esc|back|q|quit");
+    }
+}
+
+static void league_page_draw(const struct ui *ui)
+{
+    const struct client *client = &ui->client;
+    const struct standings_table *table = &client->standings;
+    bool known = names_match(&table->league, &client->choices.league);
+    char title[CANVAS_WIDTH];
+    snprintf(title, sizeof title, "Standings of league %s", client->choices.league.text);
+    ui_draw_title(title, known ? table->state.text : "");
+    if (known && table->count > 0)
+        draw_table(ui, table);
+    else
+        canvas_put(HEADING_ROW, 2, LOOK_PLAIN, "%s",
+                   known ? "Nobody has finished a match yet." : "The server has sent no table.");
+    draw_prompt(client);
+}
+
+static void league_page_take(struct ui *ui, struct input input)
+{
+    bool waiting = client_awaits_league(&ui->client);
+    if (input.key == INPUT_UP && ui->rows_scrolled > 0)
+        ui->rows_scrolled--;
+    else if (input.key == INPUT_DOWN && ui->rows_scrolled + SHOWN_ROWS < ui->client.standings.count)
+        ui->rows_scrolled++;
+    else if (input.key == INPUT_ENTER && !waiting)
+        league_page_join(ui);
+    else if (input.key == 'r' && !waiting)
+        client_ask_standings(&ui->client);
+    else if (input.key == INPUT_ESCAPE && waiting)
+        action_leave(&ui->client);
+    if (input.key == INPUT_ESCAPE)
+        ui->on_league_page = false;
+}
+
+/* ---- The menu ---- */
+
+enum item {
+    ITEM_BATTLESHIP,
+    ITEM_ROBOTS,
+    ITEM_ROOM,
+    ITEM_LEAGUE,
+    ITEM_STANDINGS,
+    ITEM_NAME,
+    ITEM_SCORES,
+    ITEM_QUIT,
+    ITEMS
+};
+enum { BANNER_ROW = 2, FIRST_ITEM_ROW = 8, ITEM_COLUMN = 16, VALUE_COLUMN = 34 };
+
+static const struct {
+    const char *label, *about;
+} items[ITEMS] = {
+    {"Battleship", NULL},
+    {"Robot World", "Five hidden robots, which jump when they are hit."},
+    {"Two players", "Battleship against whoever names the same room on this server."},
+    {"League", "Rated matches, against opponents that the server picks."},
+    {"Standings", "The ratings of a league's players."},
+    {"Your name", "With a name, your wins can enter the high scores."},
+    {"High scores", "The fewest shots, for each game."},
+    {"Quit", ""},
+};
+
+static bool is_league_item(int item)
+{
+    return item == ITEM_LEAGUE || item == ITEM_STANDINGS;
+}
+
+static bool is_offered(const struct ui *ui, int item)
+{
+    return !is_league_item(item) || ui->offers_leagues;
+}
+
+static int row_of(const struct ui *ui, int item)
+{
+    int row = FIRST_ITEM_ROW;
+    for (int above = 0; above < item; above++)
+        row += is_offered(ui, above);
+    return row;
+}
+
+static const char *about_opponent(const struct client *client)
+{
+    const struct name *opponent = &client->choices.opponent;
+    if (client_is_own_config(client, opponent))
+        return "Your own config file: its fleet, and its list of shots.";
+    return name_is(opponent, "random")   ? "Easy: it fires anywhere."
+           : name_is(opponent, "hunter") ? "Medium: it searches, and finishes off what it hits."
+           : name_is(opponent, "expert") ? "Hard: it plays the odds, and hides its fleet well."
+           : name_is(opponent, "adaptive")
+               ? "Cunning: it learns where you hide, and where you look."
+           : name_is(opponent, "practice") ? "Target practice: it never fires back."
+                                           : "A script: a fixed fleet and a fixed list of shots.";
+}
+
+static void draw_banner(void)
+{
+    static const char *const banner[] = {
+        "  ___   ___   ___   ___    ___   ___   ___   ___ ",
+        " / __| | _ \\ |_ _| |   \\  | __| |_ _| | _ \\ | __|",
+        "| (_ | |   /  | |  | |) | | _|   | |  |   / | _| ",
+        " \\___| |_|_\\ |___| |___/  |_|   |___| |_|_\\ |___|",
+    };
+    for (int i = 0; i < (int)COUNT_OF(banner); i++)
+        canvas_put(BANNER_ROW + i, ITEM_COLUMN - 1, LOOK_NOTICE, "%s", banner[i]);
+}
+
+static void draw_field(const struct ui *ui, enum item item, const char *label, const char *value)
+{
+    int y = row_of(ui, (int)item);
+    if (!is_offered(ui, (int)item))
+        return;
+    if (ui->editing && ui->menu_item == (int)item)
+        canvas_put(y, canvas_put(y, VALUE_COLUMN, LOOK_PLAIN, "%s", label), LOOK_CURSOR, "%s_",
+                   ui->draft.text);
+    else if (value[0] != '\0')
+        canvas_put(y, VALUE_COLUMN, LOOK_PLAIN, "%s%s", label, value);
+}
+
+static void draw_rules(const struct client *client)
+{
+    struct rules_text battleship = client_chosen_rules(client, PLAY_BATTLESHIP);
+    if (battleship.text[0] != '\0')
+        canvas_put(FIRST_ITEM_ROW - 1, ITEM_COLUMN + 2, LOOK_NOTICE, "Battleship with%s",
+                   battleship.text);
+    canvas_put(FIRST_ITEM_ROW + ITEM_ROBOTS, VALUE_COLUMN - 1, LOOK_NOTICE, "%s",
+               client_chosen_rules(client, PLAY_ROBOTS).text);
+}
+
+static void menu_draw(const struct ui *ui)
+{
+    const struct choices *choices = &ui->client.choices;
+    ui_draw_title("Choose a game", ui->local ? "private server"
+                                   : client_has_key(&ui->client) && ui->client.attached
+                                       ? "logged in"
+                                       : "");
+    draw_banner();
+    draw_rules(&ui->client);
+    for (int item = 0; item < ITEMS; item++) {
+        bool chosen = item == ui->menu_item;
+        if (is_offered(ui, item))
+            canvas_put(row_of(ui, item), ITEM_COLUMN, chosen ? LOOK_BAR : LOOK_PLAIN, "%c %-13s",
+                       chosen ? '>' : ' ', items[item].label);
+    }
+    canvas_put(FIRST_ITEM_ROW, VALUE_COLUMN, LOOK_PLAIN, "against < %s >", choices->opponent.text);
+    draw_field(ui, ITEM_ROOM, "in room ", choices->room.text);
+    draw_field(ui, ITEM_LEAGUE, "", choices->league.text);
+    draw_field(ui, ITEM_STANDINGS, "of ", choices->league.text);
+    draw_field(ui, ITEM_NAME, "", choices->player.text);
+    const char *about = items[ui->menu_item].about;
+    if (ui->menu_item == ITEM_ROBOTS && choices->rules[PLAY_ROBOTS].spelling.keys != 0)
+        about = "Hidden robots, which jump when they are hit.";
+    canvas_put(PROMPT_ROW, 1, LOOK_HEADING, "%s",
+               ui->editing ? "Type a name: letters and digits, with _ . or - between them."
+               : about     ? about
+                           : about_opponent(&ui->client));
+    ui_draw_keys(ui->editing ? "Enter|done|Esc|cancel"
+                             : "Up/Down|choose|Left/Right|opponent|Enter|go|r|rules|q|quit");
+}
+
+static void change_opponent(struct client *client, int step)
+{
+    int count = client->opponent_count, at = 0;
+    while (at < count && !name_is(&client->opponents[at].name, client->choices.opponent.text))
+        at++;
+    if (count > 0)
+        client->choices.opponent = client->opponents[(at + count + step) % count].name;
+}
+
+static void choose_next_preset(struct client *client)
+{
+    struct rule_options *chosen = &client->choices.rules[PLAY_BATTLESHIP];
+    const struct preset *preset = &battleship_kind.presets[chosen->spelling.preset + 1];
+    const struct rules *next = preset->name ? preset->rules : &classic_rules;
+    *chosen = (struct rule_options){*next, rules_spelling(next)};
+    client_fit_opponent(client);
+}
+
+static struct name *edited_name(struct ui *ui)
+{
+    if (is_league_item(ui->menu_item))
+        return &ui->client.choices.league;
+    return ui->menu_item == ITEM_ROOM ? &ui->client.choices.room : &ui->client.choices.player;
+}
+
+static void type_into(struct name *name, char key)
+{
+    char longer[NAME_LIMIT + 1];
+    size_t length = strlen(name->text);
+    struct name checked;
+    memcpy(longer, name->text, length);
+    longer[length] = key;
+    if (text_to_name((struct text){longer, length + 1}, &checked))
+        *name = checked;
+}
+
+static void go_to_named(struct ui *ui)
+{
+    if (ui->menu_item == ITEM_ROOM)
+        action_join_room(&ui->client);
+    else if (ui->menu_item == ITEM_LEAGUE)
+        league_page_join(ui);
+    else if (ui->menu_item == ITEM_STANDINGS)
+        league_page_open(ui);
+}
+
+static void edit(struct ui *ui, int key)
+{
+    if (key < INPUT_OTHER)
+        type_into(&ui->draft, (char)key);
+    else if (key == INPUT_ERASE && !name_is(&ui->draft, ""))
+        ui->draft.text[strlen(ui->draft.text) - 1] = '\0';
+    else if (key == INPUT_ENTER)
+        *edited_name(ui) = ui->draft;
+    ui->editing = key != INPUT_ENTER && key != INPUT_ESCAPE;
+    if (key == INPUT_ENTER && !name_is(&ui->draft, ""))
+        go_to_named(ui);
+}
+
+static void choose(struct ui *ui)
+{
+    struct client *client = &ui->client;
+    if (ui->menu_item == ITEM_BATTLESHIP || ui->menu_item == ITEM_ROBOTS) {
+        action_new_game(client, ui->menu_item == ITEM_ROBOTS ? PLAY_ROBOTS : PLAY_BATTLESHIP);
+    } else if (ui->menu_item == ITEM_ROOM && ui->local) {
+        messages_add(&client->log, TONE_NOTICE,
+                     "Two players need a shared server: start gridfired, and leave out --local.");
+    } else if (ui->menu_item == ITEM_NAME && client_has_key(client)) {
+        messages_add(&client->log, TONE_NOTICE, "You play under the name that you logged in with.");
+    } else if (ui->menu_item == ITEM_ROOM || ui->menu_item == ITEM_NAME ||
+               is_league_item(ui->menu_item)) {
+        ui->editing = true;
+        ui->draft = *edited_name(ui);
+    } else if (ui->menu_item == ITEM_SCORES) {
+        ui->on_scores_page = true;
+        client_ask_scores(client, PLAY_BATTLESHIP);
+        client_ask_scores(client, PLAY_ROBOTS);
+    } else {
+        ui->done = true;
+    }
+}
+
+static void click(struct ui *ui, struct input input)
+{
+    int item = 0;
+    while (item < ITEMS && !(is_offered(ui, item) && row_of(ui, item) == input.y))
+        item++;
+    if (item == ITEMS)
+        return;
+    ui->menu_item = item;
+    if (item == ITEM_BATTLESHIP && input.x >= VALUE_COLUMN)
+        change_opponent(&ui->client, input.x <= VALUE_COLUMN + (int)strlen("against <") ? -1 : 1);
+    else
+        choose(ui);
+}
+
+static void move_choice(struct ui *ui, int step)
+{
+    do
+        ui->menu_item = (ui->menu_item + ITEMS + step) % ITEMS;
+    while (!is_offered(ui, ui->menu_item));
+}
+
+static void menu_take(struct ui *ui, struct input input)
+{
+    if (ui->editing)
+        edit(ui, input.key);
+    else if (input.key == INPUT_UP)
+        move_choice(ui, -1);
+    else if (input.key == INPUT_DOWN || input.key == INPUT_TAB)
+        move_choice(ui, 1);
+    else if (input.key == INPUT_LEFT || input.key == INPUT_RIGHT)
+        change_opponent(&ui->client, input.key == INPUT_LEFT ? -1 : 1);
+    else if (input.key == INPUT_ENTER)
+        choose(ui);
+    else if (input.key == 'r')
+        choose_next_preset(&ui->client);
+    else if (input.key == INPUT_CLICK)
+        click(ui, input);
+}
+
+/* ---- Every page ---- */
+
+enum page { PAGE_MENU, PAGE_SCORES, PAGE_LEAGUE, PAGE_WAITING, PAGE_GAME };
+
+static enum page current_page(const struct ui *ui)
+{
+    const struct client *client = &ui->client;
+    if (ui->on_league_page || client_awaits_league(client))
+        return PAGE_LEAGUE;
+    if (client->game.known)
+        return PAGE_GAME;
+    if (client->action == ASK_NEW || client->game.id[0] != '\0')
+        return PAGE_WAITING;
+    return ui->on_scores_page ? PAGE_SCORES : PAGE_MENU;
+}
+
+static void draw_scores_page(const struct ui *ui)
+{
+    ui_draw_title("High scores", "");
+    ui_draw_ranking(ui, PLAY_BATTLESHIP, LEFT_PANEL);
+    ui_draw_ranking(ui, PLAY_ROBOTS, RIGHT_PANEL);
+    canvas_put(RULE_ROW - 2, LEFT_PANEL, LOOK_PLAIN,
+               "A win counts with a name, no seed, no hint and no scripted opponent.");
+    ui_draw_keys("Enter|menu|q|quit");
+}
+
+static void draw_waiting_page(const struct ui *ui)
+{
+    const struct client *client = &ui->client;
+    ui_draw_title(client_awaits_player(client) ? "Two players" : "", "");
+    ui_draw_keys("Esc|leave|q|quit");
+    if (!client_awaits_player(client)) {
+        canvas_put(5, LEFT_PANEL, LOOK_PLAIN, "Waiting for the server...");
+        return;
+    }
+    int left = ROOM_WAIT_SECONDS - (int)((clock_now() - client->acted_at) / SECOND);
+    left = left > 0 ? left : 0;
+    struct rules_text rules = client_chosen_rules(client, PLAY_BATTLESHIP);
+    bool ruled = rules.text[0] != '\0';
+    const char *room = client->choices.room.text;
+    canvas_put(5, LEFT_PANEL, LOOK_HEADING, "Waiting for another player in room %s", room);
+    canvas_put(7, LEFT_PANEL, LOOK_PLAIN, "They can join on this server with either of:");
+    canvas_put(8, LEFT_PANEL + 2, LOOK_NOTICE, "gridfire play --room %s%s%s%s", room,
+               ruled ? " --rules '" : "", rules.text + ruled, ruled ? "'" : "");
+    canvas_put(9, LEFT_PANEL + 2, LOOK_NOTICE, "NEW battleship room=%s%s", room, rules.text);
+    canvas_put(11, LEFT_PANEL, LOOK_PLAIN, "You will have %d seconds for each shot.",
+               client->move_time);
+    canvas_put(ui_prompt_row(), 1, LOOK_HEADING, "Giving up in %d:%02d.", left / 60, left % 60);
+}
+
+static void draw_log(const struct messages *log, int rule_row)
+{
+    static const enum look styles[] = {[TONE_PLAIN] = LOOK_PLAIN,
+                                       [TONE_GOOD] = LOOK_GOOD,
+                                       [TONE_BAD] = LOOK_BAD,
+                                       [TONE_NOTICE] = LOOK_NOTICE};
+    int hidden = log->count - (ui_prompt_row() - rule_row - 1);
+    canvas_rule(rule_row);
+    for (int i = hidden > 0 ? hidden : 0, y = rule_row + 1; i < log->count; i++)
+        canvas_put(y++, 1, styles[log->shown[i].tone], "%s", log->shown[i].text);
+}
+
+/* These take the place of the page's own prompt. */
+static void draw_interruption(const struct ui *ui)
+{
+    if (ui->question != QUESTION_NONE) {
+        canvas_put(ui_prompt_row(), 1, LOOK_CURSOR, "%-78s",
+                   ui->question == QUESTION_RESIGN ? "Resign this game?"
+                                                   : "Quit? This game cannot be resumed.");
+        ui_draw_keys("y|yes|n|no");
+    } else if (ui->client.lost) {
+        canvas_put(ui_prompt_row(), 1, LOOK_CURSOR, "%-78s", "Reconnecting to the server...");
+    }
+}
+
+void ui_draw(struct ui *ui)
+{
+    static void (*const draw[])(const struct ui *) = {[PAGE_MENU] = menu_draw,
+                                                      [PAGE_SCORES] = draw_scores_page,
+                                                      [PAGE_LEAGUE] = league_page_draw,
+                                                      [PAGE_WAITING] = draw_waiting_page,
+                                                      [PAGE_GAME] = game_page_draw};
+    game_input_follow(ui);
+    bool in_game = current_page(ui) == PAGE_GAME;
+    if (!in_game)
+        canvas_ask_for(CANVAS_WIDTH, CANVAS_HEIGHT);
+    if (canvas_begin()) {
+        draw[current_page(ui)](ui);
+        draw_log(&ui->client.log, in_game ? ui->layout.rule_row : RULE_ROW);
+        if (in_game && ui->client.game.known)
+            rules_page_mention(&ui->client.game.view.rules, ui->layout.rule_row);
+        draw_interruption(ui);
+    }
+    canvas_show();
+}
+
+static void take_answer(struct ui *ui, int key)
+{
+    if (ui->question == QUESTION_QUIT)
+        ui->done = key == 'y' || key == 'q';
+    else if (key == 'y')
+        action_resign(&ui->client);
+    ui->question = QUESTION_NONE;
+}
+
+static void ask_to_quit(struct ui *ui)
+{
+    const struct game_view *view = &ui->client.game.view;
+    if (ui->forgets_games && view->shots > 0 && !state_is_over(view->state) && canvas_fits())
+        ui->question = QUESTION_QUIT;
+    else
+        ui->done = true;
+}
+
+static int without_synonyms(int key)
+{
+    static const int synonyms[][2] = {{'h', INPUT_LEFT},
+                                      {'j', INPUT_DOWN},
+                                      {'k', INPUT_UP},
+                                      {'l', INPUT_RIGHT},
+                                      {' ', INPUT_ENTER}};
+    if (key < INPUT_OTHER)
+        key = (unsigned char)ascii_lower((char)key);
+    for (size_t i = 0; i < COUNT_OF(synonyms); i++) {
+        if (key == synonyms[i][0])
+            return synonyms[i][1];
+    }
+    return key;
+}
+
+static void pass_to_page(struct ui *ui, struct input input)
+{
+    enum page page = current_page(ui);
+    if (page == PAGE_GAME)
+        game_input_take(ui, input);
+    else if (page == PAGE_MENU)
+        menu_take(ui, input);
+    else if (page == PAGE_LEAGUE)
+        league_page_take(ui, input);
+    else if (page == PAGE_SCORES)
+        ui->on_scores_page = false;
+    else if (input.key == INPUT_ESCAPE)
+        action_leave(&ui->client);
+}
+
+void ui_take(struct ui *ui, struct input input)
+{
+    bool typing = ui->editing && canvas_fits();
+    bool scrolls = input.key == INPUT_SCROLL_UP || input.key == INPUT_SCROLL_DOWN;
+    if (input.key == INPUT_OTHER ||
+        (scrolls && (current_page(ui) != PAGE_GAME || ui->question != QUESTION_NONE)))
+        return;
+    if (!typing)
+        input.key = without_synonyms(input.key);
+    game_input_follow(ui);
+    if (input.key == 'q' && !typing && (ui->question != QUESTION_QUIT || !canvas_fits()))
+        ask_to_quit(ui);
+    else if (canvas_fits() && ui->question != QUESTION_NONE)
+        take_answer(ui, input.key);
+    else if (canvas_fits())
+        pass_to_page(ui, input);
+}

@@ -1,0 +1,125 @@
+/* The pages of gridfire play: what the player sees and does. */
+#ifndef CLIENTS_PLAY_SCREEN_H
+#define CLIENTS_PLAY_SCREEN_H
+
+#include "clients/play/player.h"
+
+/* ---- Where a game's boards and fleets go (panels.c) ----
+ *
+ * A small window gives up, in this order: wide cells, the second board, lines of the log, and
+ * showing all rows at once. */
+
+/* Rows and columns of the canvas that the pages share. */
+enum { PANEL_ROW = 1, LEFT_PANEL = 3, RIGHT_PANEL = 43 };
+enum { RULE_ROW = 16, PROMPT_ROW = 22 };
+
+enum { GRID_ROW = 3, NAMED_FLEET_ROWS = 3, LONGEST_BAR = 5, SIDE_LIST_WIDTH = 10 };
+
+enum panel { OWN_PANEL, TARGET_PANEL, PANEL_COUNT };
+
+struct board_layout {
+    bool one_board;        /* at a time, with both fleets beside it */
+    int left[PANEL_COUNT]; /* of the rows' letters */
+    int cell_width, cell_height;
+    int rows_shown;
+    int side_column;              /* of what stands beside a single board */
+    bool names_ships;             /* the lists under the boards have room for that */
+    int ships_across, ship_width; /* in those lists, if not */
+    int rule_row;                 /* above the log */
+};
+
+struct board_layout board_layout_for(const struct rules *rules, int width, int height);
+
+/* The canvas on which nothing has to be given up. */
+int board_layout_full_width(const struct rules *rules);
+int board_layout_full_height(const struct rules *rules, int width);
+
+/* ---- What the pages share (panels.c) ---- */
+
+enum question { QUESTION_NONE, QUESTION_RESIGN, QUESTION_QUIT };
+
+struct ui {
+    struct client client;
+    bool local;
+    bool forgets_games; /* they end with the program */
+    bool offers_leagues;
+    bool done;
+    enum question question;
+
+    int menu_item;
+    bool editing;
+    struct name draft;
+    bool on_scores_page, on_league_page;
+    int rows_scrolled; /* of the standings */
+
+    char followed_id[ID_LIMIT + 1]; /* the game that the fields below are about */
+    int hints_seen, placements_seen, shots_seen;
+    struct location crosshair, bow;
+    bool down;
+    int picked;           /* a ship chosen with Tab, or NO_SHIP */
+    struct targets marks; /* for the next salvo */
+    bool table_hidden, rules_shown;
+    struct board_layout layout;
+    bool other_board; /* where one board fits, it is not the one in play */
+    int top_row;      /* of the boards, as far as they have scrolled */
+};
+
+/* The ship that is being placed, or NO_SHIP. */
+int held_ship(const struct ui *ui);
+
+/* A ship that the held one would overlap, or touch against the rules, with this cell; or NO_SHIP.
+ */
+int ship_in_the_way(const struct ui *ui, struct location cell);
+
+/* The cell that is `index` steps from the held ship's bow. */
+struct location held_cell(const struct ui *ui, int index);
+
+/* Whether ships may still be placed or moved. */
+bool fleet_can_move(const struct ui *ui);
+
+/* Both turn to the page of the chosen league. Joining also asks for a match. */
+void league_page_open(struct ui *ui);
+void league_page_join(struct ui *ui);
+
+/* PROMPT_ROW, or lower on the larger canvas of a large board. */
+int ui_prompt_row(void);
+
+void ui_draw_title(const char *title, const char *detail);
+
+/* `keys` alternates a key and what it does, with '|' between them. */
+void ui_draw_keys(const char *keys);
+
+/* A high-score table, from column `x`. */
+void ui_draw_ranking(const struct ui *ui, enum play_kind kind, int x);
+
+/* ---- The player's side of a game, and what they fire at (panels.c) ---- */
+
+/* Each draws what the layout has room for. */
+void panel_draw_own(const struct ui *ui);
+void panel_draw_target(const struct ui *ui);
+
+/* Finds the cell under a click. Returns false unless it is on the board that is in play. */
+bool panel_find_cell(const struct ui *ui, struct input click, struct location *cell);
+
+/* The key that a button under a click stands for, or INPUT_CLICK. */
+int panel_button_at(const struct ui *ui, struct input click);
+
+/* ---- The page of a game (game_page.c) ---- */
+
+void game_page_draw(const struct ui *ui);
+
+void game_input_take(struct ui *ui, struct input input);
+
+/* Lays out the boards, and moves the cursors after a new game, a placed ship or a hint. */
+void game_input_follow(struct ui *ui);
+
+/* Names the rules on the line above the log, unless they are classic. */
+void rules_page_mention(const struct rules *rules, int y);
+
+/* ---- Every page (pages.c) ---- */
+
+/* Both pick the current page, which draws itself and takes the keys. */
+void ui_draw(struct ui *ui);
+void ui_take(struct ui *ui, struct input input);
+
+#endif
