@@ -16,9 +16,15 @@ FEATURES := -D_GNU_SOURCE -D_DARWIN_C_SOURCE -D_FILE_OFFSET_BITS=64 -DNCURSES_WI
 OUR_FLAGS = -std=c11 $(ARITHMETIC) $(FEATURES) -I. -I$(BUILD)/generated $(WARNINGS)
 CLIENT_LIBRARIES := -lev -lncursesw -ljansson -lcsv -lutf8proc -lcrypto -lsqlite3 -lm -pthread
 SHA256 := sha256sum
+# Raise this number whenever a program that was built with the old gridfire.h would break.
+ABI := 1
+SHARED_LIBRARY := libgridfire.so.$(ABI)
+SHARED_FLAGS = -shared -Wl,-soname,$(SHARED_LIBRARY)
 
 ifeq ($(shell uname),Darwin)
 SHA256 := shasum -a 256
+SHARED_LIBRARY := libgridfire.$(ABI).dylib
+SHARED_FLAGS = -dynamiclib -install_name '$(PREFIX)/$(LIBDIR)/$(SHARED_LIBRARY)'
 # Homebrew keeps its SQLite and ncurses out of its own prefix, as macOS has older ones.
 HOMEBREW := $(foreach prefix,$(shell brew --prefix),$(prefix)/opt/sqlite $(prefix)/opt/ncurses $(prefix))
 override CPPFLAGS += $(foreach prefix,$(HOMEBREW),-isystem $(prefix)/include)
@@ -41,6 +47,12 @@ CORE := $(BUILD)/core.a
 CORE_OBJECTS := $(filter-out $(call objects,server/net/*.c clients/main.c clients/bots/*.c clients/examples/*.c), \
 	$(call objects,protocol/*/*.c protocol/*/*/*.c server/*/*.c clients/*.c clients/*/*.c))
 SERVER_OBJECTS := $(call objects,server/*.c server/net/*.c)
+# libgridfire carries these two files of ours. Their functions get its prefix there, so that they
+# cannot clash with those of a user's program.
+BORROWED := protocol/base/buffer.c protocol/base/text.c
+BORROWED_NAMES := $(shell sed -n '/^static/d; s/^[a-z][a-z_0-9 ]*[ *]\([a-z_]*\)[()].*/\1/p' $(BORROWED))
+LIBRARY_OBJECTS := $(patsubst %.c,$(BUILD)/library/%.o,$(wildcard clients/lib/*.c) $(BORROWED))
+LIBRARIES := $(BUILD)/libgridfire.a $(BUILD)/$(SHARED_LIBRARY)
 BOTS := $(patsubst clients/%.c,$(BUILD)/%,$(wildcard clients/bots/*.c))
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/*_test.c))
 LEAGUE_BENCHES := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/league_*.c))
@@ -62,7 +74,7 @@ AS_BYTES := od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g'
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-all: $(BUILD)/gridfired $(BUILD)/gridfire $(BOTS) ## build the programs (the default)
+all: $(BUILD)/gridfired $(BUILD)/gridfire $(BOTS) $(LIBRARIES) ## build the programs and the library (the default)
 
 run: ## install what is missing, build, and start the server; ARGS='--port 7000' adds options
 	@$(SETUP) run
@@ -160,6 +172,18 @@ $(BUILD)/gridfired: $(SERVER_OBJECTS) $(CORE)
 $(BUILD)/gridfire: $(call objects,clients/main.c) $(CORE)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(CLIENT_LIBRARIES) $(LDLIBS)
 
+$(BUILD)/libgridfire.a: $(LIBRARY_OBJECTS)
+	rm -f $@
+	$(AR) qcs $@ $^
+
+$(BUILD)/$(SHARED_LIBRARY): $(LIBRARY_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) $(SHARED_FLAGS) -o $@ $^
+
+$(BUILD)/library/%.o: %.c Makefile
+	@mkdir -p $(@D)
+	$(CC) $(OUR_FLAGS) $(foreach name,$(BORROWED_NAMES),-D$(name)=gridfire_own_$(name)) $(CPPFLAGS) $(CFLAGS) \
+		-fPIC -fvisibility=hidden -MMD -MP -c -o $@ $<
+
 $(BUILD)/bots/%: $(BUILD)/objects/clients/bots/%.o
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
@@ -217,4 +241,4 @@ $(BUILD)/generated/%.sha256.inc: %
 
 include scripts/packaging.mk tests/fuzz/fuzz.mk tests/portable.mk
 
--include $(patsubst %.c,$(BUILD)/objects/%.d,$(C_SOURCES))
+-include $(patsubst %.c,$(BUILD)/objects/%.d,$(C_SOURCES)) $(LIBRARY_OBJECTS:.o=.d)

@@ -156,11 +156,9 @@ gf_config_failed() {
 gf_config_commands() {
     LC_ALL=C awk '
     function refuse(why) { print line ": " why; exit 1 }
-    function take_line(    start, text, in_comment, control, wide, c) {
-        start = byte[at] " " byte[at + 1]
-        wide = start == "255 254" || start == "254 255"
+    function take_line(    text, in_comment, control, has_nul, c) {
         for (text = ""; at < size && (c = byte[at]) != 10 && c != 13; at++) {
-            if (c == 0) wide = 1
+            if (c == 0) has_nul = 1
             if (c == 35) in_comment = 1
             if (in_comment) continue
             if ((c < 32 && c != 9) || c == 127 || c == 255) control = 1
@@ -169,7 +167,7 @@ gf_config_commands() {
         if (byte[at] == 13) at++
         if (byte[at] == 10) at++
         sub(/[ \t]+$/, "", text)
-        if (wide) refuse("the file is UTF-16 or not text; save it as UTF-8 or ASCII")
+        if (has_nul) refuse("the text is not UTF-8; save it as UTF-8")
         if (size > 65536 && at == size) refuse("the file passes its limit of 64 KiB here")
         if (control) refuse("the line has a control character or byte 255; remove it")
         if (length("CONFIG " text) > 1024)

@@ -1,6 +1,6 @@
 /* gridfire: picks a subcommand. */
+#include "clients/common/connection.h"
 #include "clients/common/subcommands.h"
-#include "clients/common/timeout.h"
 #include "protocol/base/base.h"
 #include "protocol/wire/wire.h"
 
@@ -54,6 +54,7 @@ int main(int argc, char **argv)
     else if (strcmp(argv[1], "--version") == 0)
         puts("gridfire " GRIDFIRE_VERSION);
     else
-        errx(EXIT_USAGE, "'%s' is not a command; --help lists them", argv[1]);
+        errx(EXIT_USAGE, "'%s' is not a command; --help lists them",
+             text_quote(text_of(argv[1])).text);
     return EXIT_SUCCESS;
 }

@@ -3,7 +3,7 @@
 # tools of GNU, BSD and busybox have in common.
 # Usage: install.sh install|uninstall DESTDIR PREFIX
 set -eu
-action=$1 root=$2$3 prefix=$3 build=${BUILD:-build}
+action=$1 root=$2$3 prefix=$3 build=${BUILD:-build} libdir=${LIBDIR:-lib}
 umask 022
 
 # file MODE SOURCE TARGET
@@ -18,9 +18,22 @@ file() {
     fi
 }
 
+abi=$(sed -n 's/^ABI := //p' Makefile)
+case $(uname) in
+Darwin) shared=libgridfire.$abi.dylib link=$libdir/libgridfire.dylib ;;
+*) shared=libgridfire.so.$abi link=$libdir/libgridfire.so ;;
+esac
+package_config=$libdir/pkgconfig/gridfire.pc
 service=lib/systemd/system/gridfired.service
 file 755 "$build/gridfired" bin/gridfired
 file 755 "$build/gridfire" bin/gridfire
+file 644 clients/lib/gridfire.h include/gridfire.h
+file 644 "$build/libgridfire.a" "$libdir/libgridfire.a"
+file 644 "$build/$shared" "$libdir/$shared"
+file 644 clients/lib/gridfire.pc "$package_config"
+rm -f "$root/$link"
+file 644 clients/examples/client.c share/gridfire/examples/client.c
+file 755 clients/examples/client.py share/gridfire/examples/client.py
 file 644 clients/gridfire.sh share/gridfire/gridfire.sh
 file 644 clients/gridfire.1 share/man/man1/gridfire.1
 file 644 server/gridfired.8 share/man/man8/gridfired.8
@@ -48,6 +61,12 @@ if [ "$action" = install ]; then
     # Escaped first for systemd, and then for sed.
     escaped=$(printf '%s\n' "$prefix" | sed 's/[\\"]/\\&/g; s/%/%%/g; s/[\\&|]/\\&/g')
     sed "s|@PREFIX@|$escaped|g" server/gridfired.service >"$root/$service"
+    ln -s "$shared" "$root/$link"
+    # Escaped first for pkg-config, and then for sed.
+    escaped=$(printf '%s\n' "$prefix" | sed 's/[\\ "#'\'']/\\&/g; s/[\\&|]/\\&/g')
+    version=$(sed -n 's/.*GRIDFIRE_VERSION "\(.*\)"/\1/p' protocol/wire/wire.h)
+    sed "s|@PREFIX@|$escaped|; s|@LIBDIR@|$libdir|; s|@VERSION@|$version|" clients/lib/gridfire.pc \
+        >"$root/$package_config"
     echo "Installed under $root."
 else
     # A folder that holds files of the user's own stays.

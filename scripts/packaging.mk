@@ -1,6 +1,8 @@
 # The part of the Makefile that installs and packs.
 
 PREFIX ?= /usr/local
+# Where the libraries go, below PREFIX.
+LIBDIR ?= lib
 DIST := gridfire-$(VERSION)
 DIST_FILES := Makefile README.md protocol server clients scripts tests .ci .clang-* .ruff.toml \
 	.gitattributes .gitignore .eslintrc.json .tsconfig.json
@@ -13,10 +15,10 @@ PROTOCOL_PAGE := $(BUILD)/gridfire-protocol.7
 
 # One man page is no reason to refuse a machine without lowdown.
 install: all $(if $(shell command -v lowdown),$(PROTOCOL_PAGE)) ## install under PREFIX (/usr/local), inside DESTDIR if that is set
-	@BUILD='$(BUILD)' sh scripts/install.sh install '$(DESTDIR)' '$(PREFIX)'
+	@BUILD='$(BUILD)' LIBDIR='$(LIBDIR)' sh scripts/install.sh install '$(DESTDIR)' '$(PREFIX)'
 
 uninstall: ## remove what install put there
-	@BUILD='$(BUILD)' sh scripts/install.sh uninstall '$(DESTDIR)' '$(PREFIX)'
+	@BUILD='$(BUILD)' LIBDIR='$(LIBDIR)' sh scripts/install.sh uninstall '$(DESTDIR)' '$(PREFIX)'
 
 # Each tar has options of its own to rename and sort files, so it is given a copy and a sorted list.
 # COPYFILE_DISABLE keeps macOS from adding a ._ file for each.

@@ -70,6 +70,7 @@ need_for() {
         need kmod test -x /sbin/modprobe
         need ksh command -v ksh93
         need libarchive-tools command -v bsdtar
+        need pkgconf command -v pkg-config
         need man-db command -v man
         need netcat-traditional command -v nc.traditional
         need systemd command -v systemd-analyze

@@ -20,7 +20,7 @@ def ask(command: str) -> list[dict[str, str]]:
         kind, *words = line.split()
         if kind not in ("OK", "ROW", "ERR"):
             continue
-        if kind == "ERR" and command != "RULES":  # which release 1.0.0 does not have
+        if kind == "ERR":
             sys.exit(f"hunter.py: {command}: {line.strip()}")
         lines.append(dict(key.split("=", 1) for key in words if "=" in key) | {"word": words[0]})
         if kind != "ROW":
@@ -52,7 +52,7 @@ def play_robots(reply: dict[str, str], field: list[tuple[int, int]]) -> None:
 random.seed(os.environ.get("GRIDFIRE_BOT_SEED"))
 while True:
     start = ask("NEW " + os.environ.get("GRIDFIRE_GAME", "battleship"))[-1]
-    play, side = (play_robots, 5) if start["game"] == "robots" else (play_battleship, 10)
+    play = play_robots if start["game"] == "robots" else play_battleship
     rules = ask("RULES")[-1]
-    rows, columns = (range(1, int(rules.get(key, side)) + 1) for key in ("rows", "columns"))
+    rows, columns = (range(1, int(rules[key]) + 1) for key in ("rows", "columns"))
     play(start, list(itertools.product(rows, columns)))

@@ -1,32 +1,95 @@
-#include "clients/check/own_server.h"
+/* A transcript's private server, whose faults and last words go into the transcript's outcome. */
+#include "clients/check/internal.h"
+#include "protocol/base/base.h"
 
-#include "clients/common/link.h"
-#include "clients/os/descriptors.h"
-
-#include <err.h>
-#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/wait.h>
-#include <unistd.h>
+
+/* ---- Its options ---- */
+
+static bool take_label(struct text *line)
+{
+    *line = text_trim(*line);
+    if (!text_take(line, '#'))
+        return false;
+    text_skip_blanks(line);
+    if (!text_is(text_take_letters(line), "server"))
+        return false;
+    text_skip_blanks(line);
+    return text_take(line, ':');
+}
+
+bool server_options_are_on(struct text line)
+{
+    return take_label(&line);
+}
+
+/* False if a quote is left open. There is room for all of `rest`. */
+static bool take_word(struct server_options *options, struct text *rest)
+{
+    char quote = '\0';
+    options->words[options->count++] = options->bytes + options->length;
+    for (; rest->length > 0 && (quote || !ascii_is_blank(*rest->start)); text_skip(rest, 1)) {
+        char next = *rest->start;
+        if (quote && next == quote)
+            quote = '\0';
+        else if (!quote && (next == '"' || next == '\''))
+            quote = next;
+        else
+            options->bytes[options->length++] = next;
+    }
+    options->bytes[options->length++] = '\0';
+    return !quote;
+}
+
+/* getopt takes any start of an option's name for the whole. */
+static bool sets_address(const char *word)
+{
+    size_t length = strcspn(word, "=");
+    return length > strlen("--") &&
+           (strncmp(word, "--bind", length) == 0 || strncmp(word, "--port", length) == 0);
+}
+
+/* NULL, or what is wrong. */
+static const char *add_words(struct server_options *options, struct text rest)
+{
+    if (options->length + rest.length >= SERVER_BYTE_LIMIT)
+        return "can have 8 KiB at most";
+    for (text_skip_blanks(&rest); rest.length > 0; text_skip_blanks(&rest)) {
+        if (options->count == SERVER_WORD_LIMIT)
+            return "can have 24 words at most";
+        if (!take_word(options, &rest))
+            return "has a quote that is not closed";
+        if (sets_address(options->words[options->count - 1]))
+            return "cannot have --bind or --port, as the server is a private one";
+    }
+    return NULL;
+}
+
+bool server_options_add(struct server_options *options, struct text line, int number,
+                        struct outcome *outcome)
+{
+    if (!take_label(&line))
+        return true;
+    options->line = number;
+    const char *problem = add_words(options, line);
+    return !problem || outcome_fail(outcome, EXIT_USAGE, number, "'# server:' %s", problem);
+}
+
+/* ---- Starting and stopping it ---- */
 
 enum { SAID_LIMIT = 16 * 1024 };
 
-/* Reads to the end, or until the time is up. It keeps the last part, where a crash is reported. */
-static struct buffer read_said(int descriptor)
+/* Reads the log to its end, or until the time is up. It keeps the last part, where a crash is
+ * reported. */
+static void read_last_words(const struct local_server *server, struct line_reader *said)
 {
-    struct buffer said = {0};
-    struct timeout timeout = timeout_start(reply_milliseconds());
-    while (timeout_poll(&timeout, (struct pollfd){descriptor, POLLIN, 0})) {
-        char bytes[SAID_LIMIT];
-        ssize_t count = read(descriptor, bytes, sizeof bytes);
-        if (count <= 0)
-            break;
-        buffer_append(&said, bytes, (size_t)count);
-        if (said.length > SAID_LIMIT)
-            buffer_consume(&said, said.length - SAID_LIMIT);
+    micros deadline = clock_now() + reply_milliseconds() * MILLISECOND;
+    while (local_server_read_log(server, said, deadline)) {
+        if (said->buffer.length > SAID_LIMIT)
+            buffer_consume(&said->buffer, said->buffer.length - SAID_LIMIT);
     }
-    return said;
 }
 
 static bool fail(const struct own_server *server, struct outcome *outcome, const char *problem,
@@ -39,48 +102,14 @@ static bool fail(const struct own_server *server, struct outcome *outcome, const
     return false;
 }
 
-/* Returns a copy of what `stream` was. */
-static int divert(int stream, int target)
-{
-    int saved = fcntl(stream, F_DUPFD_CLOEXEC, 0);
-    if (saved < 0 || dup2(target, stream) < 0)
-        err(EXIT_NO_SERVER, "cannot start a server");
-    return saved;
-}
-
-static void restore(int stream, int saved)
-{
-    dup2(saved, stream);
-    close(saved);
-}
-
-/* local_server_start passes the server's complaints on to stderr, and the server inherits stdout,
- * where its words would spoil a report. */
-static bool start_into(struct own_server *server, int file)
-{
-    fflush(stdout);
-    int out = divert(STDOUT_FILENO, file);
-    int errors = divert(STDERR_FILENO, file);
-    bool started =
-        local_server_start(&server->local, beside_this_program("gridfired"), server->options.words);
-    restore(STDERR_FILENO, errors);
-    restore(STDOUT_FILENO, out);
-    return started;
-}
-
 bool own_server_start(struct own_server *server, struct outcome *outcome)
 {
-    int file = descriptor_of_unnamed_file();
-    if (file < 0)
-        err(EXIT_NO_SERVER, "cannot start a server");
-    bool started = start_into(server, file);
-    if (!started) {
-        lseek(file, 0, SEEK_SET);
-        struct buffer said = read_said(file);
-        fail(server, outcome, "did not start", buffer_text(&said));
-        buffer_free(&said);
-    }
-    close(file);
+    struct line_reader said = {0};
+    bool started = local_server_start_keeping_log(&server->local, beside_this_program("gridfired"),
+                                                  server->options.words, &said);
+    if (!started)
+        fail(server, outcome, "did not start", line_reader_rest(&said));
+    line_reader_free(&said);
     return started;
 }
 
@@ -89,7 +118,8 @@ void own_server_stop(struct own_server *server, struct outcome *outcome)
     if (server->local.pid <= 0)
         return;
     kill(server->local.pid, SIGTERM);
-    struct buffer said = read_said(server->local.log);
+    struct line_reader said = {0};
+    read_last_words(&server->local, &said);
     /* The log ends when the server does, so this signal reaches only one that hangs. */
     int status = local_server_stop(&server->local, SIGKILL);
     char problem[64];
@@ -98,6 +128,6 @@ void own_server_stop(struct own_server *server, struct outcome *outcome)
     else
         snprintf(problem, sizeof problem, "exited with %d", WEXITSTATUS(status));
     if (status != 0)
-        fail(server, outcome, problem, buffer_text(&said));
-    buffer_free(&said);
+        fail(server, outcome, problem, line_reader_rest(&said));
+    line_reader_free(&said);
 }

@@ -1,4 +1,5 @@
-#include "clients/check/pattern.h"
+/* Matches a line against the pattern that a transcript expects. */
+#include "clients/check/internal.h"
 
 /* Consumes a {name} if one comes next. */
 static bool take_name(struct text *pattern, struct name *name)

@@ -1,15 +1,444 @@
-#include "clients/check/record.h"
-
-#include "clients/check/plain.h"
-#include "clients/check/recorder.h"
-#include "clients/check/sources.h"
+/* gridfire check --record: sends commands one at a time, and prints each with its reply as a
+ * transcript that holds in a later run too. */
+#include "clients/check/internal.h"
+#include "clients/common/printable.h"
 #include "protocol/base/base.h"
+#include "protocol/games/battleship/battleship.h"
+#include "protocol/wire/framer.h"
+#include "protocol/wire/wire.h"
 
 #include <err.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
+
+/* ---- The lines that expect a reply, with all that may change left open ---- */
+
+static bool is_among(struct text word, const char *list)
+{
+    for (struct text rest = text_of(list); rest.length > 0;) {
+        struct text item = text_take_word(&rest);
+        if (item.length == word.length && memcmp(item.start, word.start, word.length) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* These tell of the server and of other people's games, not of what the transcript did. */
+static bool is_about_server(struct text reply_word)
+{
+    return is_among(reply_word, "info scores results opponents");
+}
+
+static bool changes(struct text reply_word, struct text key)
+{
+    return is_among(key, "id time_left date time") ||
+           (is_about_server(reply_word) && !text_is(key, "protocol"));
+}
+
+/* Its index, or the count of `ids` if it is not there. */
+static int expectation_find_id(const struct captures *ids, struct text id)
+{
+    int i = 0;
+    while (i < ids->count && !text_is(id, ids->items[i].value))
+        i++;
+    return i;
+}
+
+/* NULL if it cannot be captured. */
+static const char *name_for(struct captures *ids, struct text id)
+{
+    int index = expectation_find_id(ids, id);
+    if (index == CAPTURE_LIMIT || id.length > VALUE_LIMIT || memchr(id.start, '\0', id.length))
+        return NULL;
+    struct capture *capture = &ids->items[index];
+    if (index == ids->count) {
+        *capture = (struct capture){.name = {"id"}};
+        if (++ids->count > 1)
+            snprintf(capture->name.text, sizeof capture->name.text, "id%d", ids->count);
+        memcpy(capture->value, id.start, id.length);
+    }
+    return capture->name.text;
+}
+
+static void add_word(struct captures *ids, struct text reply_word, struct text word,
+                     struct buffer *out)
+{
+    struct text value = word;
+    struct text key = text_take_until(&value, '=');
+    const char *name = value.length > 0 && text_is(key, "id") ? name_for(ids, value) : NULL;
+    if (name)
+        buffer_printf(out, " id={%s}", name);
+    else if (value.length > 0 && changes(reply_word, key))
+        buffer_printf(out, " %.*s=*", (int)key.length, key.start);
+    else
+        buffer_printf(out, " %.*s", (int)word.length, word.start);
+}
+
+static void add_line(struct captures *ids, struct text reply_word, struct text line,
+                     struct buffer *out)
+{
+    buffer_add(out, "<");
+    while (line.length > 0)
+        add_word(ids, reply_word, text_take_word(&line), out);
+    buffer_add(out, "\n");
+}
+
+/* `rows` are the reply's ROW lines, and `last` its OK or ERR. A new id is captured in `ids`, as
+ * {id}, {id2} and so on, while there is room. */
+static void expectation_add(struct captures *ids, struct text rows, struct text last,
+                            struct buffer *out)
+{
+    struct text word = answer_word(last);
+    bool any_rows = is_about_server(word) && !text_is(word, "info");
+    if (any_rows)
+        buffer_add(out, "! rows\n");
+    while (!any_rows && rows.length > 0)
+        add_line(ids, word, text_take_line(&rows), out);
+    if (answer_kind(last) == ANSWER_ERR)
+        buffer_printf(out, "< ERR %.*s ...\n", (int)word.length, word.start);
+    else
+        add_line(ids, word, last, out);
+}
+
+/* ---- Making commands repeatable ---- */
+
+static bool has_verb(struct text command, const char *verb)
+{
+    return text_is(text_take_word(&command), verb);
+}
+
+static struct text argument_of(struct text command)
+{
+    text_take_word(&command);
+    return text_take_word(&command);
+}
+
+/* Human mode also takes a game's name without NEW, unless it is the ship and a cell. */
+static bool starts_game(struct text command)
+{
+    if (has_verb(command, "NEW"))
+        return argument_of(command).length > 0;
+    if (has_verb(command, "play"))
+        text_take_word(&command);
+    struct location cell;
+    return kind_find(text_take_word(&command)) != NULL && !cell_take(&command, &cell);
+}
+
+static bool has_option(struct text command, const char *key)
+{
+    return starts_game(command) && answer_value(command, key).length > 0;
+}
+
+/* The server would take these for editing keys, or for telnet's commands. */
+static bool has_control_byte(struct text command)
+{
+    for (size_t i = 0; i < command.length; i++) {
+        unsigned char byte = (unsigned char)command.start[i];
+        if ((byte < ' ' && byte != '\t') || byte == '\177' || byte == IAC)
+            return true;
+    }
+    return false;
+}
+
+/* Whether it is a LOGIN, which must be shown nowhere. */
+static bool rewrite_holds_key(struct text command)
+{
+    return text_starts_with(command, "LOGIN");
+}
+
+/* NULL, or why this command must not be sent. */
+static const char *rewrite_refusal(struct text command)
+{
+    if (rewrite_holds_key(command))
+        return "a LOGIN would put its key into the transcript; write that by hand, with a test key";
+    if (has_control_byte(command))
+        return "it has a control character; use no arrow keys, and save a file as UTF-8";
+    command = text_without_comment(command);
+    if (text_is(command, "PLAY") || text_is(command, "menu") ||
+        (has_verb(command, "MODE") && text_is(argument_of(command), "play")))
+        return "play mode has no OK lines to expect; stay in human or script mode";
+    if (has_option(command, "room"))
+        return "a room waits for a second player; write that by hand, with '@' lines";
+    return NULL;
+}
+
+static void add_naming_ids(const struct captures *ids, struct text command, struct buffer *out)
+{
+    while (command.length > 0) {
+        int i = 0;
+        while (i < ids->count && !text_starts_with(command, ids->items[i].value))
+            i++;
+        if (i < ids->count)
+            buffer_printf(out, "{%s}", ids->items[i].name.text);
+        else
+            buffer_append(out, command.start, 1);
+        text_skip(&command, i < ids->count ? strlen(ids->items[i].value) : 1);
+    }
+}
+
+/* A rematch takes no seed, so it is spelled out as the NEW that it stands for. */
+static bool is_rematch(const struct rewriter *rewriter, struct text command)
+{
+    return rewriter->current && !rewriter->script_mode &&
+           (text_is(command, "again") || text_is(command, "rematch") ||
+            (has_verb(command, "play") && text_is(argument_of(command), "again")));
+}
+
+/* Appends the command with a {name} for each id, and with a seed if it starts a game. */
+static void rewrite_command(struct rewriter *rewriter, struct text command, struct buffer *out)
+{
+    struct text bare = text_without_comment(command);
+    if (is_rematch(rewriter, bare))
+        bare = buffer_text(rewriter->current);
+    bool needs_seed = starts_game(bare) && !has_option(bare, "seed");
+    add_naming_ids(&rewriter->ids, needs_seed ? bare : command, out);
+    if (needs_seed)
+        buffer_printf(out, " seed=%u", ++rewriter->seeds);
+}
+
+static void keep_without_seed(struct buffer *start, struct text command)
+{
+    buffer_free(start);
+    if (has_verb(command, "play"))
+        text_take_word(&command);
+    if (!has_verb(command, "NEW")) /* which a rematch in mid-game needs */
+        buffer_add(start, "NEW");
+    while (command.length > 0) {
+        struct text word = text_take_word(&command);
+        if (!text_starts_with(word, "seed="))
+            buffer_printf(start, "%s%.*s", start->length > 0 ? " " : "", (int)word.length,
+                          word.start);
+    }
+}
+
+static void follow(struct rewriter *rewriter, struct text command, struct text ok)
+{
+    struct text word = answer_word(ok);
+    if (text_is(word, "mode"))
+        rewriter->script_mode = text_is(answer_value(ok, "mode"), "script");
+    if (!text_is(word, "new") && !text_is(word, "resumed"))
+        return;
+    int index = expectation_find_id(&rewriter->ids, answer_value(ok, "id"));
+    struct buffer *start = &rewriter->starts[index];
+    if (text_is(word, "new"))
+        keep_without_seed(start, command);
+    rewriter->current = start;
+}
+
+static const char *why_unrepeatable(struct text command, struct text ok)
+{
+    struct text word = answer_word(ok);
+    struct text argument = argument_of(command);
+    if (text_is(word, "new") && !has_option(command, "seed"))
+        return "it started a game with no seed; use NEW and the game's name";
+    bool takes_id = text_is(word, "resumed") || text_is(word, "history") || text_is(word, "export");
+    if (takes_id && argument.length > 0 && text_peek(argument) != '{')
+        return "its game is not one of the first 64 that this recording started";
+    return NULL;
+}
+
+/* Appends the lines that expect a reply: its ROW lines, and `last`, its OK or ERR. `command` is
+ * from rewrite_command. Returns NULL, or why another run would not get this reply. */
+static const char *rewrite_reply(struct rewriter *rewriter, struct text command, struct text rows,
+                                 struct text last, struct buffer *out)
+{
+    expectation_add(&rewriter->ids, rows, last, out);
+    if (answer_kind(last) != ANSWER_OK)
+        return NULL;
+    command = text_without_comment(command);
+    follow(rewriter, command, last);
+    return why_unrepeatable(command, last);
+}
+
+/* A later command is on a new connection. */
+static void rewrite_disconnect(struct rewriter *rewriter)
+{
+    rewriter->current = NULL;
+    rewriter->script_mode = false;
+}
+
+static void rewriter_free(struct rewriter *rewriter)
+{
+    for (size_t i = 0; i < COUNT_OF(rewriter->starts); i++)
+        buffer_free(&rewriter->starts[i]);
+}
+
+/* ---- Sending them ---- */
+
+/* A command on its way into the transcript. */
+struct step {
+    struct buffer command; /* as the transcript has it */
+    struct buffer sent;
+    struct buffer rows;
+    struct text last;
+    struct buffer lines;
+};
+
+static bool fail(struct recorder *recorder, const char *reason)
+{
+    return outcome_fail(recorder->outcome, EXIT_USAGE, recorder->line, "cannot record this: %s",
+                        reason);
+}
+
+/* For a line that has not been sent, and so has changed nothing. */
+static bool refuse(struct recorder *recorder, const char *reason)
+{
+    if (!recorder->typed)
+        return fail(recorder, reason);
+    warnx("that line is left out: %s", reason);
+    return true;
+}
+
+static bool print(struct recorder *recorder, struct text lines)
+{
+    recorder->printed += lines.length + 1;
+    if (recorder->printed > TRANSCRIPT_LIMIT)
+        return fail(recorder, "a transcript can have 1 MiB at most");
+    fwrite(lines.start, 1, lines.length, stdout);
+    putchar('\n');
+    return (fflush(stdout) == 0 && !ferror(stdout)) || fail(recorder, strerror(errno));
+}
+
+/* The private server starts only now, when the "# server:" lines have been read. */
+static bool open_link(struct recorder *recorder)
+{
+    struct own_server *server = &recorder->server;
+    if (recorder->connection)
+        return true;
+    if (!recorder->address && server->local.pid == 0 &&
+        !own_server_start(server, recorder->outcome))
+        return false;
+    recorder->connection =
+        connection_new(recorder->address ? recorder->address : &server->local.address, NULL,
+                       (struct gridfire_options){.mode = GRIDFIRE_RAW});
+    const struct gridfire_reply *reply = gridfire_connect(recorder->connection);
+    return reply->status == GRIDFIRE_CONNECTED || fail(recorder, reply->sentence);
+}
+
+static void close_link(struct recorder *recorder)
+{
+    gridfire_free(recorder->connection);
+    recorder->connection = NULL;
+    rewrite_disconnect(&recorder->rewriter);
+}
+
+static bool read_reply(struct recorder *recorder, struct step *step)
+{
+    micros deadline = clock_now() + recorder->milliseconds * MILLISECOND;
+    const struct gridfire_reply *got;
+    while (is_line(got = connection_next_by(recorder->connection, &deadline))) {
+        step->last = line_of(got);
+        enum answer_kind kind = answer_kind(step->last);
+        if (recorder->typed)
+            printable_put_line(stderr, step->last);
+        if (kind == ANSWER_FOREIGN || answer_is_farewell(step->last)) {
+            fail(recorder, "the server sent a line that is no reply to it");
+            outcome_add_detail(recorder->outcome, "got:", step->last);
+            return false;
+        }
+        if (kind == ANSWER_OK || kind == ANSWER_ERR)
+            return true;
+        if (kind == ANSWER_ROW && step->rows.length <= TRANSCRIPT_LIMIT)
+            buffer_printf(&step->rows, "%.*s\n", (int)step->last.length, step->last.start);
+    }
+    return fail(recorder, why_no_line(got));
+}
+
+static bool are_printable(struct text lines)
+{
+    while (lines.length > 0) {
+        char first = text_peek(lines);
+        if (printable_take(&lines, NULL).start[0] != first && first != '\n')
+            return false;
+    }
+    return true;
+}
+
+static bool print_step(struct recorder *recorder, struct step *step)
+{
+    struct text command = buffer_text(&step->command);
+    buffer_printf(&step->lines, "> %.*s\n", (int)command.length, command.start);
+    size_t command_length = step->lines.length;
+    const char *reason = rewrite_reply(&recorder->rewriter, command, buffer_text(&step->rows),
+                                       step->last, &step->lines);
+    struct text expected = buffer_text(&step->lines);
+    text_skip(&expected, command_length);
+    if (!are_printable(expected))
+        reason = "the reply has a control character, or is not UTF-8";
+    if (reason)
+        return fail(recorder, reason);
+    struct text word = answer_word(step->last);
+    if (text_is(word, "bye") || text_is(word, "http")) {
+        buffer_add(&step->lines, "! closed\n");
+        close_link(recorder);
+    }
+    recorder->commands++;
+    struct text lines = buffer_text(&step->lines);
+    if (step->lines.failed)
+        return fail(recorder, strerror(ENOMEM));
+    return print(recorder, (struct text){lines.start, lines.length - 1});
+}
+
+static bool run_step(struct recorder *recorder, struct step *step)
+{
+    if (!pattern_expand(buffer_text(&step->command), &recorder->rewriter.ids, &step->sent))
+        return refuse(recorder,
+                      "it has a {name} that is no game's; they are {id}, {id2} and so on");
+    if (!open_link(recorder))
+        return false;
+    buffer_add(&step->sent, "\n");
+    gridfire_write(recorder->connection, buffer_text(&step->sent).start, step->sent.length);
+    return read_reply(recorder, step) && print_step(recorder, step) &&
+           (recorder->connection || !recorder->typed);
+}
+
+static bool take_command(struct recorder *recorder, struct text command)
+{
+    const char *reason = rewrite_refusal(command);
+    if (reason)
+        return refuse(recorder, reason);
+    struct step step = {0};
+    rewrite_command(&recorder->rewriter, command, &step.command);
+    bool goes_on = run_step(recorder, &step);
+    buffer_free(&step.command);
+    buffer_free(&step.sent);
+    buffer_free(&step.rows);
+    buffer_free(&step.lines);
+    return goes_on;
+}
+
+static bool take_comment(struct recorder *recorder, struct text line)
+{
+    if (recorder->commands > 0 && server_options_are_on(line))
+        return refuse(recorder, "'# server:' must come before the first command");
+    return server_options_add(&recorder->server.options, line, recorder->line, recorder->outcome) &&
+           print(recorder, line);
+}
+
+bool recorder_take(struct recorder *recorder, struct text line)
+{
+    if (++recorder->line == 1)
+        line = text_without_bom(line);
+    line = text_trim(line);
+    bool is_command = line.length > 0 && text_peek(line) != '#';
+    bool goes_on = is_command ? take_command(recorder, line) : take_comment(recorder, line);
+    if (is_command && !rewrite_holds_key(line) && recorder->outcome->exit_code != EXIT_SUCCESS)
+        outcome_add_detail(recorder->outcome, "command:", line);
+    return goes_on;
+}
+
+void recorder_finish(struct recorder *recorder)
+{
+    close_link(recorder);
+    own_server_stop(&recorder->server, recorder->outcome);
+    rewriter_free(&recorder->rewriter);
+    if (recorder->commands == 0 && recorder->outcome->exit_code == EXIT_SUCCESS)
+        outcome_fail(recorder->outcome, EXIT_USAGE, 0, "there is no command to record");
+}
+
+/* ---- Reading them from a file or a person ---- */
 
 /* Ends at LF, CR LF or CR, and never reads ahead, as the next line may not have been typed yet. */
 static bool read_line(FILE *file, struct buffer *line, int *last)

@@ -1,7 +1,5 @@
-#include "clients/check/transcript.h"
-
-#include "clients/check/pattern.h"
-#include "clients/common/link.h"
+/* Plays one transcript against a server. */
+#include "clients/check/internal.h"
 #include "protocol/base/base.h"
 #include "protocol/wire/wire.h"
 
@@ -13,20 +11,19 @@ enum { LONG_LINE = 160, PARTY_LIMIT = 16 };
 /* A named connection, opened when it is first used. */
 struct party {
     struct name name;
-    struct link link;
-    bool connected;
-    struct buffer sent; /* the commands that get a reply, one a line */
-    size_t current;     /* where in `sent` the one is whose reply is being read, or was last */
-    size_t answered;    /* where the first is that has had no OK or ERR */
+    struct gridfire *connection; /* or NULL */
+    struct buffer sent;          /* the commands that get a reply, one a line */
+    size_t current;  /* where in `sent` the one is whose reply is being read, or was last */
+    size_t answered; /* where the first is that has had no OK or ERR */
 };
 
 struct run {
     struct outcome *outcome;
     const struct address *address;
     int milliseconds;
-    struct timeout timeout; /* for the reply that is being read */
-    bool in_reply;          /* the last step matched a '#' or ROW line, so the timeout runs on */
-    bool any_rows;          /* the ROW lines of the next reply are passed over */
+    micros deadline; /* for the reply that is being read */
+    bool in_reply;   /* the last step matched a '#' or ROW line, so the timeout runs on */
+    bool any_rows;   /* the ROW lines of the next reply are passed over */
     int line;
     int expectations;
     struct party parties[PARTY_LIMIT];
@@ -66,18 +63,18 @@ static void point_at_difference(struct run *run, struct text pattern, struct tex
     outcome_add_detail(run->outcome, "found:", word);
 }
 
-static bool mismatch(struct run *run, struct text pattern, enum link_status status, struct text got)
+static bool mismatch(struct run *run, struct text pattern, const struct gridfire_reply *got)
 {
     struct buffer expected = {0};
     pattern_expand(pattern, &run->captures, &expected);
     FAIL(run, EXIT_REFUSED, "mismatch");
     outcome_add_detail(run->outcome, "expected:", buffer_text(&expected));
     outcome_add_detail(run->outcome,
-                       "got:", status == LINK_LINE ? got : text_of(run->party->link.problem));
+                       "got:", is_line(got) ? line_of(got) : text_of(why_no_line(got)));
     struct text command = current_command(run->party);
     outcome_add_detail(run->outcome, "command:", command.length > 0 ? command : text_of("(none)"));
-    if (status == LINK_LINE && got.length > LONG_LINE)
-        point_at_difference(run, pattern, got);
+    if (line_of(got).length > LONG_LINE)
+        point_at_difference(run, pattern, line_of(got));
     buffer_free(&expected);
     return false;
 }
@@ -85,17 +82,18 @@ static bool mismatch(struct run *run, struct text pattern, enum link_status stat
 static bool connect_party(struct run *run)
 {
     struct party *party = run->party;
-    if (!party->connected && !link_open(&party->link, run->address))
-        return FAIL(run, EXIT_NO_SERVER, "%s", party->link.problem);
-    party->connected = true;
-    return true;
+    if (party->connection)
+        return true;
+    party->connection =
+        connection_new(run->address, NULL, (struct gridfire_options){.mode = GRIDFIRE_RAW});
+    const struct gridfire_reply *reply = gridfire_connect(party->connection);
+    return reply->status == GRIDFIRE_CONNECTED || FAIL(run, EXIT_NO_SERVER, "%s", reply->sentence);
 }
 
 static void disconnect_party(struct party *party)
 {
-    if (party->connected)
-        link_close(&party->link);
-    party->connected = false;
+    gridfire_free(party->connection);
+    party->connection = NULL;
     buffer_free(&party->sent);
     party->current = party->answered = 0;
 }
@@ -119,19 +117,21 @@ static bool switch_party(struct run *run, struct text word)
 
 static bool send_command(struct run *run, struct text command)
 {
-    struct link *link = &run->party->link;
-    if (!pattern_expand(command, &run->captures, &link->out)) {
+    struct party *party = run->party;
+    struct buffer line = {0};
+    bool is_known = pattern_expand(command, &run->captures, &line);
+    buffer_add(&line, "\n");
+    if (is_known) {
+        if (text_without_comment(command).length > 0)
+            buffer_append(&party->sent, buffer_text(&line).start, line.length);
+        gridfire_write(party->connection, buffer_text(&line).start, line.length);
+        gridfire_flush(party->connection);
+    } else {
         FAIL(run, EXIT_USAGE, "this uses a {name} that no earlier '<' line has captured");
         outcome_add_detail(run->outcome, "command:", command);
-        return false;
     }
-    if (text_without_comment(command).length > 0) {
-        pattern_expand(command, &run->captures, &run->party->sent);
-        buffer_add(&run->party->sent, "\n");
-    }
-    buffer_add(&link->out, "\n");
-    link_flush(link);
-    return true;
+    buffer_free(&line);
+    return is_known;
 }
 
 static bool matched(struct run *run)
@@ -148,38 +148,39 @@ static bool expect_line(struct run *run, struct text pattern)
 {
     run->expectations++;
     if (!run->in_reply)
-        run->timeout = timeout_start(run->milliseconds);
+        run->deadline = clock_now() + run->milliseconds * MILLISECOND;
     for (;;) {
-        struct text got = {"", 0};
-        enum link_status status = link_read_within(&run->party->link, &got, &run->timeout);
-        bool passed_over = status == LINK_LINE && answer_kind(got) == ANSWER_REMARK;
-        run->in_reply = passed_over || answer_kind(got) == ANSWER_ROW;
-        if (run->any_rows && answer_kind(got) == ANSWER_ROW)
+        const struct gridfire_reply *got =
+            connection_next_by(run->party->connection, &run->deadline);
+        enum answer_kind kind = answer_kind(line_of(got));
+        bool passed_over = kind == ANSWER_REMARK;
+        run->in_reply = passed_over || kind == ANSWER_ROW;
+        if (run->any_rows && kind == ANSWER_ROW)
             continue;
-        if (status == LINK_LINE && passed_over == (text_peek(pattern) == '#') &&
-            pattern_match(pattern, got, &run->captures))
+        if (is_line(got) && passed_over == (text_peek(pattern) == '#') &&
+            pattern_match(pattern, line_of(got), &run->captures))
             return matched(run);
         if (!passed_over)
-            return mismatch(run, pattern, status, got);
+            return mismatch(run, pattern, got);
     }
 }
 
 static bool expect_close(struct run *run)
 {
-    struct text got = {"", 0};
-    struct timeout timeout = timeout_start(run->milliseconds);
-    enum link_status status = link_read_within(&run->party->link, &got, &timeout);
-    while (status == LINK_LINE && answer_kind(got) == ANSWER_REMARK)
-        status = link_read_within(&run->party->link, &got, &timeout);
-    if (status != LINK_CLOSED)
-        return mismatch(run, text_of("no more replies, and a close"), status, got);
+    micros deadline = clock_now() + run->milliseconds * MILLISECOND;
+    const struct gridfire_reply *got;
+    do
+        got = connection_next_by(run->party->connection, &deadline);
+    while (answer_kind(line_of(got)) == ANSWER_REMARK);
+    if (!got || is_line(got))
+        return mismatch(run, text_of("no more replies, and a close"), got);
     disconnect_party(run->party);
     return true;
 }
 
 static bool close_our_side(struct run *run)
 {
-    shutdown(run->party->link.socket, SHUT_WR);
+    shutdown(gridfire_descriptor(run->party->connection), SHUT_WR);
     return true;
 }
 
@@ -224,7 +225,8 @@ static bool run_line(struct run *run, struct text line)
 static void finish(struct run *run)
 {
     for (run->party = run->parties; run->party < run->parties + run->party_count; run->party++) {
-        if (run->party->connected && run->outcome->exit_code == EXIT_SUCCESS && close_our_side(run))
+        if (run->party->connection && run->outcome->exit_code == EXIT_SUCCESS &&
+            close_our_side(run))
             expect_close(run);
         disconnect_party(run->party);
     }

@@ -1,5 +1,7 @@
 #include "clients/common/config_upload.h"
 
+#include "clients/common/printable.h"
+#include "clients/common/whole_file.h"
 #include "protocol/base/base.h"
 #include "protocol/wire/framer.h"
 
@@ -30,12 +32,6 @@ static struct text part_to_send(struct text line)
     return line;
 }
 
-static bool is_utf16(struct text line)
-{
-    return memchr(line.start, '\0', line.length) || text_starts_with(line, "\xFF\xFE") ||
-           text_starts_with(line, "\xFE\xFF");
-}
-
 /* A connection would take these for keys or for telnet's commands. */
 static bool has_control_byte(struct text text)
 {
@@ -51,8 +47,8 @@ static bool has_control_byte(struct text text)
 static const char *fault_of(struct text line, bool passes_limit)
 {
     struct text sent = part_to_send(line);
-    if (is_utf16(line))
-        return "the file is UTF-16 or not text; save it as UTF-8 or ASCII";
+    if (memchr(line.start, '\0', line.length))
+        return NOT_UTF8_MESSAGE;
     if (passes_limit)
         return "the file passes its limit of 64 KiB here";
     if (has_control_byte(sent))
@@ -95,9 +91,8 @@ struct config_upload config_upload_read(const char *path)
 void config_upload_report_refusal(const struct config_upload *config, int unanswered,
                                   struct text reply)
 {
-    char shown[LINE_LIMIT] = "";
-    for (size_t i = 0; i < reply.length && i < sizeof shown - 1; i++)
-        shown[i] = ascii_is_printable(reply.start[i]) ? reply.start[i] : '?';
+    char shown[LINE_LIMIT];
+    printable_copy(shown, sizeof shown, reply);
     int line = config->command_count - unanswered;
     if (line == 0)
         warnx("%s: the server takes no config files: %s", config->path, shown);

@@ -39,6 +39,17 @@ int connection_report(const struct gridfire_reply *failure)
     return failure->status == GRIDFIRE_DENIED ? EXIT_REFUSED : EXIT_NO_SERVER;
 }
 
+const struct gridfire_reply *connection_next_by(struct gridfire *connection, micros *deadline)
+{
+    const struct gridfire_reply *reply = gridfire_next(connection);
+    if (reply || *deadline == 0)
+        return reply;
+    micros left = *deadline - clock_now();
+    if (left <= 0)
+        *deadline = 0;
+    return gridfire_next_within(connection, left > 0 ? (int)(left / MILLISECOND) + 1 : 0);
+}
+
 static void step(struct connection_watcher *watcher)
 {
     /* The step may close the socket, and libev must have let go of it by then. */

@@ -27,6 +27,11 @@ struct gridfire *connection_new(const struct address *address,
 /* Says on stderr why there is no connection, and returns the exit code for that. */
 int connection_report(const struct gridfire_reply *failure);
 
+/* As gridfire_next_within, but several calls share one deadline, which nothing that the server
+ * sends can put off. The first call after it still reads once, as the caller may be the one that
+ * was late, and notes that by setting the deadline to 0. */
+const struct gridfire_reply *connection_next_by(struct gridfire *connection, micros *deadline);
+
 typedef void reply_handler(void *context, const struct gridfire_reply *reply);
 
 /* Drives a connection from a loop. Commands may be queued from anywhere with gridfire_send. */

@@ -61,7 +61,7 @@ static struct credentials read_key_file(const char *path, struct text wanted)
     if (!whole_file_read(path, FILE_LIMIT, &content))
         err(EXIT_USAGE, "cannot read the file of --key-file"); /* its "path" may be the key */
     if (memchr(buffer_text(&content).start, '\0', content.length))
-        errx(EXIT_USAGE, "%s: " NOT_UTF8_SENTENCE, path);
+        errx(EXIT_USAGE, "%s: " NOT_UTF8_MESSAGE, path);
     struct credentials credentials = read_lines(buffer_text(&content), wanted, path);
     buffer_free(&content);
     return credentials;

@@ -1,6 +1,6 @@
 #include "clients/common/local_server.h"
 
-#include "clients/common/timeout.h"
+#include "clients/common/connection.h"
 #include "clients/os/descriptors.h"
 #include "clients/os/process.h"
 
@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -75,15 +76,26 @@ static bool says_it_listens(struct text line, struct address *address)
     return address->unix_path || address->port != 0;
 }
 
-/* False if the server ends first or takes too long, in which case its words are passed on. `said`
- * gets the first lines, and all that was read after the one with the address. */
+bool local_server_read_log(const struct local_server *server, struct line_reader *reader,
+                           micros deadline)
+{
+    for (micros left; (left = deadline - clock_now()) > 0;) {
+        int ready =
+            poll(&(struct pollfd){server->log, POLLIN, 0}, 1, (int)(left / MILLISECOND) + 1);
+        if (ready > 0)
+            return line_reader_fill(reader, server->log);
+    }
+    return false;
+}
+
+/* False if the server ends first or takes too long. `said` gets the first lines, and all that was
+ * read after the one with the address. */
 static bool wait_until_it_listens(struct local_server *server, struct buffer *said)
 {
     struct line_reader reader = {0};
     bool listens = false;
-    struct timeout timeout = timeout_start(reply_milliseconds());
-    while (!listens && timeout_poll(&timeout, (struct pollfd){server->log, POLLIN, 0}) &&
-           line_reader_fill(&reader, server->log)) {
+    micros deadline = clock_now() + reply_milliseconds() * MILLISECOND;
+    while (!listens && local_server_read_log(server, &reader, deadline)) {
         for (struct text line; !listens && line_reader_next(&reader, &line);) {
             if (said->length < SAID_LIMIT)
                 buffer_printf(said, "%.*s\n", (int)line.length, line.start);
@@ -93,10 +105,9 @@ static bool wait_until_it_listens(struct local_server *server, struct buffer *sa
     struct text rest = line_reader_rest(&reader);
     if (listens)
         buffer_append(said, rest.start, rest.length);
-    else
-        fwrite(buffer_text(said).start, 1, said->length, stderr);
-    if (!listens && clock_now() >= timeout.deadline)
-        warnx("the private server did not start in %d s", reply_milliseconds() / 1000);
+    else if (clock_now() >= deadline)
+        buffer_printf(said, "gridfire: the private server did not start in %d s\n",
+                      reply_milliseconds() / 1000);
     line_reader_free(&reader);
     return listens;
 }
@@ -111,7 +122,7 @@ static bool start(struct local_server *server, const char *program, struct addre
         become_server(argv, parent, ends[1]);
     free((void *)argv);
     if (pid < 0) {
-        warn("cannot start a server");
+        buffer_printf(&said->buffer, "gridfire: cannot start a server: %s\n", strerror(errno));
         return false;
     }
     close(ends[1]);
@@ -120,7 +131,6 @@ static bool start(struct local_server *server, const char *program, struct addre
     if (wait_until_it_listens(server, &said->buffer))
         return true;
     local_server_stop(server, SIGKILL);
-    line_reader_free(said);
     return false;
 }
 
@@ -130,22 +140,27 @@ bool local_server_start_keeping_log(struct local_server *server, const char *pro
     return start(server, program, (struct address){.host = "127.0.0.1"}, options, said);
 }
 
+static bool start_or_complain(struct local_server *server, const char *program,
+                              struct address address, const char *const *options)
+{
+    struct line_reader said = {0};
+    bool started = start(server, program, address, options, &said);
+    if (!started)
+        fwrite(buffer_text(&said.buffer).start, 1, said.buffer.length, stderr);
+    line_reader_free(&said);
+    return started;
+}
+
 bool local_server_start_on_socket(struct local_server *server, const char *program,
                                   const char *path, const char *const *options)
 {
-    struct line_reader said = {0};
-    bool started = start(server, program, (struct address){.unix_path = path}, options, &said);
-    line_reader_free(&said);
-    return started;
+    return start_or_complain(server, program, (struct address){.unix_path = path}, options);
 }
 
 bool local_server_start(struct local_server *server, const char *program,
                         const char *const *options)
 {
-    struct line_reader said = {0};
-    bool started = local_server_start_keeping_log(server, program, options, &said);
-    line_reader_free(&said);
-    return started;
+    return start_or_complain(server, program, (struct address){.host = "127.0.0.1"}, options);
 }
 
 int local_server_stop(struct local_server *server, int signal_number)

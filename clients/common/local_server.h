@@ -26,10 +26,14 @@ bool local_server_start(struct local_server *server, const char *program,
 bool local_server_start_on_socket(struct local_server *server, const char *program,
                                   const char *path, const char *const *options);
 
-/* As local_server_start, for a caller that goes on to read the log. After a start, `said` holds all
- * that has been read of it, and is the caller's to free. */
+/* As local_server_start, but it prints nothing. Whether or not the server starts, `said` holds all
+ * that has been read of its log, and is the caller's to free. */
 bool local_server_start_keeping_log(struct local_server *server, const char *program,
                                     const char *const *options, struct line_reader *said);
+
+/* Waits for more of the log, and reads it. False at its end, or when the time is up. */
+bool local_server_read_log(const struct local_server *server, struct line_reader *reader,
+                           micros deadline);
 
 /* Sends `signal_number`, waits for the end, and returns the status from waitpid. */
 int local_server_stop(struct local_server *server, int signal_number);

@@ -4,6 +4,8 @@
 
 #include "protocol/base/base.h"
 
+#define NOT_UTF8_MESSAGE "the text is not UTF-8; save it as UTF-8"
+
 /* Appends the file to `content`. One of more than `most` bytes is EFBIG. */
 bool whole_file_read(const char *path, size_t most, struct buffer *content);
 

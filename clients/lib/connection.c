@@ -14,7 +14,7 @@
 /* The pauses are short, because a match's clock runs meanwhile. */
 enum { FIRST_PAUSE_MS = 50, LONGEST_PAUSE_MS = 2000 };
 enum { PROBE_AFTER_MS = 1000, PROBE_PATIENCE_MS = 3000 };
-enum { READ_SIZE = 16 * 1024, READS_IN_A_STEP = 16, GAME_ID_LIMIT = 64, DELETE = 127 };
+enum { READ_SIZE = 16 * 1024, LAST_CHANCE_READS = 16, GAME_ID_LIMIT = 64, DELETE = 127 };
 
 #define CLOSED_SENTENCE "the server closed the connection"
 #define SILENT_SENTENCE "the server does not answer"
@@ -453,12 +453,14 @@ static void dial(struct gridfire *connection)
         end_link(connection, GRIDFIRE_LOST, problem, NULL);
 }
 
-/* The reads are counted, so that a server that never stops talking cannot hold up the caller. */
+/* One read keeps a busy connection from holding up its caller's others. A reply that is overdue
+ * gets a few more, as all of it may have come while the caller was away. */
 static void receive(struct gridfire *connection)
 {
+    int reads = connection->stepped_at >= reply_deadline(connection) ? LAST_CHANCE_READS : 1;
     char bytes[READ_SIZE];
     ssize_t count = sizeof bytes;
-    for (int i = 0; i < READS_IN_A_STEP && count == sizeof bytes; i++) {
+    for (int i = 0; i < reads && count == sizeof bytes; i++) {
         count = recv(connection->dialer.socket, bytes, sizeof bytes, 0);
         if (count > 0) {
             gridfire_reader_feed(connection->reader, bytes, (size_t)count);

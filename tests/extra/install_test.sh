@@ -7,6 +7,31 @@ make_there() {
     make -s -j2 -C "$scratch/source" BUILD=build CFLAGS=-O0 "$@" >/dev/null
 }
 
+# The examples are built as the manual says, and each plays a whole game.
+play_the_examples_under() {
+    export PKG_CONFIG_PATH="$1/lib/pkgconfig"
+    example=$1/share/gridfire/examples/client
+    # shellcheck disable=SC2046 # lists of words
+    {
+        cc -Wall -Werror -o "$scratch/shared" "$example.c" $(pkg-config --cflags --libs gridfire)
+        cc -o "$scratch/static" "$example.c" -Wl,-Bstatic $(pkg-config --static --cflags --libs gridfire) -Wl,-Bdynamic
+        echo '#include <gridfire.h>
+int main() { gridfire_free(gridfire_new(nullptr)); }' |
+            c++ -Wall -Wpedantic -Werror -x c++ -o "$scratch/from-c++" - $(pkg-config --cflags --libs gridfire)
+    }
+    assert_contains libgridfire.so.1 "$(readelf -d "$scratch/shared")"
+    assert_lacks libgridfire "$(readelf -d "$scratch/static")"
+    for client in "$scratch/shared" "$scratch/static" "$example.py"; do
+        expect_exit 0 env LD_LIBRARY_PATH="$1/lib" "$client"
+        echo "$out" | tail -n 1 | grep -Eqx '(won|lost) after [0-9]+ shots' || fail "$client said: $out"
+    done
+    assert_equal "gridfire $(pkg-config --modversion gridfire)" "$(gridfire --version)"
+    assert_equal '[libc.so.6]' "$(readelf -d "$1/lib/libgridfire.so" | awk '/NEEDED/ { print $NF }')"
+    assert_equal '' "$(nm -g --defined-only "$1/lib/libgridfire.a" | awk 'NF == 3 && $3 !~ /^gridfire_/')"
+    assert_equal "$(grep -o 'gridfire_[a-z_]*(' "$1/include/gridfire.h" | tr -d '(' | sort -u)" \
+        "$(nm -D --defined-only "$1/lib/libgridfire.so" | awk '{ print $3 }' | sort)"
+}
+
 play_with_what_is_under() {
     rm -rf "$scratch/source"
     PATH=$1/bin:$PATH
@@ -35,6 +60,8 @@ test_install_from_the_tarball_into_a_destdir() {
     assert_contains DynamicUser=yes "$unit"
     ls "$root/share/man/man1/gridfire.1" "$root/share/man/man8/gridfired.8" >/dev/null
     ls "$root/share/man/man7/gridfire-protocol.7" "$root/lib/systemd/system/gridfired.socket" >/dev/null
+    eval "set -- $(PKG_CONFIG_PATH="$root/lib/pkgconfig" pkg-config --cflags gridfire)"
+    assert_equal '-I/opt/fun & games/include' "$1"
     cmp server/store/README.md "$root/share/doc/gridfire/server/store/README.md"
     play_with_what_is_under "$root"
 }
@@ -63,9 +90,10 @@ test_install_from_a_clone_and_uninstall() {
     git clone -q "$scratch/origin" "$scratch/source"
     make_there install PREFIX="$scratch/prefix"
     play_with_what_is_under "$scratch/prefix"
+    play_the_examples_under "$scratch/prefix"
     touch "$scratch/prefix/share/gridfire/opponents/mine.conf"
     make -s uninstall PREFIX="$scratch/prefix"
-    assert_equal "$scratch/prefix/share/gridfire/opponents/mine.conf" "$(find "$scratch/prefix" -type f)"
+    assert_equal "$scratch/prefix/share/gridfire/opponents/mine.conf" "$(find "$scratch/prefix" ! -type d)"
 }
 
 # page_covers PAGE COMMAND...

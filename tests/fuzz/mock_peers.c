@@ -2,12 +2,17 @@
 
 #include "clients/common/canvas.h"
 #include "clients/connect/attached_bot.h"
+#include "clients/lib/internal.h"
 #include "protocol/wire/wire.h"
 #include "tests/fuzz/promises.h"
 
 #include <fcntl.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
+struct gridfire *__wrap_gridfire_new(const struct gridfire_options *options);
+struct gridfire *__real_gridfire_new(const struct gridfire_options *options);
+enum dial_outcome __wrap_gridfire_dial(struct dialer *dialer, micros patience, char *problem);
 bool __wrap_link_open(struct link *link, const struct address *address);
 bool __wrap_link_open_script(struct link *link, const struct address *address);
 void __wrap_attached_bot_start(struct attached_bot *bot);
@@ -24,6 +29,7 @@ static struct text bot_commands;
 static int writing_end = -1;
 static int reading_ends[MOST_CONNECTIONS];
 static int connection_count;
+static enum gridfire_mode latest_mode;
 
 void peers_start(struct text replies, struct text commands)
 {
@@ -38,22 +44,30 @@ static void hang_up(void)
     writing_end = -1;
 }
 
-void peers_open_slowly(struct link *link)
+/* Returns the client's end. What the client sends is dropped, as nothing can be written to that. */
+static int open_pair(void)
 {
     int ends[2];
     if (connection_count == MOST_CONNECTIONS)
         exit(EXIT_NO_SERVER);
     hang_up();
-    HOLDS(pipe(ends) == 0 && fcntl(ends[1], F_SETFL, O_NONBLOCK) == 0);
-    *link = (struct link){.socket = ends[0]};
+    HOLDS(socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends) == 0);
+    shutdown(ends[0], SHUT_WR);
     reading_ends[connection_count++] = ends[0];
     writing_end = ends[1];
+    return ends[0];
 }
 
-/* What the pipe has no room for is lost, as from a server that dies. */
+void peers_open_slowly(struct link *link)
+{
+    *link = (struct link){.socket = open_pair()};
+}
+
+/* What there is no room for is lost, as from a server that dies. */
 void peers_say(struct text line)
 {
-    if (write(writing_end, line.start, line.length) < 0 || write(writing_end, "\n", 1) < 0)
+    if (send(writing_end, line.start, line.length, MSG_NOSIGNAL) < 0 ||
+        send(writing_end, "\n", 1, MSG_NOSIGNAL) < 0)
         hang_up();
 }
 
@@ -64,16 +78,44 @@ void peers_stop(void)
         close(reading_ends[--connection_count]); /* most are closed, and none has been reused */
 }
 
+/* Returns the client's end of a connection that has all its lines waiting, after `greeting`. */
+static int open_with_replies(const char *greeting)
+{
+    if (replies_left.length == 0)
+        exit(EXIT_NO_SERVER);
+    int end = open_pair();
+    struct buffer lines = {0};
+    buffer_add(&lines, greeting);
+    for (struct text line;
+         replies_left.length > 0 && !text_is(line = text_take_until(&replies_left, '\n'), "--");) {
+        buffer_append(&lines, line.start, line.length);
+        buffer_add(&lines, "\n");
+    }
+    if (lines.length > 0)
+        peers_say((struct text){lines.bytes, lines.length - 1});
+    buffer_free(&lines);
+    hang_up();
+    return end;
+}
+
+struct gridfire *__wrap_gridfire_new(const struct gridfire_options *options)
+{
+    latest_mode = options->mode;
+    return __real_gridfire_new(options);
+}
+
+enum dial_outcome __wrap_gridfire_dial(struct dialer *dialer, micros patience, char *problem)
+{
+    (void)patience;
+    problem[0] = '\0';
+    dialer->socket = open_with_replies(latest_mode == GRIDFIRE_SCRIPT ? "OK mode\n" : "");
+    return DIAL_DONE;
+}
+
 bool __wrap_link_open(struct link *link, const struct address *address)
 {
     (void)address;
-    if (replies_left.length == 0)
-        exit(EXIT_NO_SERVER);
-    peers_open_slowly(link);
-    for (struct text line;
-         replies_left.length > 0 && !text_is(line = text_take_until(&replies_left, '\n'), "--");)
-        peers_say(line);
-    hang_up();
+    *link = (struct link){.socket = open_with_replies("")};
     return true;
 }
 

@@ -1,5 +1,5 @@
-/* The server, the bot and the screen that a client deals with. None is real, and no socket is
- * opened: a link reads from a pipe, and what it sends is dropped. */
+/* The server, the bot and the screen that a client deals with. None is real: a link reads from one
+ * of a pair of sockets, and what it sends is dropped. */
 #ifndef TESTS_FUZZ_MOCK_PEERS_H
 #define TESTS_FUZZ_MOCK_PEERS_H
 

@@ -2,8 +2,7 @@
  */
 #include "clients/arena/built_in.h"
 #include "clients/arena/judge.h"
-#include "clients/check/recorder.h"
-#include "clients/check/transcript.h"
+#include "clients/check/internal.h"
 #include "clients/common/subcommands.h"
 #include "clients/connect/series.h"
 #include "protocol/wire/wire.h"

@@ -29,9 +29,10 @@ run_tests() {
 # The headers of the libraries that Gridfire uses, without glibc's, which lie among them.
 copy_headers() {
     mkdir -p "$folder/include"
-    for name in ev sqlite3 curses ncurses_dll unctrl jansson jansson_config cmocka; do
+    for name in ev sqlite3 curses ncurses_dll unctrl jansson jansson_config csv utf8proc cmocka; do
         cp -p "/usr/include/$name.h" "$folder/include"
     done
+    cp -Rp /usr/include/openssl "/usr/include/$(cc -print-multiarch)/openssl" "$folder/include"
 }
 
 # Zig carries macOS's headers, but not its libraries or Homebrew's, so nothing is linked.
@@ -49,7 +50,7 @@ try_macos() {
 try_musl() {
     copy_headers
     mkdir -p "$folder/lib"
-    for name in ev.a sqlite3.a ncursesw.a tinfo.a jansson.a cmocka.so cmocka.so.0; do
+    for name in ev.a sqlite3.a ncursesw.a tinfo.a jansson.a csv.a utf8proc.a crypto.a cmocka.so cmocka.so.0; do
         ln -sf "$libraries/lib$name" "$folder/lib"
     done
     # cmocka, which Debian has only as a shared library, asks for glibc's loader by name.
@@ -73,12 +74,14 @@ unpack_i386_libraries() (
     mkdir -p "$folder/packages/lists/partial"
     cd "$folder/packages"
     apt_for_i386 update || : # one unreachable source fails it
-    apt_for_i386 download libev-dev libsqlite3-dev libncurses-dev libjansson-dev libcmocka-dev \
-        libcmocka0
+    apt_for_i386 download libev-dev libsqlite3-dev libncurses-dev libjansson-dev libcsv-dev \
+        libutf8proc-dev libssl-dev libcmocka-dev libcmocka0
     for package in *.deb; do
         dpkg-deb -x "$package" .
     done
-    mkdir "$folder/lib"
+    mkdir -p "$folder/lib" "$folder/include"
+    # Some of OpenSSL's headers differ between processors.
+    cp -R usr/include/i386-linux-gnu/openssl "$folder/include"
     cp -P usr/lib/i386-linux-gnu/*.a usr/lib/i386-linux-gnu/libcmocka.so* "$folder/lib"
 )
 
@@ -87,8 +90,9 @@ try_32_bit() {
         echo 'skip  32 bits: this machine lacks an x86-64 processor'
         return
     fi
-    [ -d "$folder/lib" ] || unpack_i386_libraries
-    build CC='gcc -m32' LDFLAGS="-L$folder/lib -Wl,-rpath,$folder/lib" LDLIBS=-ltinfo test-programs
+    [ -f "$folder/lib/libcrypto.a" ] || unpack_i386_libraries
+    build CC='gcc -m32' CPPFLAGS="-isystem $folder/include" \
+        LDFLAGS="-L$folder/lib -Wl,-rpath,$folder/lib" LDLIBS=-ltinfo test-programs
     export PRELOAD_CC='gcc -m32' # for what the tests load into the programs
     run_tests
 }

@@ -171,11 +171,11 @@ test_a_sample_bot_ends_when_a_stream_is_closed() {
     done
 }
 
-test_send_names_utf16_and_its_cure() {
+test_send_refuses_text_that_is_not_utf8() {
     start_server
     printf '\377\376I\000N\000F\000O\000\n\000' >"$scratch/commands"
     expect_exit 2 gridfire send <"$scratch/commands"
-    assert_contains 'UTF-16, as some Windows programs save text; save it as UTF-8' "$err"
+    assert_contains 'the text is not UTF-8; save it as UTF-8' "$err"
 }
 
 test_a_wrong_timeout_is_refused_before_anything_starts() {

@@ -80,7 +80,7 @@ test_files_that_cannot_be_sent() {
     start_server
     for code in UTF-16 UTF-16LE UTF-16BE; do
         iconv -t "$code" "$sniper" >"$scratch/file"
-        is_refused 2 '1: the file is UTF-16'
+        is_refused 2 '1: the text is not UTF-8'
     done
     for byte in '\003' '\010' '\033' '\177' '\377'; do
         sniper_and "J1$byte\n"

@@ -146,8 +146,6 @@ test_shots_whose_order_was_lost_are_warned_of() {
 }
 
 test_a_refusal_is_explained_in_printable_text() {
-    start_mock 'ERR unknown-command What is EXPORT?'
-    expect_failure 1 'too old' abc
     start_mock "$(printf 'ERR hidden \033[2J%%s')"
     expect_failure 1 'ERR hidden ?[2J%s' abc
 }

@@ -87,10 +87,10 @@ test_a_forbidden_use_fails() {
     plant_clean_tree
     plant server/commands/help.h 'void help(void);'
     plant clients/arena/arena.c '#include <server/commands/help.h>'
-    plant clients/send/send.c 'void referee(void); void send_all(void) { referee(); }'
+    plant clients/bench/load.c 'void referee(void); void send_all(void) { referee(); }'
     check 1
     assert_equal 'clients/arena may not use server/commands: clients/arena/arena.c includes server/commands/help.h
-clients/send may not use server/commands: clients/send/send.c needs referee
+clients/bench may not use server/commands: clients/bench/load.c needs referee
 cycles: 0' "$out"
 }
 

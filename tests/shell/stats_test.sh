@@ -125,10 +125,10 @@ stand_in() {
     wait_until grep -q 'listening on' "$scratch/socat"
 }
 
-test_the_client_explains_an_old_server_and_passes_on_no_odd_names() {
+test_the_client_shows_a_refusal_and_passes_on_no_odd_names() {
     stand_in "ERR unknown-command 'STATS' is not a command"
     expect_exit 1 gridfire stats --unix "$scratch/socket"
-    assert_contains 'too old' "$err"
+    assert_contains 'the server refused: ERR unknown-command' "$err"
     : >"$scratch/socat"
     stand_in 'ROW error=a"b count=1
 ROW error=fine count=2

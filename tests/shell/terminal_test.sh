@@ -5,7 +5,7 @@
 # The lines of the code block that follows <!-- $1 --> in the README or the clients' manual.
 readme_block() {
     awk -v mark="<!-- $1 -->" '$0 == mark { on = 1; next } on && /^```/ { if (++fences == 2) exit; next } on' \
-        README.md clients/README.md
+        README.md clients/SCRIPTING.md
 }
 
 without_ids() {

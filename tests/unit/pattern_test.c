@@ -1,4 +1,4 @@
-#include "clients/check/pattern.h"
+#include "clients/check/internal.h"
 #include "tests/support/testing.h"
 
 static struct captures captures;

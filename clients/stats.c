@@ -1,8 +1,16 @@
-#include "clients/stats/metrics.h"
+/* gridfire stats: asks for STATS once, and lays the reply out for people or for Prometheus. What is
+ * not a number or a plain name is left out, as is what this release does not know. */
+#include "clients/common/connection.h"
+#include "clients/common/printable.h"
+#include "clients/common/subcommands.h"
+#include "protocol/base/base.h"
 
-#include "protocol/wire/wire.h"
-
+#include <err.h>
 #include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* ---- The counters ---- */
 
 enum unit { UNIT_COUNT, UNIT_BYTES, UNIT_SECONDS, UNIT_MICROSECONDS, UNIT_YES_OR_NO };
 
@@ -57,23 +65,23 @@ static bool is_plain(struct text name)
     return name.length <= NAME_LIMIT;
 }
 
-static bool next_row(struct text *rows, const struct group *group, struct row *row)
+/* False if that row of the reply is not a well-formed one of the group. */
+static bool read_row(const struct gridfire_reply *reply, size_t index, const struct group *group,
+                     struct row *row)
 {
-    while (rows->length > 0) {
-        struct text line = text_take_until(rows, '\n');
-        *row = (struct row){answer_value(line, group->key), answer_value(line, "state"), 0};
-        if (row->name.length > 0 && is_plain(row->name) && is_plain(row->state) &&
-            text_to_number(answer_value(line, "count"), &row->count))
-            return true;
-    }
-    return false;
+    *row = (struct row){text_of(gridfire_row_get(reply, index, group->key)),
+                        text_of(gridfire_row_get(reply, index, "state")), 0};
+    return row->name.length > 0 && is_plain(row->name) && is_plain(row->state) &&
+           text_to_number(text_of(gridfire_row_get(reply, index, "count")), &row->count);
 }
 
-static struct text version_in(struct text totals)
+static struct text version_in(const struct gridfire_reply *reply)
 {
-    struct text version = answer_value(totals, "version");
+    struct text version = text_of(gridfire_get(reply, "version"));
     return is_plain(version) ? version : text_of("");
 }
+
+/* ---- For people ---- */
 
 static void add_amount(struct buffer *out, enum unit unit, uint64_t value)
 {
@@ -88,13 +96,14 @@ static void add_amount(struct buffer *out, enum unit unit, uint64_t value)
                                              : "");
 }
 
-static void add_group_for_people(struct buffer *out, const struct group *group, struct text rows,
-                                 struct text totals)
+static void add_group_for_people(struct buffer *out, const struct group *group,
+                                 const struct gridfire_reply *reply)
 {
     buffer_printf(out, "\n%-30s", group->title);
-    add_amount(out, UNIT_COUNT, answer_number(totals, group->total));
-    for (struct row row; next_row(&rows, group, &row);) {
-        if (row.count == 0)
+    add_amount(out, UNIT_COUNT, (uint64_t)gridfire_number(reply, group->total));
+    for (size_t i = 0; i < reply->row_count; i++) {
+        struct row row;
+        if (!read_row(reply, i, group, &row) || row.count == 0)
             continue;
         int room = row.name.length < 27 ? 27 - (int)row.name.length : 0;
         buffer_printf(out, "  %.*s %-*.*s", (int)row.name.length, row.name.start, room,
@@ -103,21 +112,23 @@ static void add_group_for_people(struct buffer *out, const struct group *group, 
     }
 }
 
-void metrics_for_people(struct buffer *out, struct text rows, struct text totals)
+static void metrics_for_people(struct buffer *out, const struct gridfire_reply *reply)
 {
-    struct text version = version_in(totals);
+    struct text version = version_in(reply);
     buffer_printf(out, "%-30s%14.*s\n", "Version", (int)version.length, version.start);
     for (const struct total *total = known_totals; total < known_totals + COUNT_OF(known_totals);
          total++) {
         uint64_t value = 0;
-        if (!text_to_number(answer_value(totals, total->key), &value))
+        if (!text_to_number(text_of(gridfire_get(reply, total->key)), &value))
             continue;
         buffer_printf(out, "%-30s", total->title);
         add_amount(out, total->unit, value);
     }
     for (size_t i = 0; i < COUNT_OF(groups); i++)
-        add_group_for_people(out, &groups[i], rows, totals);
+        add_group_for_people(out, &groups[i], reply);
 }
+
+/* ---- For Prometheus ---- */
 
 /* By Prometheus's convention, counters and only counters end in _total. */
 static void begin_metric(struct buffer *out, const char *name, const char *title)
@@ -126,10 +137,11 @@ static void begin_metric(struct buffer *out, const char *name, const char *title
                   strstr(name, "_total") ? "counter" : "gauge");
 }
 
-static void add_total(struct buffer *out, const struct total *total, struct text totals)
+static void add_total(struct buffer *out, const struct total *total,
+                      const struct gridfire_reply *reply)
 {
     uint64_t value = 0;
-    if (!text_to_number(answer_value(totals, total->key), &value))
+    if (!text_to_number(text_of(gridfire_get(reply, total->key)), &value))
         return;
     begin_metric(out, total->name, total->title);
     if (total->unit == UNIT_MICROSECONDS)
@@ -139,10 +151,14 @@ static void add_total(struct buffer *out, const struct total *total, struct text
         buffer_printf(out, "gridfire_%s %" PRIu64 "\n", total->name, value);
 }
 
-static void add_group(struct buffer *out, const struct group *group, struct text rows)
+static void add_group(struct buffer *out, const struct group *group,
+                      const struct gridfire_reply *reply)
 {
     begin_metric(out, group->name, group->title);
-    for (struct row row; next_row(&rows, group, &row);) {
+    for (size_t i = 0; i < reply->row_count; i++) {
+        struct row row;
+        if (!read_row(reply, i, group, &row))
+            continue;
         buffer_printf(out, "gridfire_%s{%s=\"%.*s\"", group->name, group->key, (int)row.name.length,
                       row.name.start);
         if (row.state.length > 0)
@@ -151,14 +167,64 @@ static void add_group(struct buffer *out, const struct group *group, struct text
     }
 }
 
-void metrics_for_prometheus(struct buffer *out, struct text rows, struct text totals)
+static void metrics_for_prometheus(struct buffer *out, const struct gridfire_reply *reply)
 {
-    struct text version = version_in(totals);
+    struct text version = version_in(reply);
     begin_metric(out, "build_info", "The server's version");
     buffer_printf(out, "gridfire_build_info{version=\"%.*s\"} 1\n", (int)version.length,
                   version.start);
     for (size_t i = 0; i < COUNT_OF(known_totals); i++)
-        add_total(out, &known_totals[i], totals);
+        add_total(out, &known_totals[i], reply);
     for (size_t i = 0; i < COUNT_OF(groups); i++)
-        add_group(out, &groups[i], rows);
+        add_group(out, &groups[i], reply);
+}
+
+/* ---- The command ---- */
+
+static const char usage[] =
+    "Usage: gridfire stats [OPTION...]\n"
+    "Shows a server's counters since its start. Exits 0 if it did, 1 if the server\n"
+    "refused, and 2 if it could not talk to the server.\n\n" ADDRESS_USAGE
+    "  --prometheus  print them as Prometheus metrics\n";
+
+static int print(const struct gridfire_reply *reply, bool for_prometheus)
+{
+    struct buffer out = {0};
+    (for_prometheus ? metrics_for_prometheus : metrics_for_people)(&out, reply);
+    bool printed = !out.failed && fwrite(out.bytes, 1, out.length, stdout) == out.length &&
+                   fflush(stdout) == 0;
+    if (!printed)
+        warn("cannot write the counters");
+    buffer_free(&out);
+    return printed ? EXIT_SUCCESS : EXIT_USAGE;
+}
+
+/* Returns the exit code, and has said why if that is not 0. */
+static int ask(struct gridfire *server, bool for_prometheus)
+{
+    const struct gridfire_reply *reply = gridfire_command(server, "STATS");
+    if (reply->status == GRIDFIRE_OK)
+        return print(reply, for_prometheus);
+    if (reply->status != GRIDFIRE_ERR)
+        return connection_report(reply);
+    printable_warn("the server refused: %s", reply->line);
+    return EXIT_REFUSED;
+}
+
+int stats_main(int argc, char **argv)
+{
+    static const struct option options[] = {
+        COMMON_OPTIONS, {"prometheus", no_argument, NULL, 'm'}, {0}};
+    struct address address = {0};
+    bool for_prometheus = false;
+    while (next_option(argc, argv, options, usage, &address) != -1)
+        for_prometheus = true;
+    if (optind < argc)
+        errx(EXIT_USAGE, "unexpected argument '%s'; --help lists the options",
+             text_quote(text_of(argv[optind])).text);
+    address_complete(&address);
+    struct gridfire *server = connection_new(&address, NULL, (struct gridfire_options){0});
+    int exit_code = ask(server, for_prometheus);
+    gridfire_free(server);
+    return exit_code;
 }

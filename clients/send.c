@@ -1,0 +1,260 @@
+/* gridfire send: commands from the arguments or stdin, replies to stdout. */
+#include "clients/common/config_upload.h"
+#include "clients/common/connection.h"
+#include "clients/common/printable.h"
+#include "clients/common/subcommands.h"
+#include "clients/common/whole_file.h"
+#include "protocol/base/base.h"
+#include "protocol/wire/framer.h"
+#include "protocol/wire/wire.h"
+
+#include <err.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { UNSENT_LIMIT = 64 * 1024 };
+
+static const char usage[] =
+    "Usage: gridfire send [OPTION...] [COMMAND...]\n"
+    "Sends each argument as a command, or else each line of stdin, and prints the\n"
+    "OK, ROW and ERR lines. Exits 0 if all were OK, 1 on an ERR, and 2 if it could\n"
+    "not talk to the server.\n\n" ADDRESS_USAGE KEY_FILE_USAGE
+    "  --resume ID   take up this game first\n"
+    "  --config FILE send this config file first, for NEW battleship to play\n";
+
+struct sender {
+    struct gridfire *server;
+    struct connection_watcher watcher;
+    ev_io input;
+    ev_prepare before_waiting;
+    struct config_upload config;
+    struct framer framer;
+    char line[LINE_LIMIT];
+    bool reading_stdin;
+    int exit_code;
+};
+
+/* A word that is no KEY=VALUE may name an opponent too, in human mode. */
+static bool is_battleship_against_anyone(struct text line)
+{
+    if (!text_is(text_take_word(&line), "NEW") || !text_is(text_take_word(&line), "battleship"))
+        return false;
+    while (line.length > 0) {
+        struct text word = text_take_word(&line);
+        if (!memchr(word.start, '=', word.length) || text_starts_with(word, "opponent=") ||
+            text_starts_with(word, "room=") || text_starts_with(word, "config="))
+            return false;
+    }
+    return true;
+}
+
+/* A byte that the server would take for a key, or for a command of telnet's, goes as a '?'. */
+static void queue_command(struct sender *sender, struct text line)
+{
+    char command[LINE_LIMIT];
+    for (size_t i = 0; i < line.length; i++) {
+        unsigned char byte = (unsigned char)line.start[i];
+        command[i] = (byte < ' ' && byte != '\t') || byte == IAC ? '?' : line.start[i];
+    }
+    bool plays_config = sender->config.path && is_battleship_against_anyone(line);
+    gridfire_send(sender->server, "%.*s%s", (int)line.length, command,
+                  plays_config ? " config=" SENT_OPPONENT : "");
+}
+
+static void queue_frame(struct sender *sender, struct frame frame)
+{
+    if (frame.kind == FRAME_NOT_UTF8)
+        errx(EXIT_USAGE, NOT_UTF8_MESSAGE);
+    if (frame.kind == FRAME_LINE)
+        queue_command(sender, text_without_comment(frame.text));
+    /* The framer has dropped such a line. A stand-in gets its refusal, in the right order. */
+    if (frame.kind == FRAME_TOO_LONG)
+        gridfire_send(sender->server, "%*s", LINE_LIMIT + 1, "?");
+}
+
+static void queue_bytes(struct sender *sender, struct text bytes)
+{
+    while (bytes.length > 0) {
+        struct frame frame = framer_next(&sender->framer, sender->line, &bytes);
+        if (frame.kind == FRAME_HANG_UP) {
+            warnx("the input has a Ctrl-C or Ctrl-D in it; nothing after that was sent");
+            sender->exit_code = EXIT_USAGE;
+            sender->reading_stdin = false;
+            return;
+        }
+        queue_frame(sender, frame);
+    }
+}
+
+static void read_stdin(struct ev_loop *loop, ev_io *input, int events)
+{
+    (void)loop, (void)events;
+    struct sender *sender = OWNER_OF(input, struct sender, input);
+    char bytes[16 * 1024];
+    ssize_t count = read(STDIN_FILENO, bytes, sizeof bytes);
+    if (count > 0) {
+        queue_bytes(sender, (struct text){bytes, (size_t)count});
+    } else if (count == 0) {
+        queue_frame(sender, framer_finish(&sender->framer, sender->line));
+        sender->reading_stdin = false;
+    } else if (errno != EINTR && errno != EAGAIN) {
+        err(EXIT_USAGE, "cannot read stdin");
+    }
+}
+
+static void stop(struct sender *sender)
+{
+    connection_unwatch(&sender->watcher);
+    ev_io_stop(sender->watcher.loop, &sender->input);
+    ev_prepare_stop(sender->watcher.loop, &sender->before_waiting);
+}
+
+static bool is_done(const struct sender *sender)
+{
+    return !sender->reading_stdin && gridfire_unanswered(sender->server) == 0;
+}
+
+static void print_reply(void *context, const struct gridfire_reply *reply)
+{
+    struct sender *sender = context;
+    if (reply->status != GRIDFIRE_OK && reply->status != GRIDFIRE_ERR) {
+        fflush(stdout);
+        sender->exit_code = connection_report(reply);
+        stop(sender);
+        return;
+    }
+    for (size_t i = 0; i < reply->row_count; i++)
+        printable_put_line(stdout, text_of(reply->rows[i]));
+    printable_put_line(stdout, text_of(reply->line));
+    if (reply->status == GRIDFIRE_ERR && sender->exit_code == EXIT_SUCCESS)
+        sender->exit_code = EXIT_REFUSED;
+    if (is_done(sender) || (reply->status == GRIDFIRE_OK && strcmp(reply->word, "bye") == 0))
+        stop(sender);
+}
+
+static void flush_replies(void)
+{
+    if (fflush(stdout) != 0 || ferror(stdout))
+        err(EXIT_USAGE, "cannot write the replies");
+}
+
+static void before_waiting(struct ev_loop *loop, ev_prepare *prepare, int events)
+{
+    (void)events;
+    struct sender *sender = OWNER_OF(prepare, struct sender, before_waiting);
+    flush_replies();
+    if (is_done(sender))
+        stop(sender);
+    else if (sender->reading_stdin && gridfire_unsent(sender->server) < UNSENT_LIMIT)
+        ev_io_start(loop, &sender->input);
+    else
+        ev_io_stop(loop, &sender->input);
+}
+
+/* It never closes its own side early, as that would cancel a command that waits. */
+static void exchange(struct sender *sender, char **commands)
+{
+    struct ev_loop *loop = ev_loop_new(0);
+    if (!loop)
+        errx(EXIT_NO_SERVER, "cannot make an event loop");
+    gridfire_set_timeout(sender->server, GRIDFIRE_FOREVER);
+    sender->reading_stdin = !*commands;
+    for (; *commands; commands++) {
+        queue_bytes(sender, text_of(*commands));
+        queue_frame(sender, framer_finish(&sender->framer, sender->line));
+    }
+    connection_watch(&sender->watcher, loop, sender->server, print_reply, sender);
+    ev_io_init(&sender->input, read_stdin, STDIN_FILENO, EV_READ);
+    ev_prepare_init(&sender->before_waiting, before_waiting);
+    ev_prepare_start(loop, &sender->before_waiting);
+    ev_run(loop, 0);
+    ev_loop_destroy(loop);
+    flush_replies();
+}
+
+/* This and the next two return the exit code so far. Each waits for all its replies, so that no
+ * command is run as a guest's, against a part of the file, or without its game. */
+static int log_in(struct gridfire *server, const struct credentials *credentials)
+{
+    const struct gridfire_reply *reply = gridfire_connect(server);
+    if (reply->status != GRIDFIRE_DENIED)
+        return reply->status == GRIDFIRE_CONNECTED ? EXIT_SUCCESS : connection_report(reply);
+    printable_warn("cannot log in as %s: %s", credentials->name.text, reply->line);
+    return EXIT_REFUSED;
+}
+
+static int send_config(struct gridfire *server, const struct config_upload *config)
+{
+    for (struct text rest = buffer_text(&config->commands); rest.length > 0;) {
+        struct text command = text_take_line(&rest);
+        gridfire_send(server, "%.*s", (int)command.length, command.start);
+    }
+    for (int unanswered = config->command_count; unanswered > 0; unanswered--) {
+        const struct gridfire_reply *reply = gridfire_wait(server);
+        if (reply->status == GRIDFIRE_ERR) {
+            config_upload_report_refusal(config, unanswered, text_of(reply->line));
+            return EXIT_REFUSED;
+        }
+        if (reply->status != GRIDFIRE_OK)
+            return connection_report(reply);
+    }
+    return EXIT_SUCCESS;
+}
+
+static int resume(struct gridfire *server, const char *id)
+{
+    const struct gridfire_reply *reply = gridfire_command(server, "RESUME %s", id);
+    if (reply->status != GRIDFIRE_ERR)
+        return reply->status == GRIDFIRE_OK ? EXIT_SUCCESS : connection_report(reply);
+    printable_put_line(stdout, text_of(reply->line));
+    return EXIT_REFUSED;
+}
+
+static void insist_on_one_line(const char *argument)
+{
+    for (const char *c = argument; *c != '\0'; c++) {
+        if ((unsigned char)*c < ' ' && *c != '\t')
+            errx(EXIT_USAGE,
+                 "'%s' has a line break or control character; give one command an argument",
+                 text_quote(text_of(argument)).text);
+    }
+}
+
+int send_main(int argc, char **argv)
+{
+    static const struct option options[] = {COMMON_OPTIONS,
+                                            KEY_FILE_OPTION,
+                                            {"resume", required_argument, NULL, 'r'},
+                                            {"config", required_argument, NULL, 'c'},
+                                            {0}};
+    struct address address = {0};
+    const char *id = NULL, *path = NULL, *key_file = NULL;
+    for (int option; (option = next_option(argc, argv, options, usage, &address)) != -1;) {
+        if (option == 'c')
+            path = optarg;
+        else if (option == 'K')
+            key_file = optarg;
+        else
+            insist_on_one_line(id = optarg);
+    }
+    for (int i = optind; i < argc; i++)
+        insist_on_one_line(argv[i]);
+    address_complete(&address);
+    struct credentials credentials = credentials_find(key_file);
+    struct sender sender = {0};
+    if (path)
+        sender.config = config_upload_read(path);
+    sender.server = connection_new(&address, &credentials, (struct gridfire_options){0});
+    sender.exit_code = log_in(sender.server, &credentials);
+    if (sender.exit_code == EXIT_SUCCESS && path)
+        sender.exit_code = send_config(sender.server, &sender.config);
+    if (sender.exit_code == EXIT_SUCCESS && id)
+        sender.exit_code = resume(sender.server, id);
+    if (sender.exit_code == EXIT_SUCCESS)
+        exchange(&sender, argv + optind);
+    gridfire_free(sender.server);
+    config_upload_free(&sender.config);
+    return sender.exit_code;
+}
