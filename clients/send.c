@@ -106,7 +106,7 @@ static void read_stdin(struct ev_loop *loop, ev_io *input, int events)
 
 static void stop(struct sender *sender)
 {
-    connection_unwatch(&sender->watcher);
+    connection_watcher_stop(&sender->watcher);
     ev_io_stop(sender->watcher.loop, &sender->input);
     ev_prepare_stop(sender->watcher.loop, &sender->before_waiting);
 }
@@ -165,7 +165,7 @@ static void exchange(struct sender *sender, char **commands)
         queue_bytes(sender, text_of(*commands));
         queue_frame(sender, framer_finish(&sender->framer, sender->line));
     }
-    connection_watch(&sender->watcher, loop, sender->server, print_reply, sender);
+    connection_watcher_start(&sender->watcher, loop, sender->server, print_reply, sender);
     ev_io_init(&sender->input, read_stdin, STDIN_FILENO, EV_READ);
     ev_prepare_init(&sender->before_waiting, before_waiting);
     ev_prepare_start(loop, &sender->before_waiting);

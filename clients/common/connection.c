@@ -93,8 +93,8 @@ static void before_waiting(struct ev_loop *loop, ev_prepare *prepare, int events
     }
 }
 
-void connection_watch(struct connection_watcher *watcher, struct ev_loop *loop,
-                      struct gridfire *connection, reply_handler *handle, void *context)
+void connection_watcher_start(struct connection_watcher *watcher, struct ev_loop *loop,
+                              struct gridfire *connection, reply_handler *handle, void *context)
 {
     *watcher = (struct connection_watcher){
         .loop = loop, .connection = connection, .handle = handle, .context = context};
@@ -106,7 +106,7 @@ void connection_watch(struct connection_watcher *watcher, struct ev_loop *loop,
     ev_prepare_start(loop, &watcher->before_waiting);
 }
 
-void connection_unwatch(struct connection_watcher *watcher)
+void connection_watcher_stop(struct connection_watcher *watcher)
 {
     if (!watcher->connection)
         return;

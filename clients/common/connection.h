@@ -47,10 +47,10 @@ struct connection_watcher {
 
 /* Calls `handle` with all that gridfire_next returns. The handler may stop the watcher, and then
  * free the connection, but not the watcher itself. */
-void connection_watch(struct connection_watcher *watcher, struct ev_loop *loop,
-                      struct gridfire *connection, reply_handler *handle, void *context);
+void connection_watcher_start(struct connection_watcher *watcher, struct ev_loop *loop,
+                              struct gridfire *connection, reply_handler *handle, void *context);
 
 /* This is harmless for a watcher that is zeroed, or already stopped. */
-void connection_unwatch(struct connection_watcher *watcher);
+void connection_watcher_stop(struct connection_watcher *watcher);
 
 #endif

@@ -16,7 +16,7 @@ def command(server: TextIO, text: str) -> dict[str, str]:
     """Sends a command, and returns the keys of its OK line, whose word is "word"."""
     print(text, file=server, flush=True)
     while line := server.readline():
-        if line.startswith("ERR "):
+        if line.startswith("ERR ") or not line.strip().isprintable():
             sys.exit(f"client.py: {line.strip()!r}")
         if line.startswith("OK "):
             _, word, *keys = line.split()

@@ -46,8 +46,8 @@ enum gridfire_status {
 /* A reply belongs to its connection or reader, and lasts until that is asked for the next one. No
  * string in it is NULL. If an ERR ended the connection, `word` and `line` are those of the ERR.
  *
- * The strings are the server's own bytes, so make them printable before you show them. Only the
- * sentence of a status other than OK, ERR and CONNECTED is already safe. */
+ * Each byte of a control character has become a '?', so a server cannot send escape sequences to
+ * your terminal. Only `text`, and the `line` of GRIDFIRE_RAW, are exactly as they came. */
 struct gridfire_reply {
     enum gridfire_status status;
     const char *word;        /* The word of an OK, or the code of an ERR. */

@@ -143,7 +143,17 @@ static bool has_prefix(struct text line, const char *prefix)
     return line.length >= strlen(prefix) && memcmp(line.start, prefix, strlen(prefix)) == 0;
 }
 
-/* A NUL would cut the line short, so it becomes a '?'. */
+/* Whether that byte is a control character of ASCII, or a part of one from U+0080 to U+009F. */
+static bool is_control(struct text line, size_t at)
+{
+    const unsigned char *bytes = (const unsigned char *)line.start;
+    if (bytes[at] < 0x80)
+        return !ascii_is_printable(line.start[at]);
+    if (bytes[at] == 0xC2)
+        return at + 1 < line.length && bytes[at + 1] >= 0x80 && bytes[at + 1] <= 0x9F;
+    return at > 0 && bytes[at - 1] == 0xC2 && bytes[at] <= 0x9F;
+}
+
 static void add_strings(struct buffer *strings, struct text line)
 {
     if (!buffer_reserve(strings, 2 * (line.length + 1)))
@@ -151,7 +161,7 @@ static void add_strings(struct buffer *strings, struct text line)
     char *whole = strings->bytes + strings->length;
     char *words = whole + line.length + 1;
     for (size_t i = 0; i < line.length; i++) {
-        whole[i] = line.start[i] == '\0' ? '?' : line.start[i];
+        whole[i] = is_control(line, i) ? '?' : line.start[i];
         words[i] = whole[i] == ' ' ? '\0' : whole[i];
     }
     whole[line.length] = words[line.length] = '\0';

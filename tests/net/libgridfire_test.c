@@ -44,6 +44,9 @@ TEST(a_reply_is_the_same_wherever_its_bytes_are_cut)
     const struct gridfire_reply *reply = feed(reader, "ERR syntax try seed=1\n");
     assert_string_equal(expect(reply, GRIDFIRE_ERR, "syntax")->sentence, "try seed=1");
     assert_string_equal(gridfire_get(reply, "seed"), "");
+    reply = feed(reader, "OK pong a=\033[2J\xC2\x9B\xC2\xA3\n");
+    assert_string_equal(gridfire_get(reply, "a"), "?[2J??\xC2\xA3");
+    assert_contains(reply->text, "\033");
     assert_contains(feed(reader, "\033[2J\nOK pong\n")->sentence, "it said '?[2J'");
     expect(gridfire_reader_next(reader), GRIDFIRE_CLOSED, "");
     gridfire_reader_free(reader);
