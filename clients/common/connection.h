@@ -27,6 +27,11 @@ struct gridfire *connection_new(const struct address *address,
 /* Says on stderr why there is no connection, and returns the exit code for that. */
 int connection_report(const struct gridfire_reply *failure);
 
+/* As gridfire_next_within, but several calls share one deadline, which nothing that the server
+ * sends can put off. The first call after it still reads once, as the caller may be the one that
+ * was late, and notes that by setting the deadline to 0. */
+const struct gridfire_reply *connection_next_by(struct gridfire *connection, micros *deadline);
+
 typedef void reply_handler(void *context, const struct gridfire_reply *reply);
 
 /* Drives a connection from a loop. Commands may be queued from anywhere with gridfire_send. */
@@ -42,10 +47,10 @@ struct connection_watcher {
 
 /* Calls `handle` with all that gridfire_next returns. The handler may stop the watcher, and then
  * free the connection, but not the watcher itself. */
-void connection_watch(struct connection_watcher *watcher, struct ev_loop *loop,
-                      struct gridfire *connection, reply_handler *handle, void *context);
+void connection_watcher_start(struct connection_watcher *watcher, struct ev_loop *loop,
+                              struct gridfire *connection, reply_handler *handle, void *context);
 
 /* This is harmless for a watcher that is zeroed, or already stopped. */
-void connection_unwatch(struct connection_watcher *watcher);
+void connection_watcher_stop(struct connection_watcher *watcher);
 
 #endif

@@ -465,9 +465,9 @@ static bool run(struct ev_loop *loop, struct ui *ui, struct own_server *server)
     struct playing playing = {.ui = ui, .server = server, .loop = loop};
     struct connection_watcher watcher;
     begin(ui);
-    connection_watch(&watcher, loop, ui->client.server, on_reply, &ui->client);
+    connection_watcher_start(&watcher, loop, ui->client.server, on_reply, &ui->client);
     canvas_run(loop, play_frame, &playing);
-    connection_unwatch(&watcher);
+    connection_watcher_stop(&watcher);
     ev_io_stop(loop, &playing.server_log);
     return !playing.server_has_ended;
 }

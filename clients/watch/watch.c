@@ -82,9 +82,9 @@ static int show_screen(struct ev_loop *loop, struct feed *feed)
         return EXIT_USAGE;
     canvas_use_whole_window();
     struct connection_watcher watcher;
-    connection_watch(&watcher, loop, feed->server, take_for_screen, &screen);
+    connection_watcher_start(&watcher, loop, feed->server, take_for_screen, &screen);
     canvas_run(loop, show_frame, &screen);
-    connection_unwatch(&watcher);
+    connection_watcher_stop(&watcher);
     canvas_close();
     stop_signal_obey();
     return feed->status == FEED_FINE || feed->status == FEED_LOST ? EXIT_SUCCESS
@@ -185,12 +185,12 @@ static int keep_page(struct ev_loop *loop, struct feed *feed, const char *path, 
     int error = write_page(path, page.report);
     if (error == 0 && !once) {
         struct connection_watcher watcher;
-        connection_watch(&watcher, loop, feed->server, take_for_page, &page);
+        connection_watcher_start(&watcher, loop, feed->server, take_for_page, &page);
         ev_timer_init(&page.fetch_due, on_fetch_due, PAGE_FETCH_SECONDS, PAGE_FETCH_SECONDS);
         ev_timer_start(loop, &page.fetch_due);
         ev_run(loop, 0);
         ev_timer_stop(loop, &page.fetch_due);
-        connection_unwatch(&watcher);
+        connection_watcher_stop(&watcher);
     }
     json_decref(page.report);
     if (error == 0)

@@ -102,6 +102,23 @@ test_a_rewritten_or_torn_log_gives_the_same_game() {
     assert_contains 'line 2 is damaged' "$err"
 }
 
+test_a_line_with_no_end_is_refused() {
+    expect_exit 2 gridfire replay /dev/zero 1
+    assert_contains 'line 1 is longer than 64 MiB' "$err"
+}
+
+test_a_line_of_64_MiB_is_read_and_a_longer_one_is_not() {
+    solo_log @hunter
+    head -n 1 "$scratch/games" | tr -d '\n' >"$scratch/long"
+    padding=$((64 * 1024 * 1024 - $(wc -c <"$scratch/long")))
+    head -c "$padding" /dev/zero | tr '\0' ' ' >>"$scratch/long"
+    expect_exit 0 gridfire replay "$scratch/long" 1
+    assert_equal "$(gridfire replay "$scratch/games" 1)" "$out"
+    echo ' ' >>"$scratch/long"
+    expect_exit 2 gridfire replay "$scratch/long" 1
+    assert_contains 'line 1 is longer than 64 MiB' "$err"
+}
+
 test_a_damaged_game_is_refused_with_its_cause() {
     solo_log @hunter
     refuses '[.]' 'neither solo nor duel'

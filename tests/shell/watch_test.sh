@@ -211,7 +211,7 @@ test_the_screen_has_each_figure_of_the_standings_under_its_heading() {
     start_server
     play_an_uneven_league
     watch_screen --league cup
-    wait_until screen_has_table 'Rank Name Rating +/- Wins Draws Losses' "$(table_without_games)"
+    wait_until screen_has_table 'Rank Name Rating +/- Games Wins Draws Losses' "$table"
 }
 
 test_the_page_has_each_figure_of_the_standings_under_its_name() {

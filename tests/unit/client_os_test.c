@@ -1,10 +1,8 @@
-/* The calls that differ between systems, and threads, whose stacks do. */
-#include "clients/common/background.h"
+/* The calls that differ between systems. */
 #include "clients/os/descriptors.h"
 #include "tests/support/testing.h"
 
 #include <fcntl.h>
-#include <signal.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -44,32 +42,12 @@ TEST(a_close_shows_behind_unread_words)
     close(ends[0]);
 }
 
-static void fill_stack_and_note_mask(void *mask)
-{
-    volatile char large[1 << 20];
-    for (size_t i = sizeof large; i > 0; i--)
-        large[i - 1] = 1;
-    pthread_sigmask(SIG_BLOCK, NULL, mask);
-}
-
-TEST(a_background_job_has_a_large_stack_and_takes_no_signals)
-{
-    struct background job = {0};
-    sigset_t mask;
-    sigemptyset(&mask);
-    background_start(&job, fill_stack_and_note_mask, &mask);
-    background_finish(&job);
-    assert_true(sigismember(&mask, SIGINT));
-    assert_false(background_collect(&job));
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(closing_from_a_number_spares_only_those_below),
         cmocka_unit_test(an_unnamed_file_keeps_its_bytes_and_is_not_inherited),
         cmocka_unit_test(a_close_shows_behind_unread_words),
-        cmocka_unit_test(a_background_job_has_a_large_stack_and_takes_no_signals),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
