@@ -67,9 +67,11 @@ static void draw_numbers(const struct drawing *drawing)
 {
     struct picture_place place = drawing->place;
     for (int number = 1; number <= drawing->picture->columns; number++) {
-        if (!is_numbered(place.cell_width, number))
-            continue;
         int x = mark_x(place, number - 1);
+        if (place.cell_width == 2 && number == 10 && number == drawing->picture->columns)
+            x++; /* A last 10 has room to its right. */
+        else if (!is_numbered(place.cell_width, number))
+            continue;
         if (number >= 10)
             put(drawing, place.y - 1, x - 1, LOOK_PLAIN, (char)('0' + number / 10));
         put(drawing, place.y - 1, x, LOOK_PLAIN, (char)('0' + number % 10));

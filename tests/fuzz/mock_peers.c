@@ -58,13 +58,8 @@ static int open_pair(void)
     return ends[0];
 }
 
-void peers_open_slowly(struct link *link)
-{
-    *link = (struct link){.socket = open_pair()};
-}
-
 /* What there is no room for is lost, as from a server that dies. */
-void peers_say(struct text line)
+static void peers_say(struct text line)
 {
     if (send(writing_end, line.start, line.length, MSG_NOSIGNAL) < 0 ||
         send(writing_end, "\n", 1, MSG_NOSIGNAL) < 0)

@@ -9,10 +9,6 @@
  * one more exits, so call it within process_run. Each process of the bot says `commands`. */
 void peers_start(struct text replies, struct text commands);
 
-/* Opens a link that is to get its lines one at a time. */
-void peers_open_slowly(struct link *link);
-void peers_say(struct text line);
-
 /* Closes what the client has left open. */
 void peers_stop(void);
 

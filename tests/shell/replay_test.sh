@@ -57,7 +57,7 @@ test_a_released_duel_is_side_by_side_in_80_columns() {
 test_a_failure_is_told_in_printable_text() {
     expect_exit 0 gridfire replay "$released_log" 3
     assert_contains 'I4: result unknown                      no shot' "$out"
-    assert_contains "é/😀???? failed: printed '\"seed\":-1', which is no command" "$out"
+    assert_contains "é/😀???� failed: printed '\"seed\":-1', which is no command" "$out"
     assert_lacks "$(printf '\033')" "$out"
     solo_log @hunter
     jq -c '.result = "failed" | .failure = "a\u001b[2Jb" | .moves |= .[:1]' "$scratch/games" >"$scratch/failed"

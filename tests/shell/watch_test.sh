@@ -45,7 +45,7 @@ test_it_finds_the_league_and_shows_a_match_to_its_end() {
     see 'League cup'
     see 'Match 1: ann wins by resignation after 2 rounds'
     see 'open, 1 match'
-    see '>   1  ann'
+    see '>   1 ann'
     see 'Afloat: 4 of 5'
     see 'E2  sank M'
     screen_text | grep -q 'E  M M .* E  m m ' || fail 'the fleets are wrong:' "$(screen_text)"
@@ -78,7 +78,7 @@ test_it_plays_back_salvos_on_the_largest_board() {
     see 'Afloat: 0 of 2'
     see 'A aa·'
     see '·oo'
-    see '>   1  ann'
+    see '>   1 ann'
 }
 
 test_it_plays_back_runs_of_hits() {
