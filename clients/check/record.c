@@ -441,31 +441,28 @@ void recorder_finish(struct recorder *recorder)
 /* ---- Reading them from a file or a person ---- */
 
 /* Ends at LF, CR LF or CR, and never reads ahead, as the next line may not have been typed yet. */
-static bool read_line(FILE *file, struct buffer *line, int *last)
+static bool read_line(FILE *file, struct text *line, int *last)
 {
+    static char bytes[TRANSCRIPT_LIMIT + 1];
     int next = getc(file);
     if (*last == '\r' && next == '\n')
         next = getc(file);
-    line->length = 0;
-    for (; next != EOF && next != '\n' && next != '\r'; next = getc(file)) {
-        buffer_append(line, &(char){(char)next}, 1);
-        if (line->length > TRANSCRIPT_LIMIT || line->failed)
-            break;
-    }
+    size_t length = 0;
+    for (; next != EOF && next != '\n' && next != '\r' && length < sizeof bytes; next = getc(file))
+        bytes[length++] = (char)next;
+    *line = (struct text){bytes, length};
     *last = next;
-    return next != EOF || line->length > 0;
+    return next != EOF || length > 0;
 }
 
 static void feed(struct recorder *recorder, FILE *file)
 {
-    struct buffer line = {0};
+    struct text line;
     int last = 0;
-    while (last != EOF && read_line(file, &line, &last) &&
-           recorder_take(recorder, buffer_text(&line)))
+    while (last != EOF && read_line(file, &line, &last) && recorder_take(recorder, line))
         continue;
     if (ferror(file))
         outcome_fail(recorder->outcome, EXIT_USAGE, 0, "%s", strerror(errno));
-    buffer_free(&line);
 }
 
 int record_file(const char *path, const struct address *address, int milliseconds)

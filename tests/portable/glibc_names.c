@@ -77,6 +77,26 @@ void __longjmp_chk(sigjmp_buf place, int value)
     siglongjmp(place, value);
 }
 
+long __fdelt_chk(long descriptor)
+{
+    return descriptor / (8 * (long)sizeof(long));
+}
+
+/* OpenSSL wants these three only for asynchronous jobs, which Gridfire never starts. */
+int getcontext(void *context)
+{
+    return -1;
+}
+
+int setcontext(const void *context)
+{
+    return -1;
+}
+
+void makecontext(void *context, void (*function)(void), int count, ...)
+{
+}
+
 #undef fcntl64
 int fcntl64(int descriptor, int command, void *argument)
 {
