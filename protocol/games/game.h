@@ -53,9 +53,10 @@ static inline void squares_add(struct squares *set, int square)
 
 /* ---- Rules, and the options that give them (rules.c) ---- */
 
-enum { MOST_SHIPS = 15 };
+enum { MOST_SHIPS = 15, RULE_BYTES = 22 };
 
-/* What does not apply to a game is zero, so equal rules have equal bytes. */
+/* What does not apply to a game is zero, so equal rules have equal bytes. Zero must also stand for
+ * the usual rule, since stored games do not name a rule that was added after them. */
 struct rules {
     const struct game_kind *kind;
     uint8_t rows;
@@ -69,9 +70,9 @@ struct rules {
             uint8_t salvo;
             uint8_t ship_count;
             uint8_t lengths[MOST_SHIPS];
-            uint8_t unused;
         };
-        uint8_t numbers[22]; /* Any other game keeps its options here, and needs no field. */
+        uint8_t
+            numbers[RULE_BYTES]; /* Any other game keeps its options here, and needs no field. */
     };
 };
 
@@ -114,7 +115,7 @@ struct preset {
  * the option, write it, store it and list it in HELP. */
 struct rule_option {
     const char *key;
-    enum rule_type {
+    enum {
         RULE_PRESET, /* The name of a preset, which the other options then refine. */
         RULE_SIZE,   /* The columns and rows of the board, as 8 or 12x8. */
         RULE_NUMBER, /* A number from 1 to `most`. */
@@ -130,8 +131,8 @@ struct rule_option {
 
 enum { MOST_RULE_OPTIONS = 16 };
 
-/* Which options a player typed to get some rules. A reply repeats those, and nothing else depends
- * on them. It is zero if they typed none. */
+/* Which options a player typed to get some rules. Replies repeat them, and the data file keeps them
+ * for that. It is zero if they typed none. */
 struct spelling {
     uint16_t keys; /* Bit N stands for the game's Nth option. */
     uint8_t preset;
@@ -276,7 +277,7 @@ struct record {
     uint8_t at_fault; /* The set of sides that resigned or ran out of time. */
     struct game_size size;
     uint64_t rounds;      /* How many have been played. The game's `fire` counts them. */
-    uint64_t rounds_lost; /* How many of those, from the first on, can no longer be told. */
+    uint64_t rounds_lost; /* How many of the earliest rounds HISTORY cannot list. */
     void *state;          /* The game's own, of `size.state` bytes. */
 };
 
@@ -338,8 +339,8 @@ void record_save(const struct record *record, struct stored_form *form);
 bool record_load(struct record *record, const struct stored_form *form, const struct move *moves,
                  int count, uint64_t rounds_lost);
 
-/* Fires stored moves again, for which there is room. It stops, and is false, at one that the rules
- * do not allow. */
+/* Fires stored moves again. The caller must have reserved room for them. It returns false at the
+ * first move that the rules do not allow. */
 bool record_fire_again(struct record *record, const struct move *moves, int count);
 
 /* ---- Showing a game (grid.c) ---- */
@@ -366,7 +367,7 @@ static inline void write_state(const struct view *view)
 /* What to call the other side in a sentence, such as "the computer". */
 const char *view_enemy(const struct view *view);
 
-/* The cells of a FIRE, as text. */
+/* The names of some cells, joined by a separator, such as "A1,B2". */
 struct cell_list {
     char text[LARGEST_SALVO * sizeof "Z26"];
 };
@@ -424,10 +425,12 @@ struct game_kind {
     /* Its words. `name` is what follows NEW, and the data file has it too. */
     const char *name;
     const char *title;
-    const char *summary;          /* One sentence, for HELP. */
-    const char *help;             /* The lines of HELP and its name. */
-    const char *usage;            /* Its lines in HELP new. */
-    const char *to_compete;       /* Optional: what NEW needs for a high score, besides a name. */
+    const char *summary; /* One sentence, for HELP. */
+    const char *help;    /* What HELP prints when it is asked about this game. */
+    const char *usage;   /* Its lines in HELP new. */
+    /* Optional: its lines in the help of play mode, beyond firing at a cell. */
+    const char *shorthand;
+    const char *to_compete;       /* Optional: the options that NEW needs for a high score. */
     const struct menu_item *menu; /* The last has no title. */
 
     /* Its rules. The first preset is the usual game, and the last has no name. */
@@ -454,17 +457,21 @@ struct game_kind {
     /* Optional: a lone player's score, where that is not the number of rounds. Fewer is better. */
     uint64_t (*score)(const struct record *record);
 
-    /* Only a game with two sides has these. It can then be played against the server's opponents,
-     * in rooms and in leagues.
+    /* Only a game with two sides has these three. It can then be played in a room.
      *
      * `waiting_shots` lists the side's shots that wait for the other player's, and counts them.
-     * `may_fire` says whether a stored move is allowed, which may be the computer's.
-     * `watch` writes the rows of WATCH for the rounds that follow `after`, and counts them. It also
-     * draws the match for people, with the players' names. */
+     * `may_fire` says whether a stored move is allowed, when the game is loaded. A game with one
+     * side needs it too if it has salvos, since stored moves come one at a time. `watch` writes the
+     * rows of WATCH for the rounds that follow `after`, and counts them. It also draws the match
+     * for people, with the players' names. Only a league's matches are watched. */
     int (*waiting_shots)(const struct record *record, int side, int squares[LARGEST_SALVO]);
     bool (*may_fire)(const struct record *record, int side, int square);
     uint64_t (*watch)(struct reply *reply, const struct record *record,
                       const char *const names[SIDE_COUNT], uint64_t after);
+
+    /* The server's computer opponents and its leagues are for this game. They know only Battleship,
+     * so no other game may set this. */
+    bool has_opponents;
 
     /* Optional: storing it. A game that follows from its seeds and all its moves needs neither,
      * since its moves are then fired again. `load` is as record_load, with room for the moves. */
@@ -473,7 +480,7 @@ struct game_kind {
                  int count);
 
     /* Its replies. The first two write the keys that follow game=, id= and state=. `write_round`
-     * writes the whole OK of FIRE but for its ending. */
+     * writes the whole reply to FIRE, except for its last line ending. */
     void (*write_new)(const struct view *view);
     void (*write_status)(const struct view *view);
     void (*write_round)(const struct view *view);
@@ -487,9 +494,9 @@ struct game_kind {
      * `prompt` asks for the next move in play mode. */
     void (*draw)(const struct view *view, enum occasion occasion);
     void (*prompt)(const struct view *view);
-    /* Optional: writes the command that a person means by a line which is none, and returns whether
-     * it has. `view` is NULL unless they are playing this kind of game. */
-    bool (*spell)(const struct view *view, struct text line, struct buffer *command);
+    /* Optional: turns shorthand such as "A1 down" into a whole command, and returns whether it has.
+     * `view` is NULL unless they are playing this kind of game. */
+    bool (*expand)(const struct view *view, struct text line, struct buffer *command);
 };
 
 /* Whether the side may fire at these cells now. If so, it fills in their squares. */
@@ -498,8 +505,13 @@ static inline bool record_check_fire(const struct record *record, int side,
                                      struct refusal *why)
 {
     const struct game_kind *kind = record->rules.kind;
-    return kind->check_fire ? kind->check_fire(record, side, targets, squares, why)
-                            : aim_at(&record->rules, targets->cells[0], squares, why);
+    if (kind->check_fire)
+        return kind->check_fire(record, side, targets, squares, why);
+    for (int i = 0; i < targets->count; i++) {
+        if (!aim_at(&record->rules, targets->cells[i], &squares[i], why))
+            return false;
+    }
+    return true;
 }
 
 /* Takes a shot that the rules allow, and for which room has been reserved. */

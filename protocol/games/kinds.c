@@ -1,4 +1,4 @@
-/* The games that the server offers. A new game needs its row here, and nothing else. */
+/* The games that the server offers. A new game needs a declaration and a row here. */
 #include "protocol/games/battleship/battleship.h"
 #include "protocol/games/robots.h"
 

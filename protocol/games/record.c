@@ -98,7 +98,7 @@ static bool may_fire_again(const struct record *record, int side, int square)
 {
     if (!rules_have(&record->rules, square_location(square)))
         return false;
-    if (kind_has_two_sides(record->rules.kind))
+    if (record->rules.kind->may_fire)
         return record->rules.kind->may_fire(record, side, square);
     struct targets targets = {1, {square_location(square)}};
     return side == FIRST_SIDE && !record_is_over(record) &&

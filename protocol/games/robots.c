@@ -329,6 +329,7 @@ static void draw(const struct view *view, enum occasion occasion)
 {
     if (occasion == DRAW_RESIGNED) {
         draw_revealed(view->reply, view->record);
+        reply_say_in(view->reply, STYLE_BAD, "You resigned.");
         return;
     }
     if (occasion == DRAW_NEW)

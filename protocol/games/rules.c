@@ -5,8 +5,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-_Static_assert(sizeof(struct rules) == offsetof(struct rules, unused) + 1,
-               "rules are compared as bytes, so they must have no padding");
+_Static_assert(
+    sizeof(struct rules) == offsetof(struct rules, numbers) + RULE_BYTES,
+    "rules are compared as bytes, so a field needs room in RULE_BYTES, which grows by 8");
 _Static_assert(MOST_RULE_OPTIONS <= 8 * sizeof((struct spelling){0}.keys),
                "a spelling needs a bit for each option");
 
@@ -383,6 +384,9 @@ struct rules_text rules_title(const struct rules *rules)
 {
     struct rules_text spelled = rules_text(rules, rules_spelling(rules));
     struct rules_text title = {""};
-    append(&title, "%s", spelled.text[0] != '\0' ? spelled.text + 1 : "rules=classic");
+    if (spelled.text[0] != '\0')
+        append(&title, "%s", spelled.text + 1);
+    else
+        append(&title, "rules=%s", rules->kind->presets[0].name);
     return title;
 }

@@ -254,3 +254,18 @@ void paragraph_add(struct paragraph *paragraph, const char *format, ...)
         snprintf(paragraph->line + paragraph->length,
                  sizeof paragraph->line - (size_t)paragraph->length, "%s%s", before, piece);
 }
+
+void reply_say_wrapped(struct reply *reply, const char *format, ...)
+{
+    char sentence[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(sentence, sizeof sentence, format, arguments);
+    va_end(arguments);
+    struct paragraph paragraph = {.reply = reply};
+    for (struct text rest = text_of(sentence); rest.length > 0;) {
+        struct text word = text_take_word(&rest);
+        paragraph_add(&paragraph, "%.*s", (int)word.length, word.start);
+    }
+    paragraph_end(&paragraph);
+}

@@ -257,6 +257,9 @@ struct paragraph {
 void paragraph_add(struct paragraph *paragraph, const char *format, ...) PRINTF_LIKE(2, 3);
 void paragraph_end(struct paragraph *paragraph);
 
+/* Says a sentence whose length is not known, on as many lines as it needs. */
+void reply_say_wrapped(struct reply *reply, const char *format, ...) PRINTF_LIKE(2, 3);
+
 /* ---- Reading a reply (answer.c) ----
  *
  * Each of these takes one line of the server's, without its ending. */

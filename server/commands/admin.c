@@ -271,7 +271,7 @@ static bool set_state(struct session *session, const struct command_options *opt
         league_fix_rules(league, rules);
     leagues_set_state(&referee->leagues, league, state);
     if (state == LEAGUE_CLOSED)
-        league_send_home(league);
+        league_refuse_waiters(league);
     confirm(session, words[state], "league", name->text);
     reply_end(&session->reply);
     return true;

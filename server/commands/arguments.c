@@ -204,9 +204,7 @@ static struct game_list with_each_game(const struct verb *verb)
     return games_listed(before, ", ", " or ");
 }
 
-/* ERR_SYNTAX comes before ERR_UNKNOWN_GAME, so the options of a game that does not exist are still
- * read, as those of the first game. */
-bool parse_game_and_options(struct text *rest, unsigned allowed, unsigned for_two,
+bool parse_game_and_options(struct text *rest, unsigned (*options_of)(const struct game_kind *kind),
                             struct command *command, struct refusal *why)
 {
     const struct verb *verb = command->verb;
@@ -218,8 +216,12 @@ bool parse_game_and_options(struct text *rest, unsigned allowed, unsigned for_tw
         return REFUSE(why, ERR_SYNTAX, "name the game first: %s", with_each_game(verb).text);
     const struct game_kind *found = kind_find(name);
     const struct game_kind *kind = found ? found : game_kinds[0];
-    return options_parse(rest, kind_has_two_sides(kind) ? allowed | for_two : allowed, kind,
-                         &command->options, why) &&
-           (found || REFUSE(why, ERR_UNKNOWN_GAME, "'%s' is not a game; type %s",
-                            text_quote(name).text, with_each_game(verb).text));
+    return options_parse(rest, options_of(kind), kind, &command->options, why);
+}
+
+bool check_game_exists(const struct command *command, struct refusal *why)
+{
+    return text_is(command->word, command->options.rules.rules.kind->name) ||
+           REFUSE(why, ERR_UNKNOWN_GAME, "'%s' is not a game; type %s",
+                  text_quote(command->word).text, with_each_game(command->verb).text);
 }

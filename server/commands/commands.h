@@ -100,8 +100,9 @@ struct verb {
 
     const char *usage;   /* If this is NULL, it is the verb and the name of each game. */
     const char *summary; /* HELP lists these two. */
-    const char *example; /* A verb has this if it must have arguments, unless those name a game. */
-    const char *details; /* HELP and the verb's name gives these lines, which may be NULL. */
+    /* If this is set, the verb needs arguments, and it is shown when there are none. */
+    const char *example;
+    const char *details; /* Lines that HELP adds when it is asked about this verb, or NULL. */
     void (*explain)(struct session *session); /* It then says more, if it is not NULL. */
 };
 
@@ -159,8 +160,8 @@ struct referee_settings {
     micros move_time;
     size_t max_games;
     size_t max_weight; /* The most bytes for the games in memory, or 0 for no limit. */
-    micros
-        linger; /* With a data file, a game that is left counts against the limits for so long. */
+    /* With a data file, a game that is left counts against the limits for so long. */
+    micros linger;
     size_t archive_limit; /* With a data file, these two may be NOT_GIVEN. */
     size_t unloaded_limit;
     uint32_t per_address[RESOURCE_COUNT]; /* A limit of 0 means none. */

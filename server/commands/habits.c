@@ -105,8 +105,8 @@ static bool begin_memory(struct session *session, const struct name *name,
            REFUSE(why, ERR_BUSY, SHORT_OF_MEMORY);
 }
 
-/* The running game is resigned only once the new one is sure to start, which is too late for the
- * new one to learn from it. So this adds it to a copy of the habits that it is about to teach. */
+/* NEW resigns the running game only after the new opponent has been made, which is too late for
+ * that opponent to learn from it. So the game is taught to this copy of the habits now. */
 static void learn_replaced_game(const struct session *session, struct habits_owner owner,
                                 struct habits *habits)
 {

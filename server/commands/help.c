@@ -71,21 +71,23 @@ static void explain_game(struct session *session, const struct game_kind *kind)
     }
 }
 
-static void help_for_play(struct reply *reply)
+/* Before a game is chosen, it shows what can be typed in each. */
+static void help_for_play(struct session *session)
 {
-    reply_say_lines(reply,
-                    "  b3              fire at row B, column 3\n"
-                    "  b3 down         place the next ship from there: across, down, left or up\n"
-                    "  frigate b3 up   place or move that ship\n"
-                    "  random          place all the ships that are left\n"
-                    "  hint            see where ships are likely; a win is then no high score\n"
-                    "  board           see the game again, and its id\n"
-                    "  history, rules  see the moves so far, or this game's rules\n"
-                    "  resign          give the game up\n"
-                    "  again           start another like it\n"
-                    "  menu            choose another game\n"
-                    "  scores          see the high scores\n"
-                    "  quit            leave\n");
+    struct reply *reply = &session->reply;
+    const struct seat *seat = session->player.seat;
+    reply_say(reply, "  b3              fire at row B, column 3");
+    for (int i = 0; game_kinds[i]; i++) {
+        if (game_kinds[i]->shorthand && (!seat || record_of(seat)->rules.kind == game_kinds[i]))
+            reply_say_lines(reply, game_kinds[i]->shorthand);
+    }
+    reply_say_lines(reply, "  board           see the game again, and its id\n"
+                           "  history, rules  see the moves so far, or this game's rules\n"
+                           "  resign          give the game up\n"
+                           "  again           start another like it\n"
+                           "  menu            choose another game\n"
+                           "  scores          see the high scores\n"
+                           "  quit            leave\n");
     reply_say(reply, "For the rules, type %s; for more, help commands.",
               games_listed("help ", ", ", " or ").text);
 }
@@ -101,8 +103,8 @@ static void help_overview(struct session *session)
             list_verb(reply, verb);
     }
     reply_say(reply, "For short: b3, b3 down, random, board, again, give up, q; PLAY has a menu.");
-    reply_say(reply, "There is more in %s, and for contests HELP leagues.",
-              games_listed("HELP ", ", ", ", ").text);
+    reply_say_wrapped(reply, "There is more in %s, and for contests HELP leagues.",
+                      games_listed("HELP ", ", ", ", ").text);
 }
 
 /* People may also ask about two things that are not verbs, but that a verb's details explain. */
@@ -121,7 +123,7 @@ bool on_help(struct session *session, const struct command *command, struct refu
     const struct verb *verb = find_topic(session, command->word);
     const struct game_kind *kind = kind_find(command->word);
     if (reply->play && command->word.length == 0)
-        help_for_play(reply);
+        help_for_play(session);
     else if (command->word.length == 0 || (reply->human && text_is(command->word, "commands")))
         help_overview(session);
     else if (verb)

@@ -41,10 +41,14 @@ bool options_parse_about(struct text *rest, enum option_flag subject, unsigned a
                          const struct game_kind *kind, struct command_options *options,
                          struct refusal *why);
 
-/* Consumes the name of a game, its rules, and the options in `allowed`. A game with two sides also
- * takes those in `for_two`. The game is then `command->options.rules.rules.kind`. */
-bool parse_game_and_options(struct text *rest, unsigned allowed, unsigned for_two,
+/* Consumes the name of a game, its rules, and the options that `options_of` allows for it. The game
+ * is then `command->options.rules.rules.kind`.
+ *
+ * ERR_SYNTAX comes before ERR_UNKNOWN_GAME, so the options of a game that does not exist are still
+ * read, as those of the first game. A parser must therefore end with check_game_exists. */
+bool parse_game_and_options(struct text *rest, unsigned (*options_of)(const struct game_kind *kind),
                             struct command *command, struct refusal *why);
+bool check_game_exists(const struct command *command, struct refusal *why);
 
 /* ---- referee.c ---- */
 
@@ -175,6 +179,9 @@ bool give_up_score(struct session *session, struct refusal *why);
 /* Writes the command that a person means by a line which is not one, and says whether it has. */
 bool phrase_spell(struct session *session, struct text line, struct buffer *command);
 
+/* The command that a line stands for if it is just a synonym, or else the line itself. */
+struct text phrase_meaning(struct text line);
+
 /* Whether the line asks for another game like the last. phrase_spell_rematch writes that NEW. */
 bool phrase_is_rematch(struct text line);
 void phrase_spell_rematch(const struct seat *seat, struct buffer *command);
@@ -237,7 +244,7 @@ bool league_join(struct session *session, const struct command_options *options,
                  struct refusal *why);
 
 /* Ends the wait of each player in a league that has been closed. */
-void league_send_home(struct league *league);
+void league_refuse_waiters(struct league *league);
 
 /* Sets a league's rules. Those who wait under other rules get ERR_WRONG_RULES. */
 void league_fix_rules(struct league *league, const struct rules *rules);

@@ -63,23 +63,23 @@ static bool refuse_closed(const struct league *league, struct refusal *why)
                   league->name.text, league->name.text);
 }
 
-static void send_away(struct player *player, const struct refusal *why)
+static void refuse_waiter(struct player *player, const struct refusal *why)
 {
     rooms_leave(player);
     answers_finish(session_of(player), why);
 }
 
-static void send_all_away(struct league *league, const struct refusal *why)
+static void refuse_all_waiters(struct league *league, const struct refusal *why)
 {
     for (struct list *first; (first = list_first(&league->waiters));)
-        send_away(waiter_at(first)->player, why);
+        refuse_waiter(waiter_at(first)->player, why);
 }
 
-void league_send_home(struct league *league)
+void league_refuse_waiters(struct league *league)
 {
     struct refusal why;
     refuse_closed(league, &why);
-    send_all_away(league, &why);
+    refuse_all_waiters(league, &why);
 }
 
 void league_fix_rules(struct league *league, const struct rules *rules)
@@ -88,17 +88,17 @@ void league_fix_rules(struct league *league, const struct rules *rules)
         struct refusal why;
         league->rules = *rules;
         refuse_rules(league, &why);
-        send_all_away(league, &why);
+        refuse_all_waiters(league, &why);
     }
     league->has_set_rules = true;
 }
 
 /* The newer connection wins, since the older may be dead without our knowing. */
-static void replace(struct player *earlier_self)
+static void refuse_replaced(struct player *earlier_self)
 {
     struct refusal why;
     refusal_set(&why, ERR_REPLACED, "another connection now waits in this league under your name");
-    send_away(earlier_self, &why);
+    refuse_waiter(earlier_self, &why);
 }
 
 static struct founder founder_of(const struct session *session)
@@ -162,7 +162,7 @@ bool league_join(struct session *session, const struct command_options *options,
     if (!leagues_wait(leagues, league, &session->player, &request))
         return REFUSE(why, ERR_BUSY, SHORT_OF_MEMORY);
     if (earlier_self)
-        replace(earlier_self);
+        refuse_replaced(earlier_self);
     reply_say(&session->reply, "Waiting up to %u seconds for an opponent in league %s%s.",
               (unsigned)options->wait, league->name.text,
               league->state == LEAGUE_PAUSED ? ", which is paused" : "");

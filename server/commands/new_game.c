@@ -140,8 +140,7 @@ static bool check_quota(const struct session *session, struct refusal *why)
         session->referee->quotas.limits[RESOURCE_GAMES]);
 }
 
-/* The lines that made the opponent may be gone, as after RESUME, but the game has all that they
- * said.
+/* Rebuilds a sent script from the game itself, since the CONFIG lines may be gone after RESUME.
  */
 static struct opponent *sent_opponent_of(const struct game *game, struct refusal *why)
 {
@@ -211,7 +210,7 @@ static bool start_alone(struct session *session, const struct command_options *o
                                    .seed = options->given & OPTION_SEED ? &options->seed : NULL};
     request.ranked =
         (options->given & OPTION_NAME) && !request.seed && !session->referee->settings.debug;
-    bool started = (!kind_has_two_sides(options->rules.rules.kind) ||
+    bool started = (!options->rules.rules.kind->has_opponents ||
                     choose_opponent(session, options, &request, why)) &&
                    start_requested(session, &request, why);
     opponent_release(request.opponent);
@@ -244,9 +243,9 @@ static bool enter_room(struct session *session, const struct command_options *op
     const struct rules *theirs =
         partner ? &partner->waiter->request.rules.rules : &request.rules.rules;
     if (!rules_are_equal(theirs, &request.rules.rules))
-        return REFUSE(why, ERR_WRONG_RULES, "room %s plays %s; add that to NEW %s room=%s",
+        return REFUSE(why, ERR_WRONG_RULES, "room %s plays %s; to join, type NEW %s room=%s%s",
                       request.room.text, rules_title(theirs).text, theirs->kind->name,
-                      request.room.text);
+                      request.room.text, rules_text(theirs, rules_spelling(theirs)).text);
     if (!check_quota(session, why) || !check_space(session, partner, why))
         return false;
     if (partner ? !rooms_pair(rooms, partner, &session->player, &request)
@@ -285,13 +284,22 @@ static bool start(struct session *session, const struct command_options *options
                                         : start_alone(session, options, why);
 }
 
-bool parse_new(struct text *rest, struct command *command, struct refusal *why)
+static unsigned options_of_new(const struct game_kind *kind)
 {
-    unsigned for_two = OPTION_OPPONENT | OPTION_CONFIG | OPTION_ROOM | OPTION_AGAINST |
-                       OPTION_WAIT | OPTION_LEAGUE;
-    if (!parse_game_and_options(rest, OPTION_SEED | OPTION_NAME, for_two, command, why))
-        return false;
-    unsigned given = command->options.given;
+    unsigned allowed = OPTION_SEED | OPTION_NAME;
+    if (kind_has_two_sides(kind))
+        allowed |= OPTION_ROOM | OPTION_AGAINST | OPTION_WAIT;
+    if (kind->has_opponents)
+        allowed |= OPTION_OPPONENT | OPTION_CONFIG | OPTION_LEAGUE;
+    return allowed;
+}
+
+static bool check_go_together(const struct command_options *options, struct refusal *why)
+{
+    const struct game_kind *kind = options->rules.rules.kind;
+    unsigned given = options->given;
+    if (kind_has_two_sides(kind) && !kind->has_opponents && !(given & OPTION_ROOM))
+        return REFUSE(why, ERR_SYNTAX, "%s needs two players; add room=NAME", kind->title);
     if (given & OPTION_LEAGUE)
         return (given & ~(unsigned)(OPTION_LEAGUE | OPTION_NAME | OPTION_WAIT)) == 0 ||
                REFUSE(why, ERR_SYNTAX,
@@ -304,6 +312,12 @@ bool parse_new(struct text *rest, struct command *command, struct refusal *why)
     if (!(given & OPTION_ROOM) && (given & (OPTION_AGAINST | OPTION_WAIT)))
         return REFUSE(why, ERR_SYNTAX, "against= and wait= are for two players; add room=NAME");
     return true;
+}
+
+bool parse_new(struct text *rest, struct command *command, struct refusal *why)
+{
+    return parse_game_and_options(rest, options_of_new, command, why) &&
+           check_go_together(&command->options, why) && check_game_exists(command, why);
 }
 
 bool on_new(struct session *session, const struct command *command, struct refusal *why)

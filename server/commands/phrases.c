@@ -8,15 +8,17 @@
 static const struct synonym {
     const char *words;
     const char *command; /* This is NULL for a word that only looks like a slip for some verb. */
-    bool is_sure;        /* The command is run for people, and not just suggested. */
+    /* It is only suggested, or is run for people, or stands for another game like their last. */
+    enum { GUESS, SURE, REMATCH } use;
 } synonyms[] = {
-    {"q", "QUIT", true},           {"exit", "QUIT", true},       {"bye", "QUIT", true},
-    {"?", "HELP", true},           {"board", "STATUS", true},    {"give up", "RESIGN", true},
-    {"surrender", "RESIGN", true}, {"shoot", "FIRE", true},      {"random", "PLACE random", true},
-    {"play", "MODE play", true},   {"menu", "MODE play", true},  {"give", "RESIGN", false},
-    {"hit", "FIRE", false},        {"attack", "FIRE", false},    {"start", "NEW", false},
-    {"restart", "NEW", false},     {"result", "RESULTS", false}, {"move", NULL, false},
-    {"more", NULL, false},         {"now", NULL, false},
+    {"again", "NEW", REMATCH},     {"rematch", "NEW", REMATCH},  {"play again", "NEW", REMATCH},
+    {"q", "QUIT", SURE},           {"exit", "QUIT", SURE},       {"bye", "QUIT", SURE},
+    {"?", "HELP", SURE},           {"board", "STATUS", SURE},    {"give up", "RESIGN", SURE},
+    {"surrender", "RESIGN", SURE}, {"shoot", "FIRE", SURE},      {"random", "PLACE random", SURE},
+    {"play", "MODE play", SURE},   {"menu", "MODE play", SURE},  {"give", "RESIGN", GUESS},
+    {"hit", "FIRE", GUESS},        {"attack", "FIRE", GUESS},    {"start", "NEW", GUESS},
+    {"restart", "NEW", GUESS},     {"result", "RESULTS", GUESS}, {"move", NULL, GUESS},
+    {"more", NULL, GUESS},         {"now", NULL, GUESS},
 };
 
 /* Consumes `words` if the line begins with them, however they are spaced. */
@@ -48,9 +50,17 @@ static const struct synonym *take_synonym(struct text *line)
 
 /* ---- Phrases that are run ---- */
 
+struct text phrase_meaning(struct text line)
+{
+    struct text rest = line;
+    const struct synonym *synonym = take_synonym(&rest);
+    return synonym && synonym->use == SURE && rest.length == 0 ? text_of(synonym->command) : line;
+}
+
 bool phrase_is_rematch(struct text line)
 {
-    return is_just(line, "again") || is_just(line, "rematch") || is_just(line, "play again");
+    const struct synonym *synonym = take_synonym(&line);
+    return synonym && synonym->use == REMATCH && line.length == 0;
 }
 
 /* Writes the seat's game and its rules, as NEW and SCORES take them. */
@@ -88,7 +98,7 @@ static bool spell_new(const struct session *session, struct text line, struct bu
     struct text ahead = line;
     struct text first = text_take_word(&ahead);
     bool names_opponent =
-        kind_has_two_sides(kind) && first.length > 0 && !memchr(first.start, '=', first.length);
+        kind->has_opponents && first.length > 0 && !memchr(first.start, '=', first.length);
     if (!is_new && cell_take(&first, &(struct location){0}))
         return false;
     buffer_printf(command, "NEW %s %s%.*s", kind->name, names_opponent ? "opponent=" : "",
@@ -102,7 +112,7 @@ static bool spell_move(const struct view *view, struct text line, struct buffer 
 {
     for (int i = 0; game_kinds[i]; i++) {
         bool is_played = view && view->record->rules.kind == game_kinds[i];
-        if (game_kinds[i]->spell && game_kinds[i]->spell(is_played ? view : NULL, line, command))
+        if (game_kinds[i]->expand && game_kinds[i]->expand(is_played ? view : NULL, line, command))
             return true;
     }
     if (!cell_parse_alone(line, &(struct location){0}))
@@ -131,7 +141,7 @@ static bool spell_for_own_game(const struct seat *seat, struct text line, struct
 static bool spell_synonym(struct text line, struct buffer *command)
 {
     const struct synonym *synonym = take_synonym(&line);
-    if (!synonym || !synonym->is_sure)
+    if (!synonym || synonym->use != SURE)
         return false;
     buffer_printf(command, "%s %.*s", synonym->command, TEXT(line));
     return true;
@@ -215,14 +225,18 @@ static bool refuse_as_move(struct text line, struct refusal *why)
     struct text spelled = buffer_text(&move);
     struct text verb = text_take_word(&spelled);
     if (is_move)
-        refusal_set(why, ERR_UNKNOWN_COMMAND, "'%s' is not a command; put %.*s before it",
-                    text_quote(line).text, TEXT(verb));
+        refusal_set(why, ERR_UNKNOWN_COMMAND,
+                    "'%s' is a move, and not a command; put %.*s before it", text_quote(line).text,
+                    TEXT(verb));
     buffer_free(&move);
     return is_move;
 }
 
 bool refuse_unknown_command(const struct verb *verbs, struct text line, struct refusal *why)
 {
+    if (cell_parse_alone(line, &(struct location){0}))
+        return REFUSE(why, ERR_UNKNOWN_COMMAND,
+                      "a cell alone is not a command; put FIRE before it");
     if (refuse_as_move(line, why))
         return false;
     struct text rest = line;

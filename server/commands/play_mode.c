@@ -121,12 +121,9 @@ static void take_answer(struct session *session, struct text line, struct buffer
 static bool take_room(struct session *session, struct text line, struct buffer *command)
 {
     struct name room;
-    static const char *const ways_out[] = {"quit", "q",     "exit",   "menu",  "help",
-                                           "?",    "board", "status", "resign"};
-    for (size_t i = 0; i < COUNT_OF(ways_out); i++) {
-        if (text_is(line, ways_out[i]))
-            return false;
-    }
+    static const char *const ways_out[] = {"QUIT", "MODE play", "HELP", "STATUS", "RESIGN"};
+    if (word_find(phrase_meaning(line), ways_out, COUNT_OF(ways_out)) < (int)COUNT_OF(ways_out))
+        return false;
     if (text_to_name(line, &room)) {
         buffer_printf(command, "NEW %s room=%s", session->extras->room_game->name, room.text);
         return false;
@@ -202,7 +199,8 @@ static bool allows_while_waiting(struct session *session, const struct command *
                   session->player.waiter->request.is_league ? "league" : "room",
                   session->player.waiter->request.room.text);
     else
-        reply_say(reply, "The other player has not fired yet. To give the game up, type resign.");
+        reply_say(reply, "The other player has not fired yet, so that was not done. To give the "
+                         "game up, type resign.");
     return false;
 }
 

@@ -338,9 +338,16 @@ static struct store *store_to_list(struct session *session)
     return session->referee->saver.store;
 }
 
+static unsigned options_of_scores(const struct game_kind *kind)
+{
+    (void)kind;
+    return OPTION_LIMIT;
+}
+
 bool parse_scores(struct text *rest, struct command *command, struct refusal *why)
 {
-    return parse_game_and_options(rest, OPTION_LIMIT, 0, command, why);
+    return parse_game_and_options(rest, options_of_scores, command, why) &&
+           check_game_exists(command, why);
 }
 
 bool on_scores(struct session *session, const struct command *command, struct refusal *why)

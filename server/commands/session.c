@@ -9,8 +9,8 @@ void session_start(struct session *session, struct referee *referee)
     *session = (struct session){.referee = referee, .reply.human = true};
     session->number = (uint32_t)++referee->sessions_ever;
     referee->sessions++;
-    reply_say(&session->reply, "Welcome to Gridfire. Type PLAY; or %s or HELP.",
-              games_listed("NEW ", ", ", ", ").text);
+    reply_say_wrapped(&session->reply, "Welcome to Gridfire. Type PLAY; or %s or HELP.",
+                      games_listed("NEW ", ", ", ", ").text);
 }
 
 struct extras *session_extras(struct session *session, struct refusal *why)

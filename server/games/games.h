@@ -1,9 +1,10 @@
 /* The games that are being played: who holds which seat, who waits in a room or a league, and whose
  * clock is running.
  *
- * This folder knows a game only through `struct game_kind`, and knows no text and no storage. It is
- * handed the time, and says when its next deadline is. It announces whatever happens, and the
- * store, the waiting players and the leagues each listen. */
+ * This folder knows a game only through `struct game_kind`, and a computer opponent only through a
+ * few functions of opponents.h. It knows no text and no storage. It is handed the time, and says
+ * when its next deadline is. It announces whatever happens, and the store, the waiting players and
+ * the leagues each listen. */
 #ifndef SERVER_GAMES_GAMES_H
 #define SERVER_GAMES_GAMES_H
 
@@ -96,8 +97,8 @@ struct match {
     micros started_at;
     struct list in_league;
     struct hash_node by_number;
-    struct list
-        spectators; /* They wait for its next round. Only the commands know what they are. */
+    /* They wait for its next round. Only the commands know what they are. */
+    struct list spectators;
 };
 
 struct game {
@@ -130,9 +131,6 @@ static inline void game_retain(struct game *game)
 }
 
 void game_release(struct game *game);
-
-/* The most memory that the game can come to take, in bytes. It never changes. */
-size_t game_weight(const struct game *game);
 
 /* The name of its computer opponent, or "player" for a match. It is empty if there is neither. */
 const char *game_opponent_name(const struct game *game);
@@ -472,8 +470,8 @@ struct entrant {
     struct name name;
     struct score_line total;
     struct seat *seat; /* Its seat in a running match, or NULL. */
-    micros
-        finished_at; /* When its latest match ended, or 0 if none has since the server started. */
+    /* When its latest match ended, or 0 if none has since the server started. */
+    micros finished_at;
     uint32_t half_points[ENTRANT_LIMIT]; /* What it has taken from each other entrant. */
 };
 
@@ -519,9 +517,6 @@ static inline bool league_has_rules(const struct league *league)
 
 /* Whether nothing would be lost if the league were deleted. */
 bool league_is_unused(const struct league *league);
-
-/* Returns the entrant's number, or NO_ENTRANT. */
-int league_find_entrant(const struct league *league, const struct name *name);
 
 /* Finds or adds an entrant. It returns NO_ENTRANT if the league is full or memory is short. */
 int league_enter(struct league *league, const struct name *name);

@@ -32,7 +32,7 @@ static void league_free(struct league *league)
     free(league);
 }
 
-int league_find_entrant(const struct league *league, const struct name *name)
+static int league_find_entrant(const struct league *league, const struct name *name)
 {
     for (int i = 0; i < league->entrant_count; i++) {
         if (names_match(&league->entrants[i]->name, name))

@@ -132,8 +132,8 @@ void table_fire(struct table *table, struct seat *seat, const int *squares, int 
     announce(table, EVENT_FIRED, seat);
 
     if (game->match) {
-        /* A shot can answer the other player without ending the round, as when it fixes the fleet
-         * that their first shot has hit. If it answers nobody, the clock just goes on. */
+        /* The clock starts again only if this shot lets someone move. That can happen in the middle
+         * of a round: a first shot fixes the shooter's side, so the other's can be judged. */
         bool answers_other = other_waited && !record_waits(record, !seat->side);
         if (record_waits(record, seat->side) && !answers_other)
             return;

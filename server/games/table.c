@@ -69,7 +69,8 @@ void game_release(struct game *game)
     free((char *)game - game->prefix_size);
 }
 
-size_t game_weight(const struct game *game)
+/* The most memory that the game can come to take, in bytes. It never changes. */
+static size_t game_weight(const struct game *game)
 {
     enum { OVERHEAD = 128 }; /* This stands for the allocator's own bytes, and the hash table's. */
     struct game_size size = game->record.size;

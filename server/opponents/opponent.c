@@ -20,7 +20,7 @@ struct opponent *opponent_from_shots(const struct name *name, const uint16_t *sh
     return opponent;
 }
 
-struct opponent *opponent_new(const struct name *name, const struct config *config)
+static struct opponent *opponent_new(const struct name *name, const struct config *config)
 {
     struct opponent *opponent =
         opponent_from_shots(name, config->shots.squares, config->shots.count);

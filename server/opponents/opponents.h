@@ -23,8 +23,8 @@ enum owner_kind { OWNER_NAME, OWNER_ACCOUNT, OWNER_GUEST };
  */
 struct owner_tag {
     enum owner_kind kind;
-    uint64_t
-        number; /* A guest's is drawn at random, since any number of guests can take one name. */
+    /* A guest's is drawn at random, since any number of guests can take one name. */
+    uint64_t number;
 };
 
 /* An opponent never changes, so games can share it, and an edit of its file cannot touch a game
@@ -35,8 +35,8 @@ struct opponent {
     struct name name;
 
     /* Only a script has these. */
-    bool
-        is_from_file; /* This tells a file called sent.conf from a script that a client has sent. */
+    /* This tells a file called sent.conf from a script that a client has sent. */
+    bool is_from_file;
     struct rule_options rules;
     struct fleet fleet;
     uint16_t shot_count;
@@ -50,9 +50,8 @@ struct opponent {
     struct owner_tag owner;
 };
 
-/* Makes a script with one reference. Each returns NULL if memory is short. The second is for a
- * stored game, which has the rules and the fleet itself. */
-struct opponent *opponent_new(const struct name *name, const struct config *config);
+/* Makes a script with one reference, for a stored game, which has the rules and the fleet itself.
+ * It returns NULL if memory is short. */
 struct opponent *opponent_from_shots(const struct name *name, const uint16_t *shots, int count);
 
 /* Makes a script from the text of a config file. It refuses with the first fault, and returns NULL.

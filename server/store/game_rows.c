@@ -246,8 +246,8 @@ static struct game *new_match(sqlite3_stmt *row, struct game_setup setup)
     return game;
 }
 
-/* Makes the game as it was before its first move. A game with one side hides its things as it
- * starts, so its rules must be ones that it can start under. */
+/* Makes the game as it was before its first move. A game with one side places its pieces as it
+ * starts, which could loop for ever under impossible rules, so those are checked first. */
 static struct game *new_game(sqlite3_stmt *row, const struct rules *rules, size_t prefix_size)
 {
     struct game_setup setup = {rules, .prefix_size = prefix_size};
@@ -258,7 +258,7 @@ static struct game *new_game(sqlite3_stmt *row, const struct rules *rules, size_
         return has_room || !rules_check(rules, &(struct refusal){0}) ? NULL : game_new(&setup);
     if (has_room)
         return new_match(row, setup);
-    setup.opponent = read_opponent(row, rules);
+    setup.opponent = rules->kind->has_opponents ? read_opponent(row, rules) : NULL;
     struct game *game = setup.opponent ? game_new(&setup) : NULL;
     opponent_release(setup.opponent);
     return game;

@@ -10,7 +10,7 @@
 #include <stdio.h>
 #include <sys/file.h>
 
-/* A server of release 1.1.0 locks its file with flock, which file_claim does not see. */
+/* The servers of earlier releases lock the file with flock, which file_claim does not see. */
 bool old_server_is_absent(int file)
 {
     return flock(file, LOCK_SH | LOCK_NB) == 0 && flock(file, LOCK_UN) == 0;

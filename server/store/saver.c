@@ -419,7 +419,9 @@ static bool is_absent(const struct saver *saver, const struct stored_game *found
 {
     if (found->number != 0)
         log_throttled(LEVEL_ERROR,
-                      "%s: the row numbered %" PRId64 " of its games or its archive is damaged",
+                      "%s: the row numbered %" PRId64
+                      " of its games or its archive is damaged, or needs a game or a rule that "
+                      "this server lacks",
                       saver->settings.path, found->number);
     return found->number == 0;
 }

@@ -11,7 +11,7 @@ PRAGMA user_version = 6;
 -- A row for each game that can be resumed. The computer has the second seat, with only a fleet.
 CREATE TABLE IF NOT EXISTS games (
     number INTEGER PRIMARY KEY,
-    game TEXT NOT NULL,   -- robots or battleship
+    game TEXT NOT NULL,   -- its name, as NEW takes it
     rules TEXT,           -- the options of NEW that gave them, if any, such as rules=russian size=12;
                           -- after a ';' the second player's, if those were not the same
     opponent TEXT,
@@ -134,7 +134,7 @@ CREATE TABLE IF NOT EXISTS habits (
     account INTEGER NOT NULL,   -- 1 an account, 2 a guest, 0 a guest from version 4, with no number
     rules TEXT NOT NULL,
     age INTEGER NOT NULL,       -- rises with each change
-    packed BLOB NOT NULL,       -- see protocol/strategy/adaptive/
+    packed BLOB NOT NULL,       -- see protocol/strategy/habits.c
     UNIQUE (name, account, rules)
 );
 CREATE INDEX IF NOT EXISTS habits_by_age ON habits (account, age);

@@ -50,6 +50,20 @@ static enum game_state state(const struct record *record, int side)
     return record->rounds == MOST_DIGS ? STATE_LOST : STATE_PLAYING;
 }
 
+/* Without this operation, any cell of the board could be dug again. */
+static bool check_fire(const struct record *record, int side, const struct targets *targets,
+                       int *squares, struct refusal *why)
+{
+    (void)side;
+    if (!aim_at(&record->rules, targets->cells[0], squares, why))
+        return false;
+    for (int i = 0; i < record->move_count; i++) {
+        if (move_square(record->moves[i]) == *squares)
+            return REFUSE(why, ERR_ALREADY_FIRED, "you have dug there before; choose a new cell");
+    }
+    return true;
+}
+
 static bool fire(struct record *record, int side, int square)
 {
     struct island *island = island_of(record);
@@ -64,6 +78,11 @@ static bool fire(struct record *record, int side, int square)
 
 /* ---- Its replies ---- */
 
+static struct move last_move(const struct record *record)
+{
+    return record->moves[record->move_count - 1];
+}
+
 static void write_shots(const struct view *view)
 {
     reply_number(view->reply, "shots", view->record->rounds);
@@ -71,7 +90,7 @@ static void write_shots(const struct view *view)
 
 static void write_round(const struct view *view)
 {
-    struct move move = view->record->moves[view->record->move_count - 1];
+    struct move move = last_move(view->record);
     reply_ok(view->reply, outcome_words[move_outcome(move)]);
     reply_text(view->reply, "cell", square_name(move_square(move)).text);
     write_state(view);
@@ -113,14 +132,21 @@ static void draw(const struct view *view, enum occasion occasion)
 {
     const struct record *record = view->record;
     struct grid grid;
-    (void)occasion;
+    if (occasion == DRAW_NEW)
+        describe(view->reply, &record->rules);
     grid_start(&grid, &record->rules);
     for (int i = 0; i < record->move_count; i++)
         grid.marks[move_square(record->moves[i])] = "onx"[move_outcome(record->moves[i])];
     grid_draw(view->reply, &grid, grid_style);
     reply_say(view->reply, "  o far   n near   x the treasure");
-    if (record_is_over(record))
+    if (occasion == DRAW_ROUND)
+        reply_say(view->reply, "That dig: %s.", outcome_words[move_outcome(last_move(record))]);
+    if (record_is_called_off(record))
+        reply_say(view->reply, "You resigned.");
+    else if (record_is_over(record))
         reply_say(view->reply, "You %s.", state_words[record_state(record, view->side)]);
+    else if (!view->reply->play) /* Play mode asks with `prompt`. */
+        reply_say(view->reply, "Type FIRE and a cell, such as FIRE C3.");
 }
 
 static void prompt(const struct view *view)
@@ -148,6 +174,7 @@ const struct game_kind treasure_kind = {
     .stream = STREAM_ENEMY_FLEET,
     .start = start,
     .state = state,
+    .check_fire = check_fire,
     .fire = fire,
 
     .write_new = write_shots,

@@ -28,6 +28,8 @@ test_it_is_played_through_a_crash_to_a_high_score() {
     assert_contains "OK near cell=$other state=playing shots=1" "$out"
     kill_server
     serve
+    expect_exit 1 gridfire send "RESUME $id" "FIRE $other"
+    assert_contains 'ERR already-fired ' "$out"
     expect_exit 0 gridfire send "RESUME $id" STATUS "FIRE $treasure" HISTORY RULES
     assert_contains "OK status game=treasure id=$id state=playing shots=1 size=5 near=9" "$out"
     assert_contains "OK found cell=$treasure state=won shots=2" "$out"
@@ -56,7 +58,8 @@ test_it_refuses_what_it_does_not_have() {
 test_it_is_in_the_greeting_and_in_help() {
     start_server
     type_lines HELP 'HELP treasure' 'HELP new' 'HELP rules' 'NEW chess'
-    assert_contains 'NEW battleship, NEW robots, NEW treasure or HELP.' "$out"
+    assert_contains 'NEW robots, NEW treasure' "$(echo "$out" | head -n 1)"
+    assert_equal '' "$(echo "$out" | grep '^#.\{80\}')"
     assert_contains '# Treasure Island: dig up a treasure in twelve tries.' "$out"
     assert_contains 'NEW battleship|robots|treasure' "$out"
     assert_contains '# Treasure Island: FIRE at a cell to dig there' "$out"
@@ -67,10 +70,11 @@ test_it_is_in_the_greeting_and_in_help() {
 
 test_it_is_in_the_menu_of_play_mode() {
     start_server
-    type_lines PLAY 8 c3 resign again
+    type_lines PLAY 8 help c3 resign again
     assert_contains '8  Treasure Island' "$out"
     assert_contains 'Choose a game, 1 to 8' "$out"
     assert_contains 'o far   n near   x the treasure' "$out"
+    assert_lacks 'frigate' "$out"
     assert_contains 'Type again, menu, history or quit' "$out"
     assert_equal 2 "$(echo "$out" | grep -c "This game's id")"
 }

@@ -19,8 +19,8 @@
 /* Both members are sets of ships. */
 struct ships_seen {
     unsigned named; /* given under a name that has only one meaning */
-    unsigned
-        measured; /* given as a destroyer with a length: the frigate for 3, the minesweeper for 2 */
+    /* given as a destroyer with a length: the frigate for 3, the minesweeper for 2 */
+    unsigned measured;
 };
 
 /* Returns the length of a ship that is given by all of its cells or by its two ends. */

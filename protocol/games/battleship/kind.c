@@ -136,7 +136,7 @@ static bool is_for_ship(const struct view *view, struct text line, int ship)
 }
 
 /* "carrier A1 down" places that ship, "A1 down" places the next one, and "A1 B2" fires a salvo. */
-static bool spell(const struct view *view, struct text line, struct buffer *command)
+static bool expand(const struct view *view, struct text line, struct buffer *command)
 {
     const struct rules *rules = view ? &view->record->rules : &classic_rules;
     unsigned unplaced = view ? battleship_unplaced(view->record, view->side) : 0;
@@ -197,6 +197,10 @@ const struct game_kind battleship_kind = {
              "  NEW battleship room=NAME [name=WHO] [against=WHO] [wait=S]   two players\n"
              "  NEW battleship league=NAME [name=WHO] [wait=S]   see HELP leagues\n"
              "  NEW battleship config=sent [seed=N]        against the lines of CONFIG\n",
+    .shorthand = "  b3 down         place the next ship from there: across, down, left or up\n"
+                 "  frigate b3 up   place or move that ship\n"
+                 "  random          place all the ships that are left\n"
+                 "  hint            see where ships are likely; a win is then no high score\n",
     .to_compete = "opponent=hunter",
     .menu = menu,
 
@@ -231,6 +235,7 @@ const struct game_kind battleship_kind = {
     .waiting_shots = battleship_waiting_shots,
     .may_fire = battleship_may_fire,
     .watch = battleship_watch,
+    .has_opponents = true,
     .save = save,
     .load = load,
 
@@ -242,5 +247,5 @@ const struct game_kind battleship_kind = {
     .describe = battleship_describe,
     .draw = battleship_draw,
     .prompt = battleship_prompt,
-    .spell = spell,
+    .expand = expand,
 };

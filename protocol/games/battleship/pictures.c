@@ -355,18 +355,6 @@ static void ask_for_shot(const struct view *view)
                   example_shots(view).text);
 }
 
-/* A salvo may need several lines. */
-static void say_how_to_wait(struct reply *reply, struct text cells)
-{
-    struct paragraph paragraph = {.reply = reply};
-    paragraph_add(&paragraph, "Your shot waits for the enemy's. To wait with it, type FIRE");
-    while (cells.length > 0) {
-        struct text cell = text_take_word(&cells);
-        paragraph_add(&paragraph, "%.*s", (int)cell.length, cell.start);
-    }
-    paragraph_end(&paragraph);
-}
-
 /* Play mode asks for a move with its prompt, and not with these sentences. */
 static void say_what_next(const struct view *view)
 {
@@ -377,7 +365,9 @@ static void say_what_next(const struct view *view)
     if (state_is_over(state) || view->reply->play)
         return;
     if (waiting.text[0] != '\0') {
-        say_how_to_wait(view->reply, text_of(waiting.text));
+        reply_say_wrapped(view->reply,
+                          "Your shot waits for the enemy's. To wait with it, type FIRE %s",
+                          waiting.text);
         return;
     }
     if (view->record->rival == RIVAL_PLAYER)

@@ -75,8 +75,8 @@ static struct shots just_one(struct shots shots, int index)
     return (struct shots){shots.rules, &shots.first[index], 1};
 }
 
-/* The cells, results and ships of some shots are put at a cursor, as lists. So many bytes are
- * enough for all three with their keys. */
+/* The cells, results and ships of some shots are put at a cursor, as lists. This is the most bytes
+ * that all three can take, with their keys. */
 static size_t room_for(struct shots shots)
 {
     return sizeof " last_enemy=none last_enemy_cell=- enemy_ship=-" +

@@ -97,7 +97,7 @@ static bool are_fleets_fixed(const struct record *record)
            (turn_of(record, FIRST_SIDE)->taken > 0 && turn_of(record, SECOND_SIDE)->taken > 0);
 }
 
-/* How many of the side's shots in the air, from the first, it has been told are hits. */
+/* How many of this side's shots in the air it has already been told were hits. */
 static int early_hits(const struct record *record, int side)
 {
     if (!is_match(record) || record->rules.turn != TURN_AGAIN || side == ONLOOKER ||
