@@ -57,7 +57,7 @@ GENERATED := $(patsubst %,$(BUILD)/generated/%.inc,scripts/opponents/classic.con
 AS_BYTES := od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g'
 
 .PHONY: all objects run play test test-all test-sqlite test-programs sanitize lint layers tidy bench strength \
-	layouts verdicts format clean help
+	optimal layouts verdicts format clean help
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -117,6 +117,11 @@ strength: ## measure how well the strategies shoot and hide, over GAMES (100000)
 	@test "$(ONLY)" = adaptive || $(BUILD)/tests/bench/strength $(ONLY) $(GAMES)
 	@test "$(ONLY)" = variants || $(BUILD)/tests/bench/adapting $(SERIES)
 
+optimal: ## compare expert with the best possible play, on boards small enough to solve
+	@$(SETUP) build
+	@+$(AGAIN) -s $(BUILD)/tests/bench/optimal
+	@$(BUILD)/tests/bench/optimal
+
 layouts: ## measure how quickly and how uniformly random fleets are laid out
 	@$(SETUP) build
 	@+$(AGAIN) -s $(BUILD)/tests/bench/layouts
@@ -140,7 +145,7 @@ objects: $(call objects,$(filter-out tests/%,$(C_SOURCES)))
 
 test-programs: all $(TEST_PROGRAMS) $(LEAGUE_BENCHES) $(BUILD)/tests/net/failing_gridfired \
 	$(BUILD)/tests/bench/echo $(BUILD)/tests/bench/strength $(BUILD)/tests/bench/adapting \
-	$(BUILD)/tests/bench/verdicts $(BUILD)/tests/bench/layouts
+	$(BUILD)/tests/bench/verdicts $(BUILD)/tests/bench/layouts $(BUILD)/tests/bench/optimal
 
 # How far clang's analyzer follows each function. Its own default of 225000 takes three times as long.
 ANALYZER_STEPS ?= 75000
@@ -175,7 +180,7 @@ $(BUILD)/tests/bench/echo: $(call objects,tests/bench/echo.c server/os/sockets.c
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lev $(LDLIBS)
 
-$(BUILD)/tests/bench/strength $(BUILD)/tests/bench/adapting: $(BUILD)/%: $(BUILD)/objects/%.o $(CORE)
+$(BUILD)/tests/bench/strength $(BUILD)/tests/bench/adapting $(BUILD)/tests/bench/optimal: $(BUILD)/%: $(BUILD)/objects/%.o $(CORE)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lm $(LDLIBS)
 

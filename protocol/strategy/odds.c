@@ -10,8 +10,9 @@
 /* What the steps cost, in units of work. */
 enum { START_WORK = 4000, SQUARE_WORK = 10, POSITION_WORK = 8, STEP_WORK = 60, PAIR_WORK = 5 };
 
-/* An estimate must never rule out the truth, so weights and chances are kept above these. */
-static const float LEAST_WEIGHT = 1e-20F, LEAST_CHANCE = 1e-6F;
+/* An estimate must never rule out the truth, so weights and chances are kept above these. A
+ * double can hold the product of a whole fleet's least weights, or of their inverses. */
+static const float LEAST_WEIGHT = 1e-15F, LEAST_CHANCE = 1e-6F;
 
 /* ---- Groups of ships, and their positions ---- */
 
@@ -181,7 +182,7 @@ static void make_way_for(struct forecast *forecast, struct ship_group *group,
     }
     sum_obstacles(obstacles, rules);
     /* Ships that may not touch also keep clear of each other, and so they obstruct more room than
-     * as many independent ships would. The factor was fitted to the truth in played games. */
+     * as many independent ships would. The factor was tuned by playing games. */
     float crowding = rules->touch == TOUCH_YES ? 1 : 1.6F;
     for (int i = 0; i < forecast->group_count; i++) {
         struct ship_group *other = &forecast->groups[i];

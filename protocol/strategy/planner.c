@@ -3,20 +3,38 @@
  * Every ship has to be hit on each of its squares, so a game is short if it has few misses. Most
  * misses are spent in the search for untouched ships, and the likeliest square is often not the one
  * that makes the whole search shortest. So the planner first gives each square a value for the
- * search (start_search and the favour_ functions). When few ships are left, it also plays the whole
- * search through from several first shots, and takes the cheapest (best_opening). When a ship is
+ * search (start_search and the favour_ functions). It then plays the whole search through from as
+ * many first shots as it has time for, and takes the cheapest (best_opening). When a ship is
  * wounded, it prefers the squares where a miss would serve the search too (chase_score). */
 #include "protocol/rules/dice.h"
 #include "protocol/strategy/engine.h"
 
 #include <float.h>
 
-/* The numbers with a fraction in this file were tuned by playing games. None is critical. */
+/* These were tuned by playing games, and none is critical. Each is explained where it is used. */
+static const float URGENCY_OF_TWO = 2.4F, URGENCY_OF_THREE = 1.5F, URGENCY_OF_ONE_APART = 1.5F;
+static const float MANY_POSITIONS = 100;
+static const float AWKWARD_BONUS = 0.43F, DIAGONAL_FACTOR = 1.06F, SIDE_FACTOR = 0.915F;
+static const float HASTE = 0.5F, CAUTION = 0.6F, UNLIKELY = 0.04F;
+static const float CHASE_LEAN = 0.78F, NAMED_CHASE_LEAN = 1.5F, STRAY_HIT_WORTH = 0.6F;
+static const float CHASE_PRIORITY = 3, SALVO_SEARCH_WORTH = 0.27F;
 
-/* A square with less than this cannot hold an untouched ship, but for errors of rounding. */
+/* How much say the seed and the lattice have. A prior leaves no ties for the seed to break, and a
+ * search that is the same in every game could be dodged, so with a prior the seed has much more. */
+struct manner {
+    float noise, lattice_factor;
+};
+static const struct manner without_prior = {0.01F, 1.24F}, with_prior = {0.3F, 1.12F};
+
+/* What may be spent on trying openings. More was measured to gain nothing. */
+enum { OPENINGS_WORK = 10000 };
+
+/* Less cover than this is taken for none, since it may be only an error of rounding. */
 static const float LEAST_COVER = 1e-5F;
 
-/* The untouched ships of one group. */
+/* A target is the untouched ships of one group. The cover of a square is the worth of all the
+ * targets' positions over it: the chance of finding a ship there, weighted by how much that
+ * matters. */
 struct target {
     const struct ship_group *group;
     float worth; /* what a position adds to the cover of its squares, for each unit of its weight */
@@ -26,7 +44,7 @@ struct target {
 struct search {
     struct lines starts[MOST_SHIPS]; /* of the positions that each target has left */
     float left[MOST_SHIPS];          /* the share of its weight that those have */
-    float cover[SQUARE_LIMIT];       /* the worth of all the positions over each square */
+    float cover[SQUARE_LIMIT];
     int count;
     uint16_t squares[MOST_SQUARES]; /* those that may still have any cover */
 };
@@ -41,7 +59,7 @@ struct plan {
     int shortest;    /* the length of the shortest, passing over ships of one square */
     struct search search;
     float liking[SQUARE_LIMIT]; /* a square's value for the search is its cover times this */
-    int work;
+    int work;                   /* that has been spent on imagined searches */
 };
 
 /* ---- The value of each square for the search ---- */
@@ -49,16 +67,15 @@ struct plan {
 /* How much it matters to find one of a group's ships. The last ship to be found decides how long
  * the search takes, and that is likely to be a short one with many positions left. But if ships may
  * not touch, any find clears the squares around it, and then all ships matter about alike. */
-static const float W1 = 1.5F, W2 = 2.5F, W3 = 1.5F, DAMPING = 100;
 static float urgency_of(const struct rules *rules, const struct ship_group *group)
 {
     float positions = (float)group->clear_count;
     if (rules->touch != TOUCH_YES)
-        return group->length == 1 ? W1 : 1;
-    return (group->length <= 2   ? W2
-            : group->length == 3 ? W3
-                                 : 1) *
-           positions / (positions + DAMPING);
+        return group->length == 1 ? URGENCY_OF_ONE_APART : 1;
+    float by_room = positions / (positions + MANY_POSITIONS);
+    if (group->length > 3)
+        return by_room;
+    return by_room * (group->length == 3 ? URGENCY_OF_THREE : URGENCY_OF_TWO);
 }
 
 static void add_target(struct plan *plan, const struct ship_group *group)
@@ -114,7 +131,6 @@ static float use_to_search(const struct plan *plan, int square, int favourite)
 /* A position whose squares all have little cover will be expensive to rule out later, by a shot
  * that rules out little else. So a square is liked for the positions of that kind that it covers.
  * This is what draws the search to the rim and into gaps before it is forced there. */
-static const float PRICE = 0.45F;
 static void favour_awkward_positions(struct plan *plan)
 {
     float awkward[SQUARE_LIMIT] = {0};
@@ -131,12 +147,12 @@ static void favour_awkward_positions(struct plan *plan)
         }
     }
     for (int i = 0; i < plan->search.count; i++)
-        plan->liking[plan->search.squares[i]] *= 1 + PRICE * (awkward[plan->search.squares[i]] - 1);
+        plan->liking[plan->search.squares[i]] *=
+            1 + AWKWARD_BONUS * (awkward[plan->search.squares[i]] - 1);
 }
 
-/* Shots that lie diagonally from each other leave the fewest gaps, and shots side by side the most.
- */
-static const float DIAG = 0.065F, ORTHO = 0.07F;
+/* Shots that lie diagonally from each other leave the fewest gaps, and shots side by side leave
+ * the most. So a square is judged by which of its neighbours are already ruled out. */
 static void favour_diagonal_neighbours(struct plan *plan)
 {
     for (int i = 0; i < plan->search.count; i++) {
@@ -148,7 +164,7 @@ static void favour_diagonal_neighbours(struct plan *plan)
                 if (rules_have(plan->rules, near) &&
                     plan->search.cover[square_at(near)] <= LEAST_COVER)
                     plan->liking[square] *=
-                        row != at.row && column != at.column ? 1 + DIAG : 1 - ORTHO;
+                        row != at.row && column != at.column ? DIAGONAL_FACTOR : SIDE_FACTOR;
             }
         }
     }
@@ -165,8 +181,7 @@ static int lattice_through(int square, int period, bool falls)
 
 /* All the lattices for the shortest ship would find it. The best is the one whose value is gathered
  * in few squares, which the sum of the cubes of their values measures. */
-static const float LATTICE = 0.28F;
-static void favour_best_lattice(struct plan *plan)
+static void favour_best_lattice(struct plan *plan, float factor)
 {
     float merits[2 * LARGEST_SIDE] = {0};
     int period = plan->shortest, best = 0;
@@ -180,7 +195,7 @@ static void favour_best_lattice(struct plan *plan)
         best = merits[lattice] > merits[best] ? lattice : best;
     for (int i = 0; i < plan->search.count; i++) {
         if (lattice_through(plan->search.squares[i], period, best >= period) == best)
-            plan->liking[plan->search.squares[i]] *= 1 + LATTICE;
+            plan->liking[plan->search.squares[i]] *= factor;
     }
 }
 
@@ -233,7 +248,6 @@ static float misses_to_sink(int across, int down, int length)
     return (float)misses / (float)greater(1, across + down);
 }
 
-static const float HASTE = 0.4F;
 /* Goes on with a search as if a shot had missed, and returns what the shot adds to the cost besides
  * itself. For a lone ship that is the misses in sinking it, should the shot hit after all. With
  * more ships it is a charge for a ship of two squares that is still unfound, because the search for
@@ -251,6 +265,7 @@ static float imagine_miss(struct plan *plan, struct search *search, int square)
         else if (length == 2)
             cost += HASTE * search->left[i];
     }
+    search->cover[square] = 0; /* even if rounding has left some */
     return cost;
 }
 
@@ -265,7 +280,6 @@ static float chance_of_more_to_find(const struct plan *plan, const struct search
     return 1 - all_found;
 }
 
-static const float TAIL = .06F, LOYALTY = .6F, WORK = 12000;
 /* The shots that a search is expected to take, if it opens on `square` and then always takes the
  * best square. Each shot counts by the chance that it is needed. The unlikely end is left out. */
 static float cost_of_search(struct plan *plan, int square)
@@ -273,7 +287,7 @@ static float cost_of_search(struct plan *plan, int square)
     struct search search = plan->search;
     float cost = 0;
     plan->work += 150;
-    for (float needed = 1; square != NO_SQUARE && needed > TAIL;
+    for (float needed = 1; square != NO_SQUARE && needed > UNLIKELY;
          square = best_to_search(plan, &search)) {
         cost += imagine_miss(plan, &search, square);
         needed = chance_of_more_to_find(plan, &search);
@@ -282,47 +296,66 @@ static float cost_of_search(struct plan *plan, int square)
     return cost;
 }
 
+/* The square whose value is the next below that of `square`, or NO_SQUARE. */
+static int next_best(struct plan *plan, int square)
+{
+    int best = NO_SQUARE;
+    float limit = value_of(plan, square), best_value = 0;
+    for (int i = 0; i < plan->search.count; i++) {
+        float value = value_of(plan, plan->search.squares[i]);
+        if (value < limit && value > best_value) {
+            best = plan->search.squares[i];
+            best_value = value;
+        }
+    }
+    plan->work += plan->search.count;
+    return best;
+}
+
 /* Tries the squares as openings in the order of their value, for as long as the work allows. A
  * search's cost is exact for a lone ship. With more it overlooks what finding one of them tells of
- * the rest, so then a square of less value has to be clearly cheaper. */
+ * the rest, so then a square of less value has to be clearly cheaper. If ships may not touch, it
+ * overlooks too much to be of use. */
 static int best_opening(struct plan *plan, int favourite)
 {
-    if (plan->search.count * plan->search.count > WORK || plan->rules->touch != TOUCH_YES)
+    if (plan->search.count * plan->search.count > OPENINGS_WORK || plan->rules->touch != TOUCH_YES)
         return favourite;
-    struct search untried = plan->search;
+
     int best = favourite;
-    float least = FLT_MAX, caution = plan->ships > 1 ? LOYALTY : 0;
-    for (int square = favourite; square != NO_SQUARE && plan->work < WORK;
-         square = best_to_search(plan, &untried)) {
+    float least = FLT_MAX, caution = plan->ships > 1 ? CAUTION : 0;
+    for (int square = favourite; square != NO_SQUARE && plan->work < OPENINGS_WORK;
+         square = next_best(plan, square)) {
         float cost =
             cost_of_search(plan, square) - caution * use_to_search(plan, square, favourite);
         if (cost < least) {
             least = cost;
             best = square;
         }
-        untried.cover[square] = 0;
     }
     return best;
 }
 
 /* ---- Choosing the shots ---- */
 
-static const float USE = .7F, USE_NAMED = 1.5F, STRAY = .45F, CHASE = 3, SALVO_SEARCH = .27F,
-                   NOISE = .01F, PRIOR_NOISE = .35F;
+/* How far a chase leans to the squares that the search wants too, where a miss is less of a waste.
+ * It leans further if hits name their ships, since a hit away from the wound then cannot mislead.
+ * It does not lean if ships may not touch, since a sinking then clears the squares around the ship
+ * anyway, nor if sinkings are not told. */
+static float chase_lean(const struct rules *rules)
+{
+    if (rules->touch != TOUCH_YES || rules->tell == TELL_HIT)
+        return 0;
+    return rules->tell == TELL_SHIP ? NAMED_CHASE_LEAN : CHASE_LEAN;
+}
 
-/* How good a square is for finishing off a wounded ship. The chance of a hit comes first, but a
- * miss is less of a waste on a square that the search wants too. That counts for more if hits name
- * their ships, since a hit away from the wound then cannot mislead. It does not count if ships may
- * not touch, since sinking the ship will clear the squares around it anyway. */
+/* How good a square is for finishing off a wounded ship. To hit another there is worth less. */
 static float chase_score(const struct plan *plan, int square, int favourite)
 {
-    const struct rules *rules = plan->rules;
     float wounded = plan->forecast->wounded[square];
-    float lean = rules->touch != TOUCH_YES || rules->tell == TELL_HIT ? 0
-                 : rules->tell == TELL_SHIP                           ? USE_NAMED
-                                                                      : USE;
-    float bonus = 1 + lean * use_to_search(plan, square, favourite);
-    return wounded > 0 ? (wounded + STRAY * plan->forecast->untouched[square]) * bonus * bonus : 0;
+    if (wounded <= 0)
+        return 0;
+    float bonus = 1 + chase_lean(plan->rules) * use_to_search(plan, square, favourite);
+    return (wounded + STRAY_HIT_WORTH * plan->forecast->untouched[square]) * bonus * bonus;
 }
 
 /* A salvo chases and searches at once. Searching still more would sink the fleet in fewer salvos,
@@ -331,7 +364,7 @@ static float salvo_score(const struct plan *plan, int square, int favourite)
 {
     float use = use_to_search(plan, square, favourite);
     return plan->forecast->wounded[square] * (1 + use) +
-           SALVO_SEARCH * at_most(1, plan->untouched) * use;
+           SALVO_SEARCH_WORTH * at_most(1, plan->untouched) * use;
 }
 
 typedef float scorer(const struct plan *plan, int square, int favourite);
@@ -363,7 +396,7 @@ static bool should_chase(const struct plan *plan, int favourite)
 {
     const struct forecast *forecast = plan->forecast;
     for (int square = 0; square < plan->rules->rows * ROW_STRIDE; square++) {
-        if (CHASE * forecast->wounded[square] > forecast->untouched[favourite])
+        if (CHASE_PRIORITY * forecast->wounded[square] > forecast->untouched[favourite])
             return true;
     }
     return false;
@@ -387,14 +420,28 @@ static void choose_salvo(struct plan *plan, struct squares untried, int count, i
     }
 }
 
+/* This is out of line so that the plan shares its stack with the work on the forecast. */
+OUT_OF_LINE static void choose_shots(const struct forecast *forecast, const struct squares *untried,
+                                     struct manner manner, struct rng stream, int count,
+                                     int *squares)
+{
+    struct plan plan;
+    start_search(&plan, forecast, manner.noise, stream);
+    favour_awkward_positions(&plan);
+    favour_diagonal_neighbours(&plan);
+    favour_best_lattice(&plan, manner.lattice_factor);
+    if (count == 1)
+        squares[0] = choose_shot(&plan, untried);
+    else
+        choose_salvo(&plan, *untried, count, squares);
+}
+
 /* On a roomy board, the planner plays as well without the time that crowding takes to work out. */
 static bool is_crowded(const struct rules *rules)
 {
     return rules->touch != TOUCH_YES || 4 * rules_fleet_squares(rules) > rules_squares(rules);
 }
 
-/* A prior leaves no ties for the seed to break, and a search that is the same in every game can be
- * dodged. So with a prior the seed is given much more say. */
 void planner_aim(const struct knowledge *knowledge, const struct prior *prior, struct rng stream,
                  int count, int *squares)
 {
@@ -402,16 +449,10 @@ void planner_aim(const struct knowledge *knowledge, const struct prior *prior, s
     struct squares untried = squares_outside(rules, &knowledge->fired);
     struct clues clues;
     struct forecast forecast;
-    struct plan plan;
     clues_gather(&clues, knowledge);
-    forecast_work_out(&forecast, &clues, prior, is_crowded(rules),
-                      FULL_EFFORT / (1 + knowledge->run / 2));
-    start_search(&plan, &forecast, prior ? PRIOR_NOISE : NOISE, stream);
-    favour_awkward_positions(&plan);
-    favour_diagonal_neighbours(&plan);
-    favour_best_lattice(&plan);
-    if (count == 1)
-        squares[0] = choose_shot(&plan, &untried);
-    else
-        choose_salvo(&plan, untried, count, squares);
+    /* A prior tells equal ships apart, which gives them more arrangements. A run of hits is one
+     * turn, so each further shot of it is allowed less. */
+    int effort = (prior ? 2 : 1) * FULL_EFFORT / (1 + knowledge->run);
+    forecast_work_out(&forecast, &clues, prior, is_crowded(rules), effort);
+    choose_shots(&forecast, &untried, prior ? with_prior : without_prior, stream, count, squares);
 }
