@@ -8,7 +8,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-p
 COMPILER_MACROS := $(shell $(CC) $(CFLAGS) -dM -E - </dev/null 2>/dev/null | cut -d ' ' -f 2)
 # Whole-number constants are enums here, also where they meet a double.
 WARNINGS += $(if $(filter __clang__,$(COMPILER_MACROS)),-Wno-enum-float-conversion)
-# Fused multiply-adds would let two builds of `adaptive` play one stored game differently.
+# Fused multiply-adds would let two builds of a strategy play one seed differently.
 ARITHMETIC := -ffp-contract=off
 # So would the 80-bit registers that 32-bit x86 uses unless told otherwise.
 ARITHMETIC += $(if $(filter __i386__,$(COMPILER_MACROS)),-msse2 -mfpmath=sse)

@@ -119,14 +119,14 @@ static inline uint32_t starts_meeting(uint32_t offsets, int length)
 /* Adds `amount` to the value of each square of a segment. */
 static inline void add_along(float *values, struct segment segment, float amount)
 {
-    int step = line_heading(segment.line), square = line_square(segment.line, segment.start);
+    int step = (int)line_heading(segment.line), square = line_square(segment.line, segment.start);
     for (int i = 0; i < segment.length; i++, square += step)
         values[square] += amount;
 }
 
 static inline float sum_along(const float *values, struct segment segment)
 {
-    int step = line_heading(segment.line), square = line_square(segment.line, segment.start);
+    int step = (int)line_heading(segment.line), square = line_square(segment.line, segment.start);
     float sum = 0;
     for (int i = 0; i < segment.length; i++, square += step)
         sum += values[square];
@@ -221,20 +221,24 @@ struct forecast {
 enum { FULL_EFFORT = 300000 };
 
 /* Takes about forecast_least_work, and up to twice `effort` more. Only open squares get a chance,
- * and the two chances of a square add up to 1 at most. `with_crowding` asks it to reckon with the
- * room that untouched ships take from each other, if the effort allows. */
+ * and the two chances of a square add up to 1 at most.
+ *
+ * `crowding` says how far to reckon with the room that untouched ships take from each other, if the
+ * effort allows. At 0 they ignore each other, and at 1 each is an independent obstacle. More suits
+ * ships that may not touch: they keep clear of each other too, and so obstruct more room together.
+ */
 void forecast_work_out(struct forecast *forecast, const struct clues *clues,
-                       const struct prior *prior, bool with_crowding, int effort);
+                       const struct prior *prior, float crowding, int effort);
 
 int forecast_least_work(const struct rules *rules);
 
-/* ---- Shots (planner.c and shooters.c) ---- */
+/* ---- Shots and fleets (planner.c and placing.c) ---- */
 
 /* An aimer that plans. It is how `expert` shoots, and with a prior how `adaptive` does. */
 void planner_aim(const struct knowledge *knowledge, const struct prior *prior, struct rng stream,
                  int count, int *squares);
 
-/* How `expert` places its fleet (placing.c). */
+/* How `expert` places its fleet. */
 bool deploy_near_rim(const struct rules *rules, struct fleet *fleet, struct rng *rng);
 
 #endif

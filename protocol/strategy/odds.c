@@ -168,7 +168,7 @@ static void give_way(struct ship_group *group, const struct lines *positions,
 
 /* Makes every ship give way to the untouched ships of one group. */
 static void make_way_for(struct forecast *forecast, struct ship_group *group,
-                         struct obstacles *obstacles)
+                         struct obstacles *obstacles, float crowding)
 {
     const struct rules *rules = forecast->clues->rules;
     memset(obstacles, 0, sizeof *obstacles);
@@ -181,9 +181,6 @@ static void make_way_for(struct forecast *forecast, struct ship_group *group,
         }
     }
     sum_obstacles(obstacles, rules);
-    /* Ships that may not touch also keep clear of each other, and so they obstruct more room than
-     * as many independent ships would. The factor was tuned by playing games. */
-    float crowding = rules->touch == TOUCH_YES ? 1 : 1.6F;
     for (int i = 0; i < forecast->group_count; i++) {
         struct ship_group *other = &forecast->groups[i];
         float in_way = other == group ? group->untouched - 1 : group->untouched;
@@ -192,11 +189,12 @@ static void make_way_for(struct forecast *forecast, struct ship_group *group,
     }
 }
 
-static void make_way_for_untouched(struct forecast *forecast, struct obstacles *obstacles)
+static void make_way_for_untouched(struct forecast *forecast, struct obstacles *obstacles,
+                                   float crowding)
 {
     for (int i = 0; i < forecast->group_count; i++) {
         if (forecast->groups[i].untouched > 0.01F)
-            make_way_for(forecast, &forecast->groups[i], obstacles);
+            make_way_for(forecast, &forecast->groups[i], obstacles, crowding);
     }
     for (int i = 0; i < forecast->group_count; i++)
         sum_clear_weights(&forecast->groups[i]);
@@ -433,7 +431,7 @@ static void trim(struct forecast *forecast)
 }
 
 void forecast_work_out(struct forecast *forecast, const struct clues *clues,
-                       const struct prior *prior, bool with_crowding, int effort)
+                       const struct prior *prior, float crowding, int effort)
 {
     struct obstacles obstacles;
     bool has_wounds = squares_size(&clues->wounds) > 0;
@@ -445,9 +443,9 @@ void forecast_work_out(struct forecast *forecast, const struct clues *clues,
     if (has_wounds)
         place_wounded(forecast, &obstacles, effort);
     /* This changes the weights, so the wounded ships have to be placed again afterwards. */
-    if (with_crowding && 2 * forecast->work + crowding_work(forecast) <= effort) {
+    if (crowding > 0 && 2 * forecast->work + crowding_work(forecast) <= effort) {
         forecast->work += crowding_work(forecast);
-        make_way_for_untouched(forecast, &obstacles);
+        make_way_for_untouched(forecast, &obstacles, crowding);
         if (has_wounds)
             place_wounded(forecast, &obstacles, effort);
     }
@@ -477,7 +475,8 @@ void odds_work_out(const struct knowledge *knowledge, struct odds *odds)
     struct clues clues;
     struct forecast forecast;
     clues_gather(&clues, knowledge);
-    forecast_work_out(&forecast, &clues, NULL, true, FULL_EFFORT);
+    forecast_work_out(&forecast, &clues, NULL, clues.rules->touch == TOUCH_YES ? 1 : 1.2F,
+                      FULL_EFFORT);
     *odds = (struct odds){0};
     for (int i = 0; i < rules_squares(clues.rules); i++) {
         int square = rules_square_numbered(clues.rules, i);

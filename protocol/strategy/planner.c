@@ -436,10 +436,13 @@ OUT_OF_LINE static void choose_shots(const struct forecast *forecast, const stru
         choose_salvo(&plan, *untried, count, squares);
 }
 
-/* On a roomy board, the planner plays as well without the time that crowding takes to work out. */
-static bool is_crowded(const struct rules *rules)
+/* If ships may not touch, the planner does best by overstating how they crowd each other. On a
+ * roomy board where they may, it plays as well without the time that crowding takes to work out. */
+static float crowding_for(const struct rules *rules)
 {
-    return rules->touch != TOUCH_YES || 4 * rules_fleet_squares(rules) > rules_squares(rules);
+    if (rules->touch != TOUCH_YES)
+        return 1.6F;
+    return 4 * rules_fleet_squares(rules) > rules_squares(rules) ? 1 : 0;
 }
 
 void planner_aim(const struct knowledge *knowledge, const struct prior *prior, struct rng stream,
@@ -453,6 +456,6 @@ void planner_aim(const struct knowledge *knowledge, const struct prior *prior, s
     /* A prior tells equal ships apart, which gives them more arrangements. A run of hits is one
      * turn, so each further shot of it is allowed less. */
     int effort = (prior ? 2 : 1) * FULL_EFFORT / (1 + knowledge->run);
-    forecast_work_out(&forecast, &clues, prior, is_crowded(rules), effort);
+    forecast_work_out(&forecast, &clues, prior, crowding_for(rules), effort);
     choose_shots(&forecast, &untried, prior ? with_prior : without_prior, stream, count, squares);
 }

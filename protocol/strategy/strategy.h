@@ -2,7 +2,8 @@
  * and what `adaptive` remembers. HINT and REVIEW take their odds from here too.
  *
  * A shot depends only on the knowledge and the stream that are given, and its work is bounded by
- * counts. So a seed gives one game within a build, though another release may shoot elsewhere. */
+ * counts. Of floating point only the four operations are used. So a seed gives the same game on
+ * every machine, though another release may shoot elsewhere. */
 #ifndef PROTOCOL_STRATEGY_STRATEGY_H
 #define PROTOCOL_STRATEGY_STRATEGY_H
 
@@ -63,7 +64,7 @@ struct odds {
     bool chasing;                  /* some ship may have been hit and still be afloat */
 };
 
-/* The odds as `expert` sees them, which assume that every legal fleet was equally likely. */
+/* An estimate, which assumes that every legal fleet was equally likely at the start. */
 void odds_work_out(const struct knowledge *knowledge, struct odds *odds);
 
 /* ---- Reviews ----

@@ -138,7 +138,7 @@ static void aim_greedily(const struct knowledge *knowledge, struct rng stream, i
 static double mean_shots(const struct solver *solver, aimer *aim)
 {
     const struct rules *rules = &solver->rules;
-    double shots = 0;
+    int shots = 0;
     for (int game = 0; game < SEEDS * solver->count; game++) {
         uint64_t words[BOARD_WORDS];
         struct board board;
@@ -152,7 +152,7 @@ static double mean_shots(const struct solver *solver, aimer *aim)
             knowledge_learn(&knowledge, &board);
         }
     }
-    return shots / (SEEDS * solver->count);
+    return (double)shots / (SEEDS * solver->count);
 }
 
 static void report(const struct rules *rules)
@@ -179,7 +179,7 @@ int main(void)
 {
     static const struct rules games[] = {
         {.rows = 5, .columns = 5, .ship_count = 1, .lengths = {3}},
-        {.rows = 5, .columns = 5, .ship_count = 1, .lengths = {2}},
+        {.rows = 4, .columns = 5, .ship_count = 1, .lengths = {2}},
         {.rows = 4, .columns = 4, .ship_count = 2, .lengths = {3, 2}},
         {.rows = 5, .columns = 5, .ship_count = 2, .lengths = {5, 4}},
     };

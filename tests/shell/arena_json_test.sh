@@ -26,9 +26,15 @@ resumes_with_nothing_to_play() {
     assert_equal "$(facts "$released_report")" "$(facts "$scratch/out")"
 }
 
+# A strategy may shoot differently in each release, so this leaves only the form of its shots.
+without_shots() {
+    sed -E 's/(,"FIRE [A-J][0-9]+")+/,"FIRE"/g; s/"shots":[0-9]+/"shots":0/g; s/"result":"(won|lost|draw)"/"result":""/g'
+}
+
 # Only the first two lines are of games that can still be played: the third bot does not start.
 assert_log_is_as_released() {
-    assert_equal "$(head -n 2 "$released_log")" "$(sed 's/,"\(program\|limits\)":"[^"]*"//g' "$scratch/log")"
+    assert_equal "$(head -n 2 "$released_log" | without_shots)" \
+        "$(sed 's/,"\(program\|limits\)":"[^"]*"//g' "$scratch/log" | without_shots)"
 }
 
 test_the_log_is_written_as_released_with_two_more_keys() {
@@ -66,7 +72,8 @@ test_a_torn_last_line_is_played_again() {
     done
     head -n 2 "$released_log" | jq -cSa . | head -c -40 >"$scratch/log"
     cup
-    assert_equal "$(head -n 2 "$released_log" | jq -c '.sides[].moves')" "$(jq -c '.sides[].moves' "$scratch/log")"
+    assert_equal "$(head -n 2 "$released_log" | jq -c '.sides[].moves' | without_shots)" \
+        "$(jq -c '.sides[].moves' "$scratch/log" | without_shots)"
 }
 
 test_a_last_line_without_its_newline_is_kept() {

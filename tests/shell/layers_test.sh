@@ -49,14 +49,19 @@ test_a_clean_tree_passes() {
 
 test_a_subfolder_has_only_the_headers_of_its_parent_that_it_is_given() {
     plant_clean_tree
-    plant protocol/strategy/knowledge.h 'struct knowledge;'
-    plant protocol/strategy/hiding.h 'void hide(void);'
-    plant protocol/strategy/strategy.h '#include "protocol/strategy/classic/chart.h"'
-    plant protocol/strategy/classic/chart.h '#include "protocol/strategy/knowledge.h"'
-    check 0
-    plant protocol/strategy/classic/chart.h '#include "protocol/strategy/hiding.h"'
-    check 1
-    assert_contains 'protocol/strategy/classic may not use protocol/strategy:' "$out"
+    {
+        cat "$top/scripts/layers.txt"
+        echo 'server/games server/games/part'
+        echo 'server/games/part server/games/given.h'
+    } >"$scratch/table"
+    plant server/games/given.h 'struct given;'
+    plant server/games/other.h 'void other(void);'
+    plant server/games/whole.h '#include "server/games/part/piece.h"'
+    plant server/games/part/piece.h '#include "server/games/given.h"'
+    check 0 "$scratch/table"
+    plant server/games/part/piece.h '#include "server/games/other.h"'
+    check 1 "$scratch/table"
+    assert_contains 'server/games/part may not use server/games:' "$out"
 }
 
 test_a_cycle_by_includes_fails() {

@@ -142,6 +142,26 @@ TEST(damaged_bytes_and_other_rules_are_refused)
     assert_int_equal(habits_games(&habits), 7);
 }
 
+/* Data files hold bytes like these, which are of three games against one fleet. */
+TEST(a_memory_from_an_earlier_release_unpacks_whole)
+{
+    static const unsigned char stored[] = {
+        1,   3,  0,   0,  0,  86, 112, 253, 122, 55, 68,  4,  68, 4,  68,  4,  68, 4,  183, 55,
+        183, 55, 100, 9,  68, 4,  193, 16,  193, 16, 218, 24, 25, 25, 151, 25, 25, 25, 25,  177,
+        60,  60, 60,  25, 25, 60, 60,  60,  60,  25, 25,  60, 60, 60, 60,  25, 25, 25, 25,  25,
+        25,  25, 8,   8,  23, 15, 8,   8,   23,  15, 8,   8,  23, 15, 92,  91, 58, 21};
+    const struct rules rules = {.rows = 5, .columns = 6, .ship_count = 3, .lengths = {3, 2, 1}};
+    const struct fleet fleet = {
+        {position_at(64, ACROSS), position_at(131, ACROSS), position_at(67, ACROSS)}};
+    struct habits habits;
+    unsigned char bytes[HABITS_PACKED_LIMIT];
+    assert_true(habits_unpack(&habits, &rules, stored, sizeof stored));
+    assert_int_equal(habits_games(&habits), 3);
+    assert_int_equal(shots_to_sink(&habits, fleet, 1), rules_fleet_squares(&rules));
+    assert_int_equal(habits_pack(&habits, bytes), sizeof stored);
+    assert_memory_equal(bytes, stored, sizeof stored);
+}
+
 TEST(an_unfinished_fleet_teaches_nothing)
 {
     struct habits habits = taught("uniform", &classic_rules, 1, 2);
@@ -214,6 +234,7 @@ int main(void)
         cmocka_unit_test(it_learns_whatever_the_rules_tell),
         cmocka_unit_test(it_plays_legally_and_unpacks_alike_under_random_rules),
         cmocka_unit_test(damaged_bytes_and_other_rules_are_refused),
+        cmocka_unit_test(a_memory_from_an_earlier_release_unpacks_whole),
         cmocka_unit_test(an_unfinished_fleet_teaches_nothing),
         cmocka_unit_test(it_hides_where_the_player_searches_last),
         cmocka_unit_test(it_notices_clear_habits),

@@ -136,7 +136,7 @@ TEST(a_hint_draws_its_odds_once)
     start();
     typed("NEW battleship practice");
     const char *hint = ask(person, "hint");
-    assert_contains(hint, "#   A   7   10   13   14   15   15   14   13   10    7 \n");
+    assert_contains(hint, "#   A   8   11   14   16   17   17   16   14   11    8 \n");
     assert_lacks(hint, "|");
 }
 

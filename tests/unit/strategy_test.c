@@ -3,6 +3,8 @@
 #include "protocol/wire/rule_options.h"
 #include "tests/support/sessions.h"
 
+#include <math.h>
+
 /* One fleet, and what its shooter has been told. */
 struct range {
     struct knowledge told;
@@ -270,6 +272,35 @@ TEST(the_odds_never_rule_out_the_truth_after_careless_play)
     }
 }
 
+/* Of all the squares that are given about the same chance, that share should hold a ship. High
+ * chances are rare, and on a crowded board are somewhat overstated. */
+TEST(the_odds_come_true_as_often_as_they_say)
+{
+    enum { BANDS = 4 };
+    for (int preset = 0; preset < PRESET_COUNT; preset++) {
+        double error[BANDS + 1] = {0}, squares[BANDS + 1] = {0};
+        for (uint64_t seed = 0; seed < 150; seed++) {
+            struct range range;
+            for (start(&range, presets[preset].rules, seed); !board_is_beaten(&range.board);
+                 make_move(STRATEGY_HUNTER, &range, seed)) {
+                struct odds odds;
+                odds_work_out(&range.told, &odds);
+                for (int i = 0; i < rules_squares(&range.told.rules); i++) {
+                    int square = rules_square_numbered(&range.told.rules, i);
+                    if (squares_has(&range.told.fired, square))
+                        continue;
+                    int ship = fleet_ship_at(&range.told.rules, &range.board.fleet, square);
+                    int band = odds.of_ship[square] * BANDS / CERTAIN;
+                    error[band] += (double)odds.of_ship[square] / CERTAIN - (ship != NO_SHIP);
+                    squares[band]++;
+                }
+            }
+        }
+        for (int band = 0; band <= BANDS; band++)
+            assert_true(fabs(error[band]) <= (band < 2 ? 0.03 : 0.12) * squares[band]);
+    }
+}
+
 TEST(the_odds_use_the_order_of_the_shots)
 {
     /* A2 sank the minesweeper when only A1 had been hit, so A3 is another ship's. */
@@ -446,6 +477,7 @@ int main(void)
         cmocka_unit_test(every_shot_is_legal_after_answers_that_no_fleet_could_give),
         cmocka_unit_test(fleets_that_have_answered_alike_get_the_same_shot),
         cmocka_unit_test(the_odds_never_rule_out_the_truth_after_careless_play),
+        cmocka_unit_test(the_odds_come_true_as_often_as_they_say),
         cmocka_unit_test(the_odds_use_the_order_of_the_shots),
         cmocka_unit_test(names_tell_two_ships_from_one),
         cmocka_unit_test(a_wrecks_cells_tell_which_hit_is_left),
