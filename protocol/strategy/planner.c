@@ -421,9 +421,10 @@ static void choose_salvo(struct plan *plan, struct squares untried, int count, i
 }
 
 /* This is out of line so that the plan shares its stack with the work on the forecast. */
-OUT_OF_LINE static void choose_shots(const struct forecast *forecast, const struct squares *untried,
-                                     struct manner manner, struct rng stream, int count,
-                                     int *squares)
+__attribute__((noinline)) static void choose_shots(const struct forecast *forecast,
+                                                   const struct squares *untried,
+                                                   struct manner manner, struct rng stream,
+                                                   int count, int *squares)
 {
     struct plan plan;
     start_search(&plan, forecast, manner.noise, stream);

@@ -1,7 +1,7 @@
 /* `make optimal`: solves tiny games exactly, and prints how far `expert` is from the best possible
  * play. Every legal fleet is equally likely, and the rules are otherwise the classic ones. */
-#include "protocol/base/text.h"
-#include "protocol/rules/dice.h"
+#include "protocol/base/base.h"
+#include "protocol/games/rng.h"
 #include "protocol/strategy/strategy.h"
 
 #include <stdio.h>

@@ -278,12 +278,12 @@ TEST(the_odds_never_rule_out_the_truth_after_careless_play)
 TEST(the_odds_come_true_as_often_as_they_say)
 {
     enum { BANDS = 4 };
-    for (int preset = 0; preset < PRESET_COUNT; preset++) {
+    for (int preset = 0; battleship_kind.presets[preset].name; preset++) {
         double error[BANDS + 1] = {0}, squares[BANDS + 1] = {0};
         for (uint64_t seed = 0; seed < 150; seed++) {
             struct range range;
-            for (start(&range, presets[preset].rules, seed); !board_is_beaten(&range.board);
-                 make_move(STRATEGY_HUNTER, &range, seed)) {
+            for (start(&range, *battleship_kind.presets[preset].rules, seed);
+                 !board_is_beaten(&range.board); make_move(STRATEGY_HUNTER, &range, seed)) {
                 struct odds odds;
                 odds_work_out(&range.told, &odds);
                 for (int i = 0; i < rules_squares(&range.told.rules); i++) {
