@@ -8,7 +8,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-p
 COMPILER_MACROS := $(shell $(CC) $(CFLAGS) -dM -E - </dev/null 2>/dev/null | cut -d ' ' -f 2)
 # Whole-number constants are enums here, also where they meet a double.
 WARNINGS += $(if $(filter __clang__,$(COMPILER_MACROS)),-Wno-enum-float-conversion)
-# Fused multiply-adds would let two builds of `adaptive` play one stored game differently.
+# Fused multiply-adds would let two builds of a strategy play one seed differently.
 ARITHMETIC := -ffp-contract=off
 # So would the 80-bit registers that 32-bit x86 uses unless told otherwise.
 ARITHMETIC += $(if $(filter __i386__,$(COMPILER_MACROS)),-msse2 -mfpmath=sse)
@@ -70,7 +70,7 @@ GENERATED := $(patsubst %,$(BUILD)/generated/%.inc,scripts/opponents/classic.con
 AS_BYTES := od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g'
 
 .PHONY: all objects run play test test-all test-sqlite test-programs sanitize lint layers tidy bench strength \
-	layouts verdicts format clean help
+	optimal layouts verdicts format clean help
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -130,6 +130,11 @@ strength: ## measure how well the strategies shoot and hide, over GAMES (100000)
 	@test "$(ONLY)" = adaptive || $(BUILD)/tests/bench/strength $(ONLY) $(GAMES)
 	@test "$(ONLY)" = variants || $(BUILD)/tests/bench/adapting $(SERIES)
 
+optimal: ## compare expert with the best possible play, on boards small enough to solve
+	@$(SETUP) build
+	@+$(AGAIN) -s $(BUILD)/tests/bench/optimal
+	@$(BUILD)/tests/bench/optimal
+
 layouts: ## measure how quickly and how uniformly random fleets are laid out
 	@$(SETUP) build
 	@+$(AGAIN) -s $(BUILD)/tests/bench/layouts
@@ -154,7 +159,7 @@ objects: $(call objects,$(filter-out tests/%,$(C_SOURCES)))
 test-programs: all $(TEST_PROGRAMS) $(LEAGUE_BENCHES) $(BUILD)/tests/net/failing_gridfired \
 	$(BUILD)/tests/games/gridfired \
 	$(BUILD)/tests/bench/echo $(BUILD)/tests/bench/strength $(BUILD)/tests/bench/adapting \
-	$(BUILD)/tests/bench/verdicts $(BUILD)/tests/bench/layouts
+	$(BUILD)/tests/bench/verdicts $(BUILD)/tests/bench/layouts $(BUILD)/tests/bench/optimal
 
 # How far clang's analyzer follows each function. Its own default of 225000 takes three times as long.
 ANALYZER_STEPS ?= 75000
@@ -205,7 +210,7 @@ $(BUILD)/tests/bench/echo: $(call objects,tests/bench/echo.c server/os/sockets.c
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lev $(LDLIBS)
 
-$(BUILD)/tests/bench/strength $(BUILD)/tests/bench/adapting: $(BUILD)/%: $(BUILD)/objects/%.o $(CORE)
+$(BUILD)/tests/bench/strength $(BUILD)/tests/bench/adapting $(BUILD)/tests/bench/optimal: $(BUILD)/%: $(BUILD)/objects/%.o $(CORE)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lm $(LDLIBS)
 
