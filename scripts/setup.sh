@@ -55,6 +55,7 @@ need_for() {
         done
         need bubblewrap command -v bwrap
         need libxml2-utils command -v xmllint
+        need nodejs command -v node
         need perl command -v prove
         need procps command -v pgrep
         need python3 test -x /usr/bin/python3
@@ -70,6 +71,7 @@ need_for() {
         need kmod test -x /sbin/modprobe
         need ksh command -v ksh93
         need libarchive-tools command -v bsdtar
+        need pkgconf command -v pkg-config
         need man-db command -v man
         need netcat-traditional command -v nc.traditional
         need systemd command -v systemd-analyze

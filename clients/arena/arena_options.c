@@ -1,8 +1,8 @@
 /* The command line of gridfire arena. */
 #include "clients/arena/internal.h"
 
-#include "clients/arena/process_tree.h"
 #include "clients/common/logged_game.h"
+#include "clients/host/host.h"
 #include "protocol/base/base.h"
 #include "protocol/games/robots.h"
 
@@ -13,14 +13,14 @@
 
 enum { SOLO_GAMES = 1000, DUEL_GAMES = 100, SPRT_GAMES = 10000, MOST_GAMES = 1000000 };
 enum { FEWEST_SERIES = 20 }; /* unless --games asks for less */
-enum { LONGEST_TIME = 3000, LARGEST_LEAD = 1000, MOST_MEGABYTES = 1000000, MOST_RULE_TEXTS = 32 };
+enum { LONGEST_TIME = 3000, LARGEST_LEAD = 1000, MOST_MEGABYTES = 1000000 };
 
 static const char usage[] =
     "Usage: gridfire arena [OPTION...] BOT...\n"
     "Plays every BOT on the same games, and ranks them. A BOT is @random, @hunter,\n"
     "@expert, @adaptive, or a program or shell command that writes protocol commands\n"
-    "on stdout and reads the replies on stdin. Without --sandbox, a bot can do all\n"
-    "that you can.\n"
+    "on stdout and reads the replies on stdin. Outside the sandbox, a bot can do\n"
+    "all that you can.\n"
     "\n"
     "  --roster FILE   more bots: a label and a command on each line, as CSV\n"
     "  --game G        battleship or robots (battleship)\n"
@@ -40,6 +40,7 @@ static const char usage[] =
     "  --unix PATH          or the one on this socket\n"
     "\n"
     "  --sandbox       no network, and no sight of the log or of other bots\n"
+    "  --no-sandbox    without it, even with --roster, which otherwise implies it\n"
     "  --timeout S     seconds for each command, such as 0.5 (2)\n"
     "  --start-time S  seconds more for a new process's first command (5)\n"
     "  --game-time S   seconds for all of a bot's commands in one game\n"
@@ -49,6 +50,7 @@ static const char usage[] =
     "  --csv FILE      also write a sheet, with a row for each bot\n"
     "  --html FILE     also write a page, with charts and replays\n"
     "  --log FILE      write a JSON line for each game, and go on from those it has\n"
+    "  --again N[:B]   only run the log's game N once more, with the Bth bot (1)\n"
     "  --stderr DIR    keep each bot's standard error in DIR/LABEL.stderr\n";
 
 static const struct option options[] = {
@@ -66,6 +68,8 @@ static const struct option options[] = {
     {"drop-after", required_argument, NULL, 'D'},
     {"jobs", required_argument, NULL, 'j'},
     {"sandbox", no_argument, NULL, 'b'},
+    {"no-sandbox", no_argument, NULL, 'B'},
+    {"again", required_argument, NULL, 'A'},
     {"timeout", required_argument, NULL, 't'},
     {"start-time", required_argument, NULL, 'S'},
     {"game-time", required_argument, NULL, 'T'},
@@ -152,15 +156,16 @@ static void apply_to_games(struct tournament *tournament, int option)
 
 static void apply_to_limits(struct limits *limits, int option)
 {
-    if (option == 'b')
-        limits->sandbox = true;
+    limits->sandbox_given |= option == 'b' || option == 'B';
+    if (option == 'b' || option == 'B')
+        limits->sandbox = option == 'b';
     else if (option == 't')
         limits->timeout = read_seconds("--timeout");
     else if (option == 'S')
         limits->start_time = read_seconds("--start-time");
     else if (option == 'T')
         limits->game_time = read_seconds("--game-time");
-    else if (option == 'm' && !PROCESS_TREE_IS_VISIBLE)
+    else if (option == 'm' && !HOST_MEASURES_MEMORY)
         errx(EXIT_USAGE, "--memory works only on Linux");
     else if (option == 'm')
         limits->memory_mb = (int)flag_number("--memory", optarg, 1, MOST_MEGABYTES);
@@ -180,22 +185,10 @@ static void apply_to_files(struct arena_options *files, int option)
         files->html = optarg;
     else if (option == 'l')
         files->log = optarg;
+    else if (option == 'A')
+        files->again = optarg;
     else if (option == 'e')
         files->stderr_folder = optarg;
-}
-
-/* Each --rules refines those before it, and so may give an option anew. */
-static bool take_rules(struct rule_options *all, const struct game_kind *kind, const char *text,
-                       struct refusal *why)
-{
-    struct rule_options later = {0};
-    if (!rule_options_take_all(&later, kind, text_of(text), why))
-        return false;
-    struct rules_text earlier = rules_text(
-        &all->rules, (struct spelling){(uint16_t)(all->spelling.keys & ~later.spelling.keys),
-                                       all->spelling.preset});
-    *all = later;
-    return rule_options_take_all(all, kind, text_of(earlier.text), why);
 }
 
 /* After the other options, since --game says which rules there are. */
@@ -204,10 +197,7 @@ static void settle_rules(struct tournament *tournament, const char *const *texts
     const struct game_kind *kind = tournament->robots ? &robots_kind : &battleship_kind;
     struct rule_options given = {0};
     struct refusal why;
-    bool fine = true;
-    for (int i = 0; fine && i < count; i++)
-        fine = take_rules(&given, kind, texts[i], &why);
-    if (!fine || !rule_options_settle(&given, kind, &why) || !rules_check(&given.rules, &why))
+    if (!host_read_rules(&given, kind, texts, count, &why) || !rules_check(&given.rules, &why))
         errx(EXIT_USAGE, "--rules: %s", why.sentence);
     tournament->rules = given.rules;
     tournament->spelling = given.spelling;
@@ -262,6 +252,8 @@ struct arena_options arena_options_read(int argc, char **argv, struct tournament
         roster_add_command(tournament, argv[i]);
     if (chosen.roster)
         roster_add_file(tournament, chosen.roster);
+    if (!tournament->limits.sandbox_given)
+        tournament->limits.sandbox = chosen.roster != NULL;
     complete(tournament);
     return chosen;
 }

@@ -27,6 +27,7 @@ struct arena_options {
     const char *csv;
     const char *html;
     const char *stderr_folder;
+    const char *again; /* The value of --again. */
     struct address address;
 };
 

@@ -1,7 +1,7 @@
 /* What people read in a terminal: the report of a run, and the progress bar before it. */
 #include "clients/arena/internal.h"
 
-#include "clients/arena/launches.h"
+#include "clients/arena/playing.h"
 #include "clients/common/printable.h"
 
 #include <inttypes.h>
@@ -392,13 +392,20 @@ static void list_failures(struct buffer *out, const struct results *results, int
     if (bot->failed > FAILURES_SHOWN)
         buffer_printf(out, "  and %d more; --json and --html give them all\n",
                       bot->failed - FAILURES_SHOWN);
+    game = results_next_failure(results, index, NULL);
+    if (game && results->tournament->arguments && results->tournament->bots[index].started) {
+        buffer_printf(out, "  to run game %d again: gridfire arena --again %d:%d", game->number,
+                      game->number, index + 1);
+        printable_add(out, text_of(results->tournament->arguments));
+        buffer_add(out, "\n");
+    }
 }
 
 static void point_to_stderr(struct buffer *out, const struct tournament *tournament, int bot,
                             const char *folder)
 {
     buffer_add(out, "  its standard error is in ");
-    printable_add(out, text_of(launches_stderr_path(tournament, bot, folder).text));
+    printable_add(out, text_of(lineup_stderr_path(tournament, bot, folder).text));
     buffer_add(out, "\n");
 }
 

@@ -54,8 +54,8 @@ reported() {
 
 test_labels_and_reasons_stay_text_and_seeds_stay_whole() {
     echo sep=, >"$scratch/roster"
-    printf '%s\n' "$hostile,@expert" "$long,@random" "rude,echo '</script><img src=x>'" >>"$scratch/roster"
-    page 1 --games 20 --seed "$widest" --roster "$scratch/roster"
+    printf '%s\n' "$hostile,@expert" "$long,@random" "rude,cd tests/bots; echo '</script><img src=x>'" >>"$scratch/roster"
+    page 1 --games 20 --seed "$widest" --no-sandbox --roster "$scratch/roster"
     on_a_phone <<'END'
 say('names', texts('.ranking .name'));
 say('elements', `${all('script').length} ${all('img, [src], link').length}`);
@@ -183,7 +183,7 @@ test_the_page_and_the_sheet_give_the_same_ranks() {
         echo "copy $copy,GRIDFIRE_BOT_SEED=$copy python3 -S clients/bots/hunter.py"
     done >"$scratch/roster"
     echo "quitter,tests/bots/moody.sh 0 '[ ! -e $scratch/once ] || exit 1; : >$scratch/once'" >>"$scratch/roster"
-    page 1 --games 8 --seed 1 --drop-after 3 --roster "$scratch/roster" --csv "$scratch/sheet"
+    page 1 --games 8 --seed 1 --drop-after 3 --no-sandbox --roster "$scratch/roster" --csv "$scratch/sheet"
     on_a_phone <<'END'
 say('ranks', texts('.ranking .faint div').match(/rank [-,0-9]+/g).join(' '));
 say('last', texts('.ranking li:nth-child(6)'));

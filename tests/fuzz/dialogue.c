@@ -12,7 +12,7 @@ int run_client(void (*client)(void *dialogue), struct dialogue *dialogue)
         buffer_append(side, line.start, line.length);
         buffer_add(side, "\n");
     }
-    peers_start(buffer_text(&dialogue->from_server), buffer_text(&dialogue->from_user));
+    peers_start(buffer_text(&dialogue->from_server));
     int code =
         process_run_with(buffer_text(&dialogue->from_server), &dialogue->printed, client, dialogue);
     peers_stop();

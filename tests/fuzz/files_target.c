@@ -1,14 +1,11 @@
 /* What people write for the programs: the players file, keys, rosters, class lists, config files
- * on their way to a server, rules, command lines, and the commands and sources of bots. */
-#include "clients/arena/bot_sources.h"
+ * on their way to a server, rules, command lines, and the commands of bots. */
 #include "clients/arena/internal.h"
-#include "clients/arena/shell_words.h"
-#include "clients/bench/workload.h"
-#include "clients/check/server_options.h"
+#include "clients/bench/load.h"
+#include "clients/check/internal.h"
 #include "clients/common/config_upload.h"
 #include "clients/common/credentials.h"
 #include "clients/common/reply_values.h"
-#include "clients/common/shell_quote.h"
 #include "clients/common/subcommands.h"
 #include "protocol/games/battleship/battleship.h"
 #include "protocol/games/robots.h"
@@ -19,6 +16,8 @@
 #include "tests/fuzz/promises.h"
 #include "tests/fuzz/scratch.h"
 #include "tests/fuzz/targets.h"
+
+#include <unistd.h>
 
 static struct tournament tournament;
 
@@ -304,39 +303,22 @@ static void read_beside(struct text heading, struct text body)
     }
 }
 
-static void check_quoting(const char *word)
+static void find_folder(void *command)
 {
-    struct buffer quoted = {0};
-    shell_quote(&quoted, word);
-    buffer_append(&quoted, "", 1);
-    struct text rest = text_of(buffer_text(&quoted).start);
-    struct file_path again;
-    HOLDS(shell_next_word(&rest, &again) && strcmp(again.text, word) == 0 && rest.length == 0);
-    buffer_free(&quoted);
+    struct bot_setup setup = {.command = command};
+    folder_find(&setup);
+    HOLDS(!setup.folder || setup.folder[0] == '/');
+    for (int i = 0; i < setup.named.count; i++)
+        HOLDS(access(setup.named.items[i], F_OK) == 0);
+    folder_find_crlf_script(&setup, true);
+    bot_setup_free(&setup);
 }
 
-static void find_sources(void *command)
-{
-    struct path_list files = bot_sources_find(command);
-    for (int i = 0; i < files.count; i++)
-        HOLDS(path_is_file(files.paths[i]));
-    path_list_free(&files);
-}
-
-/* The heading is its command, which is read and never run. */
+/* The heading is its command, which is read and never run. The body is its script. */
 static void read_bot(struct text heading, struct text body)
 {
-    struct file_path command =
-        path_printf("cd '%s'; %.*s", scratch_folder(), (int)heading.length, heading.start);
-    struct text rest = text_of(command.text);
-    do {
-        for (struct file_path word; shell_next_word(&rest, &word);)
-            check_quoting(word.text);
-    } while (shell_next_command(&rest));
-    scratch_write("bot.py", body);
-    scratch_write("Bot.class", body);
-    scratch_write("lib.py", text_of("import bot\n"));
-    process_run(find_sources, command.text);
+    struct file_path script = scratch_write("bot.sh", body);
+    process_run(find_folder, path_format("%.*s '%s'", TEXT_ARGUMENTS(heading), script.text).text);
 }
 
 void fuzz_files(struct text input)

@@ -5,8 +5,8 @@ FUZZ_SECONDS ?= 600
 
 # The functions that the mock_*.c files stand in for.
 FUZZ_MOCKED := exit err errx warnx stat stat64 poll malloc calloc realloc strdup strndup free \
-	link_open link_open_script canvas_begin canvas_fits canvas_put canvas_show \
-	attached_bot_start attached_bot_write
+	gridfire_new gridfire_dial link_open link_open_script canvas_begin canvas_fits canvas_put canvas_show \
+	host_wait referee_link_send referee_link_read referee_link_problem
 FUZZ_LINK_FLAGS := $(addprefix -Xlinker --wrap=,$(FUZZ_MOCKED))
 FUZZ_OBJECTS := $(call objects,server/settings.c \
 	$(filter-out %/entry.c %_test.c,$(wildcard tests/fuzz/*.c)))

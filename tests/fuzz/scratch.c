@@ -18,7 +18,7 @@ const char *scratch_folder(void)
 {
     if (folder.text[0] == '\0') {
         const char *parent = getenv("TMPDIR");
-        folder = path_from(path_resolved(parent ? parent : "/tmp").text, "gridfire-fuzz-XXXXXX");
+        folder = path_format("%s/gridfire-fuzz-XXXXXX", path_real(parent ? parent : "/tmp").text);
         HOLDS(mkdtemp(folder.text) && atexit(remove_folder) == 0);
     }
     return folder.text;
@@ -26,7 +26,7 @@ const char *scratch_folder(void)
 
 struct file_path scratch_file(const char *name)
 {
-    return path_from(scratch_folder(), name);
+    return path_format("%s/%s", scratch_folder(), name);
 }
 
 struct file_path scratch_write(const char *name, struct text content)

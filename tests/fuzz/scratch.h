@@ -2,7 +2,7 @@
 #ifndef TESTS_FUZZ_SCRATCH_H
 #define TESTS_FUZZ_SCRATCH_H
 
-#include "clients/arena/path_list.h"
+#include "clients/host/internal.h"
 #include "protocol/base/base.h"
 
 /* An absolute path with no links. */

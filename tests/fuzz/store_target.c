@@ -72,7 +72,7 @@ static sqlite3 *empty_database(int version)
     if (*database)
         return *database;
     struct buffer dump = {0};
-    HOLDS(whole_file_read(path_printf("tests/formats/version-%d.sql", version).text, INT32_MAX,
+    HOLDS(whole_file_read(path_format("tests/formats/version-%d.sql", version).text, INT32_MAX,
                           &dump));
     struct buffer schema = {0};
     buffer_add(&schema, "PRAGMA page_size = 1024;");

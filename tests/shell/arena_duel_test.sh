@@ -66,7 +66,7 @@ tournament() {
 }
 
 test_a_tournament_goes_on_from_a_torn_log() {
-    bot="echo NEW battleship; echo '\"noise'"
+    bot="cd tests/bots; echo NEW battleship; echo '\"noise'"
     tournament 1 "$bot"
     whole=$out
     cp "$scratch/games" "$scratch/whole"

@@ -3,12 +3,13 @@
 . tests/support/lib.sh
 
 # Release e83135a wrote these two, as the log and the report of `cup`.
-released_log=tests/formats/arena-duel.jsonl
-released_report=tests/formats/arena-duel-report.json
+released_log=$PWD/tests/formats/arena-duel.jsonl
+released_report=$PWD/tests/formats/arena-duel-report.json
 widest=18446744073709551615
 
 # The third bot always fails, and its name has all that JSON must escape or cannot hold.
 cup() {
+    cd "$scratch" # which is then its folder, as its command has no path
     expect_exit "${1:-1}" gridfire arena --duel --json --games 2 --seed "${2:-$widest}" --log "$scratch/log" \
         @hunter @expert "$(printf 'echo \\"seed\\":-1\t# "seed":-1 é/😀\033\177\302\233\377')"
 }

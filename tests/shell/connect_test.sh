@@ -175,62 +175,70 @@ test_a_game_of_robots_that_is_gone_still_has_no_place() {
     assert_equal 'ERR wrong-game Robot World has no PLACE' "$(sed -n 2p "$scratch/replies")"
 }
 
-test_a_new_connect_settles_the_pending_shot_and_goes_on() {
+test_a_signal_leaves_the_match_and_a_new_connect_resigns_it() {
     start_event
-    enter ann -- @expert
-    first=$job
-    enter bob --games 1 -- $sweeper "$scratch/replies" 9 "$stand_still"
-    stands_still
-    kill -s KILL "$first"
-    ends_with 137 "$first"
-    enter ann --games 1 -- @expert
-    go_on
-    ends_with 0 "$job"
-    one_match_was_played_out
-    assert_equal '' "$(cat "$scratch/ann.err")"
-}
-
-test_a_signal_leaves_the_match_to_be_taken_up() {
-    start_event
-    enter bob --games 1 -- $sweeper "$scratch/other" 9 "log=$scratch/replies; $stand_still"
+    enter bob --games 2 -- $sweeper "$scratch/other" 9 "log=$scratch/replies; $stand_still"
     enter ann -- $sweeper "$scratch/first"
     stands_still
     kill -s TERM "$job"
     ends_with 143 "$job"
     assert_equal 'total games=0 wins=0 draws=0 losses=0' "$(cat "$scratch/ann.out")"
     assert_equal saved "$(cat "$scratch/first.saved")"
+    assert_contains ' playing=1 ' "$(gridfire send LEAGUES)"
     enter ann --games 1 -- @hunter
+    wait_until grep -q 'is resigned' "$scratch/ann.err"
     go_on
     ends_with 0 "$job"
-    one_match_was_played_out
+    assert_equal 'resigned sunk' "$(gridfire send 'MATCHES cup' | sed -n 's/.* reason=\([a-z]*\) .*/\1/p' | sort | xargs)"
+    assert_contains 'total games=1 ' "$(cat "$scratch/ann.out")"
 }
 
-# The first process sinks the carrier from its far end. The second must see it sink at the cell
-# where it would in a new game.
-test_a_bot_that_crashed_is_retold_its_game() {
+test_a_bot_that_crashes_resigns_that_game() {
+    start_server
+    export GRIDFIRE_GAME='battleship opponent=practice seed=3'
+    expect_exit 0 gridfire connect --games 2 -- $any_rules "$scratch/replies" 6 23
+    assert_contains 'the bot exited with 3 during the game; its game is resigned' "$err"
+    assert_contains 'game=1 result=lost shots=6 ' "$out"
+    assert_contains 'game=2 result=won ' "$out"
+    expect_exit 1 gridfire connect --games 1 -- $any_rules "$scratch/other" 6 23
+}
+
+test_a_stray_print_is_explained() {
+    start_server
+    expect_exit 1 gridfire connect -- "echo NEW robots; read -r _; echo thinking hard; cat"
+    assert_contains "the bot printed 'thinking hard', which is no command" "$err"
+}
+
+test_a_bot_that_does_not_flush_is_explained() {
+    start_server
+    gridfire connect -- "python3 -I -c 'import sys; print(\"NEW robots\"); sys.stdin.read()'" >/dev/null 2>"$scratch/err" &
+    started=$!
+    wait_until grep -q 'flush stdout after each line' "$scratch/err"
+}
+
+test_a_bot_hears_from_its_shot_that_the_other_resigned() {
+    start_event
+    mkfifo "$scratch/go"
+    enter bob --games 1 -- "echo NEW battleship; read -r _; read -r _ <$scratch/go
+        printf 'PLACE random\nFIRE A1\n'; head -n 2 >$scratch/replies"
+    expect_exit 0 gridfire send --key-file "$scratch/ann.key" 'NEW battleship league=cup' RESIGN
+    echo >"$scratch/go"
+    ends_with 0 "$job"
+    assert_lacks ERR "$(cat "$scratch/replies")"
+    assert_contains 'OK forfeit cell=- ship=- enemy=none enemy_cell=- enemy_ship=- state=won' "$(cat "$scratch/replies")"
+}
+
+test_a_config_is_sent_again_on_a_new_link() {
     start_server
     start_proxy
     echo 'after CONFIG F' >"$scratch/cut"
     printf '%s\n' 'A (A,1) (A,2) (A,3) (A,4) (A,5)' 'B (J,1) (J,2) (J,3) (J,4)' 'F (J,8) (J,9) (J,10)' \
         'S (C,1) (C,2) (C,3)' 'M (H,1) (H,2)' | sed 's/^/CONFIG /' >"$scratch/config"
-    cat >"$scratch/bot" <<END
-if mkdir "$scratch/once" 2>/dev/null; then
-    while read -r line <&3; do echo "\$line" && read -r _; done 3<"$scratch/config"
-    echo NEW battleship config=sent && echo PLACE random
-    printf 'FIRE %s\n' A5 A4 A3 A2 A1 B1
-    head -n 8 >/dev/null
-    exit 3
-fi
-exec $sweeper "$scratch/replies"
-END
     export GRIDFIRE_GAME='battleship config=sent'
-    expect_exit 0 gridfire connect --port "$proxy" --games 1 -- sh "$scratch/bot"
-    assert_contains 'exited with 3 in mid-game' "$err"
+    expect_exit 0 gridfire connect --port "$proxy" --games 1 -- \
+        "while read -r line <&3; do echo \"\$line\" && read -r _; done 3<$scratch/config; exec $sweeper $scratch/replies"
     assert_contains 'game=1 result=won shots=100 ' "$out"
-    assert_contains 'OK hit cell=A1 ship=- ' "$(cat "$scratch/replies")"
     assert_contains 'OK sunk cell=A5 ship=A ' "$(cat "$scratch/replies")"
-    assert_equal 5 "$(grep -c '^OK sunk' "$scratch/replies")"
-    assert_contains 'OK placed ship=A cells=A1,B1,C1,D1,E1 state=placing' "$(cat "$scratch/replies")"
 }
 
 # told_under RULES [ARGUMENT...]: what a bot is told in a whole game, through the proxy.
@@ -249,6 +257,8 @@ test_rules_stand_in_for_those_of_the_bot() {
     export GRIDFIRE_GAME='battleship size=20 opponent=hunter'
     expect_exit 0 gridfire connect --games 1 --rules 'Salvo, size = 7x6' -- $any_rules "$scratch/replies"
     assert_contains ' due=5 rules=salvo size=7x6' "$(head -n 1 "$scratch/replies")"
+    expect_exit 0 gridfire connect --games 1 --rules russian --rules size=12 -- $any_rules "$scratch/merged"
+    assert_contains ' rules=russian size=12' "$(head -n 1 "$scratch/merged")"
     GRIDFIRE_GAME=robots
     expect_exit 0 gridfire connect --games 1 --rules 'size=6 robots=2' -- \
         "printf 'NEW battleship\nNEW robots\nRESIGN\n'; head -n 3 >$scratch/replies"
@@ -295,74 +305,15 @@ test_a_lost_command_gets_its_reply_under_other_rules() {
     done
 }
 
-# The first process fires backwards at the first 24 squares, so it sinks ships at their other ends.
-test_a_game_is_retold_as_it_would_have_gone() {
-    start_server
-    start_proxy
-    export GRIDFIRE_GAME='battleship opponent=practice seed=3'
-    for tell in sunk ship cells hit; do
-        for turn in turn=again:24 salvo=4:6; do
-            rules="size=6x8 fleet=3,3,2,2,1,1 touch=no tell=$tell ${turn%:*}"
-            whole=$(told_under "$rules")
-            assert_equal "$whole" "$(told_under "$rules" "${turn#*:}" 23)"
-            assert_contains 'exited with 3 in mid-game' "$(cat "$scratch/err")"
-        done
-    done
-}
-
-test_a_salvo_that_is_partly_known_is_made_up() {
-    start_server
-    start_proxy
-    export GRIDFIRE_GAME='battleship opponent=random seed=3'
-    told=$(told_under 'salvo size=12x7' 3 17)
-    assert_contains 'exited with 3 in mid-game' "$(cat "$scratch/err")"
-    assert_lacks resigned "$(cat "$scratch/err")"
-    assert_equal 'A1 A2 A3 A4 A5' \
-        "$(echo "$told" | sed -n 's/^ROW cell=\([^ ]*\) .*/\1/p' | head -n 5 | paste -sd ' ' -)"
-    assert_contains ' due=0' "$(echo "$told" | tail -n 1)"
-}
-
-is_pending() {
-    gridfire send --key-file "$scratch/ann.key" "RESUME $id" | grep -q " pending=$1 "
-}
-
-# takes_up_what_waits RULES CELLS: bob joins at once, but moves only when ann's shots wait.
-takes_up_what_waits() {
-    start_event
-    mkfifo "$scratch/go"
-    enter bob --games 1 --rules "$1" -- "echo NEW battleship; read -r _; read -r _ <$scratch/go
-        $any_rules $scratch/other | { read -r _; echo STATUS; cat; }"
-    id=$(gridfire send --key-file "$scratch/ann.key" "NEW battleship league=cup $1" 'PLACE random' |
-        sed -n 's/.* id=\([^ ]*\) .*/\1/p')
-    printf 'LOGIN %s\nRESUME %s\nFIRE %s\n' "$(cat "$scratch/ann.key")" "$id" "$2" |
-        nc.openbsd -N 127.0.0.1 "$GRIDFIRE_PORT" >"$scratch/fired" &
-    started="$started $!"
-    wait_until grep -q '^#.*[Ww]aiting' "$scratch/fired"
-    is_pending "$2"
-    enter ann --games 1 -- $any_rules "$scratch/replies"
-    wait_until grep -q 'league cup plays' "$scratch/ann.err"
-    echo >"$scratch/go"
-    ends_with 0 "$job"
-    one_match_was_played_out
-}
-
-test_a_new_connect_settles_a_pending_salvo() {
-    takes_up_what_waits 'size=6 fleet=3,2,1 turn=salvo' A2,F6,C3
-}
-
-test_a_new_connect_settles_a_pending_shot_of_a_run() {
-    takes_up_what_waits 'size=6 fleet=5,4,3 turn=again' C3
-}
-
 test_a_bot_that_keeps_failing_resigns_and_stops() {
     start_event
     enter bob -- @random
     expect_exit 1 gridfire connect --league cup --key-file "$scratch/ann.key" -- \
         $sweeper "$scratch/replies" 5 'exit 3'
     assert_contains 'failed 3 times' "$err"
-    assert_equal 2 "$(gridfire send 'MATCHES cup' | grep -c ' reason=resigned ')"
+    assert_equal 3 "$(gridfire send 'MATCHES cup' | grep -c ' reason=resigned ')"
     expect_exit 1 gridfire connect -- true
-    assert_contains 'before it had played a game' "$err"
+    assert_contains 'exited with 0 before it sent NEW' "$err"
 }
 
 test_a_bot_may_quit_after_each_game() {
@@ -488,10 +439,10 @@ test_failures_with_a_finished_game_between_them_are_not_in_a_row() {
     start_server
     export GRIDFIRE_GAME='robots seed=2'
     # shellcheck disable=SC2016 # the bot expands it
-    expect_exit 0 gridfire connect --games 4 -- $sweeper "$scratch/replies" 3 \
+    expect_exit 0 gridfire connect --games 8 -- $sweeper "$scratch/replies" 3 \
         'if mkdir "$log.failed" 2>/dev/null; then exit 3; else rmdir "$log.failed"; fi'
-    assert_equal 4 "$(echo "$err" | grep -c 'exited with 3 in mid-game')"
-    assert_contains 'total games=4 wins=4 draws=0 losses=0' "$out"
+    assert_equal 4 "$(echo "$err" | grep -c 'exited with 3 during the game')"
+    assert_contains 'total games=8 wins=4 draws=0 losses=4' "$out"
 }
 
 run_tests

@@ -20,6 +20,20 @@ void write_program(const char *path, const char *content)
     REQUIRE(chmod(path, 0755) == 0);
 }
 
+struct bot_setup *prepare_bots(const char *const *commands, const char *const *outputs,
+                               bool sandbox)
+{
+    static struct bot_setup setups[8];
+    static int count;
+    while (count > 0)
+        bot_setup_free(&setups[--count]);
+    for (; commands[count]; count++)
+        setups[count] = (struct bot_setup){
+            .command = commands[count], .limits.sandbox = sandbox, .stderr_file = -1};
+    bot_setups_prepare(setups, count, outputs ? outputs : (const char *const[]){NULL});
+    return setups;
+}
+
 static const char *read_until(const struct bot_process *process, char last)
 {
     char text[4096];
@@ -43,10 +57,10 @@ const char *output_of_bot(const struct bot_process *process)
     return read_until(process, '\0');
 }
 
-const char *run_bot_to_end(struct bot_launch launch, int code)
+const char *run_bot_to_end(const struct bot_setup *setup, int code)
 {
     struct bot_process process;
-    REQUIRE(bot_process_start(&process, &launch));
+    REQUIRE(bot_process_start(&process, setup, UINT32_MAX));
     const char *output = output_of_bot(&process);
     assert_int_equal(bot_process_stop(&process, BOT_PATIENCE), code);
     return output;

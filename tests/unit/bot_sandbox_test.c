@@ -1,31 +1,16 @@
 /* What a sandboxed bot can see and do. */
-#include "clients/arena/sandbox.h"
-#include "protocol/base/base.h"
 #include "tests/support/bots.h"
 
 #include <arpa/inet.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define LISTS_FILES "#!/bin/sh\nfind \"${1:-.}\" -type f | LC_ALL=C sort\n"
-
-static struct sandbox *plan(const char *const *commands, const char *const *secrets)
-{
-    int count = 0;
-    while (commands[count])
-        count++;
-    return sandbox_plan(commands, count, 0, secrets);
-}
 
 /* The output of the first command. */
 static const char *run(const char *const *commands, const char *const *secrets, int code)
 {
-    struct sandbox *sandbox = plan(commands, secrets);
-    REQUIRE(sandbox_check(sandbox));
-    const char *output = run_bot_to_end((struct bot_launch){commands[0], 1, sandbox, 0, -1}, code);
-    sandbox_free(sandbox);
-    return output;
+    return run_bot_to_end(prepare_bots(commands, secrets, true), code);
 }
 
 /* What is said when the first command's sandbox is refused. */
@@ -38,7 +23,8 @@ static const char *refusal(const char *const *commands, const char *const *secre
     if (child == 0) {
         dup2(errors[1], STDERR_FILENO);
         setenv("PATH", path, 1);
-        _exit(sandbox_check(plan(commands, secrets)) ? 0 : EXIT_USAGE);
+        prepare_bots(commands, secrets, true);
+        _exit(0);
     }
     close(errors[1]);
     const char *words = output_of_bot(&(struct bot_process){.output = errors[0]});
@@ -56,7 +42,7 @@ TEST(a_bot_sees_its_own_folder_however_it_is_named)
     write_file("notes", "");
     const char *const *commands =
         LIST("subs/Ann Lee/bot", "sh 'subs/Ann Lee/bot'", "exec env A=1 ./subs/Ann\\ Lee/bot",
-             "sh -c 'sh -e \"subs/Ann Lee/bot\"' 2>/dev/null");
+             "2>/dev/null /bin/sh -e \"subs/Ann Lee/bot\"");
     for (; *commands; commands++)
         assert_string_equal(run(LIST(*commands, "subs/bob/bot", *commands), NULL, 0),
                             "./subs/Ann Lee/bot\n./subs/Ann Lee/data/book\n");
@@ -86,15 +72,13 @@ TEST(a_shared_folder_shows_no_rival_and_no_secret)
 TEST(a_secret_that_is_written_later_stays_hidden)
 {
     write_program("ann", "echo ready; read -r line; ls");
-    struct sandbox *sandbox = plan(LIST("./ann"), LIST("log"));
     struct bot_process process;
-    REQUIRE(bot_process_start(&process, &(struct bot_launch){"./ann", 1, sandbox, 0, -1}));
+    REQUIRE(bot_process_start(&process, prepare_bots(LIST("./ann"), LIST("log"), true), 1));
     line_from_bot(&process);
     write_file("log", "seeds");
     REQUIRE(write(process.input, "\n", 1) == 1);
     assert_string_equal(output_of_bot(&process), "ann\n");
     bot_process_stop(&process, 0);
-    sandbox_free(sandbox);
 }
 
 TEST(links_work_but_lead_to_no_rival)
@@ -104,9 +88,12 @@ TEST(links_work_but_lead_to_no_rival)
     REQUIRE(symlink("real", "subs") == 0 && symlink("../bob/bot", "real/ann/bot") == 0);
     REQUIRE(symlink("bob", "real/carl") == 0);
     assert_string_equal(run(LIST("subs/bob/bot", "subs/ann/bot"), NULL, 0), "bob\n");
+    assert_string_equal(run(LIST("subs/bob/bot", "real/bob/bot"), NULL, 0), "bob\n");
+    write_program("tools/show", "cat $1 2>/dev/null");
+    run(LIST("tools/show subs/ann/bot"), NULL, 1);
     run(LIST("subs/ann/bot 2>/dev/null", "subs/bob/bot"), NULL, BOT_NOT_FOUND);
     assert_contains(refusal(LIST("subs/carl/bot", "subs/bob/bot"), NULL, "/usr/bin"),
-                    "real/carl leads to its folder");
+                    "subs/carl leads to its folder");
 }
 
 TEST(a_program_in_tmp_comes_alone)
@@ -119,13 +106,69 @@ TEST(a_program_in_tmp_comes_alone)
     assert_string_equal(output, format("%s\n", program));
 }
 
-TEST(only_the_temporary_folders_can_be_written)
+TEST(a_program_in_a_home_folder_comes_alone)
 {
-    write_program("ann/bot", "for d in / /usr /etc /dev /dev/shm /tmp ann /proc/self/comm; do\n"
+    char home[PATH_MAX];
+    const char *own_home = format("%s", getenv("HOME"));
+    REQUIRE(getcwd(home, sizeof home) && setenv("HOME", home, 1) == 0);
+    write_program("bot", LISTS_FILES);
+    write_program(".ssh/key", "");
+    const char *output = run(LIST("./bot"), NULL, 0);
+    const char *without_a_file = run(LIST("find . -type f"), NULL, 0);
+    setenv("HOME", own_home, 1);
+    assert_string_equal(output, "./bot\n");
+    assert_string_equal(without_a_file, "");
+}
+
+TEST(a_virtual_environment_outside_the_folder_is_shown)
+{
+    write_program("venv/pyvenv.cfg", "");
+    write_program("venv/bin/python", "#!/bin/sh\nexec sh \"$1\"");
+    write_program("ann/bot", LISTS_FILES);
+    assert_string_equal(run(LIST("venv/bin/python ann/bot"), NULL, 0),
+                        "./ann/bot\n./venv/bin/python\n./venv/pyvenv.cfg\n");
+}
+
+TEST(a_bot_writes_to_a_bounded_copy_and_not_to_the_system)
+{
+    write_program("ann/bot", "for d in /usr /etc /dev /dev/shm /tmp . ann /proc/self/comm; do\n"
                              "[ -w $d ] && echo $d; done\n"
-                             "head -c 70000000 /dev/zero >/tmp/big 2>/dev/null || echo full");
-    assert_string_equal(run(LIST("ann/bot"), NULL, 0), "/dev/shm\n/tmp\nfull\n");
-    assert_string_equal(run(LIST("ann/bot"), LIST("ann/log"), 0), "/dev/shm\n/tmp\nfull\n");
+                             "for d in /tmp ann; do\n"
+                             "head -c 70000000 /dev/zero >$d/big 2>/dev/null || echo full; done");
+    assert_string_equal(run(LIST("ann/bot"), LIST("ann/log"), 0),
+                        "/dev/shm\n/tmp\n.\nann\nfull\nfull\n");
+    REQUIRE(access("ann/big", F_OK) != 0);
+}
+
+TEST(what_a_bot_writes_is_memory)
+{
+    write_program("ann/bot", "for d in ann /tmp /dev/shm; do\n"
+                             "head -c 20000000 /dev/zero >$d/big; done; sleep 20");
+    struct bot_setup *setup = prepare_bots(LIST("ann/bot"), NULL, true);
+    setup->limits.memory_mb = 50;
+    run_bot_to_end(setup, BOT_OVER_MEMORY);
+}
+
+TEST(a_bot_may_have_only_so_many_processes)
+{
+    run(LIST("for i in $(seq 70); do sleep 20 & done; wait"), NULL, BOT_OVER_PROCESSES);
+}
+
+/* The shell hears of each SIGCONT, and so that it had been paused. */
+TEST(a_bot_is_paused_until_its_turn)
+{
+    const char *command =
+        "trap 'exit 7' CONT; echo ready; for i in $(seq 2000); do sleep 0.01; done";
+    struct bot_process process;
+    REQUIRE(bot_process_start(&process, prepare_bots(LIST(command), NULL, true), 1));
+    line_from_bot(&process);
+    bot_process_set_turn(&process, false);
+    const char *wait = "timeout 20 sh -c 'until ps -o stat= --ppid $0 | grep -q T; do :; done'";
+    run_bot_to_end(
+        &(struct bot_setup){format("%s %d", wait, process.supervisor), .stderr_file = -1}, 0);
+    bot_process_set_turn(&process, true);
+    assert_string_equal(output_of_bot(&process), "");
+    assert_int_equal(bot_process_stop(&process, BOT_PATIENCE), 7);
 }
 
 TEST(nothing_of_the_arena_is_in_sight)
@@ -149,7 +192,7 @@ TEST(there_is_no_network)
     REQUIRE(bind(listener, (struct sockaddr *)&address, size) == 0 && listen(listener, 2) == 0);
     REQUIRE(getsockname(listener, (struct sockaddr *)&address, &size) == 0);
     const char *command = format("nc.openbsd -z 127.0.0.1 %d", ntohs(address.sin_port));
-    run_bot_to_end((struct bot_launch){.command = command, .stderr_file = -1}, 0);
+    run_bot_to_end(prepare_bots(LIST(command), NULL, false), 0);
     run(LIST(command), NULL, 1);
     close(listener);
 }
@@ -160,6 +203,7 @@ TEST(a_refusal_names_its_cause)
     write_program("mock/bwrap", "#!/bin/sh\necho 'No permissions' >&2; exit 1");
     assert_contains(refusal(LIST("ann/bot"), NULL, "/none"), "install the package bubblewrap");
     assert_contains(refusal(LIST("ann/bot"), NULL, "mock"), "sandbox: No permissions");
+    assert_contains(refusal(LIST("ann/bot"), NULL, "mock"), "AppArmor");
     assert_contains(refusal(LIST("ann/bot"), LIST("ann"), "/usr/bin"), "must hide ann");
 }
 
@@ -172,7 +216,13 @@ int main(void)
         cmocka_unit_test_setup(a_secret_that_is_written_later_stays_hidden, enter_new_folder),
         cmocka_unit_test_setup(links_work_but_lead_to_no_rival, enter_new_folder),
         cmocka_unit_test_setup(a_program_in_tmp_comes_alone, enter_new_folder),
-        cmocka_unit_test_setup(only_the_temporary_folders_can_be_written, enter_new_folder),
+        cmocka_unit_test_setup(a_program_in_a_home_folder_comes_alone, enter_new_folder),
+        cmocka_unit_test_setup(a_virtual_environment_outside_the_folder_is_shown, enter_new_folder),
+        cmocka_unit_test_setup(a_bot_writes_to_a_bounded_copy_and_not_to_the_system,
+                               enter_new_folder),
+        cmocka_unit_test_setup(what_a_bot_writes_is_memory, enter_new_folder),
+        cmocka_unit_test_setup(a_bot_may_have_only_so_many_processes, enter_new_folder),
+        cmocka_unit_test_setup(a_bot_is_paused_until_its_turn, enter_new_folder),
         cmocka_unit_test_setup(nothing_of_the_arena_is_in_sight, enter_new_folder),
         cmocka_unit_test_setup(there_is_no_network, enter_new_folder),
         cmocka_unit_test_setup(a_refusal_names_its_cause, enter_new_folder),

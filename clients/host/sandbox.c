@@ -1,0 +1,356 @@
+/* A bot under bubblewrap: no network, no other processes, a read-only system, and a private copy of
+ * its folder at the folder's own path. Bubblewrap makes that an empty file system in memory. The
+ * supervisor then fills it from outside, through /proc, before the bot's command runs. */
+#include "clients/common/printable.h"
+#include "clients/host/internal.h"
+#include "clients/os/descriptors.h"
+
+#include <err.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/statvfs.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+extern char **environ; /* NOLINT(readability-redundant-declaration): POSIX has it in no header */
+
+/* What a bot can write to each of its file systems. */
+enum { ROOM = 64 << 20 };
+
+/* A JVM starts several threads for each core. */
+enum { MOST_THREADS = 1024 };
+
+/* Even an empty file takes about this much of the kernel's memory. */
+enum { BYTES_OF_AN_INODE = 1024 };
+
+/* Without user namespaces of its own, a bot cannot mount a larger /tmp. */
+static const char isolation[] =
+    "--unshare-user --disable-userns --unshare-net --unshare-pid --unshare-ipc --unshare-uts "
+    "--unshare-cgroup-try --new-session --die-with-parent --cap-drop ALL "
+    "--setenv HOME /tmp --setenv TMPDIR /tmp";
+
+static const char *const kept_variables[] = {"PATH=",
+                                             "LANG=",
+                                             "LC_ALL=",
+                                             "TZ=",
+                                             "JAVA_HOME=",
+                                             "GRIDFIRE_GAME=",
+                                             "GRIDFIRE_BOT_SEED=",
+                                             "JAVA_TOOL_OPTIONS=",
+                                             "PYTHONHASHSEED="};
+
+/* It runs first in the sandbox, with the folder to work in as $0, and speaks at SANDBOX_GATE. */
+static const char gatekeeper[] = "echo >&3 && read -r _ <&3 && cd \"$0\" && exec \"$@\" 3>&-";
+
+static const char advice[] =
+    "The sandbox needs Linux, bubblewrap 0.8 or later, and user namespaces without privileges.\n"
+    "Ubuntu 24.04 and later forbid those through AppArmor. To allow them until the next boot:\n"
+    "    sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0\n"
+    "A container must allow them too. If you trust the bots with your files, give --no-sandbox.\n";
+
+/* ---- What it shows ---- */
+
+static void add(struct bot_setup *setup, const char *option, const char *first, const char *second)
+{
+    const char *words[] = {option, first, second};
+    for (size_t i = 0; i < COUNT_OF(words) && words[i]; i++)
+        buffer_append(&setup->sandbox, words[i], strlen(words[i]) + 1);
+}
+
+static void add_words(struct bot_setup *setup, const char *words)
+{
+    for (struct text rest = text_of(words); rest.length > 0;) {
+        struct text word = text_take_word(&rest);
+        buffer_append(&setup->sandbox, word.start, word.length);
+        buffer_append(&setup->sandbox, "", 1);
+    }
+}
+
+static void add_disk(struct bot_setup *setup, const char *path, uint64_t bytes)
+{
+    add(setup, "--size", path_format("%llu", (unsigned long long)bytes).text, NULL);
+    add(setup, "--tmpfs", path, NULL);
+}
+
+static void show_system(struct bot_setup *setup)
+{
+    add_disk(setup, "/", ROOM);
+    add_words(setup, "--proc /proc --dev /dev --dir /tmp");
+    add_disk(setup, "/dev/shm", ROOM);
+    for (const char *const *folder = system_folders; *folder; folder++) {
+        struct file_path target = {""};
+        if (readlink(*folder, target.text, sizeof target.text - 1) > 0)
+            add(setup, "--symlink", target.text, *folder);
+        else
+            add(setup, "--ro-bind-try", *folder, *folder);
+    }
+}
+
+/* What lies under /opt or /usr would be in sight, so an empty folder goes over it. A file may yet
+ * be made or replaced, and so the whole folder that holds it is covered. */
+static struct strings find_covers(const struct strings *hidden)
+{
+    struct strings folders = {0};
+    struct strings outermost = {0};
+    for (int i = 0; i < hidden->count; i++) {
+        struct stat file;
+        const char *path = hidden->items[i];
+        bool is_folder = stat(path, &file) == 0 && S_ISDIR(file.st_mode);
+        struct file_path folder = is_folder ? path_format("%s", path) : path_parent(path);
+        if (path_is_in_system(folder.text) && !strings_have(&folders, folder.text))
+            strings_add(&folders, folder.text);
+    }
+    for (int i = 0; i < folders.count; i++) {
+        bool is_covered = false;
+        for (int other = 0; other < folders.count; other++)
+            is_covered |= other != i && path_lies_in(folders.items[i], folders.items[other]);
+        if (!is_covered)
+            strings_add(&outermost, folders.items[i]);
+    }
+    strings_free(&folders);
+    return outermost;
+}
+
+static bool lies_in_any(const char *path, const struct strings *folders)
+{
+    for (int i = 0; i < folders->count; i++) {
+        if (path_lies_in(path, folders->items[i]))
+            return true;
+    }
+    return false;
+}
+
+/* It shows what the command names outside the folder. A link stays a link, as in the copy. */
+static void show_named(struct bot_setup *setup, const char *path)
+{
+    struct file_path target = {""};
+    if ((setup->folder && path_lies_in(path, setup->folder)) ||
+        strings_have(&setup->hidden, path_real(path).text))
+        return;
+    if (readlink(path, target.text, sizeof target.text - 1) < 0)
+        add(setup, "--ro-bind", path, path);
+    else if (!path_is_in_system(path))
+        add(setup, "--symlink", target.text, path);
+}
+
+static void plan(struct bot_setup *setup)
+{
+    struct strings covers = find_covers(&setup->hidden);
+    add_words(setup, isolation);
+    show_system(setup);
+    for (int i = 0; i < covers.count; i++)
+        add(setup, "--tmpfs", covers.items[i], NULL);
+    for (int i = 0; i < setup->venvs.count; i++)
+        show_named(setup, setup->venvs.items[i]);
+    for (int i = 0; i < setup->named.count; i++) {
+        if (!lies_in_any(setup->named.items[i], &setup->venvs))
+            show_named(setup, setup->named.items[i]);
+    }
+    add(setup, "--dir", path_real(".").text, NULL);
+    if (setup->folder)
+        add(setup, "--dir", setup->folder, NULL);
+    for (int i = 0; i < covers.count; i++)
+        add(setup, "--remount-ro", covers.items[i], NULL);
+    if (setup->folder)
+        add_disk(setup, setup->folder, setup->bytes + ROOM);
+    add(setup, "--chdir", setup->folder ? setup->folder : "/", NULL);
+    /* Root needs no capability to write to some of /proc/sys. */
+    add_words(setup, "--remount-ro /proc --remount-ro /dev");
+    strings_free(&covers);
+    if (setup->sandbox.failed)
+        errx(EXIT_USAGE, "cannot hold the plan of a sandbox");
+}
+
+/* ---- Entering it ---- */
+
+static char *find_variable(const char *prefix)
+{
+    for (char **entry = environ; *entry; entry++) {
+        if (strncmp(*entry, prefix, strlen(prefix)) == 0)
+            return *entry;
+    }
+    return NULL;
+}
+
+/* Bubblewrap is the sandbox's process 1, so its own environment and command line are in sight. */
+void sandbox_exec(const struct bot_setup *setup, const char *const *arguments)
+{
+    static char *environment[COUNT_OF(kept_variables) + 1];
+    for (size_t i = 0, kept = 0; i < COUNT_OF(kept_variables); i++) {
+        if ((environment[kept] = find_variable(kept_variables[i])))
+            kept++;
+    }
+    struct text options = buffer_text(&setup->sandbox);
+    int file = descriptor_of_unnamed_file();
+    if (file < 0 || fcntl(file, F_SETFD, 0) != 0 ||
+        pwrite(file, options.start, options.length, 0) != (ssize_t)options.length)
+        return;
+    struct file_path number = path_format("%d", file);
+    struct file_path start =
+        setup->given_folder && setup->folder ? (struct file_path){"."} : path_real(".");
+    const char *call[16] = {"bwrap", "--args",   number.text, "/bin/sh",
+                            "-c",    gatekeeper, start.text,  "/bin/sh"};
+    for (size_t i = 8; *arguments && i + 1 < COUNT_OF(call); i++)
+        call[i] = *arguments++;
+    environ = environment;
+    execvp(call[0], (char *const *)call);
+}
+
+static int64_t bytes_used(int disk)
+{
+    struct statvfs use;
+    if (fstatvfs(disk, &use) != 0)
+        return 0;
+    return (int64_t)((use.f_blocks - use.f_bfree) * use.f_frsize +
+                     (use.f_files - use.f_ffree) * BYTES_OF_AN_INODE);
+}
+
+bool sandbox_furnish(const struct bot_setup *setup, struct sandbox_disks *disks)
+{
+    static const char *const places[] = {"root", "root/dev/shm", "cwd"};
+    struct process_tree tree;
+    process_tree_find(&tree);
+    if (tree.count == 0)
+        return false;
+    pid_t shell = tree.members[tree.count - 1];
+    disks->count = setup->folder ? 3 : 2;
+    for (int i = 0; i < disks->count; i++) {
+        disks->descriptors[i] = open(path_format("/proc/%d/%s", shell, places[i]).text, O_RDONLY);
+        if (disks->descriptors[i] < 0)
+            return false;
+    }
+    if (setup->folder)
+        folder_copy(setup, disks->descriptors[2]);
+    for (int i = 0; i < disks->count; i++)
+        disks->used_at_start[i] = bytes_used(disks->descriptors[i]);
+#ifdef __linux__
+    /* Set here, it counts only what runs in the sandbox. It stops what forks between two counts. */
+    prlimit(shell, RLIMIT_NPROC, &(struct rlimit){MOST_THREADS, MOST_THREADS}, NULL);
+#endif
+    return true;
+}
+
+int64_t sandbox_bytes_written(const struct sandbox_disks *disks)
+{
+    int64_t sum = 0;
+    for (int i = 0; i < disks->count; i++) {
+        int64_t added = bytes_used(disks->descriptors[i]) - disks->used_at_start[i];
+        sum += added > 0 ? added : 0;
+    }
+    return sum;
+}
+
+/* ---- Trying it ---- */
+
+static _Noreturn void run_trial(const struct bot_setup *setup, int errors)
+{
+    int gate[2];
+    dup2(errors, STDERR_FILENO);
+    descriptors_close_from(SANDBOX_GATE);
+    if (socketpair(AF_UNIX, SOCK_STREAM, 0, gate) == 0 && write(gate[1], "\n", 1) == 1)
+        sandbox_exec(setup, (const char *const[]){"-c", ":", NULL});
+    if (errno == ENOENT)
+        dprintf(STDERR_FILENO, "there is no bwrap; install the package bubblewrap");
+    else
+        dprintf(STDERR_FILENO, "bwrap: %s", strerror(errno));
+    _exit(EXIT_FAILURE);
+}
+
+static void try_or_exit(const struct bot_setup *setup)
+{
+    int errors[2] = {-1, -1};
+    pid_t trial = pipe(errors) == 0 ? fork() : -1;
+    if (trial < 0)
+        err(EXIT_USAGE, "cannot set up the sandbox");
+    if (trial == 0)
+        run_trial(setup, errors[1]);
+    close(errors[1]);
+    char words[FAILURE_LIMIT] = "";
+    size_t length = 0;
+    for (ssize_t count; (count = read(errors[0], words + length, sizeof words - 1 - length)) > 0;)
+        length += (size_t)count;
+    close(errors[0]);
+    int status = -1;
+    while (waitpid(trial, &status, 0) < 0 && errno == EINTR)
+        continue;
+    if (status == 0)
+        return;
+    words[strcspn(words, "\n")] = '\0';
+    printable_warn("cannot set up the sandbox: %s", words);
+    fputs(advice, stderr);
+    exit(EXIT_USAGE);
+}
+
+/* ---- Keeping the bots of a run apart ---- */
+
+/* Where the file itself is, even if it is a link. Otherwise a bot could hide what another needs, by
+ * pointing at it. */
+static struct file_path place_of(const char *path)
+{
+    struct file_path folder = path_real(path_parent(path).text);
+    return path_format("%s%s", strcmp(folder.text, "/") == 0 ? "" : folder.text,
+                       strrchr(path, '/'));
+}
+
+/* Bots may share a folder, and then, where each names a program, the other's is hidden. But a
+ * submission must not get into another's folder by being a link to it. */
+static void hide_other(struct bot_setup *setup, const struct bot_setup *other)
+{
+    struct file_path own = setup->folder ? path_real(setup->folder) : (struct file_path){""};
+    struct file_path theirs = other->folder ? path_real(other->folder) : (struct file_path){""};
+    struct stat link;
+    if (other->folder && setup->folder && path_lies_in(own.text, theirs.text) &&
+        lstat(setup->folder, &link) == 0 && S_ISLNK(link.st_mode) &&
+        !path_lies_in(setup->folder, other->folder))
+        host_refuse("the sandbox cannot keep '%s' from '%s': the link %s leads to its folder",
+                    setup->command, other->command, setup->folder);
+    if (other->folder)
+        strings_add(&setup->hidden, theirs.text);
+    if (other->named.count == 0 || setup->named.count == 0)
+        return;
+    struct file_path program = place_of(other->named.items[0]);
+    bool is_needed = path_is_in_system(program.text);
+    for (int i = 0; i < setup->named.count; i++)
+        is_needed |= strcmp(place_of(setup->named.items[i]).text, program.text) == 0;
+    if (!is_needed)
+        strings_add(&setup->hidden, program.text);
+}
+
+static void hide_output(struct bot_setup *setup, const char *output)
+{
+    struct file_path real = path_real(output);
+    if (setup->limits.sandbox && setup->folder &&
+        strcmp(real.text, path_real(setup->folder).text) == 0)
+        host_refuse("the sandbox must hide %s, but the bot '%s' runs from it: use another path",
+                    output, setup->command);
+    strings_add(&setup->hidden, real.text);
+}
+
+void bot_setups_prepare(struct bot_setup *setups, int count, const char *const *outputs)
+{
+    for (struct bot_setup *setup = setups; setup < setups + count; setup++) {
+        if (built_in_find(setup->command)) {
+            setup->limits.sandbox = false;
+            setup->limits.memory_mb = 0;
+        } else {
+            folder_find(setup);
+        }
+    }
+    for (struct bot_setup *setup = setups; setup < setups + count; setup++) {
+        for (const char *const *output = outputs; *output; output++)
+            hide_output(setup, *output);
+        if (!setup->limits.sandbox)
+            continue;
+        for (const struct bot_setup *other = setups; other < setups + count; other++) {
+            if (other != setup)
+                hide_other(setup, other);
+        }
+        folder_list(setup);
+        plan(setup);
+        try_or_exit(setup);
+    }
+}
