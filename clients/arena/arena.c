@@ -1,8 +1,8 @@
 /* gridfire arena: sets a run up, has it played, reports it, and exits. */
-#include "clients/arena/built_in.h"
-#include "clients/arena/fingerprint.h"
 #include "clients/arena/internal.h"
-#include "clients/arena/runner.h"
+#include "clients/arena/playing.h"
+#include "clients/common/connection.h"
+#include "clients/common/shell_quote.h"
 #include "clients/common/subcommands.h"
 #include "clients/common/whole_file.h"
 #include "clients/os/process.h"
@@ -19,8 +19,7 @@
 struct arena {
     struct arena_options options;
     struct tournament tournament;
-    struct arena_server server;
-    struct launches launches;
+    struct arena_run run;
     struct game_log log;
 };
 
@@ -113,7 +112,8 @@ static void prepare_bots(struct arena *arena)
         if (paths[i])
             secrets[count++] = paths[i];
     }
-    launches_prepare(&arena->launches, &arena->tournament, options->stderr_folder, secrets);
+    lineup_prepare(&arena->run.lineup, &arena->tournament,
+                   options->again ? NULL : options->stderr_folder, secrets);
 }
 
 static void open_files(struct arena *arena)
@@ -140,7 +140,7 @@ static void go_on_from_log(struct arena *arena)
     struct game_log *log = &arena->log;
     struct tournament *tournament = &arena->tournament;
     for (int i = 0; path && i < tournament->bot_count; i++)
-        tournament->bots[i].program = bot_fingerprint(tournament->bots[i].command);
+        tournament->bots[i].program = bot_fingerprint(&arena->run.lineup.of[i]);
     struct seeds seeds = seeds_plan(tournament);
     bool usable = !path || game_log_resume(log, path, tournament, &seeds);
     seeds_deal(&seeds, tournament);
@@ -148,7 +148,7 @@ static void go_on_from_log(struct arena *arena)
         errx(EXIT_USAGE, "cannot use %s as the log: %s", path, log->problem);
     if (tournament->seeds_known)
         warnx("the log's seeds come from a --seed, and are no secret; to grade, start a new log");
-    launches_clear_old_errors(&arena->launches, tournament);
+    lineup_clear_old_errors(&arena->run.lineup, tournament);
 }
 
 /* To stdout if there is no `path`. Frees `out`. */
@@ -213,17 +213,40 @@ static int play(struct arena *arena)
     open_files(arena);
     prepare_bots(arena);
     go_on_from_log(arena);
-    struct venue venue = {
-        .tournament = &arena->tournament, .server = &arena->server, .launches = &arena->launches};
-    int ending = run_tournament(&venue, &arena->log);
+    int ending = run_tournament(&arena->run, &arena->log);
     if (ending == RUN_BROKEN)
         return EXIT_NO_SERVER;
     new_files.maker = 0; /* A run that gives a report keeps its log, even an empty one. */
     arena->tournament.interrupted = arena->tournament.settled < arena->tournament.fixture_count;
     int code = report(arena);
+    if (arena->options.log)
+        lineup_tell_of_changes(&arena->run.lineup, &arena->tournament);
     if (ending != RUN_COMPLETE)
         die_of(arena, ending);
     return code;
+}
+
+static int play_again(struct arena *arena)
+{
+    prepare_bots(arena);
+    return run_game_again(&arena->run, arena->options.log, arena->options.again);
+}
+
+/* As a shell would take them. They are copied before --seed is struck out of them. */
+static struct buffer copy_arguments(int argc, char **argv)
+{
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789@%+=:,./_-";
+    struct buffer arguments = {0};
+    for (int i = 1; i < argc; i++) {
+        buffer_add(&arguments, " ");
+        if (argv[i][0] != '\0' && argv[i][strspn(argv[i], plain)] == '\0')
+            buffer_add(&arguments, argv[i]);
+        else
+            shell_quote(&arguments, argv[i]);
+    }
+    buffer_append(&arguments, "", 1);
+    return arguments;
 }
 
 int arena_main(int argc, char **argv)
@@ -231,15 +254,21 @@ int arena_main(int argc, char **argv)
     static struct arena arena;
     process_hide_memory(); /* or a bot could read the seeds in this process's memory */
     json_exit_without_memory();
+    struct buffer arguments = copy_arguments(argc, argv);
     arena.options = arena_options_read(argc, argv, &arena.tournament);
-    arena.server.address = arena.options.address;
+    if (arena.options.log && !arena.tournament.duel && !arguments.failed)
+        arena.tournament.arguments = arguments.bytes;
+    arena.run.tournament = &arena.tournament;
     arena.tournament.room_key = seed_draw();
     tournament_schedule(&arena.tournament);
     setenv(GAME_VARIABLE, tournament_game(&arena.tournament), true);
-    int code = arena_server_start(&arena.server) ? play(&arena) : EXIT_NO_SERVER;
-    arena_server_stop(&arena.server);
+    int code = EXIT_NO_SERVER;
+    if (arena_referee_start(&arena.run.referee, &arena.options.address))
+        code = arena.options.again ? play_again(&arena) : play(&arena);
+    arena_referee_stop(&arena.run.referee);
     game_log_close(&arena.log);
-    launches_free(&arena.launches);
+    lineup_free(&arena.run.lineup);
+    buffer_free(&arguments);
     roster_free(&arena.tournament);
     tournament_free(&arena.tournament);
     return code;

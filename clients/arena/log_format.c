@@ -89,6 +89,8 @@ json_t *log_line_of(const struct tournament *tournament, const struct fixture *f
             json_pack("[o, o]", first, describe_side(tournament, &fixture->sides[1])));
     else
         json_object_update_new(line, first);
+    if (!tournament->duel && fixture->sides[0].bot_seed != 0)
+        json_object_set_new(line, "bot_seed", json_integer(fixture->sides[0].bot_seed));
     json_object_set_new(line, "limits", limits_of(tournament, fixture));
     return line;
 }
@@ -141,6 +143,7 @@ static bool read_side(const json_t *object, int last_index, struct side_result *
     for (size_t i = 0; json_is_string(json_array_get(moves, i)); i++)
         buffer_printf(&side->moves, "%s\n", json_string_value(json_array_get(moves, i)));
     side->asked = true;
+    side->bot_seed = (uint32_t)json_integer_value(json_object_get(object, "bot_seed"));
     return side->result < RESULT_COUNT && json_is_array(moves) &&
            json_get_count(object, "index", last_index, &side->bot) &&
            json_get_count(object, "shots", COMMANDS_PER_GAME, &side->shots);
@@ -469,7 +472,7 @@ void resumption_tell(const struct resumption *resumption, const struct tournamen
     if (resumption->kept_count > 0)
         warnx("going on from the log's %d games", resumption->kept_count);
     if (names.length > 0)
-        warnx("a program or a limit has changed, so games are played again by %.*s",
+        warnx("a bot's folder or a limit has changed, so games are played again by %.*s",
               (int)names.length, names.bytes);
     if (resumption->set_aside_count > 0)
         warnx("moved %d games that are not of this run to %s", resumption->set_aside_count,

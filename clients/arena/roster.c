@@ -1,8 +1,8 @@
 /* Who takes part: the bots on the command line, and those of --roster. */
 #include "clients/arena/internal.h"
 
-#include "clients/arena/built_in.h"
 #include "clients/common/sheet.h"
+#include "clients/host/host.h"
 #include "protocol/base/base.h"
 #include "protocol/games/robots.h"
 
@@ -14,6 +14,7 @@
 struct columns {
     int label;
     int command;
+    int folder;     /* This is -1 if there is none. */
     bool are_named; /* by a heading, so there may be others */
 };
 
@@ -55,8 +56,23 @@ static struct columns columns_of(const struct sheet *first_row)
     if (command < 0 && label >= 0)
         command = sheet_find_column(first_row, (const char *[]){"program", "path", "bot", NULL});
     if (command < 0 || command == label)
-        return (struct columns){0, 1, false};
-    return (struct columns){label >= 0 ? label : command == 0, command, true};
+        return (struct columns){0, 1, -1, false};
+    int folder = sheet_find_column(first_row, (const char *[]){"folder", NULL});
+    if (label < 0)
+        label = command != 0 && folder != 0 ? 0 : command != 1 && folder != 1 ? 1 : 2;
+    return (struct columns){label, command, folder, true};
+}
+
+static void add_folder(struct bot *bot, const struct sheet *row, const char *folder)
+{
+    struct stat file;
+    if (folder[0] == '\0')
+        return;
+    if (stat(folder, &file) != 0 || !S_ISDIR(file.st_mode))
+        sheet_refuse(row, "'%s' is no folder", text_quote(text_of(folder)).text);
+    bot->folder = strdup(folder);
+    if (!bot->folder)
+        err(EXIT_USAGE, "cannot hold the bots");
 }
 
 static void add_row(struct tournament *tournament, const struct sheet *row, struct columns columns,
@@ -80,6 +96,8 @@ static void add_row(struct tournament *tournament, const struct sheet *row, stru
             sheet_refuse(row, "the label '%s' is used twice", text_quote(text_of(label)).text);
     }
     add_bot(tournament, label, command);
+    if (columns.folder >= 0 && columns.folder < row->count)
+        add_folder(&tournament->bots[tournament->bot_count - 1], row, row->cells[columns.folder]);
 }
 
 void roster_add_file(struct tournament *tournament, const char *path)
@@ -103,5 +121,6 @@ void roster_free(struct tournament *tournament)
     for (int i = 0; i < tournament->bot_count; i++) {
         free(tournament->bots[i].name);
         free(tournament->bots[i].command);
+        free(tournament->bots[i].folder);
     }
 }

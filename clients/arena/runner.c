@@ -1,62 +1,101 @@
-#include "clients/arena/runner.h"
-
-#include "clients/arena/play_clock.h"
-#include "clients/arena/relay.h"
-#include "clients/common/utf8.h"
+/* Plays a tournament's games, `jobs` at a time, in one loop. Between its games a bot's process
+ * waits in a pool, so it is started once, however many others take their turns in between. */
+#include "clients/arena/internal.h"
+#include "clients/arena/playing.h"
+#include "clients/common/printable.h"
 
 #include <err.h>
-#include <sched.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 
-#define EAGER_TIME (MILLISECOND / 10)
-
-/* Whoever presses Ctrl-C is waiting. */
-#define INTERRUPTED_GRACE (2 * SECOND)
-
 struct runner {
+    struct arena_run *run;
     struct tournament *tournament;
     struct game_log *log;
-    struct arena_seat *seats; /* a job has one for each side, next to each other */
+    struct arena_seat *seats; /* A job has one for each side, next to each other. */
     int seat_count;
     int next_fixture;
-    micros polled_at; /* when the last poll that was acted on began */
     struct progress progress;
-    bool told_of[BOT_LIMIT]; /* that the bot cannot be started */
+    bool told_of[BOT_LIMIT]; /* That the bot cannot be started. */
+
+    struct running_bot *idle[BOT_LIMIT];
+    int idle_count;
+    struct running_bot *leaving[2 * JOB_LIMIT]; /* These are dismissed, the earliest first. */
+    int leaving_count;
 };
 
-static volatile sig_atomic_t interruption;
+/* ---- The pool ---- */
 
-/* A second signal ends the arena at once, and the bots with it. */
-static void note_signal(int number)
+static struct running_bot *take_idle(struct runner *runner, int index)
 {
-    interruption = number;
-    signal(number, SIG_DFL);
-}
-
-/* A signal that is ignored, as under nohup, stays so. */
-static void catch_signals(void)
-{
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
-        if (signal(numbers[i], note_signal) == SIG_IGN)
-            signal(numbers[i], SIG_IGN);
+    struct running_bot *bot = runner->idle[index];
+    if (bot) {
+        runner->idle[index] = bot->next_idle;
+        runner->idle_count--;
     }
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGCHLD, SIG_DFL);
+    return bot;
 }
 
-/* Each bot in a seat or in the pool holds four files, which can pass the usual limit of 1,024. */
-static void allow_enough_files(void)
+static void keep_idle(struct runner *runner, struct running_bot *bot)
 {
-    enum { ENOUGH_FILES = 4096 };
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= ENOUGH_FILES)
-        return;
-    limit.rlim_cur = limit.rlim_max < ENOUGH_FILES ? limit.rlim_max : ENOUGH_FILES;
-    setrlimit(RLIMIT_NOFILE, &limit);
+    bot_rest(bot->hosted);
+    bot->next_idle = runner->idle[bot->index];
+    runner->idle[bot->index] = bot;
+    runner->idle_count++;
 }
+
+/* It waits for the earliest to leave only when many are leaving, so that a bot which is slow to
+ * save does not hold the other jobs up. */
+static void retire(struct runner *runner, struct running_bot *bot)
+{
+    bot_rest(bot->hosted);
+    bot_process_dismiss(&bot->hosted->process, EXIT_GRACE);
+    runner->leaving[runner->leaving_count++] = bot;
+    if (runner->leaving_count <= runner->seat_count - tournament_sides(runner->tournament))
+        return;
+    running_bot_close(runner->leaving[0], EXIT_GRACE);
+    memmove(runner->leaving, runner->leaving + 1,
+            (size_t)--runner->leaving_count * sizeof(struct running_bot *));
+}
+
+/* With --series the process ends, so that it brings nothing to another series. A full pool takes
+ * it only if its bot has no other there. */
+static void vacate(struct runner *runner, struct arena_seat *seat)
+{
+    struct running_bot *bot = seat->bot;
+    bool is_full = runner->idle_count >= runner->tournament->bot_count + runner->seat_count;
+    seat->bot = NULL;
+    seat->fixture = NULL;
+    if (!bot)
+        return;
+    if (runner->tournament->series > 0)
+        retire(runner, bot);
+    else if (bot->hosted->process.supervisor == 0 || (is_full && runner->idle[bot->index]))
+        running_bot_close(bot, EXIT_GRACE);
+    else
+        keep_idle(runner, bot);
+}
+
+/* All have the same `grace` to exit, at once. */
+static void close_all(struct runner *runner, micros grace)
+{
+    for (int i = 0; i < runner->seat_count; i++) {
+        if (runner->seats[i].bot)
+            keep_idle(runner, runner->seats[i].bot);
+    }
+    for (int i = 0; i < BOT_LIMIT; i++) {
+        for (struct running_bot *bot = runner->idle[i]; bot; bot = bot->next_idle)
+            bot_process_dismiss(&bot->hosted->process, grace);
+    }
+    for (int i = 0; i < BOT_LIMIT; i++) {
+        for (struct running_bot *bot; (bot = take_idle(runner, i));)
+            running_bot_close(bot, grace);
+    }
+    while (runner->leaving_count > 0)
+        running_bot_close(runner->leaving[--runner->leaving_count], EXIT_GRACE);
+}
+
+/* ---- The schedule ---- */
 
 /* The first game of the next series that is to be played. */
 static struct fixture *take_fixture(struct runner *runner)
@@ -78,19 +117,15 @@ static struct fixture *next_in_series(const struct tournament *tournament, struc
     return is_last || tournament_has_dropped(tournament, game) ? NULL : game + 1;
 }
 
-/* At once, so that nobody waits for a long run to learn of a mistyped path. */
+/* It tells at once, so that nobody waits for a long run to learn of a mistyped path. */
 static void tell_of_dead_bots(struct runner *runner)
 {
     for (int i = 0; i < runner->tournament->bot_count; i++) {
         const struct bot *bot = &runner->tournament->bots[i];
         if (!bot_is_left_out(bot) || runner->told_of[i])
             continue;
-        struct buffer name = {0};
-        utf8_add_printable(&name, bot->name);
         progress_erase(&runner->progress);
-        warnx("%.*s does not start, and is left out; the report says why", (int)name.length,
-              buffer_text(&name).start);
-        buffer_free(&name);
+        printable_warn("%s does not start, and is left out; the report says why", bot->name);
         runner->told_of[i] = true;
     }
 }
@@ -106,105 +141,84 @@ static bool start_next_game(struct runner *runner, struct arena_seat *seats)
     tournament_settle(runner->tournament);
     struct fixture *next = next_in_series(runner->tournament, seats[0].fixture);
     for (int side = 0; !next && side < sides; side++)
-        seat_end_series(&seats[side], runner->tournament->bot_count + runner->seat_count);
+        vacate(runner, &seats[side]);
     tell_of_dead_bots(runner);
     if (!game_log_catch_up(runner->log, runner->tournament))
         return false;
+    progress_draw(&runner->progress, runner->tournament->settled,
+                  runner->tournament->fixture_count);
     next = next ? next : take_fixture(runner);
     for (int side = 0; next && side < sides; side++) {
+        if (!seats[side].bot)
+            seats[side].bot = take_idle(runner, next->sides[side].bot);
         seat_begin(&seats[side], next, side);
-        relay_advance(&seats[side], false, 0);
     }
     return true;
 }
 
-/* A fast bot answers in less time than it takes to wake a sleeping core. */
-static int poll_eagerly(struct pollfd *entries, nfds_t count, int milliseconds)
-{
-    for (micros until = clock_now() + EAGER_TIME; milliseconds > 0 && clock_now() < until;) {
-        sched_yield(); /* in case the bot is on this core */
-        int ready = poll(entries, count, 0);
-        if (ready != 0)
-            return ready;
-    }
-    return poll(entries, count, milliseconds);
-}
-
-static void wait_and_advance(struct runner *runner)
-{
-    struct pollfd entries[2 * JOB_LIMIT];
-    micros now = play_clock_now();
-    micros deadline = now + PLAY_CLOCK_TICK;
-    for (int i = 0; i < runner->seat_count; i++) {
-        entries[i] = relay_poll_entry(&runner->seats[i]);
-        deadline = earlier(
-            deadline, relay_is_ready(&runner->seats[i]) ? now : relay_deadline(&runner->seats[i]));
-    }
-    micros wait = deadline > now ? (deadline - now) / MILLISECOND + 1 : 0;
-    int ready = poll_eagerly(entries, (nfds_t)runner->seat_count, (int)wait);
-    for (int i = 0; ready >= 0 && i < runner->seat_count; i++)
-        relay_advance(&runner->seats[i], entries[i].revents != 0, now);
-    if (ready >= 0)
-        runner->polled_at = now;
-}
-
-static const char *find_problem(const struct runner *runner)
-{
-    for (int i = 0; i < runner->seat_count; i++) {
-        if (runner->seats[i].phase == SEAT_BROKEN)
-            return runner->seats[i].problem;
-    }
-    int sides = tournament_sides(runner->tournament);
-    for (int i = 0; i < runner->seat_count; i += sides) {
-        if (relay_server_deadline(&runner->seats[i], sides) <= runner->polled_at)
-            return NO_ANSWER;
-    }
-    return NULL;
-}
+/* ---- The loop ---- */
 
 /* Returns what went wrong, or NULL. */
 static const char *play(struct runner *runner)
 {
     const struct tournament *tournament = runner->tournament;
-    const char *problem = NULL;
-    while (!problem && !interruption) {
-        for (int i = 0; i < runner->seat_count; i += tournament_sides(tournament)) {
+    int sides = tournament_sides(tournament);
+    while (!host_interruption()) {
+        for (int i = 0; i < runner->seat_count; i += sides) {
             if (!start_next_game(runner, &runner->seats[i]))
                 return runner->log->problem;
         }
         if (tournament->settled == tournament->fixture_count)
             break;
-        progress_draw(&runner->progress, tournament->settled, tournament->fixture_count);
-        wait_and_advance(runner);
-        problem = find_problem(runner);
+        /* In a duel, one side's move may be what the other has been waiting for. */
+        bool has_moved = false;
+        for (int i = 0; i < runner->seat_count; i++)
+            has_moved |= seat_advance(&runner->seats[i]);
+        for (int i = 0; i < runner->seat_count; i += sides) {
+            const char *problem = seats_problem(&runner->seats[i], sides);
+            if (problem)
+                return problem;
+        }
+        if (!has_moved)
+            host_wait(&runner->run->host);
     }
-    return problem;
+    return NULL;
 }
 
-int run_tournament(struct venue *venue, struct game_log *log)
+/* Each bot in a seat or in the pool holds four files, which can pass the usual limit of 1,024. */
+static void allow_enough_files(void)
 {
-    struct tournament *tournament = venue->tournament;
-    struct runner runner = {tournament, log,
+    enum { ENOUGH_FILES = 4096 };
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= ENOUGH_FILES)
+        return;
+    limit.rlim_cur = limit.rlim_max < ENOUGH_FILES ? limit.rlim_max : ENOUGH_FILES;
+    setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+int run_tournament(struct arena_run *run, struct game_log *log)
+{
+    struct tournament *tournament = run->tournament;
+    struct runner runner = {run, tournament, log,
                             .seat_count = tournament->jobs * tournament_sides(tournament),
                             .progress = progress_start()};
     runner.seats = calloc((size_t)runner.seat_count, sizeof *runner.seats);
     if (!runner.seats)
-        err(EXIT_NO_SERVER, "cannot run %d jobs", tournament->jobs);
+        err(EXIT_USAGE, "cannot run %d jobs", tournament->jobs);
     for (int i = 0; i < runner.seat_count; i++)
-        runner.seats[i].venue = venue;
+        runner.seats[i].run = run;
     allow_enough_files();
-    catch_signals();
+    host_open(&run->host);
     const char *problem = play(&runner);
     if (problem != log->problem && !game_log_finish(log, tournament))
         problem = log->problem;
     progress_erase(&runner.progress);
     if (problem)
-        warnx("%s", problem);
-    for (int i = 0; i < runner.seat_count; i++)
-        seat_leave(&runner.seats[i], INT32_MAX);
-    pool_close(&venue->pool, problem || interruption ? INTERRUPTED_GRACE : EXIT_GRACE);
+        printable_warn("%s", problem);
+    close_all(&runner, problem || host_interruption() ? INTERRUPTED_GRACE : EXIT_GRACE);
+    host_close(&run->host);
     free(runner.seats);
-    if (interruption)
-        return interruption;
+    if (host_interruption())
+        return host_interruption();
     return problem ? RUN_BROKEN : RUN_COMPLETE;
 }

@@ -19,6 +19,7 @@ enum result { RESULT_FAILED, RESULT_WON, RESULT_DRAW, RESULT_LOST, RESULT_COUNT 
 struct bot {
     char *name; /* its label in the roster, or else its command */
     char *command;
+    char *folder;     /* From the roster, or NULL. */
     uint64_t program; /* its fingerprint */
     int failures_in_a_row;
     int false_starts;  /* games of this run that it failed before it had started in one */
@@ -40,10 +41,11 @@ struct side_result {
     int bot; /* an index into the tournament's */
     enum result result;
     int shots;
-    bool asked;          /* for the game, with NEW */
-    bool forfeited;      /* the bot had been dropped */
-    micros thinking;     /* in this run; the log does not keep it */
-    char *failure;       /* the reason; NULL unless it failed */
+    bool asked;        /* for the game, with NEW */
+    bool forfeited;    /* the bot had been dropped */
+    micros thinking;   /* in this run; the log does not keep it */
+    char *failure;     /* the reason; NULL unless it failed */
+    uint32_t bot_seed; /* Its process had this as $GRIDFIRE_BOT_SEED. It is 0 for a built-in bot. */
     struct buffer moves; /* a command on each line; kept until it is logged */
 };
 
@@ -72,6 +74,7 @@ struct limits {
     micros game_time; /* 0 for no limit */
     int memory_mb;    /* likewise */
     bool sandbox;
+    bool sandbox_given; /* By --sandbox or --no-sandbox. */
 };
 
 /* The test of --sprt, over the games so far. */
@@ -94,8 +97,9 @@ struct tournament {
     int jobs;
     int drop_after; /* This many failures in a row drop a bot. With 0, nothing does. */
     bool drop_after_given;
-    uint64_t seed;     /* of the first game */
-    uint64_t room_key; /* keeps this run's rooms apart from all others on the server */
+    uint64_t seed;         /* of the first game */
+    uint64_t room_key;     /* keeps this run's rooms apart from all others on the server */
+    const char *arguments; /* Of the command line, each after a blank, if --again can follow it. */
     struct rules rules;
     struct spelling spelling; /* of --rules */
     struct limits limits;

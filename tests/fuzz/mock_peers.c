@@ -1,6 +1,6 @@
 #include "tests/fuzz/mock_peers.h"
 
-#include "clients/connect/attached_bot.h"
+#include "clients/arena/playing.h"
 #include "clients/lib/internal.h"
 #include "clients/view/view.h"
 #include "protocol/wire/wire.h"
@@ -15,8 +15,10 @@ struct gridfire *__real_gridfire_new(const struct gridfire_options *options);
 enum dial_outcome __wrap_gridfire_dial(struct dialer *dialer, micros patience, char *problem);
 bool __wrap_link_open(struct link *link, const struct address *address);
 bool __wrap_link_open_script(struct link *link, const struct address *address);
-void __wrap_attached_bot_start(struct attached_bot *bot);
-void __wrap_attached_bot_write(struct attached_bot *bot, struct text lines);
+void __wrap_host_wait(struct host *host);
+void __wrap_referee_link_send(struct referee_link *link, struct text command);
+bool __wrap_referee_link_read(struct referee_link *link, struct text *line);
+const char *__wrap_referee_link_problem(const struct referee_link *link);
 bool __wrap_canvas_begin(void);
 bool __wrap_canvas_fits(void);
 void __wrap_canvas_show(void);
@@ -25,16 +27,16 @@ int __wrap_canvas_put(int y, int x, enum look style, const char *format, ...) PR
 enum { MOST_CONNECTIONS = 20 };
 
 static struct text replies_left;
-static struct text bot_commands;
+static micros started_at;
 static int writing_end = -1;
 static int reading_ends[MOST_CONNECTIONS];
 static int connection_count;
 static enum gridfire_mode latest_mode;
 
-void peers_start(struct text replies, struct text commands)
+void peers_start(struct text replies)
 {
     replies_left = replies;
-    bot_commands = commands;
+    started_at = clock_now();
 }
 
 static void hang_up(void)
@@ -119,19 +121,35 @@ bool __wrap_link_open_script(struct link *link, const struct address *address)
     return __wrap_link_open(link, address);
 }
 
-void __wrap_attached_bot_start(struct attached_bot *bot)
+/* The pauses before a link is made again grow to seconds, so it exits before those. */
+void __wrap_host_wait(struct host *host)
 {
-    *bot = (struct attached_bot){.process = {.input = -1, .output = -1}, .unread = bot_commands};
+    if (clock_now() - started_at > SECOND / 2)
+        exit(EXIT_NO_SERVER);
+    ev_run(host->loop, EVRUN_ONCE);
 }
 
-/* Whatever the server has said, a bot gets one whole reply. */
-void __wrap_attached_bot_write(struct attached_bot *bot, struct text lines)
+void __wrap_referee_link_send(struct referee_link *link, struct text command)
 {
-    (void)bot;
-    struct text line = text_take_until(&lines, '\n');
-    while (answer_kind(line) == ANSWER_ROW)
-        line = text_take_until(&lines, '\n');
-    HOLDS((answer_kind(line) == ANSWER_OK || answer_kind(line) == ANSWER_ERR) && lines.length == 0);
+    (void)link;
+    HOLDS(command.length > 0 && !memchr(command.start, '\n', command.length));
+}
+
+bool __wrap_referee_link_read(struct referee_link *link, struct text *line)
+{
+    (void)link;
+    while (replies_left.length > 0) {
+        *line = text_take_until(&replies_left, '\n');
+        if (answer_kind(*line) != ANSWER_REMARK && answer_kind(*line) != ANSWER_FOREIGN)
+            return true;
+    }
+    return false;
+}
+
+const char *__wrap_referee_link_problem(const struct referee_link *link)
+{
+    (void)link;
+    return NULL;
 }
 
 bool __wrap_canvas_begin(void)

@@ -1,4 +1,4 @@
-/* The server, the bot and the screen that a client deals with. None is real: a link reads from one
+/* The server and the screen that a client deals with. None is real: a link reads from one
  * of a pair of sockets, and what it sends is dropped. */
 #ifndef TESTS_FUZZ_MOCK_PEERS_H
 #define TESTS_FUZZ_MOCK_PEERS_H
@@ -6,8 +6,8 @@
 #include "clients/common/link.h"
 
 /* `replies` is what the server says, with a line "--" between connections. A client that asks for
- * one more exits, so call it within process_run. Each process of the bot says `commands`. */
-void peers_start(struct text replies, struct text commands);
+ * one more exits, so call it within process_run. */
+void peers_start(struct text replies);
 
 /* Closes what the client has left open. */
 void peers_stop(void);

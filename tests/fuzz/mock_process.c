@@ -133,7 +133,7 @@ void __wrap_err(int code, const char *format, ...)
 
 int __wrap_stat(const char *path, struct stat *status)
 {
-    bool is_hidden = is_running && (!path_is_within(path, scratch_folder()) || strstr(path, ".."));
+    bool is_hidden = is_running && (!path_lies_in(path, scratch_folder()) || strstr(path, ".."));
     return fstatat(AT_FDCWD, is_hidden ? "" : path, status, 0);
 }
 

@@ -1,36 +1,67 @@
 /* What the clients read from a server, which may say anything. dialogue.h gives the inputs' form.
  */
-#include "clients/arena/built_in.h"
-#include "clients/arena/judge.h"
+#include "clients/arena/playing.h"
 #include "clients/check/internal.h"
 #include "clients/common/subcommands.h"
-#include "clients/connect/series.h"
+#include "clients/connect/remote.h"
 #include "protocol/wire/wire.h"
+#include "server/commands/commands.h"
 #include "tests/fuzz/dialogue.h"
 #include "tests/fuzz/mock_process.h"
 #include "tests/fuzz/promises.h"
 #include "tests/fuzz/screen_readers.h"
 #include "tests/fuzz/targets.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 static const struct address nowhere;
 
-/* As the program does, it leaves its memory to the exit. */
+static struct host host;
+
+static void run_with_loop(void (*client)(void *dialogue), struct text heading, struct text body)
+{
+    host = (struct host){.loop = ev_loop_new(EVBACKEND_POLL)};
+    run_for_terminal(client, heading, body);
+    ev_loop_destroy(host.loop);
+}
+
+/* Whatever the server has said, a bot gets one whole reply. As the program does, it leaves its
+ * memory to the exit. */
 static void connect_bot(void *argument)
 {
     const struct dialogue *dialogue = argument;
-    static struct series series;
-    series = (struct series){.wanted = 2, .rules.rules = classic_rules};
-    if (has_word(dialogue->heading, "login"))
-        series.uplink.credentials = (struct credentials){{"ann"}, "key"};
-    if (has_word(dialogue->heading, "league"))
-        series.league = (struct name){"cup"};
-    uplink_open(&series.uplink);
-    exit(series_play(&series));
+    struct remote remote = {
+        .host = &host,
+        .server = gridfire_new(&(struct gridfire_options){
+            .name = "ann",
+            .key = has_word(dialogue->heading, "login") ? "0123456789abcdef" : "",
+            .reconnect = true})};
+    remote_open(&remote);
+    for (struct text rest = buffer_text(&dialogue->from_user); rest.length > 0;) {
+        struct text line = text_take_until(&rest, '\n');
+        bool has_game = remote.state != REMOTE_NONE;
+        if (text_starts_with(line, "NEW"))
+            remote_new(&remote, line);
+        else if (has_game && text_starts_with(line, "PLACE"))
+            remote_place(&remote, line);
+        else if (has_game && text_starts_with(line, "FIRE"))
+            remote_fire(&remote, line);
+        else if (has_game && text_starts_with(line, "RESIGN"))
+            remote_resign(&remote);
+        else
+            remote_ask(&remote, line);
+        struct text last = buffer_text(&remote.last);
+        HOLDS(answer_kind(last) == ANSWER_OK || answer_kind(last) == ANSWER_ERR);
+        for (struct text rows = buffer_text(&remote.rows); rows.length > 0;)
+            HOLDS(answer_kind(text_take_until(&rows, '\n')) == ANSWER_ROW);
+    }
+    exit(EXIT_SUCCESS);
 }
 
 static void read_for_connect(struct text heading, struct text body)
 {
-    run_for_terminal(connect_bot, heading, body);
+    run_with_loop(connect_bot, heading, body);
 }
 
 static void export_player(void *argument)
@@ -137,19 +168,6 @@ static void read_for_built_in(struct text heading, struct text body)
     buffer_free(&dialogue.printed);
 }
 
-/* Each side is heard only in its turn, as in relay.c. */
-static void judge_lines(struct arena_seat *seat, struct text rest)
-{
-    while (rest.length > 0 && seat->phase != SEAT_IDLE && seat->phase != SEAT_BROKEN) {
-        struct text line = text_take_until(&rest, '\n');
-        enum answer_kind kind = answer_kind(line);
-        if (seat->owed > 0 && kind != ANSWER_REMARK && kind != ANSWER_FOREIGN)
-            judge_reply(seat, line);
-        else if (seat->owed == 0 && text_take(&line, '>') && line.length <= LINE_LIMIT)
-            judge_frame(seat, (struct frame){FRAME_LINE, line});
-    }
-}
-
 /* The log gets only moves, and a failure has its reason. */
 static void judge(void *argument)
 {
@@ -160,26 +178,32 @@ static void judge(void *argument)
     tournament = (struct tournament){.duel = has_word(dialogue->heading, "duel"),
                                      .series = has_word(dialogue->heading, "series"),
                                      .rules = classic_rules,
-                                     .limits.timeout = 3600 * SECOND,
                                      .bots = {{.name = name, .command = name}},
                                      .fixtures = &fixture};
-    struct venue venue = {.tournament = &tournament};
-    struct instance bot = {.link.link.socket = -1};
-    struct arena_seat seat = {&venue, &fixture, fixture.sides, &bot, .phase = SEAT_BEFORE_NEW};
-    judge_lines(&seat, dialogue->whole);
+    static struct arena_run run = {.tournament = &tournament};
+    struct bot_setup setup = {name, .limits.timeout = 3600 * SECOND};
+    struct running_bot bot = {.hosted = bot_open(&host, &setup)};
+    struct arena_seat seat = {&run, &fixture, fixture.sides, &bot, .phase = SEAT_BEFORE_NEW};
+    /* The bot has no process: all its commands have been read, and its replies go nowhere. */
+    int sink = open("/dev/null", O_RDWR);
+    ev_io_set(&bot.hosted->reader, sink, EV_READ);
+    ev_io_set(&bot.hosted->writer, sink, EV_WRITE);
+    bot.hosted->unread = buffer_text(&dialogue->from_user);
+    bot.hosted->deadline = NEVER;
+    seat_advance(&seat);
     HOLDS(seat.phase != SEAT_IDLE || seat.side->result != RESULT_FAILED || seat.side->failure);
     for (struct text rest = buffer_text(&seat.side->moves); rest.length > 0;) {
         struct text move = text_take_until(&rest, '\n');
         HOLDS(text_starts_with(move, "FIRE ") || text_starts_with(move, "PLACE "));
     }
-    buffer_free(&bot.to_bot);
-    server_link_close(&bot.link);
+    bot_close(bot.hosted, 0);
+    close(sink);
     fixture_free(&fixture);
 }
 
 static void read_for_arena(struct text heading, struct text body)
 {
-    run_for_terminal(judge, heading, body);
+    run_with_loop(judge, heading, body);
 }
 
 void fuzz_replies(struct text input)

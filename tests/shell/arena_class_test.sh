@@ -130,6 +130,7 @@ test_the_teachers_page_takes_any_folder_and_keeps_edits() {
 
 test_files_of_errors_keep_letters_and_the_report_names_them() {
     long=a$(printf '明%.0s' $(seq 19))
+    cd "$scratch"
     printf '%s,false\n' José 李明 '.-é/x' "$(printf 'r\342\200\256l\302\233m')" "${long}明" >"$scratch/roster"
     expect_exit 1 gridfire arena --games 1 --roster "$scratch/roster" --stderr "$scratch/errors"
     for name in José 李明 é_x r_l_m "$long"; do
@@ -198,7 +199,7 @@ END
 }
 
 test_each_column_of_a_sheet_agrees_with_the_report() {
-    printf '%s\n' absent,false 'dropped,tests/bots/moody.sh 93 "exit 3"' 'moody,tests/bots/moody.sh 97 "exit 3"' \
+    printf '%s\n' absent,./none 'dropped,tests/bots/moody.sh 93 "exit 3"' 'moody,tests/bots/moody.sh 97 "exit 3"' \
         hunter,@hunter expert,@expert >"$scratch/roster"
     expect_exit 1 gridfire arena --json --games 12 --seed 3 --drop-after 3 --roster "$scratch/roster" --csv "$scratch/sheet"
     sheet_agrees_with_the_report \

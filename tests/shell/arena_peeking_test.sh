@@ -51,6 +51,7 @@ test_a_sandboxed_bot_sees_neither_the_log_nor_its_rivals() {
 }
 
 test_a_run_is_refused_if_the_sandbox_cannot_be_had() {
+    cd "$scratch"
     expect_exit 2 env PATH="$BUILD" gridfire arena --sandbox "echo >$scratch/ran"
     assert_contains bubblewrap "$err"
     [ ! -e "$scratch/ran" ]

@@ -6,10 +6,11 @@ field() {
     jq -rc "$1" "$scratch/out"
 }
 
-# make_bot NAME: a sweeper that adds a line to NAME.games for each game that it plays.
+# make_bot NAME: a sweeper, NAME/bot, that adds a line to NAME.games for each game that it plays.
 make_bot() {
-    sed "s,^    shot=0,&; echo >>$scratch/$1.games," tests/bots/moody.sh >"$scratch/$1"
-    chmod +x "$scratch/$1"
+    mkdir "$scratch/$1"
+    sed "s,^    shot=0,&; echo >>$scratch/$1.games," tests/bots/moody.sh >"$scratch/$1/bot"
+    chmod +x "$scratch/$1/bot"
 }
 
 played() {
@@ -31,7 +32,7 @@ test_bots_take_turns() {
 
 test_an_interrupted_run_reports_so_far_and_goes_on() {
     make_bot a
-    bot="$scratch/a 1 '[ \$(wc -l <$scratch/a.games) != 3 ] || { echo >$scratch/stuck; read -r _; exit; }'"
+    bot="$scratch/a/bot 1 '[ \$(wc -l <$scratch/a.games) != 3 ] || { echo >$scratch/stuck; read -r _; exit; }'"
     gridfire arena --json --games 4 --timeout 100 --log "$scratch/games" --csv "$scratch/sheet" @hunter "$bot" >"$scratch/out" &
     wait_until test -e "$scratch/stuck"
     kill "$!"
@@ -52,9 +53,9 @@ test_a_resumed_seeded_run_is_the_whole_run() {
 
 test_a_late_bot_plays_only_its_own_games_on_the_same_seeds() {
     for bot in a b c; do make_bot "$bot"; done
-    run "$scratch/a" "$scratch/c"
+    run "$scratch/a/bot" "$scratch/c/bot"
     before=$(seeds)
-    run "$scratch/a" "$scratch/b" "$scratch/c"
+    run "$scratch/a/bot" "$scratch/b/bot" "$scratch/c/bot"
     assert_equal "4 4 4 $before" "$(played a b c) $(seeds)"
     assert_equal '[0,1,2]' "$(jq -sc 'sort_by(.bot) | map(.index) | [.[0], .[4], .[8]]' "$scratch/games")"
     assert_equal '[0,0,0]' "$(field '[.pairs[].mean]')"
@@ -62,20 +63,20 @@ test_a_late_bot_plays_only_its_own_games_on_the_same_seeds() {
 
 test_a_late_bot_joins_a_duel() {
     for bot in a b c; do make_bot "$bot"; done
-    run --duel "$scratch/a" "$scratch/c"
+    run --duel "$scratch/a/bot" "$scratch/c/bot"
     before="$(seeds) $(field .seed)"
-    run --duel "$scratch/a" "$scratch/b" "$scratch/c"
+    run --duel "$scratch/a/bot" "$scratch/b/bot" "$scratch/c/bot"
     assert_equal "8 8 8 $before" "$(played a b c) $(seeds) $(field .seed)"
 }
 
 test_a_changed_program_plays_again_and_its_old_games_are_kept() {
     for mode in --jobs=1 --duel; do
-        rm -f "$scratch"/*
+        rm -rf "${scratch:?}"/*
         for bot in a b; do make_bot "$bot"; done
-        run "$mode" "$scratch/a" "sh $scratch/b"
+        run "$mode" "$scratch/a/bot" "sh $scratch/b/bot"
         before=$(seeds)
-        echo '# better' >>"$scratch/b"
-        run "$mode" "$scratch/a" "sh $scratch/b"
+        echo '# better' >>"$scratch/b/bot"
+        run "$mode" "$scratch/a/bot" "sh $scratch/b/bot"
         assert_contains 'played again by' "$err"
         assert_equal "8 4 $before" "$(played b) $(wc -l <"$scratch/games.old") $(seeds)"
         [ "$mode" = --duel ] || assert_equal '4 8' "$(played a) $(wc -l <"$scratch/games")"
@@ -84,7 +85,7 @@ test_a_changed_program_plays_again_and_its_old_games_are_kept() {
 
 test_a_longer_timeout_replays_only_the_failed_games() {
     make_bot a
-    bot="$scratch/a 1 '[ \$(wc -l <$scratch/a.games) != 2 ] || exit 1'"
+    bot="$scratch/a/bot 1 '[ \$(wc -l <$scratch/a.games) != 2 ] || exit 1'"
     run "$bot"
     run "$bot"
     assert_equal '4 1' "$(played a) $(field '.bots[0].failed')"
@@ -94,25 +95,25 @@ test_a_longer_timeout_replays_only_the_failed_games() {
 
 test_the_games_of_another_solo_run_are_moved_and_can_come_back() {
     make_bot a
-    run --seed 1 "$scratch/a"
+    run --seed 1 "$scratch/a/bot"
     cp "$scratch/games" "$scratch/first"
-    run --seed 2 "$scratch/a"
+    run --seed 2 "$scratch/a/bot"
     cmp "$scratch/first" "$scratch/games.old"
     run --seed 2 @hunter
     assert_equal '["@hunter"] 8' "$(jq -sc 'map(.bot) | unique' "$scratch/games") $(wc -l <"$scratch/games.old")"
     cat "$scratch/games.old" >>"$scratch/games"
-    run --seed 2 @hunter "$scratch/a"
+    run --seed 2 @hunter "$scratch/a/bot"
     assert_equal 8 "$(played a)"
 }
 
 test_a_bot_that_did_not_start_is_not_logged_and_plays_once_mended() {
     make_bot a
-    chmod -x "$scratch/a"
-    expect_exit 1 gridfire arena --games 4 --log "$scratch/games" "$scratch/a" @hunter
+    chmod -x "$scratch/a/bot"
+    expect_exit 1 gridfire arena --games 4 --log "$scratch/games" "$scratch/a/bot" @hunter
     assert_contains 'DID NOT START' "$out"
     assert_equal 4 "$(wc -l <"$scratch/games")"
-    chmod +x "$scratch/a"
-    run "$scratch/a" @hunter
+    chmod +x "$scratch/a/bot"
+    run "$scratch/a/bot" @hunter
     assert_equal '[4,4]' "$(field '[.bots[].finished]')"
 }
 
@@ -124,7 +125,7 @@ test_the_games_of_a_removed_copy_do_not_double_the_others() {
 
 test_a_bot_that_no_longer_starts_is_not_dropped_for_good() {
     make_bot a
-    bot="[ ! -d $scratch/broken ] && $scratch/a"
+    bot="eval '[ ! -d $scratch/broken ]' && $scratch/a/bot"
     for mode in --jobs=1 --duel; do
         rm -f "$scratch/games"
         run "$mode" "$bot" @hunter

@@ -3,7 +3,7 @@
 . tests/support/lib.sh
 
 python=clients/bots/hunter.py
-quitter='echo NEW battleship; read -r reply'
+quitter='cd tests/bots; echo NEW battleship; read -r reply'
 
 field() {
     jq -rc "$1" "$scratch/out"

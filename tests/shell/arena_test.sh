@@ -36,7 +36,7 @@ test_jobs_change_nothing_even_when_games_fail() {
             @hunter clients/bots/hunter.sh "$moody 90 'exit 3'" >"$scratch/out" || :
     done
     assert_contains 'dropped' "$(cat "$scratch/out")"
-    cmp "$scratch/1" "$scratch/5"
+    assert_equal "$(jq -c 'del(.bot_seed)' "$scratch/1")" "$(jq -c 'del(.bot_seed)' "$scratch/5")"
 }
 
 test_a_logged_game_replays_alone() {

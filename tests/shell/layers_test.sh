@@ -26,7 +26,7 @@ plant_clean_tree() {
     plant server/commands/commands.c 'void referee(void) {}'
     plant server/net/server.c 'void ev_run(void); void serve(void) { ev_run(); }'
     plant server/main.c 'void serve(void); int main(void) { serve(); }'
-    plant clients/arena/own_referee.c '#include "server/commands/commands.h"' 'void arena(void) { referee(); }'
+    plant clients/arena/referee.c '#include "server/commands/commands.h"' 'void arena(void) { referee(); }'
     plant tests/unit/game_test.c '#include "server/games/game.h"'
 }
 

@@ -1,5 +1,6 @@
 /* What a built-in bot gives its strategy, from the replies that it reads. */
-#include "clients/arena/built_in.h"
+#include "clients/host/host.h"
+#include "protocol/strategy/strategy.h"
 #include "tests/support/testing.h"
 
 #include <stdio.h>

@@ -1,0 +1,463 @@
+/* The conversation with a bot: its commands, its replies, its clock, and why it has failed. */
+#include "clients/host/internal.h"
+#include "server/commands/commands.h"
+
+#include <err.h>
+#include <errno.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* The clock is read at least this often, and takes a much longer gap for a pause. */
+#define TICK (50 * MILLISECOND)
+#define SHORTEST_PAUSE (4 * TICK)
+
+/* A fast bot answers in less time than it takes to wake a sleeping core. */
+#define EAGER_TIME (MILLISECOND / 10)
+
+static double seconds_of(micros time)
+{
+    return (double)time / SECOND;
+}
+
+/* ---- The loop ---- */
+
+static volatile sig_atomic_t interruption;
+
+static void note_signal(int number)
+{
+    interruption = number;
+    signal(number, SIG_DFL);
+}
+
+int host_interruption(void)
+{
+    return interruption;
+}
+
+micros host_now(void)
+{
+    static micros read_at;
+    static micros now;
+    micros passed = clock_now() - read_at;
+    read_at += passed;
+    if (passed < SHORTEST_PAUSE)
+        now += passed;
+    return now;
+}
+
+static void call_watchers(struct ev_loop *loop)
+{
+    struct host *host = ev_userdata(loop);
+    host->is_stirred |= ev_pending_count(loop) > 0;
+    ev_invoke_pending(loop);
+}
+
+static void only_wake(struct ev_loop *loop, ev_timer *watcher, int events)
+{
+    (void)loop, (void)watcher, (void)events;
+}
+
+/* A bot is watched only in its turn. With poll, unlike epoll, such a change costs no system call.
+ */
+void host_open(struct host *host)
+{
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    *host = (struct host){.loop = ev_loop_new(EVBACKEND_POLL | EVBACKEND_SELECT | EVFLAG_NOENV),
+                          .wake_at = NEVER};
+    if (!host->loop)
+        errx(EXIT_USAGE, "cannot start an event loop");
+    ev_set_userdata(host->loop, host);
+    ev_set_invoke_pending_cb(host->loop, call_watchers);
+    ev_timer_init(&host->alarm, only_wake, 0, 0);
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        if (signal(numbers[i], note_signal) == SIG_IGN)
+            signal(numbers[i], SIG_IGN);
+    }
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGCHLD, SIG_DFL);
+}
+
+void host_close(struct host *host)
+{
+    ev_loop_destroy(host->loop);
+}
+
+void host_wait(struct host *host)
+{
+    host->waited_at = host_now();
+    host->is_stirred = false;
+    micros wait = earlier(host->wake_at - host->waited_at, TICK);
+    host->wake_at = NEVER;
+    micros until = NEVER;
+    do {
+        sched_yield(); /* The bot may be on this core. */
+        ev_run(host->loop, EVRUN_NOWAIT);
+        if (host->is_stirred || wait <= 0)
+            return;
+        until = until == NEVER ? clock_now() + EAGER_TIME : until;
+    } while (clock_now() < until);
+    ev_timer_set(&host->alarm, seconds_of(wait), 0);
+    ev_timer_start(host->loop, &host->alarm);
+    ev_run(host->loop, EVRUN_ONCE);
+    ev_timer_stop(host->loop, &host->alarm);
+}
+
+/* A later text may give an option anew, so the earlier ones are read again without those. */
+bool host_read_rules(struct rule_options *rules, const struct game_kind *kind,
+                     const char *const *texts, int count, struct refusal *why)
+{
+    *rules = (struct rule_options){0};
+    for (int i = 0; i < count; i++) {
+        struct rule_options later = {0};
+        if (!rule_options_take_all(&later, kind, text_of(texts[i]), why))
+            return false;
+        struct spelling kept = {(uint16_t)(rules->spelling.keys & ~later.spelling.keys),
+                                rules->spelling.preset};
+        struct rules_text before = rules_text(&rules->rules, kept);
+        *rules = later;
+        if (!rule_options_take_all(rules, kind, text_of(before.text), why))
+            return false;
+    }
+    return rule_options_settle(rules, kind, why);
+}
+
+/* ---- Moving its bytes ---- */
+
+static void read_from_bot(struct ev_loop *loop, ev_io *watcher, int events)
+{
+    (void)events;
+    struct hosted_bot *bot = watcher->data;
+    ssize_t count = read(watcher->fd, bot->from_bot, sizeof bot->from_bot);
+    if (count < 0)
+        return;
+    bot->unread = (struct text){bot->from_bot, (size_t)count};
+    bot->has_closed_output = count == 0;
+    ev_io_stop(loop, watcher);
+}
+
+/* The buffer keeps its memory, since there is a reply to every move. */
+static void write_to_bot(struct ev_loop *loop, ev_io *watcher, int events)
+{
+    (void)events;
+    struct hosted_bot *bot = watcher->data;
+    ssize_t count = write(watcher->fd, bot->to_bot.bytes, bot->to_bot.length);
+    if (count == (ssize_t)bot->to_bot.length || (count < 0 && errno != EAGAIN))
+        bot->to_bot.length = 0; /* If it has gone, the end of its output will say how. */
+    else if (count > 0)
+        buffer_consume(&bot->to_bot, (size_t)count);
+    if (bot->to_bot.length > 0)
+        ev_io_start(loop, watcher);
+    else
+        ev_io_stop(loop, watcher);
+}
+
+/* ---- Its process and its clock ---- */
+
+static bool is_short_of_game_time(const struct hosted_bot *bot)
+{
+    const struct bot_limits *limits = &bot->setup->limits;
+    return limits->game_time > 0 && bot->is_in_game &&
+           limits->game_time - bot->thinking < limits->timeout;
+}
+
+static void begin_turn(struct hosted_bot *bot)
+{
+    const struct bot_limits *limits = &bot->setup->limits;
+    micros allowed = limits->timeout;
+    if (!bot->has_spoken)
+        allowed += limits->start_time;
+    else if (is_short_of_game_time(bot))
+        allowed = limits->game_time - bot->thinking;
+    bot->turn_began = host_now();
+    bot->deadline = bot->turn_began + allowed;
+    bot_process_set_turn(&bot->process, true);
+}
+
+static int stop_process(struct hosted_bot *bot, micros grace)
+{
+    ev_io_stop(bot->host->loop, &bot->reader);
+    ev_io_stop(bot->host->loop, &bot->writer);
+    buffer_free(&bot->to_bot);
+    return bot_process_stop(&bot->process, grace);
+}
+
+static void start_process(struct hosted_bot *bot)
+{
+    bot->seed = bot->next_seed;
+    if (!bot_process_start(&bot->process, bot->setup, bot->seed))
+        err(EXIT_USAGE, "cannot start a bot");
+    bot->has_spoken = bot->has_played = bot->was_late = bot->has_closed_output = false;
+    bot->framer = (struct framer){0};
+    bot->unread = text_of("");
+    ev_io_set(&bot->reader, bot->process.output, EV_READ);
+    ev_io_set(&bot->writer, bot->process.input, EV_WRITE);
+}
+
+static enum bot_event restart(struct hosted_bot *bot)
+{
+    stop_process(bot, EXIT_GRACE);
+    if (bot->is_done)
+        return BOT_HAS_LEFT;
+    start_process(bot);
+    begin_turn(bot);
+    return BOT_IS_NEW;
+}
+
+struct hosted_bot *bot_open(struct host *host, const struct bot_setup *setup)
+{
+    struct hosted_bot *bot = calloc(1, sizeof *bot);
+    if (!bot)
+        err(EXIT_USAGE, "cannot start a bot");
+    bot->host = host;
+    bot->setup = setup;
+    ev_init(&bot->reader, read_from_bot);
+    ev_init(&bot->writer, write_to_bot);
+    bot->reader.data = bot->writer.data = bot;
+    return bot;
+}
+
+void bot_close(struct hosted_bot *bot, micros grace)
+{
+    if (bot)
+        stop_process(bot, grace);
+    free(bot);
+}
+
+void bot_expect_game(struct hosted_bot *bot, uint32_t seed)
+{
+    bot->next_seed = seed;
+    bot->is_in_game = false;
+    bot->commands = 0;
+    bot->thinking = 0;
+    bot->last_error[0] = '\0';
+    if (bot->process.supervisor == 0)
+        start_process(bot);
+    begin_turn(bot);
+}
+
+void bot_expect_no_game(struct hosted_bot *bot)
+{
+    bot->is_done = true;
+}
+
+void bot_begin_game(struct hosted_bot *bot)
+{
+    bot->is_in_game = true;
+}
+
+void bot_end_game(struct hosted_bot *bot)
+{
+    bot->is_in_game = false;
+    bot->has_played = true;
+}
+
+void bot_rest(struct hosted_bot *bot)
+{
+    ev_io_stop(bot->host->loop, &bot->reader);
+    ev_io_stop(bot->host->loop, &bot->writer);
+    bot_process_set_turn(&bot->process, false);
+}
+
+/* ---- Its replies ---- */
+
+void bot_reply(struct hosted_bot *bot, struct text line, const char *alias)
+{
+    enum answer_kind kind = answer_kind(line);
+    const char *id = alias ? memmem(line.start, line.length, " id=", strlen(" id=")) : NULL;
+    if (kind == ANSWER_ERR)
+        snprintf(bot->last_error, sizeof bot->last_error, "%.*s", (int)line.length, line.start);
+    if (id) {
+        buffer_append(&bot->to_bot, line.start, (size_t)(id - line.start));
+        text_skip(&line, (size_t)(id - line.start));
+        text_take_word(&line);
+        buffer_printf(&bot->to_bot, " id=%s%s", alias, line.length > 0 ? " " : "");
+    }
+    buffer_append(&bot->to_bot, line.start, line.length);
+    buffer_add(&bot->to_bot, "\n");
+    if (kind == ANSWER_ROW)
+        return;
+    begin_turn(bot);
+    write_to_bot(bot->host->loop, &bot->writer, EV_WRITE);
+}
+
+void bot_refuse(struct hosted_bot *bot, enum error_code code, const char *sentence)
+{
+    char line[FAILURE_LIMIT];
+    snprintf(line, sizeof line, "ERR %s %s", error_name(code), sentence);
+    bot_reply(bot, text_of(line), NULL);
+}
+
+/* ---- Its failures ---- */
+
+#define HAS_CRLF "has Windows line ends (CR LF); save it with LF"
+
+void bot_fail(struct hosted_bot *bot, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(bot->failure, sizeof bot->failure, format, arguments);
+    va_end(arguments);
+    struct file_path script = {""};
+    if (!bot->has_played && !strstr(bot->failure, HAS_CRLF))
+        script = folder_find_crlf_script(bot->setup, false);
+    size_t length = strlen(bot->failure);
+    if (script.text[0] != '\0')
+        snprintf(bot->failure + length, sizeof bot->failure - length, "; %.200s " HAS_CRLF,
+                 script.text);
+    else if (bot->last_error[0] != '\0')
+        snprintf(bot->failure + length, sizeof bot->failure - length, " (its last refusal: %s)",
+                 bot->last_error);
+    stop_process(bot, 0);
+}
+
+#define FAILED(bot, ...) (bot_fail(bot, __VA_ARGS__), BOT_HAS_FAILED)
+
+static enum bot_event explain_exit(struct hosted_bot *bot, int code)
+{
+    const struct bot_limits *limits = &bot->setup->limits;
+    const char *when = bot->is_in_game ? "during the game" : "before it sent NEW";
+    if (code == BOT_OVER_MEMORY)
+        return FAILED(bot, "used over %d MB of memory %s; see --memory", limits->memory_mb, when);
+    if (code == BOT_OVER_PROCESSES)
+        return FAILED(bot, "ran over %d processes %s", MOST_BOT_PROCESSES, when);
+    if (code == BOT_WAS_STOPPED)
+        return FAILED(bot, "closed its stdout %s", when);
+    if (code == BOT_NOT_FOUND && folder_find_crlf_script(bot->setup, true).text[0] != '\0')
+        return FAILED(bot, "exited with 127, as %s " HAS_CRLF,
+                      folder_find_crlf_script(bot->setup, true).text);
+    if (code == BOT_NOT_FOUND)
+        return FAILED(bot, "exited with 127, command not found; check its path and its #! line%s",
+                      limits->sandbox ? ", and that its interpreter is under /usr or /opt, where "
+                                        "the sandbox shows it"
+                                      : "");
+    if (code == BOT_NOT_EXECUTABLE)
+        return FAILED(bot, "exited with 126, cannot be run; try chmod +x, or name its interpreter");
+    if (code > BOT_SIGNALLED && code - BOT_SIGNALLED < SIGSYS)
+        return FAILED(bot, "crashed %s: %s", when, strsignal(code - BOT_SIGNALLED));
+    return FAILED(bot, "exited with %d %s", code, when);
+}
+
+static enum bot_event judge_exit(struct hosted_bot *bot)
+{
+    int code = stop_process(bot, EXIT_GRACE);
+    return code == 0 && bot->has_played && !bot->is_in_game ? restart(bot)
+                                                            : explain_exit(bot, code);
+}
+
+static const char *cause_of_silence(const struct hosted_bot *bot)
+{
+    bool is_patient = bot->setup->limits.is_patient;
+    if (bot->to_bot.length > 0)
+        return "it does not read its replies";
+    if (bot->framer.length > 0)
+        return "its last line has no newline, or is not flushed";
+    if (!bot->has_spoken && is_patient)
+        return "it must speak first, with NEW, and flush stdout after each line";
+    if (!bot->has_spoken)
+        return "if it is slow to start, give it a longer --start-time; if not, it must speak "
+               "first, with NEW, and flush stdout after each line";
+    if (bot->commands == 0)
+        return "it must ask for each game with NEW, and flush stdout after each line";
+    if (is_patient)
+        return "it hangs, thinks for long, or does not flush stdout after each line";
+    return "it hangs, needs a longer --timeout, or does not flush stdout after each line";
+}
+
+static enum bot_event judge_lateness(struct hosted_bot *bot)
+{
+    double allowed = seconds_of(bot->deadline - bot->turn_began);
+    if (bot->setup->limits.is_patient) {
+        if (!bot->was_late)
+            warnx("still waiting for the bot, with no command in %g s: %s", allowed,
+                  cause_of_silence(bot));
+        bot->was_late = true;
+        bot->deadline = NEVER;
+        return BOT_IS_SILENT;
+    }
+    if (is_short_of_game_time(bot))
+        return FAILED(bot, "timed out, having thought for all %g s of its --game-time",
+                      seconds_of(bot->setup->limits.game_time));
+    return FAILED(bot, "timed out, with no command in %g s: %s", allowed, cause_of_silence(bot));
+}
+
+/* ---- Its commands. These functions return BOT_IS_SILENT for a line that is dealt with. ---- */
+
+static enum bot_event judge_quit(struct hosted_bot *bot)
+{
+    if (bot->is_in_game || !bot->has_played)
+        return FAILED(bot, "sent QUIT before its game was over");
+    bot_reply(bot, text_of("OK bye"), NULL);
+    return restart(bot);
+}
+
+static enum bot_event judge_line(struct hosted_bot *bot, struct text line, struct bot_command *out)
+{
+    struct text rest = line;
+    struct command command;
+    struct refusal why;
+    if (text_is(text_take_word(&rest), "NEW")) {
+        *out = (struct bot_command){"NEW", line, text_take_word(&rest), true};
+    } else if (!command_parse(line, &command, &why)) {
+        if (why.code != ERR_SYNTAX)
+            return FAILED(bot, "printed '%s', which is no command; print all else to stderr",
+                          text_quote(line).text);
+        bot_refuse(bot, why.code, why.sentence);
+        return BOT_IS_SILENT;
+    } else if (command_is(&command, "MODE")) {
+        bot_reply(bot, text_of("OK mode mode=script"), NULL);
+        return BOT_IS_SILENT;
+    } else if (command_is(&command, "QUIT")) {
+        return judge_quit(bot);
+    } else {
+        *out = (struct bot_command){command.verb->name, line, text_of(""),
+                                    command.verb->group < FOR_EXPERTS};
+    }
+    bot_process_set_turn(&bot->process, false);
+    return BOT_HAS_COMMAND;
+}
+
+static enum bot_event judge_frame(struct hosted_bot *bot, struct frame frame,
+                                  struct bot_command *command)
+{
+    int most = bot->setup->limits.commands;
+    if (frame.kind == FRAME_TOO_LONG)
+        return FAILED(bot, "printed a line of over %d bytes; print all but commands to stderr",
+                      LINE_LIMIT);
+    if (frame.kind != FRAME_LINE && frame.kind != FRAME_NONE)
+        return FAILED(bot, "printed binary data; print all but commands to stderr");
+    struct text line = frame.kind == FRAME_LINE ? text_without_comment(frame.text) : text_of("");
+    if (line.length == 0)
+        return BOT_IS_SILENT;
+    if (bot->is_in_game)
+        bot->thinking += host_now() - bot->turn_began;
+    bot->has_spoken = true;
+    if (bot->deadline < bot->turn_began)
+        return judge_lateness(bot); /* Its earlier moves were each in time, but not their sum. */
+    if (most > 0 && bot->commands == most)
+        return FAILED(bot, "sent %d commands and never %s", most,
+                      bot->is_in_game ? "ended the game" : "began a game with NEW");
+    bot->commands += bot->commands < INT_MAX;
+    return judge_line(bot, line, command);
+}
+
+enum bot_event bot_next(struct hosted_bot *bot, struct bot_command *command)
+{
+    struct host *host = bot->host;
+    while (bot->to_bot.length == 0 && bot->unread.length > 0) {
+        enum bot_event event =
+            judge_frame(bot, framer_next(&bot->framer, bot->line, &bot->unread), command);
+        if (event != BOT_IS_SILENT)
+            return event;
+    }
+    if (bot->has_closed_output)
+        return judge_exit(bot);
+    /* Only a wait that began after the deadline proves that the bot, not the host, was late. */
+    if (bot->deadline <= host->waited_at && judge_lateness(bot) == BOT_HAS_FAILED)
+        return BOT_HAS_FAILED;
+    ev_io_start(host->loop, bot->to_bot.length > 0 ? &bot->writer : &bot->reader);
+    host->wake_at = earlier(host->wake_at, bot->deadline);
+    return BOT_IS_SILENT;
+}

@@ -1,0 +1,478 @@
+/* A bot's process, and the supervisor that starts it, holds it to its limits, copies its standard
+ * error, and ends all that it started. */
+#include "clients/host/internal.h"
+#include "clients/os/descriptors.h"
+#include "clients/os/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* In seconds. A paused bot is looked at too, as it may have set a timer that wakes it. */
+#define CHECK_INTERVAL 0.025
+#define PAUSED_CHECK_INTERVAL 0.25
+#define STDERR_PATIENCE 0.2
+
+/* The supervisor keeps the reading end of the bot's output, to drain it during the grace. */
+enum { BOT_OUTPUT = STDERR_FILENO + 1, ORDERS };
+
+/* An order is this, or else the bot's time to end by itself. The end of the orders ends it at once.
+ * The supervisor's last act is to send back how the bot ended. */
+#define ORDER_TO_GO_ON ((micros)-1)
+
+/* Bubblewrap has two processes of its own. */
+enum { SANDBOX_PROCESSES = 2 };
+
+static const char left_out[] = "\n[gridfire arena: the rest was left out, after 1 MiB]\n";
+
+/* In shared memory, so that a change of turn costs no system call unless the bot was paused. Each
+ * side sets its own flag before it reads the other's, so a bot is never left paused in its turn. */
+struct shared_turn {
+    atomic_bool is_the_bots;
+    atomic_bool is_paused;
+};
+
+struct supervisor {
+    struct ev_loop *loop;
+    const struct bot_setup *setup;
+    struct shared_turn *turn;
+    pid_t bot;
+    int ending; /* What to report if the bot has not ended by itself. */
+    struct sandbox_disks disks;
+    struct process_tree tree; /* As it was at the latest check. */
+    ev_signal child_ended, terminated;
+    ev_io orders, output, gate, errors_in, errors_out;
+    ev_timer grace, check;
+    size_t error_length;
+    char error_bytes[PIPE_BUF];
+};
+
+static double seconds_of(micros time)
+{
+    return (double)time / SECOND;
+}
+
+/* ---- Becoming the bot ---- */
+
+/* Left to itself, a JVM sizes its heap for the whole machine. It needs the other half for itself.
+ */
+static void tell_java(int megabytes)
+{
+    const char *own = getenv("JAVA_TOOL_OPTIONS");
+    setenv("JAVA_TOOL_OPTIONS",
+           path_format("-Xmx%dm%s%s", (megabytes + 1) / 2, own ? " " : "", own ? own : "").text, 1);
+}
+
+static void run_command(const struct bot_setup *setup)
+{
+    const char *command = setup->command;
+    const char *call[] = {"sh", "-c", command, NULL, NULL};
+    struct stat file;
+    const char *folder = setup->given_folder ? setup->given_folder : ".";
+    if (stat(command[0] == '/' ? command : path_format("%s/%s", folder, command).text, &file) ==
+            0 &&
+        S_ISREG(file.st_mode)) {
+        call[2] = strchr(command, '/') ? "exec \"$0\"" : "exec \"./$0\"";
+        call[3] = command;
+    }
+    if (setup->limits.sandbox)
+        sandbox_exec(setup, call + 1);
+    else if (chdir(folder) == 0 || !setup->given_folder)
+        execv("/bin/sh", (char *const *)call);
+}
+
+static _Noreturn void become_bot(const struct bot_setup *setup, uint32_t seed, int errors, int gate)
+{
+    setpgid(0, 0);
+    dup2(errors, STDERR_FILENO);
+    if (gate >= 0)
+        dup2(gate, SANDBOX_GATE);
+    descriptors_close_from(gate >= 0 ? SANDBOX_GATE + 1 : SANDBOX_GATE);
+    sigset_t none;
+    sigemptyset(&none);
+    signal(SIGPIPE, SIG_DFL);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    struct file_path digits = path_format("%lu", (unsigned long)seed);
+    setenv("GRIDFIRE_BOT_SEED", digits.text, 1);
+    setenv("PYTHONHASHSEED", digits.text, 0); /* Otherwise a set's order differs in each run. */
+    if (setup->limits.memory_mb > 0)
+        tell_java(setup->limits.memory_mb);
+    const struct strategy *strategy = built_in_find(setup->command);
+    if (strategy)
+        _exit(built_in_play(strategy));
+    run_command(setup);
+    _exit(BOT_NOT_FOUND);
+}
+
+/* ---- Copying its standard error ---- */
+
+/* Bytes that cannot be written are dropped: a full disk is not the bot's fault. */
+static bool put(const char *bytes, size_t length)
+{
+    return write(STDERR_FILENO, bytes, length) == (ssize_t)length;
+}
+
+/* The lock keeps two supervisors from both taking the last of the room. */
+static void append_bounded(const char *bytes, size_t length)
+{
+    struct stat file;
+    fcntl(STDERR_FILENO, F_SETLKW, &(struct flock){.l_type = F_WRLCK});
+    if (fstat(STDERR_FILENO, &file) == 0 && file.st_size < STDERR_FILE_LIMIT) {
+        off_t room = STDERR_FILE_LIMIT - (off_t)(sizeof left_out - 1) - file.st_size;
+        if ((off_t)length <= room)
+            put(bytes, length);
+        else if (room <= 0 || put(bytes, (size_t)room))
+            put(left_out, sizeof left_out - 1);
+    }
+    fcntl(STDERR_FILENO, F_SETLK, &(struct flock){.l_type = F_UNLCK});
+}
+
+static void take_errors(struct ev_loop *loop, ev_io *watcher, int events)
+{
+    (void)events;
+    struct supervisor *self = ev_userdata(loop);
+    ssize_t count = read(watcher->fd, self->error_bytes, sizeof self->error_bytes);
+    if (count < 0 && errno == EAGAIN)
+        return;
+    ev_io_stop(loop, watcher);
+    self->error_length = count > 0 ? (size_t)count : 0;
+    if (count > 0)
+        ev_io_start(loop, &self->errors_out);
+}
+
+/* It waits until there is room, so that a reader who has stopped does not hold the limits up. */
+static void give_errors(struct ev_loop *loop, ev_io *watcher, int events)
+{
+    (void)events;
+    struct supervisor *self = ev_userdata(loop);
+    if (self->setup->stderr_file >= 0)
+        append_bounded(self->error_bytes, self->error_length);
+    else
+        put(self->error_bytes, self->error_length);
+    ev_io_stop(loop, watcher);
+    ev_io_start(loop, &self->errors_in);
+}
+
+/* ---- Watching it ---- */
+
+/* It leaves the bot unreaped, so that its process group's number cannot be reused yet. */
+static int exit_code_of(pid_t bot)
+{
+    siginfo_t end = {0};
+    waitid(P_PID, (id_t)bot, &end, WEXITED | WNOHANG | WNOWAIT);
+    if (end.si_pid == 0)
+        return BOT_WAS_STOPPED;
+    return end.si_code == CLD_EXITED ? end.si_status : BOT_SIGNALLED + end.si_status;
+}
+
+static void end_with(struct supervisor *self, int ending)
+{
+    self->ending = ending;
+    ev_break(self->loop, EVBREAK_ONE);
+}
+
+static void hear_signal(struct ev_loop *loop, ev_signal *watcher, int events)
+{
+    (void)events;
+    struct supervisor *self = ev_userdata(loop);
+    if (watcher->signum == SIGTERM || exit_code_of(self->bot) != BOT_WAS_STOPPED)
+        ev_break(loop, EVBREAK_ONE);
+}
+
+static void end_grace(struct ev_loop *loop, ev_timer *watcher, int events)
+{
+    (void)events;
+    ev_timer_stop(loop, watcher);
+    ev_break(loop, EVBREAK_ONE);
+}
+
+static void check_every(struct supervisor *self, double seconds)
+{
+    self->check.repeat = seconds;
+    ev_timer_again(self->loop, &self->check);
+}
+
+static void go_on(struct supervisor *self)
+{
+    self->turn->is_paused = false;
+    process_tree_signal(&self->tree, SIGCONT);
+    check_every(self, CHECK_INTERVAL);
+}
+
+static void pause_unless_its_turn(struct supervisor *self)
+{
+    if (self->turn->is_the_bots)
+        return;
+    self->turn->is_paused = true;
+    process_tree_signal(&self->tree, SIGSTOP);
+    check_every(self, PAUSED_CHECK_INTERVAL);
+    if (self->turn->is_the_bots)
+        go_on(self);
+}
+
+static void check_limits(struct ev_loop *loop, ev_timer *watcher, int events)
+{
+    (void)watcher, (void)events;
+    struct supervisor *self = ev_userdata(loop);
+    const struct bot_limits *limits = &self->setup->limits;
+    struct process_tree *tree = &self->tree;
+    process_tree_find(tree);
+    if (limits->sandbox && tree->count > MOST_BOT_PROCESSES + SANDBOX_PROCESSES)
+        end_with(self, BOT_OVER_PROCESSES);
+    else if (limits->memory_mb > 0 &&
+             process_tree_exceeds(tree, (int64_t)limits->memory_mb * 1024 * 1024 -
+                                            sandbox_bytes_written(&self->disks)))
+        end_with(self, BOT_OVER_MEMORY);
+    else if (self->turn)
+        pause_unless_its_turn(self);
+}
+
+static void hear_order(struct ev_loop *loop, ev_io *watcher, int events)
+{
+    (void)events;
+    struct supervisor *self = ev_userdata(loop);
+    micros order = 0;
+    if (read(watcher->fd, &order, sizeof order) != sizeof order || order == 0) {
+        ev_break(loop, EVBREAK_ONE);
+    } else if (order != ORDER_TO_GO_ON) {
+        ev_timer_set(&self->grace, seconds_of(order), 0);
+        ev_timer_start(loop, &self->grace);
+        ev_io_start(loop, &self->output);
+    } else if (self->turn->is_paused) {
+        go_on(self);
+    }
+}
+
+static void drain_output(struct ev_loop *loop, ev_io *watcher, int events)
+{
+    (void)events;
+    char dropped[1 << 16];
+    if (read(watcher->fd, dropped, sizeof dropped) == 0)
+        ev_io_stop(loop, watcher);
+}
+
+/* If the gate closes without a word, bubblewrap has failed, and has said why. */
+static void open_gate(struct ev_loop *loop, ev_io *watcher, int events)
+{
+    (void)events;
+    struct supervisor *self = ev_userdata(loop);
+    char line;
+    ev_io_stop(loop, watcher);
+    if (read(watcher->fd, &line, 1) != 1)
+        return;
+    if (sandbox_furnish(self->setup, &self->disks) && write(watcher->fd, &line, 1) == 1)
+        check_every(self, CHECK_INTERVAL);
+    else
+        end_with(self, BOT_NOT_EXECUTABLE);
+}
+
+/* ---- The supervisor's life ---- */
+
+/* A sandboxed bot gets no terminal, so its standard error is always copied. */
+static void start_bot(struct supervisor *self, uint32_t seed)
+{
+    int errors[2] = {-1, STDERR_FILENO};
+    int gate[2] = {-1, -1};
+    bool is_sandboxed = self->setup->limits.sandbox;
+    bool is_copied = is_sandboxed || self->setup->stderr_file >= 0;
+    if ((is_copied && pipe(errors) != 0) ||
+        (is_sandboxed && socketpair(AF_UNIX, SOCK_STREAM, 0, gate) != 0) ||
+        (self->bot = fork()) < 0)
+        _exit(EXIT_FAILURE);
+    if (self->bot == 0)
+        become_bot(self->setup, seed, errors[1], gate[1]);
+    setpgid(self->bot, self->bot);
+    close(STDIN_FILENO);
+    close(STDOUT_FILENO);
+    ev_io_init(&self->errors_in, take_errors, errors[0], EV_READ);
+    ev_io_init(&self->errors_out, give_errors, STDERR_FILENO, EV_WRITE);
+    ev_io_init(&self->gate, open_gate, gate[0], EV_READ);
+    if (is_copied) {
+        close(errors[1]);
+        fcntl(errors[0], F_SETFL, O_NONBLOCK);
+        ev_io_start(self->loop, &self->errors_in);
+    }
+    if (is_sandboxed) {
+        close(gate[1]);
+        ev_io_start(self->loop, &self->gate);
+    }
+}
+
+static void watch(struct supervisor *self)
+{
+    ev_signal_init(&self->child_ended, hear_signal, SIGCHLD);
+    ev_signal_init(&self->terminated, hear_signal, SIGTERM);
+    ev_io_init(&self->orders, hear_order, ORDERS, EV_READ);
+    ev_io_init(&self->output, drain_output, BOT_OUTPUT, EV_READ);
+    ev_timer_init(&self->grace, end_grace, 0, 0);
+    ev_timer_init(&self->check, check_limits, 0, 0);
+    ev_signal_start(self->loop, &self->child_ended);
+    ev_signal_start(self->loop, &self->terminated);
+    ev_io_start(self->loop, &self->orders);
+    if (self->setup->limits.memory_mb > 0 && !self->setup->limits.sandbox)
+        check_every(self, CHECK_INTERVAL);
+    sigset_t wanted;
+    sigemptyset(&wanted);
+    sigaddset(&wanted, SIGCHLD);
+    sigaddset(&wanted, SIGTERM);
+    sigprocmask(SIG_UNBLOCK, &wanted, NULL);
+    if (exit_code_of(self->bot) == BOT_WAS_STOPPED)
+        ev_run(self->loop, 0);
+    sigprocmask(SIG_BLOCK, &wanted, NULL);
+}
+
+/* Copies what the bot left of its standard error, unless nobody takes it. */
+static void finish_errors(struct supervisor *self)
+{
+    ev_io_stop(self->loop, &self->orders);
+    ev_io_stop(self->loop, &self->output);
+    ev_io_stop(self->loop, &self->gate);
+    ev_timer_stop(self->loop, &self->check);
+    self->grace.repeat = STDERR_PATIENCE;
+    do {
+        ev_now_update(self->loop);
+        ev_timer_again(self->loop, &self->grace);
+    } while ((ev_is_active(&self->errors_in) || ev_is_active(&self->errors_out)) &&
+             ev_run(self->loop, EVRUN_ONCE) && ev_is_active(&self->grace));
+}
+
+static _Noreturn void supervise(const struct bot_setup *setup, uint32_t seed,
+                                struct shared_turn *turn)
+{
+    struct supervisor self = {.loop = ev_loop_new(EVBACKEND_POLL | EVBACKEND_SELECT | EVFLAG_NOENV),
+                              .setup = setup,
+                              .turn = turn,
+                              .ending = BOT_WAS_STOPPED};
+    if (!self.loop)
+        _exit(EXIT_FAILURE);
+    ev_set_userdata(self.loop, &self);
+    setpgid(0, 0); /* Ctrl-C is for the caller. */
+    process_adopt_orphans();
+    start_bot(&self, seed);
+    watch(&self);
+    int code = self.ending == BOT_WAS_STOPPED ? exit_code_of(self.bot) : self.ending;
+    kill(-self.bot, SIGKILL);
+    kill(self.bot, SIGKILL); /* It may have left its group. */
+    process_tree_kill();
+    finish_errors(&self);
+    send(ORDERS, &code, sizeof code, MSG_NOSIGNAL);
+    _exit(EXIT_SUCCESS);
+}
+
+/* ---- The caller's side ---- */
+
+/* The child starts with every signal blocked, so that none of the caller's handlers runs in it. */
+static pid_t fork_deaf(void)
+{
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    sigprocmask(SIG_SETMASK, &all, &before);
+    pid_t child = fork();
+    if (child != 0)
+        sigprocmask(SIG_SETMASK, &before, NULL);
+    return child;
+}
+
+/* They were opened in this order, so none is overwritten before it has been moved. */
+static void keep_descriptors(int input, const int output[2], int orders, int stderr_file)
+{
+    dup2(input, STDIN_FILENO);
+    dup2(output[1], STDOUT_FILENO);
+    if (stderr_file >= 0)
+        dup2(stderr_file, STDERR_FILENO);
+    dup2(output[0], BOT_OUTPUT);
+    dup2(orders, ORDERS);
+    descriptors_close_from(ORDERS + 1);
+}
+
+static void release(const struct bot_process *ends)
+{
+    int error = errno;
+    close(ends->input);
+    close(ends->output);
+    close(ends->orders);
+    if (ends->turn)
+        munmap(ends->turn, sizeof *ends->turn);
+    errno = error;
+}
+
+bool bot_process_start(struct bot_process *process, const struct bot_setup *setup, uint32_t seed)
+{
+    int input[2] = {-1, -1};
+    int output[2] = {-1, -1};
+    int orders[2] = {-1, -1};
+    struct shared_turn *turn = NULL;
+    if (setup->limits.sandbox) {
+        turn = mmap(NULL, sizeof *turn, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+        if (turn == MAP_FAILED)
+            return false;
+        turn->is_the_bots = true;
+    }
+    bool opened =
+        pipe(input) == 0 && pipe(output) == 0 && socketpair(AF_UNIX, SOCK_STREAM, 0, orders) == 0;
+    pid_t supervisor = opened ? fork_deaf() : -1;
+    if (supervisor == 0) {
+        keep_descriptors(input[0], output, orders[0], setup->stderr_file);
+        supervise(setup, seed, turn);
+    }
+    release(&(struct bot_process){0, input[0], output[1], orders[0], NULL});
+    struct bot_process started = {supervisor, input[1], output[0], orders[1], turn};
+    if (supervisor < 0) {
+        release(&started);
+        return false;
+    }
+    fcntl(started.input, F_SETFL, O_NONBLOCK);
+    fcntl(started.output, F_SETFL, O_NONBLOCK);
+    *process = started;
+    return true;
+}
+
+static void give_order(const struct bot_process *process, micros order)
+{
+    send(process->orders, &order, sizeof order, MSG_NOSIGNAL);
+}
+
+void bot_process_set_turn(struct bot_process *process, bool is_its_turn)
+{
+    if (!process->turn)
+        return;
+    process->turn->is_the_bots = is_its_turn;
+    if (is_its_turn && process->turn->is_paused)
+        give_order(process, ORDER_TO_GO_ON);
+}
+
+void bot_process_dismiss(struct bot_process *process, micros grace)
+{
+    if (process->supervisor == 0 || process->input < 0)
+        return;
+    bot_process_set_turn(process, true);
+    give_order(process, grace);
+    close(process->input);
+    process->input = -1;
+}
+
+int bot_process_stop(struct bot_process *process, micros grace)
+{
+    if (process->supervisor == 0)
+        return BOT_WAS_STOPPED;
+    if (grace == 0)
+        give_order(process, 0);
+    bot_process_dismiss(process, grace);
+    while (waitpid(process->supervisor, NULL, 0) < 0 && errno == EINTR)
+        continue;
+    /* A supervisor that ends with an order unread makes the first read fail with ECONNRESET. */
+    int code = BOT_WAS_STOPPED;
+    if (recv(process->orders, &code, sizeof code, MSG_DONTWAIT) < 0)
+        recv(process->orders, &code, sizeof code, MSG_DONTWAIT);
+    release(process);
+    *process = (struct bot_process){0};
+    return code;
+}
