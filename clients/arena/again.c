@@ -3,9 +3,9 @@
  * those were, and they are played first. The log itself is only read. */
 #include "clients/arena/playing.h"
 #include "clients/common/connection.h"
-#include "clients/view/view.h"
 #include "clients/common/printable.h"
 #include "clients/common/whole_file.h"
+#include "clients/view/view.h"
 
 #include <err.h>
 #include <stdio.h>
@@ -29,7 +29,8 @@ static struct logged_games read_choice(const struct tournament *tournament, cons
         game > (uint64_t)tournament->games || place > (uint64_t)tournament->bot_count)
         errx(EXIT_USAGE, "--again takes a game from 1 to %d, then ':' and a bot from 1 to %d",
              tournament->games, tournament->bot_count);
-    struct logged_games games = {(int)place - 1, (int)game, calloc(game + 1, sizeof(json_t *))};
+    struct logged_games games = {(int)place - 1, (int)game,
+                                 calloc((size_t)game + 1, sizeof(json_t *))};
     if (!games.lines)
         err(EXIT_USAGE, "cannot hold the log");
     return games;

@@ -5,7 +5,7 @@ FUZZ_SECONDS ?= 600
 
 # The functions that the mock_*.c files stand in for.
 FUZZ_MOCKED := exit err errx warnx stat stat64 poll malloc calloc realloc strdup strndup free \
-	gridfire_new gridfire_dial link_open link_open_script canvas_begin canvas_fits canvas_put canvas_show \
+	gridfire_new gridfire_dial canvas_begin canvas_fits canvas_put canvas_show \
 	host_wait referee_link_send referee_link_read referee_link_problem
 FUZZ_LINK_FLAGS := $(addprefix -Xlinker --wrap=,$(FUZZ_MOCKED))
 FUZZ_OBJECTS := $(call objects,server/settings.c \

@@ -13,8 +13,6 @@
 struct gridfire *__wrap_gridfire_new(const struct gridfire_options *options);
 struct gridfire *__real_gridfire_new(const struct gridfire_options *options);
 enum dial_outcome __wrap_gridfire_dial(struct dialer *dialer, micros patience, char *problem);
-bool __wrap_link_open(struct link *link, const struct address *address);
-bool __wrap_link_open_script(struct link *link, const struct address *address);
 void __wrap_host_wait(struct host *host);
 void __wrap_referee_link_send(struct referee_link *link, struct text command);
 bool __wrap_referee_link_read(struct referee_link *link, struct text *line);
@@ -107,18 +105,6 @@ enum dial_outcome __wrap_gridfire_dial(struct dialer *dialer, micros patience, c
     problem[0] = '\0';
     dialer->socket = open_with_replies(latest_mode == GRIDFIRE_SCRIPT ? "OK mode\n" : "");
     return DIAL_DONE;
-}
-
-bool __wrap_link_open(struct link *link, const struct address *address)
-{
-    (void)address;
-    *link = (struct link){.socket = open_with_replies("")};
-    return true;
-}
-
-bool __wrap_link_open_script(struct link *link, const struct address *address)
-{
-    return __wrap_link_open(link, address);
 }
 
 /* The pauses before a link is made again grow to seconds, so it exits before those. */

@@ -3,7 +3,7 @@
 #ifndef TESTS_FUZZ_MOCK_PEERS_H
 #define TESTS_FUZZ_MOCK_PEERS_H
 
-#include "clients/common/link.h"
+#include "clients/common/connection.h"
 
 /* `replies` is what the server says, with a line "--" between connections. A client that asks for
  * one more exits, so call it within process_run. */

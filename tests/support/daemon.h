@@ -2,8 +2,8 @@
 #ifndef TESTS_SUPPORT_DAEMON_H
 #define TESTS_SUPPORT_DAEMON_H
 
-#include "clients/common/link.h"
 #include "clients/common/local_server.h"
+#include "tests/support/link.h"
 #include "tests/support/testing.h"
 
 enum { PATIENCE_MILLISECONDS = 30000 };

@@ -101,15 +101,6 @@ static inline int position_square(struct position position, int index)
     return position_bow(position) + index * (int)position_heading(position);
 }
 
-/* Whether a ship that is placed lies on a square. */
-static inline bool position_covers(struct position position, int length, int square)
-{
-    unsigned distance = (unsigned)(square - position_bow(position));
-    if (position_heading(position) == ACROSS)
-        return distance < (unsigned)length;
-    return distance % ROW_STRIDE == 0 && distance / ROW_STRIDE < (unsigned)length;
-}
-
 /* The positions that an empty board has for a ship can be counted, and picked by their number.
  * Those that lie across come first. */
 int position_count(const struct rules *rules, int ship);

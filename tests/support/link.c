@@ -1,4 +1,4 @@
-#include "clients/common/link.h"
+#include "tests/support/link.h"
 
 #include "protocol/base/base.h"
 #include "protocol/wire/wire.h"
@@ -34,11 +34,6 @@ static int connect_to(const struct addrinfo *address)
     return -1;
 }
 
-static const char *advice_for(int error)
-{
-    return error == ECONNREFUSED || error == ENOENT ? "; is gridfired running there?" : "";
-}
-
 static bool open_unix(struct link *link, const char *path)
 {
     struct sockaddr_un address;
@@ -47,7 +42,7 @@ static bool open_unix(struct link *link, const char *path)
                                                      .ai_addr = (struct sockaddr *)&address,
                                                      .ai_addrlen = sizeof address});
     if (link->socket < 0)
-        COMPLAIN(link, "cannot connect to %s: %s%s", path, strerror(errno), advice_for(errno));
+        COMPLAIN(link, "cannot connect to %s: %s", path, strerror(errno));
     return link->socket >= 0;
 }
 
@@ -68,8 +63,7 @@ bool link_open(struct link *link, const struct address *address)
     for (const struct addrinfo *next = found; next && link->socket < 0; next = next->ai_next)
         link->socket = connect_to(next);
     if (link->socket < 0)
-        COMPLAIN(link, "cannot connect to %s port %s: %s%s", address->host, port, strerror(errno),
-                 advice_for(errno));
+        COMPLAIN(link, "cannot connect to %s port %s: %s", address->host, port, strerror(errno));
     freeaddrinfo(found);
     return link->socket >= 0;
 }
@@ -115,11 +109,23 @@ struct pollfd link_poll_entry(const struct link *link)
     return (struct pollfd){link->socket, link->out.length > 0 ? POLLIN | POLLOUT : POLLIN, 0};
 }
 
-enum link_status link_read_within(struct link *link, struct text *line, struct timeout *timeout)
+static bool is_ready_by(const struct link *link, micros deadline)
 {
+    struct pollfd entry = link_poll_entry(link);
+    int ready = 0;
+    do {
+        micros left = deadline - clock_now();
+        ready = poll(&entry, 1, left > 0 ? (int)(left / MILLISECOND) + 1 : 0);
+    } while (ready < 0 && errno == EINTR);
+    return ready > 0;
+}
+
+enum link_status link_read(struct link *link, struct text *line, int milliseconds)
+{
+    micros deadline = clock_now() + milliseconds * MILLISECOND;
     while (!line_reader_next(&link->in, line)) {
         link_flush(link);
-        if (link->socket >= 0 && !timeout_poll(timeout, link_poll_entry(link))) {
+        if (link->socket >= 0 && !is_ready_by(link, deadline)) {
             COMPLAIN(link, NO_ANSWER);
             return LINK_TIMEOUT;
         }
@@ -131,12 +137,11 @@ enum link_status link_read_within(struct link *link, struct text *line, struct t
     return LINK_LINE;
 }
 
-enum link_status link_read_answer_within(struct link *link, struct text *line,
-                                         struct timeout *timeout)
+enum link_status link_read_answer(struct link *link, struct text *line, int milliseconds)
 {
-    enum link_status status = link_read_within(link, line, timeout);
+    enum link_status status = link_read(link, line, milliseconds);
     while (status == LINK_LINE && answer_kind(*line) == ANSWER_REMARK)
-        status = link_read_within(link, line, timeout);
+        status = link_read(link, line, milliseconds);
     if (status != LINK_LINE)
         return status;
     if (answer_is_farewell(*line))
@@ -148,18 +153,6 @@ enum link_status link_read_answer_within(struct link *link, struct text *line,
     return LINK_CLOSED;
 }
 
-enum link_status link_read(struct link *link, struct text *line, int milliseconds)
-{
-    struct timeout timeout = timeout_start(milliseconds);
-    return link_read_within(link, line, &timeout);
-}
-
-enum link_status link_read_answer(struct link *link, struct text *line, int milliseconds)
-{
-    struct timeout timeout = timeout_start(milliseconds);
-    return link_read_answer_within(link, line, &timeout);
-}
-
 void link_close(struct link *link)
 {
     if (link->socket >= 0)
@@ -167,19 +160,4 @@ void link_close(struct link *link)
     link->socket = -1;
     buffer_free(&link->out);
     line_reader_free(&link->in);
-}
-
-enum login_outcome credentials_log_in(const struct credentials *credentials, struct link *link)
-{
-    if (credentials->key[0] == '\0')
-        return LOGIN_DONE;
-    link_send(link, "LOGIN %s %s", credentials->name.text, credentials->key);
-    struct text line;
-    if (link_read_answer(link, &line, reply_milliseconds()) != LINK_LINE)
-        return LOGIN_BROKEN;
-    if (answer_kind(line) == ANSWER_OK)
-        return LOGIN_DONE;
-    snprintf(link->problem, sizeof link->problem, "cannot log in as %s: %.*s",
-             credentials->name.text, (int)line.length, line.start);
-    return text_is(answer_word(line), error_name(ERR_BUSY)) ? LOGIN_BROKEN : LOGIN_DENIED;
 }
