@@ -55,7 +55,6 @@ need_for() {
         done
         need bubblewrap command -v bwrap
         need libxml2-utils command -v xmllint
-        need nodejs command -v node
         need perl command -v prove
         need procps command -v pgrep
         need python3 test -x /usr/bin/python3

@@ -161,7 +161,7 @@ static const struct gridfire_reply *need_line(const struct gridfire_reply *reply
 static bool ends_reply(const struct target *target, const char *line)
 {
     if (!target->is_gridfire)
-        return line[0] != '\0';
+        return line[0] != '\0' && line[0] != '#';
     return strncmp(line, "OK ", strlen("OK ")) == 0 || strncmp(line, "ERR ", strlen("ERR ")) == 0;
 }
 

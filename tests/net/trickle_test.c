@@ -72,7 +72,7 @@ static const struct trial {
     {"send INFO", {"", "#\n", TRICKLE}, 2, NO_ANSWER},
     {"send INFO", {"", "O", TRICKLE}, 2, NO_ANSWER},
     {"send INFO", {"", "\n", TRICKLE}, 2, "no Gridfire server"},
-    {"send INFO", {"", "ROW a=1\n", TRICKLE}, 2, "script mode"},
+    {"send INFO", {"", "ROW a=1\n", TRICKLE}, 2, NO_ANSWER},
     {"send --resume a INFO", {GREETING, "#\n", TRICKLE}, 2, NO_ANSWER},
     {"check --timeout 1 reply", {"", "#\n", TRICKLE}, 1, NO_ANSWER},
     {"check --timeout 1 reply", {"", "#\n", FLOOD}, 1, NO_ANSWER},

@@ -10,19 +10,17 @@ grade() {
 }
 
 hand_in_five() {
-    mkdir make node c module module/lib data
+    mkdir make dot c module module/lib data
     cp "$samples/hunter.sh" make
     printf 'run: bot\n\t./bot 2>debug.log\nbot: hunter.sh\n\tcp hunter.sh bot\n' >make/Makefile
-    cp "$samples/hunter.sh" node
-    echo '{"main": "start.js"}' >node/package.json
-    echo 'require("child_process").spawnSync("./hunter.sh", {stdio: "inherit"})' >node/start.js
+    cp "$samples/hunter.py" dot/__main__.py
     cp "$samples/hunter.c" c
     cp "$samples/hunter.py" module/lib
     echo 'import sys; sys.path.append("module/lib"); import hunter' >module/bot.py
     echo '{}' >data/book.json
     echo 'open("data/book.json"); open("debug.log", "w")' >data/bot.py
     cat "$samples/hunter.py" >>data/bot.py
-    printf '%s\n' label,command,folder 'make,make -s run,make' 'node,cd node && node .,' \
+    printf '%s\n' label,command,folder 'make,make -s run,make' 'dot,cd dot && python3 .,' \
         'c,cc -o bot hunter.c && ./bot,c' 'module,python3 module/bot.py' 'data,python3 data/bot.py' >roster.csv
 }
 
@@ -32,11 +30,11 @@ test_a_corrected_submission_is_played_again() {
     grade
     grade
     assert_equal "gridfire: going on from the log's 5 games" "$err"
-    for file in make/hunter.sh node/start.js c/hunter.c module/lib/hunter.py data/book.json; do
+    for file in make/hunter.sh dot/__main__.py c/hunter.c module/lib/hunter.py data/book.json; do
         echo >>"$file"
     done
     grade
-    assert_contains 'played again by make, node, c, module, data' "$err"
+    assert_contains 'played again by make, dot, c, module, data' "$err"
     assert_equal '' "$(find . -name debug.log -o -name bot)"
 }
 
