@@ -13,7 +13,8 @@ _Static_assert(MOST_RULE_OPTIONS <= 8 * sizeof((struct spelling){0}.keys),
 
 bool rules_are_equal(const struct rules *one, const struct rules *other)
 {
-    return memcmp(one, other, sizeof *one) == 0;
+    return one->kind == other->kind && one->rows == other->rows && one->columns == other->columns &&
+           memcmp(one->numbers, other->numbers, RULE_BYTES) == 0;
 }
 
 bool aim_at(const struct rules *rules, struct location location, int *square, struct refusal *why)

@@ -136,10 +136,12 @@ test_the_socket_starts_the_service_and_an_upgrade_restarts_it() {
     id=$(new_game --host ::1)
     as_user gridfire send --unix /run/gridfired.sock PING >/dev/null
     old=$(systemctl show -p MainPID gridfired)
+    opened=$(systemctl show -p InvocationID gridfired.socket)
     install_package
     goes_on "$id"
     ! has "$old" || fail 'the old server still runs'
     assert_equal active "$(systemctl is-active gridfired.socket)"
+    assert_equal "$opened" "$(systemctl show -p InvocationID gridfired.socket)"
     as_user gridfire send --unix /run/gridfired.sock PING >/dev/null
 }
 
