@@ -463,7 +463,9 @@ static void aim_at_repeat(const struct blend *blend, const struct knowledge *kno
 /* How sure it must be to fire at a repeated fleet, and to leave `expert`'s way at all. */
 static const double LEAST_REPEAT = 0.4, LEAST_NOVELTY = 0.25;
 
-/* Returns false, and chooses nothing, if it knows no better than `expert`. */
+/* Returns false, and chooses nothing, if it knows no better than `expert`. But a player who has
+ * been placing against it could dodge `expert`'s search too. So while its credit is negative it
+ * always gives the planner a prior, however flat, because the search is then harder to predict. */
 static bool aim_by_habits(const struct habits *habits, const struct knowledge *knowledge,
                           struct rng stream, int count, int *squares)
 {
@@ -478,7 +480,7 @@ static bool aim_by_habits(const struct habits *habits, const struct knowledge *k
     }
     if (!habits->spacing.is_usual)
         apply_spacing(&blend.prior, &habits->spacing, knowledge, &evidence);
-    else if (blend.novelty < LEAST_NOVELTY)
+    else if (blend.novelty < LEAST_NOVELTY && habits->credit >= 0)
         return false;
     planner_aim(knowledge, &blend.prior, stream, count, squares);
     return true;
