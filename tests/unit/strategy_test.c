@@ -165,7 +165,7 @@ TEST(the_expert_keeps_its_strength_on_each_preset)
         const char *preset;
         int tenths_of_shots;
     } limits[] = {
-        {"classic", 453}, {"hasbro", 450}, {"salvo", 521}, {"russian", 570}, {"german", 484}};
+        {"classic", 453}, {"hasbro", 450}, {"salvo", 521}, {"russian", 568}, {"german", 481}};
     for (size_t i = 0; i < COUNT_OF(limits); i++)
         assert_in_range(total_shots(STRATEGY_EXPERT, rules_of(limits[i].preset), 300), 0,
                         30 * limits[i].tenths_of_shots);
