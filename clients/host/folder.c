@@ -58,19 +58,30 @@ struct file_path path_parent(const char *path)
     return length > 0 ? path_format("%.*s", length, path) : (struct file_path){"/"};
 }
 
-/* It keeps links and "..", so that the path works in the sandbox as it was typed. */
-static struct file_path path_absolute(const char *path)
+/* The absolute form of `path`, as seen from the real path `base`. A leading ".." climbs from there.
+ * Links and any later ".." are kept, so that the path works in the sandbox as it was typed. */
+static struct file_path path_from(const char *base, const char *path)
 {
-    struct file_path whole = {""};
-    if (path[0] != '/' && !getcwd(whole.text, sizeof whole.text))
-        err(EXIT_USAGE, "cannot find the current folder");
+    struct file_path whole = path_format("%s", path[0] == '/' ? "/" : base);
+    bool is_real = true;
     for (struct text rest = text_of(path); rest.length > 0;) {
         struct text name = text_take_until(&rest, '/');
-        if (name.length > 0 && !text_is(name, "."))
-            whole = path_format("%s/%.*s", strcmp(whole.text, "/") == 0 ? "" : whole.text,
-                                (int)name.length, name.start);
+        if (name.length == 0 || text_is(name, "."))
+            continue;
+        is_real &= text_is(name, "..");
+        whole = is_real ? path_parent(whole.text)
+                        : path_format("%s/%.*s", strcmp(whole.text, "/") == 0 ? "" : whole.text,
+                                      TEXT_ARGUMENTS(name));
     }
-    return whole.text[0] == '\0' && path[0] == '/' ? (struct file_path){"/"} : whole;
+    return whole;
+}
+
+static struct file_path path_absolute(const char *path)
+{
+    struct file_path current = {""};
+    if (path[0] != '/' && !getcwd(current.text, sizeof current.text))
+        err(EXIT_USAGE, "cannot find the current folder");
+    return path_from(current.text, path);
 }
 
 struct file_path path_real(const char *path)
@@ -87,6 +98,15 @@ bool path_lies_in(const char *path, const char *folder)
 {
     size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
     return strncmp(path, folder, length) == 0 && (path[length] == '\0' || path[length] == '/');
+}
+
+bool path_lies_in_any(const char *path, const struct strings *folders)
+{
+    for (int i = 0; i < folders->count; i++) {
+        if (path_lies_in(path, folders->items[i]))
+            return true;
+    }
+    return false;
 }
 
 bool path_is_in_system(const char *path)
@@ -241,14 +261,31 @@ static bool is_of_the_kernel(const char *path)
            (path_lies_in(path, "/dev") && !path_lies_in(path, "/dev/shm"));
 }
 
+/* Notes the files that the words from `first` on name, as seen from the bot's folder. Those inside
+ * it are part of the bot already, unless it is a folder that no bot may have. */
+static void note_files_from(struct bot_setup *setup, const char *folder,
+                            const struct strings *words, int first)
+{
+    struct file_path base = path_real(folder);
+    bool is_covered = !is_for_everything(folder);
+    for (int i = first; i < words->count; i++) {
+        struct file_path path = path_from(base.text, words->items[i]);
+        if (!(is_covered && path_lies_in(path.text, base.text)) && !is_of_the_kernel(path.text) &&
+            S_ISREG(mode_of(path.text)))
+            note_file(setup, path.text);
+    }
+}
+
 static struct file_path folder_of_command(struct bot_setup *setup, const struct strings *words)
 {
     struct file_path folder = {""};
     for (int i = 0; i < words->count; i++) {
         struct file_path path = path_absolute(words->items[i]);
         mode_t mode = is_of_the_kernel(path.text) ? 0 : mode_of(path.text);
-        if (S_ISDIR(mode) && folder.text[0] == '\0')
-            return path; /* What follows may be relative to it, as after `cd`. */
+        if (S_ISDIR(mode) && folder.text[0] == '\0') {
+            note_files_from(setup, path.text, words, i + 1); /* They may follow a `cd`. */
+            return path;
+        }
         if (S_ISREG(mode) && note_file(setup, path.text) && folder.text[0] == '\0')
             folder = path_parent(path.text);
     }
@@ -269,6 +306,8 @@ void folder_find(struct bot_setup *setup)
     struct strings words = words_of(setup->command);
     struct file_path folder =
         setup->given_folder ? path_absolute(setup->given_folder) : folder_of_command(setup, &words);
+    if (setup->given_folder)
+        note_files_from(setup, folder.text, &words, 0);
     strings_free(&words);
     setup->is_astray = folder.text[0] != '\0' && is_for_everything(folder.text);
     if (folder.text[0] != '\0' && !setup->is_astray)
@@ -408,7 +447,19 @@ static void hash_file(EVP_MD_CTX *hash, const char *path)
         close(file);
 }
 
-static void hash_files(EVP_MD_CTX *hash, struct bot_setup *setup)
+/* Outside the sandbox, a link to a folder makes that folder part of the bot. */
+static void note_linked_folder(const struct bot_setup *setup, const char *link,
+                               struct strings *folders)
+{
+    struct file_path real = path_real(link);
+    if (!setup->limits.sandbox && S_ISDIR(mode_of(real.text)) && !is_for_everything(real.text) &&
+        !is_of_the_kernel(real.text) && !path_lies_in_any(real.text, &setup->hidden) &&
+        !path_lies_in_any(real.text, folders))
+        strings_add(folders, real.text);
+}
+
+/* Adds to `folders` the real path of each further folder that is to be hashed. */
+static void hash_folder(EVP_MD_CTX *hash, struct bot_setup *setup, struct strings *folders)
 {
     folder_list(setup);
     for (int i = 0; i < setup->contents.count; i++) {
@@ -418,7 +469,24 @@ static void hash_files(EVP_MD_CTX *hash, struct bot_setup *setup)
             continue;
         hash_string(hash, setup->contents.items[i]);
         hash_file(hash, path.text);
+        if (S_ISLNK(file.st_mode))
+            note_linked_folder(setup, path.text, folders);
     }
+}
+
+static void hash_files(EVP_MD_CTX *hash, struct bot_setup *setup)
+{
+    struct strings folders = {0};
+    if (setup->folder)
+        strings_add(&folders, path_real(setup->folder).text);
+    hash_folder(hash, setup, &folders);
+    for (int i = 1; i < folders.count; i++) {
+        struct bot_setup linked = {
+            .command = setup->command, .folder = folders.items[i], .hidden = setup->hidden};
+        hash_folder(hash, &linked, &folders);
+        strings_free(&linked.contents);
+    }
+    strings_free(&folders);
     for (int i = 0; i < setup->named.count; i++) {
         if (!strings_have(&setup->hidden, path_real(setup->named.items[i]).text))
             hash_file(hash, setup->named.items[i]);

@@ -24,6 +24,7 @@ struct file_path path_real(const char *path);
 
 /* Whether `path` is `folder` or lies below it, by their text. */
 bool path_lies_in(const char *path, const char *folder);
+bool path_lies_in_any(const char *path, const struct strings *folders);
 
 /* Whether the real path lies in one of these, which every sandbox shows. They end with NULL. */
 extern const char *const system_folders[];

@@ -115,13 +115,12 @@ static struct strings find_covers(const struct strings *hidden)
     return outermost;
 }
 
-static bool lies_in_any(const char *path, const struct strings *folders)
+/* Where the bot's command runs. */
+static struct file_path working_folder(const struct bot_setup *setup)
 {
-    for (int i = 0; i < folders->count; i++) {
-        if (path_lies_in(path, folders->items[i]))
-            return true;
-    }
-    return false;
+    if (setup->given_folder && setup->folder)
+        return path_format("%s", setup->folder);
+    return path_real(setup->given_folder ? setup->given_folder : ".");
 }
 
 /* It shows what the command names outside the folder. A link stays a link, as in the copy. */
@@ -147,16 +146,18 @@ static void plan(struct bot_setup *setup)
     for (int i = 0; i < setup->venvs.count; i++)
         show_named(setup, setup->venvs.items[i]);
     for (int i = 0; i < setup->named.count; i++) {
-        if (!lies_in_any(setup->named.items[i], &setup->venvs))
+        if (!path_lies_in_any(setup->named.items[i], &setup->venvs))
             show_named(setup, setup->named.items[i]);
     }
-    add(setup, "--dir", path_real(".").text, NULL);
+    add(setup, "--dir", working_folder(setup).text, NULL);
     if (setup->folder)
         add(setup, "--dir", setup->folder, NULL);
     for (int i = 0; i < covers.count; i++)
         add(setup, "--remount-ro", covers.items[i], NULL);
     if (setup->folder)
         add_disk(setup, setup->folder, setup->bytes + ROOM);
+    /* That disk may have covered the working folder, and a trial copies nothing into it. */
+    add(setup, "--dir", working_folder(setup).text, NULL);
     add(setup, "--chdir", setup->folder ? setup->folder : "/", NULL);
     /* Root needs no capability to write to some of /proc/sys. */
     add_words(setup, "--remount-ro /proc --remount-ro /dev");
@@ -190,8 +191,7 @@ void sandbox_exec(const struct bot_setup *setup, const char *const *arguments)
         pwrite(file, options.start, options.length, 0) != (ssize_t)options.length)
         return;
     struct file_path number = path_format("%d", file);
-    struct file_path start =
-        setup->given_folder && setup->folder ? (struct file_path){"."} : path_real(".");
+    struct file_path start = working_folder(setup);
     const char *call[16] = {"bwrap", "--args",   number.text, "/bin/sh",
                             "-c",    gatekeeper, start.text,  "/bin/sh"};
     for (size_t i = 8; *arguments && i + 1 < COUNT_OF(call); i++)

@@ -40,6 +40,46 @@ test_a_corrected_submission_is_played_again() {
     assert_equal '' "$(find . -name debug.log -o -name bot)"
 }
 
+test_a_file_that_is_named_from_the_bots_folder_is_shown_and_counts() {
+    cd "$scratch"
+    mkdir ann bob cy home
+    cp "$samples/hunter.sh" shared.sh
+    cp "$samples/hunter.sh" home/own.sh
+    printf '%s\n' label,command,folder 'ann,cd ann && ../shared.sh,' 'bob,../shared.sh,bob' \
+        "cy,'$scratch/shared.sh',cy" 'di,./own.sh,home' >roster.csv
+    export HOME="$scratch/home"
+    grade
+    echo | tee -a shared.sh >>home/own.sh
+    grade
+    assert_contains 'played again by ann, bob, cy, di' "$err"
+}
+
+test_a_path_may_climb_from_the_current_folder() {
+    mkdir -p "$scratch/ann/results"
+    cp "$samples/hunter.sh" "$scratch/ann"
+    echo >"$scratch/book"
+    cd "$scratch/ann/results"
+    expect_exit 0 gridfire arena --games 1 --start-time 60 --sandbox ../hunter.sh
+    cd ..
+    expect_exit 0 gridfire arena --games 1 --start-time 60 --sandbox 'cat hunter.sh ../book >/dev/null && ./hunter.sh'
+}
+
+test_a_linked_folder_counts_outside_the_sandbox() {
+    cd "$scratch"
+    mkdir ann library
+    cp "$samples/hunter.sh" library
+    ln -s ../library ann/library
+    ln -s ../ann library/back
+    ln -s loop ann/loop
+    set -- gridfire arena --games 1 --log games 'cd ann && library/hunter.sh'
+    expect_exit 0 "$@"
+    expect_exit 0 "$@"
+    assert_equal "gridfire: going on from the log's 1 games" "$err"
+    echo >>library/hunter.sh
+    expect_exit 0 "$@"
+    assert_contains 'played again by' "$err"
+}
+
 test_a_roster_runs_in_the_sandbox_unless_told_not_to() {
     cd "$scratch"
     mkdir ann
