@@ -276,6 +276,16 @@ static void note_files_from(struct bot_setup *setup, const char *folder,
     }
 }
 
+/* A program that is the whole command is no interpreter. For ann/bin/bot this gives ann, where the
+ * current folder would take in the other submissions too. */
+static struct file_path folder_of_program_in_bin(const char *program)
+{
+    struct file_path current = path_absolute(".");
+    struct file_path above = path_parent(path_parent(path_absolute(program).text).text);
+    return path_lies_in(above.text, current.text) && !is_for_everything(current.text) ? above
+                                                                                      : current;
+}
+
 static struct file_path folder_of_command(struct bot_setup *setup, const struct strings *words)
 {
     struct file_path folder = {""};
@@ -291,8 +301,10 @@ static struct file_path folder_of_command(struct bot_setup *setup, const struct 
     }
     if (folder.text[0] != '\0')
         return folder;
-    /* A mistyped path is to fail as that, and not for the size of the current folder. */
     const char *only = words->count == 1 ? words->items[0] : "";
+    if (strchr(only, '/') && S_ISREG(mode_of(only)))
+        return folder_of_program_in_bin(only);
+    /* A mistyped path is to fail as that, and not for the size of the current folder. */
     if (strchr(only, '/') && !strpbrk(only, "$`~*?[") && mode_of(only) == 0)
         return folder;
     struct file_path program = words->count > 0 ? find_on_path(words->items[0]) : folder;

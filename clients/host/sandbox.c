@@ -320,6 +320,19 @@ static void hide_other(struct bot_setup *setup, const struct bot_setup *other)
         strings_add(&setup->hidden, program.text);
 }
 
+/* A submission that is itself a link could otherwise be handed a copy of any folder of yours. */
+static void refuse_outward_link(const struct bot_setup *setup)
+{
+    struct stat link;
+    if (!setup->folder || lstat(setup->folder, &link) != 0 || !S_ISLNK(link.st_mode))
+        return;
+    struct file_path real = path_real(setup->folder);
+    if (!path_lies_in(path_parent(real.text).text, path_real(path_parent(setup->folder).text).text))
+        host_refuse("the folder of '%s' is the link %s, which would show it all of %s; if that is "
+                    "meant, give that path instead",
+                    setup->command, setup->folder, real.text);
+}
+
 static void hide_output(struct bot_setup *setup, const char *output)
 {
     struct file_path real = path_real(output);
@@ -349,6 +362,7 @@ void bot_setups_prepare(struct bot_setup *setups, int count, const char *const *
             if (other != setup)
                 hide_other(setup, other);
         }
+        refuse_outward_link(setup);
         folder_list(setup);
         plan(setup);
         try_or_exit(setup);

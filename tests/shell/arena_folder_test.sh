@@ -80,6 +80,32 @@ test_a_linked_folder_counts_outside_the_sandbox() {
     assert_contains 'played again by' "$err"
 }
 
+test_a_program_in_its_own_bin_sees_only_its_submission() {
+    cd "$scratch"
+    mkdir -p ann/bin bob
+    echo >bob/source.c
+    echo >ann/book
+    printf '%s\n' '#!/bin/sh' 'echo ./*/* >&2' | cat - "$samples/hunter.sh" >ann/bin/bot
+    chmod +x ann/bin/bot
+    echo ann,ann/bin/bot >roster.csv
+    grade
+    assert_equal './ann/bin ./ann/book' "$err"
+}
+
+test_a_submission_that_is_a_link_to_elsewhere_is_refused() {
+    cd "$scratch"
+    mkdir -p private submissions/second
+    cp "$samples/hunter.sh" submissions/second
+    ln -s second submissions/ann
+    echo 'ann,cd submissions/ann && ./hunter.sh' >roster.csv
+    grade
+    for target in ../private .. .; do
+        ln -sfn "$target" submissions/ann
+        expect_exit 2 gridfire arena --roster roster.csv
+        assert_contains 'submissions/ann, which would show it all of' "$err"
+    done
+}
+
 test_a_roster_runs_in_the_sandbox_unless_told_not_to() {
     cd "$scratch"
     mkdir ann
