@@ -59,7 +59,8 @@ static void read_log(struct logged_games *games, const char *path, const char *n
     buffer_free(&file);
     if (games->lines[games->wanted])
         return;
-    printable_warn("%s has no game %d of %s", path, games->wanted, name);
+    printable_warn("%s has no game %d of %s; a game is not logged if its bot did not start", path,
+                   games->wanted, name);
     exit(EXIT_USAGE);
 }
 
@@ -126,8 +127,10 @@ static int tell(const struct tournament *tournament, const struct fixture *game,
     const struct side_result *side = &game->sides[0];
     char shown[FAILURE_LIMIT];
     printable_copy(shown, sizeof shown, text_of(tournament->bots[side->bot].name));
-    printf("Game %d of %s, after the %d that its process had played before it:\n", game->number,
-           shown, before);
+    printf("Game %d of %s", game->number, shown);
+    if (before > 0)
+        printf(", after the %d that its process had played before it", before);
+    puts(":");
     printable_copy(shown, sizeof shown, text_of(side->failure ? side->failure : ""));
     if (side->failure)
         printf("  FAILED after %d shots: %s\n", side->shots, shown);

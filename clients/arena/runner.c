@@ -125,7 +125,7 @@ static void tell_of_dead_bots(struct runner *runner)
         if (!bot_is_left_out(bot) || runner->told_of[i])
             continue;
         progress_erase(&runner->progress);
-        printable_warn("%s does not start, and is left out; the report says why", bot->name);
+        printable_warn("%s does not start, and plays no more; the report says why", bot->name);
         runner->told_of[i] = true;
     }
 }

@@ -209,8 +209,8 @@ struct ceiling {
  * `expert`; in Robot World it is firing at the likeliest square, which is hardly better than par.
  */
 static const struct ceiling battleship_ceilings[CEILINGS] = {
-    {17, 1e-7}, {19, 1e-4},  {21, 0.0011}, {23, 0.005}, {25, 0.017},
-    {28, 0.05}, {30, 0.085}, {33, 0.17},   {36, 0.29},  {39, 0.43},
+    {17, 1e-7}, {19, 3e-4},  {21, 0.002}, {23, 0.006}, {25, 0.017},
+    {28, 0.05}, {30, 0.085}, {33, 0.17},  {36, 0.29},  {39, 0.43},
 };
 static const struct ceiling robots_ceilings[CEILINGS] = {
     {6, 3e-4},  {8, 9e-4},   {10, 0.002}, {13, 0.0055}, {16, 0.013},

@@ -17,11 +17,6 @@
 /* A fast bot answers in less time than it takes to wake a sleeping core. */
 #define EAGER_TIME (MILLISECOND / 10)
 
-static double seconds_of(micros time)
-{
-    return (double)time / SECOND;
-}
-
 /* ---- The loop ---- */
 
 static volatile sig_atomic_t interruption;

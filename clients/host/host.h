@@ -55,13 +55,12 @@ struct strings {
 /* How to run one bot. The caller fills in the first part, and zeroes the rest. */
 struct bot_setup {
     const char *command; /* A built-in bot, the path of an executable, or a line for the shell. */
-    const char
-        *given_folder; /* If this is not NULL, it is the folder, and the command runs there. */
+    const char *given_folder; /* Unless NULL, it is the folder, and the command runs there. */
     struct bot_limits limits;
     int stderr_file; /* Opened with O_APPEND, or -1 for the caller's own standard error. */
 
-    char *folder;   /* Absolute, with its links as they were typed. NULL if it has none. */
     bool is_astray; /* Its folder would have been a home folder, and that has yet to be said. */
+    char *folder;   /* Absolute, with its links as they were typed. NULL if it has none. */
     struct strings named;    /* The files that the command names, likewise. */
     struct strings venvs;    /* Python's virtual environments that it names. */
     struct strings hidden;   /* The real paths of what is no part of the bot, wherever it lies. */

@@ -4,6 +4,11 @@
 
 #include "clients/host/host.h"
 
+static inline double seconds_of(micros time)
+{
+    return (double)time / SECOND;
+}
+
 /* Ends the program with EXIT_USAGE, after a message in which any bytes are safe to show. */
 _Noreturn void host_refuse(const char *format, ...) PRINTF_LIKE(1, 2);
 

@@ -54,11 +54,6 @@ struct supervisor {
     char error_bytes[PIPE_BUF];
 };
 
-static double seconds_of(micros time)
-{
-    return (double)time / SECOND;
-}
-
 /* ---- Becoming the bot ---- */
 
 /* Left to itself, a JVM sizes its heap for the whole machine. It needs the other half for itself.
