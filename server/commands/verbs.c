@@ -244,9 +244,10 @@ static bool parse_for_person(struct session *session, struct text line, struct b
         return REFUSE(why, ERR_BUSY, SHORT_OF_MEMORY);
     if (!command_parse(text_trim(buffer_text(spelled)), command, why))
         return false;
-    if (is_rematch) // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): parse_new has set
-                    // it
+    if (is_rematch) {
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): the parser of NEW has set it.
         command->options.given |= OPTION_REMATCH;
+    }
     return true;
 }
 
