@@ -3,6 +3,7 @@
 #include "tests/fuzz/promises.h"
 #include "tests/fuzz/scratch.h"
 
+#include <ev.h>
 #include <fcntl.h>
 #include <getopt.h>
 #include <poll.h>
@@ -148,8 +149,19 @@ int __wrap_poll(struct pollfd *entries, nfds_t count, int milliseconds)
     return __real_poll(entries, count, is_running ? 0 : milliseconds);
 }
 
+/* A loop may outlast the process, so its memory is not remembered even where libev is linked
+ * statically, and would be wrapped. */
+static void *reallocate_for_libev(void *block, long size)
+{
+    if (size > 0)
+        return __real_realloc(block, (size_t)size);
+    __real_free(block);
+    return NULL;
+}
+
 int process_run(void (*body)(void *argument), void *argument)
 {
+    ev_set_allocator(reallocate_for_libev);
     scratch_folder(); /* which must outlast the process */
     exit_code = RETURNED;
     is_running = true;
