@@ -223,7 +223,10 @@ static void remember(struct gridfire *connection, struct text command,
 {
     const char *word = reply->word;
     if (strcmp(word, "new") == 0 || strcmp(word, "resumed") == 0 || strcmp(word, "status") == 0) {
-        gridfire_set_game(connection, gridfire_get(reply, "id"));
+        /* ADMIN resume also answers "resumed", but of a league, and so with no id. */
+        const char *id = gridfire_get(reply, "id");
+        if (id[0] != '\0')
+            gridfire_set_game(connection, id);
     } else if (strcmp(word, "login") == 0) {
         connection->login.length = 0;
         buffer_append(&connection->login, command.start, command.length);

@@ -119,7 +119,7 @@ TEST(a_pipeline_longer_than_the_sockets_hold_runs_from_a_loop_of_the_callers)
 
 TEST(a_new_link_has_the_login_the_config_and_the_game)
 {
-    write_file(scratch_path("players"), "ann 0123456789abcdefghjkmnpqrs\n");
+    write_file(scratch_path("players"), "ann 0123456789abcdefghjkmnpqrs admin\n");
     start_daemon("--players", scratch_path("players"), "--require-login");
     struct gridfire *server = to_daemon((struct gridfire_options){
         .name = "ann", .key = "0123456789abcdefghjkmnpqrs", .reconnect = true});
@@ -130,6 +130,8 @@ TEST(a_new_link_has_the_login_the_config_and_the_game)
     }
     expect(gridfire_command(server, "NEW robots seed=1"), GRIDFIRE_OK, "new");
     expect(gridfire_command(server, "FIRE A1"), GRIDFIRE_OK, "miss");
+    expect(gridfire_command(server, "ADMIN pause cup"), GRIDFIRE_OK, "paused");
+    expect(gridfire_command(server, "ADMIN resume cup"), GRIDFIRE_OK, "resumed");
     shutdown(gridfire_descriptor(server), SHUT_RDWR);
     expect(gridfire_command(server, "FIRE A2"), GRIDFIRE_LOST, "");
     const struct gridfire_reply *reply = gridfire_connect(server);
