@@ -325,6 +325,12 @@ static bool gets_one_reply(struct text command)
     return command.length > 0 && command.start[0] != '#';
 }
 
+/* Until the caller has been told of a loss, what it sends is meant for the link that was lost. */
+static bool discards_commands(const struct gridfire *connection)
+{
+    return connection->phase == ENDED || (connection->has_news && connection->phase == RESTING);
+}
+
 PRINTF_LIKE(2, 0)
 static bool send_formatted(struct gridfire *connection, const char *format, va_list arguments)
 {
@@ -342,8 +348,7 @@ static bool send_formatted(struct gridfire *connection, const char *format, va_l
     }
     if (connection->commands.unanswered++ == 0 && connection->phase == READY)
         connection->waiting_since = connection->probed_at = NEVER;
-    /* The caller learns of the end from gridfire_next or gridfire_wait. */
-    if (connection->phase == ENDED || (connection->has_news && connection->phase == RESTING))
+    if (discards_commands(connection))
         queue_clear(&connection->commands);
     return true;
 }
@@ -361,7 +366,7 @@ bool gridfire_write(struct gridfire *connection, const char *bytes, size_t count
 {
     if (connection->mode != GRIDFIRE_RAW)
         return false;
-    if (connection->phase != ENDED)
+    if (!discards_commands(connection))
         buffer_append(&connection->commands.lines, bytes, count);
     return !connection->commands.lines.failed;
 }

@@ -181,6 +181,19 @@ TEST(silence_is_probed_and_a_late_reply_costs_the_link)
     close(listener);
 }
 
+TEST(raw_bytes_for_a_lost_link_are_not_kept_for_the_next)
+{
+    struct gridfire *server = gridfire_new(&(struct gridfire_options){
+        .unix_path = scratch_path("unused"), .mode = GRIDFIRE_RAW, .reconnect = true});
+    gridfire_drop(server, "enough");
+    REQUIRE(gridfire_write(server, "PING\n", 5));
+    expect(gridfire_next(server), GRIDFIRE_LOST, "");
+    assert_int_equal(gridfire_unsent(server), 0);
+    REQUIRE(gridfire_write(server, "PING\n", 5));
+    assert_int_equal(gridfire_unsent(server), 5);
+    gridfire_free(server);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -190,6 +203,7 @@ int main(void)
         cmocka_unit_test(a_pipeline_longer_than_the_sockets_hold_runs_from_a_loop_of_the_callers),
         cmocka_unit_test(a_new_link_has_the_login_the_config_and_the_game),
         cmocka_unit_test(silence_is_probed_and_a_late_reply_costs_the_link),
+        cmocka_unit_test(raw_bytes_for_a_lost_link_are_not_kept_for_the_next),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
