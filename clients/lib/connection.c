@@ -223,7 +223,10 @@ static void remember(struct gridfire *connection, struct text command,
 {
     const char *word = reply->word;
     if (strcmp(word, "new") == 0 || strcmp(word, "resumed") == 0 || strcmp(word, "status") == 0) {
-        gridfire_set_game(connection, gridfire_get(reply, "id"));
+        /* ADMIN resume also answers "resumed", but of a league, and so with no id. */
+        const char *id = gridfire_get(reply, "id");
+        if (id[0] != '\0')
+            gridfire_set_game(connection, id);
     } else if (strcmp(word, "login") == 0) {
         connection->login.length = 0;
         buffer_append(&connection->login, command.start, command.length);
@@ -322,6 +325,12 @@ static bool gets_one_reply(struct text command)
     return command.length > 0 && command.start[0] != '#';
 }
 
+/* Until the caller has been told of a loss, what it sends is meant for the link that was lost. */
+static bool discards_commands(const struct gridfire *connection)
+{
+    return connection->phase == ENDED || (connection->has_news && connection->phase == RESTING);
+}
+
 PRINTF_LIKE(2, 0)
 static bool send_formatted(struct gridfire *connection, const char *format, va_list arguments)
 {
@@ -339,8 +348,7 @@ static bool send_formatted(struct gridfire *connection, const char *format, va_l
     }
     if (connection->commands.unanswered++ == 0 && connection->phase == READY)
         connection->waiting_since = connection->probed_at = NEVER;
-    /* The caller learns of the end from gridfire_next or gridfire_wait. */
-    if (connection->phase == ENDED || (connection->has_news && connection->phase == RESTING))
+    if (discards_commands(connection))
         queue_clear(&connection->commands);
     return true;
 }
@@ -358,7 +366,7 @@ bool gridfire_write(struct gridfire *connection, const char *bytes, size_t count
 {
     if (connection->mode != GRIDFIRE_RAW)
         return false;
-    if (connection->phase != ENDED)
+    if (!discards_commands(connection))
         buffer_append(&connection->commands.lines, bytes, count);
     return !connection->commands.lines.failed;
 }
