@@ -47,7 +47,7 @@ enum gridfire_status {
  * string in it is NULL. If an ERR ended the connection, `word` and `line` are those of the ERR.
  *
  * Each byte of a control character has become a '?', so a server cannot send escape sequences to
- * your terminal. Only `text`, and the `line` of GRIDFIRE_RAW, are exactly as they came. */
+ * a UTF-8 terminal. Only `text`, and the `line` of GRIDFIRE_RAW, are exactly as they came. */
 struct gridfire_reply {
     enum gridfire_status status;
     const char *word;        /* The word of an OK, or the code of an ERR. */
