@@ -109,23 +109,31 @@ struct pollfd link_poll_entry(const struct link *link)
     return (struct pollfd){link->socket, link->out.length > 0 ? POLLIN | POLLOUT : POLLIN, 0};
 }
 
-static bool is_ready_by(const struct link *link, micros deadline)
+/* One span of time for a series of reads, which nothing that the peer sends can lengthen. */
+struct timeout {
+    micros deadline;
+    bool expired;
+};
+
+/* The first call after the deadline still looks, as the caller may be the one that was late. */
+static bool is_ready_by(const struct link *link, struct timeout *timeout)
 {
     struct pollfd entry = link_poll_entry(link);
-    int ready = 0;
-    do {
-        micros left = deadline - clock_now();
-        ready = poll(&entry, 1, left > 0 ? (int)(left / MILLISECOND) + 1 : 0);
-    } while (ready < 0 && errno == EINTR);
-    return ready > 0;
+    while (!timeout->expired) {
+        micros left = timeout->deadline - clock_now();
+        timeout->expired = left <= 0;
+        int ready = poll(&entry, 1, left > 0 ? (int)((left + MILLISECOND - 1) / MILLISECOND) : 0);
+        if (ready >= 0 || errno != EINTR)
+            return ready > 0;
+    }
+    return false;
 }
 
-enum link_status link_read(struct link *link, struct text *line, int milliseconds)
+static enum link_status read_by(struct link *link, struct text *line, struct timeout *timeout)
 {
-    micros deadline = clock_now() + milliseconds * MILLISECOND;
     while (!line_reader_next(&link->in, line)) {
         link_flush(link);
-        if (link->socket >= 0 && !is_ready_by(link, deadline)) {
+        if (link->socket >= 0 && !is_ready_by(link, timeout)) {
             COMPLAIN(link, NO_ANSWER);
             return LINK_TIMEOUT;
         }
@@ -137,11 +145,18 @@ enum link_status link_read(struct link *link, struct text *line, int millisecond
     return LINK_LINE;
 }
 
+enum link_status link_read(struct link *link, struct text *line, int milliseconds)
+{
+    struct timeout timeout = {.deadline = clock_now() + milliseconds * MILLISECOND};
+    return read_by(link, line, &timeout);
+}
+
 enum link_status link_read_answer(struct link *link, struct text *line, int milliseconds)
 {
-    enum link_status status = link_read(link, line, milliseconds);
+    struct timeout timeout = {.deadline = clock_now() + milliseconds * MILLISECOND};
+    enum link_status status = read_by(link, line, &timeout);
     while (status == LINK_LINE && answer_kind(*line) == ANSWER_REMARK)
-        status = link_read(link, line, milliseconds);
+        status = read_by(link, line, &timeout);
     if (status != LINK_LINE)
         return status;
     if (answer_is_farewell(*line))
