@@ -131,17 +131,6 @@ static bool has_option(struct text command, const char *key)
     return starts_game(command) && answer_value(command, key).length > 0;
 }
 
-/* The server would take these for editing keys, or for telnet's commands. */
-static bool has_control_byte(struct text command)
-{
-    for (size_t i = 0; i < command.length; i++) {
-        unsigned char byte = (unsigned char)command.start[i];
-        if ((byte < ' ' && byte != '\t') || byte == '\177' || byte == IAC)
-            return true;
-    }
-    return false;
-}
-
 /* Whether it is a LOGIN, which must be shown nowhere. */
 static bool rewrite_holds_key(struct text command)
 {

@@ -10,7 +10,7 @@
 
 #define PREFIX "CONFIG "
 
-enum { FILE_LIMIT = 64 * 1024, TEXT_LIMIT = LINE_LIMIT - (sizeof PREFIX - 1), DELETE = 127 };
+enum { FILE_LIMIT = 64 * 1024, TEXT_LIMIT = LINE_LIMIT - (sizeof PREFIX - 1) };
 
 /* One byte more than the limit is read, to notice a file that is too large. */
 static struct text read_file(const char *path)
@@ -30,17 +30,6 @@ static struct text part_to_send(struct text line)
     struct text kept = text_without_comment(line);
     line.length = kept.length > 0 ? (size_t)(kept.start - line.start) + kept.length : 0;
     return line;
-}
-
-/* A connection would take these for keys or for telnet's commands. */
-static bool has_control_byte(struct text text)
-{
-    for (size_t i = 0; i < text.length; i++) {
-        unsigned char byte = (unsigned char)text.start[i];
-        if ((byte < ' ' && byte != '\t') || byte == DELETE || byte == IAC)
-            return true;
-    }
-    return false;
 }
 
 /* NULL if there is none. gf_config in gridfire.sh has the same rules and words. */

@@ -14,7 +14,7 @@
 /* The pauses are short, because a match's clock runs meanwhile. */
 enum { FIRST_PAUSE_MS = 50, LONGEST_PAUSE_MS = 2000 };
 enum { PROBE_AFTER_MS = 1000, PROBE_PATIENCE_MS = 3000 };
-enum { READ_SIZE = 16 * 1024, LAST_CHANCE_READS = 16, GAME_ID_LIMIT = 64, DELETE = 127 };
+enum { READ_SIZE = 16 * 1024, LAST_CHANCE_READS = 16, GAME_ID_LIMIT = 64 };
 
 #define CLOSED_SENTENCE "the server closed the connection"
 #define SILENT_SENTENCE "the server does not answer"
@@ -312,13 +312,10 @@ bool gridfire_set_game(struct gridfire *connection, const char *id)
 
 static bool gets_one_reply(struct text command)
 {
-    for (size_t i = 0; i < command.length; i++) {
-        unsigned char byte = (unsigned char)command.start[i];
-        if ((byte < ' ' && byte != '\t') || byte == DELETE || byte == IAC)
-            return false;
-    }
+    if (has_control_byte(command))
+        return false;
     text_skip_blanks(&command);
-    while ((unsigned char)text_peek(command) > DELETE && odd_space_length(command) > 0) {
+    while ((unsigned char)text_peek(command) > ASCII_DELETE && odd_space_length(command) > 0) {
         text_skip(&command, odd_space_length(command));
         text_skip_blanks(&command);
     }

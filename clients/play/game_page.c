@@ -208,11 +208,6 @@ void game_page_draw(const struct ui *ui)
 
 enum { SCROLL_STEP = 4 };
 
-static int clamp(int value, int most)
-{
-    return value < 0 ? 0 : value > most ? most : value;
-}
-
 /* How many cells the held ship reaches past its bow. */
 static int held_reach(const struct ui *ui)
 {
@@ -226,10 +221,10 @@ static void keep_on_board(struct ui *ui)
     int bottom = rules->rows - 1, right = rules->columns - 1, stern = held_reach(ui);
     if (stern > (ui->down ? bottom : right))
         ui->down = stern <= bottom;
-    ui->crosshair =
-        (struct location){clamp(ui->crosshair.row, bottom), clamp(ui->crosshair.column, right)};
-    ui->bow = (struct location){clamp(ui->bow.row, bottom - (ui->down ? stern : 0)),
-                                clamp(ui->bow.column, right - (ui->down ? 0 : stern))};
+    ui->crosshair = (struct location){clamp(ui->crosshair.row, 0, bottom),
+                                      clamp(ui->crosshair.column, 0, right)};
+    ui->bow = (struct location){clamp(ui->bow.row, 0, bottom - (ui->down ? stern : 0)),
+                                clamp(ui->bow.column, 0, right - (ui->down ? 0 : stern))};
 }
 
 static struct location *cursor_of(struct ui *ui)
@@ -245,15 +240,15 @@ static bool has_cursor(const struct ui *ui)
 /* The last row that stays in sight with the cursor's, counted from that. */
 static int cursor_depth(const struct ui *ui)
 {
-    return clamp(ui->down ? held_reach(ui) : 0, ui->layout.rows_shown - 1);
+    return clamp(ui->down ? held_reach(ui) : 0, 0, ui->layout.rows_shown - 1);
 }
 
 static void keep_in_sight(struct ui *ui)
 {
     int shown = ui->layout.rows_shown, row = cursor_of(ui)->row;
     if (has_cursor(ui))
-        ui->top_row = row - clamp(row - ui->top_row, shown - 1 - cursor_depth(ui));
-    ui->top_row = clamp(ui->top_row, ui->client.game.view.rules.rows - shown);
+        ui->top_row = row - clamp(row - ui->top_row, 0, shown - 1 - cursor_depth(ui));
+    ui->top_row = clamp(ui->top_row, 0, ui->client.game.view.rules.rows - shown);
 }
 
 /* The cursor comes along, or it would pull the board back. */
@@ -261,9 +256,10 @@ static void scroll_by(struct ui *ui, int rows)
 {
     int shown = ui->layout.rows_shown;
     struct location *cursor = cursor_of(ui);
-    ui->top_row = clamp(ui->top_row + rows, ui->client.game.view.rules.rows - shown);
+    ui->top_row = clamp(ui->top_row + rows, 0, ui->client.game.view.rules.rows - shown);
     if (has_cursor(ui))
-        cursor->row = ui->top_row + clamp(cursor->row - ui->top_row, shown - 1 - cursor_depth(ui));
+        cursor->row =
+            ui->top_row + clamp(cursor->row - ui->top_row, 0, shown - 1 - cursor_depth(ui));
 }
 
 static void lay_out(struct ui *ui)

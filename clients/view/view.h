@@ -165,6 +165,11 @@ enum after_frame { FRAME_TAKE_KEYS, FRAME_HOLD_KEYS, FRAME_LAST };
  * and draw. It returns after the last frame, a stop signal, or the loss of the terminal. */
 void canvas_run(struct ev_loop *loop, enum after_frame (*frame)(void *context), void *context);
 
+static inline int clamp(int value, int least, int most)
+{
+    return value < least ? least : value > most ? most : value;
+}
+
 /* ---- Drawing a board (picture.c) ----
  *
  * A picture starts from what is known. The caller then changes the cells that it wants to point

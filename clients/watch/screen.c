@@ -22,11 +22,6 @@ struct shown_board {
     bool has_notes;
 };
 
-static int clamp(int value, int least, int most)
-{
-    return value < least ? least : value > most ? most : value;
-}
-
 static void draw_cells(const struct shown_board *board)
 {
     const struct playback *playback = board->playback;

@@ -27,7 +27,7 @@ enum state {
     IN_SUB_IAC,
 };
 
-enum { CTRL_C = 3, CTRL_D = 4, DELETE = 127, BOM_LENGTH = 3 };
+enum { CTRL_C = 3, CTRL_D = 4, BOM_LENGTH = 3 };
 
 /* Some clients tell their window's size unasked. It is four bytes, each of which may be doubled,
  * and any of which may look like the end of a line. */
@@ -41,8 +41,8 @@ static size_t replace_odd_spaces(char *line, size_t length)
 {
     size_t kept = 0;
     for (struct text rest = {line, length}; rest.length > 0;) {
-        bool follows_ascii = kept == 0 || (unsigned char)line[kept - 1] <= DELETE;
-        size_t space = (unsigned char)rest.start[0] > DELETE ? odd_space_length(rest) : 0;
+        bool follows_ascii = kept == 0 || (unsigned char)line[kept - 1] <= ASCII_DELETE;
+        size_t space = (unsigned char)rest.start[0] > ASCII_DELETE ? odd_space_length(rest) : 0;
         if (space == 1 && !follows_ascii)
             space = 0; /* This byte is the end of a UTF-8 character. */
         line[kept++] = space > 0 ? ' ' : rest.start[0];
@@ -123,7 +123,7 @@ static struct frame on_text(struct framer *framer, char *line, unsigned char byt
         framer->is_not_utf8 |= follows_foreign_mark(framer, line);
         return no_frame;
     case '\b':
-    case DELETE:
+    case ASCII_DELETE:
         return erase(framer, line);
     case CTRL_C:
     case CTRL_D:

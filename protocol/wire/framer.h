@@ -14,6 +14,20 @@ enum {
     IAC = 255, /* the next byte is a command */
 };
 
+enum { ASCII_DELETE = 127 };
+
+/* Whether the framer would take a byte of the text for an editing key, or for a command of telnet.
+ */
+static inline bool has_control_byte(struct text text)
+{
+    for (size_t i = 0; i < text.length; i++) {
+        unsigned char byte = (unsigned char)text.start[i];
+        if ((byte < ' ' && byte != '\t') || byte == ASCII_DELETE || byte == IAC)
+            return true;
+    }
+    return false;
+}
+
 enum frame_kind {
     FRAME_NONE,     /* The input is used up. */
     FRAME_LINE,     /* `text` is a line without its ending, empty only with `wants_empty_lines`. */
