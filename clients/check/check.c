@@ -247,48 +247,41 @@ static void run(const struct settings *settings, const struct source *source,
 }
 
 static int run_and_report(const struct settings *settings, const struct source *source,
-                          size_t number, struct junit *junit)
+                          struct test_report *report)
 {
     struct outcome outcome = {.path = source->path};
     micros start = clock_now();
     run(settings, source, &outcome);
-    if (settings->junit)
-        junit_add(junit, &outcome, clock_now() - start);
-    if (settings->tap)
-        tap_print(&outcome, number);
-    else
+    outcome_report(&outcome, clock_now() - start, report);
+    if (!settings->tap)
         plain_print(&outcome);
     fflush(stdout);
     outcome_free(&outcome);
     return outcome.exit_code;
 }
 
-static int run_all(const struct settings *settings, const struct sources *sources,
-                   struct junit *junit)
+static void print_summary(const struct test_report *report)
 {
-    int worst = EXIT_SUCCESS;
-    size_t failed = 0;
-    if (settings->tap)
-        tap_print_plan(sources->count);
-    for (size_t i = 0; i < sources->count; i++) {
-        int exit_code = run_and_report(settings, &sources->items[i], i + 1, junit);
-        failed += exit_code != EXIT_SUCCESS;
-        worst = exit_code > worst ? exit_code : worst;
-    }
-    printf("%s%zu passed, %zu failed\n", settings->tap ? "# " : "", sources->count - failed,
-           failed);
-    return worst;
+    const size_t *counts = report->counts;
+    printf("%s%zu passed, %zu failed\n", report->tap ? "# " : "", counts[TEST_PASSED],
+           counts[TEST_FAILED] + counts[TEST_ERRED]);
 }
 
 static int check_paths(const struct settings *settings, char **paths)
 {
-    struct junit junit = settings->junit ? junit_open(settings->junit) : (struct junit){0};
     struct sources sources = {0};
     for (; *paths; paths++)
         sources_add(&sources, *paths);
-    int exit_code = run_all(settings, &sources, &junit);
+    struct test_report report =
+        test_report_open("gridfire check", sources.count, settings->tap, settings->junit);
+    int worst = EXIT_SUCCESS;
+    for (size_t i = 0; i < sources.count; i++) {
+        int exit_code = run_and_report(settings, &sources.items[i], &report);
+        worst = exit_code > worst ? exit_code : worst;
+    }
+    print_summary(&report);
     sources_free(&sources);
-    return settings->junit && !junit_close(&junit) ? EXIT_USAGE : exit_code;
+    return test_report_close(&report) ? worst : EXIT_USAGE;
 }
 
 int check_main(int argc, char **argv)

@@ -4,6 +4,7 @@
 
 #include "clients/common/connection.h"
 #include "clients/common/local_server.h"
+#include "clients/common/test_report.h"
 #include "protocol/base/base.h"
 
 #include <stdio.h>
@@ -37,26 +38,8 @@ void plain_print(const struct outcome *outcome);
 /* A failure, to stderr. */
 void plain_warn(const struct outcome *outcome);
 
-void tap_print_plan(size_t count);
-
-/* `number` counts from 1. A failure is described in comments. */
-void tap_print(const struct outcome *outcome, size_t number);
-
-/* In JUnit's XML a mismatch is a failure, and any other fault an error. */
-struct junit {
-    const char *path;
-    FILE *file;
-    struct buffer cases;
-    int tests, failures, errors;
-};
-
-/* Exits with a message if the file cannot be made. */
-struct junit junit_open(const char *path);
-
-void junit_add(struct junit *junit, const struct outcome *outcome, micros duration);
-
-/* Writes the file. False, with a message, if that fails. */
-bool junit_close(struct junit *junit);
+/* A mismatch is a failure, and any other fault an error. */
+void outcome_report(const struct outcome *outcome, micros duration, struct test_report *report);
 
 /* ---- Expected lines, and the values that they capture (pattern.c) ---- */
 
