@@ -38,6 +38,6 @@ test-deb: ## lint the package, and try it and its units in a throwaway container
 	@[ "$$(id -u)" = 0 ] || sudo --validate
 	@+$(AGAIN) test-all ONLY=package_test CASE='$(ONLY)'
 
-$(PROTOCOL_PAGE): protocol/README.md scripts/protocol-page.sh
+$(PROTOCOL_PAGE): protocol/README.md protocol/EXTENSIONS.md scripts/protocol-page.sh
 	@mkdir -p $(@D)
-	sh scripts/protocol-page.sh $< >$@
+	sh scripts/protocol-page.sh $(filter %.md,$^) >$@

@@ -1,6 +1,6 @@
 #!/bin/sh
-# Prints the man page gridfire-protocol(7), which lowdown makes from the protocol's manual.
-# Usage: protocol-page.sh protocol/README.md
+# Prints the man page gridfire-protocol(7), which lowdown makes from the protocol's manuals.
+# Usage: protocol-page.sh protocol/README.md protocol/EXTENSIONS.md
 set -eu
 
 # A terminal is too narrow for the manual's tables, so each row becomes a term and its definition.
@@ -27,9 +27,10 @@ tables_as_lists() {
         }'
 }
 
-# Headings move up a level. A link within the page is just its words, and another names its file.
+# A page's title is a section, and its headings move below it. A link within the page is just its
+# words, and another names its file.
 as_sections() {
-    sed -e '1s/.*/# DESCRIPTION/' -e 's/^#\(##* \)/\1/' \
+    sed -e 's/^###* /## /' \
         -e 's/\[\([^][]*\)\](#[^)]*)/\1/g' \
         -e 's|\[\([^][]*\)\](\.\./\([^)#]*\)[^)]*)|\1 (*\2*)|g' \
         -e 's|\[\([^][]*\)\](\([^)#]*\.md\)[^)]*)|\1 (*protocol/\2*)|g' "$1"
@@ -37,7 +38,10 @@ as_sections() {
 
 markdown=$(
     printf '# NAME\n\ngridfire-protocol - the commands and replies of a Gridfire server\n\n'
-    as_sections "$1" | tables_as_lists
+    for manual; do
+        as_sections "$manual" | tables_as_lists
+        echo
+    done
     printf '\n# SEE ALSO\n\n**gridfire**(1), **gridfired**(8)\n\n'
     printf 'The other manuals named here are in *share/doc/gridfire*.\n'
 )

@@ -120,7 +120,7 @@ words() {
 }
 
 test_the_protocols_man_page_has_every_word_of_its_manual() {
-    sh scripts/protocol-page.sh protocol/README.md >"$scratch/page"
+    sh scripts/protocol-page.sh protocol/README.md protocol/EXTENSIONS.md >"$scratch/page"
     expect_exit 0 groff -k -man -ww -Tutf8 -rLL=9000n -P-cbou "$scratch/page"
     assert_equal '' "$err"
     assert_contains 'HINT [random|hunter|expert]' "$out"
@@ -129,9 +129,9 @@ test_the_protocols_man_page_has_every_word_of_its_manual() {
         assert_lacks "$markup" "$out"
     done
     printf '%s\n' "$out" | words >"$scratch/shown"
-    # But for the title, the targets of links, and the headings of tables.
-    assert_equal '' "$(sed '1d; s/]([^)]*)//g; s/[*`]//g' protocol/README.md | tac | sed '/^|---/,+1d' | words |
-        comm -23 - "$scratch/shown")"
+    # But for the targets of links, and the headings of tables.
+    assert_equal '' "$(sed 's/]([^)]*)//g; s/[*`]//g' protocol/README.md protocol/EXTENSIONS.md | tac |
+        sed '/^|---/,+1d' | words | comm -23 - "$scratch/shown")"
 }
 
 test_busybox_installs_and_uninstalls_the_same_files() {

@@ -18,7 +18,7 @@ test_the_readmes_game_is_what_nc_shows() {
     { grep -v -e '^#' -e '^OK' -e '^\.\.\.' "$scratch/shown"; echo QUIT; } |
         nc 127.0.0.1 "$GRIDFIRE_PORT" | without_ids >"$scratch/real"
     grep -e '^#' -e '^OK' "$scratch/shown" | without_ids >"$scratch/claimed"
-    assert_contains "You won" "$(cat "$scratch/claimed")"
+    assert_contains "a hit" "$(cat "$scratch/claimed")"
     assert_equal '' "$(diff "$scratch/claimed" "$scratch/real" | grep '^<' || :)"
 }
 
@@ -29,8 +29,8 @@ test_the_manuals_one_shot_prints_what_it_says() {
 }
 
 test_the_readmes_script_needs_no_server() {
-    command=$(readme_block with | sed -n "s,build/,,g; s/^\$ //p")
-    assert_equal "$(readme_block with | sed 1d | without_ids)" "$(sh -c "$command" | without_ids)"
+    command=$(readme_block with | sed "/^OK/d; s,build/,,g; s/^\$ //")
+    assert_equal "$(readme_block with | grep '^OK')" "$(sh -c "$command")"
 }
 
 play_robots_on_screen() {
