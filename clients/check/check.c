@@ -1,6 +1,8 @@
-/* gridfire check: runs transcripts and counts how they went, or records one. */
+/* gridfire check: runs or updates transcripts and counts how they went, or records one. */
 #include "clients/check/internal.h"
+#include "clients/common/printable.h"
 #include "clients/common/subcommands.h"
+#include "clients/common/whole_file.h"
 #include "protocol/base/base.h"
 
 #include <dirent.h>
@@ -137,7 +139,7 @@ static int read_file(const char *path, struct text *text)
     return error;
 }
 
-/* The text, without a byte-order mark, lasts until the next call. */
+/* The text lasts until the next call. */
 static bool source_read(const struct source *source, struct text *text, struct outcome *outcome)
 {
     *text = text_of("");
@@ -149,7 +151,6 @@ static bool source_read(const struct source *source, struct text *text, struct o
     if (text->length > TRANSCRIPT_LIMIT)
         return outcome_fail(outcome, EXIT_USAGE, 0,
                             "too large; a transcript can have 1 MiB at most");
-    *text = text_without_bom(*text);
     return true;
 }
 
@@ -157,15 +158,18 @@ static bool source_read(const struct source *source, struct text *text, struct o
 
 static const char usage[] =
     "Usage: gridfire check [OPTION...] FILE|FOLDER|-...\n"
+    "       gridfire check --update [OPTION...] FILE|FOLDER...\n"
     "       gridfire check --record [OPTION...] [FILE] >TRANSCRIPT\n"
     "Runs transcripts against a server, and shows the first mismatch in each.\n"
     "A folder stands for each *.txt below it, and - for standard input.\n"
-    "Exits 0 if all pass, 1 on a mismatch, and 2 if a file or the server is unusable.\n"
+    "Exits 0 if none fails, 1 on a mismatch, and 2 if a file or server is unusable.\n"
     "\n" ADDRESS_USAGE
     "  --local       a private server for each, with its '# server:' line's options\n"
+    "  --exact       a reply may have no further keys after those that are expected\n"
     "  --timeout S   how long to wait for a whole reply ($GRIDFIRE_TIMEOUT, or 10)\n"
     "  --tap         print TAP, as for: prove -e 'gridfire check --local --tap' FILES\n"
     "  --junit FILE  also write a report in JUnit's XML\n"
+    "  --update      rewrite the expected lines that no longer match, in place\n"
     "  --record      make a transcript of a file of commands, or of what you type\n"
     "\n"
     "A transcript:\n"
@@ -173,12 +177,13 @@ static const char usage[] =
     "  > NEW robots\n"
     "  < OK new game=robots id={id} state=* ...\n"
     "  > RESUME {id}\n"
-    "  < OK resumed ...\n";
+    "  < OK resumed ...\n"
+    "One with the line '! needs --local REASON' is skipped without --local.\n";
 
 struct settings {
     struct address address;
     int milliseconds;
-    bool local, tap, record;
+    bool local, exact, tap, update, record;
     const char *junit;
 };
 
@@ -189,6 +194,8 @@ static struct settings read_settings(int argc, char **argv)
                                             {"local", no_argument, NULL, 'l'},
                                             {"tap", no_argument, NULL, 'T'},
                                             {"junit", required_argument, NULL, 'j'},
+                                            {"exact", no_argument, NULL, 'e'},
+                                            {"update", no_argument, NULL, 'w'},
                                             {"record", no_argument, NULL, 'r'},
                                             {0}};
     struct settings settings = {.milliseconds = reply_milliseconds()};
@@ -200,6 +207,8 @@ static struct settings read_settings(int argc, char **argv)
             settings.junit = optarg;
         settings.local |= option == 'l';
         settings.tap |= option == 'T';
+        settings.exact |= option == 'e';
+        settings.update |= option == 'w';
         settings.record |= option == 'r';
     }
     return settings;
@@ -212,6 +221,10 @@ static void check_settings(const struct settings *settings, int paths)
              "--local starts its own server, so it goes with none of --host, --port and --unix");
     if (settings->record && (settings->tap || settings->junit))
         errx(EXIT_USAGE, "--record prints a transcript, so it goes with neither --tap nor --junit");
+    if (settings->update && (settings->record || settings->tap || settings->junit))
+        errx(
+            EXIT_USAGE,
+            "--update prints what it changed, so it goes with none of --record, --tap and --junit");
     /* Or "--junit *.txt" would write over the first of them. */
     if (settings->junit && source_is_named_as_transcript(settings->junit))
         errx(EXIT_USAGE, "--junit needs a file to write, such as report.xml, and not a *.txt");
@@ -221,17 +234,49 @@ static void check_settings(const struct settings *settings, int paths)
         errx(EXIT_USAGE, "check needs at least one transcript; --help shows what one looks like");
 }
 
-static void run_locally(struct text transcript, int milliseconds, struct outcome *outcome)
+static void run_locally(struct text transcript, struct playing playing, struct outcome *outcome)
 {
     struct own_server server = {0};
-    struct text rest = transcript;
+    struct text rest = text_without_bom(transcript);
     for (int line = 1; rest.length > 0; line++) {
         if (!server_options_add(&server.options, text_take_line(&rest), line, outcome))
             return;
     }
+    playing.address = &server.local.address;
     if (own_server_start(&server, outcome))
-        transcript_run(transcript, &server.local.address, milliseconds, outcome);
+        transcript_run(transcript, playing, outcome);
     own_server_stop(&server, outcome);
+}
+
+static bool is_regular_file(const char *path)
+{
+    struct stat status;
+    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+/* Someone may have saved the file while it was being run. */
+static bool still_holds(const char *path, struct text content)
+{
+    struct buffer now = {0};
+    bool holds = whole_file_read(path, TRANSCRIPT_LIMIT, &now) && now.length == content.length &&
+                 memcmp(buffer_text(&now).start, content.start, content.length) == 0;
+    buffer_free(&now);
+    return holds;
+}
+
+static bool save(const struct update *update, struct text old, struct outcome *outcome)
+{
+    const char *problem = NULL;
+    if (update->text.failed || update->text.length > TRANSCRIPT_LIMIT)
+        problem = "a transcript can have 1 MiB at most";
+    else if (!still_holds(outcome->path, old))
+        problem = "the file has changed meanwhile";
+    else if (!whole_file_replace(outcome->path, buffer_text(&update->text)))
+        problem = strerror(errno);
+    if (problem)
+        return outcome_fail(outcome, EXIT_USAGE, 0, "not updated: %s", problem);
+    buffer_append(&outcome->details, buffer_text(&update->changes).start, update->changes.length);
+    return true;
 }
 
 static void run(const struct settings *settings, const struct source *source,
@@ -240,31 +285,62 @@ static void run(const struct settings *settings, const struct source *source,
     struct text transcript;
     if (!source_read(source, &transcript, outcome))
         return;
+    if (settings->update && !is_regular_file(source->path)) {
+        outcome_fail(outcome, EXIT_USAGE, 0, "--update needs a file that it can rewrite");
+        return;
+    }
+    struct text need = transcript_need(transcript);
+    if (need.length > 0 && !settings->local) {
+        outcome->is_skipped = true;
+        printable_add(&outcome->problem, need);
+        return;
+    }
+    struct update update = {0};
+    struct playing playing = {&settings->address, settings->milliseconds, settings->exact,
+                              settings->update ? &update : NULL};
     if (settings->local)
-        run_locally(transcript, settings->milliseconds, outcome);
+        run_locally(transcript, playing, outcome);
     else
-        transcript_run(transcript, &settings->address, settings->milliseconds, outcome);
+        transcript_run(transcript, playing, outcome);
+    if (settings->update && outcome->exit_code != EXIT_SUCCESS)
+        outcome_add_detail(outcome, "note:", text_of("the file is left as it was"));
+    else if (update.changes.length > 0)
+        outcome->is_updated = save(&update, transcript, outcome);
+    update_free(&update);
 }
 
-static int run_and_report(const struct settings *settings, const struct source *source,
-                          struct test_report *report)
+struct tally {
+    struct test_report report;
+    size_t updated; /* The report counts these as passed. */
+    int worst_exit_code;
+};
+
+static void run_and_report(const struct settings *settings, const struct source *source,
+                           struct tally *tally)
 {
     struct outcome outcome = {.path = source->path};
     micros start = clock_now();
     run(settings, source, &outcome);
-    outcome_report(&outcome, clock_now() - start, report);
+    outcome_report(&outcome, clock_now() - start, &tally->report);
     if (!settings->tap)
         plain_print(&outcome);
     fflush(stdout);
+    tally->updated += outcome.is_updated;
+    if (outcome.exit_code > tally->worst_exit_code)
+        tally->worst_exit_code = outcome.exit_code;
     outcome_free(&outcome);
-    return outcome.exit_code;
 }
 
-static void print_summary(const struct test_report *report)
+static void print_summary(const struct tally *tally)
 {
-    const size_t *counts = report->counts;
-    printf("%s%zu passed, %zu failed\n", report->tap ? "# " : "", counts[TEST_PASSED],
-           counts[TEST_FAILED] + counts[TEST_ERRED]);
+    const size_t *counts = tally->report.counts;
+    printf("%s%zu passed, %zu failed", tally->report.tap ? "# " : "",
+           counts[TEST_PASSED] - tally->updated, counts[TEST_FAILED] + counts[TEST_ERRED]);
+    if (tally->updated > 0)
+        printf(", %zu updated", tally->updated);
+    if (counts[TEST_SKIPPED] > 0)
+        printf(", %zu skipped", counts[TEST_SKIPPED]);
+    putchar('\n');
 }
 
 static int check_paths(const struct settings *settings, char **paths)
@@ -272,16 +348,13 @@ static int check_paths(const struct settings *settings, char **paths)
     struct sources sources = {0};
     for (; *paths; paths++)
         sources_add(&sources, *paths);
-    struct test_report report =
-        test_report_open("gridfire check", sources.count, settings->tap, settings->junit);
-    int worst = EXIT_SUCCESS;
-    for (size_t i = 0; i < sources.count; i++) {
-        int exit_code = run_and_report(settings, &sources.items[i], &report);
-        worst = exit_code > worst ? exit_code : worst;
-    }
-    print_summary(&report);
+    struct tally tally = {.report = test_report_open("gridfire check", sources.count, settings->tap,
+                                                     settings->junit)};
+    for (size_t i = 0; i < sources.count; i++)
+        run_and_report(settings, &sources.items[i], &tally);
+    print_summary(&tally);
     sources_free(&sources);
-    return test_report_close(&report) ? worst : EXIT_USAGE;
+    return test_report_close(&tally.report) ? tally.worst_exit_code : EXIT_USAGE;
 }
 
 int check_main(int argc, char **argv)

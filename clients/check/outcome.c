@@ -63,9 +63,14 @@ void plain_warn(const struct outcome *outcome)
 void plain_print(const struct outcome *outcome)
 {
     struct buffer lines = {0};
-    if (outcome->exit_code == EXIT_SUCCESS) {
+    if (outcome->is_skipped) {
         printable_add(&lines, text_of(outcome->path));
-        buffer_add(&lines, ": ok\n");
+        buffer_printf(&lines, ": skipped: %.*s\n", (int)outcome->problem.length,
+                      buffer_text(&outcome->problem).start);
+    } else if (outcome->exit_code == EXIT_SUCCESS) {
+        printable_add(&lines, text_of(outcome->path));
+        buffer_printf(&lines, ": %s\n%.*s", outcome->is_updated ? "updated" : "ok",
+                      (int)outcome->details.length, buffer_text(&outcome->details).start);
     } else if (outcome->line > 0) {
         outcome_describe(outcome, &lines);
     } else {
@@ -80,14 +85,15 @@ void plain_print(const struct outcome *outcome)
 static enum test_verdict verdict_of(const struct outcome *outcome)
 {
     if (outcome->exit_code == EXIT_SUCCESS)
-        return TEST_PASSED;
+        return outcome->is_skipped ? TEST_SKIPPED : TEST_PASSED;
     return outcome->exit_code == EXIT_REFUSED ? TEST_FAILED : TEST_ERRED;
 }
 
 void outcome_report(const struct outcome *outcome, micros duration, struct test_report *report)
 {
     struct buffer lines = {0};
-    outcome_describe(outcome, &lines);
+    if (!outcome->is_skipped)
+        outcome_describe(outcome, &lines);
     test_report_add(report, &(struct test_result){.group = "gridfire.check",
                                                   .name = outcome->path,
                                                   .duration = duration,

@@ -4,7 +4,9 @@
 
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 /* ---- Its options ---- */
 
@@ -44,11 +46,15 @@ static bool take_word(struct server_options *options, struct text *rest)
 }
 
 /* getopt takes any start of an option's name for the whole. */
-static bool sets_address(const char *word)
+static bool is_option(const char *word, const char *option)
 {
     size_t length = strcspn(word, "=");
-    return length > strlen("--") &&
-           (strncmp(word, "--bind", length) == 0 || strncmp(word, "--port", length) == 0);
+    return length > strlen("--") && strncmp(word, option, length) == 0;
+}
+
+static bool sets_address(const char *word)
+{
+    return is_option(word, "--bind") || is_option(word, "--port");
 }
 
 /* NULL, or what is wrong. */
@@ -75,6 +81,39 @@ bool server_options_add(struct server_options *options, struct text line, int nu
     options->line = number;
     const char *problem = add_words(options, line);
     return !problem || outcome_fail(outcome, EXIT_USAGE, number, "'# server:' %s", problem);
+}
+
+static bool reads_path(const char *word)
+{
+    return is_option(word, "--config") || is_option(word, "--opponents") ||
+           is_option(word, "--players") || is_option(word, "--data");
+}
+
+/* Where the path starts in the word at `index`, or NULL if it has none. */
+static const char *path_in(const struct server_options *options, size_t index)
+{
+    const char *word = options->words[index], *before = index > 0 ? options->words[index - 1] : "";
+    if (reads_path(before) && !strchr(before, '='))
+        return word;
+    return reads_path(word) && strchr(word, '=') ? strchr(word, '=') + 1 : NULL;
+}
+
+/* The word at `index` with its path led from the transcript's folder, for the caller to free. NULL
+ * unless that is the only place where the file is. */
+static char *beside_transcript(const struct server_options *options, size_t index,
+                               const char *transcript)
+{
+    const char *word = options->words[index], *path = path_in(options, index);
+    const char *slash = strrchr(transcript, '/');
+    char *moved = NULL;
+    if (!path || !slash || path[0] == '/' || path[0] == '\0' || access(path, F_OK) == 0 ||
+        asprintf(&moved, "%.*s%.*s/%s", (int)(path - word), word, (int)(slash - transcript),
+                 transcript, path) < 0)
+        return NULL;
+    if (access(moved + (path - word), F_OK) == 0)
+        return moved;
+    free(moved);
+    return NULL;
 }
 
 /* ---- Starting and stopping it ---- */
@@ -104,9 +143,17 @@ static bool fail(const struct own_server *server, struct outcome *outcome, const
 
 bool own_server_start(struct own_server *server, struct outcome *outcome)
 {
+    char *moved[SERVER_WORD_LIMIT] = {0};
+    const char *words[SERVER_WORD_LIMIT + 1] = {0};
+    for (size_t i = 0; i < server->options.count; i++) {
+        moved[i] = beside_transcript(&server->options, i, outcome->path);
+        words[i] = moved[i] ? moved[i] : server->options.words[i];
+    }
     struct line_reader said = {0};
     bool started = local_server_start_keeping_log(&server->local, beside_this_program("gridfired"),
-                                                  server->options.words, &said);
+                                                  words, &said);
+    for (size_t i = 0; i < COUNT_OF(moved); i++)
+        free(moved[i]);
     if (!started)
         fail(server, outcome, "did not start", line_reader_rest(&said));
     line_reader_free(&said);

@@ -1,14 +1,22 @@
 /* Matches a line against the pattern that a transcript expects. */
 #include "clients/check/internal.h"
+#include "protocol/wire/wire.h"
 
 /* Consumes a {name} if one comes next. */
 static bool take_name(struct text *pattern, struct name *name)
 {
-    struct text ahead = *pattern;
-    if (!text_take(&ahead, '{') || !memchr(ahead.start, '}', ahead.length) ||
-        !text_to_name(text_take_until(&ahead, '}'), name))
+    if (text_peek(*pattern) != '{')
         return false;
-    *pattern = ahead;
+    /* It looks no further than a name can reach, or a row of braces would take quadratic time. */
+    size_t reach = NAME_LIMIT + strlen("{}");
+    const char *end =
+        memchr(pattern->start, '}', pattern->length < reach ? pattern->length : reach);
+    if (!end)
+        return false;
+    struct text inside = {pattern->start + 1, (size_t)(end - pattern->start) - 1};
+    if (!text_to_name(inside, name))
+        return false;
+    text_skip(pattern, inside.length + strlen("{}"));
     return true;
 }
 
@@ -21,73 +29,117 @@ static const char *value_of(const struct captures *captures, const struct name *
     return NULL;
 }
 
-static bool match_word(struct text pattern, struct text word, struct captures *captures);
-
-/* Tries each length for a * or, with `name`, for a new capture. */
-static bool match_run(struct text rest, struct text word, const struct name *name,
-                      struct captures *captures)
+const char *pattern_name_of(const struct captures *captures, struct text value)
 {
-    int count = captures->count;
-    for (size_t length = name ? 1 : 0; length <= word.length; length++) {
-        if (name && (count == CAPTURE_LIMIT || length > VALUE_LIMIT))
-            return false;
-        if (name) {
-            captures->items[count] = (struct capture){.name = *name};
-            memcpy(captures->items[count].value, word.start, length);
-            captures->count = count + 1;
-        }
-        if (match_word(rest, (struct text){word.start + length, word.length - length}, captures))
-            return true;
-        captures->count = count;
+    for (int i = 0; i < captures->count; i++) {
+        if (text_is(value, captures->items[i].value))
+            return captures->items[i].name.text;
     }
-    return false;
+    return NULL;
 }
 
-static bool take_value(struct text *word, const char *value)
+/* Consumes the pattern up to its next * or new {name}, and gives the text that this part stands
+ * for. It stops early once that is longer than `most`. */
+static struct text take_fixed(struct text *pattern, const struct captures *captures, size_t most,
+                              struct buffer *fixed)
 {
-    while (*value != '\0' && text_take(word, *value))
-        value++;
-    return *value == '\0';
+    fixed->length = 0;
+    while (pattern->length > 0 && pattern->start[0] != '*' && fixed->length <= most) {
+        struct text ahead = *pattern;
+        struct name name;
+        if (!take_name(&ahead, &name)) {
+            buffer_append(fixed, ahead.start, 1);
+            text_skip(&ahead, 1);
+        } else if (value_of(captures, &name)) {
+            buffer_add(fixed, value_of(captures, &name));
+        } else {
+            break;
+        }
+        *pattern = ahead;
+    }
+    return buffer_text(fixed);
 }
 
-static bool match_word(struct text pattern, struct text word, struct captures *captures)
+/* Where `fixed` first stands in `word`, but not before `least`. NULL if it does not. */
+static const char *find(struct text word, size_t least, struct text fixed, bool ends_word)
+{
+    if (word.length < least + fixed.length)
+        return NULL;
+    text_skip(&word, ends_word ? word.length - fixed.length : least);
+    return fixed.length == 0 ? word.start
+                             : memmem(word.start, word.length, fixed.start, fixed.length);
+}
+
+static bool capture(struct captures *captures, const struct name *name, struct text value)
+{
+    if (captures->count == CAPTURE_LIMIT || value.length > VALUE_LIMIT)
+        return false;
+    struct capture *item = &captures->items[captures->count++];
+    item->name = *name;
+    memcpy(item->value, value.start, value.length);
+    item->value[value.length] = '\0';
+    return true;
+}
+
+/* Each round takes a wildcard, if there is one, and the fixed text after it. The earliest place for
+ * that text leaves the most for the rest, so no choice is ever taken back. */
+static bool match_word(struct text pattern, struct text word, struct captures *captures,
+                       struct buffer *scratch)
 {
     while (pattern.length > 0) {
         struct name name;
-        if (text_take(&pattern, '*'))
-            return match_run(pattern, word, NULL, captures);
-        if (take_name(&pattern, &name)) {
-            const char *value = value_of(captures, &name);
-            if (!value)
-                return match_run(pattern, word, &name, captures);
-            if (!take_value(&word, value))
-                return false;
-        } else if (text_take(&word, pattern.start[0])) {
-            text_skip(&pattern, 1);
-        } else {
+        struct text ahead = pattern;
+        bool is_capture = take_name(&ahead, &name) && !value_of(captures, &name);
+        if (is_capture)
+            pattern = ahead;
+        bool is_wild = is_capture || text_take(&pattern, '*');
+        struct text fixed = take_fixed(&pattern, captures, word.length, scratch);
+        const char *place = find(word, is_capture, fixed, pattern.length == 0);
+        if (!place || scratch->failed || (!is_wild && place != word.start))
             return false;
-        }
+        struct text value = {word.start, (size_t)(place - word.start)};
+        if (is_capture && !capture(captures, &name, value))
+            return false;
+        text_skip(&word, value.length + fixed.length);
     }
     return word.length == 0;
 }
 
-static bool match_words(struct text pattern, struct text line, struct captures *captures)
+struct text key_of(struct text word)
+{
+    size_t length = 0;
+    while (length < word.length &&
+           (ascii_is_letter(word.start[length]) || word.start[length] == '_' ||
+            ascii_is_digit(word.start[length])))
+        length++;
+    return (struct text){word.start,
+                         length < word.length && word.start[length] == '=' ? length : 0};
+}
+
+static bool match_words(struct text pattern, struct text line, bool takes_more_keys,
+                        struct captures *captures, struct buffer *scratch)
 {
     while (pattern.length > 0 && !text_is(pattern, "...")) {
         if (line.length == 0 ||
-            !match_word(text_take_word(&pattern), text_take_word(&line), captures))
+            !match_word(text_take_word(&pattern), text_take_word(&line), captures, scratch))
             return false;
     }
+    while (takes_more_keys && key_of(line).length > 0)
+        text_take_word(&line);
     return pattern.length > 0 || line.length == 0;
 }
 
-bool pattern_match(struct text pattern, struct text line, struct captures *captures)
+bool pattern_match(struct text pattern, struct text line, bool exact, struct captures *captures)
 {
     int count = captures->count;
-    if (match_words(text_trim(pattern), text_trim(line), captures))
-        return true;
-    captures->count = count;
-    return false;
+    bool has_keys = answer_kind(line) == ANSWER_OK || answer_kind(line) == ANSWER_ROW;
+    struct buffer scratch = {0};
+    bool matches =
+        match_words(text_trim(pattern), text_trim(line), has_keys && !exact, captures, &scratch);
+    buffer_free(&scratch);
+    if (!matches)
+        captures->count = count;
+    return matches;
 }
 
 bool pattern_expand(struct text text, const struct captures *captures, struct buffer *out)

@@ -15,28 +15,6 @@
 
 /* ---- The lines that expect a reply, with all that may change left open ---- */
 
-static bool is_among(struct text word, const char *list)
-{
-    for (struct text rest = text_of(list); rest.length > 0;) {
-        struct text item = text_take_word(&rest);
-        if (item.length == word.length && memcmp(item.start, word.start, word.length) == 0)
-            return true;
-    }
-    return false;
-}
-
-/* These tell of the server and of other people's games, not of what the transcript did. */
-static bool is_about_server(struct text reply_word)
-{
-    return is_among(reply_word, "info scores results opponents");
-}
-
-static bool changes(struct text reply_word, struct text key)
-{
-    return is_among(key, "id time_left date time") ||
-           (is_about_server(reply_word) && !text_is(key, "protocol"));
-}
-
 /* Its index, or the count of `ids` if it is not there. */
 static int expectation_find_id(const struct captures *ids, struct text id)
 {
@@ -70,7 +48,7 @@ static void add_word(struct captures *ids, struct text reply_word, struct text w
     const char *name = value.length > 0 && text_is(key, "id") ? name_for(ids, value) : NULL;
     if (name)
         buffer_printf(out, " id={%s}", name);
-    else if (value.length > 0 && changes(reply_word, key))
+    else if (value.length > 0 && value_may_change(reply_word, key))
         buffer_printf(out, " %.*s=*", (int)key.length, key.start);
     else
         buffer_printf(out, " %.*s", (int)word.length, word.start);
@@ -91,7 +69,7 @@ static void expectation_add(struct captures *ids, struct text rows, struct text 
                             struct buffer *out)
 {
     struct text word = answer_word(last);
-    bool any_rows = is_about_server(word) && !text_is(word, "info");
+    bool any_rows = reply_is_about_server(word) && !text_is(word, "info");
     if (any_rows)
         buffer_add(out, "! rows\n");
     while (!any_rows && rows.length > 0)
@@ -134,12 +112,16 @@ static bool has_option(struct text command, const char *key)
 /* Whether it is a LOGIN, which must be shown nowhere. */
 static bool rewrite_holds_key(struct text command)
 {
-    return text_starts_with(command, "LOGIN");
+    struct step step = step_of(command);
+    return text_starts_with(step.mark == '>' ? step.text : command, "LOGIN");
 }
 
 /* NULL, or why this command must not be sent. */
 static const char *rewrite_refusal(struct text command)
 {
+    char mark = text_peek(command);
+    if (mark == '>' || mark == '<' || mark == '@' || mark == '!')
+        return "it is a line of a transcript, not a command; to renew a transcript, use --update";
     if (rewrite_holds_key(command))
         return "a LOGIN would put its key into the transcript; write that by hand, with a test key";
     if (has_control_byte(command))
@@ -153,17 +135,22 @@ static const char *rewrite_refusal(struct text command)
     return NULL;
 }
 
+/* Another server's id may be as short as "1", so it counts only as a whole word, and not where a
+ * cell may stand. */
 static void add_naming_ids(const struct captures *ids, struct text command, struct buffer *out)
 {
+    bool has_cells = has_verb(command, "FIRE") || has_verb(command, "PLACE");
     while (command.length > 0) {
-        int i = 0;
-        while (i < ids->count && !text_starts_with(command, ids->items[i].value))
-            i++;
-        if (i < ids->count)
-            buffer_printf(out, "{%s}", ids->items[i].name.text);
+        size_t length = 0;
+        while (length < command.length && !strchr(" \t#", command.start[length]))
+            length++;
+        struct text word = {command.start, length > 0 ? length : 1};
+        const char *name = has_cells ? NULL : pattern_name_of(ids, word);
+        if (name)
+            buffer_printf(out, "{%s}", name);
         else
-            buffer_append(out, command.start, 1);
-        text_skip(&command, i < ids->count ? strlen(ids->items[i].value) : 1);
+            buffer_append(out, word.start, word.length);
+        text_skip(&command, word.length);
     }
 }
 
@@ -257,7 +244,7 @@ static void rewriter_free(struct rewriter *rewriter)
 /* ---- Sending them ---- */
 
 /* A command on its way into the transcript. */
-struct step {
+struct exchange {
     struct buffer command; /* as the transcript has it */
     struct buffer sent;
     struct buffer rows;
@@ -285,8 +272,15 @@ static bool print(struct recorder *recorder, struct text lines)
     recorder->printed += lines.length + 1;
     if (recorder->printed > TRANSCRIPT_LIMIT)
         return fail(recorder, "a transcript can have 1 MiB at most");
-    fwrite(lines.start, 1, lines.length, stdout);
-    putchar('\n');
+    struct buffer *unprinted = &recorder->unprinted;
+    buffer_append(unprinted, lines.start, lines.length);
+    buffer_add(unprinted, "\n");
+    if (unprinted->failed)
+        return fail(recorder, strerror(ENOMEM));
+    if (recorder->commands == 0)
+        return true;
+    fwrite(unprinted->bytes, 1, unprinted->length, stdout);
+    buffer_free(unprinted);
     return (fflush(stdout) == 0 && !ferror(stdout)) || fail(recorder, strerror(errno));
 }
 
@@ -313,73 +307,63 @@ static void close_link(struct recorder *recorder)
     rewrite_disconnect(&recorder->rewriter);
 }
 
-static bool read_reply(struct recorder *recorder, struct step *step)
+static bool read_reply(struct recorder *recorder, struct exchange *exchange)
 {
     micros deadline = clock_now() + recorder->milliseconds * MILLISECOND;
     const struct gridfire_reply *got;
     while (is_line(got = connection_next_by(recorder->connection, &deadline))) {
-        step->last = line_of(got);
-        enum answer_kind kind = answer_kind(step->last);
+        exchange->last = line_of(got);
+        enum answer_kind kind = answer_kind(exchange->last);
         if (recorder->typed)
-            printable_put_line(stderr, step->last);
-        if (kind == ANSWER_FOREIGN || answer_is_farewell(step->last)) {
+            printable_put_line(stderr, exchange->last);
+        if (kind == ANSWER_FOREIGN || answer_is_farewell(exchange->last)) {
             fail(recorder, "the server sent a line that is no reply to it");
-            outcome_add_detail(recorder->outcome, "got:", step->last);
+            outcome_add_detail(recorder->outcome, "got:", exchange->last);
             return false;
         }
         if (kind == ANSWER_OK || kind == ANSWER_ERR)
             return true;
-        if (kind == ANSWER_ROW && step->rows.length <= TRANSCRIPT_LIMIT)
-            buffer_printf(&step->rows, "%.*s\n", (int)step->last.length, step->last.start);
+        if (kind == ANSWER_ROW && exchange->rows.length <= TRANSCRIPT_LIMIT)
+            buffer_printf(&exchange->rows, "%.*s\n", (int)exchange->last.length,
+                          exchange->last.start);
     }
     return fail(recorder, why_no_line(got));
 }
 
-static bool are_printable(struct text lines)
+static bool print_exchange(struct recorder *recorder, struct exchange *exchange)
 {
-    while (lines.length > 0) {
-        char first = text_peek(lines);
-        if (printable_take(&lines, NULL).start[0] != first && first != '\n')
-            return false;
-    }
-    return true;
-}
-
-static bool print_step(struct recorder *recorder, struct step *step)
-{
-    struct text command = buffer_text(&step->command);
-    buffer_printf(&step->lines, "> %.*s\n", (int)command.length, command.start);
-    size_t command_length = step->lines.length;
-    const char *reason = rewrite_reply(&recorder->rewriter, command, buffer_text(&step->rows),
-                                       step->last, &step->lines);
-    struct text expected = buffer_text(&step->lines);
+    struct text command = buffer_text(&exchange->command);
+    buffer_printf(&exchange->lines, "> %.*s\n", (int)command.length, command.start);
+    size_t command_length = exchange->lines.length;
+    const char *reason = rewrite_reply(&recorder->rewriter, command, buffer_text(&exchange->rows),
+                                       exchange->last, &exchange->lines);
+    struct text expected = buffer_text(&exchange->lines);
     text_skip(&expected, command_length);
-    if (!are_printable(expected))
-        reason = "the reply has a control character, or is not UTF-8";
+    if (!lines_are_printable(expected))
+        reason = UNPRINTABLE_REPLY;
     if (reason)
         return fail(recorder, reason);
-    struct text word = answer_word(step->last);
-    if (text_is(word, "bye") || text_is(word, "http")) {
-        buffer_add(&step->lines, "! closed\n");
+    if (reply_ends_connection(exchange->last)) {
+        buffer_add(&exchange->lines, "! closed\n");
         close_link(recorder);
     }
     recorder->commands++;
-    struct text lines = buffer_text(&step->lines);
-    if (step->lines.failed)
+    struct text lines = buffer_text(&exchange->lines);
+    if (exchange->lines.failed)
         return fail(recorder, strerror(ENOMEM));
     return print(recorder, (struct text){lines.start, lines.length - 1});
 }
 
-static bool run_step(struct recorder *recorder, struct step *step)
+static bool run_exchange(struct recorder *recorder, struct exchange *exchange)
 {
-    if (!pattern_expand(buffer_text(&step->command), &recorder->rewriter.ids, &step->sent))
+    if (!pattern_expand(buffer_text(&exchange->command), &recorder->rewriter.ids, &exchange->sent))
         return refuse(recorder,
                       "it has a {name} that is no game's; they are {id}, {id2} and so on");
     if (!open_link(recorder))
         return false;
-    buffer_add(&step->sent, "\n");
-    gridfire_write(recorder->connection, buffer_text(&step->sent).start, step->sent.length);
-    return read_reply(recorder, step) && print_step(recorder, step) &&
+    buffer_add(&exchange->sent, "\n");
+    gridfire_write(recorder->connection, buffer_text(&exchange->sent).start, exchange->sent.length);
+    return read_reply(recorder, exchange) && print_exchange(recorder, exchange) &&
            (recorder->connection || !recorder->typed);
 }
 
@@ -388,13 +372,13 @@ static bool take_command(struct recorder *recorder, struct text command)
     const char *reason = rewrite_refusal(command);
     if (reason)
         return refuse(recorder, reason);
-    struct step step = {0};
-    rewrite_command(&recorder->rewriter, command, &step.command);
-    bool goes_on = run_step(recorder, &step);
-    buffer_free(&step.command);
-    buffer_free(&step.sent);
-    buffer_free(&step.rows);
-    buffer_free(&step.lines);
+    struct exchange exchange = {0};
+    rewrite_command(&recorder->rewriter, command, &exchange.command);
+    bool goes_on = run_exchange(recorder, &exchange);
+    buffer_free(&exchange.command);
+    buffer_free(&exchange.sent);
+    buffer_free(&exchange.rows);
+    buffer_free(&exchange.lines);
     return goes_on;
 }
 
@@ -423,6 +407,7 @@ void recorder_finish(struct recorder *recorder)
     close_link(recorder);
     own_server_stop(&recorder->server, recorder->outcome);
     rewriter_free(&recorder->rewriter);
+    buffer_free(&recorder->unprinted);
     if (recorder->commands == 0 && recorder->outcome->exit_code == EXIT_SUCCESS)
         outcome_fail(recorder->outcome, EXIT_USAGE, 0, "there is no command to record");
 }

@@ -113,7 +113,8 @@ static void check(void *argument)
 {
     const struct dialogue *dialogue = argument;
     struct outcome outcome = {.path = "transcript"};
-    transcript_run(buffer_text(&dialogue->from_user), &nowhere, 1, &outcome);
+    transcript_run(buffer_text(&dialogue->from_user),
+                   (struct playing){.address = &nowhere, .milliseconds = 1}, &outcome);
     print_outcome(&outcome);
 }
 

@@ -77,7 +77,7 @@ static const struct trial {
     {"check --timeout 1 reply", {"", "#\n", TRICKLE}, 1, NO_ANSWER},
     {"check --timeout 1 reply", {"", "#\n", FLOOD}, 1, NO_ANSWER},
     {"check --timeout 1 reply", {"", "O", TRICKLE}, 1, NO_ANSWER},
-    {"check --timeout 1 remark", {"", "#\n", TRICKLE}, 1, NO_ANSWER},
+    {"check --timeout 1 remark", {"", "#\n", TRICKLE}, 1, "got:      #"},
     {"check --timeout 1 rows", {"", "ROW a=1\n", 400}, 1, NO_ANSWER},
     {"check --timeout 1 closed", {"", "#\n", TRICKLE}, 1, NO_ANSWER},
     {"check --timeout 1 reply", {GREETING, "#\n", TRICKLE}, 1, "and a close"},

@@ -83,6 +83,12 @@ test_what_cannot_be_recorded_is_refused_at_once() {
     refuses "$(printf '%01100000d' 0)" '1 MiB'
 }
 
+test_a_transcript_is_not_recorded_again() {
+    expect_exit 2 gridfire check --local --record tests/transcripts/robots.txt
+    assert_equal '' "$out"
+    assert_contains 'use --update' "$err"
+}
+
 test_a_game_from_elsewhere_is_refused() {
     start_server
     gridfire send 'NEW robots' | sed 's/.* id=\([^ ]*\).*/RESUME \1/' >"$scratch/commands"

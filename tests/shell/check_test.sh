@@ -160,4 +160,88 @@ test_in_a_long_line_the_word_that_differs_is_shown() {
     assert_contains "$(printf 'wanted:   state=playing\n  found:    state=placing')" "$out"
 }
 
+test_a_transcript_that_needs_a_private_server_is_skipped_on_another() {
+    passing "$scratch/a.txt" '! needs --local for <its> # files'
+    passing "$scratch/b.txt" '# server: --debug'
+    start_server
+    expect_exit 0 gridfire check --junit "$scratch/report.xml" "$scratch"
+    assert_contains 'a.txt: skipped: needs --local for <its> # files' "$out"
+    assert_contains '1 passed, 0 failed, 1 skipped' "$out"
+    assert_equal '1 needs --local for <its> # files' "$(xpath //@skipped) $(xpath //skipped/@message)"
+    expect_exit 0 prove -v -e 'gridfire check --tap' "$scratch/a.txt"
+    assert_contains 'a.txt # SKIP needs --local for <its>' "$out"
+    expect_exit 0 gridfire check --local "$scratch"
+    assert_contains '2 passed' "$out"
+}
+
+test_a_path_is_from_the_current_folder_or_else_from_the_transcript() {
+    mkdir "$scratch/below"
+    cp tests/opponents/sniper.conf "$scratch/below/enemy.conf"
+    cd "$scratch"
+    for option in '--config enemy.conf' '--conf=enemy.conf'; do
+        passing below/a.txt "# server: $option"
+        expect_exit 0 gridfire check --local below/a.txt
+    done
+    echo nonsense >enemy.conf
+    printf '%s\n' '> NEW battleship' '< OK new ...' >>below/a.txt
+    gridfire check --local below/a.txt >result || :
+    assert_contains '0 passed, 1 failed' "$(cat result)"
+}
+
+test_further_keys_are_passed_over_unless_exact() {
+    printf '%s\n' '> NEW robots' '< OK new game=robots id=*' >"$scratch/a.txt"
+    expect_exit 0 gridfire check --local "$scratch/a.txt"
+    expect_exit 1 gridfire check --local --exact "$scratch/a.txt"
+}
+
+# names FORMAT NOTE: a transcript that printf makes of FORMAT fails with that note.
+names() {
+    # shellcheck disable=SC2059 # it has escapes
+    printf "$1" >"$scratch/a.txt"
+    assert_contains "$2" "$(gridfire check --unix "$socket" "$scratch/a.txt")"
+}
+
+# start_mock FORMAT: a server on $socket that says this on each connection.
+start_mock() {
+    socket=$scratch/socket
+    # shellcheck disable=SC2059 # it has escapes
+    printf "$1" >"$socket.lines"
+    socat -d -d "UNIX-LISTEN:$socket,fork" "SYSTEM:cat $socket.lines; cat >/dev/null" 2>"$socket.log" &
+    started=$!
+    wait_until grep -q 'listening on' "$socket.log"
+}
+
+test_an_invisible_character_in_a_transcript_is_named() {
+    start_on_socket
+    names '> PING\n< OK\302\240pong\n' 'a no-break space (U+00A0) at character 3'
+    names '> PING\n< OK pong\342\200\213\n' 'a zero-width space (U+200B) at character 8'
+    names '> PING\n< OK p\320\276ng\n' 'a Cyrillic letter (U+043E) at character 5'
+    names '> PING\n< OK\240pong\n' 'the byte 0xA0, which is not UTF-8'
+    names '> PI\302\255NG\n< OK pong\n' 'a soft hyphen (U+00AD)'
+    names '> PING\n\357\273\277< OK pong\n' 'a byte-order mark (U+FEFF) at character 1'
+}
+
+test_an_invisible_character_in_a_reply_is_named() {
+    start_mock 'OK\tpong\r\r\n'
+    names '< OK pong\n' 'a tab (U+0009) at character 3'
+    names '< OK pong\n' 'a carriage return (U+000D) at character 8'
+}
+
+test_another_greeting_is_shown() {
+    start_mock '# Hello.\n# Have fun.\n'
+    echo '< # Welcome ...' >"$scratch/a.txt"
+    expect_exit 1 gridfire check --unix "$socket" --timeout 1 "$scratch/a.txt"
+    assert_contains "$(printf 'got:      # Hello.\n  got:      # Have fun.')" "$out"
+    assert_lacks 'does not answer' "$out"
+}
+
+test_a_server_with_no_greeting_and_short_ids_can_be_recorded() {
+    start_mock 'OK new game=robots id=1\nOK miss cell=A1\nOK resumed id=1\n'
+    printf '%s\n' 'NEW robots' 'FIRE A 1' 'RESUME 1' >"$scratch/commands"
+    gridfire check --unix "$socket" --record "$scratch/commands" >"$scratch/a.txt"
+    assert_equal "$(printf '> %s\n' 'NEW robots seed=1' 'FIRE A 1' 'RESUME {id}')" \
+        "$(grep '^>' "$scratch/a.txt")"
+    expect_exit 0 gridfire check --unix "$socket" "$scratch/a.txt"
+}
+
 run_tests

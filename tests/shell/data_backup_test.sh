@@ -137,7 +137,7 @@ test_a_missing_or_ruined_file_can_be_restored() {
     for name in missing.db ruined.db link.db; do
         gridfired --data "$scratch/$name" --restore "$scratch/copy.db"
         start_server --data "$scratch/$name"
-        gridfire check tests/formats/version-1.txt
+        gridfire check --exact tests/formats/version-1.txt
         stop_server
     done
     assert_equal ruined "$(cat "$scratch/ruined.db.replaced-"*)"

@@ -28,7 +28,7 @@ file_of_version() {
 }
 
 passes() {
-    expect_exit 0 gridfire check "$1"
+    expect_exit 0 gridfire check --exact "$1"
 }
 
 # The crashed file's games against random, hunter and expert. The transcripts leave open which new

@@ -18,7 +18,7 @@ is_refused() {
 test_a_version_1_file_opens_whole() {
     version_1_file "$scratch/games.db"
     start_server --data "$scratch/games.db"
-    gridfire check tests/formats/version-1.txt
+    gridfire check --exact tests/formats/version-1.txt
 }
 
 test_only_the_owner_may_read_it() {
@@ -110,7 +110,7 @@ test_changes_are_refused_while_commits_fail() {
     gridfire send 'NEW robots' 3>&- &
     unlucky=$!
     wait_until grep -q 'cannot write' "$scratch/log"
-    gridfire check tests/transcripts/storage.txt
+    gridfire check --exact tests/harness/storage.txt
     exec 3>&-
     wait "$unlucky"
 }
@@ -138,7 +138,7 @@ test_a_log_that_begins_with_a_change_of_schema_is_the_files_own() {
         sqlite3 "$scratch/games.db" '.dbconfig no_ckpt_on_close on' "$change"
         [ -s "$scratch/games.db-wal" ] || fail 'no log was left'
         start_server --data "$scratch/games.db"
-        gridfire check tests/formats/version-1.txt
+        gridfire check --exact tests/formats/version-1.txt
         stop_server
     done
 }
