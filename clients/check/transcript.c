@@ -299,10 +299,9 @@ static bool run_line(struct run *run, struct text line)
     }
 }
 
-/* ---- Updating ---- */
-
-/* Looks at what comes, rewrites the lines that expect it if need be, and then runs those like any
- * others. So all that is written has passed once. */
+/* ---- Updating ----
+ * An update looks at what comes, rewrites the lines that expect it if need be, and then runs those
+ * like any others. So all that is written has passed once. */
 
 static bool will_match(struct run *run, struct text pattern)
 {
