@@ -325,6 +325,15 @@ uint64_t record_score(const struct record *record);
 /* Whether the side has fired in a match, and now has to wait for the other side. */
 bool record_waits(const struct record *record, int side);
 
+/* A side's latest FIRE, even if it has not landed. A side's shots are numbered from 1. */
+struct latest_fire {
+    uint64_t first; /* The number of its first shot. The next FIRE begins at `first + count`. */
+    int count;      /* This is 0 if the record has none. */
+    int squares[LARGEST_SALVO];
+};
+
+struct latest_fire record_latest_fire(const struct record *record, int side);
+
 /* What the data file keeps of a game besides its rules, seeds and moves, in the game's own words.
  */
 struct stored_form {

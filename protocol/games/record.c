@@ -88,6 +88,35 @@ bool record_waits(const struct record *record, int side)
            record->rules.kind->waiting_shots(record, side, squares) > 0;
 }
 
+/* A game with one move a round may have dropped its early moves, but it has counted its rounds. */
+static uint64_t shots_taken(const struct record *record, int side)
+{
+    if (record->size.round == 1)
+        return record->rounds;
+    uint64_t shots = 0;
+    for (int i = 0; i < record->move_count; i++)
+        shots += move_side(record->moves[i]) == side;
+    return shots;
+}
+
+/* A salvo is all of a side's moves in one round. Any other FIRE is one move. */
+struct latest_fire record_latest_fire(const struct record *record, int side)
+{
+    struct latest_fire latest = {0};
+    int most = record->size.has_salvos ? LARGEST_SALVO : 1;
+    for (int i = record->move_count - 1; i >= 0 && latest.count < most; i--) {
+        struct move move = record->moves[i];
+        if (move_side(move) == side) {
+            memmove(latest.squares + 1, latest.squares, (size_t)latest.count++ * sizeof(int));
+            latest.squares[0] = move_square(move);
+        }
+        if (latest.count > 0 && move_opens_round(move))
+            break;
+    }
+    latest.first = shots_taken(record, side) + 1 - (uint64_t)latest.count;
+    return latest;
+}
+
 void record_save(const struct record *record, struct stored_form *form)
 {
     if (record->rules.kind->save)

@@ -23,6 +23,7 @@ const char *error_name(enum error_code code)
         [ERR_REPLACED] = "replaced",
         [ERR_NO_GAME] = "no-game",
         [ERR_WRONG_GAME] = "wrong-game",
+        [ERR_WRONG_SHOT] = "wrong-shot",
         [ERR_GAME_OVER] = "game-over",
         [ERR_NOT_READY] = "not-ready",
         [ERR_ALREADY_PLACED] = "already-placed",

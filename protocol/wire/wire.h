@@ -30,6 +30,7 @@ enum error_code {
     ERR_REPLACED,
     ERR_NO_GAME,
     ERR_WRONG_GAME,
+    ERR_WRONG_SHOT,
     ERR_GAME_OVER,
     ERR_NOT_READY,
     ERR_ALREADY_PLACED,

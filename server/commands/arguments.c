@@ -93,6 +93,7 @@ static const struct option_form forms[] = {
     {"before", "N", OPTION_BEFORE, A_NUMBER, FIELD(before), .most = INT64_MAX},
     {"state", "playing", OPTION_STATE, A_FIXED_VALUE, .advice = "it can only be playing"},
     {"client", "N", OPTION_CLIENT, A_NUMBER, FIELD(client), .most = INT64_MAX},
+    {"shot", "N", OPTION_SHOT, A_NUMBER, FIELD(shot), .least = 1, .most = UINT64_MAX},
 };
 
 static const struct command_options defaults = {

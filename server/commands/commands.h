@@ -34,7 +34,8 @@ enum option_flag {
     OPTION_BEFORE = 1U << 11U,
     OPTION_STATE = 1U << 12U,
     OPTION_CLIENT = 1U << 13U,
-    OPTION_REMATCH = 1U << 14U, /* No key gives this. It marks the NEW that "again" stands for. */
+    OPTION_SHOT = 1U << 14U,
+    OPTION_REMATCH = 1U << 15U, /* No key gives this. It marks the NEW that "again" stands for. */
 };
 
 /* Options that were not given are empty, or have their defaults. */
@@ -47,6 +48,7 @@ struct command_options {
     uint64_t after;
     uint64_t before;
     uint64_t client;
+    uint64_t shot;
     struct name player;
     struct name opponent;
     struct name room; /* The name of a room or a league. */
@@ -63,10 +65,13 @@ struct command {
     const struct admin_action *action;
     union {
         struct command_options options;
-        struct targets targets; /* FIRE */
-        struct text key;        /* LOGIN */
-        enum mode mode;         /* MODE */
-        struct {                /* PLACE */
+        struct { /* FIRE */
+            struct targets targets;
+            uint64_t shot; /* The number that shot= gives, or 0. */
+        };
+        struct text key; /* LOGIN */
+        enum mode mode;  /* MODE */
+        struct {         /* PLACE */
             bool at_random;
             bool afresh; /* Even the ships that are placed are to be laid out again. */
             struct placement placement;

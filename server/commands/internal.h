@@ -156,23 +156,29 @@ void memory_note_end(struct session *session);
 /* After such a game, tells a person what `adaptive` has noticed. */
 void memory_tell_noticed(struct session *session);
 
-/* ---- playing.c: the commands for a game of any kind, and their replies ---- */
+/* ---- playing.c: most commands for a game of any kind, and their replies ---- */
 
-argument_parser parse_fire, parse_scores, parse_results;
-handler on_fire, on_status, on_rules, on_resign, on_reveal, on_history, on_scores, on_results;
+argument_parser parse_scores, parse_results;
+handler on_status, on_rules, on_resign, on_reveal, on_history, on_scores, on_results;
 
 /* These write whole replies about the session's game. `is_rejoined` is for a NEW that goes on with
- * a league's running match. `word` is "status" or "resumed". `rank` is the place in the high scores
- * that the round has won, or 0. */
+ * a league's running match. `word` is "status" or "resumed". */
 void reply_new(struct session *session, bool is_rejoined);
 void reply_status(struct session *session, const char *word);
-void reply_round(struct session *session, int rank);
 
 /* Adds the options that gave the rules to an OK, as this player named them. */
 void write_spelled_rules(const struct view *view);
 
 /* The player is about to get help, so a win will not count. It refuses if that cannot be stored. */
 bool give_up_score(struct session *session, struct refusal *why);
+
+/* ---- firing.c ---- */
+
+argument_parser parse_fire;
+handler on_fire;
+
+/* Writes the whole reply to FIRE. `rank` is the place in the high scores that it has won, or 0. */
+void reply_round(struct session *session, int rank);
 
 /* ---- phrases.c: what people type in place of a command ---- */
 

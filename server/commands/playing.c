@@ -1,5 +1,5 @@
-/* The commands for a game of any kind: playing it, and looking back at it and at the scores. Each
- * reply has its common part here, and the rest from the game's table of operations. */
+/* The commands for a game of any kind, other than FIRE: looking at it and at the scores, and giving
+ * up. Each reply has its common part here, and the rest from the game's table of operations. */
 #include "server/commands/internal.h"
 
 #include <inttypes.h>
@@ -65,96 +65,6 @@ bool on_status(struct session *session, const struct command *command, struct re
 {
     (void)command, (void)why;
     reply_status(session, "status");
-    return true;
-}
-
-/* ---- FIRE ---- */
-
-void reply_round(struct session *session, int rank)
-{
-    struct view view = session_view(session);
-    if (view.reply->human) {
-        kind_in(&view)->draw(&view, DRAW_ROUND);
-        memory_tell_noticed(session);
-    }
-    if (rank > 0)
-        reply_say(view.reply, "A high score: you are number %d! To see the table, type SCORES %s.",
-                  rank, score_table_of(&view.record->rules).name);
-    kind_in(&view)->write_round(&view);
-    reply_end(view.reply);
-}
-
-bool parse_fire(struct text *rest, struct command *command, struct refusal *why)
-{
-    return parse_all(rest, command, why) && targets_parse(command->word, &command->targets, why);
-}
-
-static bool is_among(const struct targets *targets, int square)
-{
-    struct location at = square_location(square);
-    for (int i = 0; i < targets->count; i++) {
-        if (targets->cells[i].row == at.row && targets->cells[i].column == at.column)
-            return true;
-    }
-    return false;
-}
-
-/* After a dropped connection, a FIRE with the same shots, in any order, waits with them again. */
-static bool wait_again(struct session *session, const struct targets *targets, struct refusal *why)
-{
-    const struct seat *seat = session->player.seat;
-    const struct record *record = record_of(seat);
-    int waiting[LARGEST_SALVO];
-    int count = record->rules.kind->waiting_shots(record, seat->side, waiting);
-    bool is_same = targets->count == count;
-    for (int i = 0; i < count; i++)
-        is_same &= is_among(targets, waiting[i]);
-    if (!is_same)
-        return REFUSE(why, ERR_PENDING,
-                      "your shot at %s still waits; FIRE there again to wait with it",
-                      cell_list(waiting, count, ' ').text);
-    session->awaits_round = session_check_storage(session, why);
-    return session->awaits_round;
-}
-
-/* The reply comes from answers.c, when the games announce the round. */
-static bool fire(struct session *session, const struct targets *targets, struct refusal *why)
-{
-    struct seat *seat = session->player.seat;
-    struct game *game = game_of(seat);
-    int squares[LARGEST_SALVO];
-    if (!record_check_fire(&game->record, seat->side, targets, squares, why))
-        return false;
-    if (!record_reserve(&game->record, game->record.size.round))
-        return REFUSE(why, ERR_BUSY, SHORT_OF_MEMORY);
-    if (!session_check_storage(session, why))
-        return false;
-    session->was_slow = game->opponent && opponent_thinks(game->opponent);
-    session->awaits_round = true;
-    table_fire(&session->referee->table, seat, squares, targets->count);
-    return true;
-}
-
-bool on_fire(struct session *session, const struct command *command, struct refusal *why)
-{
-    const struct seat *seat = session->player.seat;
-    if (command->targets.count > 1 && !(seat && record_of(seat)->size.has_salvos))
-        return refuse_as_target(command->word, why);
-    /* A bot that only ever fires must still learn that its match has been called off. */
-    if (seat && game_of(seat)->match && record_is_called_off(record_of(seat))) {
-        reply_round(session, 0);
-        return true;
-    }
-    if (!seat || record_is_over(record_of(seat)))
-        return session_check_running(session, why);
-    bool is_waiting = game_of(seat)->match && record_waits(record_of(seat), seat->side);
-    if (!(is_waiting ? wait_again : fire)(session, &command->targets, why))
-        return false;
-    if (session->awaits_round) {
-        struct view view = session_view(session);
-        reply_say(view.reply, "Waiting for %s's shot, up to %d seconds.", view_enemy(&view),
-                  view.seconds_left);
-    }
     return true;
 }
 

@@ -23,7 +23,10 @@ static const struct verb verbs[] = {
     {"FIRE", on_fire, parse_fire, FOR_A_GAME,
      .usage = "FIRE CELL", .summary = "take a shot, such as FIRE B3", .example = "FIRE B3",
      .details = "A cell is a row, then a column: B3, B 3, (B,3) and 2,3 are all the same.\n"
-                "A salvo has all its cells in one command, as in FIRE A1 B2 C3.\n"},
+                "A salvo has all its cells in one command, as in FIRE A1 B2 C3.\n"
+                "FIRE B3 shot=7 is safe to send twice. It is played only if it is your 7th\n"
+                "shot, and if it was your latest, you get its reply again. For a salvo, give\n"
+                "the number of its first shot.\n"},
 
     {"HINT", on_hint, parse_hint, FOR_A_GAME, NEEDS_GAME, &battleship_kind,
      .usage = "HINT [STRATEGY]", .summary = "ask where to fire, at Battleship",
