@@ -5,6 +5,7 @@
 #include "protocol/games/robots.h"
 
 #include <err.h>
+#include <inttypes.h>
 #include <stdlib.h>
 
 /* Before a command is sent again to a server that is busy. */
@@ -273,119 +274,46 @@ void remote_place(struct remote *remote, struct text line)
 
 /* ---- FIRE ---- */
 
-static void copy_key(struct buffer *out, struct text line, const char *key, const char *otherwise)
-{
-    struct text value = answer_value(line, key);
-    if (value.length == 0)
-        value = text_of(otherwise);
-    buffer_printf(out, " %s=%.*s", key, TEXT_ARGUMENTS(value));
-}
-
-/* Returns the last row. */
-static struct text begin_salvo_reply(struct remote *remote, struct text rows)
-{
-    struct text row = rows;
-    int hits = 0;
-    while (rows.length > 0) {
-        row = text_take_line(&rows);
-        hits += !text_is(answer_value(row, "result"), "miss");
-        buffer_add(&remote->rows, "ROW");
-        copy_key(&remote->rows, row, "cell", "-");
-        copy_key(&remote->rows, row, "result", "-");
-        copy_key(&remote->rows, row, "ship", "-");
-        if (remote->rules.tell == TELL_CELLS)
-            copy_key(&remote->rows, row, "cells", "-");
-        buffer_add(&remote->rows, "\n");
-    }
-    buffer_printf(&remote->last, "salvo hits=%d", hits);
-    return row;
-}
-
-/* Makes the reply to a FIRE from its rows of HISTORY. With none, the game ended before it. */
-static void set_fired_reply(struct remote *remote, struct text rows, uint64_t active_robots)
+/* The reply to a FIRE in a game that ended without it, or that the server no longer has. */
+static void set_ended_reply(struct remote *remote)
 {
     struct buffer *out = &remote->last;
     bool is_robots = remote->rules.kind == &robots_kind;
-    struct text row;
-    set_reply(remote, "OK ");
-    if (remote->rules.turn == TURN_SALVO && rows.length > 0) {
-        row = begin_salvo_reply(remote, rows);
-    } else {
-        row = text_take_line(&rows);
-        struct text result = answer_value(row, "result");
-        if (result.length == 0)
-            result = text_of(is_robots ? "miss" : "forfeit");
-        buffer_append(out, result.start, result.length);
-        copy_key(out, row, "cell", "-");
-        if (!is_robots)
-            copy_key(out, row, "ship", "-");
-    }
-    if (!is_robots) {
-        copy_key(out, row, "enemy", "none");
-        copy_key(out, row, "enemy_cell", "-");
-        copy_key(out, row, "enemy_ship", "-");
-    }
-    buffer_printf(out, " state=%s shots=%llu", remote_state_word(remote),
-                  (unsigned long long)remote->shots);
+    set_reply(remote, is_robots ? "OK miss cell=-"
+                                : "OK forfeit cell=- ship=- enemy=none enemy_cell=- enemy_ship=-");
+    buffer_printf(out, " state=%s shots=%" PRIu64, remote_state_word(remote), remote->shots);
     if (is_robots)
-        buffer_printf(out, " active=%llu", (unsigned long long)active_robots);
+        buffer_add(out, " active=0");
     else if (remote->rules.turn == TURN_SALVO)
-        buffer_printf(out, " due=%d", remote->state == REMOTE_RUNNING ? remote->due : 0);
+        buffer_add(out, " due=0");
     else if (remote->rules.tell == TELL_CELLS)
-        copy_key(out, row, "cells", "-");
+        buffer_add(out, " cells=-");
 }
 
-static struct text last_lines(struct text lines, uint64_t count)
+/* A FIRE whose reply was lost is sent again with its number, so that it is played only once. The
+ * first try has none, since a server need not know shot=. It is the only option of FIRE, so a line
+ * with a '=' has the bot's own number. Returns false if the game is gone. */
+static bool fire_until_answered(struct remote *remote, struct text line)
 {
-    size_t start = lines.length;
-    for (; start > 0 && count > 0; count--) {
-        do
-            start--;
-        while (start > 0 && lines.start[start - 1] != '\n');
-    }
-    text_skip(&lines, start);
-    return lines;
-}
-
-/* If HISTORY has more than `shots`, the FIRE had run. Then this makes its reply, and returns true.
- */
-static bool find_shot(struct remote *remote, uint64_t shots)
-{
-    uint64_t active = 0;
-    do
-        active = answer_number(buffer_text(&remote->last), "active");
-    while (remote->id.text[0] != '\0' && !ask_once(remote, text_of("HISTORY")));
-    note_progress(remote);
-    uint64_t now = answer_number(buffer_text(&remote->last), "shots");
-    if (now <= shots || remote->rows.length == 0)
-        return false;
-    bool is_salvo = remote->rules.turn == TURN_SALVO;
-    struct buffer history = remote->rows;
-    remote->rows = (struct buffer){0};
-    if (is_salvo && remote->state == REMOTE_RUNNING)
-        remote_ask(remote, text_of("STATUS")); /* HISTORY does not give `due`. */
-    set_fired_reply(remote, last_lines(buffer_text(&history), is_salvo ? now - shots : 1), active);
-    buffer_free(&history);
-    return true;
+    if (ask_once(remote, line))
+        return true;
+    struct buffer again = {0};
+    buffer_append(&again, line.start, line.length);
+    if (!memchr(line.start, '=', line.length))
+        buffer_printf(&again, " shot=%" PRIu64, remote->shots + 1);
+    while (remote->state == REMOTE_RUNNING && !ask_once(remote, buffer_text(&again)))
+        continue;
+    buffer_free(&again);
+    return remote->state == REMOTE_RUNNING;
 }
 
 void remote_fire(struct remote *remote, struct text line)
 {
-    uint64_t shots = remote->shots;
-    for (bool may_be_pending = false; remote->state == REMOTE_RUNNING;) {
-        /* The other player may finish the round between our look at it and our second FIRE. */
-        if (ask_once(remote, line) &&
-            !(may_be_pending && (remote_refused(remote, ERR_ALREADY_FIRED) ||
-                                 remote_refused(remote, ERR_GAME_OVER)))) {
-            note_progress(remote);
-            learn_of_end(remote);
-            if (remote->state == REMOTE_RUNNING || is_ok(remote))
-                return;
-            break;
-        }
-        may_be_pending = is_ok(remote);
-        if (find_shot(remote, shots))
+    if (remote->state == REMOTE_RUNNING && fire_until_answered(remote, line)) {
+        note_progress(remote);
+        learn_of_end(remote);
+        if (remote->state == REMOTE_RUNNING || is_ok(remote))
             return;
     }
-    set_fired_reply(remote, text_of(""), 0);
+    set_ended_reply(remote);
 }

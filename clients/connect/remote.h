@@ -1,5 +1,5 @@
 /* A game on the server, played as if the link never failed. libgridfire makes a lost link again and
- * takes the game up. This finds out whether the command that was under way had run, and so each
+ * takes the game up. This sees to it that the command that was under way runs once, and so each
  * call leaves the reply that its command was owed in `rows` and `last`.
  *
  * What ends the run is said on stderr, and exits: a denial, a kick, an interruption, or another
