@@ -269,13 +269,20 @@ static bool has_walkover(const struct arena_seat *seat)
     return other->failure && other->shots == 0;
 }
 
+/* A shot that is sent twice with shot=N is answered twice, but is played once. */
+static bool is_new_shot(const struct arena_seat *seat, struct text line)
+{
+    return answer_number(line, "shots") > (uint64_t)seat->side->shots;
+}
+
 static void follow_game(struct arena_seat *seat, struct text line)
 {
     struct side_result *side = seat->side;
     struct text cell = answer_value(line, "cell");
-    if (seat->row_cells[0] != '\0' && text_is(answer_word(line), "salvo")) {
+    if (seat->row_cells[0] != '\0' && text_is(answer_word(line), "salvo") &&
+        is_new_shot(seat, line)) {
         note_salvo(side, seat->row_cells);
-    } else if (ascii_is_letter(text_peek(cell))) {
+    } else if (ascii_is_letter(text_peek(cell)) && is_new_shot(seat, line)) {
         side->shots++;
         buffer_add(&side->moves, "FIRE ");
         buffer_append(&side->moves, cell.start, cell.length);

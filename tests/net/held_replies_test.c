@@ -53,10 +53,36 @@ TEST(a_round_is_told_to_neither_player_until_it_is_stored)
     stop_daemon();
 }
 
+TEST(a_repeated_shot_is_not_answered_until_it_is_stored)
+{
+    char path[256];
+    char resume[64];
+    snprintf(path, sizeof path, "%s", scratch_path("repeated.db"));
+    start_daemon("--data", path);
+    struct link first = connect_script();
+    struct link second = connect_script();
+    snprintf(resume, sizeof resume, "RESUME %s", value_in(request(&first, "NEW robots"), "id"));
+    sqlite3 *database = lock(path);
+    link_send(&first, "FIRE B2 shot=1");
+    await_log("cannot write");
+    link_send(&second, "%s\nFIRE B2 shot=1", resume);
+    assert_nothing_comes(&second);
+    sqlite3_close(database);
+    char reply[256];
+    snprintf(reply, sizeof reply, "%s", next_answer(&first));
+    assert_string_equal(value_in(reply, "shots"), "1");
+    assert_starts(next_answer(&second), "OK resumed");
+    assert_string_equal(next_answer(&second), reply);
+    link_close(&first);
+    link_close(&second);
+    stop_daemon();
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_round_is_told_to_neither_player_until_it_is_stored),
+        cmocka_unit_test(a_repeated_shot_is_not_answered_until_it_is_stored),
     };
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
     kill_daemon();

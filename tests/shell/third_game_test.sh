@@ -28,6 +28,8 @@ test_it_is_played_through_a_crash_to_a_high_score() {
     assert_contains "OK near cell=$other state=playing shots=1" "$out"
     kill_server
     serve
+    expect_exit 0 gridfire send "RESUME $id" "FIRE $other shot=1"
+    assert_contains "OK near cell=$other state=playing shots=1" "$out"
     expect_exit 1 gridfire send "RESUME $id" "FIRE $other"
     assert_contains 'ERR already-fired ' "$out"
     expect_exit 0 gridfire send "RESUME $id" STATUS "FIRE $treasure" HISTORY RULES

@@ -16,6 +16,14 @@ static int script[NAIVE_CELLS], script_length;
 static int match_number; /* 0 outside a league */
 static int restarts;
 
+/* Each side's latest FIRE, and the reply that it got, which is empty while it waits. */
+static struct {
+    int first; /* How many shots came before it. */
+    int end;   /* How many there were with it. */
+    char command[LINE_LIMIT];
+    char reply[8192];
+} latest[2];
+
 static bool one_in(int odds)
 {
     return rng_below(&rng, odds) == 0;
@@ -129,16 +137,48 @@ static const char *fire_command(int side, int first)
     return command;
 }
 
+static const char *numbered(const char *command, int number)
+{
+    return format("%s shot=%d", command, number);
+}
+
+/* Checks the reply to the side's latest FIRE, which is empty if that has to wait, and keeps it. */
+static void expect_answer(int side, const char *reply, bool is_due)
+{
+    expect(reply, is_due ? naive_fire_reply(&game, side) : "");
+    if (is_due)
+        snprintf(latest[side].reply, sizeof latest[side].reply, "%s", reply);
+}
+
+/* The checks of STATUS and HISTORY that follow show that this has changed nothing. */
+static void check_repeat(int side)
+{
+    int first = latest[side].first;
+    int shots = latest[side].end;
+    assert_starts(say(side, numbered("FIRE A1", shots + 2)), "ERR wrong-shot ");
+    if (shots == 0)
+        return;
+    assert_starts(say(side, numbered("FIRE A27", first + 1)), "ERR wrong-shot ");
+    if (first > 0)
+        assert_starts(say(side, numbered(latest[side].command, first)), "ERR wrong-shot ");
+    if (naive_waits(&game, side))
+        assert_starts(say(side, numbered(latest[side].command, shots + 1)), "ERR wrong-shot ");
+    else
+        expect(say(side, numbered(latest[side].command, first + 1)), latest[side].reply);
+}
+
 static void resume(int side)
 {
     connect_player(side);
     check_status(side, format("RESUME %s", ids[side].text), "resumed");
+    check_repeat(side);
     const char *history = say(side, "HISTORY");
     expect(history, naive_history(&game, side));
     if (!naive_waits(&game, side))
         return;
     assert_starts(say(side, "FIRE A27"), "ERR pending");
-    expect(say(side, fire_command(side, naive_known(&game, side))), "");
+    const char *command = fire_command(side, naive_known(&game, side));
+    expect(say(side, one_in(2) ? numbered(command, latest[side].first + 1) : command), "");
 }
 
 static void restart(void)
@@ -162,6 +202,7 @@ static void disturb(void)
         resume(side);
         check_watch();
     } else if (!naive_waits(&game, side) && one_in(2)) {
+        check_repeat(side);
         check_status(side, "STATUS", "status");
     }
 }
@@ -233,6 +274,7 @@ static void draw_game(void)
     } while (strncmp(reply, "ERR bad-rules", 13) == 0);
     assert_starts(reply, "OK new");
     match_number = 0;
+    memset(latest, 0, sizeof latest);
 }
 
 /* It has the fleet of the current game, and may run out, or repeat a shot. */
@@ -284,7 +326,11 @@ static const char *fire(int side)
     int first = game.sides[side].shot_count;
     for (int due = naive_due(&game, side); due > 0; due--)
         naive_fire(&game, side, choose_cell(side));
-    return say(side, fire_command(side, first));
+    char *command = latest[side].command;
+    snprintf(command, sizeof latest[side].command, "%s", fire_command(side, first));
+    latest[side].first = first;
+    latest[side].end = game.sides[side].shot_count;
+    return say(side, one_in(2) ? numbered(command, first + 1) : command);
 }
 
 static void check_end(void)
@@ -293,6 +339,7 @@ static void check_end(void)
         restart();
     check_watch();
     for (int side = 0; side < player_count(); side++) {
+        check_repeat(side);
         check_status(side, "STATUS", "status");
         expect(say(side, "HISTORY"), naive_history(&game, side));
         assert_starts(say(side, "REVEAL"), naive_fleet(&game, !side));
@@ -334,7 +381,7 @@ static void play_alone(void)
             take_enemy_turn(reply);
             naive_end_round(&game);
         }
-        expect(reply, naive_fire_reply(&game, 0));
+        expect_answer(0, reply, true);
     }
     check_end();
 }
@@ -366,9 +413,9 @@ static void fire_in_match(int side)
     const char *reply = fire(side);
     if (naive_turn_is_over(&game, 0) && naive_turn_is_over(&game, 1))
         naive_end_round(&game);
-    expect(reply, naive_waits(&game, side) ? "" : naive_fire_reply(&game, side));
+    expect_answer(side, reply, !naive_waits(&game, side));
     reply = without_pictures(heard(players[!side]));
-    expect(reply, other_waited && !naive_waits(&game, !side) ? naive_fire_reply(&game, !side) : "");
+    expect_answer(!side, reply, other_waited && !naive_waits(&game, !side));
 }
 
 static void end_early(int side)
@@ -382,8 +429,7 @@ static void end_early(int side)
         naive_call_off(&game, !waited[0], !waited[1], "timeout");
     }
     for (int each = 0; each < 2; each++) {
-        expect(without_pictures(heard(players[each])),
-               waited[each] ? naive_fire_reply(&game, each) : "");
+        expect_answer(each, without_pictures(heard(players[each])), waited[each]);
         expect(say(each, "FIRE A1"), naive_fire_reply(&game, each));
     }
 }
