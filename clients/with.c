@@ -2,6 +2,7 @@
 #include "clients/common/connection.h"
 #include "clients/common/local_server.h"
 #include "clients/common/subcommands.h"
+#include "clients/faults.h"
 #include "clients/os/process.h"
 #include "protocol/base/base.h"
 
@@ -11,6 +12,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/random.h>
 #include <sys/types.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -115,6 +117,18 @@ static int child_end_alike(int status)
     return EXIT_SIGNALLED + WTERMSIG(status);
 }
 
+/* The thread blocks all signals, so that it takes none of the command's, and SIGTTOU cannot stop
+ * it. */
+static bool thread_start(pthread_t *thread, void *(*run)(void *), void *context)
+{
+    sigset_t all, usual;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &usual);
+    bool has_started = pthread_create(thread, NULL, run, context) == 0;
+    pthread_sigmask(SIG_SETMASK, &usual, NULL);
+    return has_started;
+}
+
 /* ---- The server's log, without the lines of an ordinary start and stop ---- */
 
 /* A thread copies the log to stderr, so that a slow stderr holds up no signal. */
@@ -150,16 +164,10 @@ static void *copy_lines(void *context)
     return NULL;
 }
 
-/* The thread blocks all signals, so that it takes none of the command's, and SIGTTOU cannot stop
- * it. */
 static void server_log_start(struct server_log *log, const struct local_server *server)
 {
-    sigset_t all, usual;
-    sigfillset(&all);
     log->descriptor = server->log;
-    pthread_sigmask(SIG_SETMASK, &all, &usual);
-    log->has_thread = pthread_create(&log->thread, NULL, copy_lines, log) == 0;
-    pthread_sigmask(SIG_SETMASK, &usual, NULL);
+    log->has_thread = thread_start(&log->thread, copy_lines, log);
     if (!log->has_thread)
         warnx("cannot pass on the server's log");
 }
@@ -172,14 +180,69 @@ static void server_log_finish(struct server_log *log)
     line_reader_free(&log->reader);
 }
 
-/* ---- Running the two ---- */
+/* ---- The options that are ours, among the server's ---- */
+
+/* Takes every `NAME VALUE` and `NAME=VALUE` out of the options, and returns the last value or NULL.
+ * getopt cannot do that, as it would have to know the server's options too. */
+static const char *take_option(char **options, const char *name)
+{
+    const char *value = NULL;
+    size_t length = strlen(name);
+    char **kept = options;
+    for (; *options; options++) {
+        if (strcmp(*options, name) == 0) {
+            value = *++options;
+            if (!value)
+                errx(EXIT_USAGE, "%s needs a value", name);
+        } else if (strncmp(*options, name, length) == 0 && (*options)[length] == '=') {
+            value = *options + length + 1;
+        } else {
+            *kept++ = *options;
+        }
+    }
+    *kept = NULL;
+    return value;
+}
+
+/* Returns whether there are to be faults. If so, the proxy gets the port and the socket that the
+ * options name, as a client that went there would otherwise meet none. */
+static bool take_fault_options(char **options, struct faults *faults, struct address *front)
+{
+    const char *list = take_option(options, "--faults");
+    const char *seed = take_option(options, "--fault-seed");
+    if (!list && seed)
+        errx(EXIT_USAGE, "--fault-seed needs --faults, as in: --faults all");
+    if (!list)
+        return false;
+    faults_choose(faults, list);
+    uint32_t drawn = 0;
+    if (!seed && getentropy(&drawn, sizeof drawn) != 0)
+        err(EXIT_USAGE, "cannot draw a seed; give --fault-seed");
+    faults->seed = seed ? flag_number("--fault-seed", seed, 0, UINT64_MAX) : drawn;
+    if (take_option(options, "--port-file") || take_option(options, "--unix-mode"))
+        errx(EXIT_USAGE, "--faults does not go with --port-file or --unix-mode");
+    const char *port = take_option(options, "--port"), *path = take_option(options, "--unix");
+    front->port = port ? (int)flag_number("--port", port, 0, UINT16_MAX) : 0;
+    front->unix_path = path ? flag_socket_path("--unix", path) : NULL;
+    return true;
+}
+
+/* ---- Running them all ---- */
 
 static const char usage[] =
-    "Usage: gridfire with [SERVER-OPTION...] -- COMMAND [ARGUMENT...]\n"
+    "Usage: gridfire with [OPTION...] [SERVER-OPTION...] -- COMMAND [ARGUMENT...]\n"
     "Starts a private server on a free loopback port, runs COMMAND with its address\n"
     "in GRIDFIRE_HOST and GRIDFIRE_PORT, and stops the server when COMMAND ends.\n"
     "Its games end with it, unless it is given --data.\n"
     "Exits as COMMAND did, or with 2 if the server did not start.\n\n"
+    "  --faults LIST   test COMMAND as a client, with some of these, or with all:\n"
+    "                    split  replies come in pieces\n"
+    "                    merge  replies come together\n"
+    "                    delay  replies come late\n"
+    "                    drop   the link closes, before or after a command is played\n"
+    "                    busy   ERR busy and ERR storage, with nothing changed\n"
+    "                    extra  replies have further keys, and '#' lines\n"
+    "  --fault-seed N  repeat the faults of an earlier run (a random one)\n\n"
     "'gridfired --help' lists the server's options.\n";
 
 /* Ends the server's options with a NULL, in place of the "--", and returns what follows. */
@@ -222,10 +285,32 @@ static void report_server_end(int status)
         warnx("the private server exited with %d", WEXITSTATUS(status));
 }
 
+/* Returns the status from waitpid. `proxy` may be NULL. Threads start only after the fork. */
+static int wait_with_proxy(const struct child *child, struct fault_proxy *proxy)
+{
+    pthread_t thread;
+    bool has_thread = proxy && thread_start(&thread, fault_proxy_run, proxy);
+    if (proxy && !has_thread) {
+        warnx("cannot start a thread for the faults");
+        kill(child->pid, SIGTERM);
+    }
+    int status = child_wait(child);
+    if (has_thread) {
+        fault_proxy_stop(proxy);
+        pthread_join(thread, NULL);
+    }
+    if (proxy)
+        fault_proxy_close(proxy);
+    return status;
+}
+
 int with_main(int argc, char **argv)
 {
     (void)argc;
     char **command = split_off_command(argv + 1);
+    static struct faults faults; /* It is too large for a small stack. */
+    struct address front = {0};
+    bool has_faults = take_fault_options(argv + 1, &faults, &front);
     struct server_log log = {0};
     struct local_server server;
     signal(SIGCHLD, SIG_DFL); /* if it was left ignored, there would be no status to wait for */
@@ -235,13 +320,23 @@ int with_main(int argc, char **argv)
         line_reader_free(&log.reader);
         return EXIT_NO_SERVER;
     }
-    export_address(&server.address);
+    front.host = server.address.host;
+    struct fault_proxy *proxy =
+        has_faults ? fault_proxy_open(&faults, &front, server.address.port) : NULL;
+    if (has_faults && !proxy) {
+        local_server_stop(&server, SIGTERM);
+        line_reader_free(&log.reader);
+        return EXIT_NO_SERVER;
+    }
+    export_address(proxy ? &front : &server.address);
     struct child child = child_start(command);
     server_log_start(&log, &server);
-    int status = child_wait(&child);
+    int status = wait_with_proxy(&child, proxy);
     ask_server_to_end(&server);
     child_release_signals(&child);
     server_log_finish(&log);
     report_server_end(local_server_stop(&server, 0));
+    if (has_faults && status != 0)
+        faults_report(&faults);
     return child_end_alike(status);
 }
