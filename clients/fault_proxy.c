@@ -57,7 +57,9 @@ struct link {
     struct framer framer;
     char line[LINE_LIMIT];
 
-    enum mode mode; /* Play mode has no replies to go by, so from then on all is just passed on. */
+    enum mode mode;
+    bool has_crlf;       /* The server's latest line ended so, and ours do as it does. */
+    bool is_transparent; /* From now on all is just passed on, as in play mode. */
     struct game_seen game;
     struct fate fate;    /* This is the latest command's. */
     bool awaits_reply;   /* The server has that command. */
@@ -127,7 +129,7 @@ static void drop(struct link *link)
 
 static const char *line_ending(const struct link *link)
 {
-    return link->mode == MODE_HUMAN && link->framer.wants_crlf ? "\r\n" : "\n";
+    return link->has_crlf ? "\r\n" : "\n";
 }
 
 static void begin_reply(struct link *link)
@@ -221,15 +223,16 @@ static bool take_server_line(struct link *link)
 {
     struct text rest = buffer_text(&link->server.in);
     const char *end = memchr(rest.start, '\n', rest.length);
-    bool is_raw = link->mode == MODE_PLAY || (!end && link->server.has_ended);
+    bool is_raw = link->is_transparent || (!end && link->server.has_ended);
     if (rest.length == 0 || (!end && !is_raw))
         return false;
     struct text whole = {rest.start, is_raw ? rest.length : (size_t)(end - rest.start) + 1};
     struct text line = text_take_line(&rest);
     enum answer_kind kind = answer_kind(line);
-    if (kind == ANSWER_FOREIGN)
-        link->mode = MODE_PLAY;
-    if (is_raw || !link->awaits_reply || kind == ANSWER_FOREIGN || kind == ANSWER_REMARK ||
+    link->has_crlf = whole.length > line.length + 1;
+    /* Only play mode has such lines, and it has no replies to go by. */
+    link->is_transparent |= kind == ANSWER_FOREIGN;
+    if (is_raw || link->is_transparent || !link->awaits_reply || kind == ANSWER_REMARK ||
         answer_is_farewell(line))
         buffer_append(&link->client.out, whole.start, whole.length);
     else
@@ -268,8 +271,10 @@ static void queue_frame(struct link *link, struct frame frame)
     case FRAME_TOO_LONG:
         queue_line(link, LINE_UNREADABLE, (struct text){link->line, LINE_LIMIT}, "?");
         break;
-    case FRAME_UNENDED:
     case FRAME_NOT_UTF8:
+        queue_line(link, LINE_UNREADABLE, (struct text){"\xFE\0", 2}, ""); /* UTF-16 starts so. */
+        break;
+    case FRAME_UNENDED:
         queue_line(link, LINE_UNREADABLE, text_of(""), "\xFF\xFA?"); /* This is IAC SB. */
         break;
     case FRAME_HANG_UP:
@@ -318,17 +323,16 @@ static bool take_client_line(struct link *link)
 {
     /* A client's close ends its wait for a partner, so the server must get all that came first. */
     if (link->awaits_reply && link->awaits_partner && link->client.has_ended)
-        link->mode = MODE_PLAY;
+        link->is_transparent = true;
     struct text rest = buffer_text(&link->client.in);
-    bool is_raw = link->mode == MODE_PLAY;
     if (rest.length == 0 || link->server.has_ended || link->server.out.length >= BACKLOG_LIMIT ||
-        (link->awaits_reply && !is_raw))
+        (link->awaits_reply && !link->is_transparent))
         return false;
     enum line_kind kind = (enum line_kind)rest.start[0];
     text_skip(&rest, 1);
     const char *start = rest.start;
     struct text command = text_without_comment(text_take_line(&rest));
-    if (is_raw || kind == LINE_UNANSWERED ||
+    if (link->is_transparent || kind == LINE_UNANSWERED ||
         admit(link, kind == LINE_COMMAND ? command : text_of("")))
         buffer_append(&link->server.out, start, (size_t)(rest.start - start));
     buffer_consume(&link->client.in, link->client.in.length - rest.length);

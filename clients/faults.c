@@ -32,7 +32,7 @@ enum role {
     ROLE_OTHER,  /* It has no setbacks, since we cannot tell that a client could get over them. */
     ROLE_CHORE,  /* Every connection repeats it, so it meets only faults that take little time. */
     ROLE_START,  /* Its reply is never lost, as a partner would be left in a match with nobody. */
-    ROLE_SHOT,   /* It meets every setback within three shots, and no game is won in fewer. */
+    ROLE_SHOT,   /* It meets every setback within four shots, and no game is won in fewer. */
     ROLE_CHANGE, /* It changes a game, which a server may be unable to save. */
     ROLE_QUERY,
 };
@@ -148,8 +148,10 @@ static micros pause_of(const struct faults *faults, enum fault fault, struct tra
 struct fate faults_decide(struct faults *faults, const struct game_seen *game, struct text command)
 {
     const struct verb *verb = verb_of(command);
-    /* A line that we do not know may be a mistyped LOGIN, or a key by itself. */
-    bool may_be_secret = verb->role == ROLE_OTHER || strcmp(verb->name, "LOGIN") == 0;
+    /* A line that we do not know may be a mistyped LOGIN, or a key by itself. An id is the key
+     * to a game. */
+    bool may_be_secret = verb->role == ROLE_OTHER || strcmp(verb->name, "LOGIN") == 0 ||
+                         strcmp(verb->name, "RESUME") == 0;
     struct fate fate = {.command = text_quote(may_be_secret ? text_of(verb->name) : command),
                         .has_extras = faults->wanted[FAULT_EXTRA],
                         .dice = {mix(faults->seed, text_of(verb->name))}};
@@ -161,7 +163,7 @@ struct fate faults_decide(struct faults *faults, const struct game_seen *game, s
     enum setback setback = next_setback(track, verb->role, faults->seed);
     if (is_possible(faults, game, verb->role, setback))
         fate.setback = setback;
-    /* The first reply that arrives whole has pauses that even a busy machine does not hide. */
+    /* Until a command has got through, the pauses are too long for a busy machine to hide. */
     bool is_first = track->commands == 0;
     fate.delay =
         pause_of(faults, FAULT_DELAY, track, 1, is_first && verb->role == ROLE_SHOT ? 250 : 15);

@@ -16,6 +16,8 @@ GF_ROWS=''  # the ROW lines before it, each ending in a newline
 gf_relay=''  # the process that runs nc, while there is a connection
 gf_owner=''  # the shell or subshell that connected
 gf_folder='' # the connection's pipes, and a file that is not empty while a reply is due
+gf_game=''   # the id of the connection's latest game
+gf_named=''  # not empty once gf_login has worked on it
 gf_newline='
 '
 gf_return=$(printf '\r')
@@ -23,13 +25,20 @@ gf_return=$(printf '\r')
 # gf_connect [HOST [PORT] | --unix PATH]: returns 0, or 2 if there is no server to talk to.
 # shellcheck disable=SC2120 # the arguments are optional
 gf_connect() {
-    gf_close
     [ -n "${1:-}${2:-}" ] || [ -z "${GRIDFIRE_UNIX:-}" ] || set -- --unix "$GRIDFIRE_UNIX"
-    if [ "${1:-}" = --unix ]; then
-        set -- -U -- "${2:-}"
+    gf_host=${1:-${GRIDFIRE_HOST:-127.0.0.1}} gf_port=${2:-} gf_game='' gf_named=''
+    [ "$gf_host" = --unix ] || gf_port=${2:-${GRIDFIRE_PORT:-7510}}
+    gf_dial
+}
+
+# Connects to $gf_host and $gf_port, which may also be --unix and a path.
+gf_dial() {
+    gf_close
+    if [ "$gf_host" = --unix ]; then
+        set -- -U -- "$gf_port"
         gf_place=$3 gf_hint=" (that takes OpenBSD's nc, or ncat)"
     else
-        set -- -- "${1:-${GRIDFIRE_HOST:-127.0.0.1}}" "${2:-${GRIDFIRE_PORT:-7510}}"
+        set -- -- "$gf_host" "$gf_port"
         gf_place="$2 port $3" gf_hint=''
     fi
     gf_folder=$(mktemp -d) && mkfifo "$gf_folder/to" "$gf_folder/nc" "$gf_folder/from" || return 2
@@ -68,6 +77,49 @@ gf_send() {
     gf_receive
 }
 
+# gf_insist WORD...: as gf_send, but it tries up to ten times: after ERR busy or ERR storage, and on a
+# new connection after a drop. The command may then run twice, so a FIRE needs its shot=N for that.
+gf_insist() {
+    gf_tries=0 gf_status=0 gf_may_redial=$gf_relay
+    gf_line=$(IFS=' ' && printf ' %s' "$*")
+    case ${gf_line%%#*} in
+    *[[:blank:]][Ss][Hh][Oo][Tt]=*) ;;
+    *[[:blank:]][Ff][Ii][Rr][Ee][[:blank:]]*) gf_may_redial='' ;;
+    esac
+    gf_is_quiet=$gf_may_redial
+    gf_send "$@" || gf_status=$?
+    while [ "$gf_tries" -lt 9 ] && gf_may_pass; do
+        # POSIX promises only whole seconds.
+        sleep "0.$gf_tries" 2>/dev/null || sleep 1
+        gf_tries=$((gf_tries + 1)) gf_status=0
+        { { [ -n "$gf_relay" ] || gf_redial; } && gf_send "$@"; } || gf_status=$?
+    done
+    if [ -n "$gf_is_quiet" ]; then
+        gf_is_quiet=''
+        [ "$gf_status" != 2 ] || gf_complain "$gf_complaint"
+    fi
+    return "$gf_status"
+}
+
+# Whether the last try of gf_insist met trouble that another may not.
+gf_may_pass() {
+    case $gf_status:$GF_WORD in
+    1:busy | 1:storage) ;;
+    2:kicked) return 1 ;;
+    2:*) [ -z "$gf_relay" ] && [ -n "$gf_may_redial" ] ;;
+    *) return 1 ;;
+    esac
+}
+
+# Makes a new connection with the login and the game of the last, or else leaves none.
+gf_redial() {
+    gf_dial && { [ -z "$gf_named" ] || gf_login; } &&
+        { [ -z "$gf_game" ] || gf_send RESUME "$gf_game"; } && return
+    set -- $?
+    gf_close
+    return "$1"
+}
+
 # gf_login: logs in with $GRIDFIRE_NAME and $GRIDFIRE_KEY. Returns as gf_send does.
 gf_login() {
     GF_REPLY='' GF_WORD='' GF_ROWS=''
@@ -82,7 +134,7 @@ gf_login() {
         ;;
     esac
     (gf_print_login >&8 && echo >|"$gf_folder/due") 2>/dev/null || :
-    gf_receive
+    gf_receive && gf_named=yes
 }
 
 # With builtins only, or ps would show the key. In mksh, printf is none.
@@ -102,6 +154,11 @@ gf_receive() {
             GF_REPLY=$gf_line
             GF_WORD=${gf_line#* }
             GF_WORD=${GF_WORD%% *}
+            case $gf_line in 'OK new '*' id='* | 'OK resumed '*' id='*)
+                gf_game=${gf_line#*' id='}
+                gf_game=${gf_game%% *}
+                ;;
+            esac
             case $gf_line in
             'OK bye'* ) gf_close && return 0 ;;
             'OK '*) return 0 ;;
@@ -208,8 +265,11 @@ gf_close() {
     gf_relay=''
 }
 
-# In a subshell, as zsh ends a script that has written to a closed stream.
+# In a subshell, as zsh ends a script that has written to a closed stream. gf_insist keeps back all
+# complaints but the last.
 gf_complain() {
+    gf_complaint=$1
+    [ -z "${gf_is_quiet:-}" ] || return 0
     (printf 'gridfire.sh: %s\n' "$1" >&2) || :
 }
 

@@ -4,29 +4,42 @@
 # It plays at $GRIDFIRE_HOST and $GRIDFIRE_PORT. To give it a server of its own:
 #     build/gridfire with -- scripts/dev-tcp.bash seed=1
 set -eu
-exec 3<>"/dev/tcp/${GRIDFIRE_HOST:-127.0.0.1}/${GRIDFIRE_PORT:-7510}"
+trap '' PIPE # writing to a link that has dropped is to fail, and not to end the script
+id=''
 
-# Each command gets exactly one line that starts with OK or ERR.
-ask() {
-    printf '%s\n' "$*" >&3
+# Each command gets exactly one line that starts with OK or ERR. If none comes, $reply is empty.
+exchange() {
+    printf '%s\n' "$*" >&3 || :
     while read -r reply <&3; do
-        case $reply in
-        OK*)
-            echo "$reply"
-            return
-            ;;
-        ERR*) break ;;
-        esac
+        case $reply in OK*) return 0 ;; ERR*) return 1 ;; esac
     done
-    echo "${reply:-the server closed the connection}" >&2
-    exit 1
+    reply=''
+    return 1
 }
 
-ask MODE script
+connect() {
+    exec 3<>"/dev/tcp/${GRIDFIRE_HOST:-127.0.0.1}/${GRIDFIRE_PORT:-7510}" &&
+        exchange MODE script && { [[ -z $id ]] || exchange RESUME "$id"; }
+}
+
+# If the link has dropped or the server was busy, it tries again on a new connection.
+ask() {
+    exchange "$@" || for pause in 0.{0..8}; do
+        case $reply in '' | 'ERR busy '* | 'ERR storage '*) sleep "$pause" ;; *) break ;; esac
+        if connect; then exchange "$@" || :; fi
+    done
+    [[ $reply == OK* ]] || { echo "${reply:-the server closed the connection}" >&2 && exit 1; }
+    echo "$reply"
+}
+
+connect
 ask NEW robots "$@"
+id=${reply#* id=}
+id=${id%% *}
 cells=({A..E}{1..5})
 shots=0
 while [[ $reply == *state=playing* ]]; do
-    ask FIRE "${cells[shots++ % 25]}"
+    # With its number, a shot is played only once, however often it is sent.
+    ask FIRE "${cells[shots % 25]}" shot=$((++shots))
 done
 echo "Won in $shots shots."

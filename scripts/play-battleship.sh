@@ -8,14 +8,15 @@ set -eu
 # shellcheck source=clients/gridfire.sh
 . "$(dirname "$0")/../clients/gridfire.sh"
 
+# gf_insist gets over a busy server and a dropped link. A shot with a number is played only once.
 gf_connect
-if ! gf_send NEW battleship "$@"; then
+if ! gf_insist NEW battleship "$@"; then
     echo "$GF_REPLY" >&2
     exit 1
 fi
 echo "$GF_REPLY"
 if [ "$(gf_get state)" = placing ]; then
-    gf_send PLACE random
+    gf_insist PLACE random
     echo "$GF_REPLY"
 fi
 
@@ -27,14 +28,16 @@ for row in 1 2 3 4 5 6 7 8 9 10; do
     done
 done
 
+shot=1
 while :; do
     row=${1%,*} column=${1#*,}
     shift
     # A cell that is off the board or was tried before gets an ERR, which costs no shot.
-    if ! gf_send FIRE "$row,$column"; then
+    if ! gf_insist FIRE "$row,$column" shot=$shot; then
         case $GF_WORD in off-board | already-fired) continue ;; *) exit 1 ;; esac
     fi
     echo "$GF_REPLY"
+    shot=$((shot + 1))
     [ "$(gf_get state)" = playing ] || break
     if [ "$GF_WORD" != miss ]; then
         set -- "$row,$((column + 1))" "$row,$((column - 1))" \

@@ -7,8 +7,9 @@ set -eu
 # shellcheck source=clients/gridfire.sh
 . "$(dirname "$0")/../clients/gridfire.sh"
 
+# gf_insist gets over a busy server and a dropped link. A shot with a number is played only once.
 say() {
-    gf_send "$@" || { echo "$GF_REPLY" >&2 && exit 1; }
+    gf_insist "$@" || { echo "$GF_REPLY" >&2 && exit 1; }
     echo "$GF_REPLY"
 }
 
@@ -16,7 +17,7 @@ gf_connect
 say NEW robots "$@"
 square=0
 while [ "$(gf_get state)" = playing ]; do
-    say FIRE $((square / 5 % 5 + 1)),$((square % 5 + 1))
+    say FIRE $((square / 5 % 5 + 1)),$((square % 5 + 1)) shot=$((square + 1))
     square=$((square + 1))
 done
 echo "Won in $(gf_get shots) shots."

@@ -6,14 +6,24 @@
 set -eu
 
 # Sends its arguments as commands, and keeps the reply to the last one. Thanks to QUIT, any
-# netcat ends by itself.
+# netcat ends by itself. If the link dropped before the bye, or the server was busy, it tries again.
 one_shot() {
-    reply=$(printf '%s\n' 'MODE script' "$@" QUIT |
-        nc "${GRIDFIRE_HOST:-127.0.0.1}" "${GRIDFIRE_PORT:-7510}" | grep -v '^OK bye' | tail -n 1)
-    case $reply in
-    OK*) echo "$reply" ;;
-    *) echo "${reply:-cannot talk to the server}" >&2 && exit 1 ;;
-    esac
+    for pause in 0 0 0 0 1 1 1; do
+        [ "$pause" = 0 ] || sleep "$pause"
+        reply=$(printf '%s\n' 'MODE script' "$@" QUIT |
+            nc "${GRIDFIRE_HOST:-127.0.0.1}" "${GRIDFIRE_PORT:-7510}" |
+            awk '/^OK bye/ { print last } { last = $0 }')
+        case $reply in
+        OK*)
+            echo "$reply"
+            return
+            ;;
+        '' | 'ERR busy '* | 'ERR storage '*) ;;
+        *) break ;;
+        esac
+    done
+    echo "${reply:-cannot talk to the server}" >&2
+    exit 1
 }
 
 one_shot "NEW robots $*"
@@ -21,7 +31,8 @@ id=${reply#* id=}
 id=${id%% *}
 shots=0
 while [ "${reply#*state=playing}" != "$reply" ]; do
-    one_shot "RESUME $id" "FIRE $((shots / 5 % 5 + 1)),$((shots % 5 + 1))"
+    # With its number, a shot is played only once, however often it is sent.
+    one_shot "RESUME $id" "FIRE $((shots / 5 % 5 + 1)),$((shots % 5 + 1)) shot=$((shots + 1))"
     shots=$((shots + 1))
 done
 echo "Won in $shots shots."

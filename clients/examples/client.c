@@ -1,7 +1,7 @@
 /* Plays one game of Battleship, by firing wherever the server's HINT says.
  *
  *     cc -o client client.c $(pkg-config --cflags --libs gridfire)
- *     gridfire with -- ./client
+ *     gridfire with --faults all -- ./client [seed=N]
  *
  * It finds the server by GRIDFIRE_HOST and GRIDFIRE_PORT, or by GRIDFIRE_UNIX. */
 #include <gridfire.h>
@@ -17,18 +17,20 @@ static const struct gridfire_reply *need_ok(const struct gridfire_reply *reply)
     return reply;
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
-    struct gridfire *server = gridfire_new(NULL);
+    /* With `reconnect`, gridfire_insist gets over a dropped link as well as a busy server. */
+    struct gridfire *server = gridfire_new(&(struct gridfire_options){.reconnect = true});
     if (!server)
         errx(1, "out of memory");
 
-    need_ok(gridfire_command(server, "NEW battleship opponent=hunter"));
-    const struct gridfire_reply *reply = need_ok(gridfire_command(server, "PLACE random"));
+    need_ok(gridfire_insist(server, "NEW battleship opponent=hunter %s", argc > 1 ? argv[1] : ""));
+    const struct gridfire_reply *reply = need_ok(gridfire_insist(server, "PLACE random"));
 
-    while (strcmp(gridfire_get(reply, "state"), "playing") == 0) {
-        const struct gridfire_reply *hint = need_ok(gridfire_command(server, "HINT"));
-        reply = need_ok(gridfire_command(server, "FIRE %s", gridfire_get(hint, "cell")));
+    /* With its number, a shot is played only once, however often it is sent. */
+    for (int shot = 1; strcmp(gridfire_get(reply, "state"), "playing") == 0; shot++) {
+        const char *cell = gridfire_get(need_ok(gridfire_insist(server, "HINT")), "cell");
+        reply = need_ok(gridfire_insist(server, "FIRE %s shot=%d", cell, shot));
         printf("%s: %s\n", gridfire_get(reply, "cell"), reply->word);
     }
 

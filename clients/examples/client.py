@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Plays one game of Battleship, by firing wherever the server's HINT says.
 
-    gridfire with -- python3 client.py
+    gridfire with --faults all -- python3 client.py [seed=N]
 
 It finds the server by GRIDFIRE_HOST and GRIDFIRE_PORT.
 """
@@ -9,38 +9,67 @@ It finds the server by GRIDFIRE_HOST and GRIDFIRE_PORT.
 import os
 import socket
 import sys
-from typing import TextIO
+import time
+
+HOST = os.environ.get("GRIDFIRE_HOST") or "127.0.0.1"
+PORT = int(os.environ.get("GRIDFIRE_PORT") or 7510)
 
 
-def command(server: TextIO, text: str) -> dict[str, str]:
-    """Sends a command, and returns the keys of its OK line, whose word is "word"."""
-    print(text, file=server, flush=True)
-    while line := server.readline():
-        if line.startswith("ERR ") or not line.strip().isprintable():
-            sys.exit(f"client.py: {line.strip()!r}")
-        if line.startswith("OK "):
-            _, word, *keys = line.split()
-            return dict(key.split("=", 1) for key in keys) | {"word": word}
-    sys.exit("client.py: the server closed the connection")
+class Server:
+    """A connection that is made again when it drops, and then takes up its game."""
+
+    def __init__(self) -> None:
+        self.link: socket.socket | None = None
+        self.game = ""
+
+    def connect(self) -> None:
+        self.link = socket.create_connection((HOST, PORT), timeout=10)
+        self.lines = self.link.makefile()
+        self.exchange("MODE script")
+        if self.game:
+            self.exchange(f"RESUME {self.game}")
+
+    def exchange(self, text: str) -> dict[str, str]:
+        """Sends a command, and returns the keys of its OK line, whose word is "word"."""
+        self.link.sendall(f"{text}\n".encode())
+        # A line with no ending was cut short by a drop.
+        while (line := self.lines.readline()).endswith("\n"):
+            if line.startswith(("ERR busy ", "ERR storage ")):
+                raise ConnectionError(repr(line.strip()))
+            if line.startswith("ERR ") or not line.strip().isprintable():
+                sys.exit(f"client.py: {line.strip()!r}")
+            if line.startswith("OK "):
+                _, word, *keys = line.split()
+                return dict(key.split("=", 1) for key in keys) | {"word": word}
+        raise ConnectionError("the server closed the connection")
+
+    def command(self, text: str) -> dict[str, str]:
+        """After any trouble it starts afresh, so the command must be safe to send twice."""
+        for tries in range(10):
+            time.sleep(tries / 20)
+            try:
+                if not self.link:
+                    self.connect()
+                return self.exchange(text)
+            except OSError as error:
+                problem = error
+                if self.link:
+                    self.lines.close()
+                    self.link.close()
+                self.link = None
+        sys.exit(f"client.py: {HOST} port {PORT}: {problem}")
 
 
-def play(server: TextIO) -> None:
-    command(server, "MODE script")
-    command(server, "NEW battleship opponent=hunter")
-    reply = command(server, "PLACE random")
+server = Server()
+server.game = server.command(" ".join(["NEW battleship opponent=hunter", *sys.argv[1:]]))["id"]
+reply = server.command("PLACE random")
 
-    while reply["state"] == "playing":
-        hint = command(server, "HINT")
-        reply = command(server, f"FIRE {hint['cell']}")
-        print(f"{reply['cell']}: {reply['word']}")
+shots = 0
+while reply["state"] == "playing":
+    hint = server.command("HINT")
+    shots += 1
+    # With its number, a shot is played only once, however often it is sent.
+    reply = server.command(f"FIRE {hint['cell']} shot={shots}")
+    print(f"{reply['cell']}: {reply['word']}")
 
-    print(f"{reply['state']} after {reply['shots']} shots")
-
-
-host = os.environ.get("GRIDFIRE_HOST") or "127.0.0.1"
-port = int(os.environ.get("GRIDFIRE_PORT") or 7510)
-try:
-    with socket.create_connection((host, port), timeout=10) as link, link.makefile("rw") as stream:
-        play(stream)
-except OSError as error:
-    sys.exit(f"client.py: {host} port {port}: {error}")
+print(f"{reply['state']} after {reply['shots']} shots")

@@ -42,6 +42,7 @@ struct gridfire {
     bool is_at_end; /* The server has closed its side. */
 
     /* What a new link needs again. */
+    const char *mode_command; /* It is "" if the link is to stay as it starts. */
     struct buffer login, config;
     char game[GAME_ID_LIMIT + 1];
 
@@ -159,6 +160,11 @@ static bool is_error(const struct gridfire_reply *reply, const char *code)
     return reply->status == GRIDFIRE_ERR && strcmp(reply->word, code) == 0;
 }
 
+bool gridfire_refusal_may_pass(const struct gridfire_reply *reply)
+{
+    return is_error(reply, "busy") || is_error(reply, "storage");
+}
+
 static bool is_farewell(const struct gridfire_reply *reply)
 {
     return is_error(reply, "full") || is_error(reply, "idle") || is_error(reply, "kicked") ||
@@ -170,8 +176,8 @@ static bool is_farewell(const struct gridfire_reply *reply)
 static void queue_setup(struct gridfire *connection)
 {
     struct queue *setup = &connection->setup;
-    if (connection->phase == SETTING_MODE && connection->mode == GRIDFIRE_SCRIPT) {
-        queue_add(setup, text_of("MODE script\n"));
+    if (connection->phase == SETTING_MODE) {
+        queue_add(setup, text_of(connection->mode_command));
     } else if (connection->phase == LOGGING_IN) {
         queue_add(setup, buffer_text(&connection->login));
     } else if (connection->phase == CONFIGURING) {
@@ -203,7 +209,7 @@ static void take_setup_reply(struct gridfire *connection, const struct gridfire_
 {
     queue_take(&connection->setup);
     bool is_refused = reply->status == GRIDFIRE_ERR;
-    bool may_pass = is_error(reply, "busy") || is_error(reply, "storage");
+    bool may_pass = gridfire_refusal_may_pass(reply);
     if (is_refused && connection->phase == SETTING_MODE) {
         end_link(connection, GRIDFIRE_LOST, "the server will not go into script mode", NULL);
     } else if (is_refused && connection->phase == LOGGING_IN) {
@@ -227,6 +233,9 @@ static void remember(struct gridfire *connection, struct text command,
         const char *id = gridfire_get(reply, "id");
         if (id[0] != '\0')
             gridfire_set_game(connection, id);
+    } else if (strcmp(word, "mode") == 0) {
+        bool is_script = strcmp(gridfire_get(reply, "mode"), "script") == 0;
+        connection->mode_command = is_script ? "MODE script\n" : "MODE human\n";
     } else if (strcmp(word, "login") == 0) {
         connection->login.length = 0;
         buffer_append(&connection->login, command.start, command.length);
@@ -261,6 +270,7 @@ struct gridfire *gridfire_new(const struct gridfire_options *options)
                                     .usual_patience = patience_of(complete.timeout_ms),
                                     .patience = patience_of(complete.timeout_ms),
                                     .dialer = {.port = complete.port, .socket = -1}};
+    connection->mode_command = complete.mode == GRIDFIRE_SCRIPT ? "MODE script\n" : "";
     if (fault) {
         end_link(connection, GRIDFIRE_INVALID, fault, NULL);
         return connection;
@@ -575,8 +585,8 @@ const struct gridfire_reply *gridfire_next_within(struct gridfire *connection, i
     }
 }
 
-static const struct gridfire_reply *refuse(struct gridfire *connection, enum gridfire_status status,
-                                           const char *why)
+const struct gridfire_reply *gridfire_refuse(struct gridfire *connection,
+                                             enum gridfire_status status, const char *why)
 {
     connection->refusal = gridfire_bare_reply(status, why);
     return &connection->refusal;
@@ -585,7 +595,7 @@ static const struct gridfire_reply *refuse(struct gridfire *connection, enum gri
 const struct gridfire_reply *gridfire_connect(struct gridfire *connection)
 {
     if (connection->phase == READY && !connection->has_news)
-        return refuse(connection, GRIDFIRE_CONNECTED, "");
+        return gridfire_refuse(connection, GRIDFIRE_CONNECTED, "");
     return gridfire_next_within(connection, GRIDFIRE_FOREVER);
 }
 
@@ -594,7 +604,8 @@ const struct gridfire_reply *gridfire_wait(struct gridfire *connection)
     for (;;) {
         if (connection->commands.unanswered == 0 && connection->mode != GRIDFIRE_RAW &&
             connection->phase != ENDED && !connection->has_news)
-            return refuse(connection, GRIDFIRE_INVALID, "no command is waiting for a reply");
+            return gridfire_refuse(connection, GRIDFIRE_INVALID,
+                                   "no command is waiting for a reply");
         const struct gridfire_reply *reply = gridfire_next_within(connection, GRIDFIRE_FOREVER);
         if (reply->status != GRIDFIRE_CONNECTED)
             return reply;
@@ -608,7 +619,8 @@ const struct gridfire_reply *gridfire_command(struct gridfire *connection, const
     bool is_queued = send_formatted(connection, format, arguments);
     va_end(arguments);
     if (!is_queued)
-        return refuse(connection, GRIDFIRE_INVALID,
-                      "a command must be one line that is not blank, with no control character");
+        return gridfire_refuse(
+            connection, GRIDFIRE_INVALID,
+            "a command must be one line that is not blank, with no control character");
     return gridfire_wait(connection);
 }

@@ -89,7 +89,8 @@ struct gridfire_options {
     int timeout_ms;        /* To connect, and for each reply; $GRIDFIRE_TIMEOUT seconds, or 10. */
     enum gridfire_mode mode;
     /* Whether to make a lost link again, at once and then after pauses of up to 2 s. The library
-     * logs in, repeats the CONFIG lines that were accepted, and RESUMEs the latest game. */
+     * repeats the latest MODE, logs in, repeats the CONFIG lines that were accepted, and RESUMEs
+     * the latest game. Only gridfire_insist sends any other command again. */
     bool reconnect;
     /* Whether to ask "are you there" when a reply has been awaited for a second, and to count three
      * more seconds of silence as a lost link. Use it with GRIDFIRE_FOREVER. */
@@ -130,6 +131,15 @@ const struct gridfire_reply *gridfire_connect(struct gridfire *connection);
 /* Sends a command, formatted as by printf and with no line ending, and waits for the next reply. */
 const struct gridfire_reply *gridfire_command(struct gridfire *connection, const char *format,
                                               ...) GRIDFIRE_PRINTF;
+
+/* As gridfire_command, but it sends the command again after ERR busy or ERR storage, with a pause,
+ * and after GRIDFIRE_LOST, which takes `reconnect`. It returns the tenth try's reply in any case.
+ *
+ * After a lost link the command may run twice. So give a FIRE its number, as in "FIRE B3 shot=7":
+ * one with none is not sent again then, and the reply is GRIDFIRE_LOST. The reply is
+ * GRIDFIRE_INVALID if earlier commands are unanswered. */
+const struct gridfire_reply *gridfire_insist(struct gridfire *connection, const char *format,
+                                             ...) GRIDFIRE_PRINTF;
 
 /* Waits for the reply to the oldest command that gridfire_send has queued. */
 const struct gridfire_reply *gridfire_wait(struct gridfire *connection);

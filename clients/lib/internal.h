@@ -10,6 +10,15 @@ struct addrinfo;
 
 enum { SENTENCE_SIZE = 512 };
 
+/* ---- connection.c ---- */
+
+/* Whether the reply is ERR busy or ERR storage. */
+bool gridfire_refusal_may_pass(const struct gridfire_reply *reply);
+
+/* A reply of the library's own, which leaves the link as it is. */
+const struct gridfire_reply *gridfire_refuse(struct gridfire *connection,
+                                             enum gridfire_status status, const char *why);
+
 /* ---- reader.c ---- */
 
 /* Forgets all that was fed. The last reply stays valid. */

@@ -152,6 +152,42 @@ TEST(a_new_link_has_the_login_the_config_and_the_game)
     stop_daemon();
 }
 
+TEST(a_new_link_has_the_mode_that_the_caller_chose)
+{
+    start_daemon(NULL);
+    struct gridfire *server =
+        to_daemon((struct gridfire_options){.mode = GRIDFIRE_HUMAN, .reconnect = true});
+    expect(gridfire_command(server, "MODE script"), GRIDFIRE_OK, "mode");
+    gridfire_drop(server, "enough");
+    assert_starts(gridfire_insist(server, "NEW robots")->text, "OK new ");
+    gridfire_free(server);
+    server = to_daemon((struct gridfire_options){.reconnect = true});
+    expect(gridfire_command(server, "MODE human"), GRIDFIRE_OK, "mode");
+    gridfire_drop(server, "enough");
+    expect(gridfire_insist(server, "new robots"), GRIDFIRE_OK, "new");
+    expect(gridfire_command(server, "board"), GRIDFIRE_OK, "status");
+    gridfire_free(server);
+    stop_daemon();
+}
+
+TEST(insisting_repeats_a_shot_only_if_it_has_a_number)
+{
+    start_daemon(NULL);
+    struct gridfire *server = to_daemon((struct gridfire_options){.reconnect = true});
+    expect(gridfire_insist(server, "NEW robots seed=1"), GRIDFIRE_OK, "new");
+    shutdown(gridfire_descriptor(server), SHUT_RDWR);
+    expect(gridfire_insist(server, "fire A1 # shot=1"), GRIDFIRE_LOST, "");
+    expect(gridfire_connect(server), GRIDFIRE_CONNECTED, "resumed");
+    shutdown(gridfire_descriptor(server), SHUT_RDWR);
+    REQUIRE(gridfire_number(gridfire_insist(server, "FIRE A1 shot=1"), "shots") == 1);
+    expect(gridfire_insist(server, "FIRE Z1 shot=2"), GRIDFIRE_ERR, "off-board");
+    REQUIRE(gridfire_send(server, "PING"));
+    expect(gridfire_insist(server, "STATUS"), GRIDFIRE_INVALID, "");
+    expect(gridfire_wait(server), GRIDFIRE_OK, "pong");
+    gridfire_free(server);
+    stop_daemon();
+}
+
 TEST(silence_is_probed_and_a_late_reply_costs_the_link)
 {
     struct sockaddr_un address;
@@ -202,6 +238,8 @@ int main(void)
         cmocka_unit_test(a_command_gets_one_reply_or_is_not_sent),
         cmocka_unit_test(a_pipeline_longer_than_the_sockets_hold_runs_from_a_loop_of_the_callers),
         cmocka_unit_test(a_new_link_has_the_login_the_config_and_the_game),
+        cmocka_unit_test(a_new_link_has_the_mode_that_the_caller_chose),
+        cmocka_unit_test(insisting_repeats_a_shot_only_if_it_has_a_number),
         cmocka_unit_test(silence_is_probed_and_a_late_reply_costs_the_link),
         cmocka_unit_test(raw_bytes_for_a_lost_link_are_not_kept_for_the_next),
     };
