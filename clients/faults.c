@@ -165,8 +165,8 @@ struct fate faults_decide(struct faults *faults, const struct game_seen *game, s
         fate.setback = setback;
     /* Until a command has got through, the pauses are too long for a busy machine to hide. */
     bool is_first = track->commands == 0;
-    fate.delay =
-        pause_of(faults, FAULT_DELAY, track, 1, is_first && verb->role == ROLE_SHOT ? 250 : 15);
+    bool is_first_shot = is_first && verb->role == ROLE_SHOT && fate.setback == NO_SETBACK;
+    fate.delay = pause_of(faults, FAULT_DELAY, track, 1, is_first_shot ? 250 : 15);
     fate.hold = pause_of(faults, FAULT_MERGE, track, 2, is_first ? 20 : 3);
     fate.split = pause_of(faults, FAULT_SPLIT, track, 4, is_first ? 20 : 3);
     fate.is_shredded = is_first;

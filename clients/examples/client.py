@@ -45,8 +45,8 @@ class Server:
 
     def command(self, text: str) -> dict[str, str]:
         """After any trouble it starts afresh, so the command must be safe to send twice."""
-        for tries in range(10):
-            time.sleep(tries / 20)
+        for tries in range(20):
+            time.sleep(tries / 50)
             try:
                 if not self.link:
                     self.connect()

@@ -70,8 +70,8 @@ test_the_shell_library_does_not_repeat_a_shot_that_has_no_number() {
 
 # passes_unchanged: the faults of timing leave the replies to $scratch/in as they are.
 passes_unchanged() {
-    gridfire with -- sh -c "$half_close" <"$scratch/in" | sed 's/ id=[a-z0-9]*//' >"$scratch/plain"
-    under split,merge,delay 1 sh -c "$half_close" <"$scratch/in" | sed 's/ id=[a-z0-9]*//' >"$scratch/faulty"
+    gridfire with -- sh -c "$half_close" <"$scratch/in" | sed -E 's/[a-z0-9]{20}/ID/' >"$scratch/plain"
+    under split,merge,delay 1 sh -c "$half_close" <"$scratch/in" | sed -E 's/[a-z0-9]{20}/ID/' >"$scratch/faulty"
     [ -s "$scratch/plain" ] || fail 'there were no replies'
     diff "$scratch/plain" "$scratch/faulty"
 }
