@@ -12,7 +12,7 @@ one_shot() {
         [ "$pause" = 0 ] || sleep "$pause"
         reply=$(printf '%s\n' 'MODE script' "$@" QUIT |
             nc "${GRIDFIRE_HOST:-127.0.0.1}" "${GRIDFIRE_PORT:-7510}" |
-            awk '/^OK bye/ { print last } { last = $0 }')
+            sed -n '/^OK bye/ { x; p; }; h')
         case $reply in
         OK*)
             echo "$reply"

@@ -18,9 +18,8 @@ PORT = int(os.environ.get("GRIDFIRE_PORT") or 7510)
 class Server:
     """A connection that is made again when it drops, and then takes up its game."""
 
-    def __init__(self) -> None:
-        self.link: socket.socket | None = None
-        self.game = ""
+    game = ""
+    is_ready = False
 
     def connect(self) -> None:
         self.link = socket.create_connection((HOST, PORT), timeout=10)
@@ -28,6 +27,7 @@ class Server:
         self.exchange("MODE script")
         if self.game:
             self.exchange(f"RESUME {self.game}")
+        self.is_ready = True
 
     def exchange(self, text: str) -> dict[str, str]:
         """Sends a command, and returns the keys of its OK line, whose word is "word"."""
@@ -48,15 +48,11 @@ class Server:
         for tries in range(20):
             time.sleep(tries / 50)
             try:
-                if not self.link:
+                if not self.is_ready:
                     self.connect()
                 return self.exchange(text)
             except OSError as error:
-                problem = error
-                if self.link:
-                    self.lines.close()
-                    self.link.close()
-                self.link = None
+                problem, self.is_ready = str(error), False
         sys.exit(f"client.py: {HOST} port {PORT}: {problem}")
 
 
