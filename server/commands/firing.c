@@ -131,14 +131,16 @@ static struct record before_calling_off(const struct record *record)
     return before;
 }
 
-/* A person is shown the game as it is now, so as not to be asked for a shot after its end. */
 static void reply_again(struct session *session, const struct record *before, uint64_t shot)
 {
     struct view view = session_view(session);
+    bool has_ended_since = record_is_called_off(view.record);
+    view.record = before;
     reply_say(view.reply, "Shot %" PRIu64 " was played before. This is its earlier answer.", shot);
     if (view.reply->human)
         before->rules.kind->draw(&view, DRAW_ROUND);
-    view.record = before;
+    if (has_ended_since)
+        reply_say(view.reply, "Since then the game has ended. STATUS shows how.");
     before->rules.kind->write_round(&view);
     reply_end(view.reply);
 }

@@ -27,10 +27,11 @@ test_the_latest_shot_of_a_long_game_is_repeated_after_a_crash() {
 test_a_person_is_told_that_it_is_the_earlier_answer() {
     start_server
     for mode in human play; do
-        out=$(printf '%s\n' "MODE $mode" 'NEW robots seed=1' 'FIRE A4 shot=1' 'FIRE A4 shot=1' QUIT |
-            nc 127.0.0.1 "$GRIDFIRE_PORT")
-        assert_equal 1 "$(echo "$out" | grep -c 'Shot 1 was played before. This is its earlier answer.')"
-        assert_equal 2 "$(echo "$out" | grep -c 'Shot 1 at A4: a hit!')"
+        out=$(printf '%s\n' "MODE $mode" 'NEW robots seed=1' 'FIRE A4 shot=1' 'FIRE A4 shot=1' \
+            RESIGN 'FIRE A4 shot=1' QUIT | nc 127.0.0.1 "$GRIDFIRE_PORT")
+        assert_equal 2 "$(echo "$out" | grep -c 'Shot 1 was played before. This is its earlier answer.')"
+        assert_equal 3 "$(echo "$out" | grep -c 'Shot 1 at A4: a hit!')"
+        assert_equal 1 "$(echo "$out" | grep -c 'Since then the game has ended.')"
     done
 }
 
@@ -56,9 +57,11 @@ test_a_bot_may_number_its_own_shots_under_connect() {
     export GRIDFIRE_GAME="battleship opponent=hunter seed=7 $small salvo=2"
     expect_exit 0 gridfire with -- gridfire connect --games 2 -- $stutterer 1
     once=$out
-    expect_exit 0 gridfire with --faults drop --fault-seed 1 -- gridfire connect --games 2 -- $stutterer 2
-    assert_equal "$once" "$out"
-    assert_lacks 'the bot' "$err"
+    for seed in $fault_seeds; do
+        expect_exit 0 gridfire with --faults drop --fault-seed "$seed" -- gridfire connect --games 2 -- $stutterer 2
+        assert_equal "$once" "$out"
+        assert_lacks 'the bot' "$err"
+    done
 }
 
 # told WITH-OPTION...: the results of a game, and all that its bot was told but for ids and further keys.
