@@ -43,11 +43,12 @@ micros host_now(void)
     return now;
 }
 
-static void call_watchers(struct ev_loop *loop)
+/* This runs first after each poll. So it does not count an ev_prepare watcher, which is called in
+ * every turn of the loop even if nothing has happened. */
+static void note_events(struct ev_loop *loop, ev_check *watcher, int events)
 {
-    struct host *host = ev_userdata(loop);
-    host->is_stirred |= ev_pending_count(loop) > 0;
-    ev_invoke_pending(loop);
+    (void)events;
+    OWNER_OF(watcher, struct host, after_poll)->is_stirred |= ev_pending_count(loop) > 0;
 }
 
 static void only_wake(struct ev_loop *loop, ev_timer *watcher, int events)
@@ -64,8 +65,9 @@ void host_open(struct host *host)
                           .wake_at = NEVER};
     if (!host->loop)
         errx(EXIT_USAGE, "cannot start an event loop");
-    ev_set_userdata(host->loop, host);
-    ev_set_invoke_pending_cb(host->loop, call_watchers);
+    ev_check_init(&host->after_poll, note_events);
+    ev_set_priority(&host->after_poll, EV_MAXPRI);
+    ev_check_start(host->loop, &host->after_poll);
     ev_timer_init(&host->alarm, only_wake, 0, 0);
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         if (signal(numbers[i], note_signal) == SIG_IGN)

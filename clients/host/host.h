@@ -139,9 +139,10 @@ int bot_process_stop(struct bot_process *process, micros grace);
 struct host {
     struct ev_loop *loop; /* The caller may add watchers of its own. */
     ev_timer alarm;
+    ev_check after_poll;
     micros wake_at;   /* The earliest deadline that bot_next has met since the last wait. */
     micros waited_at; /* When the last wait began. */
-    bool is_stirred;  /* A watcher has been called in this wait. */
+    bool is_stirred;  /* An event has come in this wait. */
 };
 
 /* It also catches SIGINT, SIGTERM and SIGHUP, unless they are ignored, as under nohup. */

@@ -334,6 +334,8 @@ test_it_asks_again_when_nobody_comes() {
     started=$!
     wait_until is_waiting
     expect_exit 1 gridfire send 'NEW battleship room=empty wait=6'
+    # Waiting takes no processor time. ps gives that in whole seconds.
+    assert_equal 00:00:00 "$(ps -o time= -p "$started" | tr -d ' ')"
     expect_exit 0 gridfire connect --league cup --name bob --games 1 -- @random
     ends_with 0 "$started"
     assert_equal '' "$(cat "$scratch/ann.err")"
