@@ -18,28 +18,32 @@ void reply_round(struct session *session, int rank)
     reply_end(view.reply);
 }
 
-/* The options begin with the word that has the first '=', since no cell has one. */
-static bool take_shot_number(struct command *command, const char *equals, struct refusal *why)
+/* The options begin with the word that has the first '=', since no cell has one. If there are none,
+ * `why` is left as it is. */
+static bool parse_with_options(struct command *command, struct refusal *why)
 {
-    struct text cells = {command->word.start, (size_t)(equals - command->word.start)};
+    struct text rest = command->word;
+    const char *equals = memchr(rest.start, '=', rest.length);
+    if (!equals)
+        return false;
+    struct text cells = {rest.start, (size_t)(equals - rest.start)};
     while (cells.length > 0 && !ascii_is_blank(cells.start[cells.length - 1]))
         cells.length--;
-    struct text rest = command->word;
     text_skip(&rest, cells.length);
     struct command_options options;
     if (!options_parse(&rest, OPTION_SHOT, NULL, &options, why))
         return false;
     command->word = text_trim(cells);
     command->shot = options.shot;
-    return true;
+    return targets_parse(command->word, &command->targets, why);
 }
 
+/* Most lines have only cells, and are not searched for options. */
 bool parse_fire(struct text *rest, struct command *command, struct refusal *why)
 {
-    const char *equals = memchr(rest->start, '=', rest->length);
     command->shot = 0;
-    return parse_all(rest, command, why) && (!equals || take_shot_number(command, equals, why)) &&
-           targets_parse(command->word, &command->targets, why);
+    return parse_all(rest, command, why) && (targets_parse(command->word, &command->targets, why) ||
+                                             parse_with_options(command, why));
 }
 
 /* ---- Taking a shot ---- */

@@ -132,7 +132,7 @@ TEST(crlf_is_for_human_mode_only)
     session->reply.wants_crlf = true;
     assert_string_equal(ask(session, "MODE script"), "OK mode mode=script\n");
     assert_string_equal(ask(session, "MODE human"), "OK mode mode=human\r\n");
-    assert_contains(ask(session, "HELP fire"), "C3.\r\nOK help\r\n");
+    assert_contains(ask(session, "HELP fire"), "shot.\r\nOK help\r\n");
 }
 
 int main(void)
