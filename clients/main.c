@@ -20,6 +20,7 @@ static const struct {
     {"with", with_main, "run a command with a private server"},
     {"export", export_main, "print a finished game as a config file, to play against"},
     {"check", check_main, "run transcripts against a server"},
+    {"conform", conform_main, "test any server against the protocol, and give it a score"},
     {"bench", bench_main, "measure a server under load"},
     {"arena", arena_main, "measure bots, or play them against each other"},
     {"replay", replay_main, "show a game from the arena's log, board by board"},

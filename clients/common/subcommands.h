@@ -9,6 +9,7 @@ int keys_main(int argc, char **argv);
 int with_main(int argc, char **argv);
 int export_main(int argc, char **argv);
 int check_main(int argc, char **argv);
+int conform_main(int argc, char **argv);
 int bench_main(int argc, char **argv);
 int arena_main(int argc, char **argv);
 int replay_main(int argc, char **argv);

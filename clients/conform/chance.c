@@ -1,0 +1,239 @@
+/* The checks that count how often something happens.
+ *
+ * On a right server each count is binomial, and it is refused only if one as far out on its side
+ * has a chance under 1 in 10^8. There are 25 + 1 counts of starts, 25 + 24 + 2 of jumps, and 1 of
+ * collisions: 78 counts with two sides each, so under 1.6 in 10^6 in all.
+ *
+ * Three other checks ask that half of 20 draws differ. Even from only 256 values, ten repeats
+ * have a chance under C(19,10) * (19/256)^10, which is 4.7 in 10^7. A fleet is also asked to lie
+ * both ways and to reach each edge; see chance_of_fleets. The sum is under 1 in 100,000. */
+#include "clients/conform/internal.h"
+
+#include "protocol/games/rng.h"
+
+#include <math.h>
+
+#define UNLIKELY 1e-8
+
+enum { BATCH = 25, DRAWS = 20, START_GAMES = 200, JUMP_GAMES = 600, COLLISION_GAMES = 150 };
+
+/* The chance of a count from `from` to `to`, in so many tries. */
+static double binomial(int from, int to, int tries, double chance)
+{
+    double sum = 0;
+    for (int k = from; k <= to; k++)
+        sum += exp(lgamma(tries + 1) - lgamma(k + 1) - lgamma(tries - k + 1) + k * log(chance) +
+                   (tries - k) * log1p(-chance));
+    return sum;
+}
+
+static void judge_count(struct trial *trial, int count, int tries, double chance, const char *what,
+                        const char *where)
+{
+    if (!trial_goes_on(trial) || (binomial(0, count, tries, chance) >= UNLIKELY &&
+                                  binomial(count, tries, tries, chance) >= UNLIKELY))
+        return;
+    trial->is_statistical = true;
+    trial_end(trial, TEST_FAILED, "%s%s in %d of %d games, where about %.0f are due", what, where,
+              count, tries, tries * chance);
+}
+
+/* The seeds are the same in each run, so a result can be repeated. They are spread out, as a simple
+ * generator gives like games for like seeds, and small, so that any server takes them. */
+static int seed_of(int game)
+{
+    return (int)(dice_next(&(struct dice){(uint64_t)game}) >> 33U);
+}
+
+/* Plays a batch of games, each with one shot if there are `targets`, and gives the fields that
+ * REVEAL shows. Returns false if the trial has ended. */
+static bool reveal_batch(struct trial *trial, int first, const int *targets,
+                         struct field fields[BATCH])
+{
+    int label = trial->labels;
+    for (int i = 0; i < BATCH; i++) {
+        script_step(trial, script_batch(trial), "NEW robots seed=%d\n", seed_of(first + i));
+        if (targets)
+            script_step(trial, script_batch(trial), "FIRE %s\n", square_name(targets[i]).text);
+        script_step(trial, script_batch(trial), "RESIGN\n");
+        script_step(trial, i + 1 < BATCH ? script_batch(trial) : STEP_ASK, "REVEAL\n");
+    }
+    for (int i = 0; i < BATCH && trial_goes_on(trial); i++)
+        fields[i] = core_referee_labelled(&trial->referee, ++label)->field;
+    return trial_goes_on(trial);
+}
+
+void chance_of_starts(struct trial *trial)
+{
+    int counts[SQUARES] = {0}, in_five_rows = 0;
+    struct field fields[BATCH];
+    for (int first = 0; first < START_GAMES && reveal_batch(trial, first, NULL, fields);
+         first += BATCH)
+        for (int i = 0; i < BATCH; i++) {
+            uint32_t rows = 0;
+            for (unsigned square = 0; square < SQUARES; square++) {
+                uint32_t is_there = fields[i].surely_protected >> square & 1U;
+                counts[square] += (int)is_there;
+                rows |= is_there << square / FIELD_SIDE;
+            }
+            in_five_rows += __builtin_popcount(rows) == FIELD_SIDE;
+        }
+    for (int square = 0; square < SQUARES; square++)
+        judge_count(trial, counts[square], START_GAMES, (double)ROBOTS / SQUARES,
+                    "a robot started on ", square_name(square).text);
+    /* Of the 53,130 sets of five squares, 5^5 have one in each row. */
+    judge_count(trial, in_five_rows, START_GAMES, 3125.0 / 53130, "each row had one robot", "");
+}
+
+struct jump_counts {
+    int to[SQUARES], from[SQUARES];
+    int by[SQUARES]; /* rows down and columns to the right, going round the edges */
+    int in_row, in_column, collisions;
+};
+
+static void count_jump(struct jump_counts *counts, int from, const struct field *before,
+                       const struct field *after)
+{
+    uint32_t gone = before->surely_protected & ~after->surely_protected & ~(1U << (unsigned)from);
+    uint32_t landing = after->surely_bare | gone;
+    if (landing == 0)
+        return;
+    int to = __builtin_ctz(landing);
+    int down = (to / FIELD_SIDE - from / FIELD_SIDE + FIELD_SIDE) % FIELD_SIDE;
+    int right = (to % FIELD_SIDE - from % FIELD_SIDE + FIELD_SIDE) % FIELD_SIDE;
+    counts->from[from]++;
+    counts->to[to]++;
+    counts->by[down * FIELD_SIDE + right]++;
+    counts->in_row += down == 0;
+    counts->in_column += right == 0;
+    counts->collisions += gone != 0;
+}
+
+/* Each game is started twice: to see the robots, and to shoot one of them. */
+static struct jump_counts count_jumps(struct trial *trial, int games)
+{
+    struct jump_counts counts = {0};
+    struct dice dice = {1};
+    struct field before[BATCH], after[BATCH];
+    int targets[BATCH];
+    for (int first = 0; first < games && reveal_batch(trial, first, NULL, before); first += BATCH) {
+        for (int i = 0; i < BATCH; i++) {
+            uint32_t robots = before[i].surely_protected;
+            for (int skipped = dice_below(&dice, ROBOTS); skipped > 0; skipped--)
+                robots &= robots - 1;
+            targets[i] = __builtin_ctz(robots);
+        }
+        if (!reveal_batch(trial, first, targets, after))
+            break;
+        for (int i = 0; i < BATCH; i++)
+            count_jump(&counts, targets[i], &before[i], &after[i]);
+    }
+    return counts;
+}
+
+void chance_of_jumps(struct trial *trial)
+{
+    struct jump_counts counts = count_jumps(trial, JUMP_GAMES);
+    double each = 1.0 / (SQUARES - 1);
+    for (int square = 0; square < SQUARES; square++)
+        judge_count(trial, counts.to[square], JUMP_GAMES - counts.from[square], each,
+                    "the robot jumped to ", square_name(square).text);
+    judge_count(trial, counts.in_row, JUMP_GAMES, 4 * each, "the robot stayed in its row", "");
+    judge_count(trial, counts.in_column, JUMP_GAMES, 4 * each, "the robot stayed in its column",
+                "");
+    for (int by = 1; by < SQUARES; by++)
+        judge_count(trial, counts.by[by], JUMP_GAMES, each, "the robot jumped as from A1 to ",
+                    square_name(by).text);
+}
+
+void chance_of_collisions(struct trial *trial)
+{
+    judge_count(trial, count_jumps(trial, COLLISION_GAMES).collisions, COLLISION_GAMES,
+                (ROBOTS - 1.0) / (SQUARES - 1), "the first jump was a collision", "");
+}
+
+static void judge_variety(struct trial *trial, const uint64_t draws[DRAWS], const char *what)
+{
+    int different = 0;
+    for (int i = 0; i < DRAWS; i++) {
+        int first = 0;
+        while (draws[first] != draws[i])
+            first++;
+        different += first == i;
+    }
+    if (!trial_goes_on(trial) || different > DRAWS / 2)
+        return;
+    trial->is_statistical = true;
+    trial_end(trial, TEST_FAILED, "of %d %s, only %d were different", DRAWS, what, different);
+}
+
+void chance_of_drawn_seeds(struct trial *trial)
+{
+    uint64_t seeds[DRAWS] = {0};
+    for (int i = 0; i < DRAWS; i++) {
+        /* Each game has its own connection, which might start the generator afresh. */
+        script_play(trial, "NEW robots; RESIGN; REVEAL");
+        if (trial_goes_on(trial))
+            seeds[i] = core_referee_held(&trial->referee, trial->link)->seed;
+        script_play(trial, "QUIT");
+    }
+    judge_variety(trial, seeds, "seeds");
+}
+
+static uint64_t fleet_hash(const struct waters *waters)
+{
+    uint64_t hash = 0;
+    for (int cell = 0; cell < SEA_CELLS; cell++)
+        hash = siphash(hash, 0, (uint64_t)waters->ship[cell]);
+    return hash;
+}
+
+void chance_of_new_fleets(struct trial *trial)
+{
+    uint64_t fleets[DRAWS] = {0};
+    for (int i = 0; i < DRAWS; i++) {
+        script_play(trial, "PLACE random");
+        if (trial_goes_on(trial))
+            fleets[i] = fleet_hash(&core_referee_held(&trial->referee, trial->link)->sea.own);
+    }
+    judge_variety(trial, fleets, "fleets");
+}
+
+/* The core does not say that all fleets are as likely. If each has at least 1 chance in 8 to have a
+ * ship that lies a given way or touches a given edge, where a uniform one has 1 in 3 for an edge,
+ * 120 fleets miss one of the six with a chance under 6 * (7/8)^120, which is 6.6 in 10^7. */
+void chance_of_fleets(struct trial *trial)
+{
+    enum { FLEETS = 120 };
+    static const char *const sights[] = {"along a row", "along a column", "in row A",
+                                         "in row J",    "in column 1",    "in column 10"};
+    bool seen[COUNT_OF(sights)] = {0};
+    uint64_t fleets[DRAWS] = {0};
+    int label = trial->labels;
+    for (int i = 0; i < FLEETS; i++) {
+        script_step(trial, script_batch(trial), "NEW battleship seed=%d\n", seed_of(i));
+        script_step(trial, (i + 1) % DRAWS ? script_batch(trial) : STEP_ASK, "PLACE random\n");
+    }
+    for (int i = 0; i < FLEETS && trial_goes_on(trial); i++) {
+        const struct waters *own = &core_referee_labelled(&trial->referee, ++label)->sea.own;
+        const char *ship = own->ship;
+        fleets[i % DRAWS] = fleet_hash(own);
+        for (int cell = 0; cell < SEA_CELLS; cell++) {
+            if (!ship[cell])
+                continue;
+            int row = cell / SEA_SIDE, column = cell % SEA_SIDE;
+            seen[0] |= column > 0 && ship[cell - 1] == ship[cell];
+            seen[1] |= row > 0 && ship[cell - SEA_SIDE] == ship[cell];
+            seen[2] |= row == 0;
+            seen[3] |= row == SEA_SIDE - 1;
+            seen[4] |= column == 0;
+            seen[5] |= column == SEA_SIDE - 1;
+        }
+    }
+    judge_variety(trial, fleets, "fleets");
+    for (size_t i = 0; i < COUNT_OF(sights) && trial_goes_on(trial); i++) {
+        trial->is_statistical = !seen[i];
+        if (!seen[i])
+            trial_end(trial, TEST_FAILED, "in %d fleets, no ship lay %s", FLEETS, sights[i]);
+    }
+}

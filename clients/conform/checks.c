@@ -1,0 +1,336 @@
+/* The checks, part by part. script.c describes their scripts. A script need not say what is to come
+ * back, as the referee knows. It sends nothing that the core leaves open, and as little else as it
+ * can, so that one fault fails few checks. Users pick checks by name, so a name is never changed.
+ */
+#include "clients/conform/internal.h"
+
+#define ROBOTS_1 "NEW robots seed=1; "
+#define SCRIPT "MODE script; "
+#define SEA "NEW battleship seed=1; "
+#define FOUR_SHIPS "PLACE A A1 A5; PLACE B C1 C4; PLACE F E1 E3; PLACE S G1 G3; "
+#define FLEET FOUR_SHIPS "PLACE M I1 I2; "
+#define BATTLE SEA FLEET
+/* The first game shows the enemy's fleet, and the second has the same. */
+#define KNOWN_BATTLE SEA "RESIGN; REVEAL; " BATTLE
+#define WON_BATTLE KNOWN_BATTLE "!shell ABFSM; "
+
+#define FOUR_LINES "A B2 B6\nB D9 G9\nF J1 J3\nS E4 G4\n"
+#define FILE_WITH(rest) "!config " FOUR_LINES "M A9 A10\n" rest "; "
+#define OTHER_FILE(rest) "!config A B3 B7\nB D8 G8\nF J2 J4\nS E5 G5\nM A8 A9\n" rest "; "
+#define SHOWN SEA "RESIGN; REVEAL"
+#define ALL_BUT_I2 "A1\nA2\nA3\nA4\nA5\nC1\nC2\nC3\nC4\nE1\nE2\nE3\nG1\nG2\nG3\nI1\n"
+#define TEN(text) text text text text text text text text text text
+
+// clang-format off
+static const struct conform_check lines[] = {
+    {"greeting", 2, "Before the first command, only # lines may come.", "~; STATUS"},
+    {"err-form", 2, "An ERR has a code and then a sentence.", "STATUS; zzz; FIRE"},
+    {"ok-form", 2, "An OK has a word and then key=value pairs, with one space between them.", ROBOTS_1 "FIRE A1; STATUS; RESIGN"},
+    {"row-form", 2, "ROW lines have key=value pairs, and come before their OK.", ROBOTS_1 "RESIGN; REVEAL; STATUS"},
+    {"one-reply", 2, "Each command gets exactly one OK or ERR.", "zzz; ~; " ROBOTS_1 "~; FIRE A1; ~; RESIGN; ~; REVEAL; ~"},
+    {"mode-script", 3, "MODE script is confirmed.", SCRIPT SCRIPT "STATUS"},
+    {"mode-human", 3, "MODE human is confirmed.", "MODE human; " SCRIPT "MODE human; STATUS"},
+    {"script-mode", 2, "Script mode has no # lines, and ends each line in LF alone.", SCRIPT "zzz; " ROBOTS_1 "FIRE A1; FIRE Z1; STATUS; RESIGN; REVEAL; !pad 1025 STATUS; QUIT"},
+    {"script-mode-after-crlf", 2, "Script mode ends lines in LF alone, even if the client's end in CR LF.", "MODE script\r; NEW robots\r; STATUS\r"},
+    {"mode-keeps-game", 3, "MODE leaves the game as it is.", ROBOTS_1 "FIRE A1; " SCRIPT "FIRE A2; MODE human; FIRE A3"},
+    {"mode-unknown", 9, "MODE needs script or human, and a refused one changes nothing.", SCRIPT "MODE zzz; MODE; " ROBOTS_1},
+    {"mode-per-connection", 2, "One connection's mode does not affect another's.", SCRIPT "@b; MODE human; @a; " ROBOTS_1 "@c; STATUS; @a; FIRE A1; RESIGN"},
+    {"crlf", 1, "A line may end in CR LF.", "NEW robots\r; FIRE B3\r; \r; RESIGN\r"},
+    {"letter-case", 1, "Letter case never matters.", "mode HUMAN; new ROBOTS SEED=1; Fire b3; sTaTuS; resign; Reveal; quit"},
+    {"spaces", 1, "Words may be separated by several spaces.", "NEW   robots    seed=1; FIRE  B3"},
+    {"tabs", 1, "Words may be separated by tabs.", "NEW\trobots\tseed=1; FIRE \t B3"},
+    {"outer-blanks", 1, "Spaces and tabs may stand at either end of a line.", "  NEW robots  ; \tFIRE B3\t;  RESIGN "},
+    {"blank-line", 1, "A line with no words gets no reply.", "; STATUS; ; ;    ; \t; " ROBOTS_1 "; FIRE A1"},
+    {"comment-line", 1, "A line with only a comment gets no reply.", "# QUIT; STATUS;   # NEW robots; #; STATUS"},
+    {"comment-after", 1, "A comment may follow a command.", "NEW robots # seed=x; FIRE B3 # C4 # D5"},
+    {"comment-touching", 1, "A # starts a comment even where it touches a word.", "NEW robots#x; FIRE B3#C4"},
+    {"split", 1, "A line may arrive in pieces.", "~NEW ro; bots; ~FIRE B; ~3; "  "; STATUS"},
+    {"split-bytes", 1, "A line may arrive byte by byte.", ROBOTS_1 "!bytewise FIRE B3"},
+    {"split-crlf", 1, "The CR and the LF may arrive apart.", ROBOTS_1 "~FIRE C1\r; ; FIRE C2"},
+    {"merged", 1, "Several lines may arrive together.", "+NEW robots; +FIRE A1; +zzz; +; +FIRE A2; RESIGN"},
+    {"merged-and-split", 1, "The start of a line may arrive with the end of the one before.", ROBOTS_1 "~FIRE A1\nFIRE A2\nFI; ~RE A3\nFIR; E A4"},
+    {"pipeline", 1, "A client may send many commands before it reads a reply.", ROBOTS_1 "!times 600 +FIRE A1; RESIGN"},
+    {"longest-line", 1, "A line of 1,024 bytes is played.", "!pad 1024 NEW robots; FIRE A1"},
+    {"longest-line-crlf", 1, "The CR of CR LF does not count towards the 1,024 bytes.", "!pad 1024 NEW robots\r; FIRE A1"},
+    {"too-long", 1, "A line of 1,025 bytes gets ERR too-long, and is not played.", ROBOTS_1 "!pad 1025 FIRE A1; FIRE A2"},
+    {"too-long-comment", 1, "A line is too long whatever it holds.", "!pad 1100 #; STATUS; !pad 1100 QUIT; STATUS"},
+    {"very-long", 1, "A very long line gets just one ERR.", "!pad 100000 NEW robots; STATUS; STATUS"},
+    {"too-long-in-pieces", 1, "A line that grows too long piece by piece is not played.", "!pad 700 NEW robots~; ~" TEN(TEN("xxxx")) "\n; !await; STATUS"},
+    {"unknown-command", 9, "An unknown command gets ERR unknown-command, and the connection goes on.", "zzz; zzz B3; " ROBOTS_1},
+    {"whole-verb", 9, "A word that only starts like a command is unknown.", ROBOTS_1 "STATUSZZ; FIREZZ B3; QUITZZ; FIRE A1"},
+    {"missing-argument", 9, "A missing argument gets ERR syntax.", SCRIPT "NEW; " ROBOTS_1 "FIRE; FIRE A1"},
+    {"surplus-argument", 9, "A surplus argument gets ERR syntax, and changes nothing.", SCRIPT ROBOTS_1 "STATUS zzz; FIRE B3 zzz; RESIGN zzz; MODE script zzz; NEW robots zzz; QUIT zzz; FIRE A1; RESIGN; REVEAL zzz"},
+    {"odd-bytes", 1, "No bytes make a server stop.", "zz\x80\xfe\xc3zz => ERR * ...; zz\xc3\xa9\x01\x1bzz => ERR * ...; !nul; STATUS # \x80\xc3; " ROBOTS_1},
+    {"odd-words", 1, "No words make a server stop.", "%s%s%s%n; '\"\\; __class__; " ROBOTS_1 "FIRE %s%n; FIRE ,; FIRE (; FIRE (); FIRE " TEN(TEN("zzzzzzzzz")) "; FIRE A" TEN("999") " => ERR * ...; FIRE A4294967297 => ERR * ...; FIRE A1"},
+    {"many-errors", 1, "The connection goes on after any number of errors.", "!times 30 zzz; " ROBOTS_1},
+    {"no-game", 9, "A connection has no game at first.", "STATUS; FIRE A1; RESIGN; REVEAL"},
+    {"syntax-first", 9, "ERR syntax comes before ERR no-game.", SCRIPT "FIRE zzz; FIRE; FIRE Z1"},
+    {"quit", 3, "QUIT gets OK bye, and the server closes.", "QUIT; " ROBOTS_1 "QUIT"},
+    {"quit-is-last", 3, "No line after QUIT is answered.", "+QUIT; STATUS"},
+    {"half-close", 1, "After a half-close, the server answers all that came before.", "+NEW robots; !times 20 +FIRE A1; +RESIGN; !eof"},
+    {"half-close-idle", 1, "After a half-close, the server closes.", "STATUS; !eof; !eof"},
+    {"two-clients", 1, "A server serves several clients at once.", "STATUS; @b; STATUS; @a; STATUS"},
+    {"many-clients", 1, "A server serves eight clients at once.", "STATUS; @b; STATUS; @c; STATUS; @d; STATUS; @e; STATUS; @f; STATUS; @g; STATUS; @h; STATUS; @a; QUIT; @d; QUIT; @h; STATUS; @b; STATUS"},
+    {"unfinished-line", 1, "One client's unfinished line neither holds up nor mixes with another's.", "~NEW rob; @b; STATUS; @a; ots"},
+    {"game-per-connection", 3, "Each connection has its own game.", ROBOTS_1 "@b; STATUS; NEW robots seed=2; FIRE A1; @a; FIRE B2; RESIGN; @b; FIRE A2"},
+    {"fresh-connection", 3, "A new connection has nothing of one that has closed.", ROBOTS_1 "~FIRE; !drop; STATUS"},
+    {"vanishing-client", 1, "A client that vanishes with replies unread does not stop the server.", "STATUS; !times 200 +STATUS; !reset; !times 200 +STATUS; !drop; STATUS"},
+};
+
+static const struct conform_check robots[] = {
+    {"new", 3, "NEW robots starts a game with five robots.", "NEW robots"},
+    {"status-at-start", 4, "STATUS starts with no shots, five robots and last=-.", ROBOTS_1 "STATUS; STATUS"},
+    {"unknown-game", 9, "NEW of an unknown game is refused.", SCRIPT "NEW zzz; NEW robotszz; STATUS"},
+    {"refused-new", 2, "A NEW that is refused leaves the game as it was.", SCRIPT ROBOTS_1 "FIRE A1; NEW zzz; FIRE A2; NEW robots seed=x; FIRE A3"},
+    {"new-replaces", 3, "NEW replaces a game, whatever its state.", ROBOTS_1 "FIRE A1; NEW robots seed=2; STATUS; RESIGN; NEW robots seed=3; STATUS; FIRE A1"},
+    {"fire", 4, "FIRE tells the result, the cell, the state and the counts.", ROBOTS_1 "FIRE B3"},
+    {"cell-with-comma", 1, "B,3 is a cell.", ROBOTS_1 "FIRE B,3; FIRE e,1"},
+    {"cell-in-brackets", 1, "(B,3) is a cell.", ROBOTS_1 "FIRE (B,3); FIRE (a,5)"},
+    {"cell-in-numbers", 1, "2,3 is row B and column 3.", ROBOTS_1 "FIRE 2,3; FIRE 5,1; FIRE 1,5"},
+    {"cell-in-lower-case", 2, "A reply gives a cell as B3, however it was written.", ROBOTS_1 "FIRE b3"},
+    {"malformed-cell", 9, "What is no cell gets ERR syntax.", SCRIPT ROBOTS_1 "FIRE zzz; FIRE B; FIRE B3x; FIRE B,; FIRE B3,4,5; FIRE ?3; FIRE A1"},
+    {"corners", 4, "The field runs from A1 to E5.", ROBOTS_1 "FIRE A1; FIRE A5; FIRE E1; FIRE E5"},
+    {"off-board", 9, "A shot past row E or column 5 gets ERR off-board.", ROBOTS_1 "FIRE F1; FIRE A6; FIRE Z1; FIRE A10; FIRE A11; FIRE 6,1; FIRE (A,6)"},
+    {"column-zero", 9, "There is no column 0.", ROBOTS_1 "FIRE A0; FIRE C0"},
+    {"error-is-free", 2, "A refused shot is not counted, and changes nothing.", ROBOTS_1 "FIRE A1; FIRE F1; FIRE zzz; STATUS; FIRE A2"},
+    {"fire-again", 4, "You may fire at a square again, and every shot counts.", ROBOTS_1 "!times 4 FIRE C3"},
+    {"miss", 4, "A shot at an empty square is a miss, and moves no robot.", "!study empty 1"},
+    {"jump", 4, "A protected robot that is hit loses its protection and jumps, and no other moves.", "!study protected 6"},
+    {"terminate", 4, "An unprotected robot that is hit is terminated, and leaves the field.", "!study bare 6"},
+    {"jump-leaves", 4, "A square that was just fired at is empty.", ROBOTS_1 "!sweep twice; NEW robots seed=2; !sweep twice"},
+    {"collide", 4, "One first jump in six lands on another robot, and both are terminated.", "!count-collisions"},
+    {"late-collisions", 4, "A collision terminates both robots, protected or not, and can win the game.", "!study protected 30"},
+    {"random-starts", 4, "The robots start on five different squares, chosen at random.", "!count-starts"},
+    {"random-jumps", 4, "A robot jumps to each of the other 24 squares as often.", "!count-jumps"},
+    {"win", 4, "The game is won when no robot is active.", ROBOTS_1 "!sweep; NEW robots seed=2; !sweep; NEW robots; !sweep"},
+    {"status", 4, "STATUS follows a whole game, and changes nothing.", SCRIPT "NEW robots seed=3; !sweep STATUS; STATUS; REVEAL"},
+    {"fire-after-win", 3, "FIRE and RESIGN are refused after a win.", ROBOTS_1 "!sweep; FIRE A1; RESIGN; STATUS"},
+    {"resign", 3, "RESIGN loses the game, and STATUS still answers.", ROBOTS_1 "FIRE A1; RESIGN; STATUS"},
+    {"resign-twice", 3, "RESIGN is refused after the end.", ROBOTS_1 "RESIGN; RESIGN"},
+    {"fire-after-resigning", 3, "FIRE is refused after RESIGN, even off the board.", ROBOTS_1 "RESIGN; FIRE A1; FIRE Z1"},
+    {"hidden", 9, "REVEAL is refused before the end.", ROBOTS_1 "REVEAL; FIRE A1; REVEAL; RESIGN; NEW robots; REVEAL"},
+    {"reveal", 4, "REVEAL shows five robots, as often as you ask.", ROBOTS_1 "RESIGN; REVEAL; REVEAL"},
+    {"reveal-after-win", 4, "After a win, every robot has cell=- and protected=no.", ROBOTS_1 "!sweep; REVEAL"},
+    {"same-seed", 3, "The same seed gives the same start.", "NEW robots seed=7; RESIGN; REVEAL; NEW robots seed=7; RESIGN; REVEAL; QUIT; NEW robots seed=7; RESIGN; REVEAL"},
+    {"same-seed-same-jumps", 3, "The same seed and moves give the same game, whatever was refused or asked.", "NEW robots seed=8; !sweep; NEW robots seed=8; FIRE F1; !sweep STATUS"},
+    {"own-generator", 3, "Another connection's game does not affect this one's chance.", "NEW robots seed=9; !sweep; NEW robots seed=9; @b; NEW robots seed=10; !sweep; @a; !sweep"},
+    {"seed-zero", 3, "0 is a seed like any other.", "NEW robots seed=0; RESIGN; REVEAL; NEW robots seed=0; RESIGN; REVEAL"},
+    {"largest-seed", 3, "Seeds go up to 18446744073709551615.", "NEW robots seed=4294967297; RESIGN; REVEAL; NEW robots seed=9007199254740993; RESIGN; REVEAL; NEW robots seed=18446744073709551615; RESIGN; REVEAL"},
+    {"bad-seed", 9, "A seed that is no whole number in that range gets ERR syntax.", "NEW robots seed=18446744073709551616; NEW robots seed=-1; NEW robots seed=x; NEW robots seed=; NEW robots seed=1x; NEW robots seed=1.5"},
+    {"drawn-seed", 3, "The seed that REVEAL tells gives the same game again.", "NEW robots; RESIGN; REVEAL; NEW robots seed={seed1}; RESIGN; REVEAL"},
+    {"drawn-seeds-differ", 3, "Without seed=, the server draws one at random.", "!count-seeds"},
+};
+
+static const struct conform_check placing[] = {
+    {"new", 3, "NEW battleship starts with five ships to place.", "NEW battleship"},
+    {"status-at-start", 6, "STATUS starts with empty boards, and all ships afloat.", SEA "STATUS"},
+    {"down", 5, "A ship can be placed down from a cell.", SEA "PLACE A A1 down"},
+    {"up", 5, "A ship can be placed up from a cell.", SEA "PLACE A E2 up"},
+    {"left", 5, "A ship can be placed to the left of a cell.", SEA "PLACE B C6 left"},
+    {"right", 5, "A ship can be placed to the right of a cell.", SEA "PLACE B C3 right"},
+    {"ends", 5, "Two cells are a ship's ends.", SEA "PLACE A A1 E1; PLACE F C3 C5"},
+    {"ends-reversed", 5, "The ends may come in either order.", SEA "PLACE A E1 A1; PLACE F C5 C3; PLACE M H8 H7"},
+    {"every-cell", 5, "A ship can be given by all its cells.", SEA "PLACE F C3 C4 C5; PLACE A A1 B1 C1 D1 E1"},
+    {"cells-in-any-order", 5, "The cells may come in any order, and the reply sorts them.", SEA "PLACE F C5 C3 C4; PLACE B G2 E2 H2 F2"},
+    {"column-ten", 5, "Column 10 comes after column 9.", SEA "PLACE F A10 A8 A9; PLACE M C9 C10; PLACE B G10 J10"},
+    {"cell-forms", 1, "PLACE takes a cell in any of its forms.", SEA "PLACE F (C,3) C,4 3,5; PLACE M 10,10 up; PLACE B (A,7) (A,10)"},
+    {"names", 5, "A ship can be given by its name.", SEA "PLACE carrier A1 A5; PLACE battleship C1 C4; PLACE frigate E1 E3; PLACE submarine G1 G3; PLACE minesweeper I1 I2"},
+    {"letter-case", 1, "Letter case matters nowhere in PLACE.", "new BATTLESHIP; place a a1 DOWN; Place FRIGATE c3 c5; PLACE RANDOM"},
+    {"lengths", 5, "The ships are 5, 4, 3, 3 and 2 cells long.", SEA "PLACE A A1 right; PLACE B B1 right; PLACE F C1 right; PLACE S D1 right; PLACE M E1 right"},
+    {"any-order", 5, "Ships can be placed in any order, and are listed as A, B, F, S, M.", SEA "PLACE F E1 E3; PLACE A A1 A5; PLACE M I1 I2; PLACE B C1 C4; PLACE S G1 G3"},
+    {"all-placed", 5, "With all five placed, the state is playing.", BATTLE "STATUS"},
+    {"status", 6, "STATUS shows the ships that are placed.", SEA "PLACE B B7 E7; STATUS; PLACE M J1 J2; STATUS"},
+    {"edges", 5, "A ship may end at any edge.", SEA "PLACE A J6 right; PLACE B G1 down; PLACE F C10 up; PLACE S A3 left"},
+    {"touching", 5, "Ships may touch.", SEA "PLACE A C3 C7; PLACE B D3 D6; PLACE F C8 C10; PLACE S B2 D2; PLACE M A8 B8"},
+    {"off-board", 9, "A cell outside the board gets ERR off-board.", SEA "PLACE M K1 K2; PLACE M A10 A11; PLACE M A0 A1; PLACE F J1 K1 I1; PLACE M Z1 down"},
+    {"over-the-edge", 9, "No part of a ship may be outside the board.", SEA "PLACE A A7 right; PLACE A G1 down; PLACE A D5 up; PLACE A E4 left"},
+    {"diagonal", 9, "The cells must be in one row or column.", SEA "PLACE F A1 C3; PLACE M A1 B2; PLACE F A1 B2 C3; PLACE F A1 A2 B2; PLACE F A1 B2 A3; PLACE M A10 B1"},
+    {"ends-too-near-or-far", 9, "Two ends must be the ship's length apart.", SEA "PLACE A A1 A4; PLACE A A1 A6; PLACE F A1 B1; PLACE B A1 E1; PLACE M A1 A3"},
+    {"cell-count", 9, "Too few or too many cells get ERR wrong-length.", SEA "PLACE A A1 A2 A3; PLACE F A1 A2 A3 A4; PLACE M A1 A2 A3"},
+    {"repeated-cell", 9, "A repeated cell gets ERR wrong-length.", SEA "PLACE F A1 A2 A2; PLACE F A1 A1 A3; PLACE M A1 A1; PLACE F A1 A2 A3 A3"},
+    {"gap", 9, "The cells must be adjacent.", SEA "PLACE F A1 A2 A4; PLACE B A1 B1 D1 E1"},
+    {"overlap", 5, "Ships may not overlap.", SEA "PLACE A C3 C7; PLACE B C7 C10; PLACE M C4 C5; PLACE F C3 down; PLACE S A7 B7 C7"},
+    {"crossing", 5, "Ships may not cross.", SEA "PLACE A C3 C7; PLACE F B5 D5; PLACE B A4 down"},
+    {"unknown-ship", 9, "A ship that there is not gets ERR unknown-ship.", SEA "PLACE Z A1 down; PLACE zzz A1 A3; PLACE fzzz A1 A3; PLACE carrierzz A1 down"},
+    {"syntax", 9, "A malformed PLACE gets ERR syntax.", SCRIPT SEA "PLACE; PLACE A; PLACE A A1 zzz; PLACE A zzz down; PLACE A A1 down zzz; PLACE random zzz"},
+    {"error-order", 9, "Where several codes fit, PLACE gets the first in the table.", SEA "PLACE A A1 A5; PLACE Z K1 K2; PLACE F A1 K3; PLACE B A1 B2 C3; PLACE B A1 A2 A4; PLACE F A1 A2 A4; PLACE B A3 up"},
+    {"refusal-changes-nothing", 2, "A ship that is refused leaves nothing on the board.", SEA "PLACE A C3 C7; PLACE B A5 down; PLACE F J9 right; STATUS; PLACE M A5 B5"},
+    {"move", 5, "Placing a ship again moves it, and frees its old cells.", SEA "PLACE A A1 A5; PLACE A C1 C5; PLACE B A1 A4; STATUS"},
+    {"move-onto-itself", 5, "A ship's old cells are not in its way.", SEA "PLACE A A1 A5; PLACE A A2 A6; PLACE A A2 A6; PLACE A A4 down"},
+    {"moves-place-no-more", 5, "Placing one ship five times leaves four to place.", SEA "!times 5 PLACE M A1 A2"},
+    {"refused-move", 5, "If a move is refused, the ship stays where it was.", SEA "PLACE A A1 A5; PLACE B C1 C4; PLACE B A1 A4; PLACE B J9 right; PLACE M C1 C2; STATUS"},
+    {"move-when-all-placed", 5, "A ship can be moved until the first shot that is played.", BATTLE "PLACE M J9 J10; FIRE K1; PLACE M J8 J9"},
+    {"already-placed", 9, "PLACE is refused after the first shot.", BATTLE "FIRE A1; PLACE M J9 J10; PLACE random; PLACE Z K1 K2"},
+    {"random", 5, "PLACE random places a whole fleet.", SEA "PLACE random; STATUS"},
+    {"random-rest", 5, "PLACE random leaves the placed ships where they are.", SEA "PLACE B E4 E7; PLACE S F5 H5; PLACE random; STATUS; NEW battleship seed=2; " FOUR_SHIPS "PLACE random"},
+    {"random-anew", 5, "With no ship left to place, PLACE random places all anew.", BATTLE "PLACE random; STATUS; !count-new-fleets"},
+    {"random-varies", 5, "PLACE random gives many fleets, and all are lawful.", "!count-fleets"},
+    {"random-by-seed", 3, "The same seed gives the same random fleet.", SEA "PLACE random; PLACE random; " SEA "PLACE random; PLACE random"},
+    {"no-game", 9, "PLACE needs a game.", "PLACE A A1 down; PLACE random; PLACE Z A1 down"},
+    {"wrong-game", 9, "PLACE in Robot World gets ERR wrong-game.", ROBOTS_1 "PLACE A A1 down; PLACE random; RESIGN; PLACE random"},
+    {"resign", 3, "You can resign while you place, and PLACE is then refused.", SEA "PLACE A A1 A5; RESIGN; PLACE B C1 C4; PLACE random; STATUS"},
+    {"new-clears", 3, "A new game has an empty board.", BATTLE SEA "PLACE B A1 A4; STATUS; " ROBOTS_1 "STATUS"},
+    {"board-per-game", 3, "Each game has its own board.", SEA "PLACE A A1 A5; @b; " SEA "PLACE B A1 A4; @a; STATUS"},
+};
+
+static const struct conform_check firing[] = {
+    {"not-ready", 9, "FIRE is refused until all ships are placed.", SEA "FIRE A1; " FOUR_SHIPS "FIRE A1; PLACE M I1 I2; FIRE A1"},
+    {"round", 6, "FIRE tells your shot and the enemy's.", BATTLE "FIRE C3; FIRE D4"},
+    {"corners", 6, "The board runs from A1 to J10.", BATTLE "FIRE A1; FIRE A10; FIRE J1; FIRE J10"},
+    {"cell-forms", 1, "FIRE takes a cell in any of its forms.", BATTLE "FIRE (J,10); FIRE 10,9; FIRE 9,10; FIRE h,10"},
+    {"off-board", 9, "A shot outside the board gets ERR off-board.", BATTLE "FIRE K1; FIRE A11; FIRE A0; FIRE 11,1; FIRE A100; FIRE A1"},
+    {"miss", 6, "A shot at water is a miss.", KNOWN_BATTLE "!shell . 5"},
+    {"hit", 6, "A hit does not name the ship.", KNOWN_BATTLE "!shell A 4; !shell B 3; !shell M 1"},
+    {"sunk", 6, "A ship sinks when all its cells are hit, and is then named.", KNOWN_BATTLE "!shell MFSB"},
+    {"sunk-in-turns", 6, "Each ship counts its own hits.", KNOWN_BATTLE "!shell F 2; !shell S 2; !shell . 1; !shell M 1; !shell SFM"},
+    {"already-fired-miss", 6, "You may not fire twice at water.", KNOWN_BATTLE "!shell . 1; !again"},
+    {"already-fired-hit", 6, "You may not fire twice at a ship, afloat or sunk.", KNOWN_BATTLE "!shell M 1; !again; !shell M; !again"},
+    {"already-fired-forms", 6, "A cell is the same however it is written.", BATTLE "FIRE B3; FIRE C4; FIRE b3; FIRE 2,3; FIRE (B,3)"},
+    {"error-is-free", 2, "A refused shot is not counted, and gives the enemy no turn.", BATTLE "FIRE B3; FIRE B3; FIRE K1; FIRE zzz; STATUS; FIRE B4"},
+    {"boards-apart", 6, "You may fire at a cell that the enemy has fired at.", BATTLE "FIRE E5; !again enemy; FIRE F7; !again enemy"},
+    {"status", 6, "STATUS shows the counts, the latest round and both boards.", KNOWN_BATTLE "!shell-and-look . 3; !shell-and-look A 2; STATUS"},
+    {"sank", 6, "sank lists the sinkings oldest first, and enemy_afloat the rest.", KNOWN_BATTLE "!shell MBS; STATUS"},
+    {"win", 6, "Sinking the fifth ship wins, and the enemy does not answer.", WON_BATTLE},
+    {"status-after-win", 3, "STATUS and REVEAL answer after a win.", WON_BATTLE "STATUS; REVEAL"},
+    {"game-over", 3, "PLACE, FIRE and RESIGN are refused after a win.", WON_BATTLE "FIRE E5; !again; PLACE random; RESIGN"},
+    {"error-order", 9, "ERR game-over and ERR not-ready come before ERR off-board.", SEA "FIRE K1; RESIGN; FIRE K1; FIRE A1"},
+    {"resign", 3, "RESIGN loses a battle, and gives the enemy no turn.", BATTLE "FIRE A1; RESIGN; STATUS; FIRE A2; RESIGN"},
+    {"hidden", 9, "REVEAL is refused before the end.", SEA "REVEAL; " FLEET "FIRE A1; REVEAL"},
+    {"reveal", 6, "REVEAL shows a lawful fleet, as often as you ask.", SHOWN "; REVEAL; NEW battleship; RESIGN; REVEAL"},
+    {"blind-game", 6, "Every shot of a game agrees with the fleet that REVEAL shows.", "NEW battleship; " FLEET "!shell .; REVEAL"},
+    {"long-game", 6, "STATUS follows a long game, shot by shot.", SCRIPT KNOWN_BATTLE "!shell-and-look .SAMFB; REVEAL"},
+    {"moved-ship", 5, "The enemy's shots find a moved ship where it now is.", BATTLE "PLACE A J6 J10; PLACE B B5 B8; !shell . 30"},
+    {"random-fleet", 5, "The enemy's shots find the ships where PLACE random told.", SEA "PLACE random; !shell . 40"},
+    {"new-clears", 3, "A new game has no shots and no sinkings.", KNOWN_BATTLE "!shell M; " BATTLE "STATUS; !shell M"},
+    {"two-games", 3, "Two battles at once do not affect each other.", KNOWN_BATTLE "@b; " BATTLE "!shell M; @a; !shell MF; @b; !shell F 2; STATUS"},
+};
+
+static const struct conform_check scripted[] = {
+    {"fleet", 7, "The enemy's fleet is the file's.", FILE_WITH("J10\n") SHOWN},
+    {"fleet-is-fired-at", 7, "Your shots meet the file's fleet.", FILE_WITH("J10\n") BATTLE "!shell . 2; !shell MSFBA"},
+    {"shots-in-order", 7, "The enemy takes the file's shots in the order written.", FILE_WITH("J10\nC7\nH2\nD5\n") BATTLE "!shell . 4"},
+    {"shots-on-a-line", 7, "A line may hold several shots.", FILE_WITH("J10 J9 H4\nD5 D6\n") BATTLE "!shell . 5"},
+    {"shot-forms", 7, "A shot is a cell in any of its forms.", FILE_WITH("(J,10)\nH,4\n4,5\n") BATTLE "!shell . 3"},
+    {"shot-is-no-ship", 7, "A line that starts with A1, B2 or F3 holds shots.", FILE_WITH("A7\nB2\nF3\nA,9\n") BATTLE "!shell . 4"},
+    {"ship-forms", 7, "A ship's line is written as for PLACE.", "!config A (A,1) (B,1) (C,1) (D,1) (E,1)\nB C6 C3\nfrigate J1 right\nS F8 up\nminesweeper 6,5 E,5\nJ10\n; " SHOWN},
+    {"ships-in-any-order", 7, "The ships may come in any order.", "!config M A9 A10\nS E4 G4\nA B2 B6\nF J1 J3\nB D9 G9\nJ10\n; " SHOWN},
+    {"shots-among-ships", 7, "Shots may come before and between the ships.", "!config J10\n" FOUR_LINES "H7\nM A9 A10\nD5\n; " BATTLE "!shell . 3"},
+    {"letter-case", 7, "Letter case makes no difference in the file.", "!config a b2 b6\nBATTLESHIP d9 DOWN\nf j1 j3\nSubmarine e4 g4\nm a9 a10\nj10\n; " BATTLE "!shell M"},
+    {"spacing", 7, "Spaces and tabs make no difference in the file.", "!config " FOUR_LINES "  M \t A9\tA10  \n\tJ10   J9 \n; " BATTLE "!shell M"},
+    {"blank-lines", 7, "Blank lines make no difference in the file.", "!config \n" FOUR_LINES "\n  \nM A9 A10\n\nJ10\n\nJ9\n; " BATTLE "!shell M"},
+    {"comments", 7, "Comments make no difference in the file.", "!config # M A1 A2\n" FOUR_LINES "M A9 A10 # small\nJ10#J1\n # J2\nJ9\n; " BATTLE "!shell MF"},
+    {"crlf", 7, "The file's lines may end in CR LF.", "!config A B2 B6\r\nB D9 down\r\nF J1 J3\r\nS E4 G4\r\nM A9 A10\r\n\r\nJ10\r\nJ9\r\n; " BATTLE "!shell M"},
+    {"last-line", 7, "The last line needs no ending.", FILE_WITH("J10\nJ9") BATTLE "!shell . 2"},
+    {"long-file", 7, "A file may be long, and have more shots than a game takes.", "!config " TEN(TEN("# It is long, and says nothing.\n")) FOUR_LINES "M A9 A10\n" TEN("J10 J9 J8 J7 J6 J5 J4 J3 J2 J1 H1 H2\n") "; " BATTLE "!shell .ABFSM"},
+    {"shots-run-out", 7, "When its shots run out, the enemy stops firing.", FILE_WITH("J10\nJ9\n") BATTLE "!shell . 5"},
+    {"status-when-idle", 6, "A round in which the enemy did not fire is none, and is not counted.", FILE_WITH("J10\n") BATTLE "!shell-and-look . 3"},
+    {"no-shots", 7, "A file needs no shots.", FILE_WITH("") BATTLE "!shell . 2"},
+    {"enemy-hits", 6, "The enemy's hit does not name the ship, and shows on your board.", FILE_WITH("A1\nB1\nC4\n") BATTLE "!shell . 3; STATUS"},
+    {"enemy-sinks", 6, "The enemy's sinking names the ship, which is no longer afloat.", FILE_WITH("I1\nE1\nI2\nE3\nE2\n") BATTLE "!shell . 5; STATUS"},
+    {"enemy-answers-hits", 6, "The enemy fires once in each round, after a hit or a sinking too.", FILE_WITH("J10\nA1\nA2\nJ9\nJ8\nJ7\n") BATTLE "!shell MF"},
+    {"enemy-repeats", 6, "The enemy's second shot at a cell is a miss, and counts.", FILE_WITH("I1\nI1\nJ5\nJ5\nI2\nI2\n") BATTLE "!shell-and-look . 6"},
+    {"enemy-wins", 6, "You lose when your last ship sinks.", FILE_WITH(ALL_BUT_I2 "I2\nJ10\n") BATTLE "!shell . 17; STATUS; FIRE J10; RESIGN; REVEAL"},
+    {"first-to-sink", 6, "If both fleets would sink in one round, you win.", FILE_WITH(ALL_BUT_I2 "I2\n") BATTLE "!shell ABFSM; STATUS"},
+    {"refusal-keeps-place", 2, "A refused shot does not use up one of the enemy's.", FILE_WITH("J10\nJ9\nJ8\n") SEA "FIRE A1; " FLEET "FIRE A1; FIRE A1; FIRE K1; FIRE A2"},
+    {"each-game-from-the-first", 7, "Each game starts from the file's first shot.", FILE_WITH("J10\nJ9\nJ8\n") BATTLE "!shell . 2; " BATTLE "!shell . 2"},
+    {"two-games", 7, "Two games at once each have their own place in the shots.", FILE_WITH("J10\nJ9\nJ8\n") BATTLE "FIRE A1; @b; " FILE_WITH("J10\nJ9\nJ8\n") BATTLE "FIRE A1; @a; FIRE A2; @b; FIRE A2"},
+    {"edit", 7, "An edit holds for the very next game.", FILE_WITH("J10\n") SHOWN "; " OTHER_FILE("H10\n") SHOWN "; " FILE_WITH("J10\n") SHOWN},
+    {"edit-spares-running-game", 7, "An edit never touches a running game.", FILE_WITH("J10\nJ9\n") SEA OTHER_FILE("H4\nH5\n") FLEET "FIRE B2; @b; " OTHER_FILE("H4\nH5\n") SEA "@a; FIRE B7; RESIGN; REVEAL"},
+    {"resume-keeps-place", 8, "After RESUME, the enemy goes on with its next shot.", FILE_WITH("J10\nJ9\nJ8\n") BATTLE "FIRE A1; !drop; RESUME {id1}; FIRE A2"},
+    {"missing-ship", 7, "A file with a ship missing gets ERR bad-config.", "!config " FOUR_LINES "J10\n; " SEA "!config # nothing\n; " SEA},
+    {"repeated-ship", 7, "A file with a ship twice gets ERR bad-config.", FILE_WITH("M H1 H2\n") SEA FILE_WITH("minesweeper A9 A10\n") SEA "!config " FOUR_LINES "S H1 H3\n; " SEA},
+    {"overlap", 7, "A file with ships that overlap gets ERR bad-config.", "!config " FOUR_LINES "M A3 B3\n; " SEA},
+    {"bad-ship", 7, "A ship that PLACE would refuse gets ERR bad-config.", "!config " FOUR_LINES "M A10 right\n; " SEA "!config " FOUR_LINES "M H1 I2\n; " SEA "!config " FOUR_LINES "M H1 H2 H3\n; " SEA "!config " FOUR_LINES "M\n; " SEA},
+    {"shot-off-board", 7, "A shot off the board gets ERR bad-config.", FILE_WITH("J10\nK1\n") SEA FILE_WITH("J10 A11\n") SEA FILE_WITH("C0\n") SEA},
+    {"meaningless-word", 7, "A word that means nothing gets ERR bad-config.", FILE_WITH("zzz\n") SEA FILE_WITH("J10 zzz\n") SEA FILE_WITH("J10zz\n") SEA},
+    {"missing-file", 7, "A missing file gets ERR bad-config.", "!no-config; " SEA "STATUS"},
+    {"fault-keeps-game", 2, "ERR bad-config leaves the current game as it was.", FILE_WITH("J10\nJ9\n") BATTLE "FIRE A1; " FILE_WITH("zzz\n") SEA "FIRE A2"},
+    {"fault-is-mended", 7, "A faulty file stops neither Robot World nor a game after it is mended.", FILE_WITH("zzz\n") SEA ROBOTS_1 OTHER_FILE("J10\n") SHOWN},
+};
+
+static const struct conform_check resume[] = {
+    {"after-quit", 8, "A game outlives QUIT.", ROBOTS_1 "FIRE A1; QUIT; RESUME {id1}; FIRE A2"},
+    {"after-drop", 8, "A game outlives a connection that just drops.", ROBOTS_1 "FIRE A1; !drop; RESUME {id1}; FIRE A2"},
+    {"after-reset", 8, "A game outlives a connection that is reset in the middle of a line.", ROBOTS_1 "FIRE A1; ~FIRE; !reset; RESUME {id1}; FIRE A2"},
+    {"keys", 8, "RESUME answers with the keys of STATUS, and changes none.", ROBOTS_1 "FIRE A1; FIRE A2; !drop; RESUME {id1}; STATUS"},
+    {"while-placing", 8, "A game can be resumed while ships are being placed.", SEA "PLACE A A1 A5; !drop; RESUME {id1}; PLACE B A1 A4; PLACE B C1 C4"},
+    {"in-battle", 8, "A battle is resumed with its boards and its latest round.", KNOWN_BATTLE "!shell M; !shell A 2; !drop; RESUME {id2}; !again; !shell ABFS"},
+    {"same-chance", 3, "RESUME does not change what the seed gives.", "NEW robots seed=5; !sweep; NEW robots seed=5; !sweep RESUME {id2}"},
+    {"take-over", 8, "RESUME takes a game over from another connection.", ROBOTS_1 "@b; RESUME {id1}; FIRE A1"},
+    {"loser-has-no-game", 8, "The connection that held the game is left with none.", ROBOTS_1 "@b; RESUME {id1}; @a; STATUS; FIRE A1; RESIGN; @b; STATUS"},
+    {"take-back", 8, "A game can be taken back.", ROBOTS_1 "@b; RESUME {id1}; FIRE A1; @a; RESUME {id1}; FIRE A2; @b; STATUS"},
+    {"loser-goes-on", 8, "What the earlier holder does next does not touch the game.", ROBOTS_1 "@b; RESUME {id1}; @a; NEW robots; QUIT; @b; FIRE A1; @c; RESUME {id1}; @b; STATUS"},
+    {"loser-leaves", 8, "A game stays with its new holder when the earlier one leaves.", ROBOTS_1 "@b; RESUME {id1}; @a; !drop; @b; FIRE A1; @c; RESUME {id1}; @b; STATUS"},
+    {"own-game", 8, "You can resume the game that you hold.", ROBOTS_1 "RESUME {id1}; FIRE A1"},
+    {"previous-stays", 8, "The game that you had before stays resumable.", ROBOTS_1 "!drop; NEW robots seed=2; FIRE A1; RESUME {id1}; RESUME {id2}"},
+    {"previous-is-let-go", 8, "Resuming a game that another has left does not take its present one.", ROBOTS_1 "!drop; NEW robots seed=2; RESUME {id1}; @b; RESUME {id2}; @a; STATUS"},
+    {"after-the-end", 8, "A game can be resumed after its end, and stays over.", ROBOTS_1 "RESIGN; QUIT; RESUME {id1}; FIRE A1; REVEAL"},
+    {"after-a-win", 8, "A game can be resumed after a win.", ROBOTS_1 "!sweep; !drop; RESUME {id1}"},
+    {"replaced-is-gone", 8, "A game that NEW has replaced is gone.", ROBOTS_1 "NEW robots seed=2; RESUME {id1}"},
+    {"replaced-after-the-end", 8, "A game that NEW has replaced is gone, even if it was over or resumed.", ROBOTS_1 "RESIGN; NEW robots seed=2; RESUME {id1}; !drop; RESUME {id2}; NEW robots; RESUME {id2}"},
+    {"refused-new", 2, "A NEW that is refused leaves the game resumable.", SCRIPT ROBOTS_1 "NEW zzz; !drop; RESUME {id1}"},
+    {"unknown-id", 9, "An id that no game has gets ERR unknown-id.", "RESUME zz0nosuchgame0zz; STATUS"},
+    {"refusal-keeps-game", 2, "A RESUME that is refused leaves your game as it was.", ROBOTS_1 "RESUME zz0nosuchgame0zz; FIRE A1"},
+    {"whole-id", 8, "Only the whole id resumes a game.", ROBOTS_1 "!drop; RESUME {cut1}; RESUME {id1}zz"},
+    {"id-case", 1, "Letter case does not matter in an id.", ROBOTS_1 "!drop; resume {ID1}"},
+    {"syntax", 9, "RESUME takes just one id.", SCRIPT ROBOTS_1 "RESUME; RESUME {id1} zzz"},
+    {"own-ids", 8, "Each game has its own id, even under the same seed.", "!times 10 " ROBOTS_1 "!drop; " ROBOTS_1 "FIRE A1; RESUME {id10}"},
+    {"mode-stays", 2, "RESUME brings the game, and not the other connection's mode.", ROBOTS_1 "@b; " SCRIPT "RESUME {id1}; FIRE A1; STATUS; RESIGN"},
+    {"many-games", 8, "A server keeps several games that nobody holds.", ROBOTS_1 "QUIT; NEW robots; FIRE A1; QUIT; NEW robots; QUIT; NEW robots; QUIT; RESUME {id2}; RESUME {id4}; RESUME {id1}; RESUME {id3}"},
+};
+
+/* The referee knows only the core, so the checks of extensions say what must come back. */
+
+#define MET "OK new game=battleship id=* state=placing opponent=player ..."
+#define ROOM "~NEW battleship room={room}\n => " MET "; @b; NEW battleship room={room} => " MET "; @a; !await; "
+#define OK(command) command " => OK * ...; "
+#define PLACED OK("PLACE A A1 A5") OK("PLACE B C1 C4") OK("PLACE F E1 E3") OK("PLACE S G1 G3") OK("PLACE M I1 I2")
+#define MATCH ROOM PLACED "@b; " PLACED "@a; "
+#define LEAVE "RESIGN => OK resigned state=lost"
+
+static const struct conform_check rooms[] = {
+    {"meet", 0, "Two who name the same room are paired.", ROOM LEAVE},
+    {"no-show", 0, "A player who closes their side while waiting gets ERR no-show.", "+NEW battleship room={room} => ERR no-show ...; !eof"},
+    {"no-seed", 0, "A room goes with no seed.", "NEW battleship room={room} seed=1 => ERR syntax ..."},
+    {"round", 0, "A round is answered when both have fired.", MATCH "~FIRE A1\n => OK hit cell=A1 ship=- enemy=miss enemy_cell=J9 enemy_ship=- state=playing shots=1; @b; FIRE J9 => OK miss cell=J9 ship=- enemy=hit enemy_cell=A1 enemy_ship=- state=playing shots=1; @a; !await; " LEAVE},
+    {"forfeit", 0, "If one resigns, the other's shot gets OK forfeit.", MATCH LEAVE "; @b; FIRE A1 => OK forfeit cell=- ship=- enemy=none enemy_cell=- enemy_ship=- state=won shots=0"},
+    {"no-help", 0, "A room has no HINT, and REVEAL is hidden.", MATCH "HINT => ERR wrong-game ...; REVEAL => ERR hidden ...; " LEAVE},
+};
+
+static const struct conform_check rules[] = {
+    {"size", 0, "size= sets the columns and rows.", OK("NEW battleship opponent=hunter size=12x8") "PLACE M H11 H12 => OK placed ship=M cells=H11,H12 ...; PLACE M I1 I2 => ERR off-board ...; " LEAVE},
+    {"fleet", 0, "fleet= sets the ships, which are lettered from the longest.", "NEW battleship opponent=hunter fleet=2,4,1 => OK new game=battleship id=* state=placing opponent=hunter unplaced=A,B,C ...; PLACE A A1 right => OK placed ship=A cells=A1,A2,A3,A4 ...; PLACE C E5 => OK placed ship=C cells=E5 ...; " LEAVE},
+    {"no-touching", 0, "Under touch=no, ships may not even meet at a corner.", OK("NEW battleship opponent=hunter touch=no") OK("PLACE A A1 A5") "PLACE M B6 B7 => ERR touching ...; " OK("PLACE M C1 C2") LEAVE},
+    {"corners", 0, "Under touch=corners, ships may meet only at a corner.", OK("NEW battleship opponent=hunter touch=corners") OK("PLACE A A1 A5") "PLACE M B5 B6 => ERR touching ...; " OK("PLACE M B6 B7") LEAVE},
+    {"salvo", 0, "A salvo has just as many cells as are due.", OK("NEW battleship opponent=hunter salvo=2") PLACED "FIRE A1 => ERR syntax ...; FIRE A1 B2 => ROW cell=A1 ...\nROW cell=B2 ...\nOK salvo hits=* enemy=* enemy_cell=* enemy_ship=* state=playing shots=2 due=2; " LEAVE},
+    {"bad-rules", 0, "A fleet that cannot fit gets ERR bad-rules.", "NEW battleship opponent=hunter size=5 fleet=5,5,5,5,5,5 => ERR bad-rules ..."},
+    {"robots", 0, "Robot World takes size= and robots=.", "NEW robots size=7 robots=9 => OK new game=robots id=* state=playing active=9; FIRE G7 => OK * cell=G7 ...; FIRE H1 => ERR off-board ...; " LEAVE},
+};
+
+#define FIRST_SHOT "FIRE B3 shot=1 => OK * cell=B3 state=playing shots=1; "
+
+static const struct conform_check repeat[] = {
+    {"played", 0, "A shot with the next number is played.", ROBOTS_1 FIRST_SHOT "FIRE B3 shot=2 => OK miss cell=B3 state=playing shots=2"},
+    {"again", 0, "The latest shot is answered again, and not played again.", ROBOTS_1 "FIRE B3; FIRE B3 shot=1 => again; FIRE B3 shot=1 => again; STATUS"},
+    {"wrong-number", 0, "Any other number gets ERR wrong-shot.", ROBOTS_1 "FIRE B3 shot=2 => ERR wrong-shot ...; FIRE B3; FIRE B4; FIRE B3 shot=1 => ERR wrong-shot ...; STATUS"},
+    {"other-cell", 0, "The latest number with another cell gets ERR wrong-shot.", ROBOTS_1 "FIRE B3; FIRE C3 shot=1 => ERR wrong-shot ...; STATUS"},
+    {"after-resume", 0, "The reply comes again after RESUME.", ROBOTS_1 "FIRE B3; !drop; RESUME {id1}; FIRE B3 shot=1 => again; STATUS"},
+    {"battleship", 0, "In Battleship, the enemy's shot is told again too.", BATTLE "FIRE B3; FIRE B3 shot=1 => again; STATUS"},
+};
+// clang-format on
+
+const struct conform_part conform_parts[PART_COUNT] = {
+    {"lines", true, NULL, lines, COUNT_OF(lines)},
+    {"robots", true, NULL, robots, COUNT_OF(robots)},
+    {"placing", true, NULL, placing, COUNT_OF(placing)},
+    {"firing", true, NULL, firing, COUNT_OF(firing)},
+    {"scripted", true, "CONFIG clear => OK config ...", scripted, COUNT_OF(scripted)},
+    {"resume", true, NULL, resume, COUNT_OF(resume)},
+    {"rooms", false, "+NEW battleship room={room} wait=1 => ERR no-show ...; !eof", rooms,
+     COUNT_OF(rooms)},
+    {"rules", false,
+     ROBOTS_1 "RULES => "
+              "ROW robot=1\nROW robot=2\nROW robot=3\nROW robot=4\nROW robot=5\nOK rules ...",
+     rules, COUNT_OF(rules)},
+    {"repeat", false, ROBOTS_1 FIRST_SHOT, repeat, COUNT_OF(repeat)},
+};
