@@ -1,0 +1,73 @@
+#!/usr/bin/env python3
+"""Runs server.py with one of the faults in faults.txt planted in it.
+
+    gridfire conform -- python3 faulty.py NAME
+
+With --list, it prints the name of each fault, having checked that it can be planted.
+"""
+
+from __future__ import annotations
+
+import re
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+
+HERE = Path(__file__).parent
+
+
+@dataclass
+class Edit:
+    old: list[str] = field(default_factory=list)
+    new: list[str] = field(default_factory=list)
+
+
+def read_faults() -> dict[str, list[Edit]]:
+    faults: dict[str, list[Edit]] = {}
+    edits: list[Edit] = []
+    for line in (HERE / "faults.txt").read_text().splitlines():
+        if match := re.match(r"([a-z0-9-]+): ", line):
+            if match[1] in faults:
+                sys.exit(f"faults.txt has {match[1]} twice")
+            edits = faults[match[1]] = []
+        elif line.startswith("- "):
+            if not edits or edits[-1].new:
+                edits.append(Edit())
+            edits[-1].old.append(line[2:])
+        elif line.startswith("+ "):
+            edits[-1].new.append(line[2:])
+        elif line and not line.startswith("#"):
+            sys.exit(f"faults.txt has a line that means nothing: {line}")
+    return faults
+
+
+def plant(name: str, edits: list[Edit]) -> str:
+    """Returns the server's source with the edits made. Each must fit in exactly one place."""
+    source = (HERE / "server.py").read_text()
+    for edit in edits:
+        pattern = r"\n *".join(re.escape(line.strip()) for line in edit.old)
+        places = list(re.finditer(pattern, source))
+        if len(places) != 1:
+            sys.exit(f"{name}: server.py has this {len(places)} times, not once: {edit.old[0]}")
+        before, after = source[: places[0].start()], source[places[0].end() :]
+        line = before.rpartition("\n")[2]
+        indent = " " * (len(line) - len(line.lstrip()))
+        source = before + f"\n{indent}".join(edit.new) + after
+    return source
+
+
+def main() -> None:
+    faults = read_faults()
+    if sys.argv[1:] == ["--list"]:
+        for name, edits in faults.items():
+            compile(plant(name, edits), name, "exec")
+            print(name)
+    elif len(sys.argv) == 2 and sys.argv[1] in faults:
+        name = sys.argv[1]
+        exec(compile(plant(name, faults[name]), name, "exec"), {"__name__": "__main__"})
+    else:
+        sys.exit("usage: faulty.py NAME, where faulty.py --list gives the names")
+
+
+if __name__ == "__main__":
+    main()
