@@ -192,7 +192,7 @@ class Placement:
 
 
 def parse_placement(words: list[str]) -> Placement:
-    if len(words) < 3:
+    if len(words) < 2:
         raise RefusedError("syntax", "give a ship and its place, like A A1 down")
     if len(words) == 3 and words[2] in DIRECTIONS:
         return Placement(words[0], [parse_cell(words[1])], DIRECTIONS[words[2]])
