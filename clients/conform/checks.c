@@ -23,7 +23,7 @@
 
 // clang-format off
 static const struct conform_check lines[] = {
-    {"greeting", 2, "Before the first command, only # lines may come.", "~; STATUS"},
+    {"greeting", 2, "Before the first command, only # lines may come.", "!times 4 ~; STATUS"},
     {"err-form", 2, "An ERR has a code and then a sentence.", "STATUS; zzz; FIRE"},
     {"ok-form", 2, "An OK has a word and then key=value pairs, with one space between them.", ROBOTS_1 "FIRE A1; STATUS; RESIGN"},
     {"row-form", 2, "ROW lines have key=value pairs, and come before their OK.", ROBOTS_1 "RESIGN; REVEAL; STATUS"},
@@ -97,9 +97,10 @@ static const struct conform_check robots[] = {
     {"miss", 4, "A shot at an empty square is a miss, and moves no robot.", "!study empty 1"},
     {"jump", 4, "A protected robot that is hit loses its protection and jumps, and no other moves.", "!study protected 6"},
     {"terminate", 4, "An unprotected robot that is hit is terminated, and leaves the field.", "!study bare 6"},
-    {"jump-leaves", 4, "A square that was just fired at is empty.", ROBOTS_1 "!sweep twice; NEW robots seed=2; !sweep twice"},
+    {"jump-leaves", 4, "A robot never jumps to its own square, so a second shot there is a miss.", "!hit-each-twice"},
     {"collide", 4, "One first jump in six lands on another robot, and both are terminated.", "!count-collisions"},
-    {"late-collisions", 4, "A collision terminates both robots, protected or not, and can win the game.", "!study protected 30"},
+    {"late-collisions", 4, "A collision terminates both robots, protected or not.", "!study protected 20"},
+    {"win-by-collision", 4, "A collision of the last two robots wins the game.", "!win-by-collision"},
     {"random-starts", 4, "The robots start on five different squares, chosen at random.", "!count-starts"},
     {"random-jumps", 4, "A robot jumps to each of the other 24 squares as often.", "!count-jumps"},
     {"win", 4, "The game is won when no robot is active.", ROBOTS_1 "!sweep; NEW robots seed=2; !sweep; NEW robots; !sweep"},

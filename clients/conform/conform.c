@@ -124,6 +124,15 @@ static void read_options(struct run *run, int argc, char **argv)
 
 /* ---- Running one check ---- */
 
+static bool restart(struct run *run, struct buffer *why)
+{
+    subject_stop(&run->subject);
+    if (subject_start(&run->subject, why))
+        return true;
+    strcpy(run->hopeless, "not tried, as the server could not be started again");
+    return false;
+}
+
 static void play(struct run *run, struct trial *trial, const char *script, bool minds_form)
 {
     for (int tries = 1;; tries++) {
@@ -136,7 +145,13 @@ static void play(struct run *run, struct trial *trial, const char *script, bool 
             return;
         }
         trial_free(trial);
-        subject_wait(&run->subject, -1, 0, clock_now() + 100 * MILLISECOND);
+        /* A server of our own can only be full of the games of earlier checks. */
+        struct buffer why = {0};
+        if (run->subject.command)
+            restart(run, &why);
+        else
+            subject_wait(&run->subject, -1, 0, clock_now() + 100 * MILLISECOND);
+        buffer_free(&why);
     }
 }
 
@@ -168,10 +183,7 @@ static bool revive(struct run *run, struct trial *trial)
         trial_end(trial, TEST_FAILED, "the server stopped");
     struct buffer why = {0};
     if (subject->command && (has_died || is_silent || trial->has_hung)) {
-        subject_stop(subject);
-        if (!subject_start(subject, &why))
-            strcpy(run->hopeless, "not tried, as the server could not be started again");
-        else if (is_silent)
+        if (restart(run, &why) && is_silent)
             run->silences = answers(subject) ? 0 : run->silences + 1;
     } else
         run->silences = is_silent ? run->silences + 1 : 0;
@@ -198,6 +210,7 @@ static void run_check(struct run *run, const struct conform_check *check, struct
     trial->minds_form |= trial->is_of_form;
     evidence_shorten(trial, start + earlier(SHORTENING_ONE, run->shortening_left));
     run->shortening_left -= clock_now() - start;
+    run->subject.greets_with_a_reply |= trial->got_unasked && strcmp(check->name, "greeting") == 0;
     revive(run, trial);
 }
 
@@ -345,16 +358,17 @@ static bool reach_server(struct run *run)
 {
     struct subject *subject = &run->subject;
     struct buffer why = {0};
-    if (!subject->command)
-        address_complete(&subject->address);
-    if (!subject->command || subject_start(subject, &why)) {
+
+    if (subject->command)
+        subject_start(subject, &why);
+    else {
         struct trial probe;
-        play(run, &probe, subject->command && !subject->credentials.key[0] ? "" : "NEW robots",
-             false);
+        address_complete(&subject->address);
+        play(run, &probe, "NEW robots", false);
         if (text_starts_with(text_of(probe.message), "cannot connect"))
             buffer_printf(&why, "%s; start the server, or give its command after --\n",
                           probe.message);
-        else if (probe.verdict == TEST_ERRED && !probe.was_busy)
+        else if (probe.verdict == TEST_ERRED)
             buffer_printf(&why, "%s\n", probe.message);
         subject->hangs += probe.has_hung;
         trial_free(&probe);

@@ -15,7 +15,8 @@ enum { MOST_REPLAYS = 200, SHOWN_EXCHANGES = 30, SHOWN_LINES = 12, SHOWN_BYTES =
 static bool can_leave_out(const struct step *steps, int from, int to)
 {
     for (int i = from > 0 ? from - 1 : 0; i < to; i++)
-        if (steps[i].kind == STEP_PIECE || (i >= from && steps[i].pattern.length > 0))
+        if ((steps[i].kind == STEP_PIECE && steps[i].bytes.length > 0) ||
+            (i >= from && steps[i].pattern.length > 0))
             return false;
     return true;
 }
@@ -211,16 +212,6 @@ static void add_command(const struct trial *trial, struct text line, struct buff
     buffer_add(out, "\n");
 }
 
-/* Whether the fault lies in a value that another right server may give otherwise, or in something
- * that no pattern says. */
-static bool is_beyond_patterns(const struct exchange *last)
-{
-    struct exchange again = {.sent = last->sent, .got = last->got, .wanted = last->wanted};
-    exchange_compare(&again);
-    return !last->is_event && last->got.length > 0 &&
-           (again.fault[0] == '\0' || is_luck(last, text_of(again.wrong_key)));
-}
-
 static bool has_odd_bytes(struct text line)
 {
     for (size_t i = 0; i < line.length; i++)
@@ -229,21 +220,40 @@ static bool has_odd_bytes(struct text line)
     return false;
 }
 
-/* Returns the config file that the transcript needs, or NULL. */
-static const struct buffer *add_transcript(const struct trial *trial, struct buffer *out)
+/* What a transcript can do for a failure. */
+enum reach { HOLDS_NOWHERE, HOLDS_WITH_THIS_LUCK, HOLDS_ANYWHERE };
+
+/* `is_exact` is set if the fault lies in a value that another right server may give otherwise. */
+static enum reach reach_of(const struct trial *trial, bool *is_exact)
 {
     const struct exchange *exchanges = ITEMS(struct exchange, trial->exchanges);
-    int count = trial->is_statistical ? 0 : ITEM_COUNT(struct exchange, trial->exchanges);
-    bool is_exact = count > 0 && is_beyond_patterns(&exchanges[count - 1]);
-    bool is_loose = count == 0 || is_exact || trial->is_beyond_transcripts ||
-                    trial->referee.went_by_luck || has_step(trial, STEP_NO_CONFIG) ||
-                    (trial->subject->command && trial->referee.config_number > 1);
+    int count = ITEM_COUNT(struct exchange, trial->exchanges);
+    if (count == 0 || trial->is_statistical || trial->is_beyond_transcripts ||
+        has_step(trial, STEP_NO_CONFIG) ||
+        (trial->subject->command && trial->referee.config_number > 1))
+        return HOLDS_NOWHERE;
     for (int i = 0; i < count; i++)
-        is_loose |= has_odd_bytes(buffer_text(&exchanges[i].sent));
-    if (is_loose)
-        buffer_add(out, "# A transcript cannot hold all of this failure, which rests on chance, on "
-                        "the form of the\n# bytes, or on a changing file. Run the check itself to "
-                        "see whether it is mended.\n! needs --local as it is only a record\n");
+        if (has_odd_bytes(buffer_text(&exchanges[i].sent)))
+            return HOLDS_NOWHERE;
+    const struct exchange *last = &exchanges[count - 1];
+    if (!last->is_event && last->got.length > 0) {
+        struct exchange again = {.sent = last->sent, .got = last->got, .wanted = last->wanted};
+        struct text wanted = buffer_text(&last->wanted);
+        exchange_compare(&again);
+        /* No pattern says "one of these words", or that two robots must stand apart. */
+        if (again.fault[0] == '\0' || memchr(wanted.start, '|', wanted.length))
+            return HOLDS_NOWHERE;
+        *is_exact = is_luck(last, text_of(again.wrong_key));
+    }
+    return *is_exact || trial->referee.went_by_luck ? HOLDS_WITH_THIS_LUCK : HOLDS_ANYWHERE;
+}
+
+/* Returns the config file that the transcript needs, or NULL. */
+static const struct buffer *add_transcript(const struct trial *trial, bool is_exact,
+                                           struct buffer *out)
+{
+    const struct exchange *exchanges = ITEMS(struct exchange, trial->exchanges);
+    int count = ITEM_COUNT(struct exchange, trial->exchanges);
     const struct buffer *config = NULL;
     for (int i = 0, link = uses_several_links(trial) ? -1 : 0; i < count; i++) {
         const struct exchange *exchange = &exchanges[i];
@@ -285,15 +295,24 @@ bool evidence_save(const struct trial *trial, const char *folder, const char *na
 {
     struct buffer out = {0};
     buffer_printf(&out, "# %s: %s\n# It failed: %s.\n", name, sentence, trial->message);
-    const struct buffer *config = add_transcript(trial, &out);
+    bool is_exact = false;
+    enum reach reach = reach_of(trial, &is_exact);
+    const struct buffer *config = NULL;
+    if (reach == HOLDS_WITH_THIS_LUCK)
+        buffer_add(&out, "# This rests on what the seed gives, so it is for this server only.\n");
+    if (reach == HOLDS_NOWHERE)
+        evidence_describe(trial, &out);
+    else
+        config = add_transcript(trial, is_exact, &out);
     if (config) {
         struct text rest = text_of(name), part = text_take_until(&rest, '/');
         buffer_printf(&out,
                       "# The server must have this config file.\n# server: --config %.*s-%s.conf\n",
                       (int)part.length, part.start, rest.start);
     }
-    bool saved = save_file(folder, name, ".txt", buffer_text(&out)) &&
-                 (!config || save_file(folder, name, ".conf", buffer_text(config)));
+    bool saved =
+        save_file(folder, name, reach == HOLDS_NOWHERE ? ".log" : ".txt", buffer_text(&out)) &&
+        (!config || save_file(folder, name, ".conf", buffer_text(config)));
     buffer_free(&out);
     return saved;
 }

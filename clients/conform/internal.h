@@ -18,6 +18,7 @@ struct subject {
     int hangs;
     bool dislikes_batches; /* It has been busy, or lost its way among lines that came together. */
     bool stays_busy;
+    bool greets_with_a_reply;  /* That has been reported, and later checks pass over the line. */
     struct buffer known_forms; /* the faults of form that a check has reported, one a line */
 
     /* The rest is for a server that we start. */
@@ -99,7 +100,7 @@ struct trial {
     enum test_verdict verdict;
     char message[MESSAGE_SIZE];
     bool is_about_last; /* The message is about the last exchange. */
-    bool is_of_form, is_statistical, has_hung, was_busy, is_beyond_transcripts;
+    bool got_unasked, is_of_form, is_statistical, has_hung, was_busy, is_beyond_transcripts;
     struct buffer aftermath; /* how the server died */
 };
 
@@ -167,7 +168,8 @@ void evidence_shorten(struct trial *trial, micros deadline);
 /* What was expected, what came, and the exchange, in lines that are safe to print. */
 void evidence_describe(const struct trial *trial, struct buffer *out);
 
-/* Writes the transcript NAME.txt into the folder, and NAME.conf if it needs a config file. */
+/* Writes the transcript NAME.txt into the folder, and NAME.conf if it needs a config file. A
+ * failure that no transcript can hold is described in NAME.log. */
 bool evidence_save(const struct trial *trial, const char *folder, const char *name,
                    const char *sentence);
 

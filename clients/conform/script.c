@@ -52,8 +52,8 @@ static void fire_into(struct trial *trial, uint32_t squares)
         script_step(trial, STEP_ASK, "FIRE %s\n", square_name(__builtin_ctz(squares)).text);
 }
 
-/* This ends, as only five jumps can make a square doubtful again. With "twice" it fires twice at
- * each square. Any other words are a command to send after each shot. */
+/* This ends, as only five jumps can make a square doubtful again. Any words are a command to send
+ * after each shot. */
 static void sweep(struct trial *trial, struct text how)
 {
     for (const struct refereed_game *game; (game = running_game(trial));) {
@@ -62,9 +62,7 @@ static void sweep(struct trial *trial, struct text how)
         if (squares == 0)
             trial_end(trial, TEST_FAILED, "a robot is active, but every square is empty");
         fire_into(trial, squares);
-        if (text_is(how, "twice") && running_game(trial))
-            fire_into(trial, squares);
-        else if (how.length > 0 && !text_is(how, "twice"))
+        if (how.length > 0)
             script_step(trial, STEP_ASK, "%.*s\n", (int)how.length, how.start);
     }
 }
@@ -104,6 +102,53 @@ static void study(struct trial *trial, struct text how)
                                                       : game->field.surely_protected;
             shots[count] = wanted ? wanted : robots;
         }
+    }
+}
+
+/* Sends a shot at each of the first `most` squares of the set, `times` times. */
+static void volley(struct trial *trial, uint32_t squares, int most, int times)
+{
+    for (; squares != 0 && most > 0; squares &= squares - 1, most--)
+        for (int i = 0; i < times; i++)
+            script_step(trial, script_batch(trial), "FIRE %s\n",
+                        square_name(__builtin_ctz(squares)).text);
+}
+
+/* Starts a game, fires at the first `most` of the squares, and gives the field after that. */
+static struct field field_after(struct trial *trial, int seed, uint32_t squares, int most)
+{
+    script_step(trial, script_batch(trial), "NEW robots seed=%d\n", seed);
+    volley(trial, squares, most, 1);
+    script_step(trial, script_batch(trial), "RESIGN\n");
+    script_step(trial, STEP_ASK, "REVEAL\n");
+    return trial_goes_on(trial) ? core_referee_held(&trial->referee, trial->link)->field
+                                : (struct field){0};
+}
+
+/* These are enough jumps to catch a robot that stays on its square once in 25 times. */
+static void hit_each_twice(struct trial *trial)
+{
+    for (int seed = 1; seed <= 40 && trial_goes_on(trial); seed++) {
+        uint32_t start = field_after(trial, seed, 0, 0).surely_protected;
+        script_step(trial, script_batch(trial), "NEW robots seed=%d\n", seed);
+        volley(trial, start, ROBOTS, 2);
+    }
+}
+
+/* Leaves two protected robots for last, in game after game, until they happen to collide. */
+static void win_by_collision(struct trial *trial)
+{
+    for (int seed = 1; seed <= 200 && trial_goes_on(trial); seed++) {
+        uint32_t start = field_after(trial, seed, 0, 0).surely_protected;
+        struct field later = field_after(trial, seed, start, ROBOTS - 2);
+        script_step(trial, script_batch(trial), "NEW robots seed=%d\n", seed);
+        volley(trial, start, ROBOTS - 2, 1);
+        volley(trial, later.surely_bare, ROBOTS, 1);
+        volley(trial, later.surely_protected, ROBOTS, 1);
+        script_step(trial, STEP_AWAIT, "%s", "");
+        const struct refereed_game *game = core_referee_held(&trial->referee, trial->link);
+        if (trial_goes_on(trial) && game->end && strcmp(game->field.last, "collided") == 0)
+            return;
     }
 }
 
@@ -217,6 +262,8 @@ static const struct {
     {"bytewise", .with_words = send_bytewise},
     {"nul", .with_words = send_nul},
     {"times", .with_words = repeat},
+    {"hit-each-twice", .alone = hit_each_twice},
+    {"win-by-collision", .alone = win_by_collision},
     {"count-starts", .alone = chance_of_starts},
     {"count-jumps", .alone = chance_of_jumps},
     {"count-collisions", .alone = chance_of_collisions},

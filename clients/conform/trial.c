@@ -160,7 +160,11 @@ static bool open_link(struct trial *trial, struct trial_link *link)
     if (!link->is_open) {
         trial->has_hung = errno == ETIMEDOUT;
         trial_end(trial, TEST_FAILED, "cannot connect: %s", strerror(errno));
-    } else if (credentials->key[0] != '\0') {
+        return false;
+    }
+    if (trial->subject->greets_with_a_reply)
+        ask_aside(trial, link, "");
+    if (credentials->key[0] != '\0') {
         buffer_printf(&link->unsent, "LOGIN %s %s\n", credentials->name.text, credentials->key);
         if (ask_aside(trial, link, "ERR denied"))
             trial_end(trial, TEST_ERRED, "the server refuses the name and key");
@@ -227,10 +231,12 @@ static void judge_absence(struct trial *trial, const struct trial_link *link, en
                                                     : "no OK or ERR line came in time");
 }
 
+/* ERR full is what Gridfire says before it closes a connection that it has no room for. */
 static bool says_busy(const struct buffer *got)
 {
     struct text reply = last_line(buffer_text(got)), code = second_word(reply);
-    return starts_with_word(reply, "ERR") && (text_is(code, "busy") || text_is(code, "storage"));
+    return starts_with_word(reply, "ERR") &&
+           (text_is(code, "busy") || text_is(code, "storage") || text_is(code, "full"));
 }
 
 /* A busy server is asked again, unless later commands have already been sent. */
@@ -339,6 +345,7 @@ static void expect_silence(struct trial *trial, int number, micros deadline, boo
     }
     buffer_free(&got);
     trial->has_hung |= arrival == FLOODED || (end_is_due && arrival == TIMED_OUT);
+    trial->got_unasked |= is_unasked;
     if (is_unasked)
         fail_on_last(trial, "a reply came that no command asked for");
     else if (arrival == FLOODED)
@@ -479,8 +486,8 @@ static void send_piece(struct trial *trial, const struct step *step)
         memchr(buffer_text(&step->bytes).start, '\r', step->bytes.length))
         subject_wait(trial->subject, -1, 0, clock_now() + PAUSE);
     else {
-        struct exchange *event =
-            add_exchange(trial, step->link, true, text_of("# sent, with no LF: "));
+        const char *words = step->bytes.length > 0 ? "# sent, with no LF: " : "# we wait a moment";
+        struct exchange *event = add_exchange(trial, step->link, true, text_of(words));
         buffer_append(&event->sent, buffer_text(&step->bytes).start, step->bytes.length);
         expect_silence(trial, step->link, clock_now() + PAUSE, false);
     }
@@ -518,8 +525,8 @@ void trial_take(struct trial *trial, const struct step *step)
     kept.bytes = (struct buffer){0};
     buffer_append(&kept.bytes, buffer_text(&step->bytes).start, step->bytes.length);
     items_add(&trial->steps, &kept, sizeof kept);
-    trial->is_beyond_transcripts |=
-        step->kind == STEP_HOLD || step->kind == STEP_PIECE || step->kind == STEP_RESET;
+    trial->is_beyond_transcripts |= step->kind == STEP_HOLD || step->kind == STEP_RESET ||
+                                    (step->kind == STEP_PIECE && step->bytes.length > 0);
     if (step->kind == STEP_CONFIG || step->kind == STEP_NO_CONFIG)
         change_config(trial, step);
     else if (!open_link(trial, &trial->links[step->link]))
@@ -532,6 +539,10 @@ void trial_take(struct trial *trial, const struct step *step)
         hang_up(trial, step);
     if (step->kind == STEP_ASK || step->kind == STEP_AWAIT)
         await_replies(trial, step->link);
+    /* A line with no words has no reply to wait for, so it is still here. */
+    if (step->kind == STEP_ASK && trial_goes_on(trial) &&
+        trial->links[step->link].unsent.length > 0)
+        expect_silence(trial, step->link, clock_now() + PAUSE, false);
 }
 
 /* ---- The end ---- */
