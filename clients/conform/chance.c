@@ -52,11 +52,11 @@ static bool reveal_batch(struct trial *trial, int first, const int *targets,
 {
     int label = trial->labels;
     for (int i = 0; i < BATCH; i++) {
-        script_step(trial, script_batch(trial), "NEW robots seed=%d\n", seed_of(first + i));
+        trial_say(trial, trial_batch(trial), "NEW robots seed=%d\n", seed_of(first + i));
         if (targets)
-            script_step(trial, script_batch(trial), "FIRE %s\n", square_name(targets[i]).text);
-        script_step(trial, script_batch(trial), "RESIGN\n");
-        script_step(trial, i + 1 < BATCH ? script_batch(trial) : STEP_ASK, "REVEAL\n");
+            trial_say(trial, trial_batch(trial), "FIRE %s\n", square_name(targets[i]).text);
+        trial_say(trial, trial_batch(trial), "RESIGN\n");
+        trial_say(trial, i + 1 < BATCH ? trial_batch(trial) : STEP_ASK, "REVEAL\n");
     }
     for (int i = 0; i < BATCH && trial_goes_on(trial); i++)
         fields[i] = core_referee_labelled(&trial->referee, ++label)->field;
@@ -172,10 +172,12 @@ void chance_of_drawn_seeds(struct trial *trial)
     uint64_t seeds[DRAWS] = {0};
     for (int i = 0; i < DRAWS; i++) {
         /* Each game has its own connection, which might start the generator afresh. */
-        script_play(trial, "NEW robots; RESIGN; REVEAL");
+        trial_say(trial, STEP_ASK, "NEW robots\n");
+        trial_say(trial, STEP_ASK, "RESIGN\n");
+        trial_say(trial, STEP_ASK, "REVEAL\n");
         if (trial_goes_on(trial))
             seeds[i] = core_referee_held(&trial->referee, trial->link)->seed;
-        script_play(trial, "QUIT");
+        trial_say(trial, STEP_ASK, "QUIT\n");
     }
     judge_variety(trial, seeds, "seeds");
 }
@@ -192,7 +194,7 @@ void chance_of_new_fleets(struct trial *trial)
 {
     uint64_t fleets[DRAWS] = {0};
     for (int i = 0; i < DRAWS; i++) {
-        script_play(trial, "PLACE random");
+        trial_say(trial, STEP_ASK, "PLACE random\n");
         if (trial_goes_on(trial))
             fleets[i] = fleet_hash(&core_referee_held(&trial->referee, trial->link)->sea.own);
     }
@@ -211,8 +213,8 @@ void chance_of_fleets(struct trial *trial)
     uint64_t fleets[DRAWS] = {0};
     int label = trial->labels;
     for (int i = 0; i < FLEETS; i++) {
-        script_step(trial, script_batch(trial), "NEW battleship seed=%d\n", seed_of(i));
-        script_step(trial, (i + 1) % DRAWS ? script_batch(trial) : STEP_ASK, "PLACE random\n");
+        trial_say(trial, trial_batch(trial), "NEW battleship seed=%d\n", seed_of(i));
+        trial_say(trial, (i + 1) % DRAWS ? trial_batch(trial) : STEP_ASK, "PLACE random\n");
     }
     for (int i = 0; i < FLEETS && trial_goes_on(trial); i++) {
         const struct waters *own = &core_referee_labelled(&trial->referee, ++label)->sea.own;

@@ -272,6 +272,9 @@ static const struct buffer *add_transcript(const struct trial *trial, bool is_ex
             add_pattern(trial, exchange, text_take_until(&wanted, '\n'), is_exact && i == count - 1,
                         out);
     }
+    /* A reply that nobody asked for shows itself at the end, as one that is left over. */
+    if (exchanges[count - 1].is_event && text_peek(buffer_text(&exchanges[count - 1].sent)) == '#')
+        buffer_add(out, "> QUIT\n< OK bye\n! closed\n");
     return config;
 }
 
@@ -304,12 +307,14 @@ bool evidence_save(const struct trial *trial, const char *folder, const char *na
         evidence_describe(trial, &out);
     else
         config = add_transcript(trial, is_exact, &out);
-    if (config) {
-        struct text rest = text_of(name), part = text_take_until(&rest, '/');
-        buffer_printf(&out,
-                      "# The server must have this config file.\n# server: --config %.*s-%s.conf\n",
+    struct text rest = text_of(name), part = text_take_until(&rest, '/');
+    /* Gridfire does not start with a faulty file, so that one gets no line for --local. */
+    if (config)
+        buffer_printf(&out, "%s %.*s-%s.conf\n",
+                      trial->referee.config.is_sound
+                          ? "# server: --config"
+                          : "# Once the server runs, its config file must become",
                       (int)part.length, part.start, rest.start);
-    }
     bool saved =
         save_file(folder, name, reach == HOLDS_NOWHERE ? ".log" : ".txt", buffer_text(&out)) &&
         (!config || save_file(folder, name, ".conf", buffer_text(config)));

@@ -1,5 +1,5 @@
 /* What can be known of a field of robots from the shots so far, and from REVEAL. */
-#include "clients/conform/referee.h"
+#include "clients/conform/judging.h"
 
 enum { ALL_SQUARES = (1U << SQUARES) - 1 };
 

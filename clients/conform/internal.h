@@ -5,7 +5,7 @@
 #include "clients/common/address.h"
 #include "clients/common/credentials.h"
 #include "clients/common/test_report.h"
-#include "clients/conform/referee.h"
+#include "clients/conform/judging.h"
 
 #include <sys/types.h>
 
@@ -111,6 +111,13 @@ void trial_take(struct trial *trial, const struct step *step);
 void trial_end(struct trial *trial, enum test_verdict verdict, const char *format, ...)
     PRINTF_LIKE(3, 4);
 
+/* These take a step on the connection in use. The first frees its bytes. */
+void trial_take_next(struct trial *trial, struct step *step);
+void trial_say(struct trial *trial, enum step_kind kind, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* STEP_HOLD, unless the server does better with one command at a time. */
+enum step_kind trial_batch(const struct trial *trial);
+
 /* Looks for replies that are left over, resigns what still runs, and closes the connections. */
 void trial_finish(struct trial *trial);
 void trial_free(struct trial *trial);
@@ -124,11 +131,6 @@ static inline bool trial_goes_on(const struct trial *trial)
 
 /* The language is described there. */
 void script_play(struct trial *trial, const char *script);
-void script_step(struct trial *trial, enum step_kind kind, const char *format, ...)
-    PRINTF_LIKE(3, 4);
-
-/* STEP_HOLD, unless the server does better with one command at a time. */
-enum step_kind script_batch(const struct trial *trial);
 
 /* ---- chance.c: the checks that count ---- */
 

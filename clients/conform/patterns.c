@@ -1,5 +1,5 @@
 /* The form of a reply's lines, and how they are held against the lines that were wanted. */
-#include "clients/conform/referee.h"
+#include "clients/conform/judging.h"
 
 #include <err.h>
 #include <stdio.h>

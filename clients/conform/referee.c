@@ -1,6 +1,6 @@
 /* The commands of the core, and which game each connection holds. Each judge_ function returns the
  * code of the ERR that is due, in the order of the core's table, or else says what OK is wanted. */
-#include "clients/conform/referee.h"
+#include "clients/conform/judging.h"
 
 #include "protocol/games/rng.h"
 

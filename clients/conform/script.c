@@ -10,32 +10,6 @@
  * {id2} is the id of the script's second NEW. trial.c has the other names in braces. */
 #include "clients/conform/internal.h"
 
-#include <stdlib.h>
-
-static void take_step(struct trial *trial, struct step *step)
-{
-    step->link = trial->link;
-    if (text_starts_with(buffer_text(&step->bytes), "NEW"))
-        step->label = ++trial->labels;
-    trial_take(trial, step);
-    buffer_free(&step->bytes);
-}
-
-void script_step(struct trial *trial, enum step_kind kind, const char *format, ...)
-{
-    struct step step = {.kind = kind};
-    va_list arguments;
-    va_start(arguments, format);
-    buffer_vprintf(&step.bytes, format, arguments);
-    va_end(arguments);
-    take_step(trial, &step);
-}
-
-enum step_kind script_batch(const struct trial *trial)
-{
-    return trial->subject->dislikes_batches ? STEP_ASK : STEP_HOLD;
-}
-
 /* ---- Moves that depend on the game ---- */
 
 /* Returns NULL once the game or the trial is over. */
@@ -49,7 +23,7 @@ static const struct refereed_game *running_game(const struct trial *trial)
 static void fire_into(struct trial *trial, uint32_t squares)
 {
     if (squares != 0)
-        script_step(trial, STEP_ASK, "FIRE %s\n", square_name(__builtin_ctz(squares)).text);
+        trial_say(trial, STEP_ASK, "FIRE %s\n", square_name(__builtin_ctz(squares)).text);
 }
 
 /* This ends, as only five jumps can make a square doubtful again. Any words are a command to send
@@ -63,18 +37,18 @@ static void sweep(struct trial *trial, struct text how)
             trial_end(trial, TEST_FAILED, "a robot is active, but every square is empty");
         fire_into(trial, squares);
         if (how.length > 0)
-            script_step(trial, STEP_ASK, "%.*s\n", (int)how.length, how.start);
+            trial_say(trial, STEP_ASK, "%.*s\n", (int)how.length, how.start);
     }
 }
 
 /* Starts a game, and fires at the first square of each set. */
 static void replay_shots(struct trial *trial, int seed, const uint32_t *shots, int count)
 {
-    script_step(trial, script_batch(trial), "NEW robots seed=%d\n", seed);
+    trial_say(trial, trial_batch(trial), "NEW robots seed=%d\n", seed);
     for (int i = 0; i < count; i++)
-        script_step(trial, script_batch(trial), "FIRE %s\n",
-                    square_name(__builtin_ctz(shots[i])).text);
-    script_step(trial, STEP_AWAIT, "%s", "");
+        trial_say(trial, trial_batch(trial), "FIRE %s\n",
+                  square_name(__builtin_ctz(shots[i])).text);
+    trial_say(trial, STEP_AWAIT, "%s", "");
 }
 
 /* Plays each game again after every shot, and resigns it there, so that REVEAL shows what that one
@@ -91,8 +65,8 @@ static void study(struct trial *trial, struct text how)
         for (int count = 0; count <= MOST_SHOTS && trial_goes_on(trial); count++) {
             replay_shots(trial, seed, shots, count);
             if (running_game(trial))
-                script_step(trial, script_batch(trial), "RESIGN\n");
-            script_step(trial, STEP_ASK, "REVEAL\n");
+                trial_say(trial, trial_batch(trial), "RESIGN\n");
+            trial_say(trial, STEP_ASK, "REVEAL\n");
             const struct refereed_game *game = core_referee_held(&trial->referee, trial->link);
             if (!trial_goes_on(trial) || game->field.active == 0 || count == MOST_SHOTS)
                 break;
@@ -110,17 +84,17 @@ static void volley(struct trial *trial, uint32_t squares, int most, int times)
 {
     for (; squares != 0 && most > 0; squares &= squares - 1, most--)
         for (int i = 0; i < times; i++)
-            script_step(trial, script_batch(trial), "FIRE %s\n",
-                        square_name(__builtin_ctz(squares)).text);
+            trial_say(trial, trial_batch(trial), "FIRE %s\n",
+                      square_name(__builtin_ctz(squares)).text);
 }
 
 /* Starts a game, fires at the first `most` of the squares, and gives the field after that. */
 static struct field field_after(struct trial *trial, int seed, uint32_t squares, int most)
 {
-    script_step(trial, script_batch(trial), "NEW robots seed=%d\n", seed);
+    trial_say(trial, trial_batch(trial), "NEW robots seed=%d\n", seed);
     volley(trial, squares, most, 1);
-    script_step(trial, script_batch(trial), "RESIGN\n");
-    script_step(trial, STEP_ASK, "REVEAL\n");
+    trial_say(trial, trial_batch(trial), "RESIGN\n");
+    trial_say(trial, STEP_ASK, "REVEAL\n");
     return trial_goes_on(trial) ? core_referee_held(&trial->referee, trial->link)->field
                                 : (struct field){0};
 }
@@ -130,7 +104,7 @@ static void hit_each_twice(struct trial *trial)
 {
     for (int seed = 1; seed <= 40 && trial_goes_on(trial); seed++) {
         uint32_t start = field_after(trial, seed, 0, 0).surely_protected;
-        script_step(trial, script_batch(trial), "NEW robots seed=%d\n", seed);
+        trial_say(trial, trial_batch(trial), "NEW robots seed=%d\n", seed);
         volley(trial, start, ROBOTS, 2);
     }
 }
@@ -141,11 +115,11 @@ static void win_by_collision(struct trial *trial)
     for (int seed = 1; seed <= 200 && trial_goes_on(trial); seed++) {
         uint32_t start = field_after(trial, seed, 0, 0).surely_protected;
         struct field later = field_after(trial, seed, start, ROBOTS - 2);
-        script_step(trial, script_batch(trial), "NEW robots seed=%d\n", seed);
+        trial_say(trial, trial_batch(trial), "NEW robots seed=%d\n", seed);
         volley(trial, start, ROBOTS - 2, 1);
         volley(trial, later.surely_bare, ROBOTS, 1);
         volley(trial, later.surely_protected, ROBOTS, 1);
-        script_step(trial, STEP_AWAIT, "%s", "");
+        trial_say(trial, STEP_AWAIT, "%s", "");
         const struct refereed_game *game = core_referee_held(&trial->referee, trial->link);
         if (trial_goes_on(trial) && game->end && strcmp(game->field.last, "collided") == 0)
             return;
@@ -166,9 +140,9 @@ static void fire_at_ships(struct trial *trial, struct text how, bool with_status
             if (enemy->shot[cell] ||
                 (enemy->ship[cell] ? enemy->ship[cell] : '.') != letters.start[i])
                 continue;
-            script_step(trial, STEP_ASK, "FIRE %s\n", sea_cell_name(cell).text);
+            trial_say(trial, STEP_ASK, "FIRE %s\n", sea_cell_name(cell).text);
             if (with_status)
-                script_step(trial, STEP_ASK, "STATUS\n");
+                trial_say(trial, STEP_ASK, "STATUS\n");
             left--;
         }
     }
@@ -193,7 +167,7 @@ static void fire_again(struct trial *trial, struct text whose)
     int cell = text_is(whose, "enemy") ? game->sea.last_enemy.cell
                                        : game->sea.told[game->sea.shots - 1].cell;
     if (cell >= 0)
-        script_step(trial, STEP_ASK, "FIRE %s\n", sea_cell_name(cell).text);
+        trial_say(trial, STEP_ASK, "FIRE %s\n", sea_cell_name(cell).text);
 }
 
 /* ---- Moves that only save writing ---- */
@@ -212,14 +186,14 @@ static void send_padded(struct trial *trial, struct text how)
     while (step.bytes.length < size && !step.bytes.failed)
         buffer_add(&step.bytes, "x");
     buffer_add(&step.bytes, last == '~' ? "" : last == '\r' ? "\r\n" : "\n");
-    take_step(trial, &step);
+    trial_take_next(trial, &step);
 }
 
 static void send_bytewise(struct trial *trial, struct text line)
 {
     for (size_t i = 0; i < line.length; i++)
-        script_step(trial, STEP_PIECE, "%c", line.start[i]);
-    script_step(trial, STEP_ASK, "\n");
+        trial_say(trial, STEP_PIECE, "%c", line.start[i]);
+    trial_say(trial, STEP_ASK, "\n");
 }
 
 static void send_nul(struct trial *trial, struct text unused)
@@ -227,7 +201,7 @@ static void send_nul(struct trial *trial, struct text unused)
     (void)unused;
     struct step step = {.kind = STEP_ASK, .pattern = text_of("ERR * ...")};
     buffer_append(&step.bytes, "zz\0zz\n", 6);
-    take_step(trial, &step);
+    trial_take_next(trial, &step);
 }
 
 static void play_item(struct trial *trial, struct text item);
@@ -283,7 +257,7 @@ static void play_move(struct trial *trial, struct text item)
         else if (moves[i].alone)
             moves[i].alone(trial);
         else
-            script_step(trial, moves[i].kind, "%.*s", (int)item.length, item.start);
+            trial_say(trial, moves[i].kind, "%.*s", (int)item.length, item.start);
         return;
     }
     trial_end(trial, TEST_ERRED, "the check has an unknown move");
@@ -312,7 +286,7 @@ static void play_item(struct trial *trial, struct text item)
         step.pattern = item;
         buffer_append(&step.bytes, line.start, line.length);
         buffer_add(&step.bytes, step.kind == STEP_PIECE ? "" : "\n");
-        take_step(trial, &step);
+        trial_take_next(trial, &step);
     }
 }
 

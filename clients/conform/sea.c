@@ -1,5 +1,5 @@
 /* The rules of Battleship as the core gives them: placing, the config file, rounds and boards. */
-#include "clients/conform/referee.h"
+#include "clients/conform/judging.h"
 
 #include <stdlib.h>
 

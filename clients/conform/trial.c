@@ -545,6 +545,30 @@ void trial_take(struct trial *trial, const struct step *step)
         expect_silence(trial, step->link, clock_now() + PAUSE, false);
 }
 
+void trial_take_next(struct trial *trial, struct step *step)
+{
+    step->link = trial->link;
+    if (text_starts_with(buffer_text(&step->bytes), "NEW"))
+        step->label = ++trial->labels;
+    trial_take(trial, step);
+    buffer_free(&step->bytes);
+}
+
+void trial_say(struct trial *trial, enum step_kind kind, const char *format, ...)
+{
+    struct step step = {.kind = kind};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&step.bytes, format, arguments);
+    va_end(arguments);
+    trial_take_next(trial, &step);
+}
+
+enum step_kind trial_batch(const struct trial *trial)
+{
+    return trial->subject->dislikes_batches ? STEP_ASK : STEP_HOLD;
+}
+
 /* ---- The end ---- */
 
 /* On a server that others use, a game that runs would take up room for a long time. */

@@ -1,8 +1,8 @@
 /* The referee reads each command as the core of the protocol does, and holds the reply against what
  * it knows of the games so far. It has no socket, and shares no rule with Gridfire's server. As it
  * can judge any series of commands, a check is only a list of them, and any can be left out. */
-#ifndef CLIENTS_CONFORM_REFEREE_H
-#define CLIENTS_CONFORM_REFEREE_H
+#ifndef CLIENTS_CONFORM_JUDGING_H
+#define CLIENTS_CONFORM_JUDGING_H
 
 #include "protocol/wire/wire.h"
 
@@ -114,7 +114,7 @@ const char *waters_place(struct waters *waters, const struct berth *berth);
 
 struct enemy_plan enemy_plan_read(struct text file);
 bool sea_is_ready(const struct sea *sea);
-void sea_want_placed(const struct sea *sea, const char *ships, struct exchange *exchange);
+void sea_want_placed(const struct sea *sea, const char *letters, struct exchange *exchange);
 void sea_place_at_random(struct sea *sea, struct exchange *exchange);
 
 /* Returns "won" or "lost" if the round ends the game, and else NULL. */
