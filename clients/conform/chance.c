@@ -1,8 +1,8 @@
 /* The checks that count how often something happens.
  *
  * On a right server each count is binomial, and it is refused only if one as far out on its side
- * has a chance under 1 in 10^8. There are 25 + 1 counts of starts, 25 + 24 + 2 of jumps, and 1 of
- * collisions: 78 counts with two sides each, so under 1.6 in 10^6 in all.
+ * has a chance under 1 in 10^8. There are 25 + 1 counts of starts, 25 + 24 + 3 of jumps, and 1 of
+ * collisions: 79 counts with two sides each, so under 1.6 in 10^6 in all.
  *
  * Three other checks ask that half of 20 draws differ. Even from only 256 values, ten repeats
  * have a chance under C(19,10) * (19/256)^10, which is 4.7 in 10^7. A fleet is also asked to lie
@@ -150,6 +150,29 @@ void chance_of_collisions(struct trial *trial)
 {
     judge_count(trial, count_jumps(trial, COLLISION_GAMES).collisions, COLLISION_GAMES,
                 (ROBOTS - 1.0) / (SQUARES - 1), "the first jump was a collision", "");
+}
+
+void chance_after_misses(struct trial *trial)
+{
+    enum { GAMES = 2 * BATCH, MISSES = 12 };
+    int count = 0;
+    struct field before[BATCH];
+    for (int first = 0; first < GAMES && reveal_batch(trial, first, NULL, before); first += BATCH)
+        for (int i = 0; i < BATCH && trial_goes_on(trial); i++) {
+            uint32_t robots = before[i].surely_protected, missed = 0;
+            trial_say(trial, trial_batch(trial), "NEW robots seed=%d\n", seed_of(first + i));
+            for (int shots = 0; shots <= MISSES; shots++) {
+                int square = __builtin_ctz(shots < MISSES ? ~(robots | missed) : robots);
+                missed |= 1U << (unsigned)square;
+                trial_say(trial, trial_batch(trial), "FIRE %s\n", square_name(square).text);
+            }
+            trial_say(trial, trial_batch(trial), "RESIGN\n");
+            trial_say(trial, STEP_ASK, "REVEAL\n");
+            if (trial_goes_on(trial))
+                count += (core_referee_held(&trial->referee, 0)->field.surely_bare & missed) != 0;
+        }
+    judge_count(trial, count, GAMES, (double)MISSES / (SQUARES - 1),
+                "the robot jumped to one of 12 squares that had been fired at", "");
 }
 
 static void judge_variety(struct trial *trial, const uint64_t draws[DRAWS], const char *what)

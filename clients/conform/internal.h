@@ -79,7 +79,7 @@ struct step {
 };
 
 struct trial_link {
-    bool is_open;
+    bool is_open, has_sent_eof;
     int socket;
     struct buffer unsent, unjudged, unread;
     struct buffer labels; /* of each line in `unjudged` */
@@ -88,7 +88,8 @@ struct trial_link {
 
 struct trial {
     struct subject *subject;
-    bool minds_form; /* even of a kind that another check has reported */
+    bool minds_form;   /* even of a kind that another check has reported */
+    bool uses_batches; /* to save time, and not because the check is about them */
     struct core_referee referee;
     struct trial_link links[LINKS];
     int link; /* the one that a script is using */
@@ -116,7 +117,7 @@ void trial_take_next(struct trial *trial, struct step *step);
 void trial_say(struct trial *trial, enum step_kind kind, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* STEP_HOLD, unless the server does better with one command at a time. */
-enum step_kind trial_batch(const struct trial *trial);
+enum step_kind trial_batch(struct trial *trial);
 
 /* Looks for replies that are left over, resigns what still runs, and closes the connections. */
 void trial_finish(struct trial *trial);
@@ -136,6 +137,7 @@ void script_play(struct trial *trial, const char *script);
 
 void chance_of_starts(struct trial *trial);
 void chance_of_jumps(struct trial *trial);
+void chance_after_misses(struct trial *trial);
 void chance_of_collisions(struct trial *trial);
 void chance_of_drawn_seeds(struct trial *trial);
 void chance_of_new_fleets(struct trial *trial);

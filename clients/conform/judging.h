@@ -24,6 +24,7 @@ struct exchange {
     const char *luck;     /* the keys that another right server may give otherwise, or NULL */
     char wrong_key[32];   /* where the reply first differs; "word" stands for the second word */
     char fault[MESSAGE_SIZE];
+    const char *slip; /* a fault of form, in spite of which the game can go on; or NULL */
 };
 
 /* ---- patterns.c ---- */

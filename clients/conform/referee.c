@@ -140,7 +140,7 @@ static void begin_game(struct hearing *hearing, struct refereed_game *game)
     for (size_t i = 0; i < game->id.length; i++)
         if (!ascii_is_digit(game->id.start[i]) &&
             (game->id.start[i] < 'a' || game->id.start[i] > 'z'))
-            exchange_fault(exchange, "an id does not match [a-z0-9]+");
+            exchange->slip = "an id does not match [a-z0-9]+";
     if (!game->is_robots && referee->config_number > 0) {
         game->config_number = referee->config_number;
         game->sea.enemy = referee->config;

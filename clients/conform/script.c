@@ -189,6 +189,16 @@ static void send_padded(struct trial *trial, struct text how)
     trial_take_next(trial, &step);
 }
 
+/* The file starts with 20 KB of comments. */
+static void write_long_config(struct trial *trial, struct text rest)
+{
+    struct step step = {.kind = STEP_CONFIG};
+    for (int i = 0; i < 300; i++)
+        buffer_printf(&step.bytes, "# %064d\n", i);
+    buffer_append(&step.bytes, rest.start, rest.length);
+    trial_take_next(trial, &step);
+}
+
 static void send_bytewise(struct trial *trial, struct text line)
 {
     for (size_t i = 0; i < line.length; i++)
@@ -227,6 +237,7 @@ static const struct {
     {"reset", .kind = STEP_RESET},
     {"config", .kind = STEP_CONFIG},
     {"no-config", .kind = STEP_NO_CONFIG},
+    {"long-config", .with_words = write_long_config},
     {"sweep", .with_words = sweep},
     {"study", .with_words = study},
     {"shell", .with_words = shell},
@@ -240,6 +251,7 @@ static const struct {
     {"win-by-collision", .alone = win_by_collision},
     {"count-starts", .alone = chance_of_starts},
     {"count-jumps", .alone = chance_of_jumps},
+    {"count-jumps-after-misses", .alone = chance_after_misses},
     {"count-collisions", .alone = chance_of_collisions},
     {"count-seeds", .alone = chance_of_drawn_seeds},
     {"count-new-fleets", .alone = chance_of_new_fleets},

@@ -9,7 +9,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-enum { LARGEST_REPLY = 1 << 20, BUSY_TRIES = 8, PATIENCES_PER_TRIAL = 12 };
+enum { LARGEST_REPLY = 1 << 20, BUSY_TRIES = 10, PATIENCES_PER_TRIAL = 12 };
 
 /* This is long enough for a server to read one piece before the next comes. */
 #define PAUSE (15 * MILLISECOND)
@@ -239,7 +239,8 @@ static bool says_busy(const struct buffer *got)
            (text_is(code, "busy") || text_is(code, "storage") || text_is(code, "full"));
 }
 
-/* A busy server is asked again, unless later commands have already been sent. */
+/* A busy server is asked again. If it is too late for that, the command counts as never sent, or
+ * else the check is to be tried again without batches. */
 static enum arrival read_patiently(struct trial *trial, struct exchange *exchange,
                                    struct manner *manner)
 {
@@ -250,7 +251,10 @@ static enum arrival read_patiently(struct trial *trial, struct exchange *exchang
         if (arrival != CAME || !says_busy(&exchange->got))
             return arrival;
         trial->was_busy = trial->subject->dislikes_batches = true;
-        if (tries == BUSY_TRIES || link->unjudged.length > 0 || trial->subject->stays_busy) {
+        bool is_too_late = link->unjudged.length > 0 || link->has_sent_eof;
+        if (is_too_late && !trial->uses_batches)
+            return arrival;
+        if (is_too_late || tries == (trial->subject->stays_busy ? BUSY_TRIES / 2 : BUSY_TRIES)) {
             trial_end(trial, TEST_ERRED, "the server keeps answering ERR %s",
                       text_quote(second_word(last_line(buffer_text(&exchange->got)))).text);
             return arrival;
@@ -302,6 +306,10 @@ static void judge_reply(struct trial *trial, int number, struct text line, int l
     struct exchange *exchange = add_exchange(trial, number, false, line);
     struct manner manner = {0};
     enum arrival arrival = read_patiently(trial, exchange, &manner);
+    if (arrival == CAME && says_busy(&exchange->got)) {
+        exchange_want(exchange, "ERR * ...\n");
+        return;
+    }
     if (arrival != CAME)
         judge_absence(trial, link, arrival);
     else
@@ -317,6 +325,7 @@ static void judge_reply(struct trial *trial, int number, struct text line, int l
         excuse_set_up(trial, exchange);
         fail_on_last(trial, exchange->fault);
     }
+    judge_form(trial, exchange->slip);
     if (trial->referee.in_script_mode[number]) {
         /* The greeting, and whatever followed it, may have been sent before MODE was read. */
         bool has_just_begun = text_starts_with(buffer_text(&exchange->wanted), "OK mode");
@@ -380,7 +389,8 @@ static void await_replies(struct trial *trial, int number)
         buffer_free(&line);
         if (trial_goes_on(trial) && clock_now() > trial->deadline) {
             trial->has_hung = true;
-            trial_end(trial, TEST_FAILED, "the server is too slow to finish this check");
+            trial_end(trial, TEST_ERRED,
+                      "the server is too slow for this check; give a longer --timeout");
         }
     }
 }
@@ -499,6 +509,7 @@ static void hang_up(struct trial *trial, const struct step *step)
     send_all(trial, link);
     if (step->kind == STEP_EOF) {
         shutdown(link->socket, SHUT_WR);
+        link->has_sent_eof = true;
         await_replies(trial, step->link);
         if (!trial_goes_on(trial) || !link->is_open)
             return;
@@ -564,8 +575,9 @@ void trial_say(struct trial *trial, enum step_kind kind, const char *format, ...
     trial_take_next(trial, &step);
 }
 
-enum step_kind trial_batch(const struct trial *trial)
+enum step_kind trial_batch(struct trial *trial)
 {
+    trial->uses_batches |= !trial->subject->dislikes_batches;
     return trial->subject->dislikes_batches ? STEP_ASK : STEP_HOLD;
 }
 

@@ -42,7 +42,7 @@ test_a_running_server_gets_its_files_by_config_and_keeps_no_running_game() {
     start_server
     expect_exit 0 gridfire conform --only scripted,resume
     assert_contains 'SKIP scripted/missing-file' "$out"
-    assert_contains 'scripted   39 of  39  100%  (1 skipped)' "$out"
+    assert_contains 'scripted   40 of  40  100%  (1 skipped)' "$out"
     expect_exit 0 gridfire send STATS
     assert_contains 'game=robots state=playing count=0' "$out"
     assert_contains 'game=battleship state=playing count=0' "$out"
@@ -65,6 +65,12 @@ test_a_full_server_is_no_finding() {
     assert_contains 'ERROR resume/many-games: the server keeps answering ERR busy' "$out"
     assert_lacks FAIL "$out"
     stop_server
+}
+
+test_a_server_that_is_often_busy_passes() {
+    expect_exit 0 gridfire with --faults busy --fault-seed 1 -- \
+        gridfire conform --only lines/merged,lines/half-close,robots/miss,resume/after-drop
+    assert_contains 'total       4 of   4' "$out"
 }
 
 test_a_failure_is_shortened_and_told_in_every_form() {
