@@ -89,6 +89,8 @@ bool on_info(struct session *session, const struct command *command, struct refu
     reply_number(reply, "commands", commands_in(&referee->counters));
     reply_number(reply, "game_ttl", (uint64_t)(referee->settings.game_ttl / SECOND));
     reply_number(reply, "move_time", (uint64_t)(referee->settings.move_time / SECOND));
+    if (referee->settings.debug)
+        reply_text(reply, "debug", "yes");
     reply_end(reply);
     return true;
 }
