@@ -3,7 +3,7 @@
 
     gridfire conform -- python3 faulty.py NAME
 
-With --list, it prints the name of each fault, having checked that it can be planted.
+With --list, it prints the name of each fault, and the check that must catch it.
 """
 
 from __future__ import annotations
@@ -22,20 +22,28 @@ class Edit:
     new: list[str] = field(default_factory=list)
 
 
-def read_faults() -> dict[str, list[Edit]]:
-    faults: dict[str, list[Edit]] = {}
-    edits: list[Edit] = []
+@dataclass
+class Fault:
+    check: str = ""
+    edits: list[Edit] = field(default_factory=list)
+
+
+def read_faults() -> dict[str, Fault]:
+    faults: dict[str, Fault] = {}
+    fault = Fault()
     for line in (HERE / "faults.txt").read_text().splitlines():
         if match := re.match(r"([a-z0-9-]+): ", line):
             if match[1] in faults:
                 sys.exit(f"faults.txt has {match[1]} twice")
-            edits = faults[match[1]] = []
+            fault = faults[match[1]] = Fault()
+        elif line.startswith("> "):
+            fault.check = line[2:]
         elif line.startswith("- "):
-            if not edits or edits[-1].new:
-                edits.append(Edit())
-            edits[-1].old.append(line[2:])
+            if not fault.edits or fault.edits[-1].new:
+                fault.edits.append(Edit())
+            fault.edits[-1].old.append(line[2:])
         elif line.startswith("+ "):
-            edits[-1].new.append(line[2:])
+            fault.edits[-1].new.append(line[2:])
         elif line and not line.startswith("#"):
             sys.exit(f"faults.txt has a line that means nothing: {line}")
     return faults
@@ -59,12 +67,11 @@ def plant(name: str, edits: list[Edit]) -> str:
 def main() -> None:
     faults = read_faults()
     if sys.argv[1:] == ["--list"]:
-        for name, edits in faults.items():
-            compile(plant(name, edits), name, "exec")
-            print(name)
+        for name, fault in faults.items():
+            print(name, fault.check)
     elif len(sys.argv) == 2 and sys.argv[1] in faults:
         name = sys.argv[1]
-        exec(compile(plant(name, faults[name]), name, "exec"), {"__name__": "__main__"})
+        exec(compile(plant(name, faults[name].edits), name, "exec"), {"__name__": "__main__"})
     else:
         sys.exit("usage: faulty.py NAME, where faulty.py --list gives the names")
 

@@ -1,0 +1,50 @@
+#!/bin/sh
+# `gridfire conform` in both directions: it passes a server that shares no code with gridfired,
+# and catches each fault that is planted in that server with the check that names it.
+. tests/support/lib.sh
+
+folder=tests/second_server
+# Python starts once for each fault, so this passes over a version manager's slow wrapper.
+python=$(python3 -c 'import sys; print(sys.executable)')
+
+test_the_second_server_passes_every_check() {
+    checks=$(gridfire conform --list | grep -c .)
+    expect_exit 0 gridfire conform --timeout 60 -- "$python" "$folder/server.py"
+    assert_equal "total $checks of $checks 100%" "$(echo "$out" | tail -n 1 | tr -s ' ')"
+}
+
+test_there_are_faults_for_every_part() {
+    expect_exit 0 "$python" "$folder/faulty.py" --list
+    assert_equal 'firing lines placing resume robots scripted' \
+        "$(echo "$out" | sed 's/.* //; s,/.*,,' | sort -u | xargs)"
+}
+
+# fails FAULT CHECK SECONDS
+fails() {
+    gridfire conform --tap --only "$2" --timeout "$3" -- "$python" -S "$folder/faulty.py" "$1" \
+        >"$scratch/out" 2>&1 && return 1
+    [ $? = 1 ] && grep -qx "not ok 1 - $2" "$scratch/out"
+}
+
+# is_caught FAULT CHECK
+is_caught() {
+    case $1 in
+    # These show as silence, which lasts for as long as anyone waits.
+    first-line-only | half-close-stays-open | one-client-at-a-time | hangs-on-unknown-command | quit-stays-open)
+        fails "$1" "$2" 0.5 || fail "$(cat "$scratch/out")"
+        ;;
+    # A busy machine can hide these for one run, as they depend on when the server gets to read.
+    one-recv-one-line | tail-dropped | buffer-shared | long-line-many-errors | half-close-loses-replies | \
+        dies-on-reset | drop-ends-game | config-by-the-second | seed-from-clock)
+        wait_until fails "$1" "$2" 2
+        ;;
+    *)
+        fails "$1" "$2" 60 || fail "$(cat "$scratch/out")"
+        ;;
+    esac
+}
+
+run_tests
+"$python" "$folder/faulty.py" --list | while read -r fault check; do
+    report is_caught "$fault" "$check" </dev/null
+done
