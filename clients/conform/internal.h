@@ -5,7 +5,7 @@
 #include "clients/common/address.h"
 #include "clients/common/credentials.h"
 #include "clients/common/test_report.h"
-#include "clients/conform/referee.h"
+#include "clients/conform/judging.h"
 
 #include <sys/types.h>
 
@@ -18,6 +18,7 @@ struct subject {
     int hangs;
     bool dislikes_batches; /* It has been busy, or lost its way among lines that came together. */
     bool stays_busy;
+    bool greets_with_a_reply;  /* That has been reported, and later checks pass over the line. */
     struct buffer known_forms; /* the faults of form that a check has reported, one a line */
 
     /* The rest is for a server that we start. */
@@ -99,7 +100,7 @@ struct trial {
     enum test_verdict verdict;
     char message[MESSAGE_SIZE];
     bool is_about_last; /* The message is about the last exchange. */
-    bool is_of_form, is_statistical, has_hung, was_busy, is_beyond_transcripts;
+    bool got_unasked, is_of_form, is_statistical, has_hung, was_busy, is_beyond_transcripts;
     struct buffer aftermath; /* how the server died */
 };
 
@@ -109,6 +110,13 @@ void trial_open(struct trial *trial, struct subject *subject, bool minds_form);
 void trial_take(struct trial *trial, const struct step *step);
 void trial_end(struct trial *trial, enum test_verdict verdict, const char *format, ...)
     PRINTF_LIKE(3, 4);
+
+/* These take a step on the connection in use. The first frees its bytes. */
+void trial_take_next(struct trial *trial, struct step *step);
+void trial_say(struct trial *trial, enum step_kind kind, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* STEP_HOLD, unless the server does better with one command at a time. */
+enum step_kind trial_batch(const struct trial *trial);
 
 /* Looks for replies that are left over, resigns what still runs, and closes the connections. */
 void trial_finish(struct trial *trial);
@@ -123,11 +131,6 @@ static inline bool trial_goes_on(const struct trial *trial)
 
 /* The language is described there. */
 void script_play(struct trial *trial, const char *script);
-void script_step(struct trial *trial, enum step_kind kind, const char *format, ...)
-    PRINTF_LIKE(3, 4);
-
-/* STEP_HOLD, unless the server does better with one command at a time. */
-enum step_kind script_batch(const struct trial *trial);
 
 /* ---- chance.c: the checks that count ---- */
 
@@ -167,7 +170,8 @@ void evidence_shorten(struct trial *trial, micros deadline);
 /* What was expected, what came, and the exchange, in lines that are safe to print. */
 void evidence_describe(const struct trial *trial, struct buffer *out);
 
-/* Writes the transcript NAME.txt into the folder, and NAME.conf if it needs a config file. */
+/* Writes the transcript NAME.txt into the folder, and NAME.conf if it needs a config file. A
+ * failure that no transcript can hold is described in NAME.log. */
 bool evidence_save(const struct trial *trial, const char *folder, const char *name,
                    const char *sentence);
 
