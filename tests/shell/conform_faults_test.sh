@@ -31,7 +31,7 @@ is_caught() {
     case $1 in
     # These show as silence, which lasts for as long as anyone waits.
     first-line-only | half-close-stays-open | one-client-at-a-time | hangs-on-unknown-command | quit-stays-open)
-        fails "$1" "$2" 0.5 || fail "$(cat "$scratch/out")"
+        fails "$1" "$2" 1 || fail "$(cat "$scratch/out")"
         ;;
     # A busy machine can hide these for one run, as they depend on when the server gets to read.
     one-recv-one-line | tail-dropped | buffer-shared | long-line-many-errors | half-close-loses-replies | \
