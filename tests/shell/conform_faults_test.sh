@@ -4,8 +4,8 @@
 . tests/support/lib.sh
 
 folder=tests/second_server
-# Python starts once for each fault, so this passes over a version manager's slow wrapper.
-python=$(python3 -c 'import sys; print(sys.executable)')
+# Python starts once for each fault, and a version manager's python3 is slow to start.
+python=/usr/bin/python3
 
 test_the_second_server_passes_every_check() {
     checks=$(gridfire conform --list | grep -c .)
@@ -30,12 +30,14 @@ fails() {
 is_caught() {
     case $1 in
     # These show as silence, which lasts for as long as anyone waits.
-    first-line-only | half-close-stays-open | one-client-at-a-time | hangs-on-unknown-command | quit-stays-open)
+    half-close-stays-open | one-client-at-a-time | hangs-on-unknown-command | quit-stays-open | \
+        first-line-only)
         fails "$1" "$2" 1 || fail "$(cat "$scratch/out")"
         ;;
-    # A busy machine can hide these for one run, as they depend on when the server gets to read.
-    one-recv-one-line | tail-dropped | buffer-shared | long-line-many-errors | half-close-loses-replies | \
-        dies-on-reset | drop-ends-game | config-by-the-second | seed-from-clock)
+    # A busy machine can hide these for one run, as they depend on when the server gets its turn.
+    one-recv-one-line | tail-dropped | buffer-shared | long-line-many-errors | \
+        half-close-loses-replies | dies-on-reset | drop-ends-game | config-by-the-second | \
+        seed-from-clock)
         wait_until fails "$1" "$2" 2
         ;;
     *)
