@@ -1,9 +1,19 @@
 #!/usr/bin/env python3
-"""Runs server.py with one of the faults in faults.txt planted in it.
+"""Runs server.py with one of the faults in faults/ planted in it.
 
     gridfire conform -- python3 faulty.py NAME
 
 With --list, it prints the name of each fault, and the check that must catch it.
+
+A fault starts with its name and what it does. After ">" comes its check, and then its edits:
+
+    limit-1023: A line of exactly 1,024 bytes is too long.
+    > lines/longest-line
+    - len(line) > MAX_LINE
+    + len(line) >= MAX_LINE
+
+The text after "-" must be in server.py exactly once. The text after "+" replaces it, indented
+like the line that it is on. Either may have several lines.
 """
 
 from __future__ import annotations
@@ -31,10 +41,11 @@ class Fault:
 def read_faults() -> dict[str, Fault]:
     faults: dict[str, Fault] = {}
     fault = Fault()
-    for line in (HERE / "faults.txt").read_text().splitlines():
+    text = "\n".join(path.read_text() for path in sorted(HERE.glob("faults/*.txt")))
+    for line in text.splitlines():
         if match := re.match(r"([a-z0-9-]+): ", line):
             if match[1] in faults:
-                sys.exit(f"faults.txt has {match[1]} twice")
+                sys.exit(f"two faults are named {match[1]}")
             fault = faults[match[1]] = Fault()
         elif line.startswith("> "):
             fault.check = line[2:]
@@ -45,7 +56,7 @@ def read_faults() -> dict[str, Fault]:
         elif line.startswith("+ "):
             fault.edits[-1].new.append(line[2:])
         elif line and not line.startswith("#"):
-            sys.exit(f"faults.txt has a line that means nothing: {line}")
+            sys.exit(f"a line in faults/ means nothing: {line}")
     return faults
 
 
