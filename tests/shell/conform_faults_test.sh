@@ -21,9 +21,11 @@ test_there_are_faults_for_every_part() {
 
 # fails FAULT CHECK SECONDS
 fails() {
+    code=0
     gridfire conform --tap --only "$2" --timeout "$3" -- "$python" -S "$folder/faulty.py" "$1" \
-        >"$scratch/out" 2>&1 && return 1
-    [ $? = 1 ] && grep -qx "not ok 1 - $2" "$scratch/out"
+        >"$scratch/out" 2>&1 || code=$?
+    [ "$code" = 1 ] || return 1
+    grep -qx "not ok 1 - $2" "$scratch/out"
 }
 
 # is_caught FAULT CHECK
@@ -46,7 +48,8 @@ is_caught() {
     esac
 }
 
-run_tests
 "$python" "$folder/faulty.py" --list | while read -r fault check; do
     report is_caught "$fault" "$check" </dev/null
 done
+
+run_tests
