@@ -1,9 +1,19 @@
 #!/usr/bin/env python3
-"""Runs server.py with one of the faults in faults.txt planted in it.
+"""Runs server.py with one of the faults in faults/ planted in it.
 
     gridfire conform -- python3 faulty.py NAME
 
-With --list, it prints the name of each fault, having checked that it can be planted.
+With --list, it prints the name of each fault, and the check that must catch it.
+
+A fault starts with its name and what it does. After ">" comes its check, and then its edits:
+
+    limit-1023: A line of exactly 1,024 bytes is too long.
+    > lines/longest-line
+    - len(line) > MAX_LINE
+    + len(line) >= MAX_LINE
+
+The text after "-" must be in server.py exactly once. The text after "+" replaces it, indented
+like the line that it is on. Either may have several lines.
 """
 
 from __future__ import annotations
@@ -22,22 +32,31 @@ class Edit:
     new: list[str] = field(default_factory=list)
 
 
-def read_faults() -> dict[str, list[Edit]]:
-    faults: dict[str, list[Edit]] = {}
-    edits: list[Edit] = []
-    for line in (HERE / "faults.txt").read_text().splitlines():
+@dataclass
+class Fault:
+    check: str = ""
+    edits: list[Edit] = field(default_factory=list)
+
+
+def read_faults() -> dict[str, Fault]:
+    faults: dict[str, Fault] = {}
+    fault = Fault()
+    text = "\n".join(path.read_text() for path in sorted(HERE.glob("faults/*.txt")))
+    for line in text.splitlines():
         if match := re.match(r"([a-z0-9-]+): ", line):
             if match[1] in faults:
-                sys.exit(f"faults.txt has {match[1]} twice")
-            edits = faults[match[1]] = []
+                sys.exit(f"two faults are named {match[1]}")
+            fault = faults[match[1]] = Fault()
+        elif line.startswith("> "):
+            fault.check = line[2:]
         elif line.startswith("- "):
-            if not edits or edits[-1].new:
-                edits.append(Edit())
-            edits[-1].old.append(line[2:])
+            if not fault.edits or fault.edits[-1].new:
+                fault.edits.append(Edit())
+            fault.edits[-1].old.append(line[2:])
         elif line.startswith("+ "):
-            edits[-1].new.append(line[2:])
+            fault.edits[-1].new.append(line[2:])
         elif line and not line.startswith("#"):
-            sys.exit(f"faults.txt has a line that means nothing: {line}")
+            sys.exit(f"a line in faults/ means nothing: {line}")
     return faults
 
 
@@ -59,12 +78,11 @@ def plant(name: str, edits: list[Edit]) -> str:
 def main() -> None:
     faults = read_faults()
     if sys.argv[1:] == ["--list"]:
-        for name, edits in faults.items():
-            compile(plant(name, edits), name, "exec")
-            print(name)
+        for name, fault in faults.items():
+            print(name, fault.check)
     elif len(sys.argv) == 2 and sys.argv[1] in faults:
         name = sys.argv[1]
-        exec(compile(plant(name, faults[name]), name, "exec"), {"__name__": "__main__"})
+        exec(compile(plant(name, faults[name].edits), name, "exec"), {"__name__": "__main__"})
     else:
         sys.exit("usage: faulty.py NAME, where faulty.py --list gives the names")
 
