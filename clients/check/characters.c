@@ -71,17 +71,27 @@ static void add_note(struct outcome *outcome, const char *what, size_t column, s
     outcome_add_detail(outcome, "note:", text_of(note));
 }
 
+/* Controls, spaces, marks and the like, which leave little or no trace in a terminal. */
+static bool is_hard_to_see(int32_t code)
+{
+    return code < 0 || strchr("CMZ", utf8proc_category_string(code)[0]);
+}
+
+/* Each kind has its own limit, or a word in another alphabet would hide a zero-width space. */
 void characters_name_odd(struct outcome *outcome, const char *what, struct text text)
 {
     int32_t previous = ' ';
-    int named = 0;
-    for (size_t column = 1; text.length > 0 && named < NAMED_LIMIT; column++) {
+    int visible = 0, invisible = 0;
+    for (size_t column = 1; text.length > 0; column++) {
         int32_t code;
         struct text bytes = take_character(&text, &code);
         if (ascii_is_printable(bytes.start[0]) || code == previous)
             continue;
+        int *named = is_hard_to_see(code) ? &invisible : &visible;
+        if (*named == NAMED_LIMIT)
+            continue;
         add_note(outcome, what, column, bytes, code);
         previous = code;
-        named++;
+        ++*named;
     }
 }

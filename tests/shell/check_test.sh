@@ -215,6 +215,7 @@ test_an_invisible_character_in_a_transcript_is_named() {
     start_on_socket
     names '> PING\n< OK\302\240pong\n' 'a no-break space (U+00A0) at character 3'
     names '> PING\n< OK pong\342\200\213\n' 'a zero-width space (U+200B) at character 8'
+    names '> PING\n< OK \303\251\303\274\303\261\342\200\213\n' 'a zero-width space (U+200B) at character 7'
     names '> PING\n< OK p\320\276ng\n' 'a Cyrillic letter (U+043E) at character 5'
     names '> PING\n< OK\240pong\n' 'the byte 0xA0, which is not UTF-8'
     names '> PI\302\255NG\n< OK pong\n' 'a soft hyphen (U+00AD)'
