@@ -74,8 +74,8 @@ static size_t count_chosen(struct text only)
 {
     size_t count = 0;
     for (const struct conform_part *part = conform_parts; part < conform_parts + PART_COUNT; part++)
-        for (size_t i = 0; i < part->count; i++)
-            count += is_chosen(only, part, &part->checks[i]);
+        for (const struct conform_check *check = part->checks; check->name; check++)
+            count += is_chosen(only, part, check);
     return count;
 }
 
@@ -330,7 +330,7 @@ static const char *what_it_lacks(struct run *run, const struct conform_part *par
 static void run_part(struct run *run, const struct conform_part *part)
 {
     const char *lack = NULL;
-    for (size_t i = 0, done = 0; i < part->count; i++) {
+    for (size_t i = 0, done = 0; part->checks[i].name; i++) {
         const struct conform_check *check = &part->checks[i];
         if (!is_chosen(text_of(run->only), part, check))
             continue;

@@ -143,7 +143,7 @@ void chance_of_drawn_seeds(struct trial *trial);
 void chance_of_new_fleets(struct trial *trial);
 void chance_of_fleets(struct trial *trial);
 
-/* ---- checks.c ---- */
+/* ---- parts.c, and the tables of checks.h ---- */
 
 struct conform_check {
     const char *name;
@@ -156,8 +156,7 @@ struct conform_part {
     const char *name;
     bool is_core;
     const char *probe; /* a script that passes if the server has the extension, or NULL */
-    const struct conform_check *checks;
-    size_t count;
+    const struct conform_check *checks; /* up to one with no name */
 };
 
 enum { PART_COUNT = 9 };
