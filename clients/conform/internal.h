@@ -16,6 +16,8 @@ struct subject {
     struct credentials credentials;
     micros timeout;
     int hangs;
+    int lone_commands;     /* that were sent by themselves, and answered */
+    micros lone_time;      /* how long those took in all */
     bool dislikes_batches; /* It has been busy, or lost its way among lines that came together. */
     bool stays_busy;
     bool greets_with_a_reply;  /* That has been reported, and later checks pass over the line. */
@@ -95,7 +97,7 @@ struct trial {
     int link; /* the one that a script is using */
     int labels;
     struct buffer steps, exchanges;
-    micros deadline;
+    int backlog; /* lines with no reply yet, also on connections that we have left */
     uint64_t room;
 
     enum test_verdict verdict;

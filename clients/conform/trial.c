@@ -9,7 +9,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-enum { LARGEST_REPLY = 1 << 20, BUSY_TRIES = 10, PATIENCES_PER_TRIAL = 12 };
+enum { LARGEST_REPLY = 1 << 20, BUSY_TRIES = 10, PACE_MARGIN = 4 };
 
 /* This is long enough for a server to read one piece before the next comes. */
 #define PAUSE (15 * MILLISECOND)
@@ -19,7 +19,6 @@ enum arrival { CAME, CLOSED, TIMED_OUT, FLOODED };
 void trial_open(struct trial *trial, struct subject *subject, bool minds_form)
 {
     *trial = (struct trial){.subject = subject, .minds_form = minds_form};
-    trial->deadline = clock_now() + PATIENCES_PER_TRIAL * subject_patience(subject) + 10 * SECOND;
     trial->room = (uint64_t)clock_now() ^ (uint64_t)getpid() << 40U;
     subject_restore_config(subject);
 }
@@ -134,9 +133,14 @@ static enum arrival read_reply(struct trial *trial, struct trial_link *link, mic
     }
 }
 
+/* A server may play every line that it has before it writes a reply. So each waiting line adds a
+ * few times what a command by itself has taken on average. */
 static micros next_deadline(const struct trial *trial)
 {
-    return clock_now() + subject_patience(trial->subject);
+    const struct subject *subject = trial->subject;
+    micros pace = subject->lone_commands > 0 ? subject->lone_time / subject->lone_commands : 0;
+    int others = trial->backlog > 1 ? trial->backlog - 1 : 0;
+    return clock_now() + subject_patience(subject) + pace * PACE_MARGIN * others;
 }
 
 /* For a command that is no part of the check. Returns whether the reply starts with `start`. */
@@ -371,6 +375,8 @@ static void expect_silence(struct trial *trial, int number, micros deadline, boo
 static void await_replies(struct trial *trial, int number)
 {
     struct trial_link *link = &trial->links[number];
+    bool is_lone = trial->backlog == 1 && link->labels.length > 0;
+    micros start = clock_now();
     while (trial_goes_on(trial) && link->labels.length > 0) {
         struct text rest = buffer_text(&link->unjudged), whole = text_take_until(&rest, '\n');
         struct buffer line = {0};
@@ -387,11 +393,11 @@ static void await_replies(struct trial *trial, int number)
         if (trial_goes_on(trial) && text_is(words, "QUIT") && line.length <= LONGEST_COMMAND)
             expect_silence(trial, number, next_deadline(trial), true);
         buffer_free(&line);
-        if (trial_goes_on(trial) && clock_now() > trial->deadline) {
-            trial->has_hung = true;
-            trial_end(trial, TEST_ERRED,
-                      "the server is too slow for this check; give a longer --timeout");
-        }
+        trial->backlog--;
+    }
+    if (is_lone && trial_goes_on(trial)) {
+        trial->subject->lone_commands++;
+        trial->subject->lone_time += clock_now() - start;
     }
 }
 
@@ -438,8 +444,10 @@ static void queue(struct trial *trial, const struct step *step, struct text byte
         buffer_add(&filled, " config=sent\n");
     }
     for (size_t i = 0; i < filled.length; i++)
-        if (filled.bytes[i] == '\n')
+        if (filled.bytes[i] == '\n') {
             items_add(&link->labels, &step->label, sizeof step->label);
+            trial->backlog++;
+        }
     buffer_append(&link->unsent, buffer_text(&filled).start, filled.length);
     buffer_append(&link->unjudged, buffer_text(&filled).start, filled.length);
     link->pattern = step->pattern;

@@ -18,6 +18,20 @@ class Babbler(socketserver.BaseRequestHandler):
             time.sleep(0.001)
 socketserver.ThreadingTCPServer(("127.0.0.1", int(os.environ["GRIDFIRE_PORT"])), Babbler).serve_forever()'
 
+# This one is right, but takes 5 ms a command, and plays all that it has read before it replies.
+dawdler='
+import sys, time
+sys.path.insert(0, "tests/second_server")
+import server
+def serve(client):
+    session, pending = server.Session(), b""
+    while not session.has_quit and (data := client.recv(65536)):
+        *lines, pending = (pending + data).split(b"\n")
+        time.sleep(0.005 * len(lines))
+        client.sendall(b"".join(session.encode(session.answer(line)) for line in lines))
+server.serve = serve
+server.main()'
+
 needs_python() {
     command -v python3 >/dev/null || machine_lacks python3
 }
@@ -71,6 +85,11 @@ test_a_server_that_is_often_busy_passes() {
     expect_exit 0 gridfire with --faults busy --fault-seed 1 -- \
         gridfire conform --only lines/merged,lines/half-close,robots/miss,resume/after-drop
     assert_contains 'total       4 of   4' "$out"
+}
+
+test_a_slow_server_gets_time_for_each_command_of_a_batch() {
+    needs_python
+    expect_exit 0 gridfire conform --timeout 2 --only lines/pipeline -- python3 -B -c "$dawdler"
 }
 
 test_a_failure_is_shortened_and_told_in_every_form() {
