@@ -120,6 +120,9 @@ static void read_options(struct run *run, int argc, char **argv)
                  text_quote(word).text);
     } while (rest.length > 0);
     subject->credentials = credentials_find(key_file);
+    /* $GRIDFIRE_KEY is for the user's usual server, and not for a program that is under test. */
+    if (subject->command && !key_file)
+        subject->credentials.key[0] = '\0';
 }
 
 /* ---- Running one check ---- */

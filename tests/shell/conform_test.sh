@@ -73,6 +73,12 @@ test_it_logs_in_where_it_must() {
     stop_server
 }
 
+test_a_server_that_it_starts_is_not_sent_the_users_key() {
+    key=$(gridfire keys ann | cut -d ' ' -f 2)
+    expect_exit 0 env GRIDFIRE_NAME=ann GRIDFIRE_KEY="$key" \
+        gridfire conform --only robots/new -- sh -c "$ours"
+}
+
 test_a_full_server_is_no_finding() {
     start_server --max-games 2
     expect_exit 1 gridfire conform --only resume/many-games,robots/new
