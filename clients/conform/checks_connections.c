@@ -258,7 +258,7 @@ const struct conform_check resume_checks[] = {
      SCRIPT ROBOTS_1 "RESUME; RESUME {id1} zzz"},
     {"own-ids", 8,
      "Each game has its own id, even under the same seed.",
-     "!times 10 " ROBOTS_1 "!drop; " ROBOTS_1 "FIRE A1; RESUME {id10}"},
+     "!times 300 " ROBOTS_1 "!drop; " ROBOTS_1 "FIRE A1; RESUME {id300}"},
     {"mode-stays", 2,
      "RESUME brings the game, and not the other connection's mode.",
      ROBOTS_1 "@b; " SCRIPT "RESUME {id1}; FIRE A1; STATUS; RESIGN"},

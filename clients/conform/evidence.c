@@ -27,6 +27,7 @@ static bool fails_without(struct trial *trial, int from, int to, bool one_by_one
 {
     struct trial again;
     trial_open(&again, trial->subject, trial->minds_form);
+    again.referee.minds_ids = trial->referee.minds_ids;
     for (int i = 0; i < ITEM_COUNT(struct step, trial->steps); i++) {
         struct step step = ITEMS(struct step, trial->steps)[i];
         if (one_by_one && step.kind == STEP_HOLD)

@@ -141,6 +141,7 @@ struct refereed_game {
 
 /* Starts zeroed. */
 struct core_referee {
+    bool minds_ids; /* Only a check that resumes fails for two games with one id. */
     struct buffer games, lessons;
     int held[LINKS]; /* 1 more than the index of each connection's game, or 0 */
     bool in_script_mode[LINKS];

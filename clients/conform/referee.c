@@ -94,8 +94,12 @@ static void find_origin(struct hearing *hearing, struct refereed_game *game)
     int count = ITEM_COUNT(struct refereed_game, referee->games);
     game->origin = count;
     for (int i = 0; i < count; i++) {
-        if (texts_equal(games[i].id, game->id))
-            exchange_fault(hearing->exchange, "two games have the same id");
+        if (texts_equal(games[i].id, game->id)) {
+            if (referee->minds_ids)
+                exchange_fault(hearing->exchange, "two games have the same id");
+            else /* A transcript would have one name for both ids. */
+                referee->went_by_luck = true;
+        }
         if (!game->has_seed || !games[i].has_seed || games[i].seed != game->seed ||
             games[i].is_robots != game->is_robots || games[i].config_number != game->config_number)
             continue;

@@ -304,6 +304,7 @@ static void play_item(struct trial *trial, struct text item)
 
 void script_play(struct trial *trial, const char *script)
 {
+    trial->referee.minds_ids = strstr(script, "RESUME") != NULL;
     for (struct text rest = text_of(script); rest.length > 0 && trial_goes_on(trial);)
         play_item(trial, take_before(&rest, "; "));
 }

@@ -115,6 +115,13 @@ run = json.load(sys.stdin)
 print(run["parts"]["placing"]["percent"], run["checks"][1]["result"])')"
 }
 
+test_a_repeated_id_fails_only_where_ids_matter() {
+    needs_python
+    expect_exit 1 gridfire conform --only robots/miss,resume/own-ids -- sh -c "$faulty" id-from-seed
+    assert_contains 'FAIL resume/own-ids' "$out"
+    assert_contains 'robots      1 of   1' "$out"
+}
+
 test_a_saved_failure_fails_there_and_passes_on_a_right_server() {
     needs_python
     expect_exit 1 gridfire conform --save "$scratch/saved" --only scripted/shots-run-out \
