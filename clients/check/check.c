@@ -258,8 +258,8 @@ static bool is_regular_file(const char *path)
 static bool still_holds(const char *path, struct text content)
 {
     struct buffer now = {0};
-    bool holds = whole_file_read(path, TRANSCRIPT_LIMIT, &now) && now.length == content.length &&
-                 memcmp(buffer_text(&now).start, content.start, content.length) == 0;
+    bool holds =
+        whole_file_read(path, TRANSCRIPT_LIMIT, &now) && texts_equal(buffer_text(&now), content);
     buffer_free(&now);
     return holds;
 }

@@ -86,11 +86,6 @@ static bool would_match(const struct update *update, struct text pattern, struct
 
 /* ---- The words of one line ---- */
 
-static bool are_equal(struct text a, struct text b)
-{
-    return a.length == b.length && memcmp(a.start, b.start, a.length) == 0;
-}
-
 static struct texts words_of(struct text line)
 {
     struct texts words = {0};
@@ -104,9 +99,9 @@ static unsigned word_likeness(const struct update *update, struct text pattern, 
     enum { STANDS_IN = 1, BY_WILDCARD = 4, SAME_KEY = 6, SAME = 8 };
     bool has_key = key_of(pattern).length > 0;
     if (would_match(update, pattern, word))
-        return has_key || are_equal(pattern, word) ? SAME : BY_WILDCARD;
+        return has_key || texts_equal(pattern, word) ? SAME : BY_WILDCARD;
     if (has_key)
-        return are_equal(key_of(pattern), key_of(word)) ? SAME_KEY : 0;
+        return texts_equal(key_of(pattern), key_of(word)) ? SAME_KEY : 0;
     return STANDS_IN;
 }
 
@@ -114,7 +109,7 @@ static unsigned word_likeness(const struct update *update, struct text pattern, 
 static struct text pattern_for(const struct texts *patterns, int partner, struct text word)
 {
     for (size_t i = 0; key_of(word).length > 0 && i < patterns->count; i++) {
-        if (are_equal(key_of(patterns->items[i]), key_of(word)))
+        if (texts_equal(key_of(patterns->items[i]), key_of(word)))
             return patterns->items[i];
     }
     return partner == UNPAIRED ? text_of("") : patterns->items[partner];

@@ -6,8 +6,7 @@
 static bool is_among(struct text word, const char *list)
 {
     for (struct text rest = text_of(list); rest.length > 0;) {
-        struct text item = text_take_word(&rest);
-        if (item.length == word.length && memcmp(item.start, word.start, word.length) == 0)
+        if (texts_equal(text_take_word(&rest), word))
             return true;
     }
     return false;

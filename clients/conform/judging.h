@@ -29,7 +29,6 @@ struct exchange {
 
 /* ---- patterns.c ---- */
 
-bool texts_equal(struct text one, struct text other);
 struct text last_line(struct text lines);
 struct text second_word(struct text line);
 

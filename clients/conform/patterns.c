@@ -11,12 +11,6 @@ void items_add(struct buffer *items, const void *item, size_t size)
         errx(EXIT_USAGE, "out of memory");
 }
 
-bool texts_equal(struct text one, struct text other)
-{
-    return one.length == other.length &&
-           (one.length == 0 || memcmp(one.start, other.start, one.length) == 0);
-}
-
 struct text last_line(struct text lines)
 {
     struct text line = lines;

@@ -140,6 +140,13 @@ struct text text_without_comment(struct text line);
 /* Whether the text starts with `prefix`, in any letter case. */
 bool text_starts_with(struct text text, const char *prefix);
 
+/* Whether two texts have the same bytes. */
+static inline bool texts_equal(struct text one, struct text other)
+{
+    return one.length == other.length &&
+           (one.length == 0 || memcmp(one.start, other.start, one.length) == 0);
+}
+
 /* Whether the text is `word`, in any letter case. */
 static inline bool text_is(struct text text, const char *word)
 {

@@ -129,7 +129,7 @@ static void read_roster(struct text heading, struct text body)
     struct buffer saved = roster_as_csv();
     HOLDS(take_roster(buffer_text(&saved)));
     struct buffer again = roster_as_csv();
-    HOLDS(texts_are_equal(buffer_text(&saved), buffer_text(&again)));
+    HOLDS(texts_equal(buffer_text(&saved), buffer_text(&again)));
     buffer_free(&saved);
     buffer_free(&again);
 }
@@ -284,8 +284,8 @@ static void read_server_lines(struct text heading, struct text body)
     for (size_t i = 0; is_fine && i < options.count; i++) {
         struct text word = text_of(options.words[i]);
         struct text name = text_take_until(&word, '=');
-        HOLDS(!texts_are_equal(name, text_of("--bind")));
-        HOLDS(!texts_are_equal(name, text_of("--port")));
+        HOLDS(!texts_equal(name, text_of("--bind")));
+        HOLDS(!texts_equal(name, text_of("--port")));
     }
     outcome_free(&outcome);
 }

@@ -13,7 +13,7 @@ static void check_is_json_line(struct text line)
     for (size_t i = 0; i + 1 < line.length; i++)
         HOLDS(ascii_is_printable(line.start[i]) || line.start[i] == '\x7F');
     json_t *value = json_take(&line);
-    HOLDS(value && texts_are_equal(line, text_of("\n")));
+    HOLDS(value && texts_equal(line, text_of("\n")));
     json_decref(value);
 }
 

@@ -1,10 +1,5 @@
 #include "tests/fuzz/promises.h"
 
-bool texts_are_equal(struct text one, struct text other)
-{
-    return one.length == other.length && memcmp(one.start, other.start, one.length) == 0;
-}
-
 bool has_word(struct text text, const char *word)
 {
     return memmem(text.start, text.length, word, strlen(word)) != NULL;

@@ -11,8 +11,6 @@
     ((promise) ? (void)0                                                                           \
                : (fprintf(stderr, "%s:%d: broken: %s\n", __FILE__, __LINE__, #promise), abort()))
 
-bool texts_are_equal(struct text one, struct text other);
-
 bool has_word(struct text text, const char *word);
 
 /* Whether a terminal would only show it: it has no control character but LF and tab. */

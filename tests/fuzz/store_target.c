@@ -142,7 +142,7 @@ static void read_file(struct text heading, struct text body)
         HOLDS(two_clients_run(path.text, text_of("")));
     } else {
         struct buffer after = scratch_read("games.db");
-        HOLDS(texts_are_equal(buffer_text(&before), buffer_text(&after)));
+        HOLDS(texts_equal(buffer_text(&before), buffer_text(&after)));
         buffer_free(&after);
     }
     buffer_free(&before);
@@ -220,7 +220,7 @@ static void read_habits(struct text heading, struct text body)
     if (!rule_options_parse(&options, &battleship_kind, heading, &(struct refusal){0}))
         return;
     if (habits_unpack(&habits, &options.rules, (const unsigned char *)body.start, body.length))
-        HOLDS(texts_are_equal(body, (struct text){(char *)again, habits_pack(&habits, again)}));
+        HOLDS(texts_equal(body, (struct text){(char *)again, habits_pack(&habits, again)}));
     else
         HOLDS(habits_games(&habits) == 0);
 }
