@@ -54,7 +54,7 @@ enum { ROUND = 4 };
 static const enum setback SETBACKS[][ROUND] = {
     [ROLE_START] = {REFUSE_BUSY, DROP_BEFORE, REFUSE_STORAGE, DROP_BEFORE},
     [ROLE_SHOT] = {REFUSE_STORAGE, DROP_AFTER, DROP_BEFORE, DROP_MIDWAY},
-    [ROLE_CHANGE] = {REFUSE_STORAGE, DROP_AFTER, DROP_BEFORE, DROP_MIDWAY},
+    [ROLE_CHANGE] = {REFUSE_STORAGE, DROP_BEFORE, DROP_AFTER, DROP_MIDWAY},
     [ROLE_QUERY] = {DROP_MIDWAY, DROP_BEFORE, DROP_AFTER, DROP_BEFORE},
 };
 
@@ -113,14 +113,15 @@ static struct track *track_of(struct faults *faults, const struct game_seen *gam
     return track;
 }
 
-/* The first shots have their setbacks in two pairs. After that the calm grows without end, so a
- * client that tries again always gets through. */
+/* The first shots have their setbacks in two pairs, and a game's first PLACE, which may be its only
+ * one, has one pair. After that the calm grows without end, so a client that tries again always
+ * gets through. */
 static enum setback next_setback(struct track *track, enum role role, uint64_t seed)
 {
     if (track->calm-- > 0)
         return NO_SETBACK;
     int number = track->setbacks++;
-    if (role == ROLE_SHOT && number < ROUND - 1)
+    if ((role == ROLE_SHOT && number < ROUND - 1) || (role == ROLE_CHANGE && number == 0))
         track->calm = number % 2;
     else
         track->calm = 1 + 3 * number + dice_below(&track->dice, 3 + 3 * number);
@@ -160,9 +161,11 @@ struct fate faults_decide(struct faults *faults, const struct game_seen *game, s
         return fate;
     }
     struct track *track = track_of(faults, game, verb, command);
-    enum setback setback = next_setback(track, verb->role, faults->seed);
-    if (is_possible(faults, game, verb->role, setback))
-        fate.setback = setback;
+    do
+        fate.setback = next_setback(track, verb->role, faults->seed);
+    while (fate.setback != NO_SETBACK && !is_possible(faults, game, verb->role, fate.setback));
+    if (fate.setback == NO_SETBACK)
+        faults->has_got_over_setback = true;
     /* Until a command has got through, the pauses are too long for a busy machine to hide. */
     bool is_first = track->commands == 0;
     bool is_first_shot = is_first && verb->role == ROLE_SHOT && fate.setback == NO_SETBACK;
@@ -184,8 +187,10 @@ void faults_note(struct faults *faults, enum fault fault, const struct fate *fat
     faults->counts[fault]++;
     faults->last =
         (struct fault_event){fault, is_setback ? fate->setback : NO_SETBACK, fate->command};
-    if (is_setback)
+    if (is_setback) {
         faults->last_setback = faults->last;
+        faults->has_got_over_setback = false;
+    }
 }
 
 static void report_event(const char *title, const struct fault_event *event)
@@ -202,8 +207,13 @@ static void report_event(const char *title, const struct fault_event *event)
           event->command.text);
 }
 
-void faults_report(const struct faults *faults)
+void faults_report(const struct faults *faults, bool has_failed)
 {
+    bool gave_up = faults->last_setback.setback != NO_SETBACK && !faults->has_got_over_setback;
+    if (!has_failed && !gave_up)
+        return;
+    if (!has_failed)
+        warnx("the command exited with 0, but no command got through after its last drop or busy");
     struct buffer counts = {0}, list = {0};
     uint64_t total = 0;
     for (int i = 0; i < FAULT_COUNT; i++) {

@@ -55,6 +55,7 @@ struct faults {
     size_t tracks_ever;
     uint64_t counts[FAULT_COUNT];
     struct fault_event last, last_setback;
+    bool has_got_over_setback; /* A command other than a chore has been played since. */
 };
 
 /* Adds the faults of a comma-separated list, or exits with a message that names them all. */
@@ -68,8 +69,10 @@ void game_seen_update(struct game_seen *game, struct text reply);
 /* Counts a fault that has happened. */
 void faults_note(struct faults *faults, enum fault fault, const struct fate *fate);
 
-/* Says on stderr which faults there were, and how to repeat them. */
-void faults_report(const struct faults *faults);
+/* Says on stderr which faults there were, and how to repeat them, if the command has failed. So it
+ * does for one that seems to have given up, as a client of Node.js does with 0 when its link ends.
+ */
+void faults_report(const struct faults *faults, bool has_failed);
 
 /* ---- fault_proxy.c ---- */
 

@@ -336,7 +336,7 @@ int with_main(int argc, char **argv)
     child_release_signals(&child);
     server_log_finish(&log);
     report_server_end(local_server_stop(&server, 0));
-    if (has_faults && status != 0)
-        faults_report(&faults);
+    if (has_faults)
+        faults_report(&faults, status != 0);
     return child_end_alike(status);
 }

@@ -25,6 +25,7 @@ struct run {
     bool any_rows;   /* the ROW lines of the next reply are passed over */
     int line;
     int expectations;
+    int unseeded_line; /* of the first NEW that leaves its game to chance, or 0 */
     struct party parties[PARTY_LIMIT];
     int party_count;
     struct party *party;
@@ -98,6 +99,29 @@ static struct text show_what_came(struct run *run, bool wants_remark)
     return text_of("");
 }
 
+static bool has_early_dots(struct text pattern)
+{
+    while (pattern.length > 0) {
+        if (text_is(text_take_word(&pattern), "...") && pattern.length > 0)
+            return true;
+    }
+    return false;
+}
+
+/* The usual slips in writing a transcript, which would otherwise look like the server's fault. */
+static const char *likely_slip(const struct party *party, struct text pattern, struct text got)
+{
+    if (party->sent.length == 0 && text_peek(pattern) != '#')
+        return "nothing has been sent on this connection; '>' sends, and '<' expects";
+    if (has_early_dots(pattern))
+        return "'...' must be the last word, and a '<' line cannot end in a comment";
+    if (answer_kind(got) == ANSWER_ROW && answer_kind(pattern) == ANSWER_OK)
+        return "to pass over the ROW lines, put '! rows' before this line";
+    if (answer_kind(got) == ANSWER_ERR && texts_equal(answer_word(got), answer_word(pattern)))
+        return "to pass over the sentence of an ERR, put '...' after its code";
+    return NULL;
+}
+
 static bool mismatch(struct run *run, struct text pattern)
 {
     struct buffer expected = {0};
@@ -109,8 +133,13 @@ static bool mismatch(struct run *run, struct text pattern)
     struct text command = current_command(run->party);
     outcome_add_detail(run->outcome, "command:", command.length > 0 ? command : text_of("(none)"));
     characters_name_odd(run->outcome, "that line", command);
+    if (run->party->name.text[0] != '\0')
+        outcome_add_detail(run->outcome, "on:", text_of(run->party->name.text));
     if (got.length > LONG_LINE)
         point_at_difference(run, pattern, got);
+    const char *slip = likely_slip(run->party, pattern, got);
+    if (slip)
+        outcome_add_detail(run->outcome, "hint:", text_of(slip));
     buffer_free(&expected);
     return false;
 }
@@ -165,6 +194,10 @@ static bool send_command(struct run *run, struct text command)
     struct buffer line = {0};
     bool is_known = pattern_expand(command, &run->captures, &line);
     buffer_add(&line, "\n");
+    struct text options = command;
+    if (!run->unseeded_line && text_is(text_take_word(&options), "NEW") &&
+        answer_value(options, "seed").length == 0)
+        run->unseeded_line = run->line;
     if (is_known) {
         if (text_without_comment(command).length > 0)
             buffer_append(&party->sent, buffer_text(&line).start, line.length);
@@ -382,7 +415,7 @@ static bool update_line(struct run *run)
     run->line = update->line + 1;
     if (step.mark == '<' && !connect_party(run))
         return false;
-    if (step.mark == '<' && !will_match(run, step.text)) {
+    if (step.mark == '<' && !has_early_dots(step.text) && !will_match(run, step.text)) {
         read_reply(run);
         return rewrite(run, &step.text);
     }
@@ -407,6 +440,9 @@ static void update_all(struct run *run, struct text transcript)
         continue;
     if (run->outcome->exit_code == EXIT_SUCCESS && awaits_reply(run->party) && close_our_side(run))
         add_last_replies(run);
+    if (update->changes.length > 0 && run->unseeded_line > 0)
+        buffer_printf(&update->changes, "  %d: this NEW has no seed=, so the next run may differ\n",
+                      run->unseeded_line);
     update->captures = NULL;
 }
 

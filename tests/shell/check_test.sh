@@ -34,6 +34,28 @@ test_a_failure_shows_its_command_in_every_form() {
     assert_shows_the_failure "$err"
 }
 
+# hints_at HINT LINE...
+hints_at() {
+    hint=$1
+    shift
+    printf '%s\n' "$@" >"$scratch/slip.txt"
+    expect_exit 1 gridfire check --local --timeout 1 "$scratch/slip.txt"
+    assert_contains "$hint" "$out"
+}
+
+test_the_usual_slips_get_a_hint() {
+    hints_at 'nothing has been sent' '< PING' '> OK pong'
+    hints_at "put '! rows'" '> OPPONENTS' '< OK opponents'
+    hints_at "put '...' after its code" '> STATUS' '< ERR no-game'
+    hints_at 'on:       other' '> NEW robots' '< OK new' '@ other' '> STATUS' '< OK status'
+    hints_at 'must be the last word' '> NEW robots' '< OK new ... # a comment'
+    expect_exit 1 gridfire check --local --update "$scratch/slip.txt"
+    assert_contains 'must be the last word' "$out"
+    printf '%s\n' '> NEW robots' '> FIRE B3' >"$scratch/slip.txt"
+    expect_exit 0 gridfire check --local --update "$scratch/slip.txt"
+    assert_contains '1: this NEW has no seed=' "$out"
+}
+
 test_each_transcript_has_its_own_server() {
     printf '%s\n' '> INFO' '< OK info * * * * games=0 ...' '> NEW robots' '< OK new ...' >"$scratch/a"
     expect_exit 0 env GRIDFIRE_PORT=none gridfire check --local "$scratch/a" "$scratch/a"

@@ -123,6 +123,19 @@ test_the_port_and_the_socket_that_are_asked_for_have_the_faults() {
     assert_contains "cannot listen on port $GRIDFIRE_PORT" "$err"
 }
 
+test_a_client_that_gives_up_with_0_is_pointed_out() {
+    expect_exit 0 gridfire with --faults busy -- sh -c 'gridfire send "NEW robots" || :'
+    assert_contains 'exited with 0, but no command got through' "$err"
+    expect_exit 0 gridfire with --faults busy -- sh -c 'gridfire send "NEW robots" "NEW robots" || :'
+    assert_equal '' "$err"
+}
+
+test_the_only_place_of_a_game_is_dropped() {
+    expect_exit 2 gridfire with --faults drop -- sh -c '. clients/gridfire.sh
+        gf_connect && gf_insist NEW battleship && gf_send PLACE random'
+    assert_contains 'drop (before the command was played), on: PLACE random' "$err"
+}
+
 test_the_report_shows_no_key() {
     for line in 'LOGIN ann hunter2' 'LOGN ann hunter2' hunter2; do
         expect_exit 1 under split 1 sh -c 'gridfire send "$1"; exit 1' sh "$line"
