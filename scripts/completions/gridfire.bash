@@ -72,7 +72,7 @@ _gridfire() {
         [[ $2 == -* ]] || return 0
     fi
     options=$help
-    [[ $help != *SERVER-OPTION* ]] || options=$("${program}d" --help 2>/dev/null)
+    [[ $help != *SERVER-OPTION* ]] || options+=$'\n'$("${program}d" --help 2>/dev/null)
     _gridfire_argument "$help" "$(_gridfire_options "$options")" "$2" "$3"
 }
 

@@ -60,7 +60,7 @@ _gridfire() {
         return
     fi
     _gridfire_operands $help
-    [[ $help != *SERVER-OPTION* ]] || help=$(${program}d --help 2>/dev/null)
+    [[ $help != *SERVER-OPTION* ]] || help+=$'\n'$(${program}d --help 2>/dev/null)
     _gridfire_options $help
     _arguments -S : $specs
 }

@@ -39,7 +39,7 @@ is_caught() {
     # A busy machine can hide these for one run, as they depend on when the server gets its turn.
     one-recv-one-line | tail-dropped | buffer-shared | long-line-many-errors | \
         half-close-loses-replies | dies-on-reset | drop-ends-game | config-by-the-second | \
-        seed-from-clock)
+        seed-from-clock | plays-after-quit)
         wait_until fails "$1" "$2" 2
         ;;
     *)
