@@ -286,6 +286,17 @@ uint64_t answer_number(struct text line, const char *key);
  */
 bool answer_is_farewell(struct text line);
 
+/* ---- Free text as the value of a key (phrase.c) ----
+ *
+ * A value has no blanks, and few other signs. So a space is written as '_', and any other byte
+ * outside [A-Za-z0-9.,/-] as ':' and two hexadecimal digits. An empty text is "-". */
+
+void reply_phrase(struct reply *reply, const char *key, const char *phrase);
+
+/* Decodes the value of a key into a string, cut short if `size` bytes do not hold it. It is empty
+ * if the key is not there. It may have any byte but NUL, so make it safe before showing it. */
+void answer_phrase(struct text line, const char *key, char *phrase, size_t size);
+
 /* ---- The key that LOGIN takes ---- */
 
 enum { KEY_LIMIT = 128 };

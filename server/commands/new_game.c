@@ -1,36 +1,83 @@
 /* How a session comes by a game and by an opponent: NEW, RESUME, OPPONENTS and CONFIG. */
 #include "server/commands/internal.h"
 
+#include <stdio.h>
+
 /* ---- OPPONENTS ---- */
 
 struct tally {
     struct reply *reply;
+    struct reply
+        for_people; /* Their list is kept apart, so that it follows the rows in one piece. */
     uint64_t count;
 };
 
-static void write_opponent(void *context, const char *name, const char *kind)
+/* A description begins after the name's column, and is wrapped so that no line passes column 80. */
+static void say_opponent(struct reply *reply, const struct opponent_entry *entry)
+{
+    enum { NAME_WIDTH = 12, ABOUT_WIDTH = 62 };
+    char about[sizeof "BROKEN: " + sizeof(struct refusal)];
+    snprintf(about, sizeof about, "%s%s", entry->is_broken ? "BROKEN: " : "", entry->about);
+    struct text rest = text_of(about);
+    const char *name = entry->name;
+    if (rest.length == 0 || strlen(name) > NAME_WIDTH) {
+        reply_say(reply, "  %s", name);
+        name = "";
+    }
+    for (; rest.length > 0; name = "") {
+        size_t length = rest.length < ABOUT_WIDTH ? rest.length : ABOUT_WIDTH;
+        size_t cut = length;
+        while (cut > 0 && cut < rest.length && rest.start[cut] != ' ')
+            cut--;
+        cut = cut > 0 ? cut : length;
+        reply_say(reply, "  %-*s %.*s", NAME_WIDTH, name, (int)cut, rest.start);
+        text_skip(&rest, cut);
+        text_skip_blanks(&rest);
+    }
+}
+
+static void write_opponent(void *context, const struct opponent_entry *entry)
 {
     struct tally *tally = context;
-    reply_row(tally->reply);
-    reply_text(tally->reply, "name", name);
-    reply_text(tally->reply, "kind", kind);
-    reply_end(tally->reply);
-    if (tally->reply->play)
-        reply_say(tally->reply, "  %-33s%s", name, kind);
+    struct reply *reply = tally->reply;
+    reply_row(reply);
+    reply_text(reply, "name", entry->name);
+    reply_text(reply, "kind", entry->kind);
+    reply_text(reply, "game", entry->game ? entry->game->name : "");
+    reply_text(reply, "state", !entry->game ? "unread" : entry->is_broken ? "broken" : "ok");
+    reply_phrase(reply, "about", entry->about);
+    reply_end(reply);
+    if (reply->human)
+        say_opponent(&tally->for_people, entry);
     tally->count++;
 }
 
 bool on_opponents(struct session *session, const struct command *command, struct refusal *why)
 {
-    (void)command, (void)why;
+    const struct game_kind *game =
+        command->word.length > 0 ? kind_find(command->word) : game_kinds[0];
+    if (!game)
+        return REFUSE(why, ERR_UNKNOWN_GAME, "'%s' is not a game; type %s",
+                      text_quote(command->word).text,
+                      games_listed("OPPONENTS ", ", ", " or ").text);
     struct reply *reply = &session->reply;
-    struct tally tally = {reply, 0};
+    struct tally tally = {reply, *reply, 0};
+    tally.for_people.out = (struct buffer){0};
+    tally.for_people.at_prompt = false;
     session->was_slow = true;
-    opponents_list(&session->referee->opponents, write_opponent, &tally);
-    reply_say(reply, "To play one of them, type NEW battleship and its name.");
+    opponents_list(&session->referee->opponents, game, write_opponent, &tally);
+    if (tally.count > 0)
+        reply_say(reply, "To play one of these, type NEW %s and its name:", game->name);
+    else
+        reply_say(reply, "This server has no config file for %s.", game->title);
+    struct text lines = buffer_text(&tally.for_people.out);
+    buffer_append(&reply->out, lines.start, lines.length);
+    reply->out.failed |= tally.for_people.out.failed;
+    buffer_free(&tally.for_people.out);
     reply_ok(reply, "opponents");
     reply_number(reply, "count", tally.count);
-    reply_text(reply, "default", opponents_default(&session->referee->opponents));
+    reply_text(reply, "default",
+               game->has_opponents ? opponents_default(&session->referee->opponents) : "");
     reply_end(reply);
     return true;
 }

@@ -63,8 +63,10 @@ static const struct verb verbs[] = {
      .details = "In a shell, 'gridfire export ID' turns them into a config file, so that\n"
                 "anyone can play against that game.\n"},
 
-    {"OPPONENTS", on_opponents, NULL, FOR_A_GAME, NEEDS_NOTHING, &battleship_kind,
-     .usage = "OPPONENTS", .summary = "list whom you can play at Battleship"},
+    {"OPPONENTS", on_opponents, parse_word, FOR_A_GAME, NEEDS_NOTHING, &battleship_kind,
+     .usage = "OPPONENTS [GAME]", .summary = "list whom you can play",
+     .details = "Alone, it lists Battleship's. OPPONENTS robots lists the config files that\n"
+                "say where the robots stand and jump.\n"},
 
     {"CONFIG", on_config, parse_all, FOR_ANYONE,
      .usage = "CONFIG LINE|clear", .summary = "send an opponent of your own, line by line",

@@ -165,54 +165,6 @@ const char *opponents_default(const struct opponents *opponents)
     return opponents->config_path ? "config" : "classic";
 }
 
-/* Listing the opponents */
-
-struct name_list {
-    struct name *names; /* has room for FOLDER_LIMIT */
-    size_t count;
-};
-
-static void collect_name(void *context, const struct name *name, const char *file_name)
-{
-    (void)file_name;
-    struct name_list *list = context;
-    if (!is_reserved(name))
-        list->names[list->count++] = *name;
-}
-
-static int compare_names(const void *one, const void *other)
-{
-    return strcmp(((const struct name *)one)->text, ((const struct name *)other)->text);
-}
-
-static void list_folder(struct opponents *opponents, opponents_visitor *visit, void *context)
-{
-    struct name_list list = {malloc(FOLDER_LIMIT * sizeof *list.names), 0};
-    if (!list.names)
-        return;
-    search_folder(opponents, collect_name, &list);
-    spare_fd_hold(&opponents->spare);
-    qsort(list.names, list.count, sizeof *list.names, compare_names);
-    for (size_t i = 0; i < list.count; i++) {
-        /* Files that differ only in letter case are one opponent. */
-        if (i == 0 || !names_match(&list.names[i - 1], &list.names[i]))
-            visit(context, list.names[i].text, "script");
-    }
-    free(list.names);
-}
-
-void opponents_list(struct opponents *opponents, opponents_visitor *visit, void *context)
-{
-    if (opponents->config_path)
-        visit(context, "config", "script");
-    visit(context, "classic", "script");
-    for (int i = 0; opponent_built_in(i); i++)
-        visit(context, opponent_built_in(i)->name.text, "strategy");
-    if (opponents->folder)
-        list_folder(opponents, visit, context);
-    visit(context, ADAPTIVE_NAME, "strategy");
-}
-
 /* Loading an opponent */
 
 static bool refuse_unknown(const struct name *name, struct refusal *why)
@@ -292,4 +244,95 @@ struct opponent *opponents_load(struct opponents *opponents, const struct name *
     if (why->code == ERR_BAD_CONFIG)
         log_throttled(LEVEL_WARNING, "refused the config file of %s", why->sentence);
     return NULL;
+}
+
+/* Listing the opponents */
+
+struct listing {
+    struct opponents *opponents;
+    const struct game_kind *game;
+    opponents_visitor *visit;
+    void *context;
+    int files_read;
+    size_t bytes_read;
+};
+
+static void list_entry(const struct listing *listing, const struct opponent_entry *entry)
+{
+    if (!entry->game || entry->game == listing->game)
+        listing->visit(listing->context, entry);
+}
+
+static void list_built_in(const struct listing *listing, const struct opponent *opponent)
+{
+    list_entry(listing, &(struct opponent_entry){opponent->name.text, "strategy", &battleship_kind,
+                                                 .about = opponent->about});
+}
+
+/* The file is read as a game would read it, so the list is right after any edit. */
+static void list_script(struct listing *listing, const struct name *name)
+{
+    struct opponent_entry entry = {name->text, "script", .about = ""};
+    if (listing->files_read >= LISTING_FILES || listing->bytes_read >= LISTING_BYTES) {
+        list_entry(listing, &entry);
+        return;
+    }
+    struct text text = {"", 0};
+    struct refusal why;
+    struct config config;
+    entry.is_broken = !read_script(listing->opponents, name, &text, &why) ||
+                      !opponent_read_config(name, text, &config, &why);
+    entry.game = &battleship_kind;
+    entry.about = entry.is_broken ? why.sentence : "";
+    listing->files_read++;
+    listing->bytes_read += text.length;
+    list_entry(listing, &entry);
+}
+
+struct name_list {
+    struct name *names; /* has room for FOLDER_LIMIT */
+    size_t count;
+};
+
+static void collect_name(void *context, const struct name *name, const char *file_name)
+{
+    (void)file_name;
+    struct name_list *list = context;
+    if (!is_reserved(name))
+        list->names[list->count++] = *name;
+}
+
+static int compare_names(const void *one, const void *other)
+{
+    return strcmp(((const struct name *)one)->text, ((const struct name *)other)->text);
+}
+
+static void list_folder(struct listing *listing)
+{
+    struct name_list list = {malloc(FOLDER_LIMIT * sizeof *list.names), 0};
+    if (!list.names)
+        return;
+    search_folder(listing->opponents, collect_name, &list);
+    spare_fd_hold(&listing->opponents->spare);
+    qsort(list.names, list.count, sizeof *list.names, compare_names);
+    for (size_t i = 0; i < list.count; i++) {
+        /* Files that differ only in letter case are one opponent. */
+        if (i == 0 || !names_match(&list.names[i - 1], &list.names[i]))
+            list_script(listing, &list.names[i]);
+    }
+    free(list.names);
+}
+
+void opponents_list(struct opponents *opponents, const struct game_kind *game,
+                    opponents_visitor *visit, void *context)
+{
+    struct listing listing = {opponents, game, visit, context, 0, 0};
+    if (opponents->config_path)
+        list_script(&listing, &(struct name){"config"});
+    list_script(&listing, &(struct name){"classic"});
+    for (int i = 0; opponent_built_in(i); i++)
+        list_built_in(&listing, opponent_built_in(i));
+    if (opponents->folder)
+        list_folder(&listing);
+    list_built_in(&listing, adaptive_without_memory());
 }

@@ -55,11 +55,17 @@ static void complain(void *context, const struct config_note *note)
                 note->column, note->sentence);
 }
 
+bool opponent_read_config(const struct name *name, struct text text, struct config *config,
+                          struct refusal *why)
+{
+    struct complaint complaint = {name->text, why};
+    return config_parse(text, config, &(struct config_listener){complain, &complaint, false});
+}
+
 struct opponent *opponent_parse(const struct name *name, struct text text, struct refusal *why)
 {
     struct config config;
-    struct complaint complaint = {name->text, why};
-    if (!config_parse(text, &config, &(struct config_listener){complain, &complaint, false}))
+    if (!opponent_read_config(name, text, &config, why))
         return NULL;
     struct opponent *opponent = opponent_new(name, &config);
     if (!opponent)
@@ -84,10 +90,26 @@ void opponent_release(struct opponent *opponent)
 struct opponent *opponent_built_in(int number)
 {
     static struct opponent all[] = {
-        {1, OPPONENT_STRATEGY, {"random"}, .strategy = &strategies[STRATEGY_RANDOM]},
-        {1, OPPONENT_STRATEGY, {"hunter"}, .strategy = &strategies[STRATEGY_HUNTER]},
-        {1, OPPONENT_STRATEGY, {"expert"}, .strategy = &strategies[STRATEGY_EXPERT]},
-        {1, OPPONENT_PRACTICE, {"practice"}, .strategy = NULL},
+        {1,
+         OPPONENT_STRATEGY,
+         {"random"},
+         "Easy: fires at random",
+         .strategy = &strategies[STRATEGY_RANDOM]},
+        {1,
+         OPPONENT_STRATEGY,
+         {"hunter"},
+         "Medium: searches, and finishes each ship that it hits",
+         .strategy = &strategies[STRATEGY_HUNTER]},
+        {1,
+         OPPONENT_STRATEGY,
+         {"expert"},
+         "Hard: fires where a ship is most likely",
+         .strategy = &strategies[STRATEGY_EXPERT]},
+        {1,
+         OPPONENT_PRACTICE,
+         {"practice"},
+         "Never fires back, and you place no ships",
+         .strategy = NULL},
     };
     return number < (int)COUNT_OF(all) ? &all[number] : NULL;
 }
@@ -200,8 +222,11 @@ void opponent_answer(const struct opponent *opponent, struct record *record)
 
 struct opponent *adaptive_without_memory(void)
 {
-    static struct opponent blank = {
-        1, OPPONENT_ADAPTIVE, {ADAPTIVE_NAME}, .packed_habits = {"", 0}};
+    static struct opponent blank = {1,
+                                    OPPONENT_ADAPTIVE,
+                                    {ADAPTIVE_NAME},
+                                    "Hardest: learns your habits from game to game",
+                                    .packed_habits = {"", 0}};
     return &blank;
 }
 

@@ -33,6 +33,7 @@ struct opponent {
     uint32_t references;
     enum opponent_kind kind;
     struct name name;
+    const char *about; /* The description of one that is built in. */
 
     /* Only a script has these. */
     /* This tells a file called sent.conf from a script that a client has sent. */
@@ -53,6 +54,10 @@ struct opponent {
 /* Makes a script with one reference, for a stored game, which has the rules and the fleet itself.
  * It returns NULL if memory is short. */
 struct opponent *opponent_from_shots(const struct name *name, const uint16_t *shots, int count);
+
+/* Parses the text of a config file, or refuses with its first fault. */
+bool opponent_read_config(const struct name *name, struct text text, struct config *config,
+                          struct refusal *why);
 
 /* Makes a script from the text of a config file. It refuses with the first fault, and returns NULL.
  */
@@ -194,11 +199,25 @@ static inline void opponents_note_input(struct opponents *opponents)
 /* Returns the name of the opponent for a game that names none. */
 const char *opponents_default(const struct opponents *opponents);
 
-/* `kind` is "script" or "strategy". */
-typedef void opponents_visitor(void *context, const char *name, const char *kind);
+/* Any client can ask for the list, so it reads only so many of the folder's files, and stops after
+ * so many bytes. The files after those are listed by name alone. */
+enum { LISTING_FILES = 100, LISTING_BYTES = 128 * 1024 };
 
-/* Calls `visit` once for each opponent. The folder's are in alphabetical order. */
-void opponents_list(struct opponents *opponents, opponents_visitor *visit, void *context);
+/* What the list says of one opponent. It lasts only until the visitor returns. */
+struct opponent_entry {
+    const char *name;
+    const char *kind;             /* "script" or "strategy" */
+    const struct game_kind *game; /* NULL for a file that was not read */
+    bool is_broken;
+    const char *about; /* Its description, which may be empty, or a broken file's first fault. */
+};
+
+typedef void opponents_visitor(void *context, const struct opponent_entry *entry);
+
+/* Calls `visit` once for each opponent of the game, and for each file that was not read. The
+ * folder's are in alphabetical order. */
+void opponents_list(struct opponents *opponents, const struct game_kind *game,
+                    opponents_visitor *visit, void *context);
 
 /* Finds the opponent for a new game, or returns NULL and fills in `why`. An empty name stands for
  * the default. The result lasts only until the next call, unless the caller keeps it with

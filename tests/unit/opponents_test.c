@@ -102,8 +102,9 @@ TEST(the_folder_is_offered_in_any_letter_case)
     write_file(format("%s/no name.conf", folder), "");
     write_file(format("%s/notes.txt", folder), "");
     assert_contains(ask(session, "OPPONENTS"),
-                    "ROW name=abe kind=script\nROW name=zed kind=script\nROW name=adaptive "
-                    "kind=strategy\nOK opponents");
+                    "ROW name=abe kind=script game=battleship state=ok about=-\n"
+                    "ROW name=zed kind=script game=battleship state=ok about=-\n"
+                    "ROW name=adaptive kind=strategy");
     assert_string_equal(first_enemy_cell(session, "opponent=zEd"), "B1");
     assert_string_equal(first_enemy_cell(session, "opponent=ABE"), "B2");
     assert_starts(ask(session, "NEW battleship opponent=notes"), "ERR unknown-opponent");
@@ -151,9 +152,9 @@ TEST(a_change_to_the_folder_shows_at_once)
     assert_starts(ask(session, "NEW battleship opponent=late"), "ERR unknown-opponent");
 }
 
-static void mark_as_listed(void *listed, const char *name, const char *kind)
+static void mark_as_listed(void *listed, const struct opponent_entry *entry)
 {
-    (void)kind;
+    const char *name = entry->name;
     if (ascii_is_digit(name[0]))
         ((bool *)listed)[strtol(name, NULL, 10)] = true;
 }
@@ -169,7 +170,7 @@ TEST(a_huge_folder_is_searched_in_part_and_lower_case_names_still_play)
         REQUIRE(link(config_path, path) == 0);
     }
     static bool listed[FILES];
-    opponents_list(&referee.opponents, mark_as_listed, listed);
+    opponents_list(&referee.opponents, &battleship_kind, mark_as_listed, listed);
     int unlisted = 0;
     for (int i = 0; i < FILES; i++) {
         if (listed[i])
