@@ -43,13 +43,17 @@ bool deploy_near_rim(const struct rules *rules, struct fleet *fleet, struct rng 
 
 /* ---- Styles ---- */
 
-enum { MOST_DRAWS = 2000000, FAVOURITES = 5, GAMES_PER_SWITCH = 5, LIKING_STEPS = 1 << 20 };
+/* How many positions may be drawn for one fleet: in a series, and while a server's clients wait. */
+enum { SERIES_DRAWS = 2000000, SCRIPT_DRAWS = 100000 };
+
+enum { FAVOURITES = 5, GAMES_PER_SWITCH = 5, LIKING_STEPS = 1 << 20 };
 
 struct styled_game {
     const struct rules *rules;
     uint64_t series_seed;
     int number;
     struct rng rng;
+    int most_draws;
 };
 
 /* How much a style likes a position, from 0 to 1. Its chance is in proportion to that. */
@@ -114,11 +118,12 @@ static double likes_as_people_do(const struct rules *rules, struct position posi
 
 /* If a ship clashes, the whole fleet is drawn again. That makes a fleet as likely as the product of
  * the likings for its positions. */
-static bool draw_fleet(const struct rules *rules, liking *likes, struct rng *rng,
+static bool draw_fleet(const struct rules *rules, liking *likes, struct styled_game *game,
                        struct fleet *fleet)
 {
+    struct rng *rng = &game->rng;
     int ship = 0;
-    for (int draws = 0; draws < MOST_DRAWS && position_count(rules, 0) > 0; draws++) {
+    for (int draws = 0; draws < game->most_draws && position_count(rules, 0) > 0; draws++) {
         struct position position = position_at_random(rules, ship, rng);
         if (rng_below(rng, LIKING_STEPS) >=
             LIKING_STEPS * likes(rules, position, rules->lengths[ship]))
@@ -138,7 +143,7 @@ static bool draw_fleet(const struct rules *rules, liking *likes, struct rng *rng
 static bool draw_in_box(struct styled_game *game, const struct rules *box, struct location corner,
                         struct fleet *fleet)
 {
-    if (!draw_fleet(box, likes_any, &game->rng, fleet))
+    if (!draw_fleet(box, likes_any, game, fleet))
         return false;
     for (int ship = 0; ship < box->ship_count; ship++) {
         struct position position = fleet->positions[ship];
@@ -190,7 +195,7 @@ static bool deploy_tweaked(struct styled_game *game, struct fleet *fleet)
 
 static bool deploy_edges(struct styled_game *game, struct fleet *fleet)
 {
-    return draw_fleet(game->rules, likes_touching_rim, &game->rng, fleet);
+    return draw_fleet(game->rules, likes_touching_rim, game, fleet);
 }
 
 static bool deploy_centre(struct styled_game *game, struct fleet *fleet)
@@ -200,7 +205,7 @@ static bool deploy_centre(struct styled_game *game, struct fleet *fleet)
 
 static bool deploy_hiding(struct styled_game *game, struct fleet *fleet)
 {
-    return draw_fleet(game->rules, likes_low_odds, &game->rng, fleet);
+    return draw_fleet(game->rules, likes_low_odds, game, fleet);
 }
 
 static bool deploy_apart(struct styled_game *game, struct fleet *fleet)
@@ -208,7 +213,7 @@ static bool deploy_apart(struct styled_game *game, struct fleet *fleet)
     struct rules stricter = *game->rules;
     if (stricter.touch == TOUCH_YES)
         stricter.touch = TOUCH_CORNERS;
-    return draw_fleet(&stricter, likes_any, &game->rng, fleet);
+    return draw_fleet(&stricter, likes_any, game, fleet);
 }
 
 /* The smallest square box that holds the longest ship, and that the fleet does not crowd. */
@@ -237,13 +242,13 @@ static bool deploy_packed(struct styled_game *game, struct fleet *fleet)
 static bool deploy_switching(struct styled_game *game, struct fleet *fleet)
 {
     return game->number / GAMES_PER_SWITCH % 2 == 0
-               ? draw_fleet(game->rules, likes_lying_on_rim, &game->rng, fleet)
+               ? draw_fleet(game->rules, likes_lying_on_rim, game, fleet)
                : draw_inland(game, 2, fleet);
 }
 
 static bool deploy_human(struct styled_game *game, struct fleet *fleet)
 {
-    return draw_fleet(game->rules, likes_as_people_do, &game->rng, fleet);
+    return draw_fleet(game->rules, likes_as_people_do, game, fleet);
 }
 
 const struct fleet_style fleet_styles[FLEET_STYLE_COUNT] = {
@@ -263,8 +268,19 @@ const struct fleet_style fleet_styles[FLEET_STYLE_COUNT] = {
 bool fleet_in_style(const struct fleet_style *style, const struct rules *rules,
                     uint64_t series_seed, int game, uint64_t game_seed, struct fleet *fleet)
 {
-    struct styled_game styled = {rules, series_seed, game,
-                                 rng_start(game_seed, STREAM_ENEMY_FLEET)};
+    struct styled_game styled = {rules, series_seed, game, rng_start(game_seed, STREAM_ENEMY_FLEET),
+                                 SERIES_DRAWS};
     *fleet = (struct fleet){0};
     return style->deploy(&styled, fleet);
+}
+
+/* All of a file's games count as one series, in which the seed is the game's number. */
+void script_deploy(const struct fleet_style *style, const struct rules *rules, uint64_t game_seed,
+                   struct fleet *fleet)
+{
+    struct styled_game styled = {rules, 0, (int)(game_seed % INT_MAX),
+                                 rng_start(game_seed, STREAM_ENEMY_FLEET), SCRIPT_DRAWS};
+    *fleet = (struct fleet){0};
+    if (!style->deploy(&styled, fleet))
+        fleet_in_style(&fleet_styles[0], rules, 0, 0, game_seed, fleet);
 }

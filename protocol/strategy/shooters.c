@@ -1,4 +1,4 @@
-/* The table of strategies, and the two that need no odds: `random` and `hunter`. */
+/* The table of strategies, the two that need no odds, `random` and `hunter`, and scripts. */
 #include "protocol/strategy/engine.h"
 
 /* The shots of one turn, as they are chosen. */
@@ -112,6 +112,15 @@ static void finish_off_by_name(struct volley *volley, const struct clues *clues)
     take_from(volley, any, &clues->open);
 }
 
+static void chase(struct volley *volley, const struct knowledge *knowledge,
+                  const struct clues *clues)
+{
+    if (knowledge->rules.tell == TELL_SHIP)
+        finish_off_by_name(volley, clues);
+    else
+        finish_off(volley, knowledge, clues);
+}
+
 /* The squares of one colour, which is the same all through a game. */
 static struct squares checkerboard(struct rng stream)
 {
@@ -128,10 +137,7 @@ static void hunter_aim(const struct knowledge *knowledge, struct rng stream, int
     struct volley volley = volley_start(knowledge, stream, count, squares);
     struct clues clues;
     clues_gather(&clues, knowledge);
-    if (knowledge->rules.tell == TELL_SHIP)
-        finish_off_by_name(&volley, &clues);
-    else
-        finish_off(&volley, knowledge, &clues);
+    chase(&volley, knowledge, &clues);
     take_from(&volley, checkerboard(stream), &clues.open);
     take_from(&volley, squares_beside(&clues.wounds), &clues.open);
     take_from(&volley, clues.open, &clues.open);
@@ -157,3 +163,60 @@ const struct strategy strategies[STRATEGY_COUNT] = {
     [STRATEGY_HUNTER] = {"hunter", hunter_aim, fleet_complete},
     [STRATEGY_EXPERT] = {"expert", expert_aim, deploy_near_rim},
 };
+
+/* ---- Scripts ---- */
+
+static void take_if_untried(struct volley *volley, int square)
+{
+    if (is_full(volley) || !squares_has(&volley->untried, square))
+        return;
+    volley->squares[volley->chosen++] = square;
+    squares_remove(&volley->untried, square);
+}
+
+/* A strategy does not know what the volley has already, so some of its choices may be dropped. */
+static void take_advice(struct volley *volley, const struct strategy *strategy,
+                        const struct knowledge *knowledge, struct rng stream, int count)
+{
+    int squares[LARGEST_SALVO];
+    if (count == 0 || is_full(volley))
+        return;
+    strategy->aim(knowledge, stream, count, squares);
+    for (int i = 0; i < count; i++)
+        take_if_untried(volley, squares[i]);
+}
+
+static int recite(const struct script *script, const struct knowledge *knowledge, int count,
+                  int *squares)
+{
+    int end = lesser(script->shot_count, rules_squares(&knowledge->rules));
+    int chosen = 0;
+    for (int next = knowledge->shot_count; next < end && chosen < count; next++)
+        squares[chosen++] = script->shots[next];
+    return chosen;
+}
+
+/* A script has no state of its own: its place in the list is the first square that is untried. So a
+ * stored game goes on from its moves alone. */
+int script_aim(const struct script *script, const struct knowledge *knowledge, struct rng stream,
+               int count, int *squares)
+{
+    if (!script_thinks(script))
+        return recite(script, knowledge, count, squares);
+    struct volley volley = volley_start(knowledge, stream, count, squares);
+    struct clues clues;
+    if (script->on_hit) {
+        /* It leaves the list for as many shots as `hunter` would spend on wounded ships. */
+        struct volley trial = volley;
+        clues_gather(&clues, knowledge);
+        chase(&trial, knowledge, &clues);
+        take_advice(&volley, script->on_hit, knowledge, stream, trial.chosen);
+    }
+    for (int i = 0; i < script->shot_count && !is_full(&volley); i++)
+        take_if_untried(&volley, script->shots[i]);
+    if (script->then)
+        take_advice(&volley, script->then, knowledge, stream, count);
+    else /* Where sinkings are not told, what looked like a wreck may be two wounded ships. */
+        take_from(&volley, squares_beside(&clues.wounds), &clues.open);
+    return volley.chosen;
+}

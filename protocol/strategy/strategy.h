@@ -53,6 +53,26 @@ enum { STRATEGY_RANDOM, STRATEGY_HUNTER, STRATEGY_EXPERT, STRATEGY_COUNT };
 
 extern const struct strategy strategies[STRATEGY_COUNT];
 
+/* ---- Scripts: how a config file shoots ---- */
+
+struct script {
+    const uint16_t *shots; /* They are all on the board. */
+    int shot_count;
+    const struct strategy *on_hit; /* It finishes a ship that has been hit, or is NULL. */
+    const struct strategy *then;   /* It takes over when the list runs out, or is NULL. */
+};
+
+/* A script that does not think fires its list just as it stands, repeats and all. */
+static inline bool script_thinks(const struct script *script)
+{
+    return script->on_hit || script->then;
+}
+
+/* Chooses shots as an `aimer` does, and returns how many. If they are fewer than `count`, the
+ * script's turn ends with them. If there are none, it will never fire again. */
+int script_aim(const struct script *script, const struct knowledge *knowledge, struct rng stream,
+               int count, int *squares);
+
 /* ---- The odds ---- */
 
 /* Chances go from 0 to this. */
@@ -136,6 +156,12 @@ extern const struct fleet_style fleet_styles[FLEET_STYLE_COUNT];
  * finds no fleet under these rules within a bounded effort. */
 bool fleet_in_style(const struct fleet_style *style, const struct rules *rules,
                     uint64_t series_seed, int game, uint64_t game_seed, struct fleet *fleet);
+
+/* Makes the fleet of a config file that names a style, from the game's seed alone. Its effort is
+ * small enough for a server. If the style finds no fleet with that, the fleet is `uniform`'s, so
+ * this never fails under rules that have a layout. */
+void script_deploy(const struct fleet_style *style, const struct rules *rules, uint64_t game_seed,
+                   struct fleet *fleet);
 
 /* ---- The strategy that learns: `adaptive` ---- */
 
