@@ -131,8 +131,8 @@ static json_t *fire_at_fleet(struct logged_board *target, struct location at, in
 /* A robot that is hit leaves its square or dies there, so every shot leaves the mark of a miss. */
 static json_t *fire_at_robots(struct logged_board *target, struct location at, int round)
 {
-    const char *outcome =
-        outcome_words[robots_fire(&target->known.rules, target->robots, at, &target->rng)];
+    const char *outcome = outcome_words[robots_fire(&target->known.rules, target->robots, at,
+                                                    NO_SQUARE, &target->rng)];
     known_board_add_shot(&target->known, (struct shot){(uint16_t)square_at(at), SHOT_MISS, NO_SHIP},
                          round);
     reveal_robots(target);

@@ -481,6 +481,8 @@ struct game_kind {
     /* The server's computer opponents and its leagues are for this game. They know only Battleship,
      * so no other game may set this. */
     bool has_opponents;
+    /* A config file can play its other side. Those are for Battleship and Robot World alone. */
+    bool has_scripts;
 
     /* Optional: storing it. A game that follows from its seeds and all its moves needs neither,
      * since its moves are then fired again. `load` is as record_load, with room for the moves. */

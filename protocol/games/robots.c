@@ -69,8 +69,16 @@ int robots_operational(const struct rules *rules, const struct robot robots[])
     return count;
 }
 
+static struct location pick_landing(const struct rules *rules, struct location here, int planned,
+                                    struct rng *rng)
+{
+    if (planned == NO_SQUARE || planned == square_at(here))
+        return pick_other_than(rules, here, rng);
+    return square_location(planned);
+}
+
 enum robot_outcome robots_fire(const struct rules *rules, struct robot robots[],
-                               struct location target, struct rng *rng)
+                               struct location target, int planned, struct rng *rng)
 {
     struct robot *robot = match(robots, rules->robots, target);
     if (!robot)
@@ -80,7 +88,7 @@ enum robot_outcome robots_fire(const struct rules *rules, struct robot robots[],
         return ROBOT_TERMINATED;
     }
     unprotect(robot);
-    struct location landing = pick_other_than(rules, robot->location, rng);
+    struct location landing = pick_landing(rules, robot->location, planned, rng);
     struct robot *occupant = match(robots, rules->robots, landing);
     robot->location = landing;
     if (!occupant)
@@ -93,7 +101,9 @@ enum robot_outcome robots_fire(const struct rules *rules, struct robot robots[],
 /* ---- A game's state ---- */
 
 struct world {
-    enum robot_outcome last;
+    uint8_t last;    /* This is an enum robot_outcome. */
+    uint8_t jumps;   /* How many have been made. Only a script needs to know. */
+    int16_t planned; /* Where a script wants the next jump to end, or NO_SQUARE. */
     struct robot robots[];
 };
 
@@ -123,6 +133,7 @@ static struct game_size size(const struct rules *rules)
 static void start(struct record *record)
 {
     robots_deploy(&record->rules, world_of(record)->robots, &record->streams[FIRST_SIDE]);
+    world_of(record)->planned = NO_SQUARE;
 }
 
 static enum game_state state(const struct record *record, int side)
@@ -146,18 +157,45 @@ static bool check_fire(const struct record *record, int side, const struct targe
 static bool fire(struct record *record, int side, int square)
 {
     struct world *world = world_of(record);
-    world->last =
-        robots_fire(&record->rules, world->robots, square_location(square), &record->streams[side]);
-    record_add_move(record, move_of(square, side, true, (int)world->last));
+    enum robot_outcome outcome = robots_fire(&record->rules, world->robots, square_location(square),
+                                             world->planned, &record->streams[side]);
+    world->last = (uint8_t)outcome;
+    if (outcome == ROBOT_JUMPED || outcome == ROBOT_COLLIDED)
+        world->jumps++;
+    record_add_move(record, move_of(square, side, true, (int)outcome));
     record->rounds++;
     return active_in(record) == 0;
+}
+
+/* ---- What a script decides ---- */
+
+static bool is_scripted(const struct record *record)
+{
+    return record->rival == RIVAL_COMPUTER;
+}
+
+void robots_station(struct record *record, const uint16_t *squares)
+{
+    for (int i = 0; i < record->rules.robots; i++)
+        world_of(record)->robots[i].location = square_location(squares[i]);
+}
+
+void robots_plan_jump(struct record *record, int square)
+{
+    world_of(record)->planned = (int16_t)square;
+}
+
+int robots_jumps_made(const struct record *record)
+{
+    return world_of(record)->jumps;
 }
 
 /* ---- Storing it ----
  *
  * A long game has lost its early moves, so it cannot be played again from its seed. Its snapshot
  * has each robot and then the last outcome, as in "B2+,A5,-,-,- jumped". A '+' marks a protected
- * robot, and a '-' stands for a terminated one. */
+ * robot, and a '-' stands for a terminated one. A scripted game adds how many jumps were made, and
+ * where the next is to end, as in "jumped,1,C4". */
 
 static void save(const struct record *record, struct stored_form *form)
 {
@@ -170,6 +208,26 @@ static void save(const struct record *record, struct stored_form *form)
     }
     buffer_add(&form->snapshot, " ");
     buffer_add(&form->snapshot, outcome_words[world->last]);
+    if (!is_scripted(record))
+        return;
+    buffer_add(&form->snapshot, ",");
+    buffer_add_number(&form->snapshot, world->jumps);
+    buffer_add(&form->snapshot, ",");
+    buffer_add(&form->snapshot,
+               world->planned == NO_SQUARE ? "-" : square_name(world->planned).text);
+}
+
+static bool read_plan(struct record *record, struct text text)
+{
+    uint64_t jumps = 0;
+    struct location planned;
+    if (!text_to_number(text_take_until(&text, ','), &jumps) || jumps > record->rules.robots)
+        return false;
+    world_of(record)->jumps = (uint8_t)jumps;
+    if (!cell_parse_alone(text, &planned) || !rules_have(&record->rules, planned))
+        return text_is(text, "-");
+    robots_plan_jump(record, square_at(planned));
+    return true;
 }
 
 static bool read_snapshot(struct record *record, struct text text)
@@ -186,9 +244,10 @@ static bool read_snapshot(struct record *record, struct text text)
             return false;
         robot->protected = text_take(&text, '+');
     }
-    world->last =
-        (enum robot_outcome)word_find(text_trim(text), outcome_words, ROBOT_OUTCOME_COUNT);
-    return world->last != ROBOT_OUTCOME_COUNT;
+    struct text last = text_trim(text_take_until(&text, ','));
+    world->last = (uint8_t)word_find(last, outcome_words, ROBOT_OUTCOME_COUNT);
+    return world->last != ROBOT_OUTCOME_COUNT &&
+           (is_scripted(record) ? read_plan(record, text) : text.length == 0);
 }
 
 static bool load(struct record *record, const struct stored_form *form, const struct move *moves,
@@ -263,7 +322,9 @@ static void say_what_next(struct reply *reply, const struct record *record)
         reply_say_in(reply, STYLE_GOOD,
                      "You won! No robot is active. Your score: %" PRIu64 " shots%s.",
                      record->rounds,
-                     rules_are_equal(&record->rules, &classic_robot_rules) ? " (par is 36)" : "");
+                     rules_are_equal(&record->rules, &classic_robot_rules) && !is_scripted(record)
+                         ? " (par is 36)"
+                         : "");
         if (!reply->play)
             reply_say(reply, "Type AGAIN to play again, NEW battleship, or QUIT.");
         break;
@@ -376,11 +437,24 @@ static void write_active(const struct view *view)
     reply_number(view->reply, "active", (uint64_t)active_in(view->record));
 }
 
+static void write_opponent(const struct view *view)
+{
+    if (is_scripted(view->record))
+        reply_text(view->reply, "opponent", view->opponent);
+}
+
+static void write_new(const struct view *view)
+{
+    write_active(view);
+    write_opponent(view);
+}
+
 static void write_status(const struct view *view)
 {
     reply_number(view->reply, "shots", view->record->rounds);
     write_active(view);
     reply_text(view->reply, "last", outcome_words[world_of(view->record)->last]);
+    write_opponent(view);
 }
 
 static void write_round(const struct view *view)
@@ -445,7 +519,7 @@ const struct game_kind robots_kind = {
             "You win when none is left. Every shot counts, and fewer is better: sweeping\n"
             "the field again and again takes 36 on average, which is par.\n"
             "Type NEW robots to begin; add size=8 robots=12 for another field.\n",
-    .usage = "  NEW robots [seed=N] [name=WHO]\n",
+    .usage = "  NEW robots [seed=N] [name=WHO] [opponent=NAME|config=sent]\n",
     .menu = (const struct menu_item[]){{"Robot World", "five hidden robots that jump when hit", ""},
                                        {0}},
 
@@ -465,10 +539,11 @@ const struct game_kind robots_kind = {
     .state = state,
     .check_fire = check_fire,
     .fire = fire,
+    .has_scripts = true,
     .save = save,
     .load = load,
 
-    .write_new = write_active,
+    .write_new = write_new,
     .write_status = write_status,
     .write_round = write_round,
     .reveal = reveal,

@@ -37,8 +37,19 @@ void robots_deploy(const struct rules *rules, struct robot robots[], struct rng 
 /* How many robots are still active. */
 int robots_operational(const struct rules *rules, const struct robot robots[]);
 
-/* Fires at a location on the field. */
+/* Fires at a location on the field. If a robot jumps, it lands on the square `planned`. But if that
+ * is NO_SQUARE, or the square that the robot has to leave, it lands on any other at random. */
 enum robot_outcome robots_fire(const struct rules *rules, struct robot robots[],
-                               struct location target, struct rng *rng);
+                               struct location target, int planned, struct rng *rng);
+
+/* ---- A game whose other side a script plays ---- */
+
+/* Moves the robots of a game that has just begun to different squares, one for each. */
+void robots_station(struct record *record, const uint16_t *squares);
+
+/* Plans where the next jump ends, as robots_fire takes it. The script knows which is next by how
+ * many have been made. */
+void robots_plan_jump(struct record *record, int square);
+int robots_jumps_made(const struct record *record);
 
 #endif

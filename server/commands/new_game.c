@@ -10,6 +10,7 @@ struct tally {
     struct reply
         for_people; /* Their list is kept apart, so that it follows the rows in one piece. */
     uint64_t count;
+    struct name first;
 };
 
 /* A description begins after the name's column, and is wrapped so that no line passes column 80. */
@@ -49,7 +50,8 @@ static void write_opponent(void *context, const struct opponent_entry *entry)
     reply_end(reply);
     if (reply->human)
         say_opponent(&tally->for_people, entry);
-    tally->count++;
+    if (tally->count++ == 0)
+        text_to_name(text_of(entry->name), &tally->first);
 }
 
 bool on_opponents(struct session *session, const struct command *command, struct refusal *why)
@@ -61,7 +63,7 @@ bool on_opponents(struct session *session, const struct command *command, struct
                       text_quote(command->word).text,
                       games_listed("OPPONENTS ", ", ", " or ").text);
     struct reply *reply = &session->reply;
-    struct tally tally = {reply, *reply, 0};
+    struct tally tally = {reply, *reply, .count = 0};
     tally.for_people.out = (struct buffer){0};
     tally.for_people.at_prompt = false;
     session->was_slow = true;
@@ -76,8 +78,7 @@ bool on_opponents(struct session *session, const struct command *command, struct
     buffer_free(&tally.for_people.out);
     reply_ok(reply, "opponents");
     reply_number(reply, "count", tally.count);
-    reply_text(reply, "default",
-               game->has_opponents ? opponents_default(&session->referee->opponents) : "");
+    reply_text(reply, "default", game->has_opponents ? tally.first.text : "");
     reply_end(reply);
     return true;
 }
@@ -209,30 +210,27 @@ static struct opponent *find_opponent(struct session *session,
         return sent_opponent_of(game_of(session->player.seat), why);
     struct opponent *opponent =
         opponents_load(&session->referee->opponents, &options->opponent, why);
-    if (opponent && opponent->kind == OPPONENT_ADAPTIVE)
+    if (opponent && opponent->kind == OPPONENT_ADAPTIVE && options->rules.rules.kind->has_opponents)
         return memory_opponent(session, &options->player, &options->rules.rules, why);
     return opponent ? opponent_share(opponent) : NULL;
 }
 
-/* A script that begins with rules gives them to a NEW that names none. The caller must release the
- * opponent, even after a refusal. */
+/* A script may change `rules`. The caller must release the opponent, even after a refusal. */
 static bool choose_opponent(struct session *session, const struct command_options *options,
-                            struct solo_request *request, struct refusal *why)
+                            struct opponent **opponent, struct rule_options *rules,
+                            struct refusal *why)
 {
-    if (!(request->opponent = find_opponent(session, options, why)))
-        return false;
-    if (options->rules.spelling.keys == 0 && request->opponent->rules.spelling.keys == 0)
+    bool is_named = options->given & (OPTION_OPPONENT | OPTION_CONFIG);
+    if (!is_named && !rules->rules.kind->has_opponents)
         return true;
-    if (options->rules.spelling.keys == 0) {
-        request->rules = &request->opponent->rules;
-        return rules_check(&request->rules->rules, why);
+    if (!(*opponent = find_opponent(session, options, why)))
+        return false;
+    struct opponent *stand_in = is_named ? NULL : opponent_stand_in(*opponent, &rules->rules);
+    if (stand_in) {
+        opponent_release(*opponent);
+        *opponent = opponent_share(stand_in);
     }
-    struct opponent *stand_in = opponent_stand_in(request->opponent, &request->rules->rules);
-    if (stand_in && !(options->given & (OPTION_OPPONENT | OPTION_CONFIG))) {
-        opponent_release(request->opponent);
-        request->opponent = opponent_share(stand_in);
-    }
-    return opponent_check_fit(request->opponent, &request->rules->rules, why);
+    return opponent_agree_rules(*opponent, rules, why);
 }
 
 static bool start_requested(struct session *session, const struct solo_request *request,
@@ -252,13 +250,13 @@ static bool start_requested(struct session *session, const struct solo_request *
 static bool start_alone(struct session *session, const struct command_options *options,
                         struct refusal *why)
 {
-    struct solo_request request = {.rules = &options->rules,
+    struct rule_options rules = options->rules;
+    struct solo_request request = {.rules = &rules,
                                    .name = &options->player,
                                    .seed = options->given & OPTION_SEED ? &options->seed : NULL};
     request.ranked =
         (options->given & OPTION_NAME) && !request.seed && !session->referee->settings.debug;
-    bool started = (!options->rules.rules.kind->has_opponents ||
-                    choose_opponent(session, options, &request, why)) &&
+    bool started = choose_opponent(session, options, &request.opponent, &rules, why) &&
                    start_requested(session, &request, why);
     opponent_release(request.opponent);
     return started;
@@ -337,7 +335,9 @@ static unsigned options_of_new(const struct game_kind *kind)
     if (kind_has_two_sides(kind))
         allowed |= OPTION_ROOM | OPTION_AGAINST | OPTION_WAIT;
     if (kind->has_opponents)
-        allowed |= OPTION_OPPONENT | OPTION_CONFIG | OPTION_LEAGUE;
+        allowed |= OPTION_LEAGUE;
+    if (kind->has_scripts)
+        allowed |= OPTION_OPPONENT | OPTION_CONFIG;
     return allowed;
 }
 

@@ -98,7 +98,7 @@ static bool spell_new(const struct session *session, struct text line, struct bu
     struct text ahead = line;
     struct text first = text_take_word(&ahead);
     bool names_opponent =
-        kind->has_opponents && first.length > 0 && !memchr(first.start, '=', first.length);
+        kind->has_scripts && first.length > 0 && !memchr(first.start, '=', first.length);
     if (!is_new && cell_take(&first, &(struct location){0}))
         return false;
     buffer_printf(command, "NEW %s %s%.*s", kind->name, names_opponent ? "opponent=" : "",

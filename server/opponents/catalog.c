@@ -160,11 +160,6 @@ void opponents_close(struct opponents *opponents)
     spare_fd_release(&opponents->spare);
 }
 
-const char *opponents_default(const struct opponents *opponents)
-{
-    return opponents->config_path ? "config" : "classic";
-}
-
 /* Loading an opponent */
 
 static bool refuse_unknown(const struct name *name, struct refusal *why)
@@ -219,7 +214,7 @@ static bool load_script(struct opponents *opponents, const struct name *name, st
     struct opponent *opponent = opponent_parse(name, text, why);
     if (!opponent)
         return false;
-    opponent->is_from_file = true;
+    opponent->book->is_from_file = true;
     opponent_release(opponents->last.opponent);
     opponents->last.opponent = opponent;
     opponents->last.length = text.length;
@@ -227,23 +222,32 @@ static bool load_script(struct opponents *opponents, const struct name *name, st
     return true;
 }
 
-struct opponent *opponents_load(struct opponents *opponents, const struct name *name,
-                                struct refusal *why)
+static struct opponent *find_script(struct opponents *opponents, const struct name *name,
+                                    struct refusal *why)
 {
-    struct opponent *built_in = name->text[0] != '\0' ? find_built_in(name) : NULL;
-    if (built_in)
-        return built_in;
-    struct name wanted = *name;
-    if (wanted.text[0] == '\0')
-        text_to_name(text_of(opponents_default(opponents)), &wanted);
-    if (opponents->last.is_fresh && is_last_loaded(opponents, &wanted))
+    if (opponents->last.is_fresh && is_last_loaded(opponents, name))
         return opponents->last.opponent;
-    opponents->last.is_fresh = load_script(opponents, &wanted, why);
+    opponents->last.is_fresh = load_script(opponents, name, why);
     if (opponents->last.is_fresh)
         return opponents->last.opponent;
     if (why->code == ERR_BAD_CONFIG)
         log_throttled(LEVEL_WARNING, "refused the config file of %s", why->sentence);
     return NULL;
+}
+
+struct opponent *opponents_load(struct opponents *opponents, const struct name *name,
+                                struct refusal *why)
+{
+    if (name->text[0] != '\0') {
+        struct opponent *built_in = find_built_in(name);
+        return built_in ? built_in : find_script(opponents, name, why);
+    }
+    if (opponents->config_path) {
+        struct opponent *opponent = find_script(opponents, &(struct name){"config"}, why);
+        if (!opponent || opponent_game(opponent) == &battleship_kind)
+            return opponent;
+    }
+    return find_script(opponents, &(struct name){"classic"}, why);
 }
 
 /* Listing the opponents */

@@ -1,77 +1,8 @@
-/* The computer players of Battleship as a game has them: how each is made and shared, places its
- * fleet, and takes its turn. */
+/* The computer players as a game has them: how each is shared, sets its side up, and takes its
+ * turn. */
 #include "server/opponents/opponents.h"
 
 #include <stdlib.h>
-
-/* ---- Scripts ---- */
-
-struct opponent *opponent_from_shots(const struct name *name, const uint16_t *shots, int count)
-{
-    size_t size = (size_t)count * sizeof *shots;
-    struct opponent *opponent = malloc(sizeof *opponent + size);
-    if (!opponent)
-        return NULL;
-    *opponent = (struct opponent){.references = 1,
-                                  .kind = OPPONENT_SCRIPT,
-                                  .name = *name,
-                                  .shot_count = (uint16_t)count,
-                                  .shots = memcpy(opponent + 1, shots, size)};
-    return opponent;
-}
-
-static struct opponent *opponent_new(const struct name *name, const struct config *config)
-{
-    struct opponent *opponent =
-        opponent_from_shots(name, config->shots.squares, config->shots.count);
-    if (opponent) {
-        opponent->rules = config->rules;
-        opponent->fleet = config->fleet;
-    }
-    return opponent;
-}
-
-struct opponent *opponent_for_rematch(const struct opponent *opponent, const struct record *record,
-                                      struct spelling spelling)
-{
-    struct opponent *again =
-        opponent_from_shots(&opponent->name, opponent->shots, opponent->shot_count);
-    if (again) {
-        again->rules = (struct rule_options){record->rules, spelling};
-        again->fleet = battleship_board(record, SECOND_SIDE)->fleet;
-    }
-    return again;
-}
-
-struct complaint {
-    const char *opponent;
-    struct refusal *why;
-};
-
-static void complain(void *context, const struct config_note *note)
-{
-    const struct complaint *complaint = context;
-    refusal_set(complaint->why, ERR_BAD_CONFIG, "%s:%d:%d: %s", complaint->opponent, note->line,
-                note->column, note->sentence);
-}
-
-bool opponent_read_config(const struct name *name, struct text text, struct config *config,
-                          struct refusal *why)
-{
-    struct complaint complaint = {name->text, why};
-    return config_parse(text, config, &(struct config_listener){complain, &complaint, false});
-}
-
-struct opponent *opponent_parse(const struct name *name, struct text text, struct refusal *why)
-{
-    struct config config;
-    if (!opponent_read_config(name, text, &config, why))
-        return NULL;
-    struct opponent *opponent = opponent_new(name, &config);
-    if (!opponent)
-        refusal_set(why, ERR_BUSY, SHORT_OF_MEMORY);
-    return opponent;
-}
 
 /* ---- Any opponent ---- */
 
@@ -125,10 +56,11 @@ struct opponent *opponent_find_built_in(const struct name *name)
 
 size_t opponent_weight(const struct opponent *opponent)
 {
-    if (opponent->kind != OPPONENT_SCRIPT && opponent->kind != OPPONENT_ADAPTIVE)
-        return 0;
-    return sizeof *opponent + opponent->shot_count * sizeof *opponent->shots +
-           opponent->packed_habits.length;
+    if (opponent->book)
+        return sizeof *opponent + sizeof *opponent->book +
+               (size_t)opponent->book->script.shot_count * sizeof(uint16_t);
+    return opponent->kind == OPPONENT_ADAPTIVE ? sizeof *opponent + opponent->packed_habits.length
+                                               : 0;
 }
 
 /* The script that is compiled in is only for the usual board and fleet. */
@@ -139,28 +71,23 @@ struct opponent *opponent_stand_in(const struct opponent *opponent, const struct
     return opponent_find_built_in(&(struct name){"hunter"});
 }
 
-bool opponent_check_fit(const struct opponent *opponent, const struct rules *rules,
-                        struct refusal *why)
+/* The robots' own squares come first in the list. */
+static void plan_jump(const struct script *script, struct record *record)
 {
-    const struct rules *own = &opponent->rules.rules;
-    struct refusal cause;
-    if (opponent->kind != OPPONENT_SCRIPT || rules_place_alike(own, rules) ||
-        config_check_fit(own, &opponent->fleet, opponent->shots, opponent->shot_count, rules,
-                         &cause))
-        return true;
-    return REFUSE(why, ERR_BAD_CONFIG,
-                  "%s: it does not fit these rules: %s. opponent=hunter plays any",
-                  opponent->name.text, cause.sentence);
+    int next = record->rules.robots + robots_jumps_made(record);
+    robots_plan_jump(record, next < script->shot_count ? script->shots[next] : NO_SQUARE);
 }
 
-void opponent_set_up(const struct opponent *opponent, struct record *record)
+static void deploy_fleet(const struct opponent *opponent, struct record *record)
 {
     const struct rules *rules = &record->rules;
     struct fleet *fleet = &battleship_board(record, SECOND_SIDE)->fleet;
     struct rng rng = rng_start(record->streams[FIRST_SIDE].seed, STREAM_ENEMY_FLEET);
     switch (opponent->kind) {
     case OPPONENT_SCRIPT:
-        *fleet = opponent->fleet;
+        *fleet = opponent->book->fleet;
+        if (opponent->book->style)
+            script_deploy(opponent->book->style, rules, rng.seed, fleet);
         break;
     case OPPONENT_STRATEGY:
         opponent->strategy->deploy(rules, fleet, &rng);
@@ -174,9 +101,33 @@ void opponent_set_up(const struct opponent *opponent, struct record *record)
     }
 }
 
+void opponent_set_up(const struct opponent *opponent, struct record *record)
+{
+    if (record->rules.kind != &robots_kind) {
+        deploy_fleet(opponent, record);
+        return;
+    }
+    robots_station(record, opponent->book->script.shots);
+    plan_jump(&opponent->book->script, record);
+}
+
 static bool has_turn_left(const struct record *record)
 {
     return !battleship_of(record)->turns[SECOND_SIDE].is_complete;
+}
+
+/* Returns how many squares it chose. Only a script may choose fewer than are due. */
+static int aim(const struct opponent *opponent, const struct knowledge *knowledge,
+               struct rng stream, int due, int *squares)
+{
+    if (opponent->book)
+        return script_aim(&opponent->book->script, knowledge, stream, due, squares);
+    if (opponent->strategy)
+        opponent->strategy->aim(knowledge, stream, due, squares);
+    else
+        adaptive_aim(habits_unpacked(&knowledge->rules, opponent->packed_habits), knowledge, stream,
+                     due, squares);
+    return due;
 }
 
 static void think_through_turn(const struct opponent *opponent, struct record *record)
@@ -184,38 +135,39 @@ static void think_through_turn(const struct opponent *opponent, struct record *r
     struct rng stream = rng_start(record->streams[FIRST_SIDE].seed, STREAM_ENEMY_SHOTS);
     struct knowledge knowledge;
     knowledge_of(&knowledge, record, SECOND_SIDE);
-    const struct habits *habits =
-        opponent->strategy ? NULL : habits_unpacked(&record->rules, opponent->packed_habits);
     for (int due; has_turn_left(record) && (due = battleship_shots_due(record, SECOND_SIDE)) > 0;) {
         int squares[LARGEST_SALVO];
-        if (opponent->strategy)
-            opponent->strategy->aim(&knowledge, stream, due, squares);
-        else
-            adaptive_aim(habits, &knowledge, stream, due, squares);
-        for (int i = 0; i < due; i++) {
+        int count = aim(opponent, &knowledge, stream, due, squares);
+        for (int i = 0; i < count; i++) {
             record_fire(record, SECOND_SIDE, squares[i]);
             knowledge_learn(&knowledge, battleship_board(record, FIRST_SIDE));
         }
+        if (count < due)
+            break;
     }
 }
 
-/* A script stops firing when its list runs out, or when it has had a shot for each square. */
-static void follow_script(const struct opponent *opponent, struct record *record)
+/* This fires what script_aim would choose, without the cost of gathering what is known. */
+static void follow_script(const struct script *script, struct record *record)
 {
     int next = battleship_shots(record, SECOND_SIDE);
-    while (has_turn_left(record) && next < opponent->shot_count &&
+    while (has_turn_left(record) && next < script->shot_count &&
            next < rules_squares(&record->rules))
-        record_fire(record, SECOND_SIDE, opponent->shots[next++]);
+        record_fire(record, SECOND_SIDE, script->shots[next++]);
 }
 
 void opponent_answer(const struct opponent *opponent, struct record *record)
 {
-    if (record_is_over(record) || !battleship_of(record)->turns[FIRST_SIDE].is_complete)
+    if (record_is_over(record))
         return;
-    if (opponent_thinks(opponent))
+    if (record->rules.kind == &robots_kind)
+        plan_jump(&opponent->book->script, record);
+    else if (!battleship_of(record)->turns[FIRST_SIDE].is_complete)
+        return;
+    else if (opponent_thinks(opponent))
         think_through_turn(opponent, record);
     else
-        follow_script(opponent, record);
+        follow_script(&opponent->book->script, record);
 }
 
 /* ---- The opponent that learns ---- */

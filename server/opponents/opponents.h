@@ -1,9 +1,10 @@
-/* Who plays the other side at Battleship: a script from a config file, a strategy, `adaptive`, or
- * nobody at all in practice. */
+/* Who plays the other side. At Battleship that is a script from a config file, a strategy,
+ * `adaptive`, or nobody at all in practice. In Robot World it is a script, if the game has one. */
 #ifndef SERVER_OPPONENTS_OPPONENTS_H
 #define SERVER_OPPONENTS_OPPONENTS_H
 
 #include "protocol/games/battleship/battleship.h"
+#include "protocol/games/robots.h"
 #include "protocol/strategy/strategy.h"
 #include "protocol/wire/wire.h"
 #include "server/os/os.h"
@@ -27,6 +28,22 @@ struct owner_tag {
     uint64_t number;
 };
 
+/* What a config file says, as far as a game needs it. */
+struct playbook {
+    bool
+        is_from_file; /* This tells a file called sent.conf from a script that a client has sent. */
+    struct rule_options rules;
+
+    /* At Battleship its shots are these squares. In Robot World they are where each robot starts,
+     * and then where the jumps end. */
+    struct script script;
+
+    /* Only Battleship has these. Unless the style is NULL, it lays out a new fleet for each game.
+     */
+    struct fleet fleet;
+    const struct fleet_style *style;
+};
+
 /* An opponent never changes, so games can share it, and an edit of its file cannot touch a game
  * that is running. */
 struct opponent {
@@ -35,13 +52,7 @@ struct opponent {
     struct name name;
     const char *about; /* The description of one that is built in. */
 
-    /* Only a script has these. */
-    /* This tells a file called sent.conf from a script that a client has sent. */
-    bool is_from_file;
-    struct rule_options rules;
-    struct fleet fleet;
-    uint16_t shot_count;
-    uint16_t *shots; /* They are in the same block of memory. */
+    struct playbook *book; /* Only a script has this, in the same block of memory. */
 
     const struct strategy *strategy; /* Only a strategy has this. */
 
@@ -50,22 +61,6 @@ struct opponent {
     struct text packed_habits;
     struct owner_tag owner;
 };
-
-/* Makes a script with one reference, for a stored game, which has the rules and the fleet itself.
- * It returns NULL if memory is short. */
-struct opponent *opponent_from_shots(const struct name *name, const uint16_t *shots, int count);
-
-/* Parses the text of a config file, or refuses with its first fault. */
-bool opponent_read_config(const struct name *name, struct text text, struct config *config,
-                          struct refusal *why);
-
-/* Makes a script from the text of a config file. It refuses with the first fault, and returns NULL.
- */
-struct opponent *opponent_parse(const struct name *name, struct text text, struct refusal *why);
-
-/* Makes a script for a rematch of a game against `opponent`, or returns NULL if memory is short. */
-struct opponent *opponent_for_rematch(const struct opponent *opponent, const struct record *record,
-                                      struct spelling spelling);
 
 /* The opponents that need no file, by their number from 0. After the last comes NULL. They are
  * never freed. */
@@ -79,7 +74,8 @@ void opponent_release(struct opponent *opponent);
 /* Whether its moves take long enough to count. */
 static inline bool opponent_thinks(const struct opponent *opponent)
 {
-    return opponent->kind == OPPONENT_STRATEGY || opponent->kind == OPPONENT_ADAPTIVE;
+    return opponent->kind == OPPONENT_STRATEGY || opponent->kind == OPPONENT_ADAPTIVE ||
+           (opponent->book && script_thinks(&opponent->book->script));
 }
 
 static inline bool opponent_fires(const struct opponent *opponent)
@@ -96,7 +92,8 @@ static inline bool opponent_gives_scores(const struct opponent *opponent)
 
 static inline bool opponent_is_sent(const struct opponent *opponent)
 {
-    return !opponent->is_from_file && strcmp(opponent->name.text, SENT_NAME) == 0;
+    return opponent->book && !opponent->book->is_from_file &&
+           strcmp(opponent->name.text, SENT_NAME) == 0;
 }
 
 /* The memory that one game's reference may keep alive, in bytes. */
@@ -105,15 +102,39 @@ size_t opponent_weight(const struct opponent *opponent);
 /* The opponent that plays in place of a default one under rules that it cannot play, or NULL. */
 struct opponent *opponent_stand_in(const struct opponent *opponent, const struct rules *rules);
 
-/* Refuses with ERR_BAD_CONFIG if it is a script that cannot be played under those rules. */
-bool opponent_check_fit(const struct opponent *opponent, const struct rules *rules,
-                        struct refusal *why);
+static inline const struct game_kind *opponent_game(const struct opponent *opponent)
+{
+    return opponent->book ? opponent->book->rules.rules.kind : &battleship_kind;
+}
 
-/* Places its fleet in a new game, whose rules it fits. */
+/* Places its fleet or its robots in a new game, whose rules it fits. */
 void opponent_set_up(const struct opponent *opponent, struct record *record);
 
 /* Takes its whole turn, if the player's is complete. The record must have room for it. */
 void opponent_answer(const struct opponent *opponent, struct record *record);
+
+/* ---- Scripts (scripts.c) ---- */
+
+/* Makes a script with one reference and a copy of the playbook, or returns NULL if memory is short.
+ */
+struct opponent *opponent_from_playbook(const struct name *name, const struct playbook *book);
+
+/* Parses the text of a config file, or refuses with its first fault. */
+bool opponent_read_config(const struct name *name, struct text text, struct config *config,
+                          struct refusal *why);
+
+/* Makes a script from the text of a config file. It refuses with the first fault, and returns NULL.
+ */
+struct opponent *opponent_parse(const struct name *name, struct text text, struct refusal *why);
+
+/* Makes a script for a rematch of a game against `opponent`, or returns NULL if memory is short. */
+struct opponent *opponent_for_rematch(const struct opponent *opponent, const struct record *record,
+                                      struct spelling spelling);
+
+/* `rules` has those that NEW gave, and gets those of the game: a script's own hold where NEW named
+ * none. It refuses an opponent that is for another game, or that cannot play under those rules. */
+bool opponent_agree_rules(const struct opponent *opponent, struct rule_options *rules,
+                          struct refusal *why);
 
 /* ---- The opponent that learns (opponent.c) ---- */
 
@@ -196,9 +217,6 @@ static inline void opponents_note_input(struct opponents *opponents)
     opponents->last.is_fresh = false;
 }
 
-/* Returns the name of the opponent for a game that names none. */
-const char *opponents_default(const struct opponents *opponents);
-
 /* Any client can ask for the list, so it reads only so many of the folder's files, and stops after
  * so many bytes. The files after those are listed by name alone. */
 enum { LISTING_FILES = 100, LISTING_BYTES = 128 * 1024 };
@@ -215,13 +233,13 @@ struct opponent_entry {
 typedef void opponents_visitor(void *context, const struct opponent_entry *entry);
 
 /* Calls `visit` once for each opponent of the game, and for each file that was not read. The
- * folder's are in alphabetical order. */
+ * folder's are in alphabetical order. Battleship's first is its default. */
 void opponents_list(struct opponents *opponents, const struct game_kind *game,
                     opponents_visitor *visit, void *context);
 
 /* Finds the opponent for a new game, or returns NULL and fills in `why`. An empty name stands for
- * the default. The result lasts only until the next call, unless the caller keeps it with
- * opponent_share. */
+ * Battleship's default: the file of --config, or `classic` if there is none for that game. The
+ * result lasts only until the next call, unless the caller keeps it with opponent_share. */
 struct opponent *opponents_load(struct opponents *opponents, const struct name *name,
                                 struct refusal *why);
 

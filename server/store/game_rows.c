@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-/* The snapshot of a game against the server's own sent.conf, and not against a sent script. */
+/* This marks a game against the server's own sent.conf, and not against a sent script. */
 #define FROM_FILE "file"
 
 /* ---- Writing ---- */
@@ -73,6 +73,25 @@ static void fill_room(struct row *row, const struct match *match, struct buffer 
     set_text(row, ROOM, buffer_text(out));
 }
 
+static void write_note(struct buffer *snapshot, const char *key, const char *value)
+{
+    buffer_printf(snapshot, "%s%s%s", snapshot->length > 0 ? ";" : "", key, value);
+}
+
+/* What a script has besides its squares follows the game's own snapshot, if that has one. */
+static void write_notes(struct buffer *snapshot, const struct opponent *opponent)
+{
+    const struct playbook *book = opponent->book;
+    if (book->is_from_file && strcmp(opponent->name.text, SENT_NAME) == 0)
+        write_note(snapshot, FROM_FILE, "");
+    if (book->style)
+        write_note(snapshot, "fleet=", book->style->name);
+    if (book->script.on_hit)
+        write_note(snapshot, "on_hit=", book->script.on_hit->name);
+    if (book->script.then)
+        write_note(snapshot, "then=", book->script.then->name);
+}
+
 /* A game that can no longer be resumed needs neither its opponent's script nor its memory. But its
  * id still leads to the owner of that memory. */
 static void fill_opponent(struct row *row, const struct game *game, struct encoded *encoded)
@@ -81,12 +100,13 @@ static void fill_opponent(struct row *row, const struct game *game, struct encod
     struct buffer *snapshot = &encoded->form.snapshot;
     bool can_resume = !game->seats[FIRST_SIDE].forgotten;
     if (opponent->kind == OPPONENT_SCRIPT) {
-        size_t count = can_resume ? opponent->shot_count : 0;
+        const struct script *script = &opponent->book->script;
+        size_t count = can_resume ? (size_t)script->shot_count : 0;
         for (size_t i = 0; i < count; i++)
-            put_number(encoded->script + i * MOVE_SIZE, opponent->shots[i], MOVE_SIZE);
+            put_number(encoded->script + i * MOVE_SIZE, script->shots[i], MOVE_SIZE);
         set_blob(row, SCRIPT, encoded->script, count * MOVE_SIZE);
-        if (opponent->is_from_file && strcmp(opponent->name.text, SENT_NAME) == 0)
-            set_text(row, SNAPSHOT, text_of(FROM_FILE));
+        write_notes(snapshot, opponent);
+        set_text(row, SNAPSHOT, buffer_text(snapshot));
     } else if (opponent->kind == OPPONENT_ADAPTIVE) {
         char owner[1 + sizeof opponent->owner.number] = {(char)opponent->owner.kind};
         put_number(owner + 1, opponent->owner.number, sizeof opponent->owner.number);
@@ -186,6 +206,36 @@ static bool read_rules(sqlite3_stmt *row, struct rule_options sides[SIDE_COUNT])
            rules_are_equal(&sides[FIRST_SIDE].rules, &sides[SECOND_SIDE].rules);
 }
 
+static bool read_note(struct text note, struct playbook *book)
+{
+    struct text key = text_take_until(&note, '=');
+    if (text_is(key, "fleet"))
+        return (book->style = fleet_style_find(note)) != NULL;
+    if (text_is(key, "on_hit"))
+        return (book->script.on_hit = strategy_find(note)) != NULL;
+    if (text_is(key, "then"))
+        return (book->script.then = strategy_find(note)) != NULL;
+    return book->is_from_file = text_is(key, FROM_FILE);
+}
+
+/* In Robot World the game's own snapshot comes before the notes. A game that can be resumed has a
+ * square for each robot, from which a rematch starts. */
+static bool read_notes(sqlite3_stmt *row, struct playbook *book)
+{
+    const struct rules *rules = &book->rules.rules;
+    struct text notes = sql_column(row, SNAPSHOT);
+    if (rules->kind == &robots_kind) {
+        text_take_until(&notes, ';');
+        if (book->script.shot_count < rules->robots && number_in(row, FORGOTTEN) == 0)
+            return false;
+    }
+    while (notes.length > 0) {
+        if (!read_note(text_take_until(&notes, ';'), book))
+            return false;
+    }
+    return true;
+}
+
 static struct opponent *read_script(sqlite3_stmt *row, const struct name *name,
                                     const struct rules *rules)
 {
@@ -199,10 +249,8 @@ static struct opponent *read_script(sqlite3_stmt *row, const struct name *name,
         if (!rules_have(rules, square_location(shots[i])))
             return NULL;
     }
-    struct opponent *opponent = opponent_from_shots(name, shots, (int)count);
-    if (opponent)
-        opponent->is_from_file = text_is(sql_column(row, SNAPSHOT), FROM_FILE);
-    return opponent;
+    struct playbook book = {.rules.rules = *rules, .script = {shots, (int)count, NULL, NULL}};
+    return read_notes(row, &book) ? opponent_from_playbook(name, &book) : NULL;
 }
 
 static struct opponent *read_adaptive(struct text bytes)
@@ -254,19 +302,22 @@ static struct game *new_game(sqlite3_stmt *row, const struct rules *rules, size_
     bool has_room = sql_column(row, ROOM).length > 0;
     for (int side = 0; side < SIDE_COUNT; side++)
         setup.seeds[side] = number_in(row, of_seat(side, SEED));
-    if (!kind_has_two_sides(rules->kind))
-        return has_room || !rules_check(rules, &(struct refusal){0}) ? NULL : game_new(&setup);
+    if (!kind_has_two_sides(rules->kind)) {
+        if (has_room || !rules_check(rules, &(struct refusal){0}))
+            return NULL;
+        if (sqlite3_column_type(row, SCRIPT) == SQLITE_NULL)
+            return game_new(&setup);
+    }
     if (has_room)
         return new_match(row, setup);
-    setup.opponent = rules->kind->has_opponents ? read_opponent(row, rules) : NULL;
+    setup.opponent = rules->kind->has_scripts ? read_opponent(row, rules) : NULL;
     struct game *game = setup.opponent ? game_new(&setup) : NULL;
     opponent_release(setup.opponent);
     return game;
 }
 
-static void copy_column(sqlite3_stmt *row, int column, struct buffer *copy)
+static void copy_text(struct text text, struct buffer *copy)
 {
-    struct text text = sql_column(row, column);
     if (text.length > 0)
         buffer_append(copy, text.start, text.length);
 }
@@ -281,9 +332,11 @@ static bool read_moves(sqlite3_stmt *row, struct record *record)
     for (size_t i = 0; i < count; i++)
         moves[i] = get_move(bytes.start + i * MOVE_SIZE);
     struct stored_form form = {0};
-    copy_column(row, SNAPSHOT, &form.snapshot);
+    struct text snapshot = sql_column(row, SNAPSHOT);
+    bool has_notes = record->rival == RIVAL_COMPUTER;
+    copy_text(has_notes ? text_take_until(&snapshot, ';') : snapshot, &form.snapshot);
     for (int side = 0; side < SIDE_COUNT; side++)
-        copy_column(row, of_seat(side, FLEET), &form.sides[side]);
+        copy_text(sql_column(row, of_seat(side, FLEET)), &form.sides[side]);
     bool is_read = is_whole(&form) &&
                    record_load(record, &form, moves, (int)count, number_in(row, ROUNDS_LOST));
     free_form(&form);

@@ -13,7 +13,7 @@
 #include <sys/stat.h>
 
 /* The version of schema.sql. */
-enum { FORMAT_VERSION = 6 };
+enum { FORMAT_VERSION = 7 };
 
 /* Each statement that is prepared only once has a slot here. Its text stands where it is used. */
 enum statement {

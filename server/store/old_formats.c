@@ -326,6 +326,8 @@ bool old_format_convert(struct store *store)
     if (version == FORMAT_VERSION)
         return true;
     store->is_converted = true;
+    if (version == 6) /* Its scripts are only lists of shots, and its rows mean the same now. */
+        return (sql_begin_startup(store) && sql_create_tables(store)) || fail_to_convert(store);
     if (version == 5)
         return convert_version_5(store) || fail_to_convert(store);
     store->lacked_owners = true;

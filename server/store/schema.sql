@@ -1,7 +1,7 @@
 -- The format of a --data file. A release that changes it raises user_version, and converts
 -- older files; tests/formats/ keeps a file of each version.
 PRAGMA application_id = 1196573766; -- "GRDF"
-PRAGMA user_version = 6;
+PRAGMA user_version = 7;
 
 -- A move is 16 bits, low byte first. From the lowest bit: the column and the row (5 bits each, from
 -- 0), the seat (0 is the first), 1 if it opens a round, and its outcome. In Robot World that is
@@ -15,7 +15,8 @@ CREATE TABLE IF NOT EXISTS games (
     rules TEXT,           -- the options of NEW that gave them, if any, such as rules=russian size=12;
                           -- after a ';' the second player's, if those were not the same
     opponent TEXT,
-    script BLOB,          -- each shot in two bytes, as a move with just its column and row
+    script BLOB,          -- each shot in two bytes, as a move with just its column and row; in
+                          -- Robot World, where each robot started, and then where the jumps end
     room TEXT,            -- or a league and its match's number, such as cup/12
     ranked INTEGER,       -- a win would count as a score
     called_off TEXT,      -- resigned or timeout
@@ -26,7 +27,11 @@ CREATE TABLE IF NOT EXISTS games (
     snapshot TEXT,        -- the robots (protected, unprotected, terminated) and the last outcome,
                           -- after `moves`, such as B2+,A5,-,-,- jumped. Against the built-in adaptive, a
                           -- blob: a byte as in `habits.account`, after a 2 the guest's number in 8 bytes,
-                          -- and then its `habits` at the start. Against the server's own sent.conf: file
+                          -- and then its `habits` at the start. Against a script, Robot World adds the
+                          -- jumps made and the next one's square or '-', as in jumped,1,C4. Then
+                          -- come those of these that apply, with a ';' between any two parts:
+                          -- file (it is the server's own sent.conf), fleet=STYLE,
+                          -- on_hit=STRATEGY and then=STRATEGY
     first_id TEXT,
     first_name TEXT,
     first_seed INTEGER,   -- from 2^63 on, less 2^64

@@ -48,7 +48,7 @@ static int play_sweep(uint64_t seed)
     robots_deploy(rules, robots, &rng);
     while (robots_operational(rules, robots) > 0) {
         int square = rules_square_numbered(rules, shots++ % rules_squares(rules));
-        robots_fire(rules, robots, square_location(square), &rng);
+        robots_fire(rules, robots, square_location(square), NO_SQUARE, &rng);
     }
     return shots;
 }

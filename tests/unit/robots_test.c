@@ -49,7 +49,8 @@ static void check_shot(struct world *world, int square, struct rng *rng)
 {
     struct world before = *world;
     const struct robot *struck = robot_on(&before, square);
-    enum robot_outcome outcome = robots_fire(rules, world->robots, location_of(square), rng);
+    enum robot_outcome outcome =
+        robots_fire(rules, world->robots, location_of(square), NO_SQUARE, rng);
     int lost = active_in(&before) - active_in(world);
     assert_null(robot_on(world, square));
     if (!struck) {
@@ -87,7 +88,7 @@ TEST(sweeping_makes_par)
         struct world world = deployed(&rng);
         int shots = 0;
         while (active_in(&world) > 0)
-            robots_fire(rules, world.robots, location_of(shots++ % FIELD_SQUARES), &rng);
+            robots_fire(rules, world.robots, location_of(shots++ % FIELD_SQUARES), NO_SQUARE, &rng);
         assert_true(shots <= 49);
         sum += shots;
         squares += shots * shots;
@@ -105,7 +106,7 @@ TEST(starts_and_jumps_are_uniform)
         struct rng rng = rng_start((uint64_t)seed, STREAM_ROBOTS);
         struct world world = deployed(&rng);
         struct location from = world.robots[4].location;
-        robots_fire(rules, world.robots, from, &rng);
+        robots_fire(rules, world.robots, from, NO_SQUARE, &rng);
         counts[square_of(from)][square_of(world.robots[4].location)]++;
     }
     double chi_squared = 0;

@@ -236,6 +236,7 @@ const struct game_kind battleship_kind = {
     .may_fire = battleship_may_fire,
     .watch = battleship_watch,
     .has_opponents = true,
+    .has_scripts = true,
     .save = save,
     .load = load,
 
