@@ -5,6 +5,7 @@
 #include "clients/common/reply_values.h"
 #include "clients/common/subcommands.h"
 #include "protocol/base/base.h"
+#include "protocol/config/config.h"
 #include "protocol/games/battleship/battleship.h"
 #include "protocol/wire/wire.h"
 

@@ -3,6 +3,7 @@
 #ifndef SERVER_OPPONENTS_OPPONENTS_H
 #define SERVER_OPPONENTS_OPPONENTS_H
 
+#include "protocol/config/config.h"
 #include "protocol/games/battleship/battleship.h"
 #include "protocol/strategy/strategy.h"
 #include "protocol/wire/wire.h"

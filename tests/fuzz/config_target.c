@@ -1,6 +1,6 @@
 /* A config is refused with a printable note just when it is not a legal fleet and shots. One
  * that is legal reads the same once it is written out plainly. */
-#include "protocol/games/battleship/battleship.h"
+#include "protocol/config/config.h"
 #include "tests/fuzz/promises.h"
 #include "tests/fuzz/targets.h"
 

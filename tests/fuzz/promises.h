@@ -2,6 +2,7 @@
 #ifndef TESTS_FUZZ_PROMISES_H
 #define TESTS_FUZZ_PROMISES_H
 
+#include "protocol/config/config.h"
 #include "protocol/games/battleship/battleship.h"
 
 #include <stdio.h>

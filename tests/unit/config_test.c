@@ -1,6 +1,6 @@
 /* The config format: the forms in which people write a file, and the messages for its faults. */
 #include "protocol/base/base.h"
-#include "protocol/games/battleship/battleship.h"
+#include "protocol/config/config.h"
 #include "tests/support/testing.h"
 
 static struct config config;

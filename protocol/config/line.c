@@ -1,6 +1,6 @@
-#include "protocol/games/battleship/config_line.h"
+#include "protocol/config/internal.h"
 
-#include "protocol/games/battleship/battleship.h"
+#include "protocol/config/config.h"
 
 /* Cleaning a line */
 

@@ -3,7 +3,7 @@
 #ifndef PROTOCOL_GAMES_BATTLESHIP_CONFIG_LINE_H
 #define PROTOCOL_GAMES_BATTLESHIP_CONFIG_LINE_H
 
-#include "protocol/games/battleship/battleship.h"
+#include "protocol/config/config.h"
 
 /* A copy of a line, cleaned of what editors and spreadsheets add. Every byte keeps its column, so
  * that a message can point into the line as it was written. */

@@ -1,8 +1,8 @@
 /* Parses a whole config file: first its rules, then its ships and shots, line by line. Reading a
  * single line is the job of config_line.c. */
-#include "protocol/games/battleship/battleship.h"
+#include "protocol/config/config.h"
 
-#include "protocol/games/battleship/config_line.h"
+#include "protocol/config/internal.h"
 
 #include <stdarg.h>
 #include <stdio.h>
