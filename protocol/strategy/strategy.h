@@ -271,8 +271,9 @@ int habits_notice(const struct habits *habits, struct observation found[2]);
 
 /* ---- Words (words.c) ---- */
 
-/* Finds a strategy by its name, in any letter case, or returns NULL. */
+/* These find a strategy or a style by its name, in any letter case, or return NULL. */
 const struct strategy *strategy_find(struct text name);
+const struct fleet_style *fleet_style_find(struct text name);
 
 #define ADAPTIVE_NAME "adaptive"
 #define NO_HABIT_YET "Adaptive has no habit of yours to tell of yet."

@@ -12,6 +12,15 @@ const struct strategy *strategy_find(struct text name)
     return NULL;
 }
 
+const struct fleet_style *fleet_style_find(struct text name)
+{
+    for (int i = 0; i < FLEET_STYLE_COUNT; i++) {
+        if (text_is(name, fleet_styles[i].name))
+            return &fleet_styles[i];
+    }
+    return NULL;
+}
+
 /* The sentence is `lead`, any cell, and then so many out of so many `units`. */
 static const struct {
     const char *name;

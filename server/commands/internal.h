@@ -255,7 +255,7 @@ void league_refuse_waiters(struct league *league);
 /* Sets a league's rules. Those who wait under other rules get ERR_WRONG_RULES. */
 void league_fix_rules(struct league *league, const struct rules *rules);
 
-/* ---- new_game.c: how a session comes by a game, and by an opponent ---- */
+/* ---- new_game.c and opponents.c: how a session comes by a game, and by an opponent ---- */
 
 argument_parser parse_new;
 handler on_new, on_resume, on_opponents, on_config;

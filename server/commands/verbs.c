@@ -71,7 +71,8 @@ static const struct verb verbs[] = {
     {"CONFIG", on_config, parse_all, FOR_ANYONE,
      .usage = "CONFIG LINE|clear", .summary = "send an opponent of your own, line by line",
      .details = "Send each line of a config file after CONFIG, and then type\n"
-                "NEW battleship config=sent. In a shell: gridfire play --config FILE.\n"},
+                "NEW battleship config=sent, or NEW robots config=sent.\n"
+                "In a shell: gridfire play --config FILE.\n"},
 
     {"SCORES", on_scores, parse_scores, FOR_A_GAME,
      .usage = "SCORES GAME [limit=N]", .summary = "show the high scores",

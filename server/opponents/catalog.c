@@ -283,11 +283,11 @@ static void list_script(struct listing *listing, const struct name *name)
     }
     struct text text = {"", 0};
     struct refusal why;
-    struct config config;
+    struct config config = {.rules.rules.kind = &battleship_kind};
     entry.is_broken = !read_script(listing->opponents, name, &text, &why) ||
                       !opponent_read_config(name, text, &config, &why);
-    entry.game = &battleship_kind;
-    entry.about = entry.is_broken ? why.sentence : "";
+    entry.game = config.rules.rules.kind;
+    entry.about = entry.is_broken ? why.sentence : config.about;
     listing->files_read++;
     listing->bytes_read += text.length;
     list_entry(listing, &entry);

@@ -34,11 +34,26 @@ struct opponent *opponent_for_rematch(const struct opponent *opponent, const str
 
 /* ---- From the text of a file ---- */
 
-static struct opponent *opponent_new(const struct name *name, const struct config *config)
+static struct opponent *battleship_script(const struct name *name, const struct config *config)
 {
-    struct playbook book = {.rules = config->rules,
-                            .script = {config->shots.squares, config->shots.count},
-                            .fleet = config->fleet};
+    struct playbook book = {
+        .rules = config->rules,
+        .script = {config->shots.squares, config->shots.count, config->on_hit, config->then},
+        .fleet = config->fleet,
+        .style = config->style};
+    return opponent_from_playbook(name, &book);
+}
+
+static struct opponent *robots_script(const struct name *name, const struct config *config)
+{
+    const struct robot_squares *robots = &config->robots, *jumps = &config->jumps;
+    uint16_t squares[2 * MOST_ROBOTS];
+    memcpy(squares, robots->squares, robots->count * sizeof *squares);
+    memcpy(squares + robots->count, jumps->squares, jumps->count * sizeof *squares);
+    /* A game is stored with its spelling, which must therefore say how many robots it has. */
+    struct playbook book = {
+        .rules = {config->rules.rules, rules_spelling(&config->rules.rules)},
+        .script = {.shots = squares, .shot_count = robots->count + jumps->count}};
     return opponent_from_playbook(name, &book);
 }
 
@@ -66,7 +81,9 @@ struct opponent *opponent_parse(const struct name *name, struct text text, struc
     struct config config;
     if (!opponent_read_config(name, text, &config, why))
         return NULL;
-    struct opponent *opponent = opponent_new(name, &config);
+    struct opponent *opponent = config.rules.rules.kind == &robots_kind
+                                    ? robots_script(name, &config)
+                                    : battleship_script(name, &config);
     if (!opponent)
         refusal_set(why, ERR_BUSY, SHORT_OF_MEMORY);
     return opponent;
@@ -104,7 +121,8 @@ static bool fit_robots(const struct playbook *book, struct rule_options *rules, 
     uint8_t robots = book->rules.rules.robots;
     if (rules->rules.robots != robots) {
         if (rule_options_have(rules, "robots"))
-            return REFUSE(why, ERR_BAD_CONFIG, "it has %d robot%s", robots, robots == 1 ? "" : "s");
+            return REFUSE(why, ERR_BAD_CONFIG,
+                          "it has robots=%d; type NEW robots without that option", robots);
         rules->rules.robots = robots;
         rules->spelling = rules_spelling(&rules->rules);
     }
