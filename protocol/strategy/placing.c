@@ -280,6 +280,8 @@ void script_deploy(const struct fleet_style *style, const struct rules *rules, u
 {
     struct styled_game styled = {rules, 0, (int)(game_seed % INT_MAX),
                                  rng_start(game_seed, STREAM_ENEMY_FLEET), SCRIPT_DRAWS};
+    if (style->deploy == deploy_hiding) /* Its draws take longer as the fleet grows. */
+        styled.most_draws = 4 * SCRIPT_DRAWS / rules_fleet_squares(rules);
     *fleet = (struct fleet){0};
     if (!style->deploy(&styled, fleet))
         fleet_in_style(&fleet_styles[0], rules, 0, 0, game_seed, fleet);

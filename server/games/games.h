@@ -336,7 +336,7 @@ void table_tick(struct table *table);
 
 struct solo_request {
     const struct rule_options *rules;
-    struct opponent *opponent; /* This is NULL for a game with one side. */
+    struct opponent *opponent; /* This is NULL for a game with one side, unless it has a script. */
     const struct name *name;
     const uint64_t *seed; /* If this is NULL, a seed is drawn. */
     bool ranked;

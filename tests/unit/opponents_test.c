@@ -182,6 +182,23 @@ TEST(a_huge_folder_is_searched_in_part_and_lower_case_names_still_play)
     assert_in_range(unlisted, EXTRA, EXTRA + 2);
 }
 
+TEST(any_description_comes_back_from_its_row)
+{
+    static const char *const phrases[] = {"", "-", "a_b c:41", "\x1b[2J#=\xff", "1,2.3/4-5"};
+    for (size_t i = 0; i < COUNT_OF(phrases); i++) {
+        struct reply reply = {0};
+        char read[32];
+        reply_row(&reply);
+        reply_phrase(&reply, "about", phrases[i]);
+        answer_phrase(buffer_text(&reply.out), "about", read, sizeof read);
+        assert_string_equal(read, phrases[i]);
+        buffer_free(&reply.out);
+    }
+    char short_read[6];
+    answer_phrase(text_of("ROW about=:zz:4_more"), "about", short_read, sizeof short_read);
+    assert_string_equal(short_read, ":zz:4");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -195,6 +212,7 @@ int main(void)
         cmocka_unit_test(a_pipe_in_the_folder_is_refused_without_waiting),
         cmocka_unit_test(a_change_to_the_folder_shows_at_once),
         cmocka_unit_test(a_huge_folder_is_searched_in_part_and_lower_case_names_still_play),
+        cmocka_unit_test(any_description_comes_back_from_its_row),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
