@@ -1,393 +1,208 @@
-/* Parses a whole config file: first its rules, then its ships and shots, line by line. Reading a
- * single line is the job of config_line.c. */
-#include "protocol/config/config.h"
-
+/* Parses a whole config file. It goes through it three times: for its game and rules, for what its
+ * ships are called, and to read each line. So the order of most lines does not matter. */
 #include "protocol/config/internal.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
-
-#define TABLE_ADVICE ", and give a table just the columns Ship,Start,Direction, in that order"
-
-/* Which ship a destroyer is
- *
- * A destroyer has length 2 in one edition of the board game and 3 in another. If its line does not
- * show the length, it is the ship that the rest of the file leaves open. All the ships are gathered
- * beforehand, so that the order of the lines does not matter. */
-
-/* Both members are sets of ships. */
-struct ships_seen {
-    unsigned named; /* given under a name that has only one meaning */
-    /* given as a destroyer with a length: the frigate for 3, the minesweeper for 2 */
-    unsigned measured;
-};
-
-/* Returns the length of a ship that is given by all of its cells or by its two ends. */
-static int written_length(const struct placement *placement)
+static bool is_for_robots(const struct parser *parser)
 {
-    if (placement->cell_count != 2)
-        return placement->cell_count;
-    int rows = abs(placement->cells[0].row - placement->cells[1].row);
-    int columns = abs(placement->cells[0].column - placement->cells[1].column);
-    return (rows > columns ? rows : columns) + 1;
+    return parser->rules->kind == &robots_kind;
 }
 
-static int ship_of_length(int length)
+static bool is_ellipsis(const struct config_line *line)
 {
-    if (length == classic_rules.lengths[FRIGATE])
-        return FRIGATE;
-    return length == classic_rules.lengths[MINESWEEPER] ? MINESWEEPER : NO_SHIP;
+    return text_is(line->text, "...") || text_is(line->text, "\xE2\x80\xA6");
 }
 
-static void ships_seen_add(struct ships_seen *seen, const struct ship_line *ship)
+/* Excel may note its separator, as in "sep=;". Cleaning has removed the separator itself. */
+static bool says_nothing(const struct config_line *line)
 {
-    if (ship->number != NO_SHIP)
-        seen->named |= ship_bit(ship->number);
-    if (!ship->is_destroyer || ship->fault_at)
-        return;
-    int measured = ship_of_length(written_length(&ship->placement));
-    if (measured != NO_SHIP)
-        seen->measured |= ship_bit(measured);
+    return line->text.length == 0 || text_is(line->text, "sep=");
 }
 
-static bool has(unsigned ships, int ship)
+static bool has_rules_of(const struct config_line *line, const struct game_kind *kind)
 {
-    return (ships & ship_bit(ship)) != 0;
+    struct text rest = line->text;
+    struct text key = text_take_letters(&rest);
+    return rule_option_find(kind, key) && memchr(rest.start, '=', rest.length);
 }
 
-/* A destroyer of length 3 is the frigate, unless the file names the frigate and not the submarine.
- */
-static int destroyer_of_three(const struct ships_seen *seen)
+static bool has_rules(const struct config_line *line)
 {
-    return has(seen->named, FRIGATE) && !has(seen->named, SUBMARINE) ? SUBMARINE : FRIGATE;
+    return has_rules_of(line, &battleship_kind) || has_rules_of(line, &robots_kind);
 }
 
-static bool identify_by_length(const struct ships_seen *seen, struct ship_line *line)
+/* The heading "Fleet,Start,Direction" starts with a keyword by chance. */
+static bool is_heading_of_fleet(const struct config_line *line)
 {
-    const struct placement *placement = &line->placement;
-    struct refusal *why = &line->why;
-    int ship = ship_of_length(written_length(placement));
-    if (ship == NO_SHIP)
-        return REFUSE(why, ERR_WRONG_LENGTH,
-                      "a destroyer has length 2 or 3, not %d; give its two ends, as in A1 A2 or "
-                      "A1 A3",
-                      written_length(placement));
-    line->number = ship == FRIGATE ? destroyer_of_three(seen) : ship;
-    return true;
+    return line->keyword == KEYWORD_FLEET && memchr(line->rest.start, ',', line->rest.length);
 }
 
-/* Returns the first ship that could be a destroyer and that no other line gives, or NO_SHIP. */
-static int ship_left_open(const struct ships_seen *seen)
+/* ---- Looking ahead ---- */
+
+/* Finds the keywords, and returns the file's game. */
+static const struct game_kind *survey_keywords(struct parser *parser, struct text text)
 {
-    unsigned taken = seen->named | seen->measured;
-    if (has(seen->measured, FRIGATE))
-        taken |= ship_bit(destroyer_of_three(seen));
-    if (!has(taken, FRIGATE))
-        return FRIGATE;
-    if (!has(taken, MINESWEEPER))
-        return MINESWEEPER;
-    return has(taken, SUBMARINE) ? NO_SHIP : SUBMARINE;
-}
-
-/* Sets the number of the ship that a destroyer's line means. If that is unclear, the line's refusal
- * says what to write instead. */
-static bool identify_destroyer(const struct ships_seen *seen, struct ship_line *line)
-{
-    const struct placement *placement = &line->placement;
-    struct refusal *why = &line->why;
-    if (placement->cell_count > 1)
-        return identify_by_length(seen, line);
-    unsigned taken = seen->named | seen->measured;
-    if (!has(taken, FRIGATE) && !has(taken, MINESWEEPER))
-        return REFUSE(why, ERR_UNKNOWN_SHIP,
-                      "a destroyer has length 2 in one edition and 3 in another, and the rest of "
-                      "the file leaves both open; write 'patrol boat' for 2 or 'cruiser' for 3, "
-                      "or give its two ends");
-    line->number = ship_left_open(seen);
-    if (line->number == NO_SHIP)
-        return REFUSE(why, ERR_UNKNOWN_SHIP,
-                      "a destroyer has length 2 or 3, and the file already has all three such "
-                      "ships; delete a line, or write 'carrier' for 5 or 'battleship' for 4");
-    return true;
-}
-
-/* The parser, and how it reports */
-
-struct parser {
-    struct config *config;
-    const struct rules *rules; /* short for the rules in `config` */
-    const struct config_listener *listener;
-    const char *line_start; /* columns are counted from here */
-    int line;
-    int ship_lines[MOST_SHIPS]; /* the line that gives each ship, even wrongly; 0 if none has yet */
-    int last_ship_line;
-    int last_line; /* the file's last line that is neither blank nor a comment */
-    struct ships_seen seen;
-    bool has_unclear_destroyer;
-    struct squares aimed_at;
-    int shot_count; /* includes the shots that are not kept */
-    bool faulty;
-};
-
-enum severity { FAULT, WARNING };
-
-static bool has_heard_enough(const struct parser *parser)
-{
-    return parser->faulty && !parser->listener->thorough;
-}
-
-/* Tells the listener of a fault or a warning, if it wants to know. `at` points to the place in the
- * current line. */
-PRINTF_LIKE(4, 5)
-static void note(struct parser *parser, enum severity severity, const char *at, const char *format,
-                 ...)
-{
-    if (has_heard_enough(parser) || (severity == WARNING && !parser->listener->thorough))
-        return;
-    char sentence[sizeof(struct refusal)];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(sentence, sizeof sentence, format, arguments);
-    va_end(arguments);
-    parser->faulty |= severity == FAULT;
-    struct config_note told = {severity == WARNING, parser->line,
-                               (int)(at - parser->line_start) + 1, sentence};
-    parser->listener->hear(parser->listener->context, &told);
-}
-
-/* Lines of shots */
-
-static void add_shot(struct parser *parser, int square, const char *at)
-{
-    struct shot_list *shots = &parser->config->shots;
-    if (squares_has(&parser->aimed_at, square))
-        note(parser, WARNING, at, "%s is a repeated shot, which wastes a turn",
-             square_name(square).text);
-    squares_add(&parser->aimed_at, square);
-    parser->shot_count++;
-    if (shots->count < rules_squares(parser->rules))
-        shots->squares[shots->count++] = (uint16_t)square;
-}
-
-/* Limits the text that is examined to explain a fault. Searching to the end of the line for each
- * fault would take quadratic time. */
-static struct text near_fault(struct text rest)
-{
-    enum { REACH = 128 };
-    return (struct text){rest.start, rest.length < REACH ? rest.length : REACH};
-}
-
-static void read_shots(struct parser *parser, struct text rest)
-{
-    while (rest.length > 0) {
-        const char *at = rest.start;
-        struct refusal why;
-        struct location cell;
-        int square = 0;
-        if (!cell_take(&rest, &cell)) {
-            refuse_as_cell(near_fault(rest), &why);
-            note(parser, FAULT, at, "%s", why.sentence);
-            text_take_word(&rest);
-        } else if (aim_at(parser->rules, cell, &square, &why)) {
-            add_shot(parser, square, at);
-        } else {
-            note(parser, FAULT, at, "%s", why.sentence);
-        }
-        cell_skip_separator(&rest);
+    struct config_line *line = &parser->line;
+    bool has_robots = false;
+    for (line->number = 0; text.length > 0;) {
+        config_line_take(&text, line);
+        if (!says_nothing(line))
+            parser->last_line = line->number;
+        if (parser->keyword_lines[line->keyword] == 0 && !is_heading_of_fleet(line))
+            parser->keyword_lines[line->keyword] = line->number;
+        if (parser->first_cell_line == 0 && line->keyword != KEYWORD_ABOUT && !has_rules(line) &&
+            config_line_has_cell(line))
+            parser->first_cell_line = line->number;
+        has_robots |= line->keyword == KEYWORD_ROBOT || line->keyword == KEYWORD_JUMP;
     }
+    parser->is_column_first |= parser->keyword_lines[KEYWORD_LETTERS] != 0;
+    return has_robots ? &robots_kind : &battleship_kind;
 }
 
-/* Lines of ships */
-
-/* Returns the place in the line to point at when the rules refuse a placement. */
-static const char *place_of_fault(const struct rules *rules, const struct placement *placement,
-                                  enum error_code code)
+static bool is_before_cells(const struct parser *parser, int number)
 {
-    if (code == ERR_UNKNOWN_SHIP)
-        return placement->ship_word.start;
-    for (int i = 0; i < placement->cell_count && i < PLACEMENT_CELL_LIMIT; i++) {
-        if (!rules_have(rules, placement->cells[i]))
-            return placement->written_at[i];
+    return parser->first_cell_line == 0 || number < parser->first_cell_line;
+}
+
+static void read_rules(struct parser *parser, struct text text, const struct game_kind *kind)
+{
+    struct rule_options *options = &parser->config->rules;
+    struct config_line *line = &parser->line;
+    struct refusal why;
+    int last = 1;
+    for (line->number = 0; text.length > 0 && is_before_cells(parser, line->number + 1);) {
+        config_line_take(&text, line);
+        if (!has_rules(line))
+            continue;
+        last = line->number;
+        if (!rule_options_take_all(options, kind, line->text, &why))
+            config_fault(parser, line->text.start, "%s", why.sentence);
     }
-    return placement->written_at[0];
+    line->number = last;
+    if (!rule_options_settle(options, kind, &why))
+        config_fault(parser, line->bytes, "%s", why.sentence);
 }
 
-/* Messages call a ship by the protocol's name for it. If the file uses another name, this adds
- * which ship that is. */
-static void note_ship_fault(struct parser *parser, const struct ship_line *ship, const char *at)
+/* Returns the grid. Only a file that has no ship's line is searched for one. */
+static struct drawn_grid survey_fleet(struct parser *parser, struct text text)
 {
-    if (ship->other_name.length == 0 || ship->number == NO_SHIP)
-        note(parser, FAULT, at, "%s", ship->why.sentence);
-    else
-        note(parser, FAULT, at, "%s ('%s' is the %s here)", ship->why.sentence,
-             text_quote(ship->other_name).text, ship_name(parser->rules, ship->number));
+    parser->line.number = 0;
+    for (struct text rest = text; rest.length > 0;) {
+        config_line_take(&rest, &parser->line);
+        if (config_line_starts_with_word(&parser->line))
+            config_survey_ship(parser);
+    }
+    if (parser->first_ship_line != 0 || is_for_robots(parser))
+        return (struct drawn_grid){0};
+    struct drawn_grid grid = config_find_grid(parser, text);
+    parser->first_ship_line = grid.first_line;
+    return grid;
 }
 
-/* Records that the current line gives this ship, and refuses if an earlier line did. */
-static bool claim_ship(struct parser *parser, int ship, struct refusal *why)
-{
-    if (ship == NO_SHIP)
-        return true;
-    if (parser->ship_lines[ship] != 0)
-        return REFUSE(why, ERR_SYNTAX, "the %s (%c) is given twice; it is already on line %d",
-                      ship_name(parser->rules, ship), ship_letters(parser->rules)[ship],
-                      parser->ship_lines[ship]);
-    parser->ship_lines[ship] = parser->line;
-    return true;
-}
-
-static bool read_destroyer(struct parser *parser, struct ship_line *ship, const char *at)
-{
-    if (!ship->fault_at && identify_destroyer(&parser->seen, ship))
-        return true;
-    parser->has_unclear_destroyer = true;
-    note_ship_fault(parser, ship, ship->fault_at ? ship->fault_at : at);
-    return false;
-}
-
-static void read_ship(struct parser *parser, struct config_line *line)
-{
-    /* The line is quoted first, because parsing it rewrites its separators. */
-    struct quote written = text_quote(line->text);
-    struct ship_line ship;
-    config_line_parse_ship(line, parser->rules, &ship);
-    parser->last_ship_line = parser->line;
-    if (ship.is_destroyer && !read_destroyer(parser, &ship, line->text.start))
-        return;
-    if (!claim_ship(parser, ship.number, &ship.why))
-        note_ship_fault(parser, &ship, line->text.start);
-    else if (ship.fault_at && ship.number == NO_SHIP)
-        note(parser, FAULT, line->text.start,
-             "'%s' is neither a ship nor a shot; start a comment with '#'%s", written.text,
-             strchr(written.text, ',') ? TABLE_ADVICE : "");
-    else if (ship.fault_at)
-        note_ship_fault(parser, &ship, ship.fault_at);
-    else if (!place_ship(parser->rules, &parser->config->fleet, ship.number, &ship.placement,
-                         &ship.why))
-        note_ship_fault(parser, &ship,
-                        place_of_fault(parser->rules, &ship.placement, ship.why.code));
-}
-
-/* Other lines */
-
-static void read_header(struct parser *parser, enum config_header header, const char *at)
-{
-    if (parser->last_ship_line != 0)
-        note(parser, FAULT, at, "a header row must come before the first ship; move or delete it");
-    else if (header == HEADER_COLUMN_FIRST)
-        note(
-            parser, FAULT, at,
-            "the header puts the column before the row; write row then column, as in Carrier,B3,H");
-}
+/* ---- Reading the lines ---- */
 
 static void read_ellipsis(struct parser *parser, const char *at)
 {
-    if (parser->line == parser->last_line)
-        note(parser, WARNING, at, "the closing '...' is ignored; it adds no shots");
+    if (parser->line.number == parser->last_line)
+        config_warn(parser, at, "the closing '...' is ignored; it adds no shots");
     else
-        note(parser, FAULT, at,
-             "'...' is not a cell, and may only be the last line; write out what it stands for, "
-             "or delete it");
+        config_fault(parser, at,
+                     "'...' is not a cell, and may only be the last line; write out what it "
+                     "stands for, or delete it");
 }
 
-/* The file as a whole */
-
-/* Consumes the lines of rules that the file starts with. */
-static void read_rules(struct parser *parser, struct text *text, struct config_line *line)
+/* Only the first stray line is reported, since the rest are likely to have the same cause. */
+static void read_robot_world_line(struct parser *parser)
 {
-    struct rule_options *options = &parser->config->rules;
-    struct refusal why;
-    for (struct text ahead = *text; ahead.length > 0; *text = ahead) {
-        config_line_take(&ahead, line);
-        if (line->text.length > 0 && !config_line_has_rules(line) &&
-            !config_line_is_excel_hint(line))
-            break;
-        parser->line++;
-        if (config_line_has_rules(line) &&
-            !rule_options_take_all(options, &battleship_kind, line->text, &why))
-            note(parser, FAULT, line->text.start, "%s", why.sentence);
+    const struct config_line *line = &parser->line;
+    const int *lines = parser->keyword_lines;
+    if (line->keyword == KEYWORD_ROBOT || line->keyword == KEYWORD_JUMP) {
+        config_read_robot_line(parser);
+    } else if (line->keyword == KEYWORD_LETTERS) {
+        config_read_words(parser);
+    } else if (!parser->has_mixed_games) {
+        parser->has_mixed_games = true;
+        config_fault(parser, line->text.start,
+                     "'%s' is not for Robot World, as line %d is; a file is for one game, with "
+                     "either ships and shots, or 'robot' and 'jump' lines",
+                     text_quote(line->text).text,
+                     lines[KEYWORD_ROBOT] ? lines[KEYWORD_ROBOT] : lines[KEYWORD_JUMP]);
     }
-    if (!rule_options_settle(options, &battleship_kind, &why))
-        note(parser, FAULT, parser->line_start, "%s", why.sentence);
 }
 
-static void read_line(struct parser *parser, struct config_line *line)
+static void read_battleship_line(struct parser *parser)
 {
-    enum config_header header = config_line_header(line);
-    if (header != HEADER_NONE)
-        read_header(parser, header, line->text.start);
-    else if (config_line_is_ellipsis(line))
+    const struct config_line *line = &parser->line;
+    if (line->keyword != KEYWORD_NONE)
+        config_read_words(parser);
+    else if (config_line_starts_with_word(line) && !config_line_starts_with_run(line))
+        config_read_ship(parser);
+    else
+        config_read_shots(parser);
+}
+
+static bool may_be_heading(const struct parser *parser)
+{
+    const struct config_line *line = &parser->line;
+    return !is_for_robots(parser) && (line->keyword == KEYWORD_NONE || is_heading_of_fleet(line)) &&
+           !config_line_starts_with_run(line) && !config_line_ends_as_words_do(line);
+}
+
+static void read_line(struct parser *parser)
+{
+    const struct config_line *line = &parser->line;
+    if (line->keyword == KEYWORD_ABOUT) {
+        config_read_words(parser);
+    } else if (is_ellipsis(line)) {
         read_ellipsis(parser, line->text.start);
-    else if (config_line_has_rules(line))
-        note(parser, FAULT, line->text.start,
-             "the rules must come before every ship and shot; move this line up");
-    else if (config_line_is_ship(line))
-        read_ship(parser, line);
-    else
-        read_shots(parser, line->text);
-}
-
-/* Makes a first pass over the file. The meaning of a destroyer depends on the other ships, and that
- * of "..." on whether any line follows it. */
-static void look_ahead(struct parser *parser, struct text text, struct config_line *line)
-{
-    for (int number = parser->line + 1; text.length > 0; number++) {
-        config_line_take(&text, line);
-        if (line->text.length > 0)
-            parser->last_line = number;
-        if (config_line_is_ship(line)) {
-            struct ship_line ship;
-            config_line_parse_ship(line, parser->rules, &ship);
-            ships_seen_add(&parser->seen, &ship);
-        }
+    } else if (has_rules(line)) {
+        if (!is_before_cells(parser, line->number))
+            config_fault(
+                parser, line->text.start,
+                "the rules must come before every ship, shot and robot; move this line up");
+    } else if (!(may_be_heading(parser) && config_skip_heading(parser)) &&
+               config_check_latin(parser)) {
+        if (is_for_robots(parser))
+            read_robot_world_line(parser);
+        else
+            read_battleship_line(parser);
     }
 }
 
-static void read_lines(struct parser *parser, struct text text, struct config_line *line)
+static void read_lines(struct parser *parser, struct text text, const struct drawn_grid *grid)
 {
-    while (text.length > 0 && !has_heard_enough(parser)) {
+    struct config_line *line = &parser->line;
+    for (line->number = 0; text.length > 0 && (!parser->faulty || parser->listener->thorough);) {
         config_line_take(&text, line);
-        parser->line++;
-        read_line(parser, line);
+        if (config_grid_has_line(grid, line))
+            config_check_latin(parser);
+        else if (!says_nothing(line))
+            read_line(parser);
+        if (line->number == grid->last_line)
+            config_read_grid(parser, grid);
     }
 }
 
-/* An unclear destroyer has been reported already. It may be the frigate or the minesweeper, so
- * neither is reported as missing too. */
-static bool is_missing(const struct parser *parser, int ship)
+/* ---- The file as a whole ---- */
+
+/* The parser comes with its config, its listener and the room for a line. */
+static bool parse(struct parser parser, struct text text)
 {
-    if (parser->has_unclear_destroyer && (ship == FRIGATE || ship == MINESWEEPER))
+    *parser.config = (struct config){0};
+    parser.rules = &parser.config->rules.rules;
+    read_rules(&parser, text, survey_keywords(&parser, text));
+    if (parser.faulty)
         return false;
-    return parser->ship_lines[ship] == 0;
-}
-
-/* A missing ship has no line of its own, so it is reported where it could be added. */
-static void check_fleet_is_whole(struct parser *parser)
-{
-    for (int ship = 0; ship < parser->rules->ship_count; ship++) {
-        if (!is_missing(parser, ship))
-            continue;
-        parser->line = parser->last_ship_line + 1;
-        struct refusal why;
-        if (!rules_check(parser->rules, &why)) {
-            note(parser, FAULT, parser->line_start, "%s", why.sentence);
-            return;
-        }
-        if (parser->last_ship_line == 0) {
-            note(parser, FAULT, parser->line_start,
-                 rules_have_same_fleet(parser->rules, &classic_rules)
-                     ? "the file is empty, or all five ships are missing; give A, B, F, S and M a "
-                       "line each, such as M (F,5) (E,5)"
-                     : "all ships are missing; give each a line, such as A A1 down");
-            return;
-        }
-        note(parser, FAULT, parser->line_start,
-             "the %s (%c) is missing; add a line with %c and its %d cell%s",
-             ship_name(parser->rules, ship), ship_letters(parser->rules)[ship],
-             ship_letters(parser->rules)[ship], parser->rules->lengths[ship],
-             parser->rules->lengths[ship] > 1 ? "s" : "");
+    struct drawn_grid grid = survey_fleet(&parser, text);
+    read_lines(&parser, text, &grid);
+    if (is_for_robots(&parser)) {
+        config_count_robots(&parser);
+        return !parser.faulty;
     }
+    if (parser.keyword_lines[KEYWORD_FLEET] == 0 && grid.first_line == 0)
+        config_check_fleet_is_whole(&parser);
+    if (!parser.faulty)
+        config_check_shots_last(&parser);
+    return !parser.faulty;
 }
 
 /* Text has no NUL bytes, and the other encodings that editors offer, such as UTF-16, are full of
@@ -401,32 +216,37 @@ static const char *why_unreadable(struct text text)
     return NULL;
 }
 
+static void ignore(void *context, const struct config_note *note)
+{
+    (void)context;
+    (void)note;
+}
+
 bool config_parse(struct text text, struct config *config, const struct config_listener *listener)
 {
-    *config = (struct config){0};
     text = text_without_bom(text);
     const char *problem = why_unreadable(text);
     if (problem) {
+        *config = (struct config){.rules.rules = classic_rules};
         listener->hear(listener->context, &(struct config_note){false, 1, 1, problem});
         return false;
     }
     char line_bytes[CONFIG_SIZE_LIMIT];
-    struct config_line line = {.bytes = line_bytes};
     struct parser parser = {.config = config,
-                            .rules = &config->rules.rules,
-                            .listener = listener,
-                            .line_start = line.bytes};
-    read_rules(&parser, &text, &line);
-    if (parser.faulty)
-        return false;
-    look_ahead(&parser, text, &line);
-    read_lines(&parser, text, &line);
-    check_fleet_is_whole(&parser);
-    if (!parser.faulty && parser.shot_count < rules_squares(parser.rules))
-        note(&parser, WARNING, parser.line_start,
-             "the list has only %d of %d shots; when it runs out, the computer stops firing",
-             parser.shot_count, rules_squares(parser.rules));
-    return !parser.faulty;
+                            .listener = &(struct config_listener){.hear = ignore},
+                            .line.bytes = line_bytes};
+    bool is_sound = parse(parser, text);
+    if (is_sound && !listener->thorough)
+        return true;
+    /* A file is never read the other way round unasked, but its first fault tells of that way. */
+    struct parser turned = parser;
+    turned.is_column_first = true;
+    if (!is_sound && parse(turned, text))
+        parser.advice =
+            "if letters are columns in this file, add the line 'letters columns'; as it "
+            "stands, ";
+    parser.listener = listener;
+    return parse(parser, text);
 }
 
 bool config_check_fit(const struct rules *own, const struct fleet *fleet, const uint16_t *shots,

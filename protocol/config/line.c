@@ -1,11 +1,12 @@
+/* Cleans a line of a config file, reads its cells, and tells the listener of its faults. */
 #include "protocol/config/internal.h"
 
-#include "protocol/config/config.h"
+#include <stdio.h>
 
-/* Cleaning a line */
+/* ---- Cleaning a line ---- */
 
-/* Outside comments a valid file has no other bytes above ASCII than odd spaces and an ellipsis, so
- * there is no need to track where each character starts. */
+/* Only an `about` has other bytes above ASCII than odd spaces and an ellipsis, and that is read
+ * from the line as written. So there is no need to track where each character starts. */
 static void copy_with_plain_blanks(struct text from, char *to)
 {
     memcpy(to, from.start, from.length);
@@ -37,193 +38,145 @@ static struct text without_last_comma(struct text text)
     return text_trim(text);
 }
 
+void config_skip_separators(struct text *rest)
+{
+    while (ascii_is_blank(text_peek(*rest)) || text_peek(*rest) == ',')
+        text_skip(rest, 1);
+}
+
+/* The line "fleet = 4,3" sets a rule, and has no keyword. */
+static void find_keyword(struct config_line *line)
+{
+    static const char *const words[KEYWORD_COUNT] = {
+        [KEYWORD_ABOUT] = "about", [KEYWORD_FLEET] = "fleet",     [KEYWORD_ON] = "on",
+        [KEYWORD_THEN] = "then",   [KEYWORD_LETTERS] = "letters", [KEYWORD_ROBOT] = "robot",
+        [KEYWORD_JUMP] = "jump"};
+    line->rest = line->text;
+    struct text word = text_take_letters(&line->rest);
+    config_skip_separators(&line->rest);
+    line->keyword = KEYWORD_NONE;
+    for (int keyword = KEYWORD_ABOUT; keyword < KEYWORD_COUNT; keyword++) {
+        if (text_is(word, words[keyword]))
+            line->keyword = (enum keyword)keyword;
+    }
+    if (line->keyword == KEYWORD_FLEET && memchr(line->rest.start, '=', line->rest.length))
+        line->keyword = KEYWORD_NONE;
+}
+
 void config_line_take(struct text *rest, struct config_line *line)
 {
-    struct text whole = text_take_line(rest);
+    line->number++;
+    line->written = text_take_line(rest);
     /* Any line can start with a byte-order mark, if files were joined end to end. */
-    struct text said = text_without_comment(text_without_bom(whole));
-    char *copy = line->bytes + (said.start - whole.start);
+    struct text said = text_without_comment(text_without_bom(line->written));
+    char *copy = line->bytes + (said.start - line->written.start);
     copy_with_plain_blanks(said, copy);
     merge_separators(copy, said.length);
     line->text = without_last_comma(text_trim((struct text){copy, said.length}));
+    find_keyword(line);
 }
 
-bool config_line_is_ellipsis(const struct config_line *line)
+/* ---- Notes ---- */
+
+PRINTF_LIKE(4, 0)
+static void tell(struct parser *parser, bool is_warning, const char *at, const char *format,
+                 va_list arguments)
 {
-    return text_is(line->text, "...") || text_is(line->text, "\xE2\x80\xA6");
+    if (!parser->listener->thorough && (is_warning || parser->faulty))
+        return;
+    bool has_advice = !is_warning && !parser->faulty && parser->advice;
+    char cause[sizeof(struct refusal)], sentence[2 * sizeof cause];
+    vsnprintf(cause, sizeof cause, format, arguments);
+    snprintf(sentence, sizeof sentence, "%s%s", has_advice ? parser->advice : "", cause);
+    parser->faulty |= !is_warning;
+    struct config_note note = {is_warning, parser->line.number, (int)(at - parser->line.bytes) + 1,
+                               sentence};
+    parser->listener->hear(parser->listener->context, &note);
 }
 
-bool config_line_is_excel_hint(const struct config_line *line)
+void config_fault(struct parser *parser, const char *at, const char *format, ...)
 {
-    return text_is(line->text, "sep="); /* Cleaning has removed the separator itself. */
+    va_list arguments;
+    va_start(arguments, format);
+    tell(parser, false, at, format, arguments);
+    va_end(arguments);
 }
 
-bool config_line_has_rules(const struct config_line *line)
+void config_warn(struct parser *parser, const char *at, const char *format, ...)
 {
-    struct text rest = line->text;
-    struct text key = text_take_letters(&rest);
-    return rule_option_find(&battleship_kind, key) && memchr(rest.start, '=', rest.length);
+    va_list arguments;
+    va_start(arguments, format);
+    tell(parser, true, at, format, arguments);
+    va_end(arguments);
 }
 
-/* Header rows */
+/* ---- Cells ---- */
 
-/* What a word of a header is about. A filler may appear, as in "Dir (H or V)", but proves nothing.
- */
-enum topic { FILLER = 1, SHIP = 2, PLACE = 4, ROW = 8, COLUMN = 16 };
-
-static const struct header_word {
-    const char *word;
-    enum topic topic;
-} header_words[] = {
-    {"ship", SHIP},       {"name", SHIP},        {"type", SHIP},         {"class", SHIP},
-    {"vessel", SHIP},     {"boat", SHIP},        {"piece", SHIP},        {"cell", PLACE},
-    {"square", PLACE},    {"position", PLACE},   {"pos", PLACE},         {"location", PLACE},
-    {"coord", PLACE},     {"coordinate", PLACE}, {"start", PLACE},       {"starting", PLACE},
-    {"first", PLACE},     {"origin", PLACE},     {"from", PLACE},        {"bow", PLACE},
-    {"end", PLACE},       {"last", PLACE},       {"to", PLACE},          {"stern", PLACE},
-    {"direction", PLACE}, {"dir", PLACE},        {"orientation", PLACE}, {"heading", PLACE},
-    {"alignment", PLACE}, {"placement", PLACE},  {"horizontal", PLACE},  {"vertical", PLACE},
-    {"row", ROW},         {"column", COLUMN},    {"col", COLUMN},        {"x", COLUMN},
-    {"y", ROW},           {"point", FILLER},     {"h", FILLER},          {"v", FILLER},
-    {"or", FILLER},       {"s", FILLER},
-};
-
-/* Words may be run together, as in StartCell, so this matches a prefix. It returns NULL if no word
- * matches. */
-static const struct header_word *longest_word_at(struct text rest)
+/* Returns the alphabet of the UTF-8 character that the text starts with, if it is one of the two
+ * that have letters like ours. They lie from U+0380 to U+04FF. Otherwise it returns NULL. */
+static const char *foreign_alphabet(struct text text)
 {
-    const struct header_word *found = NULL;
-    for (size_t i = 0; i < COUNT_OF(header_words); i++) {
-        if (text_starts_with(rest, header_words[i].word) &&
-            (!found || strlen(header_words[i].word) > strlen(found->word)))
-            found = &header_words[i];
-    }
-    return found;
+    const unsigned char *bytes = (const unsigned char *)text.start;
+    if (text.length < 2 || bytes[0] < 0xCE || bytes[0] > 0xD3 || (bytes[1] & 0xC0U) != 0x80)
+        return NULL;
+    return bytes[0] < 0xD0 ? "Greek" : "Cyrillic";
 }
 
-static bool skip_to_word(struct text *rest)
+bool config_check_latin(struct parser *parser)
 {
-    while (rest->length > 0 && strchr(" \t,_-/()", text_peek(*rest)))
-        text_skip(rest, 1);
-    return rest->length > 0;
-}
-
-enum config_header config_line_header(const struct config_line *line)
-{
-    if (config_line_is_excel_hint(line))
-        return HEADER_USUAL;
-    struct text rest = line->text;
-    unsigned topics = 0;
-    bool column_first = false;
-    while (skip_to_word(&rest)) {
-        const struct header_word *found = longest_word_at(rest);
-        if (!found)
-            return HEADER_NONE;
-        column_first |= found->topic == COLUMN && !(topics & ROW);
-        topics |= found->topic;
-        text_skip(&rest, strlen(found->word));
-    }
-    if (!(topics & SHIP) || !(topics & (PLACE | ROW)))
-        return HEADER_NONE;
-    return column_first ? HEADER_COLUMN_FIRST : HEADER_USUAL;
-}
-
-/* Ships */
-
-/* The first name that matches wins, so "patrol boat" must come before "patrol". The destroyer is a
- * different ship in different editions, and config.c decides which. */
-static const struct other_name {
-    const char *words;
-    int ship;
-} other_names[] = {
-    {"aircraft carrier", CARRIER}, {"battle ship", BATTLESHIP},
-    {"cruiser", FRIGATE},          {"sub", SUBMARINE},
-    {"patrol boat", MINESWEEPER},  {"patrol ship", MINESWEEPER},
-    {"patrol", MINESWEEPER},       {"pt boat", MINESWEEPER},
-    {"mine sweeper", MINESWEEPER}, {"destroyer", NO_SHIP},
-};
-
-bool config_line_is_ship(const struct config_line *line)
-{
-    struct text ahead = line->text;
-    struct location cell;
-    return ascii_is_letter(text_peek(ahead)) && !cell_take(&ahead, &cell);
-}
-
-static void skip_joiners(struct text *rest)
-{
-    while (ascii_is_blank(text_peek(*rest)) || text_peek(*rest) == '-' || text_peek(*rest) == '_')
-        text_skip(rest, 1);
-}
-
-/* Consumes `words` if they come next, whether they are apart, joined by '-' or '_', or run
- * together. */
-static bool take_words(struct text *rest, const char *words)
-{
-    struct text ahead = *rest;
-    for (; *words != '\0'; words++) {
-        if (*words == ' ')
-            skip_joiners(&ahead);
-        else if (ascii_lower(text_peek(ahead)) == *words)
-            text_skip(&ahead, 1);
-        else
+    const struct config_line *line = &parser->line;
+    for (struct text rest = text_without_comment(line->written); rest.length > 0;
+         text_skip(&rest, 1)) {
+        if (foreign_alphabet(rest)) {
+            config_fault(parser, line->bytes + (rest.start - line->written.start),
+                         "this letter is %s, not Latin, though it may look the same; retype it "
+                         "with one of A to Z",
+                         foreign_alphabet(rest));
             return false;
+        }
     }
-    if (ascii_is_letter(text_peek(ahead)))
-        return false;
-    *rest = ahead;
     return true;
 }
 
-/* Consumes the ship's name. Returns its row in other_names, or NULL if it has none. */
-static const struct other_name *take_name(struct text *rest)
+bool config_line_has_cell(const struct config_line *line)
 {
-    for (size_t i = 0; i < COUNT_OF(other_names); i++) {
-        if (take_words(rest, other_names[i].words))
-            return &other_names[i];
+    char before = ' ';
+    for (struct text rest = line->text; rest.length > 0; text_skip(&rest, 1)) {
+        struct text ahead = rest;
+        char c = text_peek(rest);
+        bool starts_word = !ascii_is_letter(before) && !ascii_is_digit(before);
+        if ((starts_word && cell_take(&ahead, &(struct location){0})) ||
+            ((unsigned char)before > '~' && ascii_is_digit(c)))
+            return true;
+        before = c;
     }
-    text_take_letters(rest);
-    return NULL;
+    return false;
 }
 
-/* Rewrites a table's row so that the parser of PLACE takes it. The comma after the name goes, and a
- * row and a column in separate fields, as in "E 10", get a comma between them. */
-static void separate_as_for_place(struct config_line *line, struct text after_name)
+/* Limits the text that is examined to explain a fault. Searching to the end of the line for each
+ * fault would take quadratic time. */
+static struct text near_fault(struct text rest)
 {
-    struct text rest = text_trim(after_name);
-    if (text_take(&rest, ','))
-        line->bytes[rest.start - 1 - line->bytes] = ' ';
-    text_skip_blanks(&rest);
-    bool has_row = text_take_letters(&rest).length == 1;
-    if (has_row && ascii_is_blank(text_peek(rest)) && ascii_is_digit(text_peek(text_trim(rest))))
-        line->bytes[rest.start - line->bytes] = ',';
+    enum { REACH = 128 };
+    return (struct text){rest.start, rest.length < REACH ? rest.length : REACH};
 }
 
-/* Drops all but the last word of the name, because placement_parse expects a name of one word. */
-static struct text from_last_word(struct text line, size_t name_length)
+bool config_take_square(struct parser *parser, struct text *rest, int *square)
 {
-    size_t start = name_length;
-    while (start > 0 && ascii_is_letter(line.start[start - 1]))
-        start--;
-    text_skip(&line, start);
-    return line;
-}
-
-void config_line_parse_ship(struct config_line *line, const struct rules *rules,
-                            struct ship_line *ship)
-{
-    *ship = (struct ship_line){.number = NO_SHIP};
-    struct text rest = line->text;
-    const struct other_name *other = take_name(&rest);
-    struct text name = {line->text.start, line->text.length - rest.length};
-    separate_as_for_place(line, rest);
-    rest = from_last_word(line->text, name.length);
-    if (!placement_parse(&rest, &ship->placement, &ship->why))
-        ship->fault_at = rest.start;
-    ship->number = ship_find(rules, ship->placement.ship_word);
-    if (other && ship->number == NO_SHIP && rules_have_same_fleet(rules, &classic_rules)) {
-        ship->number = other->ship;
-        ship->other_name = name;
-        ship->is_destroyer = other->ship == NO_SHIP;
+    const struct rules *rules = parser->rules;
+    const char *at = rest->start;
+    struct refusal why;
+    struct location cell;
+    if (!cell_take(rest, &cell)) {
+        refuse_as_cell(near_fault(*rest), &why);
+        text_take_word(rest);
+    } else if (aim_at(rules, config_turn(parser, cell), square, &why)) {
+        return true;
+    } else if (parser->is_column_first) {
+        refusal_set(&why, ERR_OFF_BOARD,
+                    "that is off the board; columns go from A to %c, and rows from 1 to %d",
+                    'A' + rules->columns - 1, rules->rows);
     }
+    config_fault(parser, at, "%s", why.sentence);
+    return false;
 }

@@ -7,9 +7,10 @@ static const struct {
     const char *word;
     struct location step;
 } directions[] = {
-    {"down", {1, 0}},  {"up", {-1, 0}},      {"right", {0, 1}},
-    {"left", {0, -1}}, {"across", {0, 1}},   {"v", {1, 0}},
-    {"h", {0, 1}},     {"vertical", {1, 0}}, {"horizontal", {0, 1}},
+    {"down", {1, 0}},       {"up", {-1, 0}}, {"right", {0, 1}}, {"left", {0, -1}},
+    {"across", {0, 1}},     {"v", {1, 0}},   {"h", {0, 1}},     {"vertical", {1, 0}},
+    {"horizontal", {0, 1}}, {"hr", {0, 1}},  {"hl", {0, -1}},   {"vd", {1, 0}},
+    {"vu", {-1, 0}},
 };
 
 static bool take_ship(struct text *rest, struct placement *placement, struct refusal *why)
