@@ -1,39 +1,5 @@
-/* How a session comes by a game and by an opponent: NEW, RESUME, OPPONENTS and CONFIG. */
+/* How a session comes by a game and by an opponent: NEW, RESUME and CONFIG. */
 #include "server/commands/internal.h"
-
-/* ---- OPPONENTS ---- */
-
-struct tally {
-    struct reply *reply;
-    uint64_t count;
-};
-
-static void write_opponent(void *context, const char *name, const char *kind)
-{
-    struct tally *tally = context;
-    reply_row(tally->reply);
-    reply_text(tally->reply, "name", name);
-    reply_text(tally->reply, "kind", kind);
-    reply_end(tally->reply);
-    if (tally->reply->play)
-        reply_say(tally->reply, "  %-33s%s", name, kind);
-    tally->count++;
-}
-
-bool on_opponents(struct session *session, const struct command *command, struct refusal *why)
-{
-    (void)command, (void)why;
-    struct reply *reply = &session->reply;
-    struct tally tally = {reply, 0};
-    session->was_slow = true;
-    opponents_list(&session->referee->opponents, write_opponent, &tally);
-    reply_say(reply, "To play one of them, type NEW battleship and its name.");
-    reply_ok(reply, "opponents");
-    reply_number(reply, "count", tally.count);
-    reply_text(reply, "default", opponents_default(&session->referee->opponents));
-    reply_end(reply);
-    return true;
-}
 
 /* ---- CONFIG, which sends a config file a line at a time ---- */
 
@@ -162,30 +128,27 @@ static struct opponent *find_opponent(struct session *session,
         return sent_opponent_of(game_of(session->player.seat), why);
     struct opponent *opponent =
         opponents_load(&session->referee->opponents, &options->opponent, why);
-    if (opponent && opponent->kind == OPPONENT_ADAPTIVE)
+    if (opponent && opponent->kind == OPPONENT_ADAPTIVE && options->rules.rules.kind->has_opponents)
         return memory_opponent(session, &options->player, &options->rules.rules, why);
     return opponent ? opponent_share(opponent) : NULL;
 }
 
-/* A script that begins with rules gives them to a NEW that names none. The caller must release the
- * opponent, even after a refusal. */
+/* A script may change `rules`. The caller must release the opponent, even after a refusal. */
 static bool choose_opponent(struct session *session, const struct command_options *options,
-                            struct solo_request *request, struct refusal *why)
+                            struct opponent **opponent, struct rule_options *rules,
+                            struct refusal *why)
 {
-    if (!(request->opponent = find_opponent(session, options, why)))
-        return false;
-    if (options->rules.spelling.keys == 0 && request->opponent->rules.spelling.keys == 0)
+    bool is_named = options->given & (OPTION_OPPONENT | OPTION_CONFIG);
+    if (!is_named && !rules->rules.kind->has_opponents)
         return true;
-    if (options->rules.spelling.keys == 0) {
-        request->rules = &request->opponent->rules;
-        return rules_check(&request->rules->rules, why);
+    if (!(*opponent = find_opponent(session, options, why)))
+        return false;
+    struct opponent *stand_in = is_named ? NULL : opponent_stand_in(*opponent, &rules->rules);
+    if (stand_in) {
+        opponent_release(*opponent);
+        *opponent = opponent_share(stand_in);
     }
-    struct opponent *stand_in = opponent_stand_in(request->opponent, &request->rules->rules);
-    if (stand_in && !(options->given & (OPTION_OPPONENT | OPTION_CONFIG))) {
-        opponent_release(request->opponent);
-        request->opponent = opponent_share(stand_in);
-    }
-    return opponent_check_fit(request->opponent, &request->rules->rules, why);
+    return opponent_agree_rules(*opponent, rules, why);
 }
 
 static bool start_requested(struct session *session, const struct solo_request *request,
@@ -205,13 +168,13 @@ static bool start_requested(struct session *session, const struct solo_request *
 static bool start_alone(struct session *session, const struct command_options *options,
                         struct refusal *why)
 {
-    struct solo_request request = {.rules = &options->rules,
+    struct rule_options rules = options->rules;
+    struct solo_request request = {.rules = &rules,
                                    .name = &options->player,
                                    .seed = options->given & OPTION_SEED ? &options->seed : NULL};
     request.ranked =
         (options->given & OPTION_NAME) && !request.seed && !session->referee->settings.debug;
-    bool started = (!options->rules.rules.kind->has_opponents ||
-                    choose_opponent(session, options, &request, why)) &&
+    bool started = choose_opponent(session, options, &request.opponent, &rules, why) &&
                    start_requested(session, &request, why);
     opponent_release(request.opponent);
     return started;
@@ -290,7 +253,9 @@ static unsigned options_of_new(const struct game_kind *kind)
     if (kind_has_two_sides(kind))
         allowed |= OPTION_ROOM | OPTION_AGAINST | OPTION_WAIT;
     if (kind->has_opponents)
-        allowed |= OPTION_OPPONENT | OPTION_CONFIG | OPTION_LEAGUE;
+        allowed |= OPTION_LEAGUE;
+    if (kind->has_scripts)
+        allowed |= OPTION_OPPONENT | OPTION_CONFIG;
     return allowed;
 }
 
