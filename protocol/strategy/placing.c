@@ -274,12 +274,11 @@ bool fleet_in_style(const struct fleet_style *style, const struct rules *rules,
     return style->deploy(&styled, fleet);
 }
 
-/* All of a file's games count as one series, in which the seed is the game's number. */
 void script_deploy(const struct fleet_style *style, const struct rules *rules, uint64_t game_seed,
                    struct fleet *fleet)
 {
-    struct styled_game styled = {rules, 0, (int)(game_seed % INT_MAX),
-                                 rng_start(game_seed, STREAM_ENEMY_FLEET), SCRIPT_DRAWS};
+    struct styled_game styled = {rules, 0, 0, rng_start(game_seed, STREAM_ENEMY_FLEET),
+                                 SCRIPT_DRAWS};
     if (style->deploy == deploy_hiding) /* Its draws take longer as the fleet grows. */
         styled.most_draws = 4 * SCRIPT_DRAWS / rules_fleet_squares(rules);
     *fleet = (struct fleet){0};

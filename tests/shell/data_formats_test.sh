@@ -335,6 +335,12 @@ test_files_of_versions_5_and_6_open_whole() {
     done
 }
 
+test_a_version_7_file_opens_whole() {
+    file_of_version 7
+    serve
+    passes tests/formats/version-7.txt
+}
+
 # Version 5 gave a script one byte a shot if its game had named no rules, and else two.
 test_a_script_of_version_5_goes_on_in_either_form() {
     for form in "NULL, x'0b63'" "'rules=classic', x'21002901'"; do
@@ -366,7 +372,7 @@ test_each_seat_of_a_converted_match_has_an_id() {
 }
 
 test_a_damaged_unloaded_game_costs_only_that_game() {
-    file_of_version 6
+    file_of_version 7
     id=$(sqlite3 "$data" "UPDATE games SET moves = x'00' WHERE worth NOT NULL" \
         'SELECT first_id FROM games WHERE worth NOT NULL LIMIT 1')
     serve
