@@ -25,7 +25,7 @@ void reply_phrase(struct reply *reply, const char *key, const char *phrase)
 /* Returns -1 for a character that is no hexadecimal digit. */
 static int hex_value(char c)
 {
-    const char *digit = memchr(hex_digits, ascii_upper(c), strlen(hex_digits));
+    const char *digit = c != '\0' ? strchr(hex_digits, ascii_upper(c)) : NULL;
     return digit ? (int)(digit - hex_digits) : -1;
 }
 

@@ -48,8 +48,8 @@ test_rows_are_added_and_removed_around_those_that_match() {
     given '> OPPONENTS' '< ROW name=random kind=*' '# Mine.' '< ROW name=nobody kind=script' \
         '< ROW name=hunter kind=s*' '< ROW name=practice kind=script' '< ROW name=adaptive ...' \
         '< ROW name=more ...' '< OK opponents count=* ...'
-    updates_to '> OPPONENTS' '< ROW name=* kind=*' '< ROW name=random kind=*' '# Mine.' \
-        '< ROW name=hunter kind=s*' '< ROW name=* kind=*' '< ROW name=practice kind=strategy' \
+    updates_to '> OPPONENTS' '< ROW name=* kind=* game=* state=* about=*' '< ROW name=random kind=*' '# Mine.' \
+        '< ROW name=hunter kind=s*' '< ROW name=* kind=* game=* state=* about=*' '< ROW name=practice kind=strategy' \
         '< ROW name=adaptive ...' '< OK opponents count=* ...'
 }
 

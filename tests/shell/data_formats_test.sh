@@ -128,7 +128,7 @@ prepare() {
     expect_exit 0 start_only
     new=$(contents)
     assert_contains 'ok 1 ' "$old"
-    assert_contains 'ok 6 ' "$new"
+    assert_contains 'ok 7 ' "$new"
     left_old=0 left_new=0
 }
 
