@@ -1,6 +1,7 @@
 /* gridfired. It checks the files that it is given and then serves, unless it is asked only to check
  * config files, or to back up or restore its data file. */
 #include "protocol/base/base.h"
+#include "server/drawing.h"
 #include "server/os/os.h"
 #include "server/settings.h"
 #include "server/store/store.h"
@@ -18,7 +19,7 @@ static void print_note(void *path, const struct config_note *note)
             note->is_warning ? "warning: " : "", note->sentence);
 }
 
-static bool check_config(const char *path)
+static bool check_config(const char *path, struct config *config)
 {
     static struct config_file file;
     const char *problem = config_file_read(&file, path, FOLLOW_LINKS, &(struct spare_fd){0});
@@ -26,19 +27,23 @@ static bool check_config(const char *path)
         fprintf(stderr, "%s: %s\n", path, problem);
         return false;
     }
-    struct config config;
     struct config_listener listener = {print_note, (void *)path, true};
-    return config_parse(config_file_text(&file), &config, &listener);
+    return config_parse(config_file_text(&file), config, &listener);
 }
 
-static bool check_configs(char **paths)
+static bool check_configs(char **paths, bool draws)
 {
     bool all_sound = true;
     for (; *paths; paths++) {
-        if (check_config(*paths))
+        struct config config;
+        bool is_sound = check_config(*paths, &config);
+        if (is_sound)
             printf("%s: ok\n", *paths);
-        else
-            all_sound = false;
+        if (is_sound && draws) {
+            draw_config(&config);
+            fputs(paths[1] ? "\n" : "", stdout);
+        }
+        all_sound &= is_sound;
         fflush(stdout);
     }
     return all_sound;
@@ -137,7 +142,7 @@ static bool serve(const struct settings *settings)
     static struct referee referee;
     const struct referee_settings *rules = &settings->referee;
     if (!check_files_are_apart(settings) ||
-        (rules->config_path && !check_config(rules->config_path)) ||
+        (rules->config_path && !check_config(rules->config_path, &(struct config){0})) ||
         (rules->opponents_folder && !check_folder(rules->opponents_folder)) ||
         !log_open(settings->log_path))
         return false;
@@ -165,7 +170,7 @@ static bool can_serve(const char *path)
 static bool run(const struct settings *settings)
 {
     if (settings->files_to_check)
-        return check_configs(settings->files_to_check);
+        return check_configs(settings->files_to_check, settings->draws);
     signal(SIGXFSZ, SIG_IGN); /* A file that grows too large then shows as a failed write. */
     if (settings->backup_to)
         return store_back_up(settings->referee.data_path, settings->backup_to);

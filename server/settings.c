@@ -27,7 +27,7 @@ struct given {
 
 static const char usage[] =
     "Usage: gridfired [OPTION...]\n"
-    "       gridfired --check FILE...\n"
+    "       gridfired --check [--draw] FILE...\n"
     "       gridfired [--data FILE] --backup COPY | --restore COPY\n"
     "Referees Battleship and Robot World, for nc, telnet and scripts.\n"
     "\n"
@@ -39,6 +39,7 @@ static const char usage[] =
     "  --config FILE        the default Battleship opponent, read for each game\n"
     "  --opponents DIR      offer each NAME.conf in DIR as opponent=NAME\n"
     "  --check FILE...      list the faults of config files, and exit\n"
+    "  --draw               with --check, draw each file's fleet and shots\n"
     "  --data FILE          keep games, scores and results in this SQLite file\n"
     "                       (one for each address, in ~/.local/state/gridfire)\n"
     "  --no-data            keep them in memory only, as --port 0 does\n"
@@ -73,6 +74,7 @@ static const struct option options[] = {
     {"config", required_argument, NULL, 'c'},
     {"opponents", required_argument, NULL, 'o'},
     {"check", no_argument, NULL, 'k'},
+    {"draw", no_argument, NULL, 'W'},
     {"data", required_argument, NULL, 'D'},
     {"no-data", no_argument, NULL, 'M'},
     {"sync", no_argument, NULL, 'S'},
@@ -244,6 +246,8 @@ static void check_dependent_options(const struct settings *settings, const struc
 {
     if (settings->referee.require_login && !settings->referee.players_path)
         errx(EXIT_USAGE, "--require-login would let nobody play without --players FILE");
+    if (settings->draws && !given->check)
+        errx(EXIT_USAGE, "--draw goes with --check, as in gridfired --check --draw FILE");
     if (given->unix_mode && !settings->net.unix_path)
         errx(EXIT_USAGE, "--unix-mode has no socket to set without --unix PATH");
     if (settings->net.port_path && settings->net.unix_path && !settings->net.has_tcp_option &&
@@ -293,6 +297,8 @@ struct settings settings_from_command_line(int argc, char **argv, data_finder *f
         given.sync |= option == 'S';
         if (option == 'k')
             given.check = true;
+        else if (option == 'W')
+            settings.draws = true;
         else if (option == 'l')
             settings.log_path = optarg;
         else if (option == 'B')

@@ -11,6 +11,7 @@ struct settings {
     struct referee_settings referee;
     const char *log_path;     /* or NULL */
     char **files_to_check;    /* a list that ends in NULL, or NULL without --check */
+    bool draws;               /* --draw */
     const char *backup_to;    /* or NULL */
     const char *restore_from; /* or NULL */
 };

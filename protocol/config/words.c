@@ -78,12 +78,9 @@ static const struct fleet_style *find_style(struct text name)
                                         "apart",   "packed", "human"};
     if (text_is(name, "random"))
         return &fleet_styles[0];
-    bool is_for_one_game = false;
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        is_for_one_game |= text_is(name, names[i]);
-    for (int i = 0; i < FLEET_STYLE_COUNT && is_for_one_game; i++) {
-        if (text_is(name, fleet_styles[i].name))
-            return &fleet_styles[i];
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (text_is(name, names[i]))
+            return fleet_style_find(name);
     }
     return NULL;
 }

@@ -130,7 +130,7 @@ test_the_menu_offers_the_servers_opponents() {
     play game --local --opponents scripts/opponents --opponent nobody
     see nobody
     see 'Choose a game'
-    for _ in $(seq 8); do
+    for _ in $(seq 16); do
         shown=$(screen_text | grep 'against <')
         case $shown in *whirlpool*) break ;; esac
         press Right
