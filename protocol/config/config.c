@@ -241,10 +241,7 @@ bool config_parse(struct text text, struct config *config, const struct config_l
     /* A file is never read the other way round unasked, but its first fault tells of that way. */
     struct parser turned = parser;
     turned.is_column_first = true;
-    if (!is_sound && parse(turned, text))
-        parser.advice =
-            "if letters are columns in this file, add the line 'letters columns'; as it "
-            "stands, ";
+    parser.may_be_turned = !is_sound && parse(turned, text);
     parser.listener = listener;
     return parse(parser, text);
 }

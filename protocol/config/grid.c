@@ -352,7 +352,7 @@ void config_read_grid(struct parser *parser, const struct drawn_grid *grid)
         config_fault(
             parser, line->bytes,
             "lines %d to %d are a grid of %d rows of %d cells, but the board has %d of %d; "
-            "mend the grid or a line next to it, or give the board's size=",
+            "mend it or a line next to it, label its rows, or give the board's size=",
             grid->first_line, grid->last_line, grid->rows, grid->columns, rules->rows,
             rules->columns);
         return;

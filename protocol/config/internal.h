@@ -45,7 +45,7 @@ struct parser {
     const struct config_listener *listener;
     struct config_line line;
     bool faulty;
-    const char *advice; /* goes before the first fault; or NULL */
+    bool may_be_turned; /* the file would have no fault if letters were columns */
 
     /* These are known before the ships and shots are read, so the order of lines is free. */
     int keyword_lines[KEYWORD_COUNT]; /* the first line that starts with each */
@@ -82,6 +82,8 @@ void config_warn(struct parser *parser, const char *at, const char *format, ...)
 
 /* Is false, after a fault, if the line has a Greek or Cyrillic letter. */
 bool config_check_latin(struct parser *parser);
+
+#define TURN_ADVICE "add the line 'letters columns'"
 
 /* Turns a cell as the file has it into one as the protocol has it, or back. */
 static inline struct location config_turn(const struct parser *parser, struct location cell)

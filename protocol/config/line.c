@@ -84,10 +84,14 @@ static void tell(struct parser *parser, bool is_warning, const char *at, const c
 {
     if (!parser->listener->thorough && (is_warning || parser->faulty))
         return;
-    bool has_advice = !is_warning && !parser->faulty && parser->advice;
     char cause[sizeof(struct refusal)], sentence[2 * sizeof cause];
     vsnprintf(cause, sizeof cause, format, arguments);
-    snprintf(sentence, sizeof sentence, "%s%s", has_advice ? parser->advice : "", cause);
+    bool has_advice =
+        parser->may_be_turned && !is_warning && !parser->faulty && !strstr(cause, TURN_ADVICE);
+    snprintf(sentence, sizeof sentence, "%s%s",
+             has_advice ? "if letters are columns in this file, " TURN_ADVICE "; as it stands, "
+                        : "",
+             cause);
     parser->faulty |= !is_warning;
     struct config_note note = {is_warning, parser->line.number, (int)(at - parser->line.bytes) + 1,
                                sentence};

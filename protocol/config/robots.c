@@ -74,6 +74,7 @@ void config_count_robots(struct parser *parser)
     } else if (parser->jump_count > count) {
         config_warn(parser, at, "a robot jumps only once, so only %d of the %d jumps can be made",
                     count, parser->jump_count);
-        config->jumps.count = (uint16_t)count;
+        while (config->jumps.count > count)
+            config->jumps.squares[--config->jumps.count] = 0;
     }
 }

@@ -366,13 +366,13 @@ static bool starts_with_ship(const struct parser *parser)
 }
 
 /* Returns where the text first has `word` at the start or the end of a word, as "col" is in Column
- * and in StartCol. If it has none, it returns the text's length. */
+ * and in StartCol, but not in Colour. If it has none, it returns the text's length. */
 static size_t place_of_word(struct text text, const char *word)
 {
     size_t at = 0;
     for (struct text rest = text; rest.length > 0; text_skip(&rest, 1), at++) {
         size_t end = at + strlen(word);
-        if (text_starts_with(rest, word) &&
+        if (text_starts_with(rest, word) && !text_starts_with(rest, "colo") &&
             (at == 0 || end == text.length || !ascii_is_letter(text.start[at - 1]) ||
              !ascii_is_letter(text.start[end])))
             break;
@@ -397,7 +397,7 @@ bool config_skip_heading(struct parser *parser)
         (has_in_order(text, "col", "row") || has_in_order(text, "x", "y")))
         config_fault(parser, text.start,
                      "the heading puts the column before the row; write the row first, as in "
-                     "Carrier,B3,H, or add the line 'letters columns'");
+                     "Carrier,B3,H, or " TURN_ADVICE);
     else if (!memchr(text.start, ',', text.length) && !memchr(written.start, '\t', written.length))
         config_warn(parser, text.start,
                     "'%s' is skipped as a heading; if it is a comment, start it with '#'",

@@ -24,22 +24,32 @@ static size_t length_of_plain_character(struct text text)
     return is_character && !controls ? length : 0;
 }
 
+static bool is_separator(char c)
+{
+    return ascii_is_blank(c) || c == ',' || c == ';';
+}
+
 /* The description is taken from the line as written, since cleaning drops quotes and changes
- * semicolons. A quote at either end is kept only if it has a partner inside. */
+ * semicolons. It loses only the quotes that a spreadsheet puts around it, or around the line. */
 static struct text description(const struct config_line *line)
 {
-    struct text text = {line->written.start + (line->rest.start - line->bytes), line->rest.length};
-    size_t after = line->written.length - (size_t)(line->rest.start - line->bytes) - text.length;
-    size_t quotes = 0;
-    for (size_t i = 0; i < text.length; i++)
-        quotes += text.start[i] == '"';
-    /* Cleaning takes the byte A0 for a space, though it may end a UTF-8 character. */
-    for (; text.length > 0 && after > 0 && text.start[text.length] == '\xA0'; after--)
-        text.length++;
-    if (quotes % 2 == 1 && after > 0 && text.start[text.length] == '"')
-        text.length++;
-    else if (quotes % 2 == 1 && text.start[-1] == '"')
-        text = (struct text){text.start - 1, text.length + 1};
+    size_t start = (size_t)(line->text.start - line->bytes);
+    bool is_line_quoted = memchr(line->written.start, '"', start);
+    struct text text = line->written;
+    text_skip(&text, start + strlen("about"));
+    text = text_without_comment(text);
+    if (is_line_quoted && text_take(&text, '"'))
+        is_line_quoted = false;
+    while (is_separator(text_peek(text)) || odd_space_length(text) > 0)
+        text_skip(&text, is_separator(text_peek(text)) ? 1 : odd_space_length(text));
+    while (text.length > 0 && is_separator(text.start[text.length - 1]))
+        text.length--;
+    if (text.length < 2 || text.start[text.length - 1] != '"')
+        return text;
+    if (is_line_quoted || (text.start[0] == '"' && !memchr(text.start + 1, '"', text.length - 2))) {
+        text.length--;
+        text_take(&text, '"');
+    }
     return text;
 }
 

@@ -42,6 +42,9 @@ bool configs_are_equal(const struct config *one, const struct config *other)
 {
     return rules_are_equal(&one->rules.rules, &other->rules.rules) &&
            memcmp(&one->fleet, &other->fleet, sizeof one->fleet) == 0 &&
+           one->style == other->style && one->on_hit == other->on_hit && one->then == other->then &&
+           memcmp(&one->robots, &other->robots, sizeof one->robots) == 0 &&
+           memcmp(&one->jumps, &other->jumps, sizeof one->jumps) == 0 &&
            one->shots.count == other->shots.count &&
            memcmp(one->shots.squares, other->shots.squares,
                   one->shots.count * sizeof *one->shots.squares) == 0;

@@ -55,6 +55,19 @@ test_check_passes_the_shipped_opponents_with_no_warning() {
     assert_equal '' "$err"
 }
 
+test_draw_shows_the_fleet_the_shots_and_what_follows() {
+    printf '%s\n' 'about Tiny' 'size=5 fleet=3' 'A B2 down' 'A5-C3' 'on hit hunter' 'then expert' >"$scratch/tiny"
+    expect_exit 0 gridfired --check --draw "$scratch/tiny" scripts/opponents/pileup.conf
+    assert_contains 'Tiny' "$out"
+    assert_contains 'B  .  A  .  .  .    B  .  .  .  2  .' "$out"
+    assert_contains 'finishes the ship as hunter does' "$out"
+    assert_contains 'runs out, it fires as expert does' "$out"
+    assert_contains 'C  .  R  R  R  .    C  .  .  1  .  .' "$out"
+    expect_exit 0 gridfired --check --draw scripts/opponents/*.conf
+    assert_equal '' "$(echo "$out" | awk 'length > 80')"
+    expect_exit 2 gridfired --draw "$scratch/tiny"
+}
+
 test_check_goes_through_every_file() {
     mkfifo "$scratch/pipe"
     expect_exit 1 gridfired --check tests/opponents/broken.conf "$scratch/pipe" "$scratch/none" \

@@ -285,6 +285,211 @@ TEST(shots_past_the_last_round_are_checked_but_not_kept)
     buffer_free(&text);
 }
 
+static void read_well(const char *file)
+{
+    assert_string_equal(notes_on(text_of(file), false), "");
+    assert_true(sound);
+}
+
+static const char *names(const uint16_t *squares, int count)
+{
+    const char *list = "";
+    for (int i = 0; i < count; i++)
+        list = format("%s%s%s", list, i > 0 ? " " : "", square_name(squares[i]).text);
+    return list;
+}
+
+/* Each case has a file, the place of its first fault, and a part of the message. */
+static void assert_faults(const char *const cases[][3], size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const char *notes = notes_on(text_of(cases[i][0]), false);
+        assert_starts(notes, cases[i][1]);
+        assert_contains(notes, cases[i][2]);
+        assert_false(sound);
+    }
+}
+
+TEST(runs_are_spelled_out_in_order)
+{
+    static const char *const cases[][2] = {
+        {"A1-A3 c3 - c1,(E,5)-(C,3)", "A1 A2 A3 C3 C2 C1 E5 D4 C3"},
+        {"E1-C3 A5-B4 B2-B2", "E1 D2 C3 A5 B4 B2"},
+        {"A1-A3-C3-C1", "A1 A2 A3 B3 C3 C2 C1"},
+        {"row C, Column 2 A1", "C1 C2 C3 C4 C5 C6 A2 B2 C2 D2 E2 A1"},
+        {"row C column 2\nthen random", "C1 C2 C3 C4 C5 C6 A2 B2 D2 E2"},
+        {"A1 A1 A2\non hit hunter", "A1 A2"},
+        {"F1-D1 (2,1) row 5\nletters columns", "A6 A5 A4 A2 E1 E2 E3 E4 E5 E6"},
+        {"letters columns\ncolumn F", "A6 B6 C6 D6 E6"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        read_well(format("size=6x5\nfleet random\n%s", cases[i][0]));
+        assert_string_equal(names(config.shots.squares, config.shots.count), cases[i][1]);
+    }
+}
+
+TEST(words_may_stand_anywhere)
+{
+    read_well("about  Says \"hi\"; voil\xC3\xA0 # not this\nthen,Expert,,\nFleet edges\n"
+              "fleet = 4,3\nA1\n\"on hit hunter\"");
+    assert_string_equal(config.about, "Says \"hi\"; voil\xC3\xA0");
+    assert_string_equal(config.style->name, "edges");
+    assert_string_equal(config.on_hit->name, "hunter");
+    assert_string_equal(config.then->name, "expert");
+    assert_int_equal(config.rules.rules.ship_count, 2);
+    read_well("fleet random\nabout \"Ahab\" hunts \"Moby\"");
+    assert_string_equal(config.about, "\"Ahab\" hunts \"Moby\"");
+    read_well("fleet random\nabout,\"One, two\",,");
+    assert_string_equal(config.about, "One, two");
+    read_well("fleet random\n\"about One, two\",,");
+    assert_string_equal(config.about, "One, two");
+}
+
+TEST(warnings_are_only_for_what_the_file_leaves_open)
+{
+    assert_string_equal(notes_on(text_of("fleet random\nA1 A1\nthen hunter"), true), "");
+    const char *notes = notes_on(text_of("fleet random\nA1 A1\non hit hunter"), true);
+    assert_starts(notes, "3:1: warning: the list has only 1 of 100");
+    assert_starts(notes_on(text_of("abuot me\n" SAMPLE_FLEET), true),
+                  "1:1: warning: 'abuot me' is skipped as a heading");
+    assert_contains(notes_on(text_of("robot A1\njump B1 B2"), true), "only 1 of the 2 jumps");
+}
+
+TEST(a_wrong_line_is_told_what_to_write)
+{
+    static const char *const cases[][3] = {
+        {"fleet random\nA1-", "2:1:", "no end"},
+        {"fleet random\nA1-K1", "2:4:", "off the board"},
+        {"fleet random\nA1 column 11", "2:4:", "has 10 columns"},
+        {"fleet switching", "1:7:", "not a style of fleet; use random, edges"},
+        {"fleet random\n" SAMPLE_FLEET, "1:1:", "line 2 places one"},
+        {"size=5 touch=no\nfleet random", "2:1:", "fit"},
+        {"on hit random\n" SAMPLE_FLEET, "1:1:", "'on hit hunter' or"},
+        {"then adaptive\n" SAMPLE_FLEET, "1:1:", "'then expert'"},
+        {"them expert\n" SAMPLE_FLEET, "1:1:", "'them expert' is neither"},
+        {"leters columns\n" SAMPLE_FLEET, "1:1:", "'leters columns' is neither"},
+        {"letters rows\n" SAMPLE_FLEET, "1:1:", "leave the line out"},
+        {"fleet random\nthen hunter\nthen expert", "3:1:", "line 2 is another"},
+        {"about", "1:1:", "1 to 120 bytes"},
+        {"about a\x1B[2J", "1:8:", "control character"},
+        {"about a\xC2\x9Bz", "1:8:", "control character"},
+        {"about a\xE2\x80\xAEz", "1:8:", "control character"},
+        {"about caf\xE9", "1:10:", "not UTF-8"},
+        {"A2,A3\nC1,C2,C3\n", "1:1:", "ships need their letters"},
+        {"\xD0\x90"
+         "1\n" SAMPLE_FLEET,
+         "1:1:", "Cyrillic, not Latin"},
+        {"M \xCE\x92"
+         "1 down",
+         "1:3:", "Greek, not Latin"},
+        {"robot B3\nrobot b3", "2:7:", "B3 has a robot already"},
+        {"robot B3\njump F1", "2:6:", "off the board"},
+        {"jump B3", "1:1:", "no robot"},
+        {"robots=2\nrobot B3", "2:1:", "places 1 robot, but has robots=2"},
+        {"robot B3\nsize=8", "2:1:", "move this line up"},
+        {SAMPLE_FLEET "robot B3", "1:1:", "as line 6 is; a file is for one game"},
+    };
+    assert_faults(cases, COUNT_OF(cases));
+    read_well(format("fleet random\nabout %0*d", ABOUT_LIMIT, 0));
+    assert_contains(notes_on(text_of(format("about %0*d", ABOUT_LIMIT + 1, 0)), false), "has 121");
+}
+
+TEST(robots_give_the_game_and_their_number)
+{
+    read_well("about Two\nsize=8\njump H8\nrobot B3\nrobot,(G,7)\njump A1");
+    assert_ptr_equal(config.rules.rules.kind, &robots_kind);
+    assert_string_equal(rules_text(&config.rules.rules, config.rules.spelling).text,
+                        " size=8 robots=2");
+    assert_string_equal(names(config.robots.squares, config.robots.count), "B3 G7");
+    assert_string_equal(names(config.jumps.squares, config.jumps.count), "H8 A1");
+}
+
+#define TURNED "Carrier,B3,H\nBattleship,J5,V\nCruiser,A10,HR\nSub,B6,VU\nDestroyer,J1,HL\n"
+
+TEST(letters_are_columns_only_if_the_file_says_so)
+{
+    assert_contains(notes_on(text_of(TURNED), false), "add the line 'letters columns'");
+    assert_false(sound);
+    assert_is_sample_fleet("Ship,Column,Row,Way\n" TURNED "letters columns");
+}
+
+TEST(any_heading_is_skipped)
+{
+    static const char *const headings[] = {"Schiff;Feld;Richtung", "Fleet,Where,Colour,Rows",
+                                           "My ships, 2nd try\n,,\nKind,At,Way",
+                                           "\xD0\xA1\xD1\x83\xD0\xB4\xD0\xBD\xD0\xBE,?"};
+    for (size_t i = 0; i < COUNT_OF(headings); i++)
+        assert_is_sample_fleet(format("%s\n" SAMPLE_FLEET, headings[i]));
+}
+
+static const char *const sample_rows[] = {"........MM", "..........", ".AAAAA....", ".S........",
+                                          ".S.......B", ".S.......B", ".........B", ".........B",
+                                          "..........", "FFF......."};
+
+struct way_to_draw {
+    const char *top, *start, *between, *end, *water;
+    char label;          /* that of the first row, or NUL */
+    const char *letters; /* in place of ABFSM */
+};
+
+static const char *drawn(const struct way_to_draw *way)
+{
+    const char *file = way->top;
+    for (int row = 0; row < 10; row++) {
+        file = format("%s%s", file, way->start);
+        if (way->label == 'A')
+            file = format("%s%c%s", file, 'A' + row, way->between);
+        else if (way->label != '\0')
+            file = format("%s%d%s", file, way->label - '0' + row, way->between);
+        for (const char *c = sample_rows[row]; *c != '\0'; c++) {
+            const char *mark = *c == '.'
+                                   ? way->water
+                                   : format("%c", way->letters[strcspn("ABFSM", format("%c", *c))]);
+            file = format("%s%s%s", file, mark, c[1] != '\0' ? way->between : way->end);
+        }
+    }
+    return file;
+}
+
+TEST(a_fleet_may_be_drawn_in_the_usual_ways)
+{
+    static const struct way_to_draw ways[] = {
+        {"", "", "", "\n", ".", 0, "ABFSM"},
+        {"My own ship\n\n", "", "", "\r\n", "-", 0, "abfsm"},
+        {"  1 2 3 4 5 6 7 8 9 10\n", "", " ", " # row\n", "~", 'A', "CBCSD"},
+        {",A,B,C,D,E,F,G,H,I,J\n", "", ",", "\n", "", '1', "ABFSM"},
+        {"", "", ";", "\n", "", 0, "ABFSM"},
+        {"", "", "\t", "\n", "", 0, "ABFSM"},
+        {"", "", ",", "\n", "0", 0, "CBRSD"},
+        {"  0 1 2 3 4 5 6 7 8 9\n", "", " ", "\n\n", "O", '0', "ABFSM"},
+        {"", "['", "', '", "'],\n", "w", 0, "ABFSM"},
+        {"", "", " ", "\n", "\xC2\xB7", 0, "ABFSM"},
+        {"| |1|2|3|4|5|6|7|8|9|10|\n|---|---|\n", "| ", " | ", " |\n", " ", 'A', "ABFSM"},
+        {"+---+\n", "|", "|", "|\n+---+\n", "_", 0, "ABFSM"},
+    };
+    for (size_t i = 0; i < COUNT_OF(ways); i++) {
+        assert_is_sample_fleet(drawn(&ways[i]));
+        read_well(format("%sthen expert\nA1 B2", drawn(&ways[i])));
+        assert_string_equal(names(config.shots.squares, config.shots.count), "A1 B2");
+    }
+}
+
+#define SMALL "size=5 fleet=3,2\n"
+
+TEST(a_wrong_drawing_is_never_read_as_another_fleet)
+{
+    static const char *const cases[][3] = {
+        {SMALL "AAA..\n.....\nBB...\n.....", "5:1:", "a grid of 4 rows of 5 cells"},
+        {SMALL "AAA..\n.....\nBB...\n.....\n.....\n.....", "7:1:", "6 rows"},
+        {SMALL ",,,,\nA,A,A,,\n,,,,\nB,B,,,\n,,,,\n,,,,", "7:1:", "6 rows"},
+        {SMALL "AAA..\n.....\nBB...\n.....\n......", "5:1:", "4 rows"},
+        {SMALL "AAA..\n..A..\nBB...\n.....\n.....", "3:1:", "the A at B3 has length 1"},
+        {SMALL "AAA..\n.....\n.....\n.....\n.....", "6:1:", "no battleship"},
+        {"touch=no " SMALL "AAA..\nBB...\n.....\n.....\n.....", "3:1:", "would touch"},
+    };
+    assert_faults(cases, COUNT_OF(cases));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -302,6 +507,15 @@ int main(void)
         cmocka_unit_test(a_thorough_check_lists_every_fault),
         cmocka_unit_test(repeats_and_a_short_list_are_only_warnings),
         cmocka_unit_test(shots_past_the_last_round_are_checked_but_not_kept),
+        cmocka_unit_test(runs_are_spelled_out_in_order),
+        cmocka_unit_test(words_may_stand_anywhere),
+        cmocka_unit_test(warnings_are_only_for_what_the_file_leaves_open),
+        cmocka_unit_test(a_wrong_line_is_told_what_to_write),
+        cmocka_unit_test(robots_give_the_game_and_their_number),
+        cmocka_unit_test(letters_are_columns_only_if_the_file_says_so),
+        cmocka_unit_test(any_heading_is_skipped),
+        cmocka_unit_test(a_fleet_may_be_drawn_in_the_usual_ways),
+        cmocka_unit_test(a_wrong_drawing_is_never_read_as_another_fleet),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
