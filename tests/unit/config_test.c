@@ -1,6 +1,6 @@
 /* The config format: the forms in which people write a file, and the messages for its faults. */
 #include "protocol/base/base.h"
-#include "protocol/games/battleship/battleship.h"
+#include "protocol/config/config.h"
 #include "tests/support/testing.h"
 
 static struct config config;
@@ -77,7 +77,7 @@ TEST(each_fault_is_named_with_its_place)
         {SAMPLE_FLEET "(K,1)", "6:1:", "off the board"},
         {SAMPLE_FLEET "(J,10\n", "6:1:", "unclosed"},
         {SAMPLE_FLEET "...\nA1", "6:1:", "'...' is not a cell"},
-        {SAMPLE_FLEET "A1-A5", "6:3:", "not a cell"},
+        {SAMPLE_FLEET "A1-B5", "6:1:", "A1-B5 is crooked"},
         {SAMPLE_FLEET "A1\xE2\x80\x8B"
                       "A2",
          "6:3:", "not ASCII"},
@@ -205,12 +205,12 @@ TEST(a_fault_in_a_table_is_named_once_with_its_place)
         {BIG_SHIPS "S D2 V\nM A9 H\n\"Cruiser\";" NBSP "\"J9\";\"H\"", "5:14:", "off the board"},
         {"Carier,A1,H\n" TABLE, "1:1:", "'Carier' is not a ship"},
         {"Ship,A1,H\n" TABLE, "1:1:", "'Ship' is not a ship"},
-        {"Carier,AI,H\n" TABLE, "1:1:", "'Carier,AI,H' is neither"},
+        {"Carier,AI,H\nB E10 V\nF J1 H\nS D2 V\nM A9 H", "6:1:", "line 1 has no cell"},
+        {"Carrier,AI,H\nB E10 V\nF J1 H\nS D2 V\nM A9 H", "1:9:", "not a cell"},
         {"H,C2,Carrier\n" TABLE, "1:1:", "Ship,Start,Direction, in that order"},
-        {"Ship,Start,Direction,Remark\n" TABLE, "1:1:", "just the columns"},
-        {"Boat,H\n" TABLE, "1:1:", "neither"},
+        {"Ship,StartCol,StartRow,Dir\n" TABLE, "1:1:", "add the line 'letters columns'"},
         {"Ship,X,Y,Direction\n" TABLE, "1:1:", "column before the row"},
-        {TABLE "Ship,Start,Direction", "6:1:", "before the first ship"},
+        {TABLE "Ship,Start,Direction", "6:1:", "neither a ship nor a shot"},
         {"\xE2\x80\xA6\n" TABLE, "1:1:", "may only be the last line"},
         {TABLE "...\n...", "6:1:", "may only be the last line"},
         {TABLE "A1 ...", "6:4:", "not a cell"},
