@@ -63,13 +63,16 @@ static const struct verb verbs[] = {
      .details = "In a shell, 'gridfire export ID' turns them into a config file, so that\n"
                 "anyone can play against that game.\n"},
 
-    {"OPPONENTS", on_opponents, NULL, FOR_A_GAME, NEEDS_NOTHING, &battleship_kind,
-     .usage = "OPPONENTS", .summary = "list whom you can play at Battleship"},
+    {"OPPONENTS", on_opponents, parse_word, FOR_A_GAME, NEEDS_NOTHING, &battleship_kind,
+     .usage = "OPPONENTS [GAME]", .summary = "list whom you can play",
+     .details = "Alone, it lists Battleship's. OPPONENTS robots lists the config files that\n"
+                "say where the robots stand and jump.\n"},
 
     {"CONFIG", on_config, parse_all, FOR_ANYONE,
      .usage = "CONFIG LINE|clear", .summary = "send an opponent of your own, line by line",
      .details = "Send each line of a config file after CONFIG, and then type\n"
-                "NEW battleship config=sent. In a shell: gridfire play --config FILE.\n"},
+                "NEW battleship config=sent, or NEW robots config=sent.\n"
+                "In a shell: gridfire play --config FILE.\n"},
 
     {"SCORES", on_scores, parse_scores, FOR_A_GAME,
      .usage = "SCORES GAME [limit=N]", .summary = "show the high scores",

@@ -63,7 +63,7 @@ test_what_adaptive_remembers_comes_back_whole() {
 test_a_crashed_version_1_file_goes_on_as_under_its_release() {
     version_1_file crashed
     serve
-    logs 'converted .* to format version 6'
+    logs 'converted .* to format version 7'
     passes "$crashed-before.txt"
     passes "$crashed.txt"
     passes "$crashed-after.txt"
@@ -128,7 +128,7 @@ prepare() {
     expect_exit 0 start_only
     new=$(contents)
     assert_contains 'ok 1 ' "$old"
-    assert_contains 'ok 6 ' "$new"
+    assert_contains 'ok 7 ' "$new"
     left_old=0 left_new=0
 }
 
@@ -190,7 +190,7 @@ test_the_conversion_survives_a_full_disk() {
             attempt 1 start_within "$blocks"
             refusals=$refusals$said
         done
-        assert_contains 'it is unchanged, as converting it to format version 6 failed' "$refusals"
+        assert_contains 'it is unchanged, as converting it to format version 7 failed' "$refusals"
     done
 }
 
@@ -335,6 +335,12 @@ test_files_of_versions_5_and_6_open_whole() {
     done
 }
 
+test_a_version_7_file_opens_whole() {
+    file_of_version 7
+    serve
+    passes tests/formats/version-7.txt
+}
+
 # Version 5 gave a script one byte a shot if its game had named no rules, and else two.
 test_a_script_of_version_5_goes_on_in_either_form() {
     for form in "NULL, x'0b63'" "'rules=classic', x'21002901'"; do
@@ -366,7 +372,7 @@ test_each_seat_of_a_converted_match_has_an_id() {
 }
 
 test_a_damaged_unloaded_game_costs_only_that_game() {
-    file_of_version 6
+    file_of_version 7
     id=$(sqlite3 "$data" "UPDATE games SET moves = x'00' WHERE worth NOT NULL" \
         'SELECT first_id FROM games WHERE worth NOT NULL LIMIT 1')
     serve
@@ -393,10 +399,10 @@ test_a_converted_file_drops_the_games_of_accounts_last() {
 }
 
 test_older_files_take_games_with_rules() {
-    for version in 1 2 3 4 5; do
+    for version in 1 2 3 4 5 6; do
         file_of_version "$version"
         serve
-        logs 'converted .* to format version 6'
+        logs 'converted .* to format version 7'
         expect_exit 0 gridfire send 'NEW battleship opponent=practice size=26 salvo=2' 'FIRE Z26 A1'
         id=$(echo "$out" | sed -n 's/.* id=\([a-z0-9]*\).*/\1/p')
         kill_server

@@ -102,8 +102,9 @@ TEST(the_folder_is_offered_in_any_letter_case)
     write_file(format("%s/no name.conf", folder), "");
     write_file(format("%s/notes.txt", folder), "");
     assert_contains(ask(session, "OPPONENTS"),
-                    "ROW name=abe kind=script\nROW name=zed kind=script\nROW name=adaptive "
-                    "kind=strategy\nOK opponents");
+                    "ROW name=abe kind=script game=battleship state=ok about=-\n"
+                    "ROW name=zed kind=script game=battleship state=ok about=-\n"
+                    "ROW name=adaptive kind=strategy");
     assert_string_equal(first_enemy_cell(session, "opponent=zEd"), "B1");
     assert_string_equal(first_enemy_cell(session, "opponent=ABE"), "B2");
     assert_starts(ask(session, "NEW battleship opponent=notes"), "ERR unknown-opponent");
@@ -151,9 +152,9 @@ TEST(a_change_to_the_folder_shows_at_once)
     assert_starts(ask(session, "NEW battleship opponent=late"), "ERR unknown-opponent");
 }
 
-static void mark_as_listed(void *listed, const char *name, const char *kind)
+static void mark_as_listed(void *listed, const struct opponent_entry *entry)
 {
-    (void)kind;
+    const char *name = entry->name;
     if (ascii_is_digit(name[0]))
         ((bool *)listed)[strtol(name, NULL, 10)] = true;
 }
@@ -169,7 +170,7 @@ TEST(a_huge_folder_is_searched_in_part_and_lower_case_names_still_play)
         REQUIRE(link(config_path, path) == 0);
     }
     static bool listed[FILES];
-    opponents_list(&referee.opponents, mark_as_listed, listed);
+    opponents_list(&referee.opponents, &battleship_kind, mark_as_listed, listed);
     int unlisted = 0;
     for (int i = 0; i < FILES; i++) {
         if (listed[i])
@@ -179,6 +180,23 @@ TEST(a_huge_folder_is_searched_in_part_and_lower_case_names_still_play)
     }
     /* The entries "." and ".." may count towards the limit. */
     assert_in_range(unlisted, EXTRA, EXTRA + 2);
+}
+
+TEST(any_description_comes_back_from_its_row)
+{
+    static const char *const phrases[] = {"", "-", "a_b c:41", "\x1b[2J#=\xff", "1,2.3/4-5"};
+    for (size_t i = 0; i < COUNT_OF(phrases); i++) {
+        struct reply reply = {0};
+        char read[32];
+        reply_row(&reply);
+        reply_phrase(&reply, "about", phrases[i]);
+        answer_phrase(buffer_text(&reply.out), "about", read, sizeof read);
+        assert_string_equal(read, phrases[i]);
+        buffer_free(&reply.out);
+    }
+    char short_read[6];
+    answer_phrase(text_of("ROW about=:zz:4_more"), "about", short_read, sizeof short_read);
+    assert_string_equal(short_read, ":zz:4");
 }
 
 int main(void)
@@ -194,6 +212,7 @@ int main(void)
         cmocka_unit_test(a_pipe_in_the_folder_is_refused_without_waiting),
         cmocka_unit_test(a_change_to_the_folder_shows_at_once),
         cmocka_unit_test(a_huge_folder_is_searched_in_part_and_lower_case_names_still_play),
+        cmocka_unit_test(any_description_comes_back_from_its_row),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

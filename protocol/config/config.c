@@ -1,0 +1,264 @@
+/* Parses a whole config file. It goes through it three times: for its game and rules, for what its
+ * ships are called, and to read each line. So the order of most lines does not matter. */
+#include "protocol/config/internal.h"
+
+static bool is_for_robots(const struct parser *parser)
+{
+    return parser->rules->kind == &robots_kind;
+}
+
+static bool is_ellipsis(const struct config_line *line)
+{
+    return text_is(line->text, "...") || text_is(line->text, "\xE2\x80\xA6");
+}
+
+/* Excel may note its separator, as in "sep=;". Cleaning has removed the separator itself. */
+static bool says_nothing(const struct config_line *line)
+{
+    return line->text.length == 0 || text_is(line->text, "sep=");
+}
+
+static bool has_rules_of(const struct config_line *line, const struct game_kind *kind)
+{
+    struct text rest = line->text;
+    struct text key = text_take_letters(&rest);
+    return rule_option_find(kind, key) && memchr(rest.start, '=', rest.length);
+}
+
+static bool has_rules(const struct config_line *line)
+{
+    return has_rules_of(line, &battleship_kind) || has_rules_of(line, &robots_kind);
+}
+
+/* The heading "Fleet,Start,Direction" starts with a keyword by chance. */
+static bool is_heading_of_fleet(const struct config_line *line)
+{
+    return line->keyword == KEYWORD_FLEET && memchr(line->rest.start, ',', line->rest.length);
+}
+
+/* ---- Looking ahead ---- */
+
+/* Finds the keywords, and returns the file's game. */
+static const struct game_kind *survey_keywords(struct parser *parser, struct text text)
+{
+    struct config_line *line = &parser->line;
+    bool has_robots = false;
+    for (line->number = 0; text.length > 0;) {
+        config_line_take(&text, line);
+        if (!says_nothing(line))
+            parser->last_line = line->number;
+        if (parser->keyword_lines[line->keyword] == 0 && !is_heading_of_fleet(line))
+            parser->keyword_lines[line->keyword] = line->number;
+        if (parser->first_cell_line == 0 && line->keyword != KEYWORD_ABOUT && !has_rules(line) &&
+            config_line_has_cell(line))
+            parser->first_cell_line = line->number;
+        has_robots |= line->keyword == KEYWORD_ROBOT || line->keyword == KEYWORD_JUMP;
+    }
+    parser->is_column_first |= parser->keyword_lines[KEYWORD_LETTERS] != 0;
+    return has_robots ? &robots_kind : &battleship_kind;
+}
+
+static bool is_before_cells(const struct parser *parser, int number)
+{
+    return parser->first_cell_line == 0 || number < parser->first_cell_line;
+}
+
+static void read_rules(struct parser *parser, struct text text, const struct game_kind *kind)
+{
+    struct rule_options *options = &parser->config->rules;
+    struct config_line *line = &parser->line;
+    struct refusal why;
+    int last = 1;
+    for (line->number = 0; text.length > 0 && is_before_cells(parser, line->number + 1);) {
+        config_line_take(&text, line);
+        if (!has_rules(line))
+            continue;
+        last = line->number;
+        if (!rule_options_take_all(options, kind, line->text, &why))
+            config_fault(parser, line->text.start, "%s", why.sentence);
+    }
+    line->number = last;
+    if (!rule_options_settle(options, kind, &why))
+        config_fault(parser, line->bytes, "%s", why.sentence);
+}
+
+/* Returns the grid. Only a file that has no ship's line is searched for one. */
+static struct drawn_grid survey_fleet(struct parser *parser, struct text text)
+{
+    parser->line.number = 0;
+    for (struct text rest = text; rest.length > 0;) {
+        config_line_take(&rest, &parser->line);
+        if (config_line_starts_with_word(&parser->line))
+            config_survey_ship(parser);
+    }
+    if (parser->first_ship_line != 0 || is_for_robots(parser))
+        return (struct drawn_grid){0};
+    struct drawn_grid grid = config_find_grid(parser, text);
+    parser->first_ship_line = grid.first_line;
+    return grid;
+}
+
+/* ---- Reading the lines ---- */
+
+static void read_ellipsis(struct parser *parser, const char *at)
+{
+    if (parser->line.number == parser->last_line)
+        config_warn(parser, at, "the closing '...' is ignored; it adds no shots");
+    else
+        config_fault(parser, at,
+                     "'...' is not a cell, and may only be the last line; write out what it "
+                     "stands for, or delete it");
+}
+
+/* Only the first stray line is reported, since the rest are likely to have the same cause. */
+static void read_robot_world_line(struct parser *parser)
+{
+    const struct config_line *line = &parser->line;
+    const int *lines = parser->keyword_lines;
+    if (line->keyword == KEYWORD_ROBOT || line->keyword == KEYWORD_JUMP) {
+        config_read_robot_line(parser);
+    } else if (line->keyword == KEYWORD_LETTERS) {
+        config_read_words(parser);
+    } else if (!parser->has_mixed_games) {
+        parser->has_mixed_games = true;
+        config_fault(parser, line->text.start,
+                     "'%s' is not for Robot World, as line %d is; a file is for one game, with "
+                     "either ships and shots, or 'robot' and 'jump' lines",
+                     text_quote(line->text).text,
+                     lines[KEYWORD_ROBOT] ? lines[KEYWORD_ROBOT] : lines[KEYWORD_JUMP]);
+    }
+}
+
+static void read_battleship_line(struct parser *parser)
+{
+    const struct config_line *line = &parser->line;
+    if (line->keyword != KEYWORD_NONE)
+        config_read_words(parser);
+    else if (config_line_starts_with_word(line) && !config_line_starts_with_run(line))
+        config_read_ship(parser);
+    else
+        config_read_shots(parser);
+}
+
+static bool may_be_heading(const struct parser *parser)
+{
+    const struct config_line *line = &parser->line;
+    return !is_for_robots(parser) && (line->keyword == KEYWORD_NONE || is_heading_of_fleet(line)) &&
+           !config_line_starts_with_run(line) && !config_line_ends_as_words_do(line);
+}
+
+static void read_line(struct parser *parser)
+{
+    const struct config_line *line = &parser->line;
+    if (line->keyword == KEYWORD_ABOUT) {
+        config_read_words(parser);
+    } else if (is_ellipsis(line)) {
+        read_ellipsis(parser, line->text.start);
+    } else if (has_rules(line)) {
+        if (!is_before_cells(parser, line->number))
+            config_fault(
+                parser, line->text.start,
+                "the rules must come before every ship, shot and robot; move this line up");
+    } else if (!(may_be_heading(parser) && config_skip_heading(parser)) &&
+               config_check_latin(parser)) {
+        if (is_for_robots(parser))
+            read_robot_world_line(parser);
+        else
+            read_battleship_line(parser);
+    }
+}
+
+static void read_lines(struct parser *parser, struct text text, const struct drawn_grid *grid)
+{
+    struct config_line *line = &parser->line;
+    for (line->number = 0; text.length > 0 && (!parser->faulty || parser->listener->thorough);) {
+        config_line_take(&text, line);
+        if (config_grid_has_line(grid, line))
+            config_check_latin(parser);
+        else if (!says_nothing(line))
+            read_line(parser);
+        if (line->number == grid->last_line)
+            config_read_grid(parser, grid);
+    }
+}
+
+/* ---- The file as a whole ---- */
+
+/* The parser comes with its config, its listener and the room for a line. */
+static bool parse(struct parser parser, struct text text)
+{
+    *parser.config = (struct config){0};
+    parser.rules = &parser.config->rules.rules;
+    read_rules(&parser, text, survey_keywords(&parser, text));
+    if (parser.faulty)
+        return false;
+    struct drawn_grid grid = survey_fleet(&parser, text);
+    read_lines(&parser, text, &grid);
+    if (is_for_robots(&parser)) {
+        config_count_robots(&parser);
+        return !parser.faulty;
+    }
+    if (parser.keyword_lines[KEYWORD_FLEET] == 0 && grid.first_line == 0)
+        config_check_fleet_is_whole(&parser);
+    if (!parser.faulty)
+        config_check_shots_last(&parser);
+    return !parser.faulty;
+}
+
+/* Text has no NUL bytes, and the other encodings that editors offer, such as UTF-16, are full of
+ * them. */
+static const char *why_unreadable(struct text text)
+{
+    if (text.length > CONFIG_SIZE_LIMIT)
+        return "the file is larger than 64 KiB";
+    if (memchr(text.start, '\0', text.length))
+        return "the file is not UTF-8 text; save it as UTF-8";
+    return NULL;
+}
+
+static void ignore(void *context, const struct config_note *note)
+{
+    (void)context;
+    (void)note;
+}
+
+bool config_parse(struct text text, struct config *config, const struct config_listener *listener)
+{
+    text = text_without_bom(text);
+    const char *problem = why_unreadable(text);
+    if (problem) {
+        *config = (struct config){.rules.rules = classic_rules};
+        listener->hear(listener->context, &(struct config_note){false, 1, 1, problem});
+        return false;
+    }
+    char line_bytes[CONFIG_SIZE_LIMIT];
+    struct parser parser = {.config = config,
+                            .listener = &(struct config_listener){.hear = ignore},
+                            .line.bytes = line_bytes};
+    bool is_sound = parse(parser, text);
+    if (is_sound && !listener->thorough)
+        return true;
+    /* A file is never read the other way round unasked, but its first fault tells of that way. */
+    struct parser turned = parser;
+    turned.is_column_first = true;
+    parser.may_be_turned = !is_sound && parse(turned, text);
+    parser.listener = listener;
+    return parse(parser, text);
+}
+
+bool config_check_fit(const struct rules *own, const struct fleet *fleet, const uint16_t *shots,
+                      int count, const struct rules *rules, struct refusal *why)
+{
+    struct refusal cause;
+    if (!rules_have_same_fleet(own, rules))
+        return REFUSE(why, ERR_BAD_CONFIG, "it has another fleet, being for %s",
+                      rules_title(own).text);
+    if (!check_fleet_fits(rules, fleet, &cause))
+        return REFUSE(why, ERR_BAD_CONFIG, "%s", cause.sentence);
+    for (int i = 0; i < count; i++) {
+        if (!rules_have(rules, square_location(shots[i])))
+            return REFUSE(why, ERR_BAD_CONFIG, "its shot at %s is off the board",
+                          square_name(shots[i]).text);
+    }
+    return true;
+}
