@@ -17,12 +17,11 @@ static void answer_fire(struct session *session, const struct game *game)
     reply_round(session, session->reply.human ? saver_rank_of(&session->referee->saver, game) : 0);
 }
 
-/* Only play mode speaks without being asked. It tells of a match that someone else has called off.
- */
-static bool is_news_in_play_mode(const struct event *event, struct player *player)
+/* Whether someone else, or the clock, has called off the player's match. */
+static bool is_surprise_end(const struct event *event, const struct player *player)
 {
     return event->kind == EVENT_ENDED && event->game->match && player != event->player &&
-           record_is_called_off(&event->game->record) && session_of(player)->reply.play;
+           record_is_called_off(&event->game->record);
 }
 
 /* Says whether the event has given the player of that seat anything to read. */
@@ -30,14 +29,18 @@ static bool answer_player(const struct event *event, const struct seat *seat)
 {
     struct session *session = session_of(seat->holder);
     bool waits_on = event->kind == EVENT_EARLY_HIT && record_waits(record_of(seat), seat->side);
-    if (event->kind == EVENT_STARTED)
+    if (event->kind == EVENT_STARTED) {
         reply_new(session, false);
-    else if (session->awaits_round && !waits_on)
+    } else if (session->awaits_round && !waits_on) {
         answer_fire(session, event->game);
-    else if (is_news_in_play_mode(event, seat->holder))
-        reply_round(session, 0);
-    else
+    } else if (!is_surprise_end(event, seat->holder)) {
         return false;
+    } else if (session->reply.play) {
+        reply_round(session, 0);
+    } else {
+        news_for_player(seat->holder, NEWS_OF_END);
+        return false;
+    }
     return true;
 }
 
@@ -67,6 +70,7 @@ static void refuse_no_show(struct session *session, const struct room_request *r
         refusal_set(&why, ERR_NO_SHOW,
                     "nobody came to room %s in time; agree on the room's name, and stay connected",
                     request->room.text);
+    news_for_partner(session->player.seat, NEWS_OF_PARTNER);
     answers_finish(session, &why);
 }
 
@@ -78,10 +82,20 @@ static void refuse_displaced(struct session *session)
     answers_finish(session, &why);
 }
 
+static void note_leaving(const struct game *game)
+{
+    for (int side = 0; side < game_seat_count(game); side++) {
+        if (!game->seats[side].holder)
+            news_for_partner(&game->seats[side], NEWS_OF_PARTNER);
+    }
+}
+
 static void hear(struct listener *listener, const struct event *event)
 {
     if (event->kind == EVENT_NO_SHOW)
         refuse_no_show(session_of(event->player), event->request);
+    else if (event->kind == EVENT_LET_GO || event->kind == EVENT_FORGOTTEN)
+        note_leaving(event->game);
     else if (event->kind != EVENT_DISPLACED)
         answer_players(event);
     else if (session_of(event->player)->awaits_round)
@@ -91,16 +105,6 @@ static void hear(struct listener *listener, const struct event *event)
     if ((event->kind == EVENT_ROUND || event->kind == EVENT_ENDED) && event->game->match)
         list_append_all(&OWNER_OF(listener, struct referee, answerer)->spectators,
                         &event->game->match->spectators);
-}
-
-void answers_tell_other_player(const struct session *session, const char *news)
-{
-    const struct seat *seat = session->player.seat;
-    struct player *other = seat && game_of(seat)->match ? other_seat(seat)->holder : NULL;
-    if (!other || !session_of(other)->reply.play)
-        return;
-    reply_say_in(&session_of(other)->reply, STYLE_STRONG, "%s", news);
-    wake(session_of(other));
 }
 
 static bool has_left(struct player *player)
@@ -113,7 +117,8 @@ void answers_listen(struct referee *referee)
     referee->answerer = (struct listener){
         .hear = hear,
         .kinds = EVENT_BIT(EVENT_STARTED) | EVENT_BIT(EVENT_ROUND) | EVENT_BIT(EVENT_EARLY_HIT) |
-                 EVENT_BIT(EVENT_ENDED) | EVENT_BIT(EVENT_DISPLACED) | EVENT_BIT(EVENT_NO_SHOW)};
+                 EVENT_BIT(EVENT_ENDED) | EVENT_BIT(EVENT_DISPLACED) | EVENT_BIT(EVENT_NO_SHOW) |
+                 EVENT_BIT(EVENT_LET_GO) | EVENT_BIT(EVENT_FORGOTTEN)};
     table_listen(&referee->table, &referee->answerer);
     referee->rooms.has_left = has_left;
 }

@@ -174,7 +174,7 @@ struct referee_settings {
 
 /* What the referee needs from whoever carries the sessions' bytes. */
 struct transport {
-    /* A session has been given a reply, or in play mode some news, outside its own turn. */
+    /* A session has been given a reply, or a person some news, outside its own turn. */
     void (*wake)(void *context, struct session *session);
     /* Whether a waiting session's client has gone without that being read yet. */
     bool (*has_left)(struct session *session);
@@ -208,6 +208,10 @@ struct referee {
     struct list deferred;   /* They wait for a moment, and are in order of that. */
     struct list sliced;     /* They are worked out a slice at a time. */
     struct list spectators; /* They have waited for a round, which has now been played. */
+
+    /* These have the people for whom there is news. */
+    struct list news;
+    struct list held_news; /* They have had much of it lately, and are in order of their next. */
 
     struct transport transport;
     struct listener answerer; /* It answers NEW and FIRE when the games announce how they went. */
@@ -253,6 +257,33 @@ struct watching {
     uint64_t after;
 };
 
+/* How input has come since a person's command began to wait. */
+struct typing {
+    micros waits_since;
+    micros heard_at;
+    bool is_typed; /* A line has begun after a pause, and each since then has come by itself. */
+};
+
+/* Where the other player of a match is. */
+enum whereabouts {
+    PARTNER_HERE,
+    PARTNER_AWAY,
+    PARTNER_MOVED_ON,
+    PARTNER_WAITS_ELSEWHERE,
+    PARTNER_WANTS_REMATCH,
+};
+
+/* What a person has yet to be told about the other player. */
+struct news {
+    struct timed timed;
+    struct session *session;
+    micros paid_until;   /* Each telling moves this on, and it may be only so far ahead. */
+    struct game_id game; /* The person's game, which the rest is about. */
+    unsigned topics;
+    enum whereabouts told;
+    bool has_quit;
+};
+
 /* What few sessions need is kept apart, so that the others stay small. A session in play mode
  * always has its extras. */
 struct extras {
@@ -262,6 +293,9 @@ struct extras {
 
     struct name login; /* It is empty until LOGIN. */
     unsigned failed_logins;
+
+    struct typing typing;
+    struct news news;
 
     struct deferred deferred;
     struct watching watching;
@@ -291,6 +325,7 @@ struct session {
     uint32_t number;       /* It stands for this client in the log. */
     bool was_slow : 1;     /* A command may have taken long. The caller clears this. */
     bool is_deferred : 1;  /* A command waits for `extras->deferred`. */
+    bool spares_game : 1;  /* The RESIGN that is to come was only meant to end a wait. */
     bool awaits_round;     /* FIRE waits for the other player's shot. */
     bool unsaved;          /* `reply.out` must wait for referee_commit. The caller clears this. */
     bool ended;            /* It takes no more lines, and its connection is to be closed. */
@@ -335,6 +370,21 @@ void session_dismiss(struct session *session, const struct refusal *why);
 
 /* Dismisses it with ERR_IDLE or ERR_SHUTDOWN, and says how its game can go on. */
 void session_say_goodbye(struct session *session, enum error_code code);
+
+/* ---- Input that comes while a command waits (waits.c) ----
+ *
+ * The transport keeps such input, to be run later, but shows it here first. */
+
+/* Call this for each batch of bytes, before the lines that it completes. */
+void waits_note_bytes(struct session *session, bool begin_a_line);
+
+/* Shows a new line. `is_alone` means that no other came with it. If the line is a person's way out,
+ * the waiting command gets its reply, and this is true. */
+bool waits_hear_line(struct session *session, struct text line, bool is_alone);
+
+/* After that, call this behind each line that is run, so that none of them begins another wait.
+ * `has_arrived` is for the last, which is the way out itself. */
+void waits_hurry(struct session *session, bool has_arrived);
 
 /* ---- Running commands (verbs.c) ---- */
 

@@ -214,6 +214,27 @@ void play_mode_prompt(struct session *session);
 /* The number in the menu for playing that game in a room. */
 int play_mode_room_choice(const struct game_kind *kind);
 
+/* ---- news.c: what a person is told, unasked, about the other player ---- */
+
+enum news_topic {
+    NEWS_OF_PARTNER = 1U << 0U, /* The other player's whereabouts may have changed. */
+    NEWS_OF_END = 1U << 1U,     /* The match has been called off. */
+    NEWS_OF_RULES = 1U << 2U,   /* Someone has come to the room with other rules. */
+    NEWS_OF_NAMES = 1U << 3U,   /* Someone waits in the same room, and against= keeps them apart. */
+};
+
+/* These do nothing for a script. `seat` may be NULL, or have no partner. */
+void news_for_player(struct player *player, enum news_topic topic);
+void news_for_partner(const struct seat *seat, enum news_topic topic);
+
+/* The session's partner is to hear that it has left on purpose. */
+void news_of_quitting(const struct session *session);
+
+/* If the session's partner is not at the game, it is to hear so, even if it has before. */
+void news_afresh(struct session *session);
+
+void news_tick(struct referee *referee);
+
 /* ---- answers.c: replies that come when something happens ---- */
 
 void answers_listen(struct referee *referee);
@@ -222,8 +243,15 @@ void answers_listen(struct referee *referee);
  */
 void answers_finish(struct session *session, const struct refusal *why);
 
-/* If the session is in a match whose other player is in play mode, tells that player some news. */
-void answers_tell_other_player(const struct session *session, const char *news);
+/* ---- resume.c ---- */
+
+handler on_resume;
+
+/* Gives the session a seat in a game that has begun already. */
+void resume_seat(struct session *session, struct seat *seat);
+
+/* Takes up the league's match that the account has left, or tells a person that a game waits. */
+void resume_after_login(struct session *session);
 
 /* ---- battleship.c: the commands that only Battleship has ---- */
 
@@ -255,10 +283,21 @@ void league_refuse_waiters(struct league *league);
 /* Sets a league's rules. Those who wait under other rules get ERR_WRONG_RULES. */
 void league_fix_rules(struct league *league, const struct rules *rules);
 
+/* Answers a WATCH that waits, with the match as it stands. */
+void watch_answer_now(struct session *session);
+
+/* ---- waits.c: a person who waits for another player ---- */
+
+/* Call this when a command has begun to wait. */
+void waits_begin(struct session *session);
+
+/* Refuses a person's command that would give up a running game when they may not mean to. */
+bool waits_allow(struct session *session, const struct command *command, struct refusal *why);
+
 /* ---- new_game.c: how a session comes by a game, and by an opponent ---- */
 
 argument_parser parse_new;
-handler on_new, on_resume, on_opponents, on_config;
+handler on_new, on_opponents, on_config;
 
 /* A CONFIG line has been dropped, so the file that is being sent has a hole in it. */
 void sent_config_note_loss(struct session *session);

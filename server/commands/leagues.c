@@ -52,7 +52,7 @@ bool league_rejoin(struct session *session, struct seat *seat, struct refusal *w
         return REFUSE(why, ERR_BUSY,
                       "%s is in a match of this league; RESUME it, or wait until it has ended",
                       seat->name.text);
-    table_hold(&session->referee->table, &session->player, seat);
+    resume_seat(session, seat);
     reply_new(session, true);
     return true;
 }
@@ -514,6 +514,20 @@ static void answer_watch(struct session *session)
     bool done = watch(session, &why);
     if (!done || session->reply.out.length > written)
         answers_finish(session, done ? NULL : &why);
+}
+
+void watch_answer_now(struct session *session)
+{
+    struct refusal why;
+    struct watching watching = session->extras->watching;
+    struct game *game = leagues_find_match(&session->referee->leagues, watching.match);
+    session_stop_deferring(session);
+    if (game) {
+        reply_watch(&session->reply, game, watching.after);
+        session_hold_replies(session, game->seats);
+    } else if (!show_finished(session, watching, &why)) {
+        session_refuse(session, &why);
+    }
 }
 
 bool parse_watch(struct text *rest, struct command *command, struct refusal *why)

@@ -39,19 +39,6 @@ static bool fail(struct session *session, const struct name *name, struct refusa
     return true;
 }
 
-/* Gives a player who logs in the league's match that they have left. One that another connection
- * still holds stays there, since its owner may only have come to look. */
-static void take_up_match(struct session *session)
-{
-    struct referee *referee = session->referee;
-    struct seat *seat = leagues_find_abandoned(&referee->leagues, login_of(session));
-    if (!seat || session_has_running_game(session))
-        return;
-    table_hold(&referee->table, &session->player, seat);
-    reply_say(&session->reply, "Your match against %s is still on. STATUS shows it.",
-              other_seat(seat)->name.text);
-}
-
 bool on_login(struct session *session, const struct command *command, struct refusal *why)
 {
     struct referee *referee = session->referee;
@@ -68,7 +55,7 @@ bool on_login(struct session *session, const struct command *command, struct ref
         table_let_go(&referee->table, &session->player);
     session->extras->login = session->extras->name = name;
     reply_say(&session->reply, "Hello, %s. Your games are now played in your name.", name.text);
-    take_up_match(session);
+    resume_after_login(session);
     reply_ok(&session->reply, "login");
     reply_text(&session->reply, "name", name.text);
     reply_end(&session->reply);

@@ -1,4 +1,4 @@
-/* How a session comes by a game and by an opponent: NEW, RESUME, OPPONENTS and CONFIG. */
+/* How a session comes by a game and by an opponent: NEW, OPPONENTS and CONFIG. */
 #include "server/commands/internal.h"
 
 /* ---- OPPONENTS ---- */
@@ -115,7 +115,7 @@ static struct opponent *sent_config_read(const struct session *session, struct r
     return NULL;
 }
 
-/* ---- NEW and RESUME ---- */
+/* ---- NEW ---- */
 
 /* Refuses if the table has no room for the game. `partner` may be NULL. */
 static bool check_space(struct session *session, const struct player *partner, struct refusal *why)
@@ -242,10 +242,12 @@ static bool enter_room(struct session *session, const struct command_options *op
     struct player *partner = rooms_find_partner(rooms, &request);
     const struct rules *theirs =
         partner ? &partner->waiter->request.rules.rules : &request.rules.rules;
-    if (!rules_are_equal(theirs, &request.rules.rules))
+    if (!rules_are_equal(theirs, &request.rules.rules)) {
+        news_for_player(partner, NEWS_OF_RULES);
         return REFUSE(why, ERR_WRONG_RULES, "room %s plays %s; to join, type NEW %s room=%s%s",
                       request.room.text, rules_title(theirs).text, theirs->kind->name,
                       request.room.text, rules_text(theirs, rules_spelling(theirs)).text);
+    }
     if (!check_quota(session, why) || !check_space(session, partner, why))
         return false;
     if (partner ? !rooms_pair(rooms, partner, &session->player, &request)
@@ -253,9 +255,6 @@ static bool enter_room(struct session *session, const struct command_options *op
         return REFUSE(why, ERR_BUSY, SHORT_OF_MEMORY);
     if (!partner)
         tell_wait(&session->reply, options);
-    if (!partner && (options->given & OPTION_REMATCH) && !session_has_running_game(session))
-        answers_tell_other_player(session,
-                                  "The other player wants a rematch. To accept, type again.");
     return true;
 }
 
@@ -329,31 +328,4 @@ bool on_new(struct session *session, const struct command *command, struct refus
     named.player = *login_of(session);
     named.given |= OPTION_NAME;
     return start(session, &named, why);
-}
-
-bool on_resume(struct session *session, const struct command *command, struct refusal *why)
-{
-    struct table *table = &session->referee->table;
-    struct game_id id;
-    bool is_id = game_id_parse(command->word, &id);
-    session->was_slow = true;
-    if (is_id && !saver_load_game(&session->referee->saver, &id))
-        return REFUSE(why, ERR_STORAGE,
-                      "the server cannot read that game just now; try again soon");
-    struct seat *seat = is_id ? table_find(table, &id) : NULL;
-    if (!login_allows(session, seat ? &seat->name : login_of(session), why))
-        return false;
-    if (!seat)
-        return REFUSE(why, ERR_UNKNOWN_ID,
-                      "no game has that id, or it was replaced or has expired; give the id from "
-                      "the reply to NEW, "
-                      "or start a NEW game");
-    if (game_is_frozen(game_of(seat)))
-        return REFUSE(why, ERR_DENIED,
-                      "the other player cannot log in, so this match waits until the server has "
-                      "its players file again");
-    table_hold(table, &session->player, seat);
-    memory_take_up(session, seat);
-    reply_status(session, "resumed");
-    return true;
 }

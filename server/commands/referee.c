@@ -30,7 +30,9 @@ static bool open_saver(struct referee *referee)
                                    .linger = settings->linger};
     if (!saver_open(&referee->saver, &saver, &referee->leagues, &referee->accounts))
         return false;
-    if (!settings->players_path)
+    if (settings->players_path)
+        saver_follow_accounts(&referee->saver);
+    else
         stop_clocks_of_owners(referee);
     return true;
 }
@@ -47,6 +49,8 @@ bool referee_open(struct referee *referee, const struct referee_settings *settin
     list_init(&referee->deferred);
     list_init(&referee->sliced);
     list_init(&referee->spectators);
+    list_init(&referee->news);
+    list_init(&referee->held_news);
     struct table_settings table = {.game_ttl = settings->game_ttl,
                                    .move_time = settings->move_time,
                                    .max_games = settings->max_games,
@@ -94,10 +98,12 @@ bool referee_commit(struct referee *referee)
 
 micros referee_deadline(const struct referee *referee)
 {
-    if (!list_is_empty(&referee->spectators) || !list_is_empty(&referee->sliced))
+    if (!list_is_empty(&referee->spectators) || !list_is_empty(&referee->sliced) ||
+        !list_is_empty(&referee->news))
         return referee->now;
     micros waits =
         earlier(rooms_deadline(&referee->rooms), timed_next_deadline(&referee->deferred));
+    waits = earlier(waits, timed_next_deadline(&referee->held_news));
     micros games = earlier(table_deadline(&referee->table), leagues_deadline(&referee->leagues));
     return earlier(referee->saver.check_at, earlier(waits, games));
 }

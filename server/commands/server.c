@@ -38,12 +38,10 @@ bool on_ping(struct session *session, const struct command *command, struct refu
 bool on_quit(struct session *session, const struct command *command, struct refusal *why)
 {
     (void)command, (void)why;
-    if (session_has_running_game(session)) {
+    if (session_has_running_game(session))
         reply_say(&session->reply, "To go on within %s, connect and type RESUME %s",
                   time_to_resume(session).text, session->player.seat->id.text);
-        answers_tell_other_player(session, "The other player has left. Unless they are back in "
-                                           "time, you win on the clock, if you have fired.");
-    }
+    news_of_quitting(session);
     if (session->reply.play)
         reply_say(&session->reply, "Goodbye! If your nc stays open, press Ctrl-C.");
     reply_ok(&session->reply, "bye");

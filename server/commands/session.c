@@ -18,10 +18,12 @@ struct extras *session_extras(struct session *session, struct refusal *why)
     if (session->extras)
         return session->extras;
     session->extras = calloc(1, sizeof *session->extras);
-    if (session->extras)
-        list_init(&session->extras->deferred.timed.node);
-    else
+    if (!session->extras) {
         refusal_set(why, ERR_BUSY, SHORT_OF_MEMORY);
+        return NULL;
+    }
+    list_init(&session->extras->deferred.timed.node);
+    list_init(&session->extras->news.timed.node);
     return session->extras;
 }
 
@@ -36,6 +38,7 @@ static void free_extras(struct session *session)
 {
     if (!session->extras)
         return;
+    list_remove(&session->extras->news.timed.node);
     buffer_free(&session->extras->config);
     buffer_free(&session->extras->asked_about);
     free(session->extras->review);

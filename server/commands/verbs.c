@@ -51,10 +51,10 @@ static const struct verb verbs[] = {
      .usage = "REVEAL", .summary = "see what was hidden, once the game is over"},
 
     {"RESUME", on_resume, parse_word, FOR_ANYONE,
-     .usage = "RESUME ID", .summary = "go on with a game from another connection",
-     .example = "RESUME followed by the id that NEW gave",
+     .usage = "RESUME [ID]", .summary = "go on with a game from another connection",
      .details = "The id is in the reply to NEW and to STATUS. Keep it to yourself: whoever\n"
-                "has it can play your game.\n",
+                "has it can play your game. After LOGIN you need no id: RESUME alone takes\n"
+                "up the running game that you played last.\n",
      .explain = explain_resume},
 
     {"EXPORT", on_export, parse_word, FOR_A_GAME, NEEDS_NOTHING, &battleship_kind,
@@ -182,6 +182,7 @@ void commands_tick(struct referee *referee)
 {
     referee_tick(referee);
     deferred_tick(referee);
+    news_tick(referee);
 }
 
 /* ---- From a line to a command ---- */
@@ -301,7 +302,10 @@ static void run(struct session *session, const struct command *command, bool is_
 {
     const struct verb *verb = command->verb;
     count_command(session, verb);
+    bool was_waiting = session_is_waiting(session);
     bool done = is_parsed && check_needs(session, verb, why) && verb->run(session, command, why);
+    if (!was_waiting && session_is_waiting(session))
+        waits_begin(session);
     session_hold_replies(session, session->player.seat);
     if (done) {
         if (session->referee->settings.verbose)
@@ -323,11 +327,14 @@ static void run_for_person(struct session *session, struct text line, struct com
     struct buffer spelled = {0};
     struct refusal why;
     bool is_play = session->reply.play;
+    bool was_in_room = session->player.waiter != NULL;
     if (is_play ? !play_mode_take_line(session, &line, &from_menu) : line.length > 0) {
         bool is_parsed = parse_for_person(session, line, &spelled, command, &why);
         if (!is_play || !is_parsed || play_mode_allows(session, command, line))
-            run(session, command, is_parsed, &why);
+            run(session, command, is_parsed && waits_allow(session, command, &why), &why);
     }
+    if (was_in_room && !session->player.waiter)
+        news_for_partner(session->player.seat, NEWS_OF_PARTNER);
     buffer_free(&from_menu);
     buffer_free(&spelled);
 }

@@ -424,6 +424,9 @@ void rooms_close(struct rooms *rooms);
 /* Finds whoever has waited longest for this request, under whatever rules, or returns NULL. */
 struct player *rooms_find_partner(struct rooms *rooms, const struct room_request *request);
 
+/* Finds someone else who waits in the same room as the player, or returns NULL. */
+struct player *rooms_find_other(const struct rooms *rooms, const struct player *player);
+
 /* The first makes the player wait, and the second starts their match with one who waits. Each is
  * false, and changes nothing, if the system has no memory or no random numbers to give. */
 bool rooms_wait(struct rooms *rooms, struct player *player, const struct room_request *request);

@@ -54,6 +54,18 @@ struct player *rooms_find_partner(struct rooms *rooms, const struct room_request
     return waiter ? waiter->player : NULL;
 }
 
+struct player *rooms_find_other(const struct rooms *rooms, const struct player *player)
+{
+    const struct name *room = &player->waiter->request.room;
+    for (const struct hash_node *node = hash_chain(&rooms->by_name, name_hash(room)); node;
+         node = node->next) {
+        const struct waiter *waiter = waiter_in_room(node);
+        if (waiter->player != player && names_match(&waiter->request.room, room))
+            return waiter->player;
+    }
+    return NULL;
+}
+
 bool rooms_wait(struct rooms *rooms, struct player *player, const struct room_request *request)
 {
     struct waiter *waiter = malloc(sizeof *waiter);

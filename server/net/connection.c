@@ -25,6 +25,12 @@ static struct text unread_text(const struct input *input)
     return (struct text){input->bytes + input->next, input_unread(input)};
 }
 
+/* Where a place in the block will be, once the unread bytes have moved up to the line so far. */
+static uint16_t after_move(const struct input *input, uint16_t place)
+{
+    return (uint16_t)(input->framer.length + (place > input->next ? place - input->next : 0));
+}
+
 enum read_result input_read(struct input *input, int socket)
 {
     char fresh[READ_SIZE];
@@ -36,6 +42,8 @@ enum read_result input_read(struct input *input, int socket)
         return READ_CLOSED;
     if (unread > 0)
         memmove(input->bytes + input->framer.length, input->bytes + input->next, unread);
+    input->looked_at = after_move(input, input->looked_at);
+    input->way_out = input->way_out > 0 ? after_move(input, input->way_out) : 0;
     input->next = input->framer.length;
     input->end = (uint16_t)(input->next + unread);
     char *bytes = realloc(input->bytes, input->end + (size_t)count);
@@ -44,7 +52,6 @@ enum read_result input_read(struct input *input, int socket)
     input->bytes = bytes;
     memcpy(bytes + input->end, fresh, (size_t)count);
     input->end += (uint16_t)count;
-    input->has_new_bytes = true;
     return READ_OK;
 }
 
@@ -80,16 +87,29 @@ static void hang_up(struct input *input, struct session *session)
     session_end(session);
 }
 
+/* Whether nothing is left but the second byte of CR LF or CR NUL. */
+static bool is_used_up(struct text rest)
+{
+    return rest.length == 0 ||
+           (rest.length == 1 && (rest.start[0] == '\n' || rest.start[0] == '\0'));
+}
+
 /* While a command waits for its reply, the lines behind it wait too. But telnet options among them
- * are answered at once, and Ctrl-C ends the session. */
+ * are answered at once, Ctrl-C ends the session, and the session is shown each new line. */
 static void input_look_ahead(struct input *input, struct session *session)
 {
-    if (!input_has_bytes(input) || !input->has_new_bytes)
+    size_t seen = input->looked_at > input->next ? input->looked_at : input->next;
+    if (seen == input->end)
         return;
-    input->has_new_bytes = false;
     struct framer framer = input->framer;
     char line[LINE_LIMIT] = "";
-    for (struct text ahead = unread_text(input); ahead.length > 0;) {
+    for (struct text old = {input->bytes + input->next, seen - input->next}; old.length > 0;)
+        framer_next(&framer, line, &old);
+    waits_note_bytes(session, framer.length == 0);
+    input->looked_at = input->end;
+    /* Input that fills the block may have more behind it, which has not been read. */
+    bool may_be_alone = !input_is_full(input);
+    for (struct text ahead = {input->bytes + seen, input->end - seen}; ahead.length > 0;) {
         struct frame frame = framer_next(&framer, line, &ahead);
         if (frame.kind == FRAME_HANG_UP) {
             hang_up(input, session);
@@ -98,6 +118,10 @@ static void input_look_ahead(struct input *input, struct session *session)
         if (frame.kind == FRAME_TELNET) {
             buffer_append(&session->reply.out, frame.text.start, frame.text.length);
             framer_mark_answered(input->bytes + input->end - ahead.length);
+        } else if (frame.kind != FRAME_NONE) {
+            if (waits_hear_line(session, frame.text, may_be_alone && is_used_up(ahead)))
+                input->way_out = (uint16_t)(input->end - ahead.length);
+            may_be_alone = false;
         }
     }
 }
@@ -126,6 +150,11 @@ static void input_step(struct input *input, struct session *session)
     take_frame(input, &frame);
     session->reply.wants_crlf = input->framer.wants_crlf;
     run_frame(input, session, &frame);
+    if (input->way_out == 0)
+        return;
+    if (input->next >= input->way_out)
+        input->way_out = 0;
+    waits_hurry(session, input->way_out == 0);
 }
 
 /* Runs a last line that had no ending. Returns false if there is none. */
@@ -142,7 +171,7 @@ static void input_free(struct input *input)
 {
     free(input->bytes);
     input->bytes = NULL;
-    input->next = input->end = input->framer.length = 0;
+    input->next = input->end = input->looked_at = input->way_out = input->framer.length = 0;
 }
 
 /* Frees the block if nothing is left in it. */

@@ -34,8 +34,9 @@ struct input {
     char *bytes;   /* This is NULL while nothing is kept. */
     uint16_t next; /* The framer has not been given the bytes from here to `end`. */
     uint16_t end;
+    uint16_t looked_at; /* The bytes from here on have come since the last look ahead. */
+    uint16_t way_out;   /* A line that has ended a wait ends here, or else this is 0. */
     struct framer framer;
-    bool has_new_bytes; /* Bytes have come since the last look for telnet commands among them. */
 };
 
 /* Every connection is in exactly one of these queues, which says what it is waiting for and so

@@ -39,6 +39,9 @@ enum statement {
     SQL_FIND_BOUND,
     SQL_ADD_OWNER,
     SQL_LOAD_OWNERS,
+    SQL_ADD_PLAYED,
+    SQL_DELETE_PLAYED,
+    SQL_LIST_PLAYED,
     SQL_RANK,
     SQL_ADD_SCORE,
     SQL_TRIM_SCORES,
@@ -364,6 +367,7 @@ struct stored_game {
 bool stored_games_insert(struct store *store, int64_t number, const struct game *game);
 bool stored_games_update(struct store *store, int64_t number, const struct game *game);
 bool stored_games_delete(struct store *store, int64_t number);
+bool stored_games_forget_played(struct store *store, const struct game_id *id);
 bool stored_games_mark_loaded(struct store *store, int64_t number);
 
 /* These read one game, and allocate it with a prefix as game_new does. The second finds the first
@@ -505,5 +509,10 @@ void store_close(struct store *store);
 
 /* Locks an open data file against other servers. If one has it, errno is EWOULDBLOCK. */
 bool store_claim(int file);
+
+/* ---- account_rows.c ---- */
+
+/* Writes the saver's `played`, within its transaction. */
+bool account_rows_write(const struct saver *saver);
 
 #endif

@@ -219,6 +219,7 @@ void saver_close(struct saver *saver)
     if (saver->is_failing && !list_is_empty(&saver->changed))
         log_line(LEVEL_ERROR, "the last changes could not be stored; none of them was answered");
     clear_changes(saver);
+    buffer_free(&saver->played);
     store_close(saver->store);
 }
 
@@ -226,7 +227,8 @@ void saver_close(struct saver *saver)
 
 static bool has_changes(const struct saver *saver)
 {
-    return !list_is_empty(&saver->changed) || saver->has_new_owners || saver->is_unconfirmed;
+    return !list_is_empty(&saver->changed) || saver->has_new_owners || saver->is_unconfirmed ||
+           saver->played.length > 0;
 }
 
 static bool goes_to_archive(const struct saved_game *saved)
@@ -278,7 +280,8 @@ static micros left_at(const struct saver *saver, const struct game *game)
 
 static bool write_changes(struct saver *saver, const struct list *due)
 {
-    bool written = (!saver->has_new_owners || write_owners(saver)) && write_changed_games(saver);
+    bool written = (!saver->has_new_owners || write_owners(saver)) && write_changed_games(saver) &&
+                   account_rows_write(saver);
     for (struct list *node = due->next; written && node != due; node = node->next) {
         const struct saved_game *saved = leaving_at(node);
         written = unloaded_add(&saver->unloaded, saved->number, game_saved_as(saved),
@@ -309,6 +312,7 @@ static void note_written(struct saver *saver, struct list *due)
 {
     saver->has_written_owners |= saver->has_new_owners;
     saver->has_new_owners = false;
+    buffer_free(&saver->played);
     for (struct list *node = saver->changed.next; node != &saver->changed; node = node->next) {
         struct saved_game *saved = changed_at(node);
         saved->has_row = true;
@@ -329,7 +333,8 @@ static bool commit_and_confirm(struct saver *saver, micros now)
     struct list due;
     list_init(&due);
     pick_due_to_unload(saver, &due, now);
-    if (list_is_empty(&saver->changed) && list_is_empty(&due) && !saver->has_new_owners)
+    if (list_is_empty(&saver->changed) && list_is_empty(&due) && !saver->has_new_owners &&
+        saver->played.length == 0)
         return store_confirm(store, now);
     /* Unloading can wait, so on its own it must not write to a file that has been moved. */
     bool may_write = has_changes(saver) || store_confirm(store, now);

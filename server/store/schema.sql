@@ -142,5 +142,13 @@ CREATE INDEX IF NOT EXISTS habits_by_age ON habits (account, age);
 -- The names of the latest players file.
 CREATE TABLE IF NOT EXISTS owners (name TEXT PRIMARY KEY) WITHOUT ROWID;
 
+-- Each account's seats in running games, which RESUME finds with no id.
+CREATE TABLE IF NOT EXISTS played (
+    number INTEGER PRIMARY KEY, -- the one that was played last has the highest
+    account TEXT NOT NULL,
+    id TEXT NOT NULL UNIQUE
+);
+CREATE INDEX IF NOT EXISTS played_by_account ON played (account);
+
 -- The latest --archive and --keep-games that were given.
 CREATE TABLE IF NOT EXISTS bounds (option TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;

@@ -80,6 +80,8 @@ struct saver {
     struct list leaving; /* the games that wait to be unloaded, the earliest first */
     struct unloaded_games unloaded;
     int64_t last_number;
+    struct listener played_listener;
+    struct buffer played; /* what account_rows.c has noted since the last commit */
 
     bool has_new_scores; /* a score, a result or habits wait for the commit */
     bool has_new_owners; /* the players file has been read since the last commit */
@@ -134,6 +136,19 @@ bool saver_load_game(struct saver *saver, const struct game_id *id);
  * tells whether the answer depends on a change that has yet to be committed. */
 bool saver_find(struct saver *saver, const struct game_id *id, struct seat **seat,
                 bool *is_unsaved);
+
+/* ---- The running games of each account (account_rows.c) ---- */
+
+/* From now on, notes each game that an account starts or moves in. */
+void saver_follow_accounts(struct saver *saver);
+
+/* Makes the seat its account's latest, if it has one. A seat that nobody holds, or whose game is
+ * over, is struck out instead. */
+void saver_note_played(struct saver *saver, const struct seat *seat);
+
+/* Finds the running game that the account played last, whether or not it is loaded. `latest` is
+ * empty if there is none. Returns false if reading fails. */
+bool saver_find_latest(struct saver *saver, const struct name *account, struct game_id *latest);
 
 /* ---- High scores, and the results of matches in rooms (scores.c) ---- */
 

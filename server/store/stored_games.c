@@ -39,6 +39,14 @@ bool stored_games_delete(struct store *store, int64_t number)
         store, sql_statement(store, SQL_DELETE_GAME, "DELETE FROM games WHERE number = ?"), number);
 }
 
+bool stored_games_forget_played(struct store *store, const struct game_id *id)
+{
+    sqlite3_stmt *change =
+        sql_statement(store, SQL_DELETE_PLAYED, "DELETE FROM played WHERE id = ?");
+    sql_bind_text(change, 1, id->text);
+    return sql_run(store, change);
+}
+
 bool stored_games_mark_loaded(struct store *store, int64_t number)
 {
     sqlite3_stmt *change =
@@ -243,6 +251,7 @@ static bool drop(struct unloaded_games *unloaded, const struct stored_game *foun
     for (int side = 0; side < game_seat_count(game); side++)
         game->seats[side].forgotten = true;
     return stored_games_delete(store, found->number) &&
+           stored_games_forget_played(store, &game->seats[FIRST_SIDE].id) &&
            (!record_is_over(&game->record) || archive_add(store, game));
 }
 

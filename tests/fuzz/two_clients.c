@@ -113,7 +113,7 @@ static void run_all(struct referee *referee, struct client clients[2], struct te
 static void on_wake(void *context, struct session *session)
 {
     (void)context;
-    HOLDS((!session_is_waiting(session) || session->reply.play) && session->reply.out.length > 0);
+    HOLDS((!session_is_waiting(session) || session->reply.human) && session->reply.out.length > 0);
 }
 
 static bool has_left(struct session *session)

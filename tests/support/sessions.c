@@ -22,7 +22,7 @@ void close_referee(void)
 static void count_wake(void *context, struct session *session)
 {
     (void)context;
-    assert_true(!session_is_waiting(session) || session->reply.play);
+    assert_true(!session_is_waiting(session) || session->reply.human);
     wakes++;
 }
 
