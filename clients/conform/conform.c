@@ -74,8 +74,8 @@ static size_t count_chosen(struct text only)
 {
     size_t count = 0;
     for (const struct conform_part *part = conform_parts; part < conform_parts + PART_COUNT; part++)
-        for (size_t i = 0; i < part->count; i++)
-            count += is_chosen(only, part, &part->checks[i]);
+        for (const struct conform_check *check = part->checks; check->name; check++)
+            count += is_chosen(only, part, check);
     return count;
 }
 
@@ -120,6 +120,9 @@ static void read_options(struct run *run, int argc, char **argv)
                  text_quote(word).text);
     } while (rest.length > 0);
     subject->credentials = credentials_find(key_file);
+    /* $GRIDFIRE_KEY is for the user's usual server, and not for a program that is under test. */
+    if (subject->command && !key_file)
+        subject->credentials.key[0] = '\0';
 }
 
 /* ---- Running one check ---- */
@@ -330,7 +333,7 @@ static const char *what_it_lacks(struct run *run, const struct conform_part *par
 static void run_part(struct run *run, const struct conform_part *part)
 {
     const char *lack = NULL;
-    for (size_t i = 0, done = 0; i < part->count; i++) {
+    for (size_t i = 0, done = 0; part->checks[i].name; i++) {
         const struct conform_check *check = &part->checks[i];
         if (!is_chosen(text_of(run->only), part, check))
             continue;
