@@ -177,6 +177,52 @@ TEST(in_play_mode_lines_act_at_once_while_a_command_waits)
     stop_daemon();
 }
 
+/* The others have begun to wait first, so they have waited for a second when this returns. */
+static void let_a_second_pass(void)
+{
+    struct link clock = connect_script();
+    assert_starts(request(&clock, "NEW battleship room=clock wait=1"), "ERR no-show");
+    link_close(&clock);
+}
+
+static void await_line(struct link *link, const char *start)
+{
+    for (struct text line = {"", 0}; !text_starts_with(line, start);)
+        REQUIRE(link_read(link, &line, PATIENCE_MILLISECONDS) == LINK_LINE);
+}
+
+TEST(a_typed_quit_ends_a_wait_and_one_that_was_sent_with_others_does_not)
+{
+    start_daemon(NULL);
+    struct link person = first_comer("new battleship room=typo");
+    struct link cut = connect_raw();
+    send_literal(&cut, "NEW battleship room=cut\nQU");
+    await_line(&cut, "# Waiting");
+    struct link late = first_comer("NEW battleship room=late");
+    let_a_second_pass();
+
+    send_literal(&cut, "IT\n");
+    send_literal(&late, "STATUS\nQUIT\n");
+    await_line(&late, "# That waits");
+    send_literal(&person, "ping\r\n");
+    await_line(&person, "# That waits");
+    send_literal(&person, "new battleship room=other\r\n");
+    await_line(&person, "# That waits");
+    send_literal(&person, "quit\r\n");
+    static const char *const replies[] = {"ERR no-show", "OK pong", "ERR no-show", "OK bye"};
+    for (size_t i = 0; i < COUNT_OF(replies); i++)
+        assert_starts(next_answer(&person), replies[i]);
+
+    struct link friend = connect_script();
+    assert_starts(request(&friend, "NEW battleship room=cut wait=0"), "OK new");
+    assert_starts(request(&friend, "NEW battleship room=late wait=0"), "OK new");
+    assert_contains(read_to_end(&cut), "OK bye");
+    assert_contains(read_to_end(&late), "OK status");
+    link_close(&person);
+    link_close(&friend);
+    stop_daemon();
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -188,6 +234,7 @@ int main(void)
         cmocka_unit_test(one_who_leaves_behind_more_commands_than_are_read_gives_its_place_back),
         cmocka_unit_test(are_you_there_is_answered_once_while_a_command_waits),
         cmocka_unit_test(in_play_mode_lines_act_at_once_while_a_command_waits),
+        cmocka_unit_test(a_typed_quit_ends_a_wait_and_one_that_was_sent_with_others_does_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
