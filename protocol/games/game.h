@@ -402,7 +402,23 @@ typedef enum style mark_style(char mark);
 /* The usual colours: a capital letter is a ship, and any other letter but 'o' is a hit. */
 mark_style grid_style;
 
-/* Draws the whole grid for people, within 80 columns. */
+/* A grid with more rows than this may not fit a screen of 24 lines, with all that goes with it. Its
+ * columns are numbered below it too, and a person can ask to see only so many of its rows. */
+enum { ROWS_IN_PART = 13 };
+
+/* The rows to draw, from `first` up to but not including `end`. */
+struct grid_part {
+    int first;
+    int end;
+    bool is_tall; /* It has over ROWS_IN_PART rows. */
+};
+
+struct grid_part grid_part(const struct reply *reply, int rows);
+
+/* Below a grid that may not fit the screen, says how to see another part of it. */
+void grid_say_parts(struct reply *reply, int rows);
+
+/* Draws the grid for people, within 80 columns. */
 void grid_draw(struct reply *reply, const struct grid *grid, mark_style *style_of);
 
 /* One line of a drawn grid, for a picture that has more beside it. */
@@ -426,8 +442,9 @@ struct menu_item {
     const char *options; /* What follows NEW and the game's name, or NULL to ask for a room. */
 };
 
-/* What has just happened, when a game is drawn. DRAW_RESIGNED is only for play mode. */
-enum occasion { DRAW_NEW, DRAW_STATUS, DRAW_ROUND, DRAW_RESIGNED };
+/* What has just happened, when a game is drawn. DRAW_RESIGNED is only for play mode.
+ * DRAW_OWN_SIDE is as DRAW_STATUS, for a player who has asked to see their own side. */
+enum occasion { DRAW_NEW, DRAW_STATUS, DRAW_ROUND, DRAW_RESIGNED, DRAW_OWN_SIDE };
 
 /* A member that is marked as optional may be left out. */
 struct game_kind {

@@ -88,13 +88,41 @@ struct grid_line grid_row(const struct reply *reply, const struct grid *grid, in
     return line;
 }
 
-void grid_draw(struct reply *reply, const struct grid *grid, mark_style *style_of)
+struct grid_part grid_part(const struct reply *reply, int rows)
+{
+    if (rows <= ROWS_IN_PART || reply->part_from == 0)
+        return (struct grid_part){0, rows, rows > ROWS_IN_PART};
+    int first = reply->part_from - 1;
+    if (first > rows - ROWS_IN_PART)
+        first = rows - ROWS_IN_PART;
+    return (struct grid_part){first, first + ROWS_IN_PART, false};
+}
+
+void grid_say_parts(struct reply *reply, int rows)
+{
+    if (rows > ROWS_IN_PART)
+        reply_say(reply,
+                  "  To see rows A-%c, type: board a   %c-%c: board %c   all of them: board all",
+                  'A' + ROWS_IN_PART - 1, 'A' + rows - ROWS_IN_PART, 'A' + rows - 1,
+                  'a' + rows - ROWS_IN_PART);
+}
+
+static void draw_numbers(struct reply *reply, const struct grid *grid)
 {
     if (is_narrow(grid))
         reply_say(reply, "  %s", grid_numbers(grid, true).text);
     reply_say(reply, "  %s", grid_numbers(grid, false).text);
-    for (int row = 0; row < grid->rows; row++) {
+}
+
+void grid_draw(struct reply *reply, const struct grid *grid, mark_style *style_of)
+{
+    struct grid_part part = grid_part(reply, grid->rows);
+    draw_numbers(reply, grid);
+    for (int row = part.first; row < part.end; row++) {
         struct grid_line line = grid_row(reply, grid, row, style_of);
         reply_say(reply, "  %.*s", (int)text_trim(text_of(line.text)).length, line.text);
     }
+    if (part.is_tall)
+        draw_numbers(reply, grid);
+    grid_say_parts(reply, grid->rows);
 }

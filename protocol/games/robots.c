@@ -261,8 +261,8 @@ static void say_what_next(struct reply *reply, const struct record *record)
     switch (record_state(record, FIRST_SIDE)) {
     case STATE_WON:
         reply_say_in(reply, STYLE_GOOD,
-                     "You won! No robot is active. Your score: %" PRIu64 " shots%s.",
-                     record->rounds,
+                     "You won! No robot is active. Your score: %" PRIu64 " shot%s%s.",
+                     record->rounds, record->rounds == 1 ? "" : "s",
                      rules_are_equal(&record->rules, &classic_robot_rules) ? " (par is 36)" : "");
         if (!reply->play)
             reply_say(reply, "Type AGAIN to play again, NEW battleship, or QUIT.");

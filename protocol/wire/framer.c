@@ -2,15 +2,15 @@
 
 /* Telnet's other bytes, by their usual names. POSIX has no header for them. */
 enum {
-    TELOPT_NAWS = 31, /* the option that tells the window's size */
-    xEOF = 236,       /* end of file, which is the lowest command */
-    NOP = 241,        /* no operation */
-    IP = 244,         /* interrupt process */
-    EC = 247,         /* erase character */
-    EL = 248,         /* erase line */
-    SB = 250,         /* a subnegotiation begins: the details of an option follow */
-    WILL = 251,
-    WONT = 252,
+    TELOPT_BINARY = 0, /* an option that is always off */
+    TELOPT_EOR = 25,   /* the option that asks for EOR */
+    TELOPT_NAWS = 31,  /* the option that tells the window's size */
+    xEOF = 236,        /* end of file, which is the lowest command */
+    NOP = 241,         /* no operation */
+    IP = 244,          /* interrupt process */
+    EC = 247,          /* erase character */
+    EL = 248,          /* erase line */
+    SB = 250,          /* a subnegotiation begins: the details of an option follow */
     DO = 253,
     DONT = 254,
 };
@@ -21,7 +21,8 @@ enum state {
     AFTER_IAC,
     AFTER_DO,
     AFTER_WILL,
-    AFTER_REFUSAL, /* DONT or WONT */
+    AFTER_DONT,
+    AFTER_WONT,
     AFTER_SB,
     IN_SUB,
     IN_SUB_IAC,
@@ -149,8 +150,9 @@ static struct frame on_telnet_command(struct framer *framer, char *line, unsigne
     case WILL:
         return enter(framer, AFTER_WILL);
     case DONT:
+        return enter(framer, AFTER_DONT);
     case WONT:
-        return enter(framer, AFTER_REFUSAL);
+        return enter(framer, AFTER_WONT);
     case SB:
         return enter(framer, AFTER_SB);
     case AYT:
@@ -168,23 +170,43 @@ static struct frame on_telnet_command(struct framer *framer, char *line, unsigne
     }
 }
 
-static struct frame refuse_option(struct framer *framer, unsigned char no, unsigned char option)
+static struct frame answer_option(struct framer *framer, unsigned char verb, unsigned char option)
 {
-    const unsigned char answer[] = {IAC, no, option};
+    const unsigned char answer[] = {IAC, verb, option};
     memcpy(framer->answer, answer, sizeof answer);
     return (struct frame){FRAME_TELNET, {framer->answer, sizeof answer}};
+}
+
+/* Only a change is answered, since any other answer could start an endless exchange. */
+static struct frame set_eor(struct framer *framer, bool is_wanted)
+{
+    if (framer->wants_eor == is_wanted)
+        return (struct frame){FRAME_TELNET, {"", 0}};
+    framer->wants_eor = is_wanted;
+    return answer_option(framer, is_wanted ? WILL : WONT, TELOPT_EOR);
+}
+
+static struct frame on_do(struct framer *framer, unsigned char option)
+{
+    if (option == TELOPT_EOR)
+        return set_eor(framer, true);
+    if (option == TELOPT_ECHO && framer->offers_echo)
+        return no_frame; /* The client agrees to our offer. */
+    return answer_option(framer, WONT, option);
 }
 
 void framer_mark_answered(char *end)
 {
     unsigned char *bytes = (unsigned char *)end;
-    if (bytes[-2] == IAC)
+    if (bytes[-2] == IAC) {
         bytes[-1] = NOP;
-    else
+    } else {
         bytes[-2] = DONT;
+        bytes[-1] = TELOPT_BINARY;
+    }
 }
 
-/* We agree to no option, so the details of one are skipped. If they have no end, they cost the
+/* We agree to no option that has details, so they are skipped. If they have no end, they cost the
  * client the rest of that line and no more. */
 static struct frame on_subnegotiation(struct framer *framer, char *line, unsigned char byte)
 {
@@ -208,9 +230,11 @@ static struct frame on_byte(struct framer *framer, char *line, unsigned char byt
     case AFTER_IAC:
         return on_telnet_command(framer, line, byte);
     case AFTER_DO:
-        return refuse_option(framer, WONT, byte);
+        return on_do(framer, byte);
     case AFTER_WILL:
-        return refuse_option(framer, DONT, byte);
+        return answer_option(framer, DONT, byte);
+    case AFTER_DONT:
+        return byte == TELOPT_EOR ? set_eor(framer, false) : no_frame;
     case AFTER_SB:
         framer->size_bytes_left = byte == TELOPT_NAWS ? 1 + WINDOW_SIZE_BYTES : 0;
         return on_subnegotiation(framer, line, byte);
@@ -220,8 +244,7 @@ static struct frame on_byte(struct framer *framer, char *line, unsigned char byt
         if (byte >= xEOF && byte != IAC)
             return on_telnet_command(framer, line, byte);
         return on_subnegotiation(framer, line, byte == IAC ? 0 : byte);
-    case AFTER_REFUSAL: /* The option is off already, and an answer could start an endless exchange.
-                         */
+    case AFTER_WONT: /* The option is off already, so this needs no answer. */
         break;
     }
     return no_frame;

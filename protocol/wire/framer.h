@@ -8,9 +8,14 @@
 
 enum { LINE_LIMIT = 1024 };
 
-/* The bytes of telnet that clients need too. */
+/* The bytes of telnet that are needed outside the framer too. */
 enum {
-    AYT = 246, /* the command "are you there?" */
+    TELOPT_ECHO = 1, /* the option by which a server takes over the echo (RFC 857) */
+    EOR = 239,       /* end of record (RFC 885) */
+    AYT = 246,       /* the command "are you there?" */
+    GA = 249,        /* go ahead */
+    WILL = 251,
+    WONT = 252,
     IAC = 255, /* the next byte is a command */
 };
 
@@ -32,7 +37,7 @@ enum frame_kind {
     FRAME_NONE,     /* The input is used up. */
     FRAME_LINE,     /* `text` is a line without its ending, empty only with `wants_empty_lines`. */
     FRAME_TOO_LONG, /* The line has just passed LINE_LIMIT, and the rest of it will be dropped. */
-    FRAME_TELNET,   /* `text` answers a telnet command, and must be sent to the client. */
+    FRAME_TELNET,   /* `text` is the answer to a telnet command, if it needs one. Send it. */
     FRAME_HANG_UP,  /* The client pressed Ctrl-C or Ctrl-D. */
     FRAME_UNENDED,  /* The line ended inside a telnet subnegotiation, and is dropped. */
     FRAME_NOT_UTF8, /* The input began in another encoding, so this line must not be run. */
@@ -54,6 +59,8 @@ struct framer {
     bool past_start : 1;         /* It is too late for a byte-order mark. */
     bool is_not_utf8 : 1;        /* The input began with the mark of another encoding. */
     bool wants_crlf : 1;         /* The client has sent a CR or a telnet command. */
+    bool wants_eor : 1;          /* The client has asked for EOR at the end of each prompt. */
+    bool offers_echo : 1;        /* The caller sets this while its WILL ECHO stands. */
     char answer[3];              /* room for the text of a FRAME_TELNET */
 };
 
@@ -64,7 +71,8 @@ struct framer {
 struct frame framer_next(struct framer *framer, char *line, struct text *input);
 
 /* Overwrites the telnet command that ends just before `end`, and gave a FRAME_TELNET, with one that
- * needs no answer. A caller that looks ahead can then frame the same bytes again later. */
+ * does nothing. A caller that looks ahead can then frame the same bytes again later, but must keep
+ * the `wants_eor` that it has seen. */
 void framer_mark_answered(char *end);
 
 /* Returns the last line, if the input came to an orderly end without a line ending. */

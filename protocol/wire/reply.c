@@ -1,4 +1,5 @@
 /* Writes the lines of a reply in each of the three modes, and the refusals that become its ERR. */
+#include "protocol/wire/framer.h"
 #include "protocol/wire/wire.h"
 
 #include <stdio.h>
@@ -107,7 +108,7 @@ const char *reply_style(const struct reply *reply, enum style style)
         [STYLE_SHIP] = "\x1b[0;30;47m",     [STYLE_HIT] = "\x1b[0;1;97;41m",
         [STYLE_POSSIBLE] = "\x1b[0;30;46m", [STYLE_LIKELY] = "\x1b[0;30;103m",
     };
-    return reply->play ? codes[style] : "";
+    return reply->play && !reply->is_colourless ? codes[style] : "";
 }
 
 /* What follows a prompt starts on a new line, whether or not the terminal has echoed one. */
@@ -212,16 +213,28 @@ void reply_say_lines(struct reply *reply, const char *lines)
     }
 }
 
+/* A prompt has no colour, so that a program such as expect can match any part of it. */
 void reply_prompt(struct reply *reply, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     leave_prompt(reply);
-    buffer_add(&reply->out, reply_style(reply, STYLE_STRONG));
     buffer_vprintf(&reply->out, format, arguments);
-    buffer_printf(&reply->out, ">%s ", reply_style(reply, STYLE_PLAIN));
     va_end(arguments);
+    buffer_add(&reply->out, "> ");
+    if (reply->wants_crlf)
+        buffer_printf(&reply->out, "%c%c", IAC, reply->wants_eor ? EOR : GA);
     reply->at_prompt = true;
+}
+
+/* The client stops echoing because the server offers to do it, and the server then echoes nothing.
+ */
+void reply_hide_typing(struct reply *reply, bool hides)
+{
+    if (!reply->wants_crlf || reply->hides_typing == hides)
+        return;
+    buffer_printf(&reply->out, "%c%c%c", IAC, hides ? WILL : WONT, TELOPT_ECHO);
+    reply->hides_typing = hides;
 }
 
 void reply_set_mode(struct reply *reply, enum mode mode)

@@ -158,8 +158,15 @@ struct reply {
     uint32_t line_start; /* Where the OK or ROW that is being written begins. */
     bool human;          /* Sentences and pictures are wanted, as in human and play modes. */
     bool play;           /* Nothing else is wanted, and they have no '#' before them. */
-    bool at_prompt;      /* The last thing written was a prompt, with no line ending. */
-    bool wants_crlf;     /* Script mode ends its lines with LF all the same. */
+    bool at_prompt : 1;  /* The last thing written was a prompt, with no line ending. */
+    /* The client has sent a CR or a telnet command, and so is taken to speak telnet. Script mode
+     * ends its lines with LF all the same. */
+    bool wants_crlf : 1;
+    bool wants_eor : 1;     /* Its prompts end in telnet's EOR, and not in GA. */
+    bool hides_typing : 1;  /* It has been told to turn its echo off. */
+    bool is_colourless : 1; /* The person has turned colour off. */
+    uint8_t part_from; /* Of a tall board, they see the part from this row, counted from 1. For 0
+                          they see all. */
 };
 
 void reply_set_mode(struct reply *reply, enum mode mode);
@@ -244,8 +251,13 @@ void reply_say_lines(struct reply *reply, const char *lines);
 /* The code that switches to a style within a line. That line must end in STYLE_PLAIN. */
 const char *reply_style(const struct reply *reply, enum style style);
 
-/* Asks a question, with no line ending. Only play mode has prompts. */
+/* Asks a question, with no line ending. Only play mode has prompts. For a client that speaks
+ * telnet, it ends in GA or EOR, by which a MUD client knows a prompt from half a line. */
 void reply_prompt(struct reply *reply, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Turns the echo of a client that speaks telnet off, or on again. Other clients are sent nothing.
+ */
+void reply_hide_typing(struct reply *reply, bool hides);
 
 /* Pieces of a sentence, put on as many lines as 80 columns need. Start it with just `reply`. */
 struct paragraph {

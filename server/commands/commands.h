@@ -237,7 +237,14 @@ static inline size_t referee_game_count(const struct referee *referee)
 /* ---- One client's conversation with the referee (session.c) ---- */
 
 /* What play mode has asked, and so what the next line may be the answer to. */
-enum question { QUESTION_NONE, QUESTION_MENU, QUESTION_ROOM, QUESTION_DISCARD };
+enum question {
+    QUESTION_NONE,
+    QUESTION_MENU,
+    QUESTION_ROOM,
+    QUESTION_DISCARD,
+    QUESTION_KEY,
+    QUESTION_DIRECTION
+};
 
 typedef void deferred_answer(struct session *session);
 
@@ -275,9 +282,11 @@ struct extras {
     /* The rest is for play mode. */
     enum question question;
     const struct game_kind *room_game; /* The game for which it has asked for a room. */
-    struct buffer asked_about;         /* The line that would discard a running game. */
+    struct buffer asked_about;         /* The line that the answer confirms or completes. */
     bool is_confirmed;                 /* The player has said yes, so that line is run again. */
     struct name name;                  /* The name for games that are given none. */
+    struct name sought;                /* The menu lists the opponents whose names begin so. */
+    unsigned listed;                   /* How many of them it has shown. */
     struct game_id counted;            /* The latest game that `won` and `lost` include. */
     unsigned won;
     unsigned lost;

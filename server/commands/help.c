@@ -81,39 +81,66 @@ static void help_for_play(struct session *session)
         if (game_kinds[i]->shorthand && (!seat || record_of(seat)->rules.kind == game_kinds[i]))
             reply_say_lines(reply, game_kinds[i]->shorthand);
     }
-    reply_say_lines(reply, "  board           see the game again, and its id\n"
-                           "  history, rules  see the moves so far, or this game's rules\n"
-                           "  resign          give the game up\n"
-                           "  again           start another like it\n"
-                           "  menu            choose another game\n"
-                           "  scores          see the high scores\n"
-                           "  quit            leave\n");
-    reply_say(reply, "For the rules, type %s; for more, help commands.",
+    reply_say_lines(reply,
+                    "  board           see the game again, and how to come back to it\n"
+                    "  board n         of a large board, see the rows from N; also: all, mine\n"
+                    "  history, rules  see the moves so far, or this game's rules\n"
+                    "  resign          give the game up\n"
+                    "  again           start another like it\n"
+                    "  menu            choose another game or opponent\n"
+                    "  resume ID       go on with a game that you have left\n"
+                    "  scores          see the high scores\n"
+                    "  colour off      do without colours; also: colour on\n"
+                    "  quit            leave\n");
+    reply_say(reply, "For the rules, type %s; for more, help all.",
               games_listed("help ", ", ", " or ").text);
 }
 
-/* A program is given every verb, and a person only those that a newcomer needs. */
-static void help_overview(struct session *session)
+/* A newcomer's first screen has only what it takes to play a game. */
+static void help_for_newcomer(struct session *session)
 {
+    static const char *const needed[] = {"NEW",    "PLACE",  "FIRE",      "HINT",   "STATUS",
+                                         "RESIGN", "RESUME", "OPPONENTS", "SCORES", "QUIT"};
     struct reply *reply = &session->reply;
+    reply_say(reply, "Type PLAY for a menu, colours and prompts; or play with these commands:");
+    for (size_t i = 0; i < COUNT_OF(needed); i++)
+        list_verb(reply, verb_find(session->referee->verbs, text_of(needed[i])));
+    reply_say(reply, "For short: b3, b3 down, random, board, again, give up, q.");
     for (int i = 0; game_kinds[i]; i++)
         reply_say(reply, "%s: %s", game_kinds[i]->title, game_kinds[i]->summary);
+    reply_say_wrapped(reply, "For the rules, type %s.", games_listed("HELP ", ", ", " or ").text);
+    reply_say(reply, "HELP fire explains that command, and HELP all lists every one.");
+}
+
+/* So that a person's list fits the screen, it only names the commands that few people need. */
+static void list_verbs(struct session *session)
+{
+    struct reply *reply = &session->reply;
     for (const struct verb *verb = session->referee->verbs; verb->name; verb++) {
         if (!reply->human || verb->group <= FOR_ANYONE)
             list_verb(reply, verb);
     }
-    reply_say(reply, "For short: b3, b3 down, random, board, again, give up, q; PLAY has a menu.");
-    reply_say_wrapped(reply, "There is more in %s, and for contests HELP leagues.",
-                      games_listed("HELP ", ", ", ", ").text);
+    struct paragraph others = {.reply = reply};
+    paragraph_add(&others, "HELP also explains");
+    for (const struct verb *verb = session->referee->verbs; verb->name; verb++) {
+        if (verb->group > FOR_ANYONE)
+            paragraph_add(&others, "%s%c", verb->name, verb[1].name ? ',' : '.');
+    }
+    paragraph_end(&others);
 }
 
-/* People may also ask about two things that are not verbs, but that a verb's details explain. */
+/* People may also ask about things that are not verbs, but that a verb's details explain. */
 static const struct verb *find_topic(const struct session *session, struct text word)
 {
-    if (session->reply.human && text_is(word, "play"))
-        word = text_of("MODE");
-    if (session->reply.human && text_is(word, "adaptive"))
-        word = text_of("HABITS");
+    static const char *const topics[][2] = {{"play", "MODE"},
+                                            {"colour", "MODE"},
+                                            {"color", "MODE"},
+                                            {"board", "STATUS"},
+                                            {"adaptive", "HABITS"}};
+    for (size_t i = 0; i < COUNT_OF(topics) && session->reply.human; i++) {
+        if (text_is(word, topics[i][0]))
+            word = text_of(topics[i][1]);
+    }
     return verb_find(session->referee->verbs, word);
 }
 
@@ -122,18 +149,21 @@ bool on_help(struct session *session, const struct command *command, struct refu
     struct reply *reply = &session->reply;
     const struct verb *verb = find_topic(session, command->word);
     const struct game_kind *kind = kind_find(command->word);
+    bool is_all = text_is(command->word, "all") || text_is(command->word, "commands");
     if (reply->play && command->word.length == 0)
         help_for_play(session);
-    else if (command->word.length == 0 || (reply->human && text_is(command->word, "commands")))
-        help_overview(session);
+    else if (reply->human && command->word.length == 0)
+        help_for_newcomer(session);
+    else if (command->word.length == 0 || (reply->human && is_all))
+        list_verbs(session);
     else if (verb)
         explain_verb(session, verb);
     else if (kind)
         explain_game(session, kind);
     else
         return REFUSE(why, ERR_SYNTAX,
-                      "'%s' is not a topic; type HELP alone, or with a command, %s",
-                      text_quote(command->word).text, games_listed("", ", ", " or ").text);
+                      "'%s' is not a topic; type HELP alone, or with a command or a game",
+                      text_quote(command->word).text);
     reply_ok(reply, "help");
     reply_end(reply);
     return true;

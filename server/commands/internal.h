@@ -195,7 +195,25 @@ void phrase_spell_rematch(const struct seat *seat, struct buffer *command);
 /* Refuses a line with ERR_UNKNOWN_COMMAND, and with the best guess at what was meant. */
 bool refuse_unknown_command(const struct verb *verbs, struct text line, struct refusal *why);
 
-/* ---- play_mode.c: the menu, its questions, and the prompt that ends each reply ---- */
+/* ---- display.c: what people type to change how things are shown ---- */
+
+/* Writes the whole reply if the line is about colour or a part of the board, and says whether it
+ * has. */
+bool display_take_line(struct session *session, struct text line);
+
+/* ---- menu.c: play mode's menu of games and opponents ---- */
+
+void menu_show(struct session *session);
+
+/* How many numbered items it has, and the number for playing that game in a room. */
+unsigned menu_length(void);
+int play_mode_room_choice(const struct game_kind *kind);
+
+/* Takes a line that was typed at the menu. It is true if it has dealt with the line. Otherwise it
+ * may have written the command that the line stands for. */
+bool menu_take_line(struct session *session, struct text line, struct buffer *command);
+
+/* ---- play_mode.c: its questions, and the prompt that ends each reply ---- */
 
 /* Enters the mode, or shows the menu again. */
 bool play_mode_enter(struct session *session, struct refusal *why);
@@ -211,8 +229,8 @@ bool play_mode_allows(struct session *session, struct command *command, struct t
 /* Says what is wanted next. In the other modes it does nothing. */
 void play_mode_prompt(struct session *session);
 
-/* The number in the menu for playing that game in a room. */
-int play_mode_room_choice(const struct game_kind *kind);
+/* A line has been dropped. If it was to be a key, the key is no longer asked for. */
+void play_mode_drop_line(struct session *session);
 
 /* ---- answers.c: replies that come when something happens ---- */
 

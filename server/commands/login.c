@@ -9,7 +9,8 @@ bool parse_login(struct text *rest, struct command *command, struct refusal *why
     command->word = text_take_word(rest);
     command->key = text_take_word(rest);
     return (command->key.length > 0 && rest->length == 0) ||
-           REFUSE(why, ERR_SYNTAX, "LOGIN takes two words; the form is LOGIN NAME KEY");
+           REFUSE(why, ERR_SYNTAX,
+                  "type LOGIN NAME KEY; or PLAY, where LOGIN NAME asks for the key");
 }
 
 static bool deny(const struct session *session, struct refusal *why)

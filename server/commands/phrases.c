@@ -239,6 +239,9 @@ bool refuse_unknown_command(const struct verb *verbs, struct text line, struct r
                       "a cell alone is not a command; put FIRE before it");
     if (refuse_as_move(line, why))
         return false;
+    if (is_direction(line))
+        return REFUSE(why, ERR_UNKNOWN_COMMAND,
+                      "put it after its cell, as in PLACE carrier A1 down");
     struct text rest = line;
     if (cell_take(&rest, &(struct location){0}) && ascii_is_blank(text_peek(rest)))
         return REFUSE(why, ERR_UNKNOWN_COMMAND, "'%s' is more than a cell; fire at one at a time",

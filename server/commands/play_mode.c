@@ -1,63 +1,5 @@
-/* Play mode's own conversation: the menu, its questions, and the prompt that ends each reply. */
+/* Play mode's own conversation: its questions, and the prompt that ends each reply. */
 #include "server/commands/internal.h"
-
-/* ---- The menu, which has the items of each game in turn ---- */
-
-struct choice {
-    const struct game_kind *kind;
-    const struct menu_item *item;
-};
-
-/* Items are numbered from 1. For any other number, the choice has no item. */
-static struct choice choice_numbered(uint64_t number)
-{
-    for (int i = 0; game_kinds[i]; i++) {
-        for (const struct menu_item *item = game_kinds[i]->menu; item->title; item++) {
-            if (--number == 0)
-                return (struct choice){game_kinds[i], item};
-        }
-    }
-    return (struct choice){0};
-}
-
-static unsigned menu_length(void)
-{
-    unsigned length = 0;
-    while (choice_numbered(length + 1).item)
-        length++;
-    return length;
-}
-
-int play_mode_room_choice(const struct game_kind *kind)
-{
-    for (unsigned number = 1; number <= menu_length(); number++) {
-        struct choice choice = choice_numbered(number);
-        if (choice.kind == kind && !choice.item->options)
-            return (int)number;
-    }
-    return 0;
-}
-
-static void show_menu(struct session *session)
-{
-    struct reply *reply = &session->reply;
-    reply_say(reply, "  %s  G R I D F I R E  %s", reply_style(reply, STYLE_MISS),
-              reply_style(reply, STYLE_PLAIN));
-    reply_say(reply, "%s", "");
-    for (unsigned number = 1; number <= menu_length(); number++) {
-        const struct menu_item *item = choice_numbered(number).item;
-        reply_say(reply, "  %s%u  %-25s%s%s", reply_style(reply, STYLE_STRONG), number, item->title,
-                  reply_style(reply, STYLE_PLAIN), item->remark);
-    }
-    reply_say(reply, "%s", "");
-    reply_say(reply, "  Also: help, opponents, quit, and for the high scores: name YOURNAME");
-    if (session->referee->settings.players_path)
-        reply_say(reply, "  For this server's contests: login NAME KEY, and then leagues");
-    if (session_has_running_game(session))
-        reply_say(reply, "  To go back to your game: board");
-    reply_say(reply, "%s", "");
-    session->extras->question = QUESTION_MENU;
-}
 
 bool play_mode_enter(struct session *session, struct refusal *why)
 {
@@ -68,29 +10,13 @@ bool play_mode_enter(struct session *session, struct refusal *why)
     if (is_new && session_has_running_game(session))
         reply_status(session, "status");
     else
-        show_menu(session);
+        menu_show(session);
     return true;
 }
 
 /* ---- Answers to its questions ----
  *
  * Each of these either deals with a line and is true, or leaves a command to be run. */
-
-static bool take_choice(struct session *session, uint64_t number, struct buffer *command)
-{
-    struct choice choice = choice_numbered(number);
-    if (!choice.item) {
-        reply_say_in(&session->reply, STYLE_BAD, "The menu goes from 1 to %u.", menu_length());
-        show_menu(session);
-    } else if (!choice.item->options) {
-        reply_say(&session->reply, "Agree on a word with your friend. You both type it here.");
-        session->extras->question = QUESTION_ROOM;
-        session->extras->room_game = choice.kind;
-    } else {
-        buffer_printf(command, "NEW %s %s", choice.kind->name, choice.item->options);
-    }
-    return command->length == 0;
-}
 
 static bool take_name(struct session *session, struct text name)
 {
@@ -134,38 +60,91 @@ static bool take_room(struct session *session, struct text line, struct buffer *
     return true;
 }
 
+/* Makes the line the start of a command, which the answer to the question is to complete. */
+static void ask_about(struct extras *extras, enum question question, struct text line)
+{
+    buffer_free(&extras->asked_about);
+    buffer_append(&extras->asked_about, line.start, line.length);
+    extras->question = question;
+}
+
+static void complete(struct extras *extras, struct text answer, struct buffer *command)
+{
+    struct text asked = buffer_text(&extras->asked_about);
+    buffer_printf(command, "%.*s %.*s", (int)asked.length, asked.start, (int)answer.length,
+                  answer.start);
+}
+
+static void stop_asking_for_key(struct session *session)
+{
+    reply_hide_typing(&session->reply, false);
+    session->extras->question = QUESTION_NONE;
+}
+
+/* Whatever the line is, it is never run as a command of its own. */
+static bool take_key(struct session *session, struct text line, struct buffer *command)
+{
+    stop_asking_for_key(session);
+    if (key_is_well_formed(line)) {
+        complete(session->extras, line, command);
+        return false;
+    }
+    reply_say(&session->reply, "%s To try again, type login and your name.",
+              line.length > 0 ? "That cannot be a key." : "You gave no key.");
+    return true;
+}
+
+void play_mode_drop_line(struct session *session)
+{
+    if (session->reply.play && session->extras->question == QUESTION_KEY)
+        stop_asking_for_key(session);
+}
+
+static bool is_login_without_key(struct text line)
+{
+    return text_is(text_take_word(&line), "login") && text_take_word(&line).length > 0 &&
+           line.length == 0;
+}
+
 static bool take_line(struct session *session, struct text line, struct buffer *command)
 {
     struct extras *extras = session->extras;
     enum question question = extras->question;
     struct text rest = line;
     struct text first = text_take_word(&rest);
-    uint64_t choice = 0;
     extras->question = QUESTION_NONE;
     extras->is_confirmed = false;
     if (question == QUESTION_ROOM)
         return take_room(session, line, command);
     if (question == QUESTION_DISCARD)
         take_answer(session, line, command);
-    if (command->length > 0)
-        return false;
-    /* In the middle of a game, a number alone is more likely half of a cell than a choice. */
-    if (!session_is_waiting(session) && text_to_number(line, &choice) &&
-        (question == QUESTION_MENU || !session_has_running_game(session)))
-        return take_choice(session, choice, command);
+    if (question == QUESTION_DIRECTION && is_direction(line))
+        complete(extras, line, command);
     if (text_is(line, "new"))
         buffer_add(command, "MODE play");
-    if (!text_is(first, "name"))
+    if (command->length > 0)
         return false;
-    extras->question = question == QUESTION_MENU ? QUESTION_MENU : QUESTION_NONE;
-    return take_name(session, rest);
+    if (is_login_without_key(line)) {
+        ask_about(extras, QUESTION_KEY, line);
+        return true;
+    }
+    if (text_is(first, "name")) {
+        extras->question = question == QUESTION_MENU ? QUESTION_MENU : QUESTION_NONE;
+        return take_name(session, rest);
+    }
+    /* In the middle of a game, a number alone is more likely half of a cell than a choice. */
+    return !session_is_waiting(session) &&
+           (question == QUESTION_MENU || !session_has_running_game(session)) &&
+           menu_take_line(session, line, command);
 }
 
 bool play_mode_take_line(struct session *session, struct text *line, struct buffer *scratch)
 {
     if (session_is_watching(session))
         session_stop_deferring(session);
-    if (line->length == 0 || take_line(session, *line, scratch))
+    if (session->extras->question == QUESTION_KEY
+            ? take_key(session, *line, scratch)
+            : line->length == 0 || take_line(session, *line, scratch))
         return true;
     if (scratch->length > 0)
         *line = text_trim(buffer_text(scratch));
@@ -212,6 +191,17 @@ static bool takes_players_name(const struct command_options *options)
            (options->given & (OPTION_REMATCH | OPTION_ROOM)) == OPTION_REMATCH;
 }
 
+/* Whether the command would place a ship, if only it said which way that lies. */
+static bool lacks_direction(const struct session *session, const struct command *command)
+{
+    if (!command_is(command, "PLACE") || command->at_random || !session_has_running_game(session))
+        return false;
+    const struct seat *seat = session->player.seat;
+    const struct record *record = record_of(seat);
+    return record->rules.kind == &battleship_kind && battleship_may_place(record, seat->side) &&
+           placement_lacks_direction(&record->rules, &command->placement);
+}
+
 bool play_mode_allows(struct session *session, struct command *command, struct text line)
 {
     struct extras *extras = session->extras;
@@ -226,11 +216,13 @@ bool play_mode_allows(struct session *session, struct command *command, struct t
     }
     if (session_is_waiting(session))
         return allows_while_waiting(session, command);
+    if (lacks_direction(session, command)) {
+        ask_about(extras, QUESTION_DIRECTION, line);
+        return false;
+    }
     if (!command_is(command, "NEW") || !session_has_running_game(session) || extras->is_confirmed)
         return true;
-    buffer_free(&extras->asked_about);
-    buffer_append(&extras->asked_about, line.start, line.length);
-    extras->question = QUESTION_DISCARD;
+    ask_about(extras, QUESTION_DISCARD, line);
     reply_say(&session->reply, "Your game is still on, and a new one would resign it.");
     return false;
 }
@@ -268,20 +260,35 @@ static void prompt_for_game(struct session *session, const struct seat *seat)
                  has_review ? ", review" : "");
 }
 
+static void prompt_for_key(struct reply *reply)
+{
+    reply_hide_typing(reply, true);
+    reply_prompt(reply, "Your key%s",
+                 reply->hides_typing ? "" : " (it will show; telnet hides it)");
+}
+
 void play_mode_prompt(struct session *session)
 {
     struct reply *reply = &session->reply;
     if (!reply->play || session->ended)
         return;
     enum question question = session->extras->question;
-    if (question == QUESTION_DISCARD && !session_has_running_game(session))
+    if ((question == QUESTION_DISCARD || question == QUESTION_DIRECTION) &&
+        !session_has_running_game(session))
         question = session->extras->question = QUESTION_NONE;
-    if (session->is_deferred)
-        reply_prompt(reply, session_is_watching(session) ? "Watching (Enter stops)" : "Waiting");
+    /* The answer that is being worked out will bring its own prompt. */
+    if (session->is_deferred && !session_is_watching(session) && question != QUESTION_KEY)
+        return;
+    if (question == QUESTION_KEY)
+        prompt_for_key(reply);
+    else if (session->is_deferred)
+        reply_prompt(reply, "Watching (Enter stops)");
     else if (session_is_waiting(session))
         reply_prompt(reply, "Waiting (status, help, resign or quit)");
     else if (question == QUESTION_DISCARD)
         reply_prompt(reply, "Start a new game? Type yes or no");
+    else if (question == QUESTION_DIRECTION)
+        reply_prompt(reply, "Which way from there? (across, down, left or up)");
     else if (question == QUESTION_ROOM)
         reply_prompt(reply, "The word");
     else if (question == QUESTION_MENU || !session->player.seat)

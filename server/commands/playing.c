@@ -17,12 +17,16 @@ void write_spelled_rules(const struct view *view)
 
 /* ---- NEW and STATUS ---- */
 
-/* Play mode has no OK line to give the id, and after a crash nobody could ask for it. */
+/* Play mode has no OK line to give the id, and once the line is lost nobody can ask for it. This
+ * comes after the picture, which could push it off the screen. */
 static void say_id(struct session *session)
 {
-    if (session->reply.play)
-        reply_say(&session->reply, "This game's id, for RESUME within %s: %s",
-                  time_to_resume(session).text, session->player.seat->id.text);
+    const char *id = session->player.seat->id.text;
+    if (session_has_running_game(session))
+        reply_say(&session->reply, "To come back within %s, connect and type RESUME %s",
+                  time_to_resume(session).text, id);
+    else
+        reply_say(&session->reply, "This game's id: %s", id);
 }
 
 static struct view begin_overview(struct session *session, enum occasion occasion, const char *word)
@@ -30,6 +34,8 @@ static struct view begin_overview(struct session *session, enum occasion occasio
     struct view view = session_view(session);
     if (view.reply->human)
         kind_in(&view)->draw(&view, occasion);
+    if (view.reply->play)
+        say_id(session);
     reply_ok(view.reply, word);
     reply_text(view.reply, "game", kind_in(&view)->name);
     reply_text(view.reply, "id", session->player.seat->id.text);
@@ -42,8 +48,7 @@ void reply_new(struct session *session, bool is_rejoined)
     if (is_rejoined)
         reply_say(&session->reply, "Your match against %s is still on.",
                   other_seat(session->player.seat)->name.text);
-    else
-        say_id(session);
+    session->reply.part_from = 0;
     struct view view = begin_overview(session, is_rejoined ? DRAW_STATUS : DRAW_NEW, "new");
     kind_in(&view)->write_new(&view);
     write_spelled_rules(&view);
@@ -54,7 +59,6 @@ void reply_new(struct session *session, bool is_rejoined)
 
 void reply_status(struct session *session, const char *word)
 {
-    say_id(session);
     struct view view = begin_overview(session, DRAW_STATUS, word);
     kind_in(&view)->write_status(&view);
     write_spelled_rules(&view);
@@ -204,9 +208,10 @@ static void draw_result(struct reply *reply, const struct room_result *result)
     const char *first = result->first[0] != '\0' ? result->first : "someone";
     const char *second = result->second[0] != '\0' ? result->second : "someone";
     bool first_won = strcmp(result->winner, "second") != 0;
-    reply_say(reply, "  %.10s  %s: %s %s %s in %" PRIu64 " rounds (%s)", result->time, result->room,
-              first_won ? first : second, result->winner[0] != '\0' ? "beat" : "drew with",
-              first_won ? second : first, result->shots, result->reason);
+    reply_say(reply, "  %.10s  %s: %s %s %s in %" PRIu64 " round%s (%s)", result->time,
+              result->room, first_won ? first : second,
+              result->winner[0] != '\0' ? "beat" : "drew with", first_won ? second : first,
+              result->shots, result->shots == 1 ? "" : "s", result->reason);
 }
 
 static void write_result(void *context, const struct room_result *result)
@@ -260,12 +265,20 @@ bool parse_scores(struct text *rest, struct command *command, struct refusal *wh
            check_game_exists(command, why);
 }
 
+/* Play mode is told a name once, and gives it to each game. */
+static void say_how_to_compete(struct session *session, const char *game, const char *options)
+{
+    struct reply *reply = &session->reply;
+    bool needs_name = reply->play && session->extras->name.text[0] == '\0';
+    reply_say(reply, "To compete, type %sNEW %s%s%s%s.", needs_name ? "name WHO, and then " : "",
+              game, reply->play ? "" : " name=WHO", options ? " " : "", options ? options : "");
+}
+
 bool on_scores(struct session *session, const struct command *command, struct refusal *why)
 {
     struct reply *reply = &session->reply;
     struct store *store = store_to_list(session);
     const struct rules *rules = &command->options.rules.rules;
-    const char *to_compete = rules->kind->to_compete;
     struct score_table table = score_table_of(rules);
     int limit = (int)command->options.limit;
     struct listing rows = {reply, reply->out.length, 0};
@@ -276,8 +289,7 @@ bool on_scores(struct session *session, const struct command *command, struct re
                   rows.count > 0 ? ":" : ": none yet.");
         listed = store_list_scores(store, table.name, limit, draw_score,
                                    &(struct listing){.reply = reply});
-        reply_say(reply, "To compete, type NEW %s name=WHO%s%s.", table.name, to_compete ? " " : "",
-                  to_compete ? to_compete : "");
+        say_how_to_compete(session, table.name, rules->kind->to_compete);
     }
     return end_list(&rows, "scores", listed, why);
 }

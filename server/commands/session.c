@@ -9,8 +9,11 @@ void session_start(struct session *session, struct referee *referee)
     *session = (struct session){.referee = referee, .reply.human = true};
     session->number = (uint32_t)++referee->sessions_ever;
     referee->sessions++;
+    /* Nothing is known of the client yet, and CR LF looks right in all of them. */
+    session->reply.wants_crlf = true;
     reply_say_wrapped(&session->reply, "Welcome to Gridfire. Type PLAY; or %s or HELP.",
                       games_listed("NEW ", ", ", ", ").text);
+    session->reply.wants_crlf = false;
 }
 
 struct extras *session_extras(struct session *session, struct refusal *why)
@@ -64,6 +67,7 @@ void session_end(struct session *session)
 {
     if (session->ended)
         return;
+    reply_hide_typing(&session->reply, false);
     rooms_leave(&session->player);
     session->awaits_round = false;
     session_stop_deferring(session);

@@ -34,7 +34,11 @@ static const struct verb verbs[] = {
                 "what you know. It costs no shot.\n"},
 
     {"STATUS", on_status, NULL, FOR_A_GAME, NEEDS_GAME,
-     .usage = "STATUS", .summary = "show the game as it stands"},
+     .usage = "STATUS", .summary = "show the game as it stands",
+     .details = "BOARD does too. Where the screen is too small for all of it:\n"
+                "  BOARD N      from now on, show only 13 rows, from row N\n"
+                "  BOARD all    show every row again\n"
+                "  BOARD mine   show your own fleet\n"},
 
     {"HISTORY", on_history, parse_word, FOR_A_GAME,
      .usage = "HISTORY [ID]", .summary = "list the moves so far",
@@ -86,7 +90,8 @@ static const struct verb verbs[] = {
      .usage = "MODE human|play|script", .summary = "choose how replies look",
      .example = "MODE human, MODE play or MODE script",
      .details = "Script mode leaves out the lines that start with '#'. Play mode, which PLAY\n"
-                "also starts, has colours, a menu and prompts, and no OK lines.\n"},
+                "also starts, has colours, a menu and prompts, and no OK lines. COLOUR off\n"
+                "turns its colours off, and COLOUR on brings them back.\n"},
 
     {"HELP", on_help, parse_word, FOR_ANYONE,
      .usage = "HELP [COMMAND|GAME]", .summary = "explain a command, or a game's rules"},
@@ -128,7 +133,8 @@ static const struct verb verbs[] = {
      .usage = "LOGIN NAME KEY", .summary = "prove that a name is yours",
      .example = "LOGIN NAME KEY",
      .details = "The organiser gives you the key. It crosses the network as you type it, and\n"
-                "its letter case matters. Your games are then played in that name.\n"},
+                "its letter case matters. Your games are then played in that name. After\n"
+                "PLAY, LOGIN NAME asks for the key, which telnet then does not show.\n"},
 
     {"LEAGUES", on_leagues, NULL, FOR_LEAGUES,
      .usage = "LEAGUES", .summary = "list the leagues",
@@ -325,7 +331,8 @@ static void run_for_person(struct session *session, struct text line, struct com
     struct buffer spelled = {0};
     struct refusal why;
     bool is_play = session->reply.play;
-    if (is_play ? !play_mode_take_line(session, &line, &from_menu) : line.length > 0) {
+    bool is_left = is_play ? !play_mode_take_line(session, &line, &from_menu) : line.length > 0;
+    if (is_left && !display_take_line(session, line)) {
         bool is_parsed = parse_for_person(session, line, &spelled, command, &why);
         if (!is_play || !is_parsed || play_mode_allows(session, command, line))
             run(session, command, is_parsed, &why);
@@ -364,6 +371,7 @@ void commands_refuse_dropped_line(struct session *session, enum frame_kind kind,
     count_command(session, NULL);
     if (kind == FRAME_TOO_LONG)
         session_count_refusal(session, LIMIT_LINE_LENGTH);
+    play_mode_drop_line(session);
     refuse(session, NULL, &why);
     play_mode_prompt(session);
 }

@@ -98,6 +98,7 @@ static void input_look_ahead(struct input *input, struct session *session)
         if (frame.kind == FRAME_TELNET) {
             buffer_append(&session->reply.out, frame.text.start, frame.text.length);
             framer_mark_answered(input->bytes + input->end - ahead.length);
+            input->framer.wants_eor = framer.wants_eor;
         }
     }
 }
@@ -122,9 +123,11 @@ static void input_step(struct input *input, struct session *session)
 {
     if (input->framer.wants_empty_lines != session->reply.play)
         input->framer.wants_empty_lines = session->reply.play;
+    input->framer.offers_echo = session->reply.hides_typing;
     struct frame frame;
     take_frame(input, &frame);
     session->reply.wants_crlf = input->framer.wants_crlf;
+    session->reply.wants_eor = input->framer.wants_eor;
     run_frame(input, session, &frame);
 }
 

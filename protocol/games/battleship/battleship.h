@@ -231,6 +231,12 @@ struct placement {
 /* Consumes all of `rest`, or refuses with ERR_SYNTAX and leaves `rest` at the fault. */
 bool placement_parse(struct text *rest, struct placement *placement, struct refusal *why);
 
+/* Whether the word is a direction, such as "down". */
+bool is_direction(struct text word);
+
+/* Whether it has just one cell of the board, for a ship that needs more. */
+bool placement_lacks_direction(const struct rules *rules, const struct placement *placement);
+
 /* Places or moves `ship`, which is NO_SHIP if the placement's word names none. A refusal leaves the
  * fleet as it was. */
 bool place_ship(const struct rules *rules, struct fleet *fleet, int ship,
@@ -365,7 +371,7 @@ unsigned battleship_unplaced(const struct record *record, int side);
 /* A side's ships can be placed and moved until its first shot. */
 bool battleship_may_place(const struct record *record, int side);
 
-#define PLACE_FIRST "place all your ships first, as in PLACE carrier A1 down, or PLACE random"
+#define PLACE_FIRST "place your ships first: PLACE carrier A1 down, or PLACE random"
 
 /* Places the side's unplaced ships at random. If there are none, or with `afresh`, it lays out a
  * whole new fleet. It returns the set of ships placed, which is empty if they found no room. */

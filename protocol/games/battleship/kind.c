@@ -166,9 +166,9 @@ static uint64_t score(const struct record *record)
 }
 
 static const struct menu_item menu[] = {
-    {"Battleship, easy", "the computer fires anywhere", "opponent=random"},
-    {"Battleship, medium", "it hunts as people do", "opponent=hunter"},
-    {"Battleship, hard", "it works out the odds", "opponent=expert"},
+    {"Battleship, easy", "random, who fires anywhere", "opponent=random"},
+    {"Battleship, medium", "hunter, who hunts as people do", "opponent=hunter"},
+    {"Battleship, hard", "expert, who works out the odds", "opponent=expert"},
     {"Battleship, scripted", "its fleet and shots are the same each time", ""},
     {"Battleship, practice", "nobody fires back", "opponent=practice"},
     {"Battleship, two players", "against a friend on this server", NULL},

@@ -96,10 +96,14 @@ static void draw_side_by_side(struct reply *reply, const struct rules *rules,
     struct grid_line numbers = grid_numbers(&grids[0], false);
     reply_say(reply, "     %-*s%s", HALF_WIDTH, boards[0].title, boards[1].title);
     say_halves(reply, numbers.text, numbers.width, numbers.text);
-    for (int row = 0; row < rules->rows; row++) {
+    struct grid_part part = grid_part(reply, rules->rows);
+    for (int row = part.first; row < part.end; row++) {
         struct grid_line left = grid_row(reply, &grids[0], row, grid_style);
         say_halves(reply, left.text, left.width, grid_row(reply, &grids[1], row, grid_style).text);
     }
+    if (part.is_tall)
+        say_halves(reply, numbers.text, numbers.width, numbers.text);
+    grid_say_parts(reply, rules->rows);
     int in_line = rules->lengths[0] < 10 ? SHIPS_IN_HALF : SHIPS_IN_HALF - 1;
     for (int number = 0; number * in_line < rules->ship_count; number++) {
         struct footer_line left = footer_line(rules, &boards[0], number, in_line);
@@ -141,14 +145,22 @@ static void draw_two_boards(struct reply *reply, const struct rules *rules,
               grid_numbers(&grids[0], true).width > 1 ? ">" : "[ ]");
 }
 
+/* Of two boards that stand one above the other, only the lower may be left on the screen. That is
+ * the enemy's, unless `is_about_own`. */
 static void draw_boards(const struct view *view, const struct known_game *known,
-                        enum ships_are enemy)
+                        enum ships_are ships, bool is_about_own)
 {
+    const struct rules *rules = &view->record->rules;
     const char *footer = battleship_is_practice(view->record) ? "(none, in practice)" : NULL;
-    draw_two_boards(
-        view->reply, &view->record->rules,
-        (struct drawn_board[]){{"Your fleet", &known->boards[view->side], SHIPS_SHOWN, footer},
-                               {"Enemy waters", &known->boards[!view->side], enemy, NULL}});
+    bool is_stacked = rules->columns > WIDEST_SIDE_BY_SIDE && !footer;
+    bool is_own_last = is_stacked && is_about_own;
+    struct drawn_board boards[2];
+    boards[is_own_last] =
+        (struct drawn_board){"Your fleet", &known->boards[view->side], SHIPS_SHOWN, footer};
+    boards[!is_own_last] = (struct drawn_board){
+        is_stacked ? "Enemy waters (to see your fleet, type: board mine)" : "Enemy waters",
+        &known->boards[!view->side], ships, NULL};
+    draw_two_boards(view->reply, rules, boards);
 }
 
 /* ---- Sentences about the shots ---- */
@@ -249,14 +261,14 @@ static void tell_the_end(const struct view *view)
     const char *lapse = record->ending == ENDING_RESIGNED ? "resigned" : "ran out of time";
     struct name enemy = enemy_subject(view);
     enum game_state state = record_state(record, view->side);
+    int shots = battleship_shots(record, view->side);
     if (state == STATE_DRAW)
         reply_say(reply, "A draw: %s.",
                   is_called_off ? "you both ran out of time" : "both fleets sank in one round");
     else if (state == STATE_WON && is_called_off)
         reply_say_in(reply, STYLE_GOOD, "%s %s. You won!", enemy.text, lapse);
     else if (state == STATE_WON)
-        reply_say_in(reply, STYLE_GOOD, "You won in %d shots!",
-                     battleship_shots(record, view->side));
+        reply_say_in(reply, STYLE_GOOD, "You won in %d shot%s!", shots, shots == 1 ? "" : "s");
     else if (is_called_off)
         reply_say_in(reply, STYLE_BAD, "You %s. %s won.", lapse, enemy.text);
     else
@@ -474,7 +486,8 @@ void battleship_draw(const struct view *view, enum occasion occasion)
         welcome(view);
     battleship_as_known(record, view->side, &known);
     draw_boards(view, &known,
-                view->reply->play && record_is_over(record) ? SHIPS_SHOWN : SHIPS_HIDDEN);
+                view->reply->play && record_is_over(record) ? SHIPS_SHOWN : SHIPS_HIDDEN,
+                occasion == DRAW_OWN_SIDE || record_state(record, view->side) == STATE_PLACING);
     if (known.round.number > 0 && !record_is_called_off(record))
         tell_round(view, &known);
     say_what_next(view);
@@ -484,7 +497,7 @@ void battleship_draw_revealed(const struct view *view)
 {
     struct known_game known;
     battleship_as_known(view->record, view->side, &known);
-    draw_boards(view, &known, SHIPS_SHOWN);
+    draw_boards(view, &known, SHIPS_SHOWN, false);
     if (!record_is_over(view->record))
         say_what_next(view);
     else if (!view->reply->play)

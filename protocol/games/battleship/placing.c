@@ -44,17 +44,29 @@ static bool take_cell(struct text *rest, struct placement *placement, struct ref
     return true;
 }
 
-static bool take_direction(struct text *rest, struct placement *placement, struct refusal *why)
+static const struct location *step_of(struct text word)
 {
     for (size_t i = 0; i < COUNT_OF(directions); i++) {
-        if (text_is(*rest, directions[i].word)) {
-            placement->heading = directions[i].step;
-            text_skip(rest, rest->length);
-            return true;
-        }
+        if (text_is(word, directions[i].word))
+            return &directions[i].step;
     }
-    return REFUSE(why, ERR_SYNTAX, "'%s' is not a direction; use down, up, left or right",
-                  text_quote(*rest).text);
+    return NULL;
+}
+
+bool is_direction(struct text word)
+{
+    return step_of(word) != NULL;
+}
+
+static bool take_direction(struct text *rest, struct placement *placement, struct refusal *why)
+{
+    const struct location *step = step_of(*rest);
+    if (!step)
+        return REFUSE(why, ERR_SYNTAX, "'%s' is not a direction; use down, up, left or right",
+                      text_quote(*rest).text);
+    placement->heading = *step;
+    text_skip(rest, rest->length);
+    return true;
 }
 
 static bool take_far_end(struct text *rest, struct placement *placement, struct refusal *why)
@@ -97,6 +109,14 @@ bool placement_parse(struct text *rest, struct placement *placement, struct refu
 }
 
 /* ---- Holding a placement against the rules ---- */
+
+bool placement_lacks_direction(const struct rules *rules, const struct placement *placement)
+{
+    int ship = ship_find(rules, placement->ship_word);
+    return ship != NO_SHIP && rules->lengths[ship] > 1 && placement->cell_count == 1 &&
+           placement->heading.row == 0 && placement->heading.column == 0 &&
+           rules_have(rules, placement->cells[0]);
+}
 
 /* A direction stands for the ship's far end. */
 static int list_locations(const struct placement *placement, int length, struct location *locations)
