@@ -312,7 +312,7 @@ void waits_begin(struct session *session);
 /* Refuses a person's command that would give up a running game when they may not mean to. */
 bool waits_allow(struct session *session, const struct command *command, struct refusal *why);
 
-/* ---- new_game.c: how a session comes by a game, and by an opponent ---- */
+/* ---- new_game.c and opponents.c: how a session comes by a game, and by an opponent ---- */
 
 argument_parser parse_new;
 handler on_new, on_opponents, on_config;
