@@ -137,10 +137,8 @@ static bool check_fire(const struct record *record, int side, const struct targe
     const struct rules *rules = &record->rules;
     (void)side;
     return aim_at(rules, targets->cells[0], squares, why) ||
-           REFUSE(why, ERR_OFF_BOARD,
-                  "that cell is off the field; rows go from A to %c (or 1 to %d), and columns "
-                  "from 1 to %d",
-                  'A' + rules->rows - 1, rules->rows, rules->columns);
+           REFUSE(why, ERR_OFF_BOARD, "that cell is off the field, which goes from A1 to %c%d",
+                  'A' + rules->rows - 1, rules->columns);
 }
 
 static bool fire(struct record *record, int side, int square)

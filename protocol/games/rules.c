@@ -21,8 +21,7 @@ bool aim_at(const struct rules *rules, struct location location, int *square, st
 {
     *square = square_at(location);
     return rules_have(rules, location) ||
-           REFUSE(why, ERR_OFF_BOARD,
-                  "that cell is off the board; rows go from A to %c, and columns from 1 to %d",
+           REFUSE(why, ERR_OFF_BOARD, "that cell is off the board, which goes from A1 to %c%d",
                   'A' + rules->rows - 1, rules->columns);
 }
 

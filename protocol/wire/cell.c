@@ -1,6 +1,8 @@
 /* The ways in which a cell, and the cells of a FIRE, can be written. */
 #include "protocol/wire/wire.h"
 
+#include <stdio.h>
+
 enum { NUMBER_CAP = 1000 };
 
 static inline bool take_number(struct text *rest, int *index)
@@ -121,14 +123,39 @@ bool refuse_as_target(struct text text, struct refusal *why)
                   text_quote(text).text);
 }
 
+struct salvo_cell_name salvo_cell_name(struct location cell, int index)
+{
+    struct salvo_cell_name name;
+    if (cell.row >= 0 && cell.row <= 'Z' - 'A' && cell.column >= 0 && cell.column < 99)
+        snprintf(name.text, sizeof name.text, "%s", cell_name(cell).text);
+    else
+        snprintf(name.text, sizeof name.text, "cell number %d", index + 1);
+    return name;
+}
+
+/* `rest` begins with what is no cell. A refusal cannot repeat that, so it says where it stands. */
+static bool refuse_salvo(struct text text, struct text rest, const struct targets *read,
+                         struct refusal *why)
+{
+    int last = read->count - 1;
+    text_take_word(&rest);
+    if (read->count < 2 && !cell_take(&rest, &(struct location){0}))
+        return refuse_as_target(text, why);
+    if (read->count == 0)
+        return REFUSE(why, ERR_SYNTAX, "the first word is not a cell; write it as in B3");
+    return REFUSE(why, ERR_SYNTAX, "what follows %s is not a cell; write it as in B3",
+                  salvo_cell_name(read->cells[last], last).text);
+}
+
 static bool parse_salvo(struct text text, struct targets *targets, struct refusal *why)
 {
     struct text rest = text;
     for (targets->count = 0; rest.length > 0; cell_skip_separator(&rest)) {
         if (targets->count == LARGEST_SALVO)
             return REFUSE(why, ERR_SYNTAX, "no salvo has over %d shots", LARGEST_SALVO);
-        if (!cell_take(&rest, &targets->cells[targets->count++]))
-            return refuse_as_target(targets->count > 2 ? rest : text, why);
+        if (!cell_take(&rest, &targets->cells[targets->count]))
+            return refuse_salvo(text, rest, targets, why);
+        targets->count++;
     }
     return targets->count > 1 || refuse_as_target(text, why);
 }

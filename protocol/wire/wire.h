@@ -120,6 +120,14 @@ struct targets {
     struct location cells[LARGEST_SALVO];
 };
 
+struct salvo_cell_name {
+    char text[32];
+};
+
+/* What a refusal calls one of a salvo's cells: "K3", or "cell number 3" if no board could have it.
+ */
+struct salvo_cell_name salvo_cell_name(struct location cell, int index);
+
 /* Reads the arguments of FIRE, or refuses them with ERR_SYNTAX. */
 bool targets_parse(struct text text, struct targets *targets, struct refusal *why);
 

@@ -124,6 +124,11 @@ static bool read_value(const struct option_form *form, struct text value,
 static bool refuse_unknown_option(struct text word, unsigned allowed, const struct game_kind *kind,
                                   struct refusal *why)
 {
+    /* Only NEW takes a seed, and it has more options than a line can list. */
+    if (allowed & OPTION_SEED)
+        return REFUSE(why, ERR_SYNTAX,
+                      "'%s' is not an option here; HELP new and HELP rules list them",
+                      text_quote(word).text);
     char list[128] = "";
     size_t length = 0;
     for (size_t i = 0; i < COUNT_OF(forms); i++) {

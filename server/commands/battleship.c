@@ -154,37 +154,69 @@ static void draw_row(struct reply *reply, const struct odds_map *map, int row)
     buffer_free(&line);
 }
 
-static void draw_percents(struct reply *reply, const struct odds_map *map)
+static void draw_numbers(struct reply *reply, int columns)
 {
     struct buffer numbers = {0};
-    for (int column = 1; column <= map->grid.columns; column++)
+    for (int column = 1; column <= columns; column++)
         buffer_printf(&numbers, "%5d", column);
-    reply_say(reply, "The chance of a ship in each cell, in percent:");
     reply_say(reply, "  %.*s", (int)numbers.length, buffer_text(&numbers).start);
     buffer_free(&numbers);
-    for (int row = 0; row < map->grid.rows; row++)
+}
+
+static void draw_percents(struct reply *reply, const struct odds_map *map)
+{
+    struct grid_part part = grid_part(reply, map->grid.rows);
+    reply_say(reply, "The chance of a ship in each cell, in percent:");
+    draw_numbers(reply, map->grid.columns);
+    for (int row = part.first; row < part.end; row++)
         draw_row(reply, map, row);
-    reply_say(reply, "  o miss   x hit   [ ] the hint");
+    if (part.is_tall)
+        draw_numbers(reply, map->grid.columns);
+    grid_say_parts(reply, map->grid.rows);
+}
+
+static enum style style_with_star(char mark)
+{
+    return mark == '*' ? STYLE_LIKELY : grid_style(mark);
 }
 
 static enum style style_of_digit(char mark)
 {
-    return ascii_is_digit(mark) ? style_of_tenths(mark - '0') : grid_style(mark);
+    return ascii_is_digit(mark) ? style_of_tenths(mark - '0') : style_with_star(mark);
 }
 
-static void draw_digits(struct reply *reply, struct odds_map *map, const struct rules *rules,
-                        int choice)
+static void draw_digits(struct reply *reply, struct odds_map *map, const struct rules *rules)
 {
     int highest = map->highest > 0 ? map->highest : 1;
     for (int i = 0; i < rules_squares(rules); i++) {
         int square = rules_square_numbered(rules, i);
-        if (map->grid.marks[square] == '.')
+        if (squares_has(&map->choices, square))
+            map->grid.marks[square] = '*';
+        else if (map->grid.marks[square] == '.')
             map->grid.marks[square] = (char)('0' + 9 * map->percents[square] / highest);
     }
-    map->grid.marked = choice;
+    map->grid.marked = NO_SQUARE;
     reply_say(reply,
               "The chance of a ship in each cell, from 0 to 9, which is %d percent:", map->highest);
     grid_draw(reply, &map->grid, style_of_digit);
+}
+
+/* The likeliest untried square that the advice leaves out, if it beats one of the advice, or else
+ * NO_SQUARE. */
+static int likelier_square(const struct odds_map *map, const struct rules *rules)
+{
+    int least_chosen = 100;
+    int best = NO_SQUARE;
+    for (int i = 0; i < rules_squares(rules); i++) {
+        int square = rules_square_numbered(rules, i);
+        int percent = map->percents[square];
+        if (squares_has(&map->choices, square))
+            least_chosen = percent < least_chosen ? percent : least_chosen;
+        else if (map->grid.marks[square] == '.' &&
+                 (best == NO_SQUARE || percent > map->percents[best]))
+            best = square;
+    }
+    return best != NO_SQUARE && map->percents[best] > least_chosen ? best : NO_SQUARE;
 }
 
 /* Shows people the chance of a ship in each cell, and the advice. */
@@ -200,13 +232,23 @@ static void draw_hint(struct reply *reply, const struct board *target,
     fill_in(&map, rules, &odds);
     for (int i = 0; i < count; i++)
         squares_add(&map.choices, choices[i]);
-    if (rules->columns <= WIDEST_IN_PERCENT)
+    int likelier = likelier_square(&map, rules);
+    bool is_in_percent = rules->columns <= WIDEST_IN_PERCENT;
+    if (is_in_percent)
         draw_percents(reply, &map);
     else
-        draw_digits(reply, &map, rules, choices[0]);
+        draw_digits(reply, &map, rules);
+    reply_say(reply, "  o miss   x hit   %s ship hit   %s %s",
+              rules_have_classic_fleet(rules) ? "abfsm" : "abc", is_in_percent ? "[ ]" : "*",
+              count > 1 ? "the cells of the hinted salvo" : "the hint");
     reply_say(reply, odds.chasing
                          ? "A ship that you hit may be afloat: look along the line of the hits."
                          : "Ships are likeliest where they have the most ways to fit.");
+    if (likelier != NO_SQUARE)
+        reply_say(reply, "%s is likelier, but %s %s.", square_name(likelier).text, strategy->name,
+                  strategy == &strategies[STRATEGY_EXPERT]
+                      ? "also counts how much a miss would rule out"
+                      : "does not go by the odds");
     struct paragraph advice = {.reply = reply};
     paragraph_add(&advice, "To take %s's advice, type%s", strategy->name,
                   reply->play ? "" : " FIRE");
@@ -313,11 +355,6 @@ static void draw_table(struct reply *reply, const struct review *review)
     }
 }
 
-static enum style style_in_review(char mark)
-{
-    return mark == '*' ? STYLE_LIKELY : grid_style(mark);
-}
-
 static void draw_worst(struct reply *reply, const struct review *review, int number)
 {
     const struct reviewed_shot *judged = &review->shots[number];
@@ -328,7 +365,7 @@ static void draw_worst(struct reply *reply, const struct review *review, int num
     reply_say_in(reply, STYLE_STRONG, "Shot %d: %s had a chance of %d%%, where %s (*) had %d%%.",
                  number + 1, square_name(judged->shot.square).text, percent_of(judged->chance),
                  square_name(judged->best_square).text, percent_of(judged->best_chance));
-    grid_draw(reply, &grid, style_in_review);
+    grid_draw(reply, &grid, style_with_star);
 }
 
 static void tell_luck(struct reply *reply, const struct review *review,

@@ -80,8 +80,8 @@ bool on_rules(struct session *session, const struct command *command, struct ref
     (void)command;
     struct reply *reply = &session->reply;
     if (!session->player.seat)
-        return REFUSE(why, ERR_NO_GAME, "this connection has no game; %s give the usual rules",
-                      games_listed("HELP ", ", ", " and ").text);
+        return REFUSE(why, ERR_NO_GAME, "you have no game; for rules, type %s",
+                      games_listed("HELP ", ", ", " or ").text);
     const struct rules *rules = &record_of(session->player.seat)->rules;
     rules->kind->describe(reply, rules);
     reply_say(reply, "For other rules, type HELP rules.");

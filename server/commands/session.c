@@ -137,7 +137,7 @@ struct time_span time_to_resume(const struct session *session)
 bool session_check_game(const struct session *session, struct refusal *why)
 {
     return session->player.seat ||
-           REFUSE(why, ERR_NO_GAME, "this connection has no game; type %s or RESUME ID",
+           REFUSE(why, ERR_NO_GAME, "you have no game; type %s or RESUME ID",
                   games_listed("NEW ", ", ", ", ").text);
 }
 
@@ -186,9 +186,7 @@ struct seat *session_find_seat(struct session *session, struct text id, struct r
     }
     session->unsaved |= is_unsaved;
     if (!seat)
-        refusal_set(why, ERR_UNKNOWN_ID,
-                    "no game has that id, or it has left the archive; give the id from the reply "
-                    "to NEW");
+        refusal_set(why, ERR_UNKNOWN_ID, "no game has that id, or it has left the archive");
     return seat;
 }
 

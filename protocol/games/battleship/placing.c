@@ -93,8 +93,7 @@ bool placement_parse(struct text *rest, struct placement *placement, struct refu
         return false;
     if (rest->length == 0)
         return REFUSE(why, ERR_SYNTAX,
-                      "say where the ship lies: a cell and a direction (A1 down), its two ends "
-                      "(A1 E1), or all of its cells");
+                      "say where the ship lies, as in A1 down, or by its ends: A1 E1");
     if (!take_cell(rest, placement, why))
         return false;
     if (text_take(rest, '-'))
@@ -141,24 +140,19 @@ static bool explain(const struct rules *rules, enum position_fault fault, int sh
     int length = rules->lengths[ship];
     switch (fault) {
     case POSITION_OFF_BOARD:
-        return REFUSE(why, ERR_OFF_BOARD,
-                      "the %s (%d cell%s) would be off the board; rows go from A to %c, and "
-                      "columns from 1 to %d",
+        return REFUSE(why, ERR_OFF_BOARD, "the %s (%d cell%s) would be off the board, A1 to %c%d",
                       name, length, length == 1 ? "" : "s", 'A' + rules->rows - 1, rules->columns);
     case POSITION_DIAGONAL:
-        return REFUSE(why, ERR_DIAGONAL,
-                      "the %s cannot be diagonal or bent; keep it in one row or one column", name);
+        return REFUSE(why, ERR_DIAGONAL, "the %s cannot be diagonal or bent; go across or down",
+                      name);
     case POSITION_REPEATED_SQUARE:
-        return REFUSE(why, ERR_WRONG_LENGTH,
-                      "a cell is given twice; the %s has length %d, so it needs %d different cells",
-                      name, length, length);
+        return REFUSE(why, ERR_WRONG_LENGTH, "a cell is given twice; the %s has length %d", name,
+                      length);
     case POSITION_WRONG_LENGTH:
         if (length == 1)
             return REFUSE(why, ERR_WRONG_LENGTH, "the %s has length 1; give just its cell", name);
-        return REFUSE(why, ERR_WRONG_LENGTH,
-                      "the %s has length %d; give all %d cells, its two ends (A1 A%d), or a cell "
-                      "and a direction (A1 down)",
-                      name, length, length, length);
+        return REFUSE(why, ERR_WRONG_LENGTH, "the %s has length %d; write as in A1 down or A1 A%d",
+                      name, length, length);
     case POSITION_GAP:
         return REFUSE(why, ERR_GAP, "the %s has a gap; its %d cells must be next to each other",
                       name, length);
@@ -172,12 +166,12 @@ static bool refuse_ship(const struct rules *rules, struct text word, struct refu
 {
     char list[256] = "";
     for (int ship = 0, length = 0; ship < rules->ship_count; ship++) {
-        const char *before = ship == 0 ? "" : ship + 1 < rules->ship_count ? ", " : " and ";
-        length += snprintf(list + length, sizeof list - (size_t)length, "%s%c (%s)", before,
-                           ship_letters(rules)[ship], ship_keyword(rules, ship));
+        const char *before = ship == 0 ? "" : ship + 1 < rules->ship_count ? ", " : " or ";
+        length += snprintf(list + length, sizeof list - (size_t)length, "%s%c", before,
+                           ship_letters(rules)[ship]);
     }
-    return REFUSE(why, ERR_UNKNOWN_SHIP, "'%s' is not a ship; the ships are %s",
-                  text_quote(word).text, list);
+    return REFUSE(why, ERR_UNKNOWN_SHIP, "'%s' is not a ship; use %s, such as %c for the %s",
+                  text_quote(word).text, list, ship_letters(rules)[0], ship_keyword(rules, 0));
 }
 
 static bool check_neighbours(const struct rules *rules, const struct fleet *fleet, int ship,
@@ -189,14 +183,10 @@ static bool check_neighbours(const struct rules *rules, const struct fleet *flee
     struct position taken = fleet->positions[other];
     bool overlaps = position_contact(position, rules->lengths[ship], taken,
                                      rules->lengths[other]) == CONTACT_OVERLAP;
-    const char *advice = overlaps                   ? "choose free cells"
-                         : rules->touch == TOUCH_NO ? "ships may not touch, even at a corner"
-                                                    : "ships may touch only at a corner";
-    return REFUSE(why, overlaps ? ERR_OVERLAP : ERR_TOUCHING,
-                  "the %s would %s the %s, which lies on %s-%s; %s", ship_name(rules, ship),
-                  overlaps ? "overlap" : "touch", ship_name(rules, other),
+    return REFUSE(why, overlaps ? ERR_OVERLAP : ERR_TOUCHING, "the %s would %s the %s on %s-%s",
+                  ship_name(rules, ship), overlaps ? "overlap" : "touch", ship_name(rules, other),
                   square_name(position_bow(taken)).text,
-                  square_name(position_square(taken, rules->lengths[other] - 1)).text, advice);
+                  square_name(position_square(taken, rules->lengths[other] - 1)).text);
 }
 
 bool place_ship(const struct rules *rules, struct fleet *fleet, int ship,

@@ -179,9 +179,16 @@ static bool check_is_new(const struct record *record, int side, const int *squar
                           square_name(squares[index]).text);
     }
     return !battleship_has_fired(record, side, squares[index]) ||
-           REFUSE(why, ERR_ALREADY_FIRED,
-                  "you have fired at %s before (STATUS shows all); choose a new cell",
+           REFUSE(why, ERR_ALREADY_FIRED, "you have fired at %s before; choose a new cell",
                   square_name(squares[index]).text);
+}
+
+/* Says which of a salvo's cells is off the board. */
+static bool refuse_in_salvo(const struct rules *rules, struct location cell, int index,
+                            struct refusal *why)
+{
+    return REFUSE(why, ERR_OFF_BOARD, "%s is off the board, which goes from A1 to %c%d",
+                  salvo_cell_name(cell, index).text, 'A' + rules->rows - 1, rules->columns);
 }
 
 bool battleship_check_fire(const struct record *record, int side, const struct targets *targets,
@@ -196,7 +203,7 @@ bool battleship_check_fire(const struct record *record, int side, const struct t
                       due == 1 ? "" : "s", targets->count);
     for (int i = 0; i < due; i++) {
         if (!aim_at(&record->rules, targets->cells[i], &squares[i], why))
-            return false;
+            return due > 1 && refuse_in_salvo(&record->rules, targets->cells[i], i, why);
     }
     for (int i = 0; i < due; i++) {
         if (!check_is_new(record, side, squares, i, why))
