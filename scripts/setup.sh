@@ -62,10 +62,11 @@ need_for() {
     test-all)
         need_for test
         need_for deb
-        for program in busybox chromium git mksh ncat strace yash zsh; do
+        for program in busybox chromium expect git mksh ncat strace yash zsh; do
             need "$program" command -v "$program"
         done
         need bash-completion test -r /usr/share/bash-completion/bash_completion
+        need tf5 command -v tf5
         need groff-base command -v groff
         need kmod test -x /sbin/modprobe
         need ksh command -v ksh93

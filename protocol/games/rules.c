@@ -114,8 +114,7 @@ static struct rules_text values_of(const struct game_kind *kind, const struct ru
 {
     struct rules_text out = {""};
     if (option->type == RULE_SIZE)
-        append(&out, "a side from %d to %d, such as 8, or columns and rows, such as 12x8",
-               SMALLEST_SIDE, LARGEST_SIDE);
+        append(&out, "%d to %d, or columns by rows, as 12x8", SMALLEST_SIDE, LARGEST_SIDE);
     else if (option->type == RULE_NUMBER)
         append(&out, "a number from 1 to %d", option->most);
     else if (option->type == RULE_LENGTHS)

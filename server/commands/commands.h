@@ -395,6 +395,9 @@ bool waits_hear_line(struct session *session, struct text line, bool is_alone);
  * `has_arrived` is for the last, which is the way out itself. */
 void waits_hurry(struct session *session, bool has_arrived);
 
+/* Ends it at Ctrl-C or Ctrl-D. Play mode first says how to come back to a running game. */
+void session_hang_up(struct session *session);
+
 /* ---- Running commands (verbs.c) ---- */
 
 /* Call this once for an open referee, before any line is run. */

@@ -171,8 +171,9 @@ static void spell_opponent(struct session *session, struct text word, struct buf
     const struct opponent *opponent = opponents_load(&session->referee->opponents, &name, &why);
     if (!opponent && why.code == ERR_UNKNOWN_OPPONENT)
         return;
-    const struct game_kind *kind = opponent ? opponent->rules.rules.kind : NULL;
-    buffer_printf(command, "NEW %s opponent=%s", (kind ? kind : game_kinds[0])->name, name.text);
+    const struct game_kind *kind =
+        opponent && opponent->book ? opponent->book->rules.rules.kind : game_kinds[0];
+    buffer_printf(command, "NEW %s opponent=%s", kind->name, name.text);
 }
 
 bool menu_take_line(struct session *session, struct text line, struct buffer *command)

@@ -29,6 +29,13 @@ static void say_id(struct session *session)
         reply_say(&session->reply, "This game's id: %s", id);
 }
 
+void session_hang_up(struct session *session)
+{
+    if (session->reply.play && session_has_running_game(session))
+        say_id(session);
+    session_end(session);
+}
+
 static struct view begin_overview(struct session *session, enum occasion occasion, const char *word)
 {
     struct view view = session_view(session);
@@ -36,6 +43,8 @@ static struct view begin_overview(struct session *session, enum occasion occasio
         kind_in(&view)->draw(&view, occasion);
     if (view.reply->play)
         say_id(session);
+    else if (strcmp(word, "resumed") == 0)
+        reply_say(view.reply, "To go on with colours and prompts, type PLAY.");
     reply_ok(view.reply, word);
     reply_text(view.reply, "game", kind_in(&view)->name);
     reply_text(view.reply, "id", session->player.seat->id.text);

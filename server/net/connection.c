@@ -84,7 +84,7 @@ static void hang_up(struct input *input, struct session *session)
         if (frame.kind == FRAME_TELNET)
             buffer_append(&session->reply.out, frame.text.start, frame.text.length);
     }
-    session_end(session);
+    session_hang_up(session);
 }
 
 /* Whether nothing is left but the second byte of CR LF or CR NUL. */

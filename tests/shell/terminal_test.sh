@@ -25,7 +25,7 @@ test_the_readmes_game_is_what_nc_shows() {
 test_the_manuals_one_shot_prints_what_it_says() {
     start_server
     command=$(readme_block one-shot | sed -n "s/7510/$GRIDFIRE_PORT/; s/^\$ //p")
-    assert_equal "$(readme_block one-shot | sed 1d | without_ids)" "$(sh -c "$command" | without_ids)"
+    assert_equal "$(readme_block one-shot | sed 1d | without_ids)" "$(sh -c "$command" | tr -d '\r' | without_ids)"
 }
 
 test_the_readmes_script_needs_no_server() {

@@ -78,7 +78,7 @@ test_it_is_in_the_menu_of_play_mode() {
     assert_contains 'o far   n near   x the treasure' "$out"
     assert_lacks 'frigate' "$out"
     assert_contains 'Type again, menu, history or quit' "$out"
-    assert_equal 2 "$(echo "$out" | grep -c "This game's id")"
+    assert_equal 2 "$(echo "$out" | grep -c 'To come back')"
 }
 
 run_tests

@@ -67,8 +67,8 @@ TEST(names)
 TEST(options_are_known_and_given_once)
 {
     assert_contains(refusal_of("NEW robots seed=1 seed=1"), "twice");
-    assert_contains(refusal_of("NEW robots room=den"), "[seed=N] [name=WHO]");
-    assert_contains(refusal_of("NEW battleship seed 1"), "[seed=N]");
+    assert_contains(refusal_of("NEW robots room=den"), "HELP new");
+    assert_contains(refusal_of("SCORES robots limit 1"), "[limit=N] [size=N]");
     assert_contains(refusal_of("NEW seed=1"), "name the game first");
     assert_starts(refusal_of("NEW chess wait=3"), "syntax");
     assert_starts(refusal_of("NEW chess seed=3"), "unknown-game");

@@ -46,6 +46,12 @@ static void expect_frames(struct text input, const char *expected)
 #define EXPECT(literal, expected)                                                                  \
     expect_frames((struct text){literal, sizeof(literal) - 1}, expected)
 
+TEST(eor_is_agreed_to_and_only_a_change_is_answered)
+{
+    EXPECT("\xFF\xFD\x19\xFF\xFD\x19", "<send %FF%FB%19><send >");
+    EXPECT("\xFF\xFD\x19\xFF\xFE\x19\xFF\xFE\x19", "<send %FF%FB%19><send %FF%FC%19><send >");
+}
+
 TEST(every_ending_ends_a_line)
 {
     EXPECT("a\nb\r\nc\r\0d\re", "[a][b][c][d][e]");
@@ -145,6 +151,7 @@ TEST(each_line_of_utf16_is_marked_but_telnets_dont_is_not)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(eor_is_agreed_to_and_only_a_change_is_answered),
         cmocka_unit_test(every_ending_ends_a_line),
         cmocka_unit_test(a_nul_is_no_operation),
         cmocka_unit_test(a_byte_order_mark_is_skipped_at_the_start_only),

@@ -85,7 +85,7 @@ TEST(help_fits_the_screen_and_covers_every_verb)
     open_referee((struct referee_settings){0});
     struct session *human = join_as_human();
     for (const struct verb *verb = referee.verbs; verb->name; verb++) {
-        const char *topic = verb->group <= FOR_ANYONE    ? ""
+        const char *topic = verb->group <= FOR_ANYONE    ? "all"
                             : verb->group == FOR_EXPERTS ? verb->name
                                                          : "leagues";
         assert_contains(ask(human, format("HELP %s", topic)), verb_usage(verb).text);

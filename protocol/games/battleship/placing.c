@@ -171,7 +171,7 @@ static bool refuse_ship(const struct rules *rules, struct text word, struct refu
         length += snprintf(list + length, sizeof list - (size_t)length, "%s%c", before,
                            ship_letters(rules)[ship]);
     }
-    return REFUSE(why, ERR_UNKNOWN_SHIP, "'%s' is not a ship; use %s, such as %c for the %s",
+    return REFUSE(why, ERR_UNKNOWN_SHIP, "'%s' is not a ship; use %s, as in %c for %s",
                   text_quote(word).text, list, ship_letters(rules)[0], ship_keyword(rules, 0));
 }
 
