@@ -171,7 +171,7 @@ static void spell_opponent(struct session *session, struct text word, struct buf
     const struct opponent *opponent = opponents_load(&session->referee->opponents, &name, &why);
     if (!opponent && why.code == ERR_UNKNOWN_OPPONENT)
         return;
-    const struct game_kind *kind = opponent ? opponent->rules.rules.kind : NULL;
+    const struct game_kind *kind = opponent ? opponent_game(opponent) : NULL;
     buffer_printf(command, "NEW %s opponent=%s", (kind ? kind : game_kinds[0])->name, name.text);
 }
 
