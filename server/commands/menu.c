@@ -135,13 +135,12 @@ void menu_show(struct session *session)
     /* This one comes first, so that no crowd of files can push it off the menu. */
     const struct opponent *adaptive = adaptive_without_memory();
     say_opponent(reply, &(struct opponent_entry){adaptive->name.text, .about = adaptive->about});
-    enum { OTHER_LINES = 7 }; /* These are all but the items, the page and the two below. */
+    enum { OTHER_LINES = 6 }; /* These are all but the items, the page and the two below. */
     int lines = MENU_LINES - OTHER_LINES - (int)menu_length() - has_logins - has_game;
     session->extras->sought = (struct name){""};
     session->extras->listed = 0;
     show_page(session, lines > 2 ? (unsigned)lines : 2);
-    reply_say_lines(reply,
-                    "\nAlso: help, quit, resume ID, and for the high scores: name YOURNAME\n");
+    reply_say(reply, "Also: help, quit, resume ID, and for the high scores: name YOURNAME");
     if (has_logins)
         reply_say(reply, "For this server's contests: login NAME, and then leagues");
     if (has_game)

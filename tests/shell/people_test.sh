@@ -104,11 +104,11 @@ test_a_crowded_menu_comes_a_page_at_a_time() {
     in_play 7 menu
     assert_fits "$out"
     assert_contains adaptive "$out"
-    assert_contains 'foe1004
-  And 295 more' "$out"
+    assert_contains 'foe1005
+  And 294 more' "$out"
     in_play 7 menu more
     assert_fits "$out"
-    assert_contains foe1005 "$out"
+    assert_contains foe1006 "$out"
     in_play 'find foe129'
     assert_equal 10 "$(printf '%s\n' "$out" | grep -c foe129)"
     in_play foe1299
