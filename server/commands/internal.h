@@ -245,7 +245,7 @@ enum news_topic {
 void news_for_player(struct player *player, enum news_topic topic);
 void news_for_partner(const struct seat *seat, enum news_topic topic);
 
-/* The session's partner is to hear that it has left on purpose. */
+/* The session's partner is to hear that it leaves their game on purpose. */
 void news_of_quitting(const struct session *session);
 
 /* If the session's partner is not at the game, it is to hear so, even if it has before. */

@@ -52,8 +52,10 @@ bool on_login(struct session *session, const struct command *command, struct ref
         return fail(session, &name, why);
     if (accounts_is_barred(&referee->accounts, &name))
         return REFUSE(why, ERR_DENIED, "the organiser has barred you from this server");
-    if (login_of(session)->text[0] != '\0' && !names_match(login_of(session), &name))
+    if (login_of(session)->text[0] != '\0' && !names_match(login_of(session), &name)) {
+        news_of_quitting(session);
         table_let_go(&referee->table, &session->player);
+    }
     session->extras->login = session->extras->name = name;
     reply_say(&session->reply, "Hello, %s. Your games are now played in your name.", name.text);
     resume_after_login(session);

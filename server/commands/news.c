@@ -23,6 +23,7 @@ static struct news *post(struct session *session, unsigned topics)
         news->game = id;
         news->told = PARTNER_HERE;
         news->topics = 0;
+        news->has_quit = false;
     }
     news->session = session;
     news->topics |= topics;

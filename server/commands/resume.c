@@ -3,6 +3,7 @@
 
 void resume_seat(struct session *session, struct seat *seat)
 {
+    news_of_quitting(session);
     table_hold(&session->referee->table, &session->player, seat);
     saver_note_played(&session->referee->saver, seat);
     news_for_partner(seat, NEWS_OF_PARTNER);

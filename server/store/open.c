@@ -153,6 +153,7 @@ static const struct {
         "INDEXED BY games_by_worth LIMIT 0"},
     {5, "SELECT name FROM owners LIMIT 0"},
     {5, "SELECT option, value FROM bounds LIMIT 0"},
+    {7, "SELECT number, account, id FROM played LIMIT 0"},
 };
 
 static bool check_tables(struct store *store, int version)

@@ -36,6 +36,8 @@ static const char *const a_game[][2] = {
     {"Give  Up", "OK resigned"},
     {"export", "OK export shots=B3,B4,C5 "},
     {"again", "OK new game=battleship"},
+    {"again", "ERR not-ready"},
+    {"surrender", "OK resigned"},
     {"rematch", "OK new game=battleship"},
     {"exit", "OK bye"},
 };
@@ -65,11 +67,13 @@ TEST(a_rematch_keeps_the_game_the_opponent_and_the_name_but_not_the_seed)
     start();
     assert_starts(typed("again"), "ERR no-game");
     typed("NEW battleship opponent=hunter name=ann seed=5");
+    typed("resign");
     assert_contains(typed("again"), " opponent=hunter ");
     assert_string_equal(person->player.seat->name.text, "ann");
     typed("resign");
     assert_lacks(typed("reveal"), "seed=5\n");
     typed("robots");
+    typed("resign");
     assert_starts(typed("play again"), "OK new game=robots");
 }
 
