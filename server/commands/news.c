@@ -171,7 +171,8 @@ static void tell_of_room(struct session *session, unsigned topics)
         return;
     if (own->against.text[0] == '\0' || names_match(&own->against, &other->waiter->request.name)) {
         TELL(session, "Someone else waits in this room, but for a player of another name.");
-        TELL(session, "If it is your friend, type resign, and come again with the name= they expect.");
+        TELL(session,
+             "If it is your friend, type resign, and come again with the name= they expect.");
         return;
     }
     TELL(session, "Someone else waits in this room, but not under the name %s.", own->against.text);

@@ -115,6 +115,11 @@ CREATE TABLE habits (
     UNIQUE (name, account, rules)
 );
 CREATE TABLE owners (name TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE played (
+    number INTEGER PRIMARY KEY, -- the one that was played last has the highest
+    account TEXT NOT NULL,
+    id TEXT NOT NULL UNIQUE
+);
 CREATE TABLE bounds (option TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;
 CREATE UNIQUE INDEX games_by_first_id ON games (first_id);
 CREATE UNIQUE INDEX games_by_second_id ON games (second_id) WHERE second_id NOT NULL;
@@ -127,4 +132,5 @@ CREATE INDEX scores_by_rank ON scores (game, shots);
 CREATE INDEX results_by_room ON results (room);
 CREATE INDEX matches_by_league ON matches (league);
 CREATE INDEX habits_by_age ON habits (account, age);
+CREATE INDEX played_by_account ON played (account);
 COMMIT;

@@ -188,6 +188,7 @@ TEST(one_who_waits_for_a_shot_can_look_and_resign_and_the_other_is_told)
     assert_contains(on_screen(heard(bob)), "Ann resigned. You won!\nType again");
     assert_contains(type_line(bob, "results"), "den: bob beat ann in 1 round (resigned)");
     type_line(bob, "again");
+    pass_time(0);
     assert_contains(on_screen(heard(ann)), "wants a rematch");
     assert_contains(type_line(ann, "again"), "Battleship against bob");
     type_line(ann, "quit");
