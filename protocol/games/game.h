@@ -525,6 +525,10 @@ struct game_kind {
     /* Optional: turns shorthand such as "A1 down" into a whole command, and returns whether it has.
      * `view` is NULL unless they are playing this kind of game. */
     bool (*expand)(const struct view *view, struct text line, struct buffer *command);
+    /* Optional, both or neither: whether a line would be a move if a direction followed it, and
+     * whether a word is a direction. Play mode then asks for one. */
+    bool (*lacks_direction)(const struct view *view, struct text line);
+    bool (*is_direction)(struct text word);
 };
 
 /* Whether the side may fire at these cells now. If so, it fills in their squares. */

@@ -239,7 +239,7 @@ bool refuse_unknown_command(const struct verb *verbs, struct text line, struct r
                       "a cell alone is not a command; put FIRE before it");
     if (refuse_as_move(line, why))
         return false;
-    if (is_direction(line))
+    if (game_kinds[0]->is_direction && game_kinds[0]->is_direction(line))
         return REFUSE(why, ERR_UNKNOWN_COMMAND,
                       "put it after its cell, as in PLACE carrier A1 down");
     struct text rest = line;

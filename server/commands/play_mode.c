@@ -106,6 +106,23 @@ static bool is_login_without_key(struct text line)
            line.length == 0;
 }
 
+/* A move that lacks its direction is kept, and the next line may give that. */
+static bool take_half_move(struct session *session, enum question question, struct text line,
+                           struct buffer *command)
+{
+    if (!session_has_running_game(session) || session_is_waiting(session))
+        return false;
+    struct view view = session_view(session);
+    const struct game_kind *kind = view.record->rules.kind;
+    if (!kind->lacks_direction)
+        return false;
+    if (question == QUESTION_DIRECTION && kind->is_direction(line))
+        complete(session->extras, line, command);
+    else if (kind->lacks_direction(&view, line))
+        ask_about(session->extras, QUESTION_DIRECTION, line);
+    return session->extras->question == QUESTION_DIRECTION;
+}
+
 static bool take_line(struct session *session, struct text line, struct buffer *command)
 {
     struct extras *extras = session->extras;
@@ -118,8 +135,8 @@ static bool take_line(struct session *session, struct text line, struct buffer *
         return take_room(session, line, command);
     if (question == QUESTION_DISCARD)
         take_answer(session, line, command);
-    if (question == QUESTION_DIRECTION && is_direction(line))
-        complete(extras, line, command);
+    if (take_half_move(session, question, line, command))
+        return true;
     if (text_is(line, "new"))
         buffer_add(command, "MODE play");
     if (command->length > 0)
@@ -191,17 +208,6 @@ static bool takes_players_name(const struct command_options *options)
            (options->given & (OPTION_REMATCH | OPTION_ROOM)) == OPTION_REMATCH;
 }
 
-/* Whether the command would place a ship, if only it said which way that lies. */
-static bool lacks_direction(const struct session *session, const struct command *command)
-{
-    if (!command_is(command, "PLACE") || command->at_random || !session_has_running_game(session))
-        return false;
-    const struct seat *seat = session->player.seat;
-    const struct record *record = record_of(seat);
-    return record->rules.kind == &battleship_kind && battleship_may_place(record, seat->side) &&
-           placement_lacks_direction(&record->rules, &command->placement);
-}
-
 bool play_mode_allows(struct session *session, struct command *command, struct text line)
 {
     struct extras *extras = session->extras;
@@ -216,10 +222,6 @@ bool play_mode_allows(struct session *session, struct command *command, struct t
     }
     if (session_is_waiting(session))
         return allows_while_waiting(session, command);
-    if (lacks_direction(session, command)) {
-        ask_about(extras, QUESTION_DIRECTION, line);
-        return false;
-    }
     if (!command_is(command, "NEW") || !session_has_running_game(session) || extras->is_confirmed)
         return true;
     ask_about(extras, QUESTION_DISCARD, line);

@@ -59,8 +59,7 @@ bool on_resume(struct session *session, const struct command *command, struct re
         return false;
     if (!seat)
         return REFUSE(why, ERR_UNKNOWN_ID,
-                      "no game has that id, or it was replaced or has expired; give the id from "
-                      "the reply to NEW, or start a NEW game");
+                      "no game has that id, or it was replaced or has expired");
     if (game_is_frozen(game_of(seat)))
         return REFUSE(why, ERR_DENIED,
                       "the other player cannot log in, so this match waits until the server has "

@@ -157,6 +157,20 @@ static bool expand(const struct view *view, struct text line, struct buffer *com
     return true;
 }
 
+static bool lacks_direction(const struct view *view, struct text line)
+{
+    struct buffer command = {0};
+    struct placement placement;
+    struct refusal why;
+    bool is_move = battleship_may_place(view->record, view->side) && expand(view, line, &command);
+    struct text rest = buffer_text(&command);
+    bool lacks = is_move && text_is(text_take_word(&rest), "PLACE") &&
+                 placement_parse(&rest, &placement, &why) &&
+                 placement_lacks_direction(&view->record->rules, &placement);
+    buffer_free(&command);
+    return lacks;
+}
+
 /* ---- The table of its operations ---- */
 
 /* A round may have several shots, and each of them counts. */
@@ -249,4 +263,6 @@ const struct game_kind battleship_kind = {
     .draw = battleship_draw,
     .prompt = battleship_prompt,
     .expand = expand,
+    .lacks_direction = lacks_direction,
+    .is_direction = is_direction,
 };
