@@ -255,7 +255,7 @@ const struct conform_check resume_checks[] = {
      ROBOTS_1 "!drop; resume {ID1}"},
     {"syntax", 9,
      "RESUME takes just one id.",
-     SCRIPT ROBOTS_1 "RESUME; RESUME {id1} zzz"},
+     SCRIPT ROBOTS_1 "!as-guest RESUME; RESUME {id1} zzz"},
     {"own-ids", 8,
      "Each game has its own id, even under the same seed.",
      "!times 300 " ROBOTS_1 "!drop; " ROBOTS_1 "FIRE A1; RESUME {id300}"},

@@ -225,6 +225,13 @@ static void repeat(struct trial *trial, struct text how)
         play_item(trial, how);
 }
 
+/* The item is left out after LOGIN, which is beyond the core and may give it another meaning. */
+static void as_guest(struct trial *trial, struct text item)
+{
+    if (trial->subject->credentials.key[0] == '\0')
+        play_item(trial, item);
+}
+
 static const struct {
     const char *name;
     void (*with_words)(struct trial *trial, struct text how);
@@ -247,6 +254,7 @@ static const struct {
     {"bytewise", .with_words = send_bytewise},
     {"nul", .with_words = send_nul},
     {"times", .with_words = repeat},
+    {"as-guest", .with_words = as_guest},
     {"hit-each-twice", .alone = hit_each_twice},
     {"win-by-collision", .alone = win_by_collision},
     {"count-starts", .alone = chance_of_starts},

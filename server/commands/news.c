@@ -72,7 +72,8 @@ void news_for_player(struct player *player, enum news_topic topic)
 
 static bool waits_in_room_of(const struct player *player, const struct game *game)
 {
-    return player->waiter && !player->waiter->request.is_league && !game_is_in_league(game) &&
+    return player->waiter && !player->waiter->request.is_league && game->match &&
+           !game_is_in_league(game) &&
            names_match(&player->waiter->request.room, &game->match->room);
 }
 
