@@ -192,6 +192,7 @@ TEST(one_who_waits_for_a_shot_can_look_and_resign_and_the_other_is_told)
     assert_contains(on_screen(heard(ann)), "wants a rematch");
     assert_contains(type_line(ann, "again"), "Battleship against bob");
     type_line(ann, "quit");
+    pass_time(0);
     assert_contains(on_screen(heard(bob)), "The other player has left");
     type_line(bob, "new robots");
     type_line(bob, "yes");
