@@ -21,8 +21,7 @@ bool aim_at(const struct rules *rules, struct location location, int *square, st
 {
     *square = square_at(location);
     return rules_have(rules, location) ||
-           REFUSE(why, ERR_OFF_BOARD,
-                  "that cell is off the board; rows go from A to %c, and columns from 1 to %d",
+           REFUSE(why, ERR_OFF_BOARD, "that cell is off the board, which goes from A1 to %c%d",
                   'A' + rules->rows - 1, rules->columns);
 }
 
@@ -115,8 +114,7 @@ static struct rules_text values_of(const struct game_kind *kind, const struct ru
 {
     struct rules_text out = {""};
     if (option->type == RULE_SIZE)
-        append(&out, "a side from %d to %d, such as 8, or columns and rows, such as 12x8",
-               SMALLEST_SIDE, LARGEST_SIDE);
+        append(&out, "%d to %d, or columns by rows, as 12x8", SMALLEST_SIDE, LARGEST_SIDE);
     else if (option->type == RULE_NUMBER)
         append(&out, "a number from 1 to %d", option->most);
     else if (option->type == RULE_LENGTHS)

@@ -9,7 +9,8 @@ bool parse_login(struct text *rest, struct command *command, struct refusal *why
     command->word = text_take_word(rest);
     command->key = text_take_word(rest);
     return (command->key.length > 0 && rest->length == 0) ||
-           REFUSE(why, ERR_SYNTAX, "LOGIN takes two words; the form is LOGIN NAME KEY");
+           REFUSE(why, ERR_SYNTAX,
+                  "type LOGIN NAME KEY; or PLAY, where LOGIN NAME asks for the key");
 }
 
 static bool deny(const struct session *session, struct refusal *why)
@@ -39,19 +40,6 @@ static bool fail(struct session *session, const struct name *name, struct refusa
     return true;
 }
 
-/* Gives a player who logs in the league's match that they have left. One that another connection
- * still holds stays there, since its owner may only have come to look. */
-static void take_up_match(struct session *session)
-{
-    struct referee *referee = session->referee;
-    struct seat *seat = leagues_find_abandoned(&referee->leagues, login_of(session));
-    if (!seat || session_has_running_game(session))
-        return;
-    table_hold(&referee->table, &session->player, seat);
-    reply_say(&session->reply, "Your match against %s is still on. STATUS shows it.",
-              other_seat(seat)->name.text);
-}
-
 bool on_login(struct session *session, const struct command *command, struct refusal *why)
 {
     struct referee *referee = session->referee;
@@ -64,11 +52,13 @@ bool on_login(struct session *session, const struct command *command, struct ref
         return fail(session, &name, why);
     if (accounts_is_barred(&referee->accounts, &name))
         return REFUSE(why, ERR_DENIED, "the organiser has barred you from this server");
-    if (login_of(session)->text[0] != '\0' && !names_match(login_of(session), &name))
+    if (login_of(session)->text[0] != '\0' && !names_match(login_of(session), &name)) {
+        news_of_quitting(session);
         table_let_go(&referee->table, &session->player);
+    }
     session->extras->login = session->extras->name = name;
     reply_say(&session->reply, "Hello, %s. Your games are now played in your name.", name.text);
-    take_up_match(session);
+    resume_after_login(session);
     reply_ok(&session->reply, "login");
     reply_text(&session->reply, "name", name.text);
     reply_end(&session->reply);

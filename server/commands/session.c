@@ -9,8 +9,11 @@ void session_start(struct session *session, struct referee *referee)
     *session = (struct session){.referee = referee, .reply.human = true};
     session->number = (uint32_t)++referee->sessions_ever;
     referee->sessions++;
+    /* Nothing is known of the client yet, and CR LF looks right in all of them. */
+    session->reply.wants_crlf = true;
     reply_say_wrapped(&session->reply, "Welcome to Gridfire. Type PLAY; or %s or HELP.",
                       games_listed("NEW ", ", ", ", ").text);
+    session->reply.wants_crlf = false;
 }
 
 struct extras *session_extras(struct session *session, struct refusal *why)
@@ -18,10 +21,12 @@ struct extras *session_extras(struct session *session, struct refusal *why)
     if (session->extras)
         return session->extras;
     session->extras = calloc(1, sizeof *session->extras);
-    if (session->extras)
-        list_init(&session->extras->deferred.timed.node);
-    else
+    if (!session->extras) {
         refusal_set(why, ERR_BUSY, SHORT_OF_MEMORY);
+        return NULL;
+    }
+    list_init(&session->extras->deferred.timed.node);
+    list_init(&session->extras->news.timed.node);
     return session->extras;
 }
 
@@ -36,6 +41,7 @@ static void free_extras(struct session *session)
 {
     if (!session->extras)
         return;
+    list_remove(&session->extras->news.timed.node);
     buffer_free(&session->extras->config);
     buffer_free(&session->extras->asked_about);
     free(session->extras->review);
@@ -64,6 +70,7 @@ void session_end(struct session *session)
 {
     if (session->ended)
         return;
+    reply_hide_typing(&session->reply, false);
     rooms_leave(&session->player);
     session->awaits_round = false;
     session_stop_deferring(session);
@@ -133,7 +140,7 @@ struct time_span time_to_resume(const struct session *session)
 bool session_check_game(const struct session *session, struct refusal *why)
 {
     return session->player.seat ||
-           REFUSE(why, ERR_NO_GAME, "this connection has no game; type %s or RESUME ID",
+           REFUSE(why, ERR_NO_GAME, "you have no game; type %s or RESUME ID",
                   games_listed("NEW ", ", ", ", ").text);
 }
 
@@ -182,9 +189,7 @@ struct seat *session_find_seat(struct session *session, struct text id, struct r
     }
     session->unsaved |= is_unsaved;
     if (!seat)
-        refusal_set(why, ERR_UNKNOWN_ID,
-                    "no game has that id, or it has left the archive; give the id from the reply "
-                    "to NEW");
+        refusal_set(why, ERR_UNKNOWN_ID, "no game has that id, or it has left the archive");
     return seat;
 }
 
