@@ -67,6 +67,8 @@ void rules_page_mention(const struct rules *rules, int y)
 
 /* ---- The title, the prompt and the list of keys ---- */
 
+enum { TYPED_COLUMN = 67 };
+
 static void draw_title(const struct game_view *view)
 {
     char title[2 * CANVAS_WIDTH] = "Robot World", detail[CANVAS_WIDTH];
@@ -104,10 +106,10 @@ static void draw_placing(const struct ui *ui, int ship)
 {
     const struct rules *rules = &ui->client.game.view.rules;
     int length = rules->lengths[ship], other = NO_SHIP;
-    const char *heading = ui->down ? " down" : " across";
+    const char *heading = ui->cursors.down ? " down" : " across";
     int x = canvas_put(ui_prompt_row(), 1, LOOK_HEADING, "Place your %s (%d cell%s): %s%s",
                        ship_name(rules, ship), length, length > 1 ? "s" : "",
-                       cell_name(ui->bow).text, length > 1 ? heading : "");
+                       cell_name(ui->cursors.bow).text, length > 1 ? heading : "");
     for (int i = 0; i < length && other == NO_SHIP; i++)
         other = ship_in_the_way(ui, held_cell(ui, i));
     if (other != NO_SHIP && rules->touch != TOUCH_YES)
@@ -123,10 +125,10 @@ static void draw_aiming(const struct ui *ui)
                  view->target.shots[view->target.shot_count - 1].shot.result != SHOT_MISS;
     if (view->rules.turn != TURN_SALVO)
         canvas_put(y, 1, LOOK_HEADING, "%s: %s", again ? "Fire again" : "Your shot",
-                   cell_name(ui->crosshair).text);
+                   cell_name(ui->cursors.crosshair).text);
     else if (ui->marks.count < view->due)
         canvas_put(y, 1, LOOK_HEADING, "Your salvo: %d of %d marked. Aim: %s", ui->marks.count,
-                   view->due, cell_name(ui->crosshair).text);
+                   view->due, cell_name(ui->cursors.crosshair).text);
     else
         canvas_put(y, 1, LOOK_PREVIEW, " Your salvo of %d is ready: press f, or click here. ",
                    view->due);
@@ -159,19 +161,19 @@ static const char *keys_in_play(const struct ui *ui)
 {
     const struct game_view *view = &ui->client.game.view;
     if (client_awaits_player(&ui->client))
-        return "Arrows|aim|x|resign|q|quit";
+        return "Arrows or B3|aim|x|resign|q|quit";
     if (held_ship(ui) != NO_SHIP)
-        return "Arrows|move|r|rotate|Enter|place|a|random|Tab|next|x|resign|q|quit";
+        return "Arrows/B3|move|r|rotate|Enter|place|a|random|Tab|next|x|resign|q|quit";
     if (view->rules.turn == TURN_SALVO && fleet_can_move(ui))
         return "Enter|mark|f|fire|a|new fleet|Tab|move a ship|x|resign|q|quit";
     if (view->rules.turn == TURN_SALVO)
-        return view->in_room ? "Arrows|aim|Enter|(un)mark|f|fire|Esc|clear|x|resign|q|quit"
-                             : "Arrows|aim|Enter|(un)mark|f|fire|Esc|clear|?|hint|x|resign|q|quit";
+        return view->in_room ? "Arrows/B3|aim|Enter|(un)mark|f|fire|Esc|clear|x|resign|q|quit"
+                             : "Arrows/B3|aim|Enter|(un)mark|f|fire|Esc|clear|?|hint|x|resign|q|quit";
     if (fleet_can_move(ui))
-        return "Arrows|aim|Enter|fire|a|new fleet|Tab|move a ship|x|resign|q|quit";
+        return "Arrows or B3|aim|Enter|fire|a|new fleet|Tab|move a ship|x|resign|q|quit";
     if (view->kind == PLAY_ROBOTS || view->in_room)
-        return "Arrows|aim|Enter/click|fire|x|resign|q|quit";
-    return "Arrows|aim|Enter/click|fire|?|hint|x|resign|q|quit";
+        return "Arrows or B3|aim|Enter/click|fire|x|resign|q|quit";
+    return "Arrows or B3|aim|Enter/click|fire|?|hint|x|resign|q|quit";
 }
 
 static const char *keys_after_play(const struct current_game *game)
@@ -201,6 +203,8 @@ void game_page_draw(const struct ui *ui)
     if (!has_table || !ui->layout.one_board)
         panel_draw_target(ui);
     draw_prompt(ui);
+    if (typed_is_shown(&ui->typed))
+        typing_draw(ui, TYPED_COLUMN);
     ui_draw_keys(state_is_over(game->view.state) ? keys_after_play(game) : keys_in_play(ui));
 }
 
@@ -219,17 +223,17 @@ static void keep_on_board(struct ui *ui)
 {
     const struct rules *rules = &ui->client.game.view.rules;
     int bottom = rules->rows - 1, right = rules->columns - 1, stern = held_reach(ui);
-    if (stern > (ui->down ? bottom : right))
-        ui->down = stern <= bottom;
-    ui->crosshair = (struct location){clamp(ui->crosshair.row, 0, bottom),
-                                      clamp(ui->crosshair.column, 0, right)};
-    ui->bow = (struct location){clamp(ui->bow.row, 0, bottom - (ui->down ? stern : 0)),
-                                clamp(ui->bow.column, 0, right - (ui->down ? 0 : stern))};
+    if (stern > (ui->cursors.down ? bottom : right))
+        ui->cursors.down = stern <= bottom;
+    ui->cursors.crosshair = (struct location){clamp(ui->cursors.crosshair.row, 0, bottom),
+                                      clamp(ui->cursors.crosshair.column, 0, right)};
+    ui->cursors.bow = (struct location){clamp(ui->cursors.bow.row, 0, bottom - (ui->cursors.down ? stern : 0)),
+                                clamp(ui->cursors.bow.column, 0, right - (ui->cursors.down ? 0 : stern))};
 }
 
 static struct location *cursor_of(struct ui *ui)
 {
-    return held_ship(ui) != NO_SHIP ? &ui->bow : &ui->crosshair;
+    return held_ship(ui) != NO_SHIP ? &ui->cursors.bow : &ui->cursors.crosshair;
 }
 
 static bool has_cursor(const struct ui *ui)
@@ -240,7 +244,7 @@ static bool has_cursor(const struct ui *ui)
 /* The last row that stays in sight with the cursor's, counted from that. */
 static int cursor_depth(const struct ui *ui)
 {
-    return clamp(ui->down ? held_reach(ui) : 0, 0, ui->layout.rows_shown - 1);
+    return clamp(ui->cursors.down ? held_reach(ui) : 0, 0, ui->layout.rows_shown - 1);
 }
 
 static void keep_in_sight(struct ui *ui)
@@ -275,10 +279,11 @@ static void lay_out(struct ui *ui)
 static void start_following(struct ui *ui)
 {
     memcpy(ui->followed_id, ui->client.game.id, sizeof ui->followed_id);
-    ui->crosshair = ui->bow = (struct location){0, 0};
+    ui->cursors.crosshair = ui->cursors.bow = (struct location){0, 0};
     ui->hints_seen = ui->placements_seen = ui->top_row = ui->marks.count = 0;
-    ui->down = ui->table_hidden = ui->rules_shown = ui->other_board = false;
+    ui->cursors.down = ui->table_hidden = ui->rules_shown = ui->other_board = false;
     ui->picked = NO_SHIP;
+    ui->typed = (struct typed){0};
     if (ui->followed_id[0] != '\0') /* a match may begin on any page, and its clock runs */
         ui->on_league_page = ui->editing = false;
 }
@@ -289,13 +294,13 @@ static void follow_moves(struct ui *ui)
     if (ui->shots_seen != game->view.shots || state_is_over(game->view.state))
         ui->marks.count = 0;
     if (ui->hints_seen != game->hints && game->hint.count > 0) {
-        ui->crosshair = game->hint.cells[0];
+        ui->cursors.crosshair = game->hint.cells[0];
         if (game->view.rules.turn == TURN_SALVO)
             ui->marks = game->hint;
     }
     if (ui->placements_seen != game->placements) { /* step off the ship just placed */
         ui->picked = NO_SHIP;
-        *(ui->down ? &ui->bow.column : &ui->bow.row) += game->view.rules.touch == TOUCH_YES ? 1 : 2;
+        *(ui->cursors.down ? &ui->cursors.bow.column : &ui->cursors.bow.row) += game->view.rules.touch == TOUCH_YES ? 1 : 2;
     }
     ui->shots_seen = game->view.shots;
     ui->hints_seen = game->hints;
@@ -309,6 +314,8 @@ void game_input_follow(struct ui *ui)
         start_following(ui);
     if (!game->known || state_is_over(game->view.state))
         ui->question = QUESTION_NONE;
+    if (game->known && state_is_over(game->view.state))
+        ui->typed = (struct typed){0};
     if (!game->known)
         return;
     follow_moves(ui);
@@ -329,8 +336,8 @@ static void pick_next_ship(struct ui *ui)
         return;
     const char *bow = memchr(marks, ship_letters(rules)[ui->picked], SQUARE_LIMIT);
     if (bow) {
-        ui->bow = square_location((int)(bow - marks));
-        ui->down = ui->bow.row < LARGEST_SIDE - 1 && bow[ROW_STRIDE] == *bow;
+        ui->cursors.bow = square_location((int)(bow - marks));
+        ui->cursors.down = ui->cursors.bow.row < LARGEST_SIDE - 1 && bow[ROW_STRIDE] == *bow;
     }
 }
 
@@ -339,17 +346,17 @@ static void toggle_mark(struct ui *ui)
     const struct game_view *view = &ui->client.game.view;
     struct targets *marks = &ui->marks;
     int place = marks->count - 1;
-    while (place >= 0 && !same_cell(marks->cells[place], ui->crosshair))
+    while (place >= 0 && !same_cell(marks->cells[place], ui->cursors.crosshair))
         place--;
     if (place >= 0)
         marks->cells[place] = marks->cells[--marks->count];
-    else if (view->target.marks.marks[square_at(ui->crosshair)] != '.')
+    else if (view->target.marks.marks[square_at(ui->cursors.crosshair)] != '.')
         messages_add(&ui->client.log, TONE_BAD, "You have already fired at %s.",
-                     cell_name(ui->crosshair).text);
+                     cell_name(ui->cursors.crosshair).text);
     else if (marks->count >= view->due)
         messages_add(&ui->client.log, TONE_NOTICE, "The salvo is full: fire it, or unmark a cell.");
     else
-        marks->cells[marks->count++] = ui->crosshair;
+        marks->cells[marks->count++] = ui->cursors.crosshair;
 }
 
 static void fire_salvo(struct ui *ui)
@@ -369,13 +376,13 @@ static void command(struct ui *ui, int key)
     if (client_is_busy(client))
         return;
     if (key == INPUT_ENTER && held_ship(ui) != NO_SHIP)
-        action_place_ship(client, held_ship(ui), ui->bow, ui->down);
+        action_place_ship(client, held_ship(ui), ui->cursors.bow, ui->cursors.down);
     else if (key == INPUT_ENTER && salvo)
         toggle_mark(ui);
     else if (key == 'f' && salvo)
         fire_salvo(ui);
     else if (key == INPUT_ENTER)
-        action_fire(client, ui->crosshair);
+        action_fire(client, ui->cursors.crosshair);
     else if (key == 'a' && fleet_can_move(ui))
         action_place_random(client);
     else if (key == '?')
@@ -389,10 +396,10 @@ static void click(struct ui *ui, struct input input)
     if (!panel_find_cell(ui, input, &cell))
         return;
     bool placing = held_ship(ui) != NO_SHIP;
-    struct location bow_before = ui->bow;
-    *(placing ? &ui->bow : &ui->crosshair) = cell;
+    struct location bow_before = ui->cursors.bow;
+    *(placing ? &ui->cursors.bow : &ui->cursors.crosshair) = cell;
     keep_on_board(ui);
-    if (!placing || same_cell(ui->bow, bow_before))
+    if (!placing || same_cell(ui->cursors.bow, bow_before))
         command(ui, INPUT_ENTER);
 }
 
@@ -403,7 +410,7 @@ static void take_while_playing(struct ui *ui, struct input input)
     cursor->row += (key == INPUT_DOWN) - (key == INPUT_UP);
     cursor->column += (key == INPUT_RIGHT) - (key == INPUT_LEFT);
     if (key == 'r' || key == INPUT_RIGHT_CLICK)
-        ui->down = !ui->down;
+        ui->cursors.down = !ui->cursors.down;
     else if (key == INPUT_TAB && fleet_can_move(ui))
         pick_next_ship(ui);
     else if (key == INPUT_ESCAPE && ui->picked == NO_SHIP)

@@ -435,8 +435,6 @@ static int without_synonyms(int key)
                                       {'k', INPUT_UP},
                                       {'l', INPUT_RIGHT},
                                       {' ', INPUT_ENTER}};
-    if (key < INPUT_OTHER)
-        key = (unsigned char)ascii_lower((char)key);
     for (size_t i = 0; i < COUNT_OF(synonyms); i++) {
         if (key == synonyms[i][0])
             return synonyms[i][1];
@@ -459,20 +457,53 @@ static void pass_to_page(struct ui *ui, struct input input)
         action_leave(&ui->client);
 }
 
-void ui_take(struct ui *ui, struct input input)
+static void take_command(struct ui *ui, struct input input)
 {
-    bool typing = ui->editing && canvas_fits();
-    bool scrolls = input.key == INPUT_SCROLL_UP || input.key == INPUT_SCROLL_DOWN;
-    if (input.key == INPUT_OTHER ||
-        (scrolls && (current_page(ui) != PAGE_GAME || ui->question != QUESTION_NONE)))
-        return;
-    if (!typing)
+    bool editing = ui->editing && canvas_fits();
+    if (!editing)
         input.key = without_synonyms(input.key);
-    game_input_follow(ui);
-    if (input.key == 'q' && !typing && (ui->question != QUESTION_QUIT || !canvas_fits()))
+    if (input.key == 'q' && !editing && (ui->question != QUESTION_QUIT || !canvas_fits()))
         ask_to_quit(ui);
     else if (canvas_fits() && ui->question != QUESTION_NONE)
         take_answer(ui, input.key);
     else if (canvas_fits())
         pass_to_page(ui, input);
+}
+
+static void run_waiting_letter(struct ui *ui)
+{
+    ui->typed.use = LETTER_HAS_RUN;
+    take_command(ui, (struct input){.key = ui->typed.text[0]});
+}
+
+void ui_take_pause(struct ui *ui)
+{
+    game_input_follow(ui);
+    if (typed_is_due(&ui->typed))
+        run_waiting_letter(ui);
+}
+
+/* Returns true if the key has gone into a cell or a name, or has only ended a letter's wait. */
+static bool take_as_text(struct ui *ui, int key)
+{
+    bool in_play = current_page(ui) == PAGE_GAME && !state_is_over(ui->client.game.view.state);
+    if (ui->typed.use == LETTER_WAITS && !typing_continues(key) && key != INPUT_ESCAPE) {
+        run_waiting_letter(ui);
+        if (ui->done || key == INPUT_ENTER || key == ' ')
+            return true;
+    }
+    return in_play && typing_take(ui, key);
+}
+
+void ui_take(struct ui *ui, struct input input)
+{
+    bool scrolls = input.key == INPUT_SCROLL_UP || input.key == INPUT_SCROLL_DOWN;
+    if (input.key == INPUT_OTHER ||
+        (scrolls && (current_page(ui) != PAGE_GAME || ui->question != QUESTION_NONE)))
+        return;
+    if (input.key < INPUT_OTHER)
+        input.key = (unsigned char)ascii_lower((char)input.key);
+    game_input_follow(ui);
+    if (!canvas_fits() || !take_as_text(ui, input.key))
+        take_command(ui, input);
 }

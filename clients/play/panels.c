@@ -122,8 +122,8 @@ int ship_in_the_way(const struct ui *ui, struct location cell)
 
 struct location held_cell(const struct ui *ui, int index)
 {
-    return (struct location){ui->bow.row + (ui->down ? index : 0),
-                             ui->bow.column + (ui->down ? 0 : index)};
+    return (struct location){ui->cursors.bow.row + (ui->cursors.down ? index : 0),
+                             ui->cursors.bow.column + (ui->cursors.down ? 0 : index)};
 }
 
 /* The board that keys and clicks are for. */
@@ -312,7 +312,7 @@ static void picture_target(struct picture *picture, const struct ui *ui)
         point_out(picture, &game->fired, '*');
     bracket_latest_shots(picture, &game->view.target);
     if (held_ship(ui) == NO_SHIP && !state_is_over(game->view.state)) {
-        struct glyph *cursor = &picture->cells[square_at(ui->crosshair)];
+        struct glyph *cursor = &picture->cells[square_at(ui->cursors.crosshair)];
         cursor->look = cursor->look == LOOK_HIT ? LOOK_HIT : LOOK_CURSOR;
         cursor->brackets = SQUARE_BRACKETS;
     }

@@ -437,6 +437,8 @@ static enum after_frame play_frame(void *context)
     client_poll(client);
     for (struct input input; !ui->done && !holds_keys(client) && canvas_read(&input);)
         ui_take(ui, input);
+    if (!holds_keys(client))
+        ui_take_pause(ui);
     if (ui->done || client->config_refusal.length > 0 || client->dismissal.count > 0)
         return FRAME_LAST;
     ui_draw(ui);

@@ -38,6 +38,21 @@ int board_layout_full_height(const struct rules *rules, int width);
 
 enum question { QUESTION_NONE, QUESTION_RESIGN, QUESTION_QUIT };
 
+struct cursors {
+    struct location crosshair, bow;
+    bool down;
+};
+
+/* A letter may be a command, or the start of a cell or a name. */
+enum letter_use { LETTER_IS_TEXT, LETTER_HAS_RUN, LETTER_WAITS };
+
+/* Starts zeroed. */
+struct typed {
+    char text[NAME_LIMIT + 1];
+    enum letter_use use; /* of a letter that stands alone */
+    micros typed_at;
+};
+
 struct ui {
     struct client client;
     bool local;
@@ -45,6 +60,7 @@ struct ui {
     bool offers_leagues;
     bool done;
     enum question question;
+    struct typed typed;
 
     int menu_item;
     bool editing;
@@ -54,8 +70,7 @@ struct ui {
 
     char followed_id[ID_LIMIT + 1]; /* the game that the fields below are about */
     int hints_seen, placements_seen, shots_seen;
-    struct location crosshair, bow;
-    bool down;
+    struct cursors cursors, cursors_before; /* now, and as the typing began */
     int picked;           /* a ship chosen with Tab, or NO_SHIP */
     struct targets marks; /* for the next salvo */
     bool table_hidden, rules_shown;
@@ -104,6 +119,27 @@ bool panel_find_cell(const struct ui *ui, struct input click, struct location *c
 /* The key that a button under a click stands for, or INPUT_CLICK. */
 int panel_button_at(const struct ui *ui, struct input click);
 
+/* ---- Typing a cell or a name (typing.c) ---- */
+
+void typed_start(struct typed *typed, int letter, enum letter_use use);
+
+/* Adds a character, or erases the last. */
+void typed_edit(struct typed *typed, int key);
+
+bool typed_is_shown(const struct typed *typed);
+
+/* Whether a letter has waited long enough to be taken as a command. */
+bool typed_is_due(const struct typed *typed);
+
+/* Whether the key makes the letter before it part of a cell. */
+bool typing_continues(int key);
+
+/* Sees each key of a running game first. Returns true if nothing more is to be done with it. */
+bool typing_take(struct ui *ui, int key);
+
+/* Shows the typed cell after the prompt, from column `x`, or else why it is no cell. */
+void typing_draw(const struct ui *ui, int x);
+
 /* ---- The page of a game (game_page.c) ---- */
 
 void game_page_draw(const struct ui *ui);
@@ -121,5 +157,8 @@ void rules_page_mention(const struct rules *rules, int y);
 /* Both pick the current page, which draws itself and takes the keys. */
 void ui_draw(struct ui *ui);
 void ui_take(struct ui *ui, struct input input);
+
+/* Runs the command of a letter that nothing has followed. Call it several times a second. */
+void ui_take_pause(struct ui *ui);
 
 #endif
