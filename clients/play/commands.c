@@ -36,6 +36,17 @@ bool client_is_own_config(const struct client *client, const struct name *oppone
     return client->config.path && name_is(opponent, SENT_OPPONENT);
 }
 
+const struct listed_opponent *client_find_opponent(const struct client *client, enum play_kind kind,
+                                                   const struct name *name)
+{
+    const struct opponent_list *list = &client->opponents[kind];
+    for (int i = 0; i < list->count; i++) {
+        if (names_match(&list->rows[i].name, name))
+            return &list->rows[i];
+    }
+    return NULL;
+}
+
 struct rules_text client_chosen_rules(const struct client *client, enum play_kind kind)
 {
     const struct rule_options *chosen = &client->choices.rules[kind];
@@ -45,12 +56,13 @@ struct rules_text client_chosen_rules(const struct client *client, enum play_kin
 void client_fit_opponent(struct client *client)
 {
     const struct rule_options *chosen = &client->choices.rules[PLAY_BATTLESHIP];
-    if (chosen->spelling.keys != 0 && name_is(&client->choices.opponent, "classic") &&
+    struct name *opponent = &client->choices.opponents[PLAY_BATTLESHIP];
+    if (chosen->spelling.keys != 0 && name_is(opponent, "classic") &&
         !rules_place_alike(&chosen->rules, &classic_rules))
-        client->choices.opponent = (struct name){"hunter"};
+        *opponent = (struct name){"hunter"};
 }
 
-bool client_set_id(struct client *client, struct text id)
+bool is_game_id(struct text id)
 {
     if (id.length == 0 || id.length > ID_LIMIT)
         return false;
@@ -58,6 +70,13 @@ bool client_set_id(struct client *client, struct text id)
         if (!ascii_is_letter(id.start[i]) && !ascii_is_digit(id.start[i]))
             return false;
     }
+    return true;
+}
+
+bool client_set_id(struct client *client, struct text id)
+{
+    if (!is_game_id(id))
+        return false;
     client->game = (struct current_game){0};
     memcpy(client->game.id, id.start, id.length);
     return true;
@@ -124,6 +143,12 @@ void client_ask_scores(struct client *client, enum play_kind kind)
     snprintf(line, sizeof line, "SCORES %s%s", kind == PLAY_ROBOTS ? "robots" : "battleship",
              rules->text);
     client_ask(client, kind == PLAY_ROBOTS ? ASK_ROBOT_SCORES : ASK_BATTLESHIP_SCORES, line);
+}
+
+void client_ask_opponents(struct client *client)
+{
+    client_ask(client, ASK_OPPONENTS, "OPPONENTS");
+    client_ask(client, ASK_ROBOT_OPPONENTS, "OPPONENTS robots");
 }
 
 void client_ask_standings(struct client *client)
@@ -196,15 +221,26 @@ static struct new_option option_for(const char *key, const struct name *value)
 void action_new_game(struct client *client, enum play_kind kind)
 {
     const struct choices *choices = &client->choices;
-    const char *key = client_is_own_config(client, &choices->opponent) ? "config" : "opponent";
+    const struct name *opponent = &choices->opponents[kind];
+    const char *key = client_is_own_config(client, opponent) ? "config" : "opponent";
     struct name seed = {0};
     if (choices->seeded)
         snprintf(seed.text, sizeof seed.text, "%" PRIu64, choices->seed);
     start_action(client, ASK_NEW, AWAITS_NOBODY, "NEW %s%s%s%s%s",
-                 kind == PLAY_ROBOTS ? "robots" : "battleship",
-                 kind == PLAY_ROBOTS ? "" : option_for(key, &choices->opponent).text,
+                 kind == PLAY_ROBOTS ? "robots" : "battleship", option_for(key, opponent).text,
                  option_for("seed", &seed).text, option_for("name", &choices->player).text,
                  client_chosen_rules(client, kind).text);
+}
+
+/* A new link takes the game up, as it does for --resume or after a drop. */
+void action_resume(struct client *client, const char *id)
+{
+    client_set_id(client, text_of(id));
+    client->log = (struct messages){0};
+    if (client->connected)
+        client_hang_up(client);
+    else
+        client_forget_link(client);
 }
 
 void action_join_room(struct client *client)
@@ -279,6 +315,7 @@ void action_resign(struct client *client)
 void action_leave(struct client *client)
 {
     withdraw_action(client);
+    client->awaits_opponents = false;
     client->game = (struct current_game){0};
     client->log = (struct messages){0};
     if (!client->connected)

@@ -26,7 +26,7 @@ static void read_room(struct game_view *view, struct text status, micros now)
     view->league = value_as_name(status, "league");
     view->match = answer_number(status, "match");
     view->enemy = value_as_name(status, view->in_room ? "enemy_name" : "opponent");
-    if (name_is(&view->enemy, ""))
+    if (name_is(&view->enemy, "") && view->kind == PLAY_BATTLESHIP)
         view->enemy = (struct name){"the other player"};
 }
 
@@ -52,6 +52,19 @@ struct game_view view_read(struct text status, micros now)
     known_board_read_status(&view.target, &rules, status, &status_target_keys);
     read_room(&view, status, now);
     return view;
+}
+
+struct game_title game_title_of(const struct game_view *view)
+{
+    struct game_title title;
+    if (is_match(view))
+        snprintf(title.text, sizeof title.text, "Match %" PRIu64 " against %s in league %s",
+                 view->match, view->enemy.text, view->league.text);
+    else
+        snprintf(title.text, sizeof title.text, "%s%s%s",
+                 view->kind == PLAY_ROBOTS ? "Robot World" : "Battleship",
+                 name_is(&view->enemy, "") ? "" : " against ", view->enemy.text);
+    return title;
 }
 
 /* ---- The log ---- */

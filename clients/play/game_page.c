@@ -1,7 +1,6 @@
 /* The page of a game: how it is drawn, and what its keys and clicks do. */
 #include "clients/play/screen.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 
 /* ---- The rules in words ---- */
@@ -71,12 +70,7 @@ enum { TYPED_COLUMN = 67 };
 
 static void draw_title(const struct game_view *view)
 {
-    char title[2 * CANVAS_WIDTH] = "Robot World", detail[CANVAS_WIDTH];
-    if (is_match(view))
-        snprintf(title, sizeof title, "Match %" PRIu64 " against %s in league %s", view->match,
-                 view->enemy.text, view->league.text);
-    else if (view->kind == PLAY_BATTLESHIP)
-        snprintf(title, sizeof title, "Battleship against %s", view->enemy.text);
+    char detail[CANVAS_WIDTH];
     int left = (int)((view->clock_ends - clock_now() + SECOND - 1) / SECOND);
     left = left > 0 ? left : 0;
     if (view->in_room && !state_is_over(view->state))
@@ -84,7 +78,7 @@ static void draw_title(const struct game_view *view)
                  view->shots);
     else
         snprintf(detail, sizeof detail, "Shots %d", view->shots);
-    ui_draw_title(title, detail);
+    ui_draw_title(game_title_of(view).text, detail);
 }
 
 static void draw_verdict(const struct game_view *view)
@@ -167,8 +161,9 @@ static const char *keys_in_play(const struct ui *ui)
     if (view->rules.turn == TURN_SALVO && fleet_can_move(ui))
         return "Enter|mark|f|fire|a|new fleet|Tab|move a ship|x|resign|q|quit";
     if (view->rules.turn == TURN_SALVO)
-        return view->in_room ? "Arrows/B3|aim|Enter|(un)mark|f|fire|Esc|clear|x|resign|q|quit"
-                             : "Arrows/B3|aim|Enter|(un)mark|f|fire|Esc|clear|?|hint|x|resign|q|quit";
+        return view->in_room
+                   ? "Arrows/B3|aim|Enter|(un)mark|f|fire|Esc|clear|x|resign|q|quit"
+                   : "Arrows/B3|aim|Enter|(un)mark|f|fire|Esc|clear|?|hint|x|resign|q|quit";
     if (fleet_can_move(ui))
         return "Arrows or B3|aim|Enter|fire|a|new fleet|Tab|move a ship|x|resign|q|quit";
     if (view->kind == PLAY_ROBOTS || view->in_room)
@@ -226,9 +221,10 @@ static void keep_on_board(struct ui *ui)
     if (stern > (ui->cursors.down ? bottom : right))
         ui->cursors.down = stern <= bottom;
     ui->cursors.crosshair = (struct location){clamp(ui->cursors.crosshair.row, 0, bottom),
-                                      clamp(ui->cursors.crosshair.column, 0, right)};
-    ui->cursors.bow = (struct location){clamp(ui->cursors.bow.row, 0, bottom - (ui->cursors.down ? stern : 0)),
-                                clamp(ui->cursors.bow.column, 0, right - (ui->cursors.down ? 0 : stern))};
+                                              clamp(ui->cursors.crosshair.column, 0, right)};
+    ui->cursors.bow =
+        (struct location){clamp(ui->cursors.bow.row, 0, bottom - (ui->cursors.down ? stern : 0)),
+                          clamp(ui->cursors.bow.column, 0, right - (ui->cursors.down ? 0 : stern))};
 }
 
 static struct location *cursor_of(struct ui *ui)
@@ -285,7 +281,7 @@ static void start_following(struct ui *ui)
     ui->picked = NO_SHIP;
     ui->typed = (struct typed){0};
     if (ui->followed_id[0] != '\0') /* a match may begin on any page, and its clock runs */
-        ui->on_league_page = ui->editing = false;
+        ui->on_league_page = ui->on_opponents_page = ui->editing = false;
 }
 
 static void follow_moves(struct ui *ui)
@@ -300,7 +296,8 @@ static void follow_moves(struct ui *ui)
     }
     if (ui->placements_seen != game->placements) { /* step off the ship just placed */
         ui->picked = NO_SHIP;
-        *(ui->cursors.down ? &ui->cursors.bow.column : &ui->cursors.bow.row) += game->view.rules.touch == TOUCH_YES ? 1 : 2;
+        *(ui->cursors.down ? &ui->cursors.bow.column : &ui->cursors.bow.row) +=
+            game->view.rules.touch == TOUCH_YES ? 1 : 2;
     }
     ui->shots_seen = game->view.shots;
     ui->hints_seen = game->hints;

@@ -4,7 +4,7 @@
 #include "clients/common/stop_signal.h"
 #include "clients/common/subcommands.h"
 #include "clients/play/screen.h"
-#include "protocol/games/robots.h"
+#include "protocol/config/config.h"
 
 #include <err.h>
 #include <errno.h>
@@ -118,7 +118,8 @@ static bool start_or_join(struct own_server *server)
 }
 
 /* Starts the server or joins the running one, and gives its address. `opponents` may be NULL, for
- * the installed samples. It may change the current folder. Returns false after a message. */
+ * the installed samples. It may change the current folder. If the state folder cannot be written,
+ * the games are not kept after all. Returns false after a message. */
 static bool own_server_open(struct own_server *server, bool keeps_games, const char *opponents,
                             struct address *address)
 {
@@ -132,8 +133,8 @@ static bool own_server_open(struct own_server *server, bool keeps_games, const c
             return false;
         }
     }
-    bool is_up =
-        keeps_games ? enter_state_folder(server) && start_or_join(server) : start_server(server);
+    keeps_games = keeps_games && enter_state_folder(server);
+    bool is_up = keeps_games ? start_or_join(server) : start_server(server);
     if (!is_up && keeps_games)
         warnx("to play without keeping games, add --no-data");
     *address = keeps_games ? shared_address : server->process.address;
@@ -238,7 +239,7 @@ static const char usage[] =
     "  --name WHO    your name, for the high scores and for the other player\n"
     "  --rules TEXT  such as russian, salvo, 'size=8 touch=no' or 'size=8 robots=12'\n"
     "  --seed N      play the same game every time\n"
-    "  --opponent NAME  start Battleship against this opponent\n"
+    "  --opponent NAME  start a game against this opponent\n"
     "  --room NAME   play whoever names the same room\n"
     "  --league NAME play matches in this league\n"
     "  --resume ID   take up an unfinished game\n" KEY_FILE_USAGE;
@@ -279,7 +280,7 @@ static void take_option(struct ui *ui, int option)
     if (option == 'n')
         choices->player = flag_name("--name", optarg);
     else if (option == 'o')
-        choices->opponent = flag_name("--opponent", optarg);
+        choices->opponents[PLAY_BATTLESHIP] = flag_name("--opponent", optarg);
     else if (option == 'm')
         choices->room = flag_name("--room", optarg);
     else if (option == 'g')
@@ -298,7 +299,7 @@ static void refuse_conflicts(const struct ui *ui, const char *folder)
 {
     const struct client *client = &ui->client;
     bool room = !name_is(&client->choices.room, ""), resume = client->game.id[0] != '\0';
-    bool opponent = !name_is(&client->choices.opponent, "");
+    bool opponent = !name_is(&client->choices.opponents[PLAY_BATTLESHIP], "");
     if (ui->local && (address_is_given(&client->address) || room))
         errx(EXIT_USAGE, "--local has a private server, so it goes with none of --host, "
                          "--port, --unix and --room");
@@ -310,11 +311,10 @@ static void refuse_conflicts(const struct ui *ui, const char *folder)
         errx(EXIT_USAGE, "--opponents needs --local; any other server has its own");
     if (room && (opponent || client->choices.seeded))
         errx(EXIT_USAGE, "--room goes with neither --opponent nor --seed");
-    if ((room || opponent || !name_is(&client->choices.league, "")) &&
+    if ((room || !name_is(&client->choices.league, "")) &&
         client->choices.rules[PLAY_ROBOTS].spelling.keys != 0 &&
         client->choices.rules[PLAY_BATTLESHIP].spelling.keys == 0)
-        errx(EXIT_USAGE,
-             "those rules are for Robot World, which has no --opponent, --room or --league");
+        errx(EXIT_USAGE, "those rules are for Robot World, which has no --room or --league");
     if (resume && (room || opponent))
         errx(EXIT_USAGE, "--resume goes with neither --room nor --opponent");
 }
@@ -339,13 +339,35 @@ static void check_league(const struct ui *ui)
 {
     const struct client *client = &ui->client;
     const struct choices *choices = &client->choices;
-    if (ui->local || !name_is(&choices->room, "") || !name_is(&choices->opponent, "") ||
-        choices->seeded || client->game.id[0] != '\0')
+    if (ui->local || !name_is(&choices->room, "") ||
+        !name_is(&choices->opponents[PLAY_BATTLESHIP], "") || choices->seeded ||
+        client->game.id[0] != '\0')
         errx(EXIT_USAGE,
              "--league goes with none of --local, --room, --opponent, --seed and --resume");
     if (!client_has_key(client) && name_is(&choices->player, ""))
         errx(EXIT_USAGE,
              "a league needs a name: add --key-file, or --name if the server has no players file");
+}
+
+static void ignore_note(void *context, const struct config_note *note)
+{
+    (void)context, (void)note;
+}
+
+/* The file is parsed here only to learn its game. Whether it is sound is for the server to say. */
+static enum play_kind game_of_config(const struct config_upload *upload)
+{
+    struct buffer lines = {0};
+    struct text rest = buffer_text(&upload->commands);
+    for (text_take_line(&rest); rest.length > 0;) { /* The first is CONFIG clear. */
+        struct text line = text_take_line(&rest);
+        text_take_word(&line);
+        buffer_printf(&lines, "%.*s\n", (int)line.length, line.start);
+    }
+    struct config config;
+    config_parse(buffer_text(&lines), &config, &(struct config_listener){.hear = ignore_note});
+    buffer_free(&lines);
+    return config.rules.rules.kind == &robots_kind ? PLAY_ROBOTS : PLAY_BATTLESHIP;
 }
 
 /* Returns the folder of --opponents, if any. */
@@ -383,8 +405,10 @@ static const char *read_options(struct ui *ui, int argc, char **argv)
     if (league)
         check_league(ui);
     ui->offers_leagues = league || client_has_key(&ui->client);
-    if (ui->client.config.path)
+    if (ui->client.config.path) {
         ui->client.config = config_upload_read(ui->client.config.path);
+        ui->client.config_kind = game_of_config(&ui->client.config);
+    }
     return folder;
 }
 
@@ -435,6 +459,7 @@ static enum after_frame play_frame(void *context)
     struct ui *ui = playing->ui;
     struct client *client = &ui->client;
     client_poll(client);
+    last_game_follow(&ui->last_game, client);
     for (struct input input; !ui->done && !holds_keys(client) && canvas_read(&input);)
         ui_take(ui, input);
     if (!holds_keys(client))
@@ -448,17 +473,28 @@ static enum after_frame play_frame(void *context)
     return holds_keys(client) ? FRAME_HOLD_KEYS : FRAME_TAKE_KEYS;
 }
 
+static bool skips_menu(const struct client *client)
+{
+    const struct choices *choices = &client->choices;
+    return !name_is(&choices->league, "") || !name_is(&choices->room, "") ||
+           !name_is(&choices->opponents[PLAY_BATTLESHIP], "") || client->game.id[0] != '\0';
+}
+
 static void begin(struct ui *ui)
 {
     struct client *client = &ui->client;
+    struct name *opponents = client->choices.opponents;
     if (!name_is(&client->choices.league, ""))
         league_page_join(ui);
     else if (!name_is(&client->choices.room, ""))
         action_join_room(client);
-    else if (!name_is(&client->choices.opponent, ""))
-        action_new_game(client, PLAY_BATTLESHIP);
-    if (client->config.path && name_is(&client->choices.opponent, ""))
-        client->choices.opponent = (struct name){SENT_OPPONENT};
+    else
+        client->awaits_opponents = !name_is(&opponents[PLAY_BATTLESHIP], "");
+    ui->menu_item = ui->last_game.is_offered ? ITEM_GO_ON : ITEM_BATTLESHIP;
+    if (client->config.path && !client->awaits_opponents) {
+        opponents[client->config_kind] = (struct name){SENT_OPPONENT};
+        ui->menu_item = client->config_kind == PLAY_ROBOTS ? ITEM_ROBOTS : ITEM_BATTLESHIP;
+    }
 }
 
 /* Returns false if the server of --local has ended for good. */
@@ -491,6 +527,10 @@ static void say_where_games_are(struct client *client, const struct own_server *
 static int connect_and_play(struct ev_loop *loop, struct ui *ui, struct own_server *server)
 {
     struct client *client = &ui->client;
+    if (!ui->forgets_games)
+        last_game_open(&ui->last_game, client);
+    if (!skips_menu(client))
+        last_game_check(&ui->last_game, client);
     const struct gridfire_reply *first = gridfire_connect(client->server);
     /* The loop tries again if the server is only busy, or is shared and may be changing hands. */
     if (first->status == GRIDFIRE_LOST && strcmp(first->word, "busy") != 0 &&
@@ -526,15 +566,20 @@ static int connect_and_play(struct ev_loop *loop, struct ui *ui, struct own_serv
 
 int play_main(int argc, char **argv)
 {
-    struct ui ui = {.picked = NO_SHIP, .client.game_ttl = NEVER};
+    struct ui ui = {.picked = NO_SHIP, .last_game.file = -1, .client.game_ttl = NEVER};
     const char *folder = read_options(&ui, argc, argv);
     if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
         errx(EXIT_USAGE, "play needs a terminal; for scripts there is 'gridfire send'");
     struct client *client = &ui.client;
     struct own_server server = {.process.log = -1, .lock = -1};
-    client->shares_server = ui.local && !ui.forgets_games;
-    if (ui.local && !own_server_open(&server, client->shares_server, folder, &client->address))
+    if (ui.local && !own_server_open(&server, !ui.forgets_games, folder, &client->address))
         return EXIT_NO_SERVER;
+    client->shares_server = server.lock >= 0;
+    if (ui.local && !ui.forgets_games && !client->shares_server) {
+        ui.forgets_games = true;
+        messages_add(&client->log, TONE_BAD,
+                     "The state folder cannot be written, so games and scores are not kept.");
+    }
     if (client->shares_server)
         say_where_games_are(client, &server);
     address_complete(&client->address);
@@ -545,6 +590,7 @@ int play_main(int argc, char **argv)
     client_open(client);
     int exit_code = connect_and_play(loop, &ui, &server);
     client_close(client);
+    last_game_close(&ui.last_game);
     ev_loop_destroy(loop);
     own_server_close(&server);
     stop_signal_obey();

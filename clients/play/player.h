@@ -1,4 +1,5 @@
-/* The player's side of the protocol, with no terminal in it. No call here waits for the network. */
+/* The player's side of the protocol, with no terminal in it. Only last_game_check waits for the
+ * network. */
 #ifndef CLIENTS_PLAY_PLAYER_H
 #define CLIENTS_PLAY_PLAYER_H
 
@@ -33,6 +34,13 @@ struct game_view {
 /* Reads an OK status or OK resumed that arrived at `now`. */
 struct game_view view_read(struct text status, micros now);
 
+struct game_title {
+    char text[2 * CANVAS_WIDTH];
+};
+
+/* Such as "Battleship against hunter". */
+struct game_title game_title_of(const struct game_view *view);
+
 /* The first ship of a set, or NO_SHIP. */
 int first_ship_of(unsigned ships);
 
@@ -58,7 +66,7 @@ static inline bool is_match(const struct game_view *view)
 
 static inline bool is_practice(const struct game_view *view)
 {
-    return !view->in_room && name_is(&view->enemy, "practice");
+    return view->kind == PLAY_BATTLESHIP && !view->in_room && name_is(&view->enemy, "practice");
 }
 
 /* ---- The log, which has the latest lines, wrapped to the screen (game.c) ---- */
@@ -118,7 +126,7 @@ int ranking_entered(const struct ranking *before, const struct ranking *after,
 
 /* ---- All that the client knows (commands.c) ---- */
 
-enum { ID_LIMIT = 64, ASKED_LIMIT = 32, OPPONENT_LIMIT = 256, ROOM_WAIT_SECONDS = 300 };
+enum { ID_LIMIT = 64, ASKED_LIMIT = 32, PHRASE_LIMIT = 320, ROOM_WAIT_SECONDS = 300 };
 
 enum request {
     ASK_NOTHING,
@@ -138,13 +146,15 @@ enum request {
     ASK_STANDINGS,
     ASK_INFO,
     ASK_OPPONENTS,
+    ASK_ROBOT_OPPONENTS,
     ASK_BATTLESHIP_SCORES,
     ASK_ROBOT_SCORES,
 };
 
 /* What the player has chosen for the next game. Any name may be empty. */
 struct choices {
-    struct name player, opponent, room, league;
+    struct name player, room, league;
+    struct name opponents[PLAY_KINDS];
     bool seeded;
     uint64_t seed;
     struct rule_options rules[PLAY_KINDS]; /* zeroed if none were chosen */
@@ -153,7 +163,14 @@ struct choices {
 /* An opponent that the server has. */
 struct listed_opponent {
     struct name name;
-    bool scripted;
+    enum play_kind kind;
+    bool scripted, broken;
+    char about[PHRASE_LIMIT]; /* its description or its fault, which may have any bytes */
+};
+
+struct opponent_list {
+    struct listed_opponent *rows;
+    int count;
 };
 
 struct current_game {
@@ -191,6 +208,7 @@ struct client {
     struct messages dismissal; /* why the server will not have us; the client is then at its end */
 
     struct config_upload config; /* once the server has taken it, the library repeats it */
+    enum play_kind config_kind;
     bool config_is_taken;
     int config_unanswered;
     struct buffer config_refusal; /* the ERR, after which the client must not be served again */
@@ -198,8 +216,9 @@ struct client {
     struct choices choices;
     struct current_game game;
     struct messages log;
-    struct listed_opponent opponents[OPPONENT_LIMIT];
-    int opponent_count;
+    struct opponent_list opponents[PLAY_KINDS];
+    struct name default_opponent;
+    bool awaits_opponents; /* the lists will tell which game --opponent asks for */
     int move_time;
     micros game_ttl; /* how long a game that is left can be resumed; NEVER until INFO has said */
     struct ranking rankings[PLAY_KINDS];
@@ -221,11 +240,17 @@ bool client_awaits_player(const struct client *client);
 /* Whether `opponent` stands for the player's own config file. */
 bool client_is_own_config(const struct client *client, const struct name *opponent);
 
+/* NULL unless the server has listed it for that game. */
+const struct listed_opponent *client_find_opponent(const struct client *client, enum play_kind kind,
+                                                   const struct name *name);
+
 /* The chosen rules as options of NEW, each after a blank. */
 struct rules_text client_chosen_rules(const struct client *client, enum play_kind kind);
 
 /* Takes `hunter` in place of the script `classic`, if the chosen rules have no room for that. */
 void client_fit_opponent(struct client *client);
+
+bool is_game_id(struct text id);
 
 /* Starts on a new game with this id. False, with nothing changed, if it has not the form of one. */
 bool client_set_id(struct client *client, struct text id);
@@ -240,6 +265,9 @@ void client_send_config(struct client *client);
 
 /* Reads a high-score table afresh: that of the game's rules, or else of the chosen ones. */
 void client_ask_scores(struct client *client, enum play_kind kind);
+
+/* Reads both games' lists of opponents afresh. */
+void client_ask_opponents(struct client *client);
 
 /* Reads the standings afresh, if a league has been chosen. */
 void client_ask_standings(struct client *client);
@@ -261,6 +289,7 @@ void client_hang_up(struct client *client);
 
 /* A command given while reconnecting is sent afterwards. */
 void action_new_game(struct client *client, enum play_kind kind);
+void action_resume(struct client *client, const char *id);
 void action_join_room(struct client *client);
 void action_join_league(struct client *client);
 void action_place_ship(struct client *client, int ship, struct location bow, bool down);
@@ -291,5 +320,31 @@ void client_take_reply(struct client *client, enum request request,
 void client_poll(struct client *client);
 
 void client_close(struct client *client);
+
+/* ---- The game to go on with at the next start (last_game.c) ---- */
+
+/* With a `file` of -1 and the rest zeroed, it keeps nothing. */
+struct last_game {
+    bool is_kept;
+    char owner[PATH_MAX + 2 * NAME_LIMIT]; /* the server and the login, on a line each */
+    char stem[PATH_MAX];                   /* of the files' paths */
+    int file;                              /* locked, or -1 */
+    char id[ID_LIMIT + 1];                 /* empty if there is no game */
+    bool is_in_play;
+    bool is_offered; /* the server has said that it still runs, and how it stands: */
+    struct game_title title;
+    int shots;
+};
+
+/* Finds the latest game of the client's server and login that no running program has. */
+void last_game_open(struct last_game *last, const struct client *client);
+
+/* Waits for the server to say how the game stands, and then offers or forgets it. */
+void last_game_check(struct last_game *last, const struct client *client);
+
+/* Notes that a game has begun, or ended. Call it before the game is shown. */
+void last_game_follow(struct last_game *last, struct client *client);
+
+void last_game_close(struct last_game *last);
 
 #endif

@@ -1,23 +1,21 @@
 /* What the client makes of each reply, and of a link that is made or lost. */
 #include "clients/play/player.h"
 
-/* ---- Replies ---- */
+#include <stdio.h>
+#include <stdlib.h>
 
-static bool is_scripted(const struct client *client, const struct name *opponent)
-{
-    for (int i = 0; i < client->opponent_count; i++) {
-        if (name_is(&client->opponents[i].name, opponent->text))
-            return client->opponents[i].scripted;
-    }
-    return false;
-}
+/* ---- Replies ---- */
 
 /* Only an explanation: whether a win has counted is read from SCORES. */
 static const char *why_unranked(const struct client *client, struct text reply)
 {
     struct name opponent = value_as_name(reply, "opponent");
+    const struct listed_opponent *listed = client_find_opponent(client, PLAY_BATTLESHIP, &opponent);
+    bool scripted = text_is(answer_value(reply, "game"), "robots")
+                        ? !name_is(&client->choices.opponents[PLAY_ROBOTS], "")
+                        : listed && listed->scripted;
     return client->choices.seeded                 ? "the game had a seed"
-           : is_scripted(client, &opponent)       ? "the opponent was a script"
+           : scripted                             ? "the opponent was a script"
            : name_is(&opponent, ADAPTIVE_NAME)    ? "the opponent learns from you"
            : name_is(&client->choices.player, "") ? "give your name in the menu first"
                                                   : NULL;
@@ -250,25 +248,85 @@ static void take_revealed(struct current_game *game, const struct gridfire_reply
     game->revealed = true;
 }
 
-/* The player's own config file comes first. */
-static void take_opponents(struct client *client, const struct gridfire_reply *reply)
+/* ---- The lists of opponents ---- */
+
+static struct listed_opponent read_opponent(struct text row, enum play_kind kind)
 {
-    client->opponent_count = 0;
-    if (client->config.path)
-        client->opponents[client->opponent_count++] =
-            (struct listed_opponent){{SENT_OPPONENT}, true};
-    for (size_t i = 0; i < reply->row_count && client->opponent_count < OPPONENT_LIMIT; i++) {
-        struct text row = text_of(reply->rows[i]);
-        struct name name = value_as_name(row, "name");
-        if (!client_is_own_config(client, &name))
-            client->opponents[client->opponent_count++] =
-                (struct listed_opponent){name, text_is(answer_value(row, "kind"), "script")};
+    struct listed_opponent opponent = {.name = value_as_name(row, "name"),
+                                       .kind = kind,
+                                       .scripted = text_is(answer_value(row, "kind"), "script"),
+                                       .broken = text_is(answer_value(row, "state"), "broken")};
+    answer_phrase(row, "about", opponent.about, sizeof opponent.about);
+    if (opponent.about[0] == '\0')
+        snprintf(opponent.about, sizeof opponent.about, "%s",
+                 opponent.scripted ? "A script, from a config file." : "A player of the server's.");
+    return opponent;
+}
+
+/* A row that names no game is Battleship's. One whose game is "-" may be either's. */
+static bool is_for_game(struct text row, enum play_kind kind)
+{
+    struct text game = answer_value(row, "game");
+    return kind == PLAY_BATTLESHIP || (game.length > 0 && !text_is(game, "battleship"));
+}
+
+/* The player's own config file comes first. */
+static void read_opponents(struct client *client, enum play_kind kind,
+                           const struct gridfire_reply *reply)
+{
+    struct opponent_list list = {calloc(reply->row_count + 1, sizeof *list.rows), 0};
+    if (!list.rows)
+        return;
+    if (client->config.path && client->config_kind == kind)
+        list.rows[list.count++] = (struct listed_opponent){.name = {SENT_OPPONENT},
+                                                           .kind = kind,
+                                                           .scripted = true,
+                                                           .about = "Your own config file."};
+    for (size_t i = 0; i < reply->row_count; i++) {
+        struct listed_opponent opponent = read_opponent(text_of(reply->rows[i]), kind);
+        if (is_for_game(text_of(reply->rows[i]), kind) && !name_is(&opponent.name, "") &&
+            !client_is_own_config(client, &opponent.name))
+            list.rows[list.count++] = opponent;
     }
-    if (name_is(&client->choices.opponent, "")) {
-        client->choices.opponent = value_as_name(text_of(reply->line), "default");
+    free(client->opponents[kind].rows);
+    client->opponents[kind] = list;
+}
+
+/* The name of --opponent is taken for Battleship's, unless it or the rules are only Robot World's.
+ */
+static void play_named_opponent(struct client *client)
+{
+    struct name *names = client->choices.opponents, named = names[PLAY_BATTLESHIP];
+    const struct rule_options *rules = client->choices.rules;
+    bool robots =
+        (client_find_opponent(client, PLAY_ROBOTS, &named) &&
+         !client_find_opponent(client, PLAY_BATTLESHIP, &named)) ||
+        (rules[PLAY_ROBOTS].spelling.keys != 0 && rules[PLAY_BATTLESHIP].spelling.keys == 0);
+    client->awaits_opponents = false;
+    if (robots) {
+        names[PLAY_ROBOTS] = named;
+        names[PLAY_BATTLESHIP] = client->default_opponent;
+    }
+    action_new_game(client, robots ? PLAY_ROBOTS : PLAY_BATTLESHIP);
+}
+
+/* A refusal is an empty list, since a server need not have OPPONENTS, or scripts for robots. */
+static void take_opponents(struct client *client, enum play_kind kind,
+                           const struct gridfire_reply *reply)
+{
+    struct name *chosen = &client->choices.opponents[PLAY_BATTLESHIP];
+    read_opponents(client, kind, reply);
+    if (kind == PLAY_BATTLESHIP)
+        client->default_opponent = value_as_name(text_of(reply->line), "default");
+    else if (client->awaits_opponents)
+        play_named_opponent(client);
+    if (name_is(chosen, "")) {
+        *chosen = client->default_opponent;
         client_fit_opponent(client);
     }
 }
+
+/* ---- Any reply ---- */
 
 static void take_success(struct client *client, enum request request,
                          const struct gridfire_reply *reply)
@@ -307,9 +365,6 @@ static void take_success(struct client *client, enum request request,
     case ASK_INFO:
         take_info(client, line);
         break;
-    case ASK_OPPONENTS:
-        take_opponents(client, reply);
-        break;
     case ASK_BATTLESHIP_SCORES:
     case ASK_ROBOT_SCORES:
         take_scores(client, request == ASK_ROBOT_SCORES ? PLAY_ROBOTS : PLAY_BATTLESHIP, reply);
@@ -335,6 +390,8 @@ void client_take_reply(struct client *client, enum request request,
         return; /* The player has left it. */
     if (request == ASK_MATCH)
         take_match(client, line);
+    else if (request == ASK_OPPONENTS || request == ASK_ROBOT_OPPONENTS)
+        take_opponents(client, request == ASK_OPPONENTS ? PLAY_BATTLESHIP : PLAY_ROBOTS, reply);
     else if (answer_kind(line) == ANSWER_OK)
         take_success(client, request, reply);
     else if (request == ASK_NEW && client->action_is_for_league)
@@ -367,7 +424,7 @@ static void take_link(struct client *client, const struct gridfire_reply *reply)
     if (client->config.path && !client->config_is_taken)
         client_send_config(client);
     client_ask(client, ASK_INFO, "INFO");
-    client_ask(client, ASK_OPPONENTS, "OPPONENTS");
+    client_ask_opponents(client);
     client_ask_scores(client, PLAY_BATTLESHIP);
     client_ask_scores(client, PLAY_ROBOTS);
     if (client->resumes)
@@ -441,6 +498,8 @@ void client_poll(struct client *client)
 void client_close(struct client *client)
 {
     gridfire_free(client->server);
+    for (int kind = 0; kind < PLAY_KINDS; kind++)
+        free(client->opponents[kind].rows);
     config_upload_free(&client->config);
     buffer_free(&client->config_refusal);
 }

@@ -38,6 +38,19 @@ int board_layout_full_height(const struct rules *rules, int width);
 
 enum question { QUESTION_NONE, QUESTION_RESIGN, QUESTION_QUIT };
 
+enum item {
+    ITEM_GO_ON,
+    ITEM_BATTLESHIP,
+    ITEM_ROBOTS,
+    ITEM_ROOM,
+    ITEM_LEAGUE,
+    ITEM_STANDINGS,
+    ITEM_NAME,
+    ITEM_SCORES,
+    ITEM_QUIT,
+    ITEMS
+};
+
 struct cursors {
     struct location crosshair, bow;
     bool down;
@@ -55,6 +68,7 @@ struct typed {
 
 struct ui {
     struct client client;
+    struct last_game last_game;
     bool local;
     bool forgets_games; /* they end with the program */
     bool offers_leagues;
@@ -63,16 +77,19 @@ struct ui {
     struct typed typed;
 
     int menu_item;
+    int item_before; /* this and the choices as they were when the typing began */
+    struct choices choices_before;
     bool editing;
     struct name draft;
-    bool on_scores_page, on_league_page;
-    int rows_scrolled; /* of the standings */
+    bool on_scores_page, on_league_page, on_opponents_page;
+    int opponent_place; /* of the chosen one, on that page */
+    int rows_scrolled;  /* of the standings */
 
     char followed_id[ID_LIMIT + 1]; /* the game that the fields below are about */
     int hints_seen, placements_seen, shots_seen;
     struct cursors cursors, cursors_before; /* now, and as the typing began */
-    int picked;           /* a ship chosen with Tab, or NO_SHIP */
-    struct targets marks; /* for the next salvo */
+    int picked;                             /* a ship chosen with Tab, or NO_SHIP */
+    struct targets marks;                   /* for the next salvo */
     bool table_hidden, rules_shown;
     struct board_layout layout;
     bool other_board; /* where one board fits, it is not the one in play */
@@ -151,6 +168,27 @@ void game_input_follow(struct ui *ui);
 
 /* Names the rules on the line above the log, unless they are classic. */
 void rules_page_mention(const struct rules *rules, int y);
+
+/* ---- The list of opponents (opponents_page.c) ---- */
+
+/* It lists those whose names start as `ui->typed` does. */
+void opponents_page_open(struct ui *ui);
+void opponents_page_draw(const struct ui *ui);
+void opponents_page_take(struct ui *ui, struct input input);
+
+/* How many of both games' opponents have a name that starts so. */
+int opponents_starting_with(const struct client *client, const char *start);
+
+/* Its description or its fault, from column `x`, in at most so many rows. */
+void opponent_draw_about(const struct listed_opponent *opponent, int y, int x, int rows);
+
+/* ---- The menu (menu.c) ---- */
+
+void menu_draw(const struct ui *ui);
+void menu_take(struct ui *ui, struct input input);
+
+/* Sees each key first. Returns true if it has been taken as part of an opponent's name. */
+bool menu_take_name(struct ui *ui, int key);
 
 /* ---- Every page (pages.c) ---- */
 

@@ -1,4 +1,5 @@
 /* The terminal, through ncurses, and the loop of a full-screen program. */
+#include "clients/common/printable.h"
 #include "clients/common/stop_signal.h"
 #include "clients/view/view.h"
 
@@ -10,6 +11,7 @@
 #include <locale.h>
 #include <stdlib.h>
 #include <unistd.h>
+#include <wchar.h>
 
 enum { DEFAULT_COLOR = -1, ESCAPE_MILLISECONDS = 50, ESCAPE = 27, CONTROL_L = 12, DELETE = 127 };
 enum { WIDEST_CANVAS = 1024 };
@@ -141,6 +143,12 @@ void canvas_show(void)
     refresh();
 }
 
+static void use_look(enum look style)
+{
+    attr_set(in_color ? looks[style].with_color : looks[style].without,
+             (short)(in_color ? style : 0), NULL);
+}
+
 int canvas_put(int y, int x, enum look style, const char *format, ...)
 {
     char text[WIDEST_CANVAS + 1];
@@ -148,11 +156,59 @@ int canvas_put(int y, int x, enum look style, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(text, (size_t)canvas_width() + 1, format, arguments);
     va_end(arguments);
-    attr_set(in_color ? looks[style].with_color : looks[style].without,
-             (short)(in_color ? style : 0), NULL);
+    use_look(style);
     if (x < canvas_width())
         mvaddnstr(top_margin() + y, left_margin() + x, text, canvas_width() - x);
     return x + (int)strlen(text);
+}
+
+/* Consumes a character, and gives what stands for it on this terminal. */
+static struct text take_character(struct text *text, int *width)
+{
+    int32_t code;
+    struct text shown = printable_take(text, &code);
+    *width = code < DELETE ? 1 : in_unicode ? wcwidth((wchar_t)code) : -1;
+    if (*width >= 0)
+        return shown;
+    *width = 1;
+    return text_of("?");
+}
+
+/* How many bytes fit in so many columns. A word is cut only if it is the first. */
+static size_t length_within(struct text text, int columns)
+{
+    size_t to_blank = 0;
+    for (struct text rest = text; rest.length > 0;) {
+        int width;
+        size_t length = text.length - rest.length;
+        if (text_peek(rest) == ' ')
+            to_blank = length;
+        take_character(&rest, &width);
+        columns -= width;
+        if (columns < 0)
+            return to_blank > 0 ? to_blank : length;
+    }
+    return text.length;
+}
+
+void canvas_put_wrapped(int y, int x, int rows, enum look style, struct text text)
+{
+    int columns = canvas_width() - 1 - x;
+    for (int row = y; row < y + rows && text.length > 0; row++) {
+        bool is_cut = row == y + rows - 1 && length_within(text, columns) < text.length;
+        struct text line = {text.start,
+                            length_within(text, is_cut ? columns - (int)strlen("...") : columns)};
+        text_skip(&text, line.length);
+        text_skip_blanks(&text);
+        int at = x;
+        use_look(style);
+        for (int width; line.length > 0; at += width) {
+            struct text shown = take_character(&line, &width);
+            mvaddnstr(top_margin() + row, left_margin() + at, shown.start, (int)shown.length);
+        }
+        if (is_cut)
+            canvas_put(row, at, style, "...");
+    }
 }
 
 void canvas_rule(int y)

@@ -147,6 +147,10 @@ bool canvas_fits(void);
 
 /* Cut off at the canvas's edge. Returns the column after the text. */
 int canvas_put(int y, int x, enum look style, const char *format, ...) PRINTF_LIKE(4, 5);
+
+/* Shows a stranger's text, from column `x` to the edge, in at most so many rows. If it does not
+ * fit, it ends in "...". */
+void canvas_put_wrapped(int y, int x, int rows, enum look style, struct text text);
 void canvas_rule(int y);
 
 /* What stands for open water: one column wide. */
