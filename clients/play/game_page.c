@@ -66,8 +66,6 @@ void rules_page_mention(const struct rules *rules, int y)
 
 /* ---- The title, the prompt and the list of keys ---- */
 
-enum { TYPED_COLUMN = 67 };
-
 static void draw_title(const struct game_view *view)
 {
     char detail[CANVAS_WIDTH];
@@ -198,9 +196,9 @@ void game_page_draw(const struct ui *ui)
     if (!has_table || !ui->layout.one_board)
         panel_draw_target(ui);
     draw_prompt(ui);
-    if (typed_is_shown(&ui->typed))
-        typing_draw(ui, TYPED_COLUMN);
     ui_draw_keys(state_is_over(game->view.state) ? keys_after_play(game) : keys_in_play(ui));
+    if (typed_is_shown(&ui->typed))
+        typing_draw(ui);
 }
 
 /* ---- Keys and clicks ---- */

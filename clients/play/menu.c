@@ -213,7 +213,7 @@ static void choose(struct ui *ui)
     struct client *client = &ui->client;
     if (ui->menu_item == ITEM_GO_ON) {
         action_resume(client, ui->last_game.id);
-        ui->menu_item = ITEM_BATTLESHIP;
+        ui->last_game.is_offered = false;
     } else if (ui->menu_item == ITEM_BATTLESHIP || ui->menu_item == ITEM_ROBOTS) {
         action_new_game(client, chosen_kind(ui));
     } else if (ui->menu_item == ITEM_ROOM && ui->local) {

@@ -171,8 +171,13 @@ void ui_draw_title(const char *title, const char *detail)
 
 void ui_draw_keys(const char *keys)
 {
-    int x = 1, y = ui_prompt_row() + 1;
-    canvas_put(y, 0, LOOK_PLAIN, "%79s", "");
+    canvas_put(ui_prompt_row() + 1, 0, LOOK_PLAIN, "%79s", "");
+    ui_draw_keys_from(1, keys);
+}
+
+void ui_draw_keys_from(int x, const char *keys)
+{
+    int y = ui_prompt_row() + 1;
     for (struct text rest = text_of(keys); rest.length > 0;) {
         struct text key = text_take_until(&rest, '|');
         struct text use = text_take_until(&rest, '|');

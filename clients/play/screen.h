@@ -120,6 +120,7 @@ void ui_draw_title(const char *title, const char *detail);
 
 /* `keys` alternates a key and what it does, with '|' between them. */
 void ui_draw_keys(const char *keys);
+void ui_draw_keys_from(int x, const char *keys);
 
 /* A high-score table, from column `x`. */
 void ui_draw_ranking(const struct ui *ui, enum play_kind kind, int x);
@@ -154,8 +155,8 @@ bool typing_continues(int key);
 /* Sees each key of a running game first. Returns true if nothing more is to be done with it. */
 bool typing_take(struct ui *ui, int key);
 
-/* Shows the typed cell after the prompt, from column `x`, or else why it is no cell. */
-void typing_draw(const struct ui *ui, int x);
+/* Shows the typed cell in place of the keys, and in the prompt why it is no cell. */
+void typing_draw(const struct ui *ui);
 
 /* ---- The page of a game (game_page.c) ---- */
 

@@ -129,7 +129,17 @@ bool typing_take(struct ui *ui, int key)
     return is_shown && key == INPUT_ESCAPE;
 }
 
-void typing_draw(const struct ui *ui, int x)
+#define CORRECTING_KEYS "Backspace|erase|Esc|cancel"
+
+static const char *keys_for_cell(const struct ui *ui)
+{
+    if (held_ship(ui) != NO_SHIP)
+        return "Enter|place|r|rotate|" CORRECTING_KEYS;
+    return ui->client.game.view.rules.turn == TURN_SALVO ? "Enter|(un)mark|" CORRECTING_KEYS
+                                                         : "Enter|fire|" CORRECTING_KEYS;
+}
+
+void typing_draw(const struct ui *ui)
 {
     const struct typed *typed = &ui->typed;
     struct name capitals = {0};
@@ -142,10 +152,9 @@ void typing_draw(const struct ui *ui, int x)
     for (int i = 0; typed->text[i] != '\0'; i++)
         capitals.text[i] = ascii_upper(typed->text[i]);
     int y = ui_prompt_row();
-    if (note) { /* The page's prompt names the cursor's cell, which Enter would not take. */
-        canvas_put(y, 0, LOOK_PLAIN, "%*s", canvas_width(), "");
-        x = 1;
-    }
-    x = canvas_put(y, canvas_put(y, x, LOOK_PLAIN, "Typed: "), LOOK_CURSOR, "%s_", capitals.text);
-    canvas_put(y, x + 2, LOOK_NOTICE, "%s", note ? note : "");
+    if (note) /* The page's prompt names the cursor's cell, which Enter would not take. */
+        canvas_put(y, 1, LOOK_NOTICE, "%-*s", canvas_width(), note);
+    canvas_put(y + 1, 1, LOOK_HEADING, "%-*s", canvas_width(), "Typed:");
+    int x = canvas_put(y + 1, (int)sizeof " Typed:", LOOK_CURSOR, "%s_", capitals.text);
+    ui_draw_keys_from(x + 2, note ? CORRECTING_KEYS : keys_for_cell(ui));
 }

@@ -43,7 +43,7 @@ test_every_row_can_be_typed_with_no_command_run() {
     done
     press v
     see 'Press v to go on playing'
-    screen_text | grep -q '^ R .* B ' || fail 'the ship has moved:' "$(screen_text)"
+    screen_text | grep -q '^ R .* B *$' || fail 'the ship has moved:' "$(screen_text)"
     press v f
     see 'You fired at B1'
     see 'Shots 2'
@@ -86,8 +86,7 @@ test_the_list_describes_every_opponent_and_a_typed_name_plays() {
     see 'against < classic >'
     press '?'
     see '1 to 9 of 30'
-    see 'Broken: '
-    see 'cracked.conf:2:'
+    see 'Broken: cracked:2:'
     press NPage NPage NPage
     see 'Café quiet'
     see 'Robot World: All in a row'
@@ -105,7 +104,8 @@ test_the_list_describes_every_opponent_and_a_typed_name_plays() {
     press Right
     see 'Five hidden robots'
     type_line cracked
-    see 'cracked.conf:2:'
+    see 'against < cracked > broken'
+    see 'Broken: cracked:2:'
     press q Enter
     see '[exit 0]'
 }
