@@ -182,6 +182,9 @@ static bool has_column_labels(const struct parser *parser)
 
 /* ---- Finding the grid ---- */
 
+/* Any client can send a file, so the search must be short however many lines that has. */
+enum { SEARCHED_LINES = 200 };
+
 static int likeness(const struct drawn_grid *grid, const struct rules *rules)
 {
     int fits = (grid->columns == rules->columns) + (grid->rows == rules->rows);
@@ -210,7 +213,7 @@ static void search(struct parser *parser, struct text text, struct drawn_grid fo
     struct drawn_grid run = form;
     bool has_sure_top = false;
     int label_line = 0;
-    for (line->number = 0; text.length > 0;) {
+    for (line->number = 0; text.length > 0 && line->number < SEARCHED_LINES;) {
         struct text here = text;
         config_line_take(&text, line);
         if (is_filler(line) || is_below(parser, &run, has_sure_top))

@@ -1,4 +1,4 @@
-/* What the files of this folder share. config.c goes through a file, and hands each line to
+/* What the files of this folder share. parse.c goes through a file, and hands each line to
  * ships.c, grid.c, shots.c, robots.c or words.c. They all stand on line.c. */
 #ifndef PROTOCOL_CONFIG_INTERNAL_H
 #define PROTOCOL_CONFIG_INTERNAL_H
@@ -50,7 +50,7 @@ struct parser {
     /* These are known before the ships and shots are read, so the order of lines is free. */
     int keyword_lines[KEYWORD_COUNT]; /* the first line that starts with each */
     bool is_column_first;
-    int first_cell_line;
+    int last_rules_line; /* before the first cell */
     int first_ship_line; /* or the grid's */
     int last_line;       /* that is neither blank nor a comment */
     struct ships_seen seen;

@@ -12,7 +12,10 @@ static void copy_with_plain_blanks(struct text from, char *to)
     memcpy(to, from.start, from.length);
     for (size_t i = 0; i < from.length; i++) {
         struct text rest = {from.start + i, from.length - i};
-        memset(to + i, ' ', from.start[i] == '"' ? 1 : odd_space_length(rest));
+        if (from.start[i] == '"')
+            to[i] = ' ';
+        else if ((unsigned char)from.start[i] > '~')
+            memset(to + i, ' ', odd_space_length(rest));
     }
 }
 
@@ -55,7 +58,7 @@ static void find_keyword(struct config_line *line)
     struct text word = text_take_letters(&line->rest);
     config_skip_separators(&line->rest);
     line->keyword = KEYWORD_NONE;
-    for (int keyword = KEYWORD_ABOUT; keyword < KEYWORD_COUNT; keyword++) {
+    for (int keyword = KEYWORD_ABOUT; keyword < KEYWORD_COUNT && word.length > 1; keyword++) {
         if (text_is(word, words[keyword]))
             line->keyword = (enum keyword)keyword;
     }
@@ -86,8 +89,7 @@ static void tell(struct parser *parser, bool is_warning, const char *at, const c
         return;
     char cause[sizeof(struct refusal)], sentence[2 * sizeof cause];
     vsnprintf(cause, sizeof cause, format, arguments);
-    bool has_advice =
-        parser->may_be_turned && !is_warning && !parser->faulty && !strstr(cause, TURN_ADVICE);
+    bool has_advice = parser->may_be_turned && !is_warning && !parser->faulty;
     snprintf(sentence, sizeof sentence, "%s%s",
              has_advice ? "if letters are columns in this file, " TURN_ADVICE "; as it stands, "
                         : "",

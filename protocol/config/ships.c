@@ -394,13 +394,16 @@ bool config_skip_heading(struct parser *parser)
         return false;
     parser->heading_line = parser->line.number;
     if (!parser->is_column_first &&
-        (has_in_order(text, "col", "row") || has_in_order(text, "x", "y")))
+        (has_in_order(text, "col", "row") || has_in_order(text, "x", "y"))) {
+        parser->may_be_turned = false; /* This message has the advice already. */
         config_fault(parser, text.start,
                      "the heading puts the column before the row; write the row first, as in "
                      "Carrier,B3,H, or " TURN_ADVICE);
-    else if (!memchr(text.start, ',', text.length) && !memchr(written.start, '\t', written.length))
+    } else if (!memchr(text.start, ',', text.length) &&
+               !memchr(written.start, '\t', written.length)) {
         config_warn(parser, text.start,
                     "'%s' is skipped as a heading; if it is a comment, start it with '#'",
                     text_quote(text).text);
+    }
     return true;
 }

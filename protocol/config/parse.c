@@ -18,16 +18,12 @@ static bool says_nothing(const struct config_line *line)
     return line->text.length == 0 || text_is(line->text, "sep=");
 }
 
-static bool has_rules_of(const struct config_line *line, const struct game_kind *kind)
+static bool has_rules(const struct config_line *line)
 {
     struct text rest = line->text;
     struct text key = text_take_letters(&rest);
-    return rule_option_find(kind, key) && memchr(rest.start, '=', rest.length);
-}
-
-static bool has_rules(const struct config_line *line)
-{
-    return has_rules_of(line, &battleship_kind) || has_rules_of(line, &robots_kind);
+    return key.length > 0 && memchr(rest.start, '=', rest.length) &&
+           (rule_option_find(&battleship_kind, key) || rule_option_find(&robots_kind, key));
 }
 
 /* The heading "Fleet,Start,Direction" starts with a keyword by chance. */
@@ -42,25 +38,21 @@ static bool is_heading_of_fleet(const struct config_line *line)
 static const struct game_kind *survey_keywords(struct parser *parser, struct text text)
 {
     struct config_line *line = &parser->line;
-    bool has_robots = false;
+    bool has_robots = false, has_cell = false;
     for (line->number = 0; text.length > 0;) {
         config_line_take(&text, line);
         if (!says_nothing(line))
             parser->last_line = line->number;
         if (parser->keyword_lines[line->keyword] == 0 && !is_heading_of_fleet(line))
             parser->keyword_lines[line->keyword] = line->number;
-        if (parser->first_cell_line == 0 && line->keyword != KEYWORD_ABOUT && !has_rules(line) &&
-            config_line_has_cell(line))
-            parser->first_cell_line = line->number;
+        if (!has_cell && has_rules(line))
+            parser->last_rules_line = line->number;
+        else if (!has_cell && line->keyword != KEYWORD_ABOUT)
+            has_cell = config_line_has_cell(line);
         has_robots |= line->keyword == KEYWORD_ROBOT || line->keyword == KEYWORD_JUMP;
     }
     parser->is_column_first |= parser->keyword_lines[KEYWORD_LETTERS] != 0;
     return has_robots ? &robots_kind : &battleship_kind;
-}
-
-static bool is_before_cells(const struct parser *parser, int number)
-{
-    return parser->first_cell_line == 0 || number < parser->first_cell_line;
 }
 
 static void read_rules(struct parser *parser, struct text text, const struct game_kind *kind)
@@ -68,16 +60,11 @@ static void read_rules(struct parser *parser, struct text text, const struct gam
     struct rule_options *options = &parser->config->rules;
     struct config_line *line = &parser->line;
     struct refusal why;
-    int last = 1;
-    for (line->number = 0; text.length > 0 && is_before_cells(parser, line->number + 1);) {
+    for (line->number = 0; line->number < parser->last_rules_line;) {
         config_line_take(&text, line);
-        if (!has_rules(line))
-            continue;
-        last = line->number;
-        if (!rule_options_take_all(options, kind, line->text, &why))
+        if (has_rules(line) && !rule_options_take_all(options, kind, line->text, &why))
             config_fault(parser, line->text.start, "%s", why.sentence);
     }
-    line->number = last;
     if (!rule_options_settle(options, kind, &why))
         config_fault(parser, line->bytes, "%s", why.sentence);
 }
@@ -86,9 +73,9 @@ static void read_rules(struct parser *parser, struct text text, const struct gam
 static struct drawn_grid survey_fleet(struct parser *parser, struct text text)
 {
     parser->line.number = 0;
-    for (struct text rest = text; rest.length > 0;) {
+    for (struct text rest = text; parser->line.number < parser->last_line;) {
         config_line_take(&rest, &parser->line);
-        if (config_line_starts_with_word(&parser->line))
+        if (parser->line.keyword == KEYWORD_NONE && config_line_starts_with_word(&parser->line))
             config_survey_ship(parser);
     }
     if (parser->first_ship_line != 0 || is_for_robots(parser))
@@ -155,7 +142,7 @@ static void read_line(struct parser *parser)
     } else if (is_ellipsis(line)) {
         read_ellipsis(parser, line->text.start);
     } else if (has_rules(line)) {
-        if (!is_before_cells(parser, line->number))
+        if (line->number > parser->last_rules_line)
             config_fault(
                 parser, line->text.start,
                 "the rules must come before every ship, shot and robot; move this line up");
