@@ -77,7 +77,7 @@ AS_BYTES := od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g'
 all: $(BUILD)/gridfired $(BUILD)/gridfire $(BOTS) $(LIBRARIES) ## build the programs and the library (the default)
 
 run: ## install what is missing, build, and start the server; ARGS='--port 7000' adds options
-	@$(SETUP) run
+	@$(SETUP) build
 	@+$(call build_quietly,all)
 	@exec $(BUILD)/gridfired --opponents scripts/opponents $(ARGS)
 

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Makes sure that this machine has what a make target needs. On Debian and Ubuntu it installs
 # what is missing, through sudo when not root; elsewhere it names the packages and fails.
-# Usage: setup.sh build|run|test|test-all|lint|bench|fuzz|deb|portable...
+# Usage: setup.sh build|test|test-all|lint|bench|fuzz|deb|portable...
 set -eu
 
 missing=''
@@ -41,16 +41,11 @@ need_for() {
         need libutf8proc-dev has_header utf8proc.h
         need libssl-dev has_header openssl/evp.h
         ;;
-    run)
-        need_for build
-        need netcat-openbsd command -v nc
-        need telnet command -v telnet
-        ;;
     test)
-        need_for run
+        need_for build
         need libcmocka-dev has_header cmocka.h
         need netcat-openbsd command -v nc.openbsd
-        for program in bash jq openssl socat sqlite3 tmux; do
+        for program in bash jq openssl socat sqlite3 telnet tmux; do
             need "$program" command -v "$program"
         done
         need bubblewrap command -v bwrap

@@ -113,10 +113,17 @@ bare_machine() {
 
 test_setup_installs_what_is_missing_through_sudo() {
     bare_machine apt-get sudo
-    expect_exit 0 env PATH="$scratch/bin" sh scripts/setup.sh run
+    expect_exit 0 env PATH="$scratch/bin" sh scripts/setup.sh test
     assert_contains 'Missing packages:' "$err"
-    echo "$out" | grep -q '^sudo .*apt-get install .* telnet$' || fail "$out"
-    assert_lacks netcat "$out"
+    echo "$out" | grep -q '^sudo .*apt-get install .* telnet ' || fail "$out"
+    assert_lacks gcc "$out"
+}
+
+test_make_run_needs_neither_telnet_nor_nc() {
+    bare_machine
+    rm "$scratch/bin/nc"
+    target=$(sed -n '/^run:/ { n; s/.*(SETUP) //p; }' Makefile)
+    expect_exit 0 env PATH="$scratch/bin" CC=true sh scripts/setup.sh "$target"
 }
 
 test_setup_names_the_packages_elsewhere() {
