@@ -8,6 +8,7 @@
 
 #include <err.h>
 #include <errno.h>
+#include <limits.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
@@ -233,7 +234,8 @@ static const char usage[] =
     "Usage: gridfire with [OPTION...] [SERVER-OPTION...] -- COMMAND [ARGUMENT...]\n"
     "Starts a private server on a free loopback port, runs COMMAND with its address\n"
     "in GRIDFIRE_HOST and GRIDFIRE_PORT, and stops the server when COMMAND ends.\n"
-    "Its games end with it, unless it is given --data.\n"
+    "Its games end with it, unless it is given --data. It offers the installed\n"
+    "sample opponents, unless it is given --opponents.\n"
     "Exits as COMMAND did, or with 2 if the server did not start.\n\n"
     "  --faults LIST   test COMMAND as a client, with some of these, or with all:\n"
     "                    split  replies come in pieces\n"
@@ -258,6 +260,28 @@ static char **split_off_command(char **arguments)
         errx(EXIT_USAGE, "with needs '--' and then a command, as in: gridfire with -- ./my-script");
     *arguments = NULL;
     return arguments + 1;
+}
+
+/* Of an option that is given twice the server takes the last, so the samples come first. */
+static bool start_server(struct local_server *server, char **options, struct line_reader *said)
+{
+    char samples[PATH_MAX];
+    size_t count = 0;
+    while (options[count])
+        count++;
+    const char **all = (const char **)calloc(2 + count + 1, sizeof *all), **end = all;
+    if (!all)
+        err(EXIT_NO_SERVER, "cannot start a server");
+    if (realpath(installed_opponents(), samples)) {
+        *end++ = "--opponents";
+        *end++ = samples;
+    }
+    while (*options)
+        *end++ = *options++;
+    bool has_started =
+        local_server_start_keeping_log(server, beside_this_program("gridfired"), all, said);
+    free((void *)all);
+    return has_started;
 }
 
 static void export_address(const struct address *address)
@@ -314,8 +338,7 @@ int with_main(int argc, char **argv)
     struct server_log log = {0};
     struct local_server server;
     signal(SIGCHLD, SIG_DFL); /* if it was left ignored, there would be no status to wait for */
-    if (!local_server_start_keeping_log(&server, beside_this_program("gridfired"),
-                                        (const char *const *)argv + 1, &log.reader)) {
+    if (!start_server(&server, argv + 1, &log.reader)) {
         fwrite(buffer_text(&log.reader.buffer).start, 1, log.reader.buffer.length, stderr);
         line_reader_free(&log.reader);
         return EXIT_NO_SERVER;

@@ -28,6 +28,11 @@ const char *beside_this_program(const char *relative)
     return path;
 }
 
+const char *installed_opponents(void)
+{
+    return beside_this_program("../share/gridfire/opponents");
+}
+
 /* NULL if memory is short. */
 static const char **server_arguments(const char *program, const struct address *address,
                                      const char *const *options)

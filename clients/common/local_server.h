@@ -17,6 +17,9 @@ struct local_server {
 /* The path of `relative`, from the folder that this program is in. It lasts until the next call. */
 const char *beside_this_program(const char *relative);
 
+/* Where `make install` puts the sample opponents. It too lasts until the next call of either. */
+const char *installed_opponents(void);
+
 /* Returns once the server listens. `options` ends in NULL. If it does not start in time, what it
  * said goes to stderr. The usual `program` is beside_this_program("gridfired"). */
 bool local_server_start(struct local_server *server, const char *program,

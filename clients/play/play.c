@@ -124,8 +124,7 @@ static bool own_server_open(struct own_server *server, bool keeps_games, const c
 {
     snprintf(server->program, sizeof server->program, "%s", beside_this_program("gridfired"));
     server->opponents_were_named = opponents != NULL;
-    if (!realpath(opponents ? opponents : beside_this_program("../share/gridfire/opponents"),
-                  server->opponents)) {
+    if (!realpath(opponents ? opponents : installed_opponents(), server->opponents)) {
         server->opponents[0] = '\0';
         if (opponents) {
             warn("--opponents %s", opponents);

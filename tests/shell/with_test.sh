@@ -172,4 +172,15 @@ test_each_example_script_runs_as_its_comment_shows() {
     done
 }
 
+test_installed_it_offers_the_samples_unless_given_others() {
+    mkdir -p "$scratch/bin" "$scratch/share/gridfire"
+    cp "$BUILD/gridfire" "$BUILD/gridfired" "$scratch/bin"
+    cp -R scripts/opponents "$scratch/share/gridfire"
+    expect_exit 0 "$scratch/bin/gridfire" with -- gridfire send OPPONENTS
+    assert_contains huddle "$out"
+    expect_exit 0 "$scratch/bin/gridfire" with --opponents tests/opponents -- gridfire send OPPONENTS
+    assert_contains sniper "$out"
+    assert_lacks huddle "$out"
+}
+
 run_tests
