@@ -1,6 +1,7 @@
 /* The command line of gridfire arena. */
 #include "clients/arena/internal.h"
 
+#include "clients/common/printable.h"
 #include "clients/host/host.h"
 #include "clients/view/view.h"
 #include "protocol/base/base.h"
@@ -18,9 +19,9 @@ enum { LONGEST_TIME = 3000, LARGEST_LEAD = 1000, MOST_MEGABYTES = 1000000 };
 static const char usage[] =
     "Usage: gridfire arena [OPTION...] BOT...\n"
     "Plays every BOT on the same games, and ranks them. A BOT is @random, @hunter,\n"
-    "@expert, @adaptive, or a program or shell command that writes protocol commands\n"
-    "on stdout and reads the replies on stdin. Outside the sandbox, a bot can do\n"
-    "all that you can.\n"
+    "@expert, @adaptive, a config file named NAME.conf, or a program or shell command\n"
+    "that writes protocol commands on stdout and reads the replies on stdin. Outside\n"
+    "the sandbox, a bot can do all that you can.\n"
     "\n"
     "  --roster FILE   more bots: a label and a command on each line, as CSV\n"
     "  --game G        battleship or robots (battleship)\n"
@@ -203,6 +204,41 @@ static void settle_rules(struct tournament *tournament, const char *const *texts
     tournament->spelling = given.spelling;
 }
 
+/* Without --rules, the config files that name rules decide, and must agree. */
+static void adopt_rules_of_files(struct tournament *tournament)
+{
+    const struct config_bot *first = NULL;
+    for (int i = 0; i < tournament->bot_count; i++) {
+        const struct config_bot *file = tournament->bots[i].config;
+        if (!config_bot_has_rules(file))
+            continue;
+        first = first ? first : file;
+        if (!rules_are_equal(&first->config.rules.rules, &file->config.rules.rules)) {
+            printable_warn("%s and %s name different rules; choose with --rules", first->path,
+                           file->path);
+            exit(EXIT_USAGE);
+        }
+    }
+    if (!first)
+        return;
+    tournament->rules = first->config.rules.rules;
+    tournament->spelling = first->config.rules.spelling;
+    printable_warn("playing by the rules in %s; --rules gives others", first->path);
+}
+
+/* The first `named` bots are from the command line. A file of the roster that cannot play fails as
+ * any bot may, so that one submission does not stop the run of a whole class. */
+static void check_files(const struct tournament *tournament, int named)
+{
+    for (int i = 0; i < tournament->bot_count; i++) {
+        struct config_bot *file = tournament->bots[i].config;
+        if (file && config_bot_check(file, &tournament->rules, tournament->duel))
+            config_bot_warn(file, &tournament->rules);
+        else if (file && i < named)
+            errx(EXIT_USAGE, "%s", file->fault);
+    }
+}
+
 static int usual_games(const struct tournament *tournament)
 {
     int games = tournament->sprt.delta > 0 ? SPRT_GAMES
@@ -254,6 +290,9 @@ struct arena_options arena_options_read(int argc, char **argv, struct tournament
         roster_add_file(tournament, chosen.roster);
     if (!tournament->limits.sandbox_given)
         tournament->limits.sandbox = chosen.roster != NULL;
+    if (rule_count == 0 && !tournament->robots)
+        adopt_rules_of_files(tournament);
+    check_files(tournament, argc - optind);
     complete(tournament);
     return chosen;
 }

@@ -74,6 +74,7 @@ void lineup_prepare(struct lineup *lineup, const struct tournament *tournament,
     for (int i = 0; i < lineup->count; i++)
         lineup->of[i] = (struct bot_setup){.command = tournament->bots[i].command,
                                            .given_folder = tournament->bots[i].folder,
+                                           .config = tournament->bots[i].config,
                                            .limits = {.timeout = limits->timeout,
                                                       .start_time = limits->start_time,
                                                       .game_time = limits->game_time,

@@ -46,6 +46,7 @@ void roster_add_command(struct tournament *tournament, const char *command)
     if (!is_bot(command))
         errx(EXIT_USAGE, NO_BOT, text_quote(text_of(command)).text);
     add_bot(tournament, command, command);
+    tournament->bots[tournament->bot_count - 1].config = config_bot_read(command, NULL);
 }
 
 static struct columns columns_of(const struct sheet *first_row)
@@ -96,8 +97,10 @@ static void add_row(struct tournament *tournament, const struct sheet *row, stru
             sheet_refuse(row, "the label '%s' is used twice", text_quote(text_of(label)).text);
     }
     add_bot(tournament, label, command);
+    struct bot *bot = &tournament->bots[tournament->bot_count - 1];
     if (columns.folder >= 0 && columns.folder < row->count)
-        add_folder(&tournament->bots[tournament->bot_count - 1], row, row->cells[columns.folder]);
+        add_folder(bot, row, row->cells[columns.folder]);
+    bot->config = config_bot_read(command, bot->folder);
 }
 
 void roster_add_file(struct tournament *tournament, const char *path)
@@ -122,5 +125,6 @@ void roster_free(struct tournament *tournament)
         free(tournament->bots[i].name);
         free(tournament->bots[i].command);
         free(tournament->bots[i].folder);
+        config_bot_free(tournament->bots[i].config);
     }
 }

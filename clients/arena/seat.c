@@ -173,6 +173,8 @@ static void judge_command(struct arena_seat *seat, const struct bot_command *com
         bot_refuse(bot, ERR_WRONG_GAME, "the arena refuses HINT");
     else if (bot_command_is(command, "PLACE") && needs_no_fleet(seat))
         pass_over_placing(seat);
+    else if (bot_command_is(command, "RESIGN") && bot->setup->config)
+        FAIL(seat, "ran out of shots; add the line 'then hunter' to its file");
     else if (bot_command_is(command, "RESIGN") && seat->phase == SEAT_IN_GAME)
         FAIL(seat, "resigned; every game must be played to its end");
     else
@@ -219,7 +221,7 @@ static void pass_on(struct arena_seat *seat, struct text line)
 {
     const struct tournament *tournament = seat->run->tournament;
     char alias[sizeof "18446744073709551615"] = "arena";
-    if (built_in_find(seat->bot->hosted->setup->command) && answer_value(line, "id").length > 0)
+    if (bot_is_built_in(seat->bot->hosted->setup) && answer_value(line, "id").length > 0)
         snprintf(alias, sizeof alias, "%" PRIu64,
                  siphash(seat->fixture->seed, 0, 1 + (uint64_t)side_number(seat)));
     struct buffer edited = {0};
@@ -390,7 +392,7 @@ static bool hear_bot(struct arena_seat *seat)
         return false;
     seat->progressed_at = seat->run->referee.own ? 0 : host_now();
     seat->side->thinking = bot->thinking;
-    seat->side->bot_seed = built_in_find(bot->setup->command) ? 0 : bot->seed;
+    seat->side->bot_seed = bot_is_built_in(bot->setup) ? 0 : bot->seed;
     if (event == BOT_HAS_COMMAND)
         judge_command(seat, &command);
     else if (event == BOT_IS_NEW)

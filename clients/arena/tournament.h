@@ -19,8 +19,9 @@ enum result { RESULT_FAILED, RESULT_WON, RESULT_DRAW, RESULT_LOST, RESULT_COUNT 
 struct bot {
     char *name; /* its label in the roster, or else its command */
     char *command;
-    char *folder;     /* From the roster, or NULL. */
-    uint64_t program; /* its fingerprint */
+    char *folder;              /* From the roster, or NULL. */
+    struct config_bot *config; /* NULL unless the command is a config file. */
+    uint64_t program;          /* its fingerprint */
     int failures_in_a_row;
     int false_starts;  /* games of this run that it failed before it had started in one */
     bool has_finished; /* a game, against a bot that came to it */

@@ -20,8 +20,8 @@ enum { FAILURES_TO_STOP = 3 };
 static const char usage[] =
     "Usage: gridfire connect [OPTION...] -- BOT [ARGUMENT...]\n"
     "Runs an arena bot on a server, game after game, and goes on after a dropped link\n"
-    "or a restarted server. A single word is a path, a shell command line, @random,\n"
-    "@hunter, @expert or @adaptive.\n\n"
+    "or a restarted server. A single word is a path, a shell command line, a config\n"
+    "file named NAME.conf, @random, @hunter, @expert or @adaptive.\n\n"
     "  --league NAME play in this league, until it is closed\n"
     "  --rules TEXT  play these rules, such as 'russian' or 'size=8 turn=salvo'\n"
     "  --games N     stop after this many games\n"
@@ -407,6 +407,17 @@ static void read_options(struct player *player, int argc, char **argv)
     choose_game(player, rules, rule_count);
 }
 
+/* A league has rules of its own. Elsewhere the file's hold, unless --rules gives others. */
+static void check_file(struct player *player, struct config_bot *file)
+{
+    if (!has_rules(player) && !is_in_league(player) && config_bot_has_rules(file) &&
+        player->rules.rules.kind == &battleship_kind)
+        player->rules = file->config.rules;
+    if (file->fault[0] != '\0')
+        errx(EXIT_USAGE, "%s", file->fault);
+    config_bot_warn(file, has_rules(player) ? &player->rules.rules : &file->config.rules.rules);
+}
+
 /* ---- Starting and ending ---- */
 
 /* It is static for wind_up, as the run can end in any call that waits for the server. */
@@ -441,6 +452,9 @@ int connect_main(int argc, char **argv)
                                        .stderr_file = -1};
     if (player->setup.command[0] == '@' && !built_in_find(player->setup.command))
         errx(EXIT_USAGE, "the built-in bots are @random, @hunter, @expert and @adaptive");
+    player->setup.config = config_bot_read(player->setup.command, NULL);
+    if (player->setup.config)
+        check_file(player, player->setup.config);
     bot_setups_prepare(&player->setup, 1, (const char *const[]){NULL});
     player->league_rules.rules = classic_rules;
     host_open(&player->host);

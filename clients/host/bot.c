@@ -298,7 +298,7 @@ void bot_fail(struct hosted_bot *bot, const char *format, ...)
     vsnprintf(bot->failure, sizeof bot->failure, format, arguments);
     va_end(arguments);
     struct file_path script = {""};
-    if (!bot->has_played && !strstr(bot->failure, HAS_CRLF))
+    if (!bot->has_played && !bot->setup->config && !strstr(bot->failure, HAS_CRLF))
         script = folder_find_crlf_script(bot->setup, false);
     size_t length = strlen(bot->failure);
     if (script.text[0] != '\0')
@@ -316,6 +316,8 @@ static enum bot_event explain_exit(struct hosted_bot *bot, int code)
 {
     const struct bot_limits *limits = &bot->setup->limits;
     const char *when = bot->is_in_game ? "during the game" : "before it sent NEW";
+    if (bot->setup->config && bot->setup->config->fault[0] != '\0')
+        return FAILED(bot, "cannot play: %s", bot->setup->config->fault);
     if (code == BOT_OVER_MEMORY)
         return FAILED(bot, "used over %d MB of memory %s; see --memory", limits->memory_mb, when);
     if (code == BOT_OVER_PROCESSES)
@@ -331,7 +333,8 @@ static enum bot_event explain_exit(struct hosted_bot *bot, int code)
                                         "the sandbox shows it"
                                       : "");
     if (code == BOT_NOT_EXECUTABLE)
-        return FAILED(bot, "exited with 126, cannot be run; try chmod +x, or name its interpreter");
+        return FAILED(bot, "exited with 126, cannot be run; try chmod +x, or name its interpreter; "
+                           "a config file's name must end in .conf");
     if (code > BOT_SIGNALLED && code - BOT_SIGNALLED < SIGSYS)
         return FAILED(bot, "crashed %s: %s", when, strsignal(code - BOT_SIGNALLED));
     return FAILED(bot, "exited with %d %s", code, when);

@@ -1,5 +1,5 @@
-/* @random, @hunter, @expert and @adaptive: the server's opponents, as bots that use the public
- * protocol. */
+/* @random, @hunter, @expert, @adaptive and config files: the server's opponents, as bots that use
+ * the public protocol. */
 #include "clients/common/reply_values.h"
 #include "clients/host/host.h"
 #include "protocol/games/battleship/battleship.h"
@@ -7,12 +7,14 @@
 #include "protocol/strategy/strategy.h"
 #include "protocol/wire/wire.h"
 
+#include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 struct built_in {
-    const struct strategy *strategy;
+    const struct strategy *strategy; /* NULL for a config file */
+    struct config_bot *file;
     FILE *input;
     char *line;
     size_t line_size;
@@ -79,7 +81,11 @@ static bool learn_rules(struct built_in *bot)
 static void place_fleet(struct built_in *bot, struct fleet *fleet)
 {
     struct rng rng = rng_start(bot->seed, STREAM_OWN_FLEET);
-    if (bot->habits)
+    if (bot->file && bot->file->config.style)
+        script_deploy(bot->file->config.style, &bot->rules, bot->seed, fleet);
+    else if (bot->file)
+        *fleet = bot->file->config.fleet;
+    else if (bot->habits)
         adaptive_deploy(bot->habits, fleet, &rng);
     else
         bot->strategy->deploy(&bot->rules, fleet, &rng);
@@ -168,18 +174,30 @@ static void learn_from_game(struct built_in *bot, const struct fleet *own)
     habits_learn(bot->habits, &theirs, shots, count, own);
 }
 
+/* False if a config file has fewer than `count` shots left. A player cannot fire a short salvo. */
+static bool aim(const struct built_in *bot, const struct knowledge *knowledge, int count,
+                int *squares)
+{
+    struct rng stream = rng_start(bot->seed, STREAM_HINTS);
+    if (bot->file)
+        return script_aim(&bot->file->script, knowledge, stream, count, squares) == count;
+    if (bot->habits)
+        adaptive_aim(bot->habits, knowledge, stream, count, squares);
+    else
+        bot->strategy->aim(knowledge, stream, count, squares);
+    return true;
+}
+
 static void fire_until_over(struct built_in *bot)
 {
     struct knowledge knowledge;
     knowledge_start(&knowledge, &bot->rules);
     for (int count; state_is(bot, "playing") && (count = shots_due(bot, &knowledge)) > 0;) {
         int squares[LARGEST_SALVO];
-        struct rng stream = rng_start(bot->seed, STREAM_HINTS);
-        if (bot->habits)
-            adaptive_aim(bot->habits, &knowledge, stream, count, squares);
+        if (aim(bot, &knowledge, count, squares))
+            fire(bot, &knowledge, squares, count);
         else
-            bot->strategy->aim(&knowledge, stream, count, squares);
-        fire(bot, &knowledge, squares, count);
+            ask(bot, "RESIGN\n");
     }
 }
 
@@ -219,17 +237,32 @@ const struct strategy *built_in_find(const char *name)
     return text_is(text_of(name + 1), adaptive.name) ? &adaptive : strategy_find(text_of(name + 1));
 }
 
+bool bot_is_built_in(const struct bot_setup *setup)
+{
+    return setup->config || built_in_find(setup->command);
+}
+
 static bool play_game(struct built_in *bot)
 {
     ask(bot, "NEW %s\n", getenv(GAME_VARIABLE));
     bot->seed = answer_number(bot->reply, "id");
-    return answer_kind(bot->reply) == ANSWER_OK && learn_rules(bot) &&
-           (bot->rules.kind == &robots_kind ? play_robots : play_battleship)(bot);
+    if (answer_kind(bot->reply) != ANSWER_OK || !learn_rules(bot))
+        return false;
+    /* Under `connect`, a league's rules are known only now. */
+    if (bot->file && !config_bot_check(bot->file, &bot->rules, state_is(bot, "placing"))) {
+        warnx("%s", bot->file->fault);
+        _exit(EXIT_FAILURE);
+    }
+    return (bot->rules.kind == &robots_kind ? play_robots : play_battleship)(bot);
 }
 
-int built_in_play(const struct strategy *strategy)
+int built_in_play(const struct bot_setup *setup)
 {
-    struct built_in bot = {.strategy = strategy, .input = fdopen(dup(STDIN_FILENO), "r")};
+    if (setup->config && setup->config->fault[0] != '\0')
+        return EXIT_FAILURE; /* The host tells of the fault. */
+    struct built_in bot = {.strategy = built_in_find(setup->command),
+                           .file = setup->config,
+                           .input = fdopen(dup(STDIN_FILENO), "r")};
     if (!bot.input)
         return EXIT_FAILURE;
     while (play_game(&bot))

@@ -512,7 +512,9 @@ uint64_t bot_fingerprint(struct bot_setup *setup)
     if (!hash || !EVP_DigestInit_ex(hash, EVP_sha256(), NULL))
         errx(EXIT_USAGE, "OpenSSL has no SHA-256");
     hash_string(hash, setup->command);
-    if (built_in_find(setup->command))
+    if (setup->config)
+        EVP_DigestUpdate(hash, setup->config->text.bytes, setup->config->text.length);
+    if (bot_is_built_in(setup))
         hash_string(hash, GRIDFIRE_VERSION);
     else
         hash_files(hash, setup);

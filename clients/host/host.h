@@ -8,11 +8,13 @@
 #define CLIENTS_HOST_HOST_H
 
 #include "protocol/base/base.h"
+#include "protocol/config/config.h"
 #include "protocol/games/game.h"
 #include "protocol/wire/framer.h"
 #include "protocol/wire/wire.h"
 
 #include <ev.h>
+#include <limits.h>
 #include <sys/types.h>
 
 /* The two arguments for a "%.*s". */
@@ -20,6 +22,36 @@
 
 /* The variable that tells every bot which game to ask for. */
 #define GAME_VARIABLE "GRIDFIRE_GAME"
+
+enum { FAILURE_LIMIT = 512 };
+
+/* ---- A config file as a bot (config_bot.c) ---- */
+
+/* The file is read once, so all the games of a run play the same text. */
+struct config_bot {
+    char path[PATH_MAX];
+    struct buffer text;
+    char fault[FAILURE_LIMIT]; /* Why it cannot play, fit to be shown. It is empty if it can. */
+    struct config config;
+    struct script script;
+    int repeats; /* These shots were left out of its list. */
+    uint16_t first_repeat;
+};
+
+/* Returns NULL unless `command` is the path of a NAME.conf, as seen from `folder` if that is not
+ * NULL. A file that cannot be read, is broken or is for Robot World comes back with a fault. */
+struct config_bot *config_bot_read(const char *command, const char *folder);
+
+/* Whether it is a sound file that names rules. NULL is harmless here, and to config_bot_free. */
+bool config_bot_has_rules(const struct config_bot *bot);
+
+/* Whether it can play by these rules, with its fleet if it `places`. If not, it has a fault. */
+bool config_bot_check(struct config_bot *bot, const struct rules *rules, bool places);
+
+/* Says on stderr if its list repeats cells, or may run out. */
+void config_bot_warn(const struct config_bot *bot, const struct rules *rules);
+
+void config_bot_free(struct config_bot *bot);
 
 /* ---- What a bot is (folder.c, sandbox.c) ---- */
 
@@ -55,7 +87,8 @@ struct strings {
 /* How to run one bot. The caller fills in the first part, and zeroes the rest. */
 struct bot_setup {
     const char *command; /* A built-in bot, the path of an executable, or a line for the shell. */
-    const char *given_folder; /* Unless NULL, it is the folder, and the command runs there. */
+    const char *given_folder;  /* Unless NULL, it is the folder, and the command runs there. */
+    struct config_bot *config; /* What config_bot_read made of those two. The caller frees it. */
     struct bot_limits limits;
     int stderr_file; /* Opened with O_APPEND, or -1 for the caller's own standard error. */
 
@@ -82,15 +115,17 @@ void bot_setup_free(struct bot_setup *setup);
 
 /* ---- The built-in bots (built_in.c) ---- */
 
-struct strategy;
-
 /* Returns NULL unless `name` is '@' and a strategy. */
 const struct strategy *built_in_find(const char *name);
 
+/* Whether the bot is a strategy or a config file, and so is played by this program's own code. */
+bool bot_is_built_in(const struct bot_setup *setup);
+
 /* Plays on stdin and stdout until the input closes, and returns an exit code. A game's id, if it
  * is a number, seeds its choices. Among robots, @random fires anywhere and the others sweep. The
- * rules are those that the reply to NEW ends with. */
-int built_in_play(const struct strategy *strategy);
+ * rules are those that the reply to NEW ends with. A config file resigns when it has no shot left.
+ */
+int built_in_play(const struct bot_setup *setup);
 
 /* ---- A bot's process (supervisor.c) ----
  *
@@ -166,8 +201,6 @@ bool host_read_rules(struct rule_options *rules, const struct game_kind *kind,
 enum { MOST_RULE_TEXTS = 32 };
 
 /* ---- Talking to a bot (bot.c) ---- */
-
-enum { FAILURE_LIMIT = 512 };
 
 /* Callers only read its fields. */
 struct hosted_bot {

@@ -346,7 +346,9 @@ static void hide_output(struct bot_setup *setup, const char *output)
 void bot_setups_prepare(struct bot_setup *setups, int count, const char *const *outputs)
 {
     for (struct bot_setup *setup = setups; setup < setups + count; setup++) {
-        if (built_in_find(setup->command)) {
+        if (setup->config) /* It has a fleet in it, which the other bots are not to see. */
+            strings_add(&setup->named, path_real(setup->config->path).text);
+        if (bot_is_built_in(setup)) {
             setup->limits.sandbox = false;
             setup->limits.memory_mb = 0;
         } else {

@@ -99,9 +99,8 @@ static _Noreturn void become_bot(const struct bot_setup *setup, uint32_t seed, i
     setenv("PYTHONHASHSEED", digits.text, 0); /* Otherwise a set's order differs in each run. */
     if (setup->limits.memory_mb > 0)
         tell_java(setup->limits.memory_mb);
-    const struct strategy *strategy = built_in_find(setup->command);
-    if (strategy)
-        _exit(built_in_play(strategy));
+    if (bot_is_built_in(setup))
+        _exit(built_in_play(setup));
     run_command(setup);
     _exit(BOT_NOT_FOUND);
 }
