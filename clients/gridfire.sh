@@ -8,6 +8,9 @@
 #     gf_send FIRE B3 && echo "$GF_WORD, with $(gf_get active) robots left"
 #     gf_close
 #
+# A reply may take $GRIDFIRE_TIMEOUT seconds. Without that it may take 30, or any time if its
+# command waits for another player.
+#
 # It uses descriptors 8 and 9, and names that start with gf_ or GF_.
 
 GF_REPLY='' # the last OK or ERR line
@@ -15,9 +18,10 @@ GF_WORD=''  # its second word: miss, hit, already-fired...
 GF_ROWS=''  # the ROW lines before it, each ending in a newline
 gf_relay=''  # the process that runs nc, while there is a connection
 gf_owner=''  # the shell or subshell that connected
-gf_folder='' # the connection's pipes, and a file that is not empty while a reply is due
+gf_folder='' # the connection's pipes, and the files that gf_post and gf_probe share
 gf_game=''   # the id of the connection's latest game
 gf_named=''  # not empty once gf_login has worked on it
+gf_late=' gridfire.sh has timed out' # how the line ends that gf_probe puts among the replies
 gf_newline='
 '
 gf_return=$(printf '\r')
@@ -34,6 +38,7 @@ gf_connect() {
 # Connects to $gf_host and $gf_port, which may also be --unix and a path.
 gf_dial() {
     gf_close
+    gf_find_limit MODE || return
     if [ "$gf_host" = --unix ]; then
         set -- -U -- "$gf_port"
         gf_place=$3 gf_hint=" (that takes OpenBSD's nc, or ncat)"
@@ -49,13 +54,15 @@ gf_dial() {
     exec 8>"$gf_folder/to" 9<"$gf_folder/from"
     gf_send MODE script 2>/dev/null && return
     [ -z "$GF_REPLY" ] || gf_hint=": $GF_REPLY"
+    [ "$GF_WORD" != timeout ] || gf_hint=": $gf_complaint"
     gf_complain "cannot talk to a server at $gf_place$gf_hint"
     gf_close
     return 2
 }
 
 # gf_send WORD...: sends one command and reads its reply into GF_REPLY, GF_WORD and GF_ROWS.
-# Returns 0 for OK, 1 for ERR, and 2 if it could not talk to the server.
+# Returns 0 for OK, 1 for ERR, and 2 if it could not talk to the server. If that is because the
+# reply was late, GF_WORD is timeout.
 gf_send() {
     GF_REPLY='' GF_WORD='' GF_ROWS=''
     gf_line=$(IFS=' ' && printf '%s.' "$*")
@@ -71,20 +78,64 @@ gf_send() {
         gf_complain 'not connected; call gf_connect first'
         return 2
     fi
-    # The subshell takes the SIGPIPE if nc has gone; its last words may still be there to read.
+    gf_find_limit "$gf_line" || return
     # A line that is too long anyway is cut, so that a probe cannot land in the middle of it.
-    (printf '%.2000s\n' "$gf_line" >&8 && echo >|"$gf_folder/due") 2>/dev/null || :
+    gf_post printf '%.2000s\n' "$gf_line"
     gf_receive
+}
+
+# gf_split LINE: sets gf_verb to its first word, and gf_rest to what follows, up to any comment.
+gf_split() {
+    gf_rest=${1%%#*}
+    gf_rest=${gf_rest#"${gf_rest%%[![:blank:]]*}"}
+    gf_verb=${gf_rest%%[[:blank:]]*}
+    gf_rest=${gf_rest#"$gf_verb"}
+}
+
+# gf_find_limit LINE: sets gf_limit to the seconds that the reply may take, or to "none". The rule is
+# that of common/reply_limit.c.
+gf_find_limit() {
+    gf_limit=${GRIDFIRE_TIMEOUT:-30}
+    case $gf_limit in *[!0-9]* | ??????*) gf_limit=0 ;; esac
+    if [ "$gf_limit" -lt 1 ] || [ "$gf_limit" -gt 86400 ]; then
+        gf_complain "GRIDFIRE_TIMEOUT takes whole seconds from 1 to 86400, not '$GRIDFIRE_TIMEOUT'"
+        return 2
+    fi
+    [ -z "${GRIDFIRE_TIMEOUT:-}" ] || return 0
+    # In MODE human, a short form such as `again` may wait too.
+    [ ! -s "$gf_folder/human" ] || gf_limit=none
+    gf_split "$1"
+    case $gf_verb in
+    [Ww][Aa][Tt][Cc][Hh]) gf_limit=none ;;
+    [Ff][Ii][Rr][Ee]) [ ! -s "$gf_folder/match" ] || gf_limit=none ;;
+    [Nn][Ee][Ww])
+        case $gf_rest in
+        *[[:blank:]][Rr][Oo][Oo][Mm]=* | *[[:blank:]][Ll][Ee][Aa][Gg][Uu][Ee]=*) gf_limit=none ;;
+        esac
+        ;;
+    esac
+}
+
+# gf_post COMMAND...: starts gf_probe's clock, and sends the line that COMMAND prints. The subshell
+# takes the SIGPIPE if nc has gone, and then gf_is_posted is empty.
+gf_post() {
+    gf_is_posted=yes
+    (
+        true >|"$gf_folder/seen" || exit
+        echo "$gf_limit" >|"$gf_folder/due" || : # a full disk costs only the clock
+        "$@" >&8
+    ) 2>/dev/null || gf_is_posted=''
 }
 
 # gf_insist WORD...: as gf_send, but it tries up to ten times: after ERR busy or ERR storage, and on a
 # new connection after a drop. The command may then run twice, so a FIRE needs its shot=N for that.
+# A timeout ends the tries.
 gf_insist() {
     gf_tries=0 gf_status=0 gf_may_redial=$gf_relay
-    gf_line=$(IFS=' ' && printf ' %s' "$*")
-    case ${gf_line%%#*} in
+    gf_split "$(IFS=' ' && printf %s "$*")"
+    case $gf_verb:$gf_rest in
     *[[:blank:]][Ss][Hh][Oo][Tt]=*) ;;
-    *[[:blank:]][Ff][Ii][Rr][Ee][[:blank:]]*) gf_may_redial='' ;;
+    [Ff][Ii][Rr][Ee]:*) gf_may_redial='' ;;
     esac
     gf_is_quiet=$gf_may_redial
     gf_send "$@" || gf_status=$?
@@ -105,7 +156,7 @@ gf_insist() {
 gf_may_pass() {
     case $gf_status:$GF_WORD in
     1:busy | 1:storage) ;;
-    2:kicked) return 1 ;;
+    2:kicked | 2:timeout) return 1 ;;
     2:*) [ -z "$gf_relay" ] && [ -n "$gf_may_redial" ] ;;
     *) return 1 ;;
     esac
@@ -133,7 +184,8 @@ gf_login() {
         return 2
         ;;
     esac
-    (gf_print_login >&8 && echo >|"$gf_folder/due") 2>/dev/null || :
+    gf_find_limit LOGIN || return
+    gf_post gf_print_login
     gf_receive && gf_named=yes
 }
 
@@ -148,21 +200,23 @@ gf_print_login() {
 gf_receive() {
     while IFS= read -r gf_line <&9; do
         case $gf_line in
+        *"$gf_late")
+            gf_time_out
+            return 2
+            ;;
         'ROW '*) GF_ROWS=$GF_ROWS$gf_line$gf_newline ;;
         'OK '* | 'ERR '*)
-            { true >|"$gf_folder/due"; } 2>/dev/null || :
-            GF_REPLY=$gf_line
-            GF_WORD=${gf_line#* }
-            GF_WORD=${GF_WORD%% *}
-            case $gf_line in 'OK new '*' id='* | 'OK resumed '*' id='*)
-                gf_game=${gf_line#*' id='}
-                gf_game=${gf_game%% *}
+            case $gf_line in 'ERR full '* | 'ERR idle '* | 'ERR kicked '* | 'ERR shutdown '*)
+                gf_take_reply
+                break
                 ;;
             esac
+            # Any other reply that a closed connection has left is to an earlier command.
+            [ -n "$gf_is_posted" ] || break
+            gf_take_reply
             case $gf_line in
-            'OK bye'* ) gf_close && return 0 ;;
+            'OK bye'*) gf_close && return 0 ;;
             'OK '*) return 0 ;;
-            'ERR full '* | 'ERR idle '* | 'ERR kicked '* | 'ERR shutdown '*) break ;;
             *) return 1 ;;
             esac
             ;;
@@ -178,7 +232,39 @@ gf_receive() {
     return 2
 }
 
-# gf_config FILE: sends a config file, for NEW battleship config=sent. Returns 0, 1 if the server
+# What gf_find_limit must know is kept in files, as a subshell may be the one that changes it.
+gf_take_reply() {
+    { true >|"$gf_folder/due"; } 2>/dev/null || :
+    GF_REPLY=$gf_line
+    GF_WORD=${gf_line#* }
+    GF_WORD=${GF_WORD%% *}
+    case $gf_line in
+    'OK mode '*) gf_note human mode=human ;;
+    'OK new '*' id='* | 'OK resumed '*' id='*)
+        gf_game=${gf_line#*' id='}
+        gf_game=${gf_game%% *}
+        gf_note match opponent=player
+        ;;
+    esac
+}
+
+# gf_note FILE PAIR: leaves FILE empty unless the reply has that KEY=VALUE.
+gf_note() {
+    case "$GF_REPLY " in
+    *" $2 "*) { echo >|"$gf_folder/$1"; } 2>/dev/null || : ;;
+    *) { true >|"$gf_folder/$1"; } 2>/dev/null || : ;;
+    esac
+}
+
+# Without the folder gf_post fails, so no shell that shares the connection takes the late reply.
+gf_time_out() {
+    GF_WORD=timeout GF_ROWS=''
+    rm -rf "$gf_folder" 2>/dev/null || :
+    gf_complain "timed out: the server does not answer within $gf_limit s; GRIDFIRE_TIMEOUT sets the limit"
+    gf_close
+}
+
+# gf_config FILE: sends a config file, for a NEW with config=sent. Returns 0, 1 if the server
 # refused it, and 2 if the file cannot be sent or it could not talk to the server.
 gf_config() {
     GF_REPLY='' GF_WORD='' GF_ROWS=''
@@ -311,9 +397,19 @@ gf_become_nc() {
 
 # OpenBSD's nc notices a close only when it next writes, so this sends a blank line each second,
 # which gets no reply. It does so only while a reply is due, to leave the idle timeout in force.
+# It is also the clock, since a POSIX read has no timeout. The file "due" has the limit while a reply
+# is due, and "seen" is emptied for each command, so that the count starts again.
 gf_probe() {
     exec 8<&-
     while sleep 1 9>&- && [ -d "$gf_folder" ]; do
-        [ ! -s "$gf_folder/due" ] || echo >&9
+        read -r gf_limit <"$gf_folder/due" || continue
+        [ -s "$gf_folder/seen" ] || { gf_waited=-1 && echo >|"$gf_folder/seen"; }
+        gf_waited=$((gf_waited + 1))
+        if [ "$gf_limit" != none ] && [ "$gf_waited" -ge "$gf_limit" ]; then
+            echo "$gf_late" >"$gf_folder/from"
+            break
+        fi
+        echo >&9
     done
+    kill -s KILL "$gf_nc"
 }

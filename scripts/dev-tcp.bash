@@ -5,14 +5,16 @@
 #     build/gridfire with -- scripts/dev-tcp.bash seed=1
 set -eu
 trap '' PIPE # writing to a link that has dropped is to fail, and not to end the script
-id=''
+id='' limit=${GRIDFIRE_TIMEOUT:-30}
 
 # Each command gets exactly one line that starts with OK or ERR. If none comes, $reply is empty.
 exchange() {
     printf '%s\n' "$*" >&3 || :
-    while read -r reply <&3; do
+    local status=0
+    while read -r -t "$limit" reply <&3 || { status=$? && false; }; do
         case $reply in OK*) return 0 ;; ERR*) return 1 ;; esac
     done
+    ((status <= 128)) || { echo "timed out: no reply within $limit s" >&2 && exit 2; }
     reply=''
     return 1
 }

@@ -3,6 +3,7 @@
 #include "clients/common/printable.h"
 #include "clients/common/whole_file.h"
 #include "protocol/base/base.h"
+#include "protocol/config/config.h"
 #include "protocol/wire/framer.h"
 
 #include <err.h>
@@ -58,11 +59,24 @@ static void add_command(struct config_upload *config, struct text text)
         errx(EXIT_USAGE, "%s: out of memory", config->path);
 }
 
+static void ignore_note(void *context, const struct config_note *note)
+{
+    (void)context, (void)note;
+}
+
+static const struct game_kind *game_of(struct text file)
+{
+    struct config config;
+    config_parse(file, &config, &(struct config_listener){.hear = ignore_note});
+    return config.rules.rules.kind;
+}
+
 struct config_upload config_upload_read(const char *path)
 {
     struct config_upload config = {.path = path};
     struct text rest = read_file(path);
     bool too_large = rest.length > FILE_LIMIT;
+    config.game = game_of(rest);
     rest = text_without_bom(rest);
     add_command(&config, text_of("clear"));
     while (rest.length > 0) {

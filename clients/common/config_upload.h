@@ -7,11 +7,14 @@
 /* The value of config=, and the name that the server gives this opponent. */
 #define SENT_OPPONENT "sent"
 
+struct game_kind;
+
 /* Zeroed, it stands for no file. */
 struct config_upload {
     const char *path;
     struct buffer commands; /* CONFIG clear, and then one for each line; all end in LF */
     int command_count;
+    const struct game_kind *game; /* that the file is for, even if it has a fault */
 };
 
 /* Exits with a message if the file cannot be read, or would not arrive as it is written. Whether it

@@ -8,12 +8,18 @@
 
 enum { USUAL_TIMEOUT_SECONDS = 10 };
 
-int reply_milliseconds(void)
+int chosen_timeout_seconds(void)
 {
     const char *seconds = getenv("GRIDFIRE_TIMEOUT");
     if (!seconds || seconds[0] == '\0')
-        return USUAL_TIMEOUT_SECONDS * 1000;
-    return (int)flag_number("GRIDFIRE_TIMEOUT", seconds, 1, LONGEST_TIMEOUT_SECONDS) * 1000;
+        return 0;
+    return (int)flag_number("GRIDFIRE_TIMEOUT", seconds, 1, LONGEST_TIMEOUT_SECONDS);
+}
+
+int reply_milliseconds(void)
+{
+    int seconds = chosen_timeout_seconds();
+    return (seconds > 0 ? seconds : USUAL_TIMEOUT_SECONDS) * 1000;
 }
 
 struct gridfire *connection_new(const struct address *address,

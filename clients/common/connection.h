@@ -14,8 +14,11 @@ enum { EXIT_REFUSED = 1, EXIT_NO_SERVER = 2 };
 
 enum { LONGEST_TIMEOUT_SECONDS = 86400 };
 
+/* $GRIDFIRE_TIMEOUT, or 0 if it is not set. A wrong value ends the program with EXIT_USAGE. */
+int chosen_timeout_seconds(void);
+
 /* How long a server may take to start, to accept, or to give a reply that waits for no player:
- * $GRIDFIRE_TIMEOUT seconds, or 10. A wrong value ends the program with EXIT_USAGE. */
+ * $GRIDFIRE_TIMEOUT seconds, or 10. */
 int reply_milliseconds(void);
 
 /* Makes a connection to a complete address, or exits. With NULL for `credentials` it does not log

@@ -17,7 +17,6 @@ enum { PROBE_AFTER_MS = 1000, PROBE_PATIENCE_MS = 3000 };
 enum { READ_SIZE = 16 * 1024, LAST_CHANCE_READS = 16, GAME_ID_LIMIT = 64 };
 
 #define CLOSED_SENTENCE "the server closed the connection"
-#define SILENT_SENTENCE "the server does not answer"
 
 /* The phases from SETTING_MODE to RESUMING set a link up. Each waits for the one before it: after a
  * LOGIN that was denied, a command would run as a guest's. */
@@ -555,7 +554,7 @@ const struct gridfire_reply *gridfire_next(struct gridfire *connection)
         if (connection->is_at_end)
             end_link(connection, GRIDFIRE_LOST, CLOSED_SENTENCE, NULL);
         else if (connection->stepped_at >= reply_deadline(connection))
-            end_link(connection, GRIDFIRE_LOST, SILENT_SENTENCE, NULL);
+            end_link(connection, GRIDFIRE_LOST, GRIDFIRE_LATE_SENTENCE, NULL);
         else
             return NULL;
     }

@@ -59,6 +59,9 @@ struct gridfire_reply {
     size_t text_length;
 };
 
+/* The `sentence` of a GRIDFIRE_LOST or GRIDFIRE_CLOSED that a late reply has brought about. */
+#define GRIDFIRE_LATE_SENTENCE "the server does not answer"
+
 /* The value of a key in the OK line, or in one of the rows. It is "" if there is no such key. */
 const char *gridfire_get(const struct gridfire_reply *reply, const char *key);
 const char *gridfire_row_get(const struct gridfire_reply *reply, size_t row, const char *key);

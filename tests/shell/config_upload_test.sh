@@ -179,4 +179,19 @@ test_play_shows_what_is_wrong_with_a_file() {
     see '[exit 2]'
 }
 
+test_a_file_is_played_only_by_a_new_of_its_own_game() {
+    start_server
+    printf 'robot A1\nrobot C4\njump C4\n' >"$scratch/file"
+    expect_exit 0 gridfire send --config "$scratch/file" 'NEW battleship' 'NEW robots' 'FIRE A1'
+    assert_contains ' opponent=classic' "$out"
+    assert_contains 'OK collided cell=A1 state=won' "$out"
+    expect_exit 0 gridfire send --config "$sniper" 'NEW robots'
+    assert_contains ' active=5' "$out"
+    gf_connect
+    gf_config "$scratch/file"
+    gf_send NEW robots config=sent
+    assert_equal 2 "$(gf_get active)"
+    gf_close
+}
+
 run_tests

@@ -100,6 +100,24 @@ case_long_wait() {
     gf_close
 }
 
+times_out() {
+    returns 2 "$@"
+    [ "$GF_WORD" = timeout ] || fail "'$*' left the word: $GF_WORD"
+    grep -q 'timed out' "$scratch/err" || fail "it said: $(cat "$scratch/err")"
+}
+
+# The late reply to a subshell's command must not reach the parent either.
+case_stopped_server() {
+    start_game
+    kill -s STOP "$server"
+    GRIDFIRE_TIMEOUT=1
+    (times_out gf_insist FIRE A1 shot=1) || fail 'the subshell failed'
+    kill -s CONT "$server"
+    unset GRIDFIRE_TIMEOUT
+    finds_it_closed INFO
+    [ -z "$GF_REPLY" ] || fail "it took: $GF_REPLY"
+}
+
 case_killed_before() {
     kill -s KILL "$server"
     while gridfire send INFO >/dev/null 2>&1; do :; done

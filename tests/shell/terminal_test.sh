@@ -22,6 +22,15 @@ test_the_readmes_game_is_what_nc_shows() {
     assert_equal '' "$(diff "$scratch/claimed" "$scratch/real" | grep '^<' || :)"
 }
 
+test_the_manuals_whole_bot_gets_over_faults_and_tells_of_a_refusal() {
+    readme_block whole-bot >"$scratch/bot.sh"
+    cp clients/gridfire.sh "$scratch"
+    expect_exit 0 gridfire with --faults drop,busy --fault-seed 1 -- sh "$scratch/bot.sh" opponent=practice seed=1
+    echo "$out" | grep -Eqx 'won after [0-9]+ shots' || fail "$out"
+    expect_exit 1 gridfire with -- sh "$scratch/bot.sh" opponent=nobody
+    assert_contains 'the server refused: ERR ' "$err"
+}
+
 test_the_manuals_one_shot_prints_what_it_says() {
     start_server
     command=$(readme_block one-shot | sed -n "s/7510/$GRIDFIRE_PORT/; s/^\$ //p")
