@@ -309,13 +309,13 @@ gf_config_commands() {
         }
         if (byte[at] == 13) at++
         if (byte[at] == 10) at++
-        sub(/[ \t]+$/, "", text)
+        sub(/ +$/, "", text)
         if (has_nul) refuse("the text is not UTF-8; save it as UTF-8")
         if (size > 65536 && at == size) refuse("the file passes its limit of 64 KiB here")
         if (control) refuse("the line has a control character or byte 255; remove it")
         if (length("CONFIG " text) > 1024)
             refuse("the line is too long for a command of 1024 bytes; split it")
-        if (tolower(text) ~ /^[ \t]*clear$/)
+        if (tolower(text) ~ /^[ \t]*clear[ \t]*$/)
             refuse("\047clear\047 is neither a ship nor a shot; remove it")
         print (text == "" ? "CONFIG" : "CONFIG " text)
     }

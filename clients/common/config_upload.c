@@ -25,12 +25,14 @@ static struct text read_file(const char *path)
     return (struct text){bytes, length};
 }
 
-/* The blanks in front stay, so that the server's columns are the file's. */
+/* The blanks in front stay, so that the server's columns are the file's. Tabs at the end stay too,
+ * since in a grid they stand before empty cells. */
 static struct text part_to_send(struct text line)
 {
-    struct text kept = text_without_comment(line);
-    line.length = kept.length > 0 ? (size_t)(kept.start - line.start) + kept.length : 0;
-    return line;
+    struct text kept = text_take_until(&line, '#');
+    while (kept.length > 0 && kept.start[kept.length - 1] == ' ')
+        kept.length--;
+    return kept;
 }
 
 /* NULL if there is none. gf_config in gridfire.sh has the same rules and words. */

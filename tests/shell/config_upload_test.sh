@@ -58,6 +58,13 @@ END
     export GRIDFIRE_PORT
 }
 
+test_a_grid_keeps_the_tabs_of_its_empty_cells() {
+    start_server
+    printf '%s\n' ........MM .......... AAAAA..... .......... BBBB...... .......... FFF....... .......... SSS....... \
+        .......... | sed 's/./&,/g; s/,$//; s/\.//g' | tr , '\t' >"$scratch/file"
+    is_played
+}
+
 test_files_as_people_save_them() {
     start_server
     sniper_and ''
