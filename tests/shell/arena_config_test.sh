@@ -29,7 +29,7 @@ test_a_file_is_measured_logged_and_played_again_once_changed() {
 }
 
 test_a_duel_has_its_fleet_and_its_rules() {
-    write small 'size=4 fleet=2' 'A D3 D4' 'then expert'
+    write small 'size=5 fleet=2' 'A D3 D4' 'then expert'
     expect_exit 0 arena --duel --log "$scratch/log.jsonl" "$file" @random
     assert_contains 'playing by the rules in' "$err"
     assert_equal 4 "$(grep -c 'PLACE A D3 D4' "$scratch/log.jsonl")"
@@ -75,7 +75,7 @@ test_in_a_roster_a_broken_file_stops_nobody_else() {
 test_connect_plays_a_file_by_its_rules_and_resigns_when_it_runs_out() {
     start_server
     export GRIDFIRE_GAME='battleship opponent=practice'
-    write small 'size=4 fleet=2' 'fleet random' 'row A  row B  row C  row D'
+    write small 'size=5 fleet=2' 'fleet random' 'row A  row B  row C  row D  row E'
     expect_exit 0 gridfire connect --games 2 -- "$file"
     assert_contains 'total games=2 wins=2' "$out"
     write short 'fleet random' A1

@@ -59,7 +59,8 @@ sleep() {
 END
     # The link is made with a long limit, as fast time would leave a busy machine too little.
     printf 'GRIDFIRE_TIMEOUT=86400; gf_connect || exit 9\n%s\n' "$1" >>"$scratch/script"
-    scratch=$scratch server=$server timeout 60 sh "$scratch/script"
+    export scratch server
+    timeout 60 sh "$scratch/script"
 }
 
 test_the_library_gives_up_after_30_seconds_and_insists_only_once() {
