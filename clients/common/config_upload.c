@@ -3,6 +3,7 @@
 #include "clients/common/printable.h"
 #include "clients/common/whole_file.h"
 #include "protocol/base/base.h"
+#include "protocol/config/config.h"
 #include "protocol/wire/framer.h"
 
 #include <err.h>
@@ -24,12 +25,14 @@ static struct text read_file(const char *path)
     return (struct text){bytes, length};
 }
 
-/* The blanks in front stay, so that the server's columns are the file's. */
+/* The blanks in front stay, so that the server's columns are the file's. Tabs at the end stay too,
+ * since in a grid they stand before empty cells. */
 static struct text part_to_send(struct text line)
 {
-    struct text kept = text_without_comment(line);
-    line.length = kept.length > 0 ? (size_t)(kept.start - line.start) + kept.length : 0;
-    return line;
+    struct text kept = text_take_until(&line, '#');
+    while (kept.length > 0 && kept.start[kept.length - 1] == ' ')
+        kept.length--;
+    return kept;
 }
 
 /* NULL if there is none. gf_config in gridfire.sh has the same rules and words. */
@@ -58,11 +61,24 @@ static void add_command(struct config_upload *config, struct text text)
         errx(EXIT_USAGE, "%s: out of memory", config->path);
 }
 
+static void ignore_note(void *context, const struct config_note *note)
+{
+    (void)context, (void)note;
+}
+
+static const struct game_kind *game_of(struct text file)
+{
+    struct config config;
+    config_parse(file, &config, &(struct config_listener){.hear = ignore_note});
+    return config.rules.rules.kind;
+}
+
 struct config_upload config_upload_read(const char *path)
 {
     struct config_upload config = {.path = path};
     struct text rest = read_file(path);
     bool too_large = rest.length > FILE_LIMIT;
+    config.game = game_of(rest);
     rest = text_without_bom(rest);
     add_command(&config, text_of("clear"));
     while (rest.length > 0) {
