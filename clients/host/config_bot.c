@@ -1,8 +1,9 @@
 /* A config file as a bot: reading it, and whether it can play. built_in.c plays it. */
 #include "clients/common/printable.h"
 #include "clients/common/whole_file.h"
-#include "clients/host/internal.h"
+#include "clients/host/host.h"
 
+#include <err.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -54,14 +55,16 @@ static void drop_repeats(struct config_bot *bot)
 
 struct config_bot *config_bot_read(const char *command, const char *folder)
 {
-    struct file_path path = folder && command[0] != '/' ? path_format("%s/%s", folder, command)
-                                                        : path_format("%s", command);
-    if (!names_config(command, path.text))
+    char path[PATH_MAX];
+    bool is_in_folder = folder && command[0] != '/';
+    snprintf(path, sizeof path, "%s%s%s", is_in_folder ? folder : "", is_in_folder ? "/" : "",
+             command);
+    if (!names_config(command, path))
         return NULL;
     struct config_bot *bot = calloc(1, sizeof *bot);
     if (!bot)
-        host_refuse("cannot hold the bots");
-    memcpy(bot->path, path.text, sizeof bot->path);
+        err(EXIT_USAGE, "cannot hold the bots");
+    memcpy(bot->path, path, sizeof bot->path);
     struct config *config = &bot->config;
     struct config_listener listener = {.hear = hear_fault, .context = bot};
     if (!whole_file_read(bot->path, CONFIG_SIZE_LIMIT, &bot->text))
