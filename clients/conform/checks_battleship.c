@@ -95,7 +95,8 @@ const struct conform_check placing_checks[] = {
      SEA "PLACE A C3 C7; PLACE F B5 D5; PLACE B A4 down"},
     {"unknown-ship", 9,
      "A ship that there is not gets ERR unknown-ship.",
-     SEA "PLACE Z A1 down; PLACE zzz A1 A3; PLACE fzzz A1 A3; PLACE carrierzz A1 down"},
+     SEA "PLACE Z A1 down; PLACE zzz A1 A3; PLACE fzzz A1 A3; PLACE carrierzz A1 down; "
+     "PLACE constructor A1 down"},
     {"syntax", 9,
      "A malformed PLACE gets ERR syntax.",
      SCRIPT SEA "PLACE; PLACE A; PLACE A A1 zzz; PLACE A zzz down; PLACE A A1 down zzz; "

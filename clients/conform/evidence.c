@@ -47,6 +47,12 @@ static bool fails_without(struct trial *trial, int from, int to, bool one_by_one
 
 void evidence_shorten(struct trial *trial, micros deadline)
 {
+    if (clock_now() < deadline && !fails_without(trial, 0, 0, false, &deadline) && deadline != 0) {
+        buffer_add(&trial->aftermath,
+                   "note:     a second try went otherwise, so this rests on chance, on timing, or "
+                   "on what an earlier check left in the server\n");
+        return;
+    }
     const struct step *steps = ITEMS(struct step, trial->steps);
     int count = ITEM_COUNT(struct step, trial->steps), replays = 0;
     /* Most faults are in the latest game, and a long trial has no time for many replays. */
@@ -120,6 +126,15 @@ static bool has_step(const struct trial *trial, enum step_kind kind)
     return false;
 }
 
+/* The patterns alone cannot show every fault, such as two robots on one square. */
+static struct exchange compared_again(const struct exchange *exchange)
+{
+    struct exchange again = {
+        .sent = exchange->sent, .got = exchange->got, .wanted = exchange->wanted};
+    exchange_compare(&again);
+    return again;
+}
+
 void evidence_describe(const struct trial *trial, struct buffer *out)
 {
     const struct exchange *exchanges = ITEMS(struct exchange, trial->exchanges);
@@ -127,7 +142,11 @@ void evidence_describe(const struct trial *trial, struct buffer *out)
     if (trial->is_about_last && count > 0) {
         const struct exchange *last = &exchanges[count - 1];
         struct text wanted = buffer_text(&last->wanted), got = buffer_text(&last->got);
-        add_lines(out, "expected: ", "          ", last->is_event ? text_of("no reply") : wanted);
+        if (last->is_event)
+            wanted = text_of("no reply");
+        else if (got.length > 0 && !last->slip && compared_again(last).fault[0] == '\0')
+            wanted = text_of("a reply of this form, without that fault");
+        add_lines(out, "expected: ", "          ", wanted);
         add_lines(out, "got:      ", "          ", got.length > 0 ? got : text_of("no reply"));
     }
     int first = count > SHOWN_EXCHANGES ? count - SHOWN_EXCHANGES : 0;
@@ -221,6 +240,16 @@ static bool has_odd_bytes(struct text line)
     return false;
 }
 
+/* Whether a game is played against the config file that a server of ours has between checks. */
+static bool needs_usual_config(const struct trial *trial)
+{
+    const struct refereed_game *games = ITEMS(struct refereed_game, trial->referee.games);
+    for (int i = 0; i < ITEM_COUNT(struct refereed_game, trial->referee.games); i++)
+        if (!games[i].is_robots && games[i].config_number == 0)
+            return trial->subject->command != NULL;
+    return false;
+}
+
 /* What a transcript can do for a failure. */
 enum reach { HOLDS_NOWHERE, HOLDS_WITH_THIS_LUCK, HOLDS_ANYWHERE };
 
@@ -231,16 +260,15 @@ static enum reach reach_of(const struct trial *trial, bool *is_exact)
     int count = ITEM_COUNT(struct exchange, trial->exchanges);
     if (count == 0 || trial->is_statistical || trial->is_beyond_transcripts ||
         has_step(trial, STEP_NO_CONFIG) ||
-        (trial->subject->command && trial->referee.config_number > 1))
+        (trial->subject->command && trial->referee.config_number + needs_usual_config(trial) > 1))
         return HOLDS_NOWHERE;
     for (int i = 0; i < count; i++)
         if (has_odd_bytes(buffer_text(&exchanges[i].sent)))
             return HOLDS_NOWHERE;
     const struct exchange *last = &exchanges[count - 1];
     if (!last->is_event && last->got.length > 0) {
-        struct exchange again = {.sent = last->sent, .got = last->got, .wanted = last->wanted};
+        struct exchange again = compared_again(last);
         struct text wanted = buffer_text(&last->wanted);
-        exchange_compare(&again);
         /* No pattern says "one of these words", or that two robots must stand apart. */
         if (again.fault[0] == '\0' || memchr(wanted.start, '|', wanted.length))
             return HOLDS_NOWHERE;
@@ -308,17 +336,23 @@ bool evidence_save(const struct trial *trial, const char *folder, const char *na
         evidence_describe(trial, &out);
     else
         config = add_transcript(trial, is_exact, &out);
+    struct buffer usual = {0};
+    if (reach != HOLDS_NOWHERE && needs_usual_config(trial)) {
+        subject_add_usual_config(&usual);
+        config = &usual;
+    }
     struct text rest = text_of(name), part = text_take_until(&rest, '/');
     /* Gridfire does not start with a faulty file, so that one gets no line for --local. */
     if (config)
         buffer_printf(&out, "%s %.*s-%s.conf\n",
-                      trial->referee.config.is_sound
+                      config == &usual || trial->referee.config.is_sound
                           ? "# server: --config"
                           : "# Once the server runs, its config file must become",
                       (int)part.length, part.start, rest.start);
     bool saved =
         save_file(folder, name, reach == HOLDS_NOWHERE ? ".log" : ".txt", buffer_text(&out)) &&
         (!config || save_file(folder, name, ".conf", buffer_text(config)));
+    buffer_free(&usual);
     buffer_free(&out);
     return saved;
 }

@@ -48,6 +48,9 @@ bool subject_has_died(struct subject *subject, struct buffer *how);
 void subject_write_config(struct subject *subject, const struct text *content);
 void subject_restore_config(struct subject *subject);
 
+/* The usual opponent is written in the plainest way, and fires at every cell. */
+void subject_add_usual_config(struct buffer *file);
+
 /* How long a reply may take. It halves with each hang, so that a run of many is still short. */
 micros subject_patience(const struct subject *subject);
 

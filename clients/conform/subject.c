@@ -135,15 +135,19 @@ void subject_write_config(struct subject *subject, const struct text *content)
     }
 }
 
-/* The usual opponent is written in the plainest way, and fires at every cell. */
+void subject_add_usual_config(struct buffer *file)
+{
+    buffer_add(file, "A J6 J7 J8 J9 J10\nB C3 D3 E3 F3\nF A8 A9 A10\nS E6 F6 G6\nM H1 H2\n");
+    for (int i = 0; i < SEA_CELLS; i++)
+        buffer_printf(file, "%s\n", sea_cell_name(i * 7 % SEA_CELLS).text);
+}
+
 void subject_restore_config(struct subject *subject)
 {
     if (!subject->command || subject->config_is_usual)
         return;
     struct buffer file = {0};
-    buffer_add(&file, "A J6 J7 J8 J9 J10\nB C3 D3 E3 F3\nF A8 A9 A10\nS E6 F6 G6\nM H1 H2\n");
-    for (int i = 0; i < SEA_CELLS; i++)
-        buffer_printf(&file, "%s\n", sea_cell_name(i * 7 % SEA_CELLS).text);
+    subject_add_usual_config(&file);
     struct text content = buffer_text(&file);
     subject_write_config(subject, &content);
     subject->config_is_usual = true;

@@ -256,13 +256,12 @@ static bool play_game(struct built_in *bot)
     return (bot->rules.kind == &robots_kind ? play_robots : play_battleship)(bot);
 }
 
-int built_in_play(const struct bot_setup *setup)
+int built_in_play(const struct strategy *strategy, struct config_bot *file)
 {
-    if (setup->config && setup->config->fault[0] != '\0')
+    if (file && file->fault[0] != '\0')
         return EXIT_FAILURE; /* The host tells of the fault. */
-    struct built_in bot = {.strategy = built_in_find(setup->command),
-                           .file = setup->config,
-                           .input = fdopen(dup(STDIN_FILENO), "r")};
+    struct built_in bot = {
+        .strategy = strategy, .file = file, .input = fdopen(dup(STDIN_FILENO), "r")};
     if (!bot.input)
         return EXIT_FAILURE;
     while (play_game(&bot))

@@ -123,9 +123,10 @@ bool bot_is_built_in(const struct bot_setup *setup);
 
 /* Plays on stdin and stdout until the input closes, and returns an exit code. A game's id, if it
  * is a number, seeds its choices. Among robots, @random fires anywhere and the others sweep. The
- * rules are those that the reply to NEW ends with. A config file resigns when it has no shot left.
+ * rules are those that the reply to NEW ends with. It plays the file if there is one, and resigns
+ * when that has no shot left.
  */
-int built_in_play(const struct bot_setup *setup);
+int built_in_play(const struct strategy *strategy, struct config_bot *file);
 
 /* ---- A bot's process (supervisor.c) ----
  *

@@ -100,7 +100,7 @@ static _Noreturn void become_bot(const struct bot_setup *setup, uint32_t seed, i
     if (setup->limits.memory_mb > 0)
         tell_java(setup->limits.memory_mb);
     if (bot_is_built_in(setup))
-        _exit(built_in_play(setup));
+        _exit(built_in_play(built_in_find(setup->command), setup->config));
     run_command(setup);
     _exit(BOT_NOT_FOUND);
 }

@@ -153,7 +153,7 @@ static void play_built_in(void *argument)
     static char variable[] = GAME_VARIABLE "=battleship";
     const struct dialogue *dialogue = argument;
     putenv(variable);
-    built_in_play(built_in_find(names[(unsigned char)text_peek(dialogue->heading) % 4]));
+    built_in_play(built_in_find(names[(unsigned char)text_peek(dialogue->heading) % 4]), NULL);
 }
 
 /* It prints only commands. */

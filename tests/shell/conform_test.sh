@@ -132,6 +132,14 @@ test_a_saved_failure_fails_there_and_passes_on_a_right_server() {
     assert_contains enemy=none "$out"
 }
 
+test_a_saved_failure_brings_the_usual_opponent_along() {
+    needs_python
+    expect_exit 1 gridfire conform --save "$scratch/saved" --only firing \
+        -- sh -c "$faulty" cells-sorted-as-text
+    assert_contains 'ROW ship=A cells=J6,J7,J8,J9,J10' "$(cat "$scratch"/saved/*.txt)"
+    expect_exit 0 gridfire check --local "$scratch/saved"
+}
+
 test_a_server_that_dies_is_started_again() {
     needs_python
     expect_exit 1 gridfire conform --only lines/missing-argument,robots/new \

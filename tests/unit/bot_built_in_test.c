@@ -28,7 +28,7 @@ static const char *play(const char *replies)
     for (int fd = 0; fd < 2; fd++)
         dup2(fileno(files[fd]), fd);
     setenv(GAME_VARIABLE, "battleship", true);
-    built_in_play(&(struct strategy){.name = "sweep", .aim = sweep});
+    built_in_play(&(struct strategy){.name = "sweep", .aim = sweep}, NULL);
     memset(commands, 0, sizeof commands);
     ssize_t length = pread(STDOUT_FILENO, commands, sizeof commands - 1, 0);
     for (int fd = 0; fd < 2; fd++) {
