@@ -194,7 +194,7 @@ static bool add_id(const struct trial *trial, struct text id, struct buffer *out
     return false;
 }
 
-/* What is a matter of luck is left open, unless `is_exact`. */
+/* What is a matter of luck is left open, unless `is_exact`. A drawn seed always is. */
 static void add_pattern(const struct trial *trial, const struct exchange *exchange,
                         struct text line, bool is_exact, struct buffer *out)
 {
@@ -211,7 +211,7 @@ static void add_pattern(const struct trial *trial, const struct exchange *exchan
                 buffer_add(out, "*");
         } else if (is_ok && i == 1 && !is_exact && is_luck(exchange, text_of("word")))
             buffer_add(out, "*");
-        else if (value.length > 0 && !is_exact && is_luck(exchange, key))
+        else if (value.length > 0 && (!is_exact || text_is(key, "seed")) && is_luck(exchange, key))
             buffer_printf(out, "%.*s=*", (int)key.length, key.start);
         else
             buffer_append(out, word.start, word.length);
