@@ -108,7 +108,7 @@ static bool names_robots(struct text game)
 /* NULL for the uniform one. */
 static const struct fleet_style *read_style(struct text name)
 {
-    const struct fleet_style *style = logged_game_style(name);
+    const struct fleet_style *style = fleet_style_find(name);
     if (style)
         return style == fleet_styles ? NULL : style;
     warnx("'%s' is no style; --fleets takes one of these:", text_quote(name).text);

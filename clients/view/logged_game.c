@@ -271,15 +271,6 @@ bool logged_game_rules(const json_t *line, const struct game_kind *kind,
            rule_options_parse(options, kind, text_in(rules), &why);
 }
 
-const struct fleet_style *logged_game_style(struct text name)
-{
-    for (int i = 0; i < FLEET_STYLE_COUNT; i++) {
-        if (text_is(name, fleet_styles[i].name))
-            return &fleet_styles[i];
-    }
-    return NULL;
-}
-
 bool logged_game_seeds(const json_t *line, uint64_t *seed, uint64_t *series_seed)
 {
     return json_get_seed(line, "seed", seed) &&
@@ -319,7 +310,7 @@ static void aim_at_fleet(struct logged_board *target, const struct rules *rules,
 static bool aim_at_style(struct reading *game, const json_t *line)
 {
     const struct rules *rules = &game->options.rules;
-    const struct fleet_style *style = logged_game_style(text_in(json_object_get(line, "fleets")));
+    const struct fleet_style *style = fleet_style_find(text_in(json_object_get(line, "fleets")));
     int length = 1;
     struct fleet fleet;
     if (!style || rules->kind == &robots_kind || game->number == 0 ||

@@ -280,9 +280,6 @@ json_t *logged_game_json(const json_t *line);
 /* A game that is of no series stands for its own. False if either is missing. */
 bool logged_game_seeds(const json_t *line, uint64_t *seed, uint64_t *series_seed);
 
-/* NULL if none has that name. */
-const struct fleet_style *logged_game_style(struct text name);
-
 /* ---- A report as a web page (page.c) ----
  *
  * The page needs no other file and no network. Its script draws it from the JSON, and the types at
