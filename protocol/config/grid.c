@@ -30,9 +30,11 @@ static bool is_one_of(char c, const char *set)
 /* Consumes blanks, and the quotes and brackets that programs put around cells. */
 static void skip_padding(struct text *rest, const char *separators)
 {
-    while (odd_space_length(*rest) > 0 || is_one_of(text_peek(*rest), " \"'[]{}") ||
-           is_one_of(text_peek(*rest), separators))
-        text_skip(rest, odd_space_length(*rest) > 0 ? odd_space_length(*rest) : 1);
+    for (size_t length = 1; length > 0; text_skip(rest, length)) {
+        char c = text_peek(*rest);
+        length = (unsigned char)c > '~' ? odd_space_length(*rest)
+                                        : is_one_of(c, " \"'[]{}") || is_one_of(c, separators);
+    }
 }
 
 #define SEPARATORS ",;\t|:"

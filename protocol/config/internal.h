@@ -1,5 +1,5 @@
 /* What the files of this folder share. parse.c goes through a file, and hands each line to
- * ships.c, grid.c, shots.c, robots.c or words.c. They all stand on line.c. */
+ * headings.c, ships.c, grid.c, shots.c, robots.c or words.c. They all stand on line.c. */
 #ifndef PROTOCOL_CONFIG_INTERNAL_H
 #define PROTOCOL_CONFIG_INTERNAL_H
 
@@ -58,6 +58,8 @@ struct parser {
     int ship_lines[MOST_SHIPS]; /* the line that gives each ship, even wrongly */
     int last_ship_line;
     int heading_line;
+    int heading_count;
+    bool has_fleet_line;
     bool has_unclear_destroyer;
     bool has_mixed_games;
     struct squares aimed_at; /* or taken by a robot */
@@ -100,7 +102,7 @@ static inline struct cell_name config_name(const struct parser *parser, int squa
 /* Consumes a cell. If there is none on the board, it consumes a word and is false after a fault. */
 bool config_take_square(struct parser *parser, struct text *rest, int *square);
 
-/* ---- Ships that have a line each, and the headings above them (ships.c) ---- */
+/* ---- Ships that have a line each (ships.c) ---- */
 
 /* Says whether the line starts with a word. A line of shots may start with a cell instead. */
 bool config_line_starts_with_word(const struct config_line *line);
@@ -108,8 +110,8 @@ bool config_line_starts_with_word(const struct config_line *line);
 /* Notes in `seen` and `first_ship_line` what the current line gives. It spoils the line's copy. */
 void config_survey_ship(struct parser *parser);
 
-/* Passes over the current line if it is a heading, and says whether it was. */
-bool config_skip_heading(struct parser *parser);
+/* Says whether the current line starts with the name or the letter of a ship. */
+bool config_starts_with_ship(const struct parser *parser);
 
 void config_read_ship(struct parser *parser);
 void config_check_fleet_is_whole(struct parser *parser);
@@ -158,7 +160,12 @@ void config_count_robots(struct parser *parser);
 /* Reads an `about`, `fleet`, `on hit`, `then` or `letters` line. */
 void config_read_words(struct parser *parser);
 
-/* Says whether the line ends as one of those does, so that its start may be mistyped. */
-bool config_line_ends_as_words_do(const struct config_line *line);
+/* ---- Headings above the ships (headings.c) ---- */
+
+/* Any client can send a file, and lines that are tried as ships or headings are slow to read. */
+enum { MOST_HEADINGS = 20 };
+
+/* Passes over the current line if it is a heading, and says whether it was. */
+bool config_skip_heading(struct parser *parser);
 
 #endif

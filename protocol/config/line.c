@@ -56,6 +56,7 @@ static void find_keyword(struct config_line *line)
         [KEYWORD_JUMP] = "jump"};
     line->rest = line->text;
     struct text word = text_take_letters(&line->rest);
+    text_take(&line->rest, ':');
     config_skip_separators(&line->rest);
     line->keyword = KEYWORD_NONE;
     for (int keyword = KEYWORD_ABOUT; keyword < KEYWORD_COUNT && word.length > 1; keyword++) {

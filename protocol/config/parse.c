@@ -1,5 +1,5 @@
-/* Parses a whole config file. It goes through it three times: for its game and rules, for what its
- * ships are called, and to read each line. So the order of most lines does not matter. */
+/* Parses a whole config file. It looks ahead for the game and the rules, and for what the ships are
+ * called, before it reads each line. So the order of most lines does not matter. */
 #include "protocol/config/internal.h"
 
 static bool is_for_robots(const struct parser *parser)
@@ -26,10 +26,10 @@ static bool has_rules(const struct config_line *line)
            (rule_option_find(&battleship_kind, key) || rule_option_find(&robots_kind, key));
 }
 
-/* The heading "Fleet,Start,Direction" starts with a keyword by chance. */
-static bool is_heading_of_fleet(const struct config_line *line)
+static bool may_be_ship(const struct config_line *line)
 {
-    return line->keyword == KEYWORD_FLEET && memchr(line->rest.start, ',', line->rest.length);
+    return line->keyword == KEYWORD_NONE && config_line_starts_with_word(line) &&
+           !config_line_starts_with_run(line);
 }
 
 /* ---- Looking ahead ---- */
@@ -43,7 +43,7 @@ static const struct game_kind *survey_keywords(struct parser *parser, struct tex
         config_line_take(&text, line);
         if (!says_nothing(line))
             parser->last_line = line->number;
-        if (parser->keyword_lines[line->keyword] == 0 && !is_heading_of_fleet(line))
+        if (parser->keyword_lines[line->keyword] == 0)
             parser->keyword_lines[line->keyword] = line->number;
         if (!has_cell && has_rules(line))
             parser->last_rules_line = line->number;
@@ -72,11 +72,15 @@ static void read_rules(struct parser *parser, struct text text, const struct gam
 /* Returns the grid. Only a file that has no ship's line is searched for one. */
 static struct drawn_grid survey_fleet(struct parser *parser, struct text text)
 {
-    parser->line.number = 0;
-    for (struct text rest = text; parser->line.number < parser->last_line;) {
-        config_line_take(&rest, &parser->line);
-        if (parser->line.keyword == KEYWORD_NONE && config_line_starts_with_word(&parser->line))
+    struct config_line *line = &parser->line;
+    int lines_left = MOST_HEADINGS + MOST_SHIPS;
+    line->number = 0;
+    for (struct text rest = text; line->number < parser->last_line && lines_left > 0;) {
+        config_line_take(&rest, line);
+        if (may_be_ship(line) && !says_nothing(line) && !has_rules(line)) {
             config_survey_ship(parser);
+            lines_left--;
+        }
     }
     if (parser->first_ship_line != 0 || is_for_robots(parser))
         return (struct drawn_grid){0};
@@ -121,17 +125,10 @@ static void read_battleship_line(struct parser *parser)
     const struct config_line *line = &parser->line;
     if (line->keyword != KEYWORD_NONE)
         config_read_words(parser);
-    else if (config_line_starts_with_word(line) && !config_line_starts_with_run(line))
+    else if (may_be_ship(line))
         config_read_ship(parser);
     else
         config_read_shots(parser);
-}
-
-static bool may_be_heading(const struct parser *parser)
-{
-    const struct config_line *line = &parser->line;
-    return !is_for_robots(parser) && (line->keyword == KEYWORD_NONE || is_heading_of_fleet(line)) &&
-           !config_line_starts_with_run(line) && !config_line_ends_as_words_do(line);
 }
 
 static void read_line(struct parser *parser)
@@ -146,12 +143,11 @@ static void read_line(struct parser *parser)
             config_fault(
                 parser, line->text.start,
                 "the rules must come before every ship, shot and robot; move this line up");
-    } else if (!(may_be_heading(parser) && config_skip_heading(parser)) &&
-               config_check_latin(parser)) {
-        if (is_for_robots(parser))
+    } else if (is_for_robots(parser)) {
+        if (config_check_latin(parser))
             read_robot_world_line(parser);
-        else
-            read_battleship_line(parser);
+    } else if (!config_skip_heading(parser) && config_check_latin(parser)) {
+        read_battleship_line(parser);
     }
 }
 
@@ -171,21 +167,19 @@ static void read_lines(struct parser *parser, struct text text, const struct dra
 
 /* ---- The file as a whole ---- */
 
-/* The parser comes with its config, its listener and the room for a line. */
-static bool parse(struct parser parser, struct text text)
+/* The parser has looked ahead. It is a copy, so that the lines can be read more than once. */
+static bool read_file(struct parser parser, struct text text, const struct drawn_grid *grid,
+                      const struct config_listener *listener, struct config *config)
 {
-    *parser.config = (struct config){0};
-    parser.rules = &parser.config->rules.rules;
-    read_rules(&parser, text, survey_keywords(&parser, text));
-    if (parser.faulty)
-        return false;
-    struct drawn_grid grid = survey_fleet(&parser, text);
-    read_lines(&parser, text, &grid);
+    *config = (struct config){.rules = parser.config->rules};
+    parser.config = config;
+    parser.listener = listener;
+    read_lines(&parser, text, grid);
     if (is_for_robots(&parser)) {
         config_count_robots(&parser);
         return !parser.faulty;
     }
-    if (parser.keyword_lines[KEYWORD_FLEET] == 0 && grid.first_line == 0)
+    if (!parser.has_fleet_line && grid->first_line == 0)
         config_check_fleet_is_whole(&parser);
     if (!parser.faulty)
         config_check_shots_last(&parser);
@@ -219,18 +213,27 @@ bool config_parse(struct text text, struct config *config, const struct config_l
         return false;
     }
     char line_bytes[CONFIG_SIZE_LIMIT];
-    struct parser parser = {.config = config,
-                            .listener = &(struct config_listener){.hear = ignore},
+    struct config ahead = {0};
+    struct parser parser = {.config = &ahead,
+                            .rules = &ahead.rules.rules,
+                            .listener = listener,
                             .line.bytes = line_bytes};
-    bool is_sound = parse(parser, text);
+    const struct game_kind *kind = survey_keywords(&parser, text);
+    read_rules(&parser, text, kind);
+    if (parser.faulty) {
+        *config = (struct config){.rules.rules.kind = kind};
+        return false;
+    }
+    struct drawn_grid grid = survey_fleet(&parser, text);
+    const struct config_listener nobody = {.hear = ignore};
+    bool is_sound = read_file(parser, text, &grid, &nobody, config);
     if (is_sound && !listener->thorough)
         return true;
     /* A file is never read the other way round unasked, but its first fault tells of that way. */
     struct parser turned = parser;
     turned.is_column_first = true;
-    parser.may_be_turned = !is_sound && parse(turned, text);
-    parser.listener = listener;
-    return parse(parser, text);
+    parser.may_be_turned = !is_sound && read_file(turned, text, &grid, &nobody, config);
+    return read_file(parser, text, &grid, listener, config);
 }
 
 bool config_check_fit(const struct rules *own, const struct fleet *fleet, const uint16_t *shots,

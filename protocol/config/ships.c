@@ -73,6 +73,12 @@ static const struct other_name *take_name(struct text *rest)
     return NULL;
 }
 
+bool config_starts_with_ship(const struct parser *parser)
+{
+    struct text rest = parser->line.text, word = rest;
+    return take_name(&rest) || ship_find(parser->rules, text_take_letters(&word)) != NO_SHIP;
+}
+
 /* Rewrites a table's row so that the parser of PLACE takes it. The comma after the name goes, and a
  * row and a column in separate fields, as in "E 10", get a comma between them. */
 static void separate_as_for_place(struct config_line *line, struct text after_name)
@@ -355,55 +361,4 @@ void config_check_fleet_is_whole(struct parser *parser)
                      ship_name(rules, ship), ship_letters(rules)[ship], ship_letters(rules)[ship],
                      rules->lengths[ship], rules->lengths[ship] > 1 ? "s" : "", skipped);
     }
-}
-
-/* ---- Headings ---- */
-
-static bool starts_with_ship(const struct parser *parser)
-{
-    struct text rest = parser->line.text, word = rest;
-    return take_name(&rest) || ship_find(parser->rules, text_take_letters(&word)) != NO_SHIP;
-}
-
-/* Returns where the text first has `word` at the start or the end of a word, as "col" is in Column
- * and in StartCol, but not in Colour. If it has none, it returns the text's length. */
-static size_t place_of_word(struct text text, const char *word)
-{
-    size_t at = 0;
-    for (struct text rest = text; rest.length > 0; text_skip(&rest, 1), at++) {
-        size_t end = at + strlen(word);
-        if (text_starts_with(rest, word) && !text_starts_with(rest, "colo") &&
-            (at == 0 || end == text.length || !ascii_is_letter(text.start[at - 1]) ||
-             !ascii_is_letter(text.start[end])))
-            break;
-    }
-    return at;
-}
-
-static bool has_in_order(struct text text, const char *first, const char *second)
-{
-    size_t later = place_of_word(text, second);
-    return place_of_word(text, first) < later && later < text.length;
-}
-
-bool config_skip_heading(struct parser *parser)
-{
-    struct text text = parser->line.text, written = parser->line.written;
-    if (parser->line.number >= parser->first_ship_line || config_line_has_cell(&parser->line) ||
-        starts_with_ship(parser))
-        return false;
-    parser->heading_line = parser->line.number;
-    if (!parser->is_column_first &&
-        (has_in_order(text, "col", "row") || has_in_order(text, "x", "y"))) {
-        parser->may_be_turned = false; /* This message has the advice already. */
-        config_fault(parser, text.start,
-                     "the heading puts the column before the row; write the row first, as in "
-                     "Carrier,B3,H, or " TURN_ADVICE);
-    } else if (!memchr(text.start, ',', text.length) &&
-               !memchr(written.start, '\t', written.length)) {
-        config_warn(parser, text.start,
-                    "'%s' is skipped as a heading; if it is a comment, start it with '#'",
-                    text_quote(text).text);
-    }
-    return true;
 }

@@ -15,8 +15,9 @@ static void add_shot(struct parser *parser, int square, const char *at)
     if (squares_has(&parser->aimed_at, square)) {
         if (passes_over_repeats(parser))
             return;
-        config_warn(parser, at, "%s is a repeated shot, which wastes a turn",
-                    config_name(parser, square).text);
+        if (parser->listener->thorough) /* Naming the cell is slow, and runs make many. */
+            config_warn(parser, at, "%s is a repeated shot, which wastes a turn",
+                        config_name(parser, square).text);
     }
     squares_add(&parser->aimed_at, square);
     parser->shot_count++;

@@ -40,6 +40,7 @@ static struct text description(const struct config_line *line)
     text = text_without_comment(text);
     if (is_line_quoted && text_take(&text, '"'))
         is_line_quoted = false;
+    text_take(&text, ':');
     while (is_separator(text_peek(text)) || odd_space_length(text) > 0)
         text_skip(&text, is_separator(text_peek(text)) ? 1 : odd_space_length(text));
     while (text.length > 0 && is_separator(text.start[text.length - 1]))
@@ -112,6 +113,7 @@ static void read_fleet(struct parser *parser)
     else if (!rules_check(parser->rules, &why))
         config_fault(parser, line->text.start, "%s", why.sentence);
     parser->config->style = style;
+    parser->has_fleet_line = true;
 }
 
 /* ---- on hit, then and letters ---- */
@@ -163,13 +165,4 @@ void config_read_words(struct parser *parser)
                      first);
     else
         readers[line->keyword](parser);
-}
-
-bool config_line_ends_as_words_do(const struct config_line *line)
-{
-    struct text rest = line->text, last = rest;
-    int count = 0;
-    for (; rest.length > 0; count++)
-        last = text_take_word(&rest);
-    return strategy_find(last) || (count == 2 && (find_style(last) || text_is(last, "columns")));
 }

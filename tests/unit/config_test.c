@@ -339,6 +339,8 @@ TEST(words_may_stand_anywhere)
     assert_int_equal(config.rules.rules.ship_count, 2);
     read_well("fleet random\nabout \"Ahab\" hunts \"Moby\"");
     assert_string_equal(config.about, "\"Ahab\" hunts \"Moby\"");
+    read_well("fleet: random\nabout: Me: too\nthen: expert");
+    assert_string_equal(config.about, "Me: too");
     read_well("fleet random\nabout,\"One, two\",,");
     assert_string_equal(config.about, "One, two");
     read_well("fleet random\n\"about One, two\",,");
@@ -415,11 +417,40 @@ TEST(letters_are_columns_only_if_the_file_says_so)
 
 TEST(any_heading_is_skipped)
 {
-    static const char *const headings[] = {"Schiff;Feld;Richtung", "Fleet,Where,Colour,Rows",
+    static const char *const headings[] = {"Schiff;Feld;Richtung",
+                                           "Fleet,Where,Colour,Rows",
+                                           "Battleship",
+                                           "Battleship;Start;Way",
+                                           "Fleet\tStart\tWay",
+                                           "Fleet:",
+                                           "Ship Position",
+                                           "Row,Col,Ship",
+                                           "Ship,Start,Way (H=across)",
                                            "My ships, 2nd try\n,,\nKind,At,Way",
                                            "\xD0\xA1\xD1\x83\xD0\xB4\xD0\xBD\xD0\xBE,?"};
     for (size_t i = 0; i < COUNT_OF(headings); i++)
         assert_is_sample_fleet(format("%s\n" SAMPLE_FLEET, headings[i]));
+}
+
+TEST(a_mistyped_line_is_no_heading)
+{
+    static const char *const lines[] = {
+        "sise=8",     "size 8",     "size,8",        "touch no",    "salvo",
+        "rows C",     "col 5",      "letter column", "them,expert", "onhit hunter",
+        "flet edges", "fleet edgs", "fleet,random"};
+    for (size_t i = 0; i < COUNT_OF(lines); i++) {
+        assert_starts(notes_on(text_of(format("%s\n" SAMPLE_FLEET, lines[i])), false), "1:");
+        assert_false(sound);
+    }
+}
+
+TEST(headings_are_few)
+{
+    const char *file = SAMPLE_FLEET;
+    for (int i = 0; i < 20; i++)
+        file = format("Ship,Start\n%s", file);
+    assert_is_sample_fleet(file);
+    assert_starts(notes_on(text_of(format("Ship,Start\n%s", file)), false), "21:1:");
 }
 
 static const char *const sample_rows[] = {"........MM", "..........", ".AAAAA....", ".S........",
@@ -514,6 +545,8 @@ int main(void)
         cmocka_unit_test(robots_give_the_game_and_their_number),
         cmocka_unit_test(letters_are_columns_only_if_the_file_says_so),
         cmocka_unit_test(any_heading_is_skipped),
+        cmocka_unit_test(a_mistyped_line_is_no_heading),
+        cmocka_unit_test(headings_are_few),
         cmocka_unit_test(a_fleet_may_be_drawn_in_the_usual_ways),
         cmocka_unit_test(a_wrong_drawing_is_never_read_as_another_fleet),
     };
