@@ -86,7 +86,7 @@ test_play_mode_gives_the_ids_that_a_player_will_need() {
     start_server
     said=$(printf 'PLAY\nname hal\nnew battleship adaptive\nrandom\nresign\nquit\n' |
         nc.openbsd 127.0.0.1 "$GRIDFIRE_PORT")
-    id=$(echo "$said" | sed -n 's/.*for RESUME within 1 hour: \([a-z0-9]*\).*/\1/p')
+    id=$(echo "$said" | sed -n 's/.*within 1 hour, connect and type RESUME \([a-z0-9]*\).*/\1/p')
     assert_contains "first type: habits $id" "$said"
     assert_contains ' games=1' "$(gridfire send "HABITS $id")"
 }

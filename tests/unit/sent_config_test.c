@@ -95,6 +95,7 @@ TEST(a_rematch_tells_a_file_named_sent_from_a_sent_one)
         send_file(session, SAMPLE_FLEET "B7");
         ask(session, is_sent ? "NEW battleship config=sent" : "NEW battleship opponent=sent");
         write_file(format("%s/sent.conf", folder), SAMPLE_FLEET "C2\n");
+        ask(session, "RESIGN");
         ask(session, "again");
         assert_string_equal(enemys_first_shot(session), is_sent ? "B7" : "C2");
         struct game_id id = session->player.seat->id;
@@ -102,6 +103,7 @@ TEST(a_rematch_tells_a_file_named_sent_from_a_sent_one)
         write_file(format("%s/sent.conf", folder), SAMPLE_FLEET "C3\n");
         open_referee(settings);
         ask(session = join_as_human(), format("RESUME %s", id.text));
+        ask(session, "RESIGN");
         ask(session, "again");
         assert_string_equal(enemys_first_shot(session), is_sent ? "B7" : "C3");
     }
