@@ -212,6 +212,7 @@ struct referee {
     /* These have the people for whom there is news. */
     struct list news;
     struct list held_news; /* They have had much of it lately, and are in order of their next. */
+    struct list untold;    /* They have typed behind a command that waits, and are to be told so. */
 
     struct transport transport;
     struct listener answerer; /* It answers NEW and FIRE when the games announce how they went. */
@@ -266,9 +267,11 @@ struct watching {
 
 /* How input has come since a person's command began to wait. */
 struct typing {
+    struct timed untold; /* It is in a list while a line has yet to be told what it waits behind. */
+    struct session *session;
     micros waits_since;
     micros heard_at;
-    bool is_typed; /* A line has begun after a pause, and each since then has come by itself. */
+    bool follows_pause; /* The line that is coming began after a pause. */
 };
 
 /* Where the other player of a match is. */

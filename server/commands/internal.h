@@ -309,6 +309,9 @@ void watch_answer_now(struct session *session);
 /* Call this when a command has begun to wait. */
 void waits_begin(struct session *session);
 
+/* Tells some of those who have typed meanwhile what their lines wait behind. */
+void waits_tick(struct referee *referee);
+
 /* Refuses a person's command that would give up a running game when they may not mean to. */
 bool waits_allow(struct session *session, const struct command *command, struct refusal *why);
 

@@ -204,9 +204,7 @@ static void tell(struct news *news)
         return;
     news->paid_until =
         (news->paid_until > referee->now ? news->paid_until : referee->now) + NEWS_GAP;
-    play_mode_prompt(session);
-    session_hold_replies(session, seat);
-    referee->transport.wake(referee->transport.context, session);
+    answers_finish(session, NULL);
 }
 
 void news_tick(struct referee *referee)

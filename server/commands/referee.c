@@ -51,6 +51,7 @@ bool referee_open(struct referee *referee, const struct referee_settings *settin
     list_init(&referee->spectators);
     list_init(&referee->news);
     list_init(&referee->held_news);
+    list_init(&referee->untold);
     struct table_settings table = {.game_ttl = settings->game_ttl,
                                    .move_time = settings->move_time,
                                    .max_games = settings->max_games,
@@ -104,6 +105,7 @@ micros referee_deadline(const struct referee *referee)
     micros waits =
         earlier(rooms_deadline(&referee->rooms), timed_next_deadline(&referee->deferred));
     waits = earlier(waits, timed_next_deadline(&referee->held_news));
+    waits = earlier(waits, timed_next_deadline(&referee->untold));
     micros games = earlier(table_deadline(&referee->table), leagues_deadline(&referee->leagues));
     return earlier(referee->saver.check_at, earlier(waits, games));
 }

@@ -27,6 +27,7 @@ struct extras *session_extras(struct session *session, struct refusal *why)
     }
     list_init(&session->extras->deferred.timed.node);
     list_init(&session->extras->news.timed.node);
+    list_init(&session->extras->typing.untold.node);
     return session->extras;
 }
 
@@ -42,6 +43,7 @@ static void free_extras(struct session *session)
     if (!session->extras)
         return;
     list_remove(&session->extras->news.timed.node);
+    list_remove(&session->extras->typing.untold.node);
     buffer_free(&session->extras->config);
     buffer_free(&session->extras->asked_about);
     free(session->extras->review);

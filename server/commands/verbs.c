@@ -192,6 +192,7 @@ void commands_tick(struct referee *referee)
     referee_tick(referee);
     deferred_tick(referee);
     news_tick(referee);
+    waits_tick(referee);
 }
 
 /* ---- From a line to a command ---- */

@@ -2,14 +2,20 @@
  *
  * In human mode the lines behind a waiting command wait too, which a piped script relies on. But a
  * person must be able to leave. The two are told apart by time alone: what is typed comes a line at
- * a time, after a pause, and what is sent together does not. */
+ * a time, after a pause, and what is sent together does not.
+ *
+ * A line is told what it waits behind only when the next pause has come. So a QUIT that answers
+ * those words always follows a pause, even if a program sends it. */
 #include "server/commands/internal.h"
 
-/* The pieces into which a network cuts one write come closer together than this. */
-#define TYPING_PAUSE (SECOND / 4)
+/* A script's lines come closer together than this, even if each has a write of its own. A person
+ * does not notice it. */
+#define TYPING_PAUSE (SECOND / 20)
 
 /* Only after this long can a wait be ended. */
 #define SHORTEST_WAIT SECOND
+
+enum { TOLD_AT_A_TIME = 32 };
 
 /* The other waits are short, and one of them is the delay after a wrong key, which must stay. */
 static bool waits_for_player(const struct session *session)
@@ -54,8 +60,13 @@ void waits_begin(struct session *session)
     micros now = session->referee->now;
     if (session->player.waiter)
         note_wait_for_partner(session);
-    if (session->reply.human && session_extras(session, &(struct refusal){0}))
-        session->extras->typing = (struct typing){.waits_since = now, .heard_at = now};
+    if (!session->reply.human || !session_extras(session, &(struct refusal){0}))
+        return;
+    struct typing *typing = &session->extras->typing;
+    list_remove(&typing->untold.node);
+    typing->session = session;
+    typing->waits_since = typing->heard_at = now;
+    typing->follows_pause = false;
 }
 
 /* ---- Lines that come meanwhile ---- */
@@ -67,13 +78,22 @@ static struct typing *typing_of(const struct session *session)
     return is_held_up && session->extras ? &session->extras->typing : NULL;
 }
 
+static void tell_at_next_pause(struct typing *typing)
+{
+    timed_schedule(&typing->session->referee->untold, &typing->untold,
+                   typing->heard_at + TYPING_PAUSE);
+}
+
 void waits_note_bytes(struct session *session, bool begin_a_line)
 {
     struct typing *typing = typing_of(session);
     if (!typing)
         return;
-    typing->is_typed |= begin_a_line && session->referee->now - typing->heard_at >= TYPING_PAUSE;
+    if (begin_a_line)
+        typing->follows_pause = session->referee->now - typing->heard_at >= TYPING_PAUSE;
     typing->heard_at = session->referee->now;
+    if (!list_is_empty(&typing->untold.node))
+        tell_at_next_pause(typing);
 }
 
 static void tell_what_waits(struct session *session)
@@ -90,6 +110,19 @@ static void tell_what_waits(struct session *session)
         reply_say(reply, "That waits behind your WATCH, until the next round is played.");
     reply_say(reply, "Type RESIGN to %s, or QUIT to leave.",
               session->awaits_round ? "give the game up" : "stop waiting");
+}
+
+void waits_tick(struct referee *referee)
+{
+    for (int i = 0; i < TOLD_AT_A_TIME && timed_next_deadline(&referee->untold) <= referee->now;
+         i++) {
+        struct typing *typing = OWNER_OF(timed_first(&referee->untold), struct typing, untold);
+        list_remove(&typing->untold.node);
+        if (typing_of(typing->session)) {
+            tell_what_waits(typing->session);
+            answers_finish(typing->session, NULL);
+        }
+    }
 }
 
 /* Gives the waiting command its reply. A shot stays in the air, as it does when a link drops. */
@@ -116,13 +149,13 @@ static void cut_short(struct session *session)
 bool waits_hear_line(struct session *session, struct text line, bool is_alone)
 {
     struct typing *typing = typing_of(session);
-    if (!typing || !typing->is_typed)
+    if (!typing || !typing->follows_pause)
         return false;
     struct text meaning = phrase_meaning(text_without_comment(line));
-    typing->is_typed = is_alone;
+    typing->follows_pause = false;
     if (!is_alone || session->referee->now - typing->waits_since < SHORTEST_WAIT ||
         !(text_is(meaning, "QUIT") || text_is(meaning, "RESIGN"))) {
-        tell_what_waits(session);
+        tell_at_next_pause(typing);
         return false;
     }
     session->spares_game = !session->awaits_round;

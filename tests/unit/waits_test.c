@@ -30,6 +30,9 @@ static void finish_match(void)
     assert_starts(news_of(ann), "# The other player has resigned. You won!");
 }
 
+/* The silence after which a line counts as typed. */
+#define PAUSE (SECOND / 20)
+
 /* Shows a waiting session a line that comes by itself, and says whether that ends the wait. */
 static bool type_after(struct session *session, micros pause, const char *line)
 {
@@ -52,9 +55,10 @@ TEST(each_word_for_leaving_ends_a_wait_after_a_second)
     for (size_t i = 0; i < COUNT_OF(words); i++) {
         struct session *person = wait_in_room();
         assert_false(type_after(person, SECOND - 1, words[i]));
+        assert_false(type_after(person, PAUSE, "quit now"));
         assert_starts(heard(person), "# That waits behind your NEW");
-        assert_false(type_after(person, 1, "quit now"));
-        assert_lacks(heard(person), "ERR");
+        pass_time(PAUSE);
+        assert_starts(heard(person), "# That waits behind your NEW");
         assert_true(type_after(person, 0, words[i]));
         assert_starts(heard(person), "ERR no-show");
         assert_false(session_is_waiting(person));
@@ -64,8 +68,8 @@ TEST(each_word_for_leaving_ends_a_wait_after_a_second)
 TEST(what_was_sent_together_waits_however_it_is_cut)
 {
     struct session *person = wait_in_room();
-    for (int piece = 0; piece < 20; piece++)
-        assert_false(type_after(person, SECOND / 5, "QUIT"));
+    for (int piece = 0; piece < 40; piece++)
+        assert_false(type_after(person, PAUSE - 1, "QUIT"));
     pass_time(5 * SECOND);
     waits_note_bytes(person, false);
     assert_false(waits_hear_line(person, text_of("QUIT"), true));
@@ -76,6 +80,24 @@ TEST(what_was_sent_together_waits_however_it_is_cut)
     assert_false(waits_hear_line(person, text_of("STATUS"), false));
     assert_false(type_after(person, 0, "QUIT"));
     assert_true(type_after(person, SECOND, "QUIT"));
+}
+
+TEST(lines_in_quick_succession_were_sent_together_and_are_told_so_once)
+{
+    struct session *person = wait_in_room();
+    assert_false(type_after(person, 2 * SECOND, "PLACE random"));
+    assert_false(type_after(person, PAUSE - 1, "FIRE A1"));
+    assert_false(type_after(person, PAUSE - 1, "QUIT"));
+    assert_string_equal(heard(person), "");
+    pass_time(PAUSE);
+    assert_string_equal(heard(person),
+                        "# That waits behind your NEW: nobody has joined you in room typo yet.\n"
+                        "# Type RESIGN to stop waiting, or QUIT to leave.\n");
+
+    assert_false(type_after(person, SECOND, "STATUS"));
+    ask(join(), "NEW battleship room=typo");
+    pass_time(PAUSE);
+    assert_lacks(heard(person), "That waits");
 }
 
 TEST(a_script_and_a_wrong_key_wait_to_the_end)
@@ -100,6 +122,7 @@ TEST(a_shot_stays_in_the_air_and_resign_gives_the_game_up)
     start_match();
     ask(ann, "FIRE A1");
     assert_false(type_after(ann, 10 * SECOND, "help"));
+    pass_time(PAUSE);
     assert_contains(heard(ann), "behind your FIRE: the other player has 590 seconds");
     assert_true(type_after(ann, 0, "resign"));
     assert_starts(heard(ann), "ERR pending");
@@ -236,6 +259,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_word_for_leaving_ends_a_wait_after_a_second),
         cmocka_unit_test(what_was_sent_together_waits_however_it_is_cut),
+        cmocka_unit_test(lines_in_quick_succession_were_sent_together_and_are_told_so_once),
         cmocka_unit_test(a_script_and_a_wrong_key_wait_to_the_end),
         cmocka_unit_test(a_shot_stays_in_the_air_and_resign_gives_the_game_up),
         cmocka_unit_test(resign_in_a_room_spares_the_game_from_before),
