@@ -40,7 +40,7 @@ static bool find_latest(struct session *session, struct game_id *id, struct refu
     if (!saver_find_latest(&session->referee->saver, login, id))
         return refuse_unreadable("games", why);
     return id->text[0] != '\0' ||
-           REFUSE(why, ERR_UNKNOWN_ID, "%s has no running game; start a NEW one, or give an id",
+           REFUSE(why, ERR_UNKNOWN_ID, "no game of %s's is on; start a NEW one, or give an id",
                   login->text);
 }
 
