@@ -74,8 +74,12 @@ static void refuse_no_show(struct session *session, const struct room_request *r
     answers_finish(session, &why);
 }
 
-static void refuse_displaced(struct session *session)
+static void tell_displaced(struct session *session)
 {
+    if (!session->awaits_round) {
+        news_for_player(&session->player, NEWS_OF_TAKEOVER);
+        return;
+    }
     struct refusal why;
     refusal_set(&why, ERR_NO_GAME, "another connection has taken this game; RESUME takes it back");
     session->awaits_round = false;
@@ -96,10 +100,10 @@ static void hear(struct listener *listener, const struct event *event)
         refuse_no_show(session_of(event->player), event->request);
     else if (event->kind == EVENT_LET_GO || event->kind == EVENT_FORGOTTEN)
         note_leaving(event->game);
-    else if (event->kind != EVENT_DISPLACED)
+    else if (event->kind == EVENT_DISPLACED)
+        tell_displaced(session_of(event->player));
+    else
         answer_players(event);
-    else if (session_of(event->player)->awaits_round)
-        refuse_displaced(session_of(event->player));
     if (event->kind == EVENT_ENDED && event->player)
         memory_note_end(session_of(event->player));
     if ((event->kind == EVENT_ROUND || event->kind == EVENT_ENDED) && event->game->match)

@@ -338,6 +338,7 @@ struct session {
     bool was_slow : 1;     /* A command may have taken long. The caller clears this. */
     bool is_deferred : 1;  /* A command waits for `extras->deferred`. */
     bool spares_game : 1;  /* The RESIGN that is to come was only meant to end a wait. */
+    bool has_dropped : 1;  /* Its client has closed, and it lives on only for a reply that waits. */
     bool awaits_round;     /* FIRE waits for the other player's shot. */
     bool unsaved;          /* `reply.out` must wait for referee_commit. The caller clears this. */
     bool ended;            /* It takes no more lines, and its connection is to be closed. */
@@ -372,6 +373,10 @@ size_t session_bytes_held(const struct session *session);
 
 /* The client has closed its side of the connection, which ends a wait in a room. */
 void session_note_eof(struct session *session);
+
+/* The client has closed its side, and its last command is the one that waits. That is still
+ * answered, but to the other player this one has gone. */
+void session_note_drop(struct session *session);
 
 /* Ends the session, and lets go of its game, which can still be resumed. A second call is harmless.
  */

@@ -239,6 +239,7 @@ enum news_topic {
     NEWS_OF_END = 1U << 1U,     /* The match has been called off. */
     NEWS_OF_RULES = 1U << 2U,   /* Someone has come to the room with other rules. */
     NEWS_OF_NAMES = 1U << 3U,   /* Someone waits in the same room, and against= keeps them apart. */
+    NEWS_OF_TAKEOVER = 1U << 4U, /* Another connection has resumed the person's own game. */
 };
 
 /* These do nothing for a script. `seat` may be NULL, or have no partner. */

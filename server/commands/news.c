@@ -81,7 +81,7 @@ static enum whereabouts whereabouts_of(const struct seat *seat)
 {
     if (seat->forgotten)
         return PARTNER_MOVED_ON;
-    if (!seat->holder)
+    if (!seat->holder || session_of(seat->holder)->has_dropped)
         return PARTNER_AWAY;
     if (!seat->holder->waiter)
         return PARTNER_HERE;
@@ -183,6 +183,12 @@ static void tell_of_room(struct session *session, unsigned topics)
               rules_text(&own->rules.rules, own->rules.spelling).text);
 }
 
+static void tell_of_takeover(struct session *session, const struct game_id *id)
+{
+    TELL(session, "Another connection has taken your game.");
+    TELL(session, "To take it back, type RESUME %s", id->text);
+}
+
 static void tell(struct news *news)
 {
     struct session *session = news->session;
@@ -193,6 +199,8 @@ static void tell(struct news *news)
     unsigned topics = session->reply.human ? news->topics : 0;
     list_remove(&news->timed.node);
     news->topics = 0;
+    if (!seat && (topics & NEWS_OF_TAKEOVER))
+        tell_of_takeover(session, &news->game);
     if (is_same_game && (topics & NEWS_OF_END))
         tell_of_end(session);
     if (is_same_game && (topics & NEWS_OF_PARTNER))

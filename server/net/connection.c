@@ -94,6 +94,11 @@ static bool is_used_up(struct text rest)
            (rest.length == 1 && (rest.start[0] == '\n' || rest.start[0] == '\0'));
 }
 
+static bool input_has_command(const struct input *input)
+{
+    return input->bytes && (input->framer.length > 0 || !is_used_up(unread_text(input)));
+}
+
 /* While a command waits for its reply, the lines behind it wait too. But telnet options among them
  * are answered at once, Ctrl-C ends the session, and the session is shown each new line. */
 static void input_look_ahead(struct input *input, struct session *session)
@@ -338,6 +343,8 @@ void connection_run(struct server *server, struct connection *connection, const 
     }
     if (must_wait(connection))
         input_look_ahead(&connection->input, session);
+    if (session->awaits_round && connection->peer_closed && !input_has_command(&connection->input))
+        session_note_drop(session);
     input_trim(&connection->input);
     note_turn(connection, server_real_time(server) - began);
 }

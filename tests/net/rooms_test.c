@@ -223,6 +223,21 @@ TEST(a_typed_quit_ends_a_wait_and_one_that_was_sent_with_others_does_not)
     stop_daemon();
 }
 
+TEST(a_person_hears_of_a_partner_who_fires_and_then_drops)
+{
+    start_daemon(NULL);
+    struct link person = first_comer("new battleship room=r");
+    struct link friend = connect_raw();
+    send_literal(&friend, "NEW battleship room=r\r\nPLACE random\r\nFIRE A1\r\n");
+    await_line(&friend, "# Waiting for the other");
+    REQUIRE(shutdown(friend.socket, SHUT_WR) == 0);
+    await_line(&person, "# The other player has lost the connection.");
+    send_literal(&person, "random\na1\n");
+    assert_contains(read_to_end(&friend), " enemy_cell=A1 ");
+    link_close(&person);
+    stop_daemon();
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -235,6 +250,7 @@ int main(void)
         cmocka_unit_test(are_you_there_is_answered_once_while_a_command_waits),
         cmocka_unit_test(in_play_mode_lines_act_at_once_while_a_command_waits),
         cmocka_unit_test(a_typed_quit_ends_a_wait_and_one_that_was_sent_with_others_does_not),
+        cmocka_unit_test(a_person_hears_of_a_partner_who_fires_and_then_drops),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

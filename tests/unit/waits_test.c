@@ -238,6 +238,18 @@ TEST(a_person_hears_of_a_drop_a_return_and_a_leaving_and_a_script_does_not)
     assert_string_equal(news_of(bob), "");
 }
 
+TEST(a_person_hears_that_another_connection_has_taken_the_game)
+{
+    start_match();
+    struct session *script = come_back();
+    assert_string_equal(news_of(bob), format("# Another connection has taken your game.\n"
+                                             "# To take it back, type RESUME %s\n",
+                                             bobs_id));
+    assert_contains(ask(bob, format("RESUME %s", bobs_id)), "OK resumed");
+    assert_string_equal(news_of(script), "");
+    assert_string_equal(news_of(ann), "");
+}
+
 TEST(a_partner_who_comes_and_goes_floods_nobody)
 {
     start_match();
@@ -269,6 +281,7 @@ int main(void)
         cmocka_unit_test(one_who_wants_a_rematch_hears_that_nobody_will_come),
         cmocka_unit_test(friends_who_miss_each_other_in_one_room_hear_why),
         cmocka_unit_test(a_person_hears_of_a_drop_a_return_and_a_leaving_and_a_script_does_not),
+        cmocka_unit_test(a_person_hears_that_another_connection_has_taken_the_game),
         cmocka_unit_test(a_partner_who_comes_and_goes_floods_nobody),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
