@@ -374,10 +374,6 @@ size_t session_bytes_held(const struct session *session);
 /* The client has closed its side of the connection, which ends a wait in a room. */
 void session_note_eof(struct session *session);
 
-/* The client has closed its side, and its last command is the one that waits. That is still
- * answered, but to the other player this one has gone. */
-void session_note_drop(struct session *session);
-
 /* Ends the session, and lets go of its game, which can still be resumed. A second call is harmless.
  */
 void session_end(struct session *session);
@@ -403,7 +399,11 @@ bool waits_hear_line(struct session *session, struct text line, bool is_alone);
  * `has_arrived` is for the last, which is the way out itself. */
 void waits_hurry(struct session *session, bool has_arrived);
 
-/* Ends it at Ctrl-C or Ctrl-D. Play mode first says how to come back to a running game. */
+/* The client has closed its side, and its last command is the one that waits. That is still
+ * answered, but to the other player this one has gone. */
+void waits_note_drop(struct session *session);
+
+/* Ends the session at Ctrl-C or Ctrl-D. Play mode first says how to come back to a running game. */
 void session_hang_up(struct session *session);
 
 /* ---- Running commands (verbs.c) ---- */

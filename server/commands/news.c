@@ -212,7 +212,9 @@ static void tell(struct news *news)
         return;
     news->paid_until =
         (news->paid_until > referee->now ? news->paid_until : referee->now) + NEWS_GAP;
-    answers_finish(session, NULL);
+    play_mode_prompt(session);
+    session_hold_replies(session, seat);
+    referee->transport.wake(referee->transport.context, session);
 }
 
 void news_tick(struct referee *referee)

@@ -68,13 +68,6 @@ void session_note_eof(struct session *session)
     rooms_give_up(&session->referee->rooms, &session->player);
 }
 
-void session_note_drop(struct session *session)
-{
-    if (!session->has_dropped)
-        news_for_partner(session->player.seat, NEWS_OF_PARTNER);
-    session->has_dropped = true;
-}
-
 void session_end(struct session *session)
 {
     if (session->ended)

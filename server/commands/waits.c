@@ -171,6 +171,13 @@ void waits_hurry(struct session *session, bool has_arrived)
         session->spares_game = false;
 }
 
+void waits_note_drop(struct session *session)
+{
+    if (!session->has_dropped)
+        news_for_partner(session->player.seat, NEWS_OF_PARTNER);
+    session->has_dropped = true;
+}
+
 /* ---- Words that must not cost a game by surprise ---- */
 
 bool waits_allow(struct session *session, const struct command *command, struct refusal *why)

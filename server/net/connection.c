@@ -344,7 +344,7 @@ void connection_run(struct server *server, struct connection *connection, const 
     if (must_wait(connection))
         input_look_ahead(&connection->input, session);
     if (session->awaits_round && connection->peer_closed && !input_has_command(&connection->input))
-        session_note_drop(session);
+        waits_note_drop(session);
     input_trim(&connection->input);
     note_turn(connection, server_real_time(server) - began);
 }
