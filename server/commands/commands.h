@@ -212,6 +212,7 @@ struct referee {
     /* These have the people for whom there is news. */
     struct list news;
     struct list held_news; /* They have had much of it lately, and are in order of their next. */
+    struct list untold;    /* They have typed behind a command that waits, and are to be told so. */
 
     struct transport transport;
     struct listener answerer; /* It answers NEW and FIRE when the games announce how they went. */
@@ -266,9 +267,11 @@ struct watching {
 
 /* How input has come since a person's command began to wait. */
 struct typing {
+    struct timed untold; /* It is in a list while a line has yet to be told what it waits behind. */
+    struct session *session;
     micros waits_since;
     micros heard_at;
-    bool is_typed; /* A line has begun after a pause, and each since then has come by itself. */
+    bool follows_pause; /* The line that is coming began after a pause. */
 };
 
 /* Where the other player of a match is. */
@@ -335,6 +338,7 @@ struct session {
     bool was_slow : 1;     /* A command may have taken long. The caller clears this. */
     bool is_deferred : 1;  /* A command waits for `extras->deferred`. */
     bool spares_game : 1;  /* The RESIGN that is to come was only meant to end a wait. */
+    bool has_dropped : 1;  /* Its client has closed, and it lives on only for a reply that waits. */
     bool awaits_round;     /* FIRE waits for the other player's shot. */
     bool unsaved;          /* `reply.out` must wait for referee_commit. The caller clears this. */
     bool ended;            /* It takes no more lines, and its connection is to be closed. */
@@ -395,7 +399,11 @@ bool waits_hear_line(struct session *session, struct text line, bool is_alone);
  * `has_arrived` is for the last, which is the way out itself. */
 void waits_hurry(struct session *session, bool has_arrived);
 
-/* Ends it at Ctrl-C or Ctrl-D. Play mode first says how to come back to a running game. */
+/* The client has closed its side, and its last command is the one that waits. That is still
+ * answered, but to the other player this one has gone. */
+void waits_note_drop(struct session *session);
+
+/* Ends the session at Ctrl-C or Ctrl-D. Play mode first says how to come back to a running game. */
 void session_hang_up(struct session *session);
 
 /* ---- Running commands (verbs.c) ---- */
