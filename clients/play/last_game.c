@@ -2,7 +2,8 @@
  *
  * Each server and login has a few numbered files. A program locks one for as long as it runs, so it
  * neither overwrites the game of another program nor offers to take that away. A file holds the
- * server, the login and the id, or else nothing. */
+ * server, the login, the id and the game's title, on a line each, or else nothing. */
+#include "clients/common/printable.h"
 #include "clients/play/player.h"
 
 #include <fcntl.h>
@@ -12,7 +13,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-enum { MOST_FILES = 16, RECORD_LIMIT = sizeof((struct last_game *)0)->owner + ID_LIMIT };
+enum { MOST_FILES = 16, RECORD_LIMIT = OWNER_LIMIT + sizeof(struct left_game) };
 
 static void name_owner(struct last_game *last, const struct client *client)
 {
@@ -53,7 +54,7 @@ static int open_and_lock(const struct last_game *last, int number, int flags)
     return file;
 }
 
-static bool read_id(const struct last_game *last, int file, char id[ID_LIMIT + 1])
+static bool read_game(const struct last_game *last, int file, struct left_game *game)
 {
     char record[RECORD_LIMIT];
     ssize_t length = pread(file, record, sizeof record, 0);
@@ -61,10 +62,11 @@ static bool read_id(const struct last_game *last, int file, char id[ID_LIMIT + 1
     if (length < (ssize_t)before || memcmp(record, last->owner, before) != 0)
         return false;
     struct text rest = {record + before, (size_t)length - before};
-    struct text found = text_take_line(&rest);
-    if (!is_game_id(found))
+    struct text id = text_take_line(&rest);
+    if (!is_game_id(id))
         return false;
-    snprintf(id, ID_LIMIT + 1, "%.*s", (int)found.length, found.start);
+    snprintf(game->id, sizeof game->id, "%.*s", (int)id.length, id.start);
+    printable_copy(game->title.text, sizeof game->title.text, text_take_line(&rest));
     return true;
 }
 
@@ -74,19 +76,19 @@ static void take_latest(struct last_game *last, const char *wanted)
     time_t latest = 0;
     last_game_close(last);
     for (int number = 0; number < MOST_FILES; number++) {
-        char id[ID_LIMIT + 1];
+        struct left_game game;
         struct stat about;
         int file = open_and_lock(last, number, 0);
         if (file < 0)
             continue;
-        if (!read_id(last, file, id) || (wanted[0] != '\0' && strcmp(id, wanted) != 0) ||
+        if (!read_game(last, file, &game) || (wanted[0] != '\0' && strcmp(game.id, wanted) != 0) ||
             fstat(file, &about) != 0 || about.st_mtime < latest) {
             close(file);
             continue;
         }
         last_game_close(last);
         last->file = file;
-        memcpy(last->id, id, sizeof id);
+        last->game = game;
         latest = about.st_mtime;
     }
 }
@@ -95,27 +97,38 @@ static void take_latest(struct last_game *last, const char *wanted)
 static void take_empty(struct last_game *last)
 {
     for (int number = 0; number < MOST_FILES && last->file < 0; number++) {
-        char id[ID_LIMIT + 1];
+        struct left_game game;
         last->file = open_and_lock(last, number, O_CREAT);
-        if (last->file >= 0 && read_id(last, last->file, id) && number < MOST_FILES - 1)
+        if (last->file >= 0 && read_game(last, last->file, &game) && number < MOST_FILES - 1)
             last_game_close(last);
     }
 }
 
 /* A failure costs only the offer to go on, so nobody is told. */
-static void write_id(struct last_game *last, const char *id)
+static void write_record(struct last_game *last, const char *record)
 {
-    char record[RECORD_LIMIT + 1] = "";
-    if (id[0] != '\0')
-        snprintf(record, sizeof record, "%s%s\n", last->owner, id);
-    take_empty(last);
-    snprintf(last->id, sizeof last->id, "%s", id);
     size_t length = strlen(record);
     if (last->file >= 0 && (pwrite(last->file, record, length, 0) != (ssize_t)length ||
                             ftruncate(last->file, (off_t)length) != 0)) {
         close(last->file);
         last->file = -1;
     }
+}
+
+static void remember(struct last_game *last, const struct current_game *game)
+{
+    char record[RECORD_LIMIT];
+    take_empty(last);
+    memcpy(last->game.id, game->id, sizeof game->id);
+    last->game.title = game_title_of(&game->view);
+    snprintf(record, sizeof record, "%s%s\n%s\n", last->owner, game->id, last->game.title.text);
+    write_record(last, record);
+}
+
+static void forget(struct last_game *last)
+{
+    last->game.id[0] = '\0';
+    write_record(last, "");
 }
 
 void last_game_open(struct last_game *last, const struct client *client)
@@ -126,30 +139,32 @@ void last_game_open(struct last_game *last, const struct client *client)
         take_latest(last, client->game.id);
 }
 
-/* Returns true if the game has ended or expired. It asks on a connection of its own, because a NEW
- * on the one that has resumed a game would discard that game. */
-static bool ask_about(struct last_game *last, const struct client *client)
+/* Returns true if the game has ended or expired. It only looks: a RESUME would take the game from
+ * whoever holds it, and a LOGIN would take up a match, and the other player would be told of both.
+ */
+static bool ask_about(struct last_game *last, const struct address *address)
 {
-    struct gridfire *server =
-        connection_new(&client->address, &client->credentials, (struct gridfire_options){0});
-    const struct gridfire_reply *reply = gridfire_command(server, "RESUME %s", last->id);
+    struct gridfire *server = connection_new(address, NULL, (struct gridfire_options){0});
+    const struct gridfire_reply *reply = gridfire_command(server, "HISTORY %s", last->game.id);
     bool is_gone = reply->status == GRIDFIRE_ERR && strcmp(reply->word, "unknown-id") == 0;
+    last->shots = -1; /* A server need not have HISTORY. */
     if (reply->status == GRIDFIRE_OK) {
         struct game_view view = view_read(text_of(reply->line), clock_now());
         is_gone = state_is_over(view.state);
-        last->is_offered = !is_gone;
-        last->title = game_title_of(&view);
         last->shots = view.shots;
-        gridfire_command(server, "QUIT"); /* The reply shows that the server has let go of it. */
     }
+    last->is_offered = !is_gone;
+    if (reply->status == GRIDFIRE_OK || reply->status == GRIDFIRE_ERR)
+        gridfire_command(server, "QUIT"); /* Its reply shows that the connection's place is free. */
     gridfire_free(server);
     return is_gone;
 }
 
 void last_game_check(struct last_game *last, const struct client *client)
 {
-    for (int i = 0; i < MOST_FILES && last->id[0] != '\0' && ask_about(last, client); i++) {
-        write_id(last, "");
+    for (int i = 0; i < MOST_FILES && last->game.id[0] != '\0' && ask_about(last, &client->address);
+         i++) {
+        forget(last);
         take_latest(last, "");
     }
 }
@@ -158,19 +173,19 @@ void last_game_follow(struct last_game *last, struct client *client)
 {
     const struct current_game *game = &client->game;
     bool runs = game->known && !state_is_over(game->view.state);
-    bool is_same = game->known && strcmp(last->id, game->id) == 0;
+    bool is_same = game->known && strcmp(last->game.id, game->id) == 0;
     if (!last->is_kept)
         return;
     if (runs && !is_same) {
-        if (last->id[0] != '\0')
+        if (last->game.id[0] != '\0')
             messages_add(&client->log, TONE_PLAIN, "To go back to your last game: --resume %s",
-                         last->id);
-        write_id(last, game->id);
+                         last->game.id);
+        remember(last, game);
     } else if (!runs && (is_same || last->is_in_play)) {
-        write_id(last, "");
+        forget(last);
     }
     last->is_in_play = runs;
-    last->is_offered &= !runs && last->id[0] != '\0';
+    last->is_offered &= !runs && last->game.id[0] != '\0';
 }
 
 void last_game_close(struct last_game *last)
@@ -178,5 +193,5 @@ void last_game_close(struct last_game *last)
     if (last->file >= 0)
         close(last->file);
     last->file = -1;
-    last->id[0] = '\0';
+    last->game.id[0] = '\0';
 }

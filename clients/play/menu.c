@@ -93,6 +93,13 @@ static void draw_game(const struct ui *ui, enum item item, enum play_kind kind)
         canvas_put(RULES_ROW, ITEM_COLUMN + 2, LOOK_NOTICE, "Battleship with%s", rules.text);
 }
 
+static void draw_last_game(const struct last_game *last, int y)
+{
+    int x = canvas_put(y, VALUE_COLUMN, LOOK_PLAIN, "%s", last->game.title.text);
+    if (last->shots >= 0)
+        canvas_put(y, x, LOOK_PLAIN, ", %d shot%s", last->shots, last->shots == 1 ? "" : "s");
+}
+
 static void draw_about(const struct ui *ui)
 {
     const struct choices *choices = &ui->client.choices;
@@ -115,7 +122,6 @@ static void draw_about(const struct ui *ui)
 void menu_draw(const struct ui *ui)
 {
     const struct choices *choices = &ui->client.choices;
-    const struct last_game *last = &ui->last_game;
     ui_draw_title("Choose a game", ui->local ? "private server"
                                    : client_has_key(&ui->client) && ui->client.attached
                                        ? "logged in"
@@ -127,9 +133,8 @@ void menu_draw(const struct ui *ui)
             canvas_put(row_of(ui, item), ITEM_COLUMN, chosen ? LOOK_BAR : LOOK_PLAIN, "%c %-13s",
                        chosen ? '>' : ' ', items[item].label);
     }
-    if (last->is_offered)
-        canvas_put(row_of(ui, ITEM_GO_ON), VALUE_COLUMN, LOOK_PLAIN, "%s, %d shot%s",
-                   last->title.text, last->shots, last->shots == 1 ? "" : "s");
+    if (ui->last_game.is_offered)
+        draw_last_game(&ui->last_game, row_of(ui, ITEM_GO_ON));
     draw_game(ui, ITEM_BATTLESHIP, PLAY_BATTLESHIP);
     draw_game(ui, ITEM_ROBOTS, PLAY_ROBOTS);
     draw_field(ui, ITEM_ROOM, "in room ", choices->room.text);
@@ -212,7 +217,7 @@ static void choose(struct ui *ui)
 {
     struct client *client = &ui->client;
     if (ui->menu_item == ITEM_GO_ON) {
-        action_resume(client, ui->last_game.id);
+        action_resume(client, ui->last_game.game.id);
         ui->last_game.is_offered = false;
     } else if (ui->menu_item == ITEM_BATTLESHIP || ui->menu_item == ITEM_ROBOTS) {
         action_new_game(client, chosen_kind(ui));

@@ -323,17 +323,23 @@ void client_close(struct client *client);
 
 /* ---- The game to go on with at the next start (last_game.c) ---- */
 
+enum { OWNER_LIMIT = PATH_MAX + 2 * NAME_LIMIT };
+
+struct left_game {
+    char id[ID_LIMIT + 1]; /* empty if there is no game */
+    struct game_title title;
+};
+
 /* With a `file` of -1 and the rest zeroed, it keeps nothing. */
 struct last_game {
     bool is_kept;
-    char owner[PATH_MAX + 2 * NAME_LIMIT]; /* the server and the login, on a line each */
-    char stem[PATH_MAX];                   /* of the files' paths */
-    int file;                              /* locked, or -1 */
-    char id[ID_LIMIT + 1];                 /* empty if there is no game */
+    char owner[OWNER_LIMIT]; /* the server and the login, on a line each */
+    char stem[PATH_MAX];     /* of the files' paths */
+    int file;                /* locked, or -1 */
+    struct left_game game;
     bool is_in_play;
-    bool is_offered; /* the server has said that it still runs, and how it stands: */
-    struct game_title title;
-    int shots;
+    bool is_offered;
+    int shots; /* of the game on offer, or -1 if the server has not said */
 };
 
 /* Finds the latest game of the client's server and login that no running program has. */

@@ -76,6 +76,23 @@ test_a_new_game_leaves_the_last_one_to_be_resumed() {
     assert_contains ' shots=1 ' "$out"
 }
 
+test_the_offer_leaves_the_game_with_whoever_holds_it() {
+    start_server
+    play first --opponent practice --rules salvo
+    see 'Your salvo'
+    quit
+    id=$(screen_text | tr -d '\n' | sed -n 's/.*--resume \([a-z0-9]\{20\}\).*/\1/p')
+    . clients/gridfire.sh
+    gf_connect
+    gf_send RESUME "$id"
+    gf_send FIRE A1 A2 A3 A4 A5
+    play second
+    see '> Go on'
+    gf_send STATUS || fail "the game was taken: $GF_REPLY"
+    see 'Battleship against practice, 5 shots'
+    gf_close
+}
+
 test_it_is_for_one_server_and_login_and_is_forgotten_when_it_expires() {
     echo 'ann ann-key-0123456789' >"$scratch/ann"
     chmod 600 "$scratch/ann"
