@@ -84,7 +84,11 @@ static enum letter_use use_of(const struct ui *ui, int letter)
     if ((letter == 'a' && fleet_can_move(ui)) ||
         (letter == 'f' && view->rules.turn == TURN_SALVO && !placing))
         return LETTER_WAITS;
-    if (strchr("hjklix", letter) || (letter == 'r' && placing) ||
+    /* After a slip such as "5h", a move would let Enter fire at a cell that nobody typed. */
+    if (strchr("hjkl", letter))
+        return typed_is_shown(&ui->typed) && find_cell(ui, &(struct location){0}) ? LETTER_IS_TEXT
+                                                                                  : LETTER_HAS_RUN;
+    if (strchr("ix", letter) || (letter == 'r' && placing) ||
         (letter == 'v' && ui->layout.one_board))
         return LETTER_HAS_RUN;
     return LETTER_IS_TEXT;

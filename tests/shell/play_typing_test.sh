@@ -20,6 +20,12 @@ test_a_typed_cell_is_fired_at_and_nothing_else_is() {
         press Enter Escape
         see 'Your shot: J10'
     done
+    for text in 5h ok el; do # A slip that ends in a letter that moves is still a slip.
+        type_line "$text"
+        see "You typed '${text#?}'"
+        press Escape
+        see 'Your shot: J10'
+    done
     press c 1 0 BSpace Enter
     see 'You fired at C1:'
     see 'Shots 3'
