@@ -4,7 +4,7 @@
 #include "clients/common/stop_signal.h"
 #include "clients/common/subcommands.h"
 #include "clients/play/screen.h"
-#include "protocol/config/config.h"
+#include "protocol/games/robots.h"
 
 #include <err.h>
 #include <errno.h>
@@ -348,27 +348,6 @@ static void check_league(const struct ui *ui)
              "a league needs a name: add --key-file, or --name if the server has no players file");
 }
 
-static void ignore_note(void *context, const struct config_note *note)
-{
-    (void)context, (void)note;
-}
-
-/* The file is parsed here only to learn its game. Whether it is sound is for the server to say. */
-static enum play_kind game_of_config(const struct config_upload *upload)
-{
-    struct buffer lines = {0};
-    struct text rest = buffer_text(&upload->commands);
-    for (text_take_line(&rest); rest.length > 0;) { /* The first is CONFIG clear. */
-        struct text line = text_take_line(&rest);
-        text_take_word(&line);
-        buffer_printf(&lines, "%.*s\n", (int)line.length, line.start);
-    }
-    struct config config;
-    config_parse(buffer_text(&lines), &config, &(struct config_listener){.hear = ignore_note});
-    buffer_free(&lines);
-    return config.rules.rules.kind == &robots_kind ? PLAY_ROBOTS : PLAY_BATTLESHIP;
-}
-
 /* Returns the folder of --opponents, if any. */
 static const char *read_options(struct ui *ui, int argc, char **argv)
 {
@@ -406,7 +385,8 @@ static const char *read_options(struct ui *ui, int argc, char **argv)
     ui->offers_leagues = league || client_has_key(&ui->client);
     if (ui->client.config.path) {
         ui->client.config = config_upload_read(ui->client.config.path);
-        ui->client.config_kind = game_of_config(&ui->client.config);
+        ui->client.config_kind =
+            ui->client.config.game == &robots_kind ? PLAY_ROBOTS : PLAY_BATTLESHIP;
     }
     return folder;
 }
