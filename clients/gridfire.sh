@@ -102,17 +102,29 @@ gf_find_limit() {
         return 2
     fi
     [ -z "${GRIDFIRE_TIMEOUT:-}" ] || return 0
-    # In MODE human, a short form such as `again` may wait too.
-    [ ! -s "$gf_folder/human" ] || gf_limit=none
     gf_split "$1"
     case $gf_verb in
     [Ww][Aa][Tt][Cc][Hh]) gf_limit=none ;;
     [Ff][Ii][Rr][Ee]) [ ! -s "$gf_folder/match" ] || gf_limit=none ;;
-    [Nn][Ee][Ww])
-        case $gf_rest in
-        *[[:blank:]][Rr][Oo][Oo][Mm]=* | *[[:blank:]][Ll][Ee][Aa][Gg][Uu][Ee]=*) gf_limit=none ;;
-        esac
-        ;;
+    [Nn][Ee][Ww]) ! gf_asks_for_player || gf_limit=none ;;
+    *) [ ! -s "$gf_folder/human" ] || ! gf_short_form_waits || gf_limit=none ;;
+    esac
+}
+
+gf_asks_for_player() {
+    case $gf_rest in
+    *[[:blank:]][Rr][Oo][Oo][Mm]=* | *[[:blank:]][Ll][Ee][Aa][Gg][Uu][Ee]=*) ;;
+    *) return 1 ;;
+    esac
+}
+
+# MODE human has short forms of NEW and FIRE. What does not begin with two letters may be a cell.
+gf_short_form_waits() {
+    case $(printf %s "$gf_verb" | LC_ALL=C tr '[:upper:]' '[:lower:]') in
+    battleship) gf_asks_for_player ;;
+    play) gf_asks_for_player || [ -s "$gf_folder/match" ] ;;
+    again | rematch | shoot | ? | [!a-z]* | ?[!a-z]*) [ -s "$gf_folder/match" ] ;;
+    *) return 1 ;;
     esac
 }
 
@@ -240,7 +252,8 @@ gf_take_reply() {
     GF_WORD=${GF_WORD%% *}
     case $gf_line in
     'OK mode '*) gf_note human mode=human ;;
-    'OK new '*' id='* | 'OK resumed '*' id='*)
+    'OK login '*) gf_note match login ;; # It may have taken up a match, and does not say.
+    'OK new '*' id='* | 'OK resumed '*' id='* | 'OK status '*' id='*)
         gf_game=${gf_line#*' id='}
         gf_game=${gf_game%% *}
         gf_note match opponent=player
@@ -248,7 +261,7 @@ gf_take_reply() {
     esac
 }
 
-# gf_note FILE PAIR: leaves FILE empty unless the reply has that KEY=VALUE.
+# gf_note FILE WORD: leaves FILE empty unless the reply has that word.
 gf_note() {
     case "$GF_REPLY " in
     *" $2 "*) { echo >|"$gf_folder/$1"; } 2>/dev/null || : ;;

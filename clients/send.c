@@ -197,6 +197,7 @@ static void exchange(struct sender *sender, char **commands)
 static int log_in(struct sender *sender, const struct credentials *credentials)
 {
     const struct gridfire_reply *reply = gridfire_connect(sender->server);
+    reply_limit_answer(&sender->limit, reply);
     if (reply->status != GRIDFIRE_DENIED)
         return reply->status == GRIDFIRE_CONNECTED ? EXIT_SUCCESS : report_failure(sender, reply);
     printable_warn("cannot log in as %s: %s", credentials->name.text, reply->line);

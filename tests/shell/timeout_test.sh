@@ -90,6 +90,20 @@ test_the_library_goes_on_waiting_for_a_player() {
     wait $!
 }
 
+test_the_library_knows_which_commands_may_wait() {
+    echo 'ann ann-key-0123456789' >"$scratch/players"
+    chmod 600 "$scratch/players"
+    start_server --players "$scratch/players"
+    expect_exit 0 env GRIDFIRE_NAME=ann GRIDFIRE_KEY=ann-key-0123456789 sh -c '. clients/gridfire.sh
+        limits() { for line; do GRIDFIRE_TIMEOUT= gf_find_limit "$line"; printf "%s " "$gf_limit"; done; echo; }
+        gf_connect; gf_send MODE human; limits PING b4 again "Battleship room=den" "RESULTS room=den"
+        gf_login; limits STATUS "FIRE B4" b4 "B 4" "(B,4)" Again
+        gf_send MODE script; limits "FIRE B4" b4
+        gf_send NEW robots; limits "FIRE B4"'
+    assert_equal '30 30 30 none 30,30 none none none none none,none 30,30,' \
+        "$(echo "$out" | sed 's/ $//' | tr '\n' ,)"
+}
+
 test_only_a_first_word_of_fire_keeps_gf_insist_from_trying_again() {
     start_server
     expect_exit 0 sh -c '. clients/gridfire.sh
