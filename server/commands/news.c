@@ -104,8 +104,8 @@ static void tell_during_match(struct session *session, enum whereabouts now)
     if (now == PARTNER_WANTS_REMATCH)
         TELL(session, "To give this game up and play that one, type resign, and then again.");
     else if (now != PARTNER_HERE)
-        TELL(session, "Unless they are back in time, you win%s.",
-             record_waits(record_of(seat), seat->side) ? "" : ", if you have fired");
+        TELL(session, "%s you win unless they are back in time.",
+             record_waits(record_of(seat), seat->side) ? "You have fired, so" : "Fire now, and");
 }
 
 /* The other player can no longer accept a rematch with "again". */

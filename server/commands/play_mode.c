@@ -178,10 +178,12 @@ static bool allows_while_waiting(struct session *session, const struct command *
     struct reply *reply = &session->reply;
     bool in_room = session->player.waiter != NULL;
     bool leaves_mode = command_is(command, "MODE") && command->mode != MODE_PLAY;
-    if (in_room && (command_is(command, "RESIGN") || leaves_mode)) {
+    /* Whoever has dropped out of a match often tries its room again before they think of RESUME. */
+    if (in_room &&
+        (command_is(command, "RESIGN") || command_is(command, "RESUME") || leaves_mode)) {
         rooms_leave(&session->player);
         reply_say(reply, "You have stopped waiting.");
-        return leaves_mode;
+        return !command_is(command, "RESIGN");
     }
     if (leaves_mode || (command_is(command, "RESIGN") && !session->referee->saver.is_failing))
         session->awaits_round = false;

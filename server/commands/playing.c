@@ -17,8 +17,9 @@ void write_spelled_rules(const struct view *view)
 
 /* ---- NEW and STATUS ---- */
 
-/* Play mode has no OK line to give the id, and once the line is lost nobody can ask for it. This
- * comes after the picture, which could push it off the screen. */
+/* A person does not know what the id in an OK line is for, and play mode has no such line. Once the
+ * link is lost, nobody can ask for it. It comes after the picture, which could push it off the
+ * screen. */
 static void say_id(struct session *session)
 {
     const char *id = session->player.seat->id.text;
@@ -41,7 +42,7 @@ static struct view begin_overview(struct session *session, enum occasion occasio
     struct view view = session_view(session);
     if (view.reply->human)
         kind_in(&view)->draw(&view, occasion);
-    if (view.reply->play)
+    if (view.reply->play || (view.reply->human && occasion == DRAW_NEW))
         say_id(session);
     else if (strcmp(word, "resumed") == 0)
         reply_say(view.reply, "To go on with colours and prompts, type PLAY.");

@@ -33,10 +33,8 @@ static bool find_latest(struct session *session, struct game_id *id, struct refu
 {
     const struct name *login = login_of(session);
     if (login->text[0] == '\0')
-        return REFUSE(why, ERR_SYNTAX, "RESUME needs the id that NEW gave%s",
-                      session->referee->settings.players_path
-                          ? "; or first LOGIN NAME KEY, and it finds your latest game"
-                          : ", as in RESUME ID");
+        return REFUSE(why, ERR_SYNTAX, "RESUME needs the id that was shown as the game began%s",
+                      session->referee->settings.players_path ? ", or a LOGIN" : "");
     if (!saver_find_latest(&session->referee->saver, login, id))
         return refuse_unreadable("games", why);
     return id->text[0] != '\0' ||
@@ -50,7 +48,11 @@ bool on_resume(struct session *session, const struct command *command, struct re
     session->was_slow = true;
     if (command->word.length == 0 && !find_latest(session, &id, why))
         return false;
-    bool is_id = command->word.length == 0 || game_id_parse(command->word, &id);
+    /* People paste the whole word from the reply to NEW. */
+    struct text word = command->word;
+    if (text_starts_with(word, "id="))
+        text_skip(&word, strlen("id="));
+    bool is_id = command->word.length == 0 || game_id_parse(word, &id);
     if (is_id && !saver_load_game(&session->referee->saver, &id))
         return REFUSE(why, ERR_STORAGE,
                       "the server cannot read that game just now; try again soon");

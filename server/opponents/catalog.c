@@ -170,6 +170,9 @@ static bool refuse_unknown(const struct name *name, struct refusal *why)
                           "'%s' is not an opponent; for those rules, add rules=%s", name->text,
                           preset->name);
     }
+    const char *ending = strrchr(name->text, '.');
+    if (ending && strcmp(ending, ".conf") == 0)
+        return REFUSE(why, ERR_UNKNOWN_OPPONENT, "leave the .conf off the opponent's name");
     return REFUSE(why, ERR_UNKNOWN_OPPONENT, "'%s' is not an opponent; OPPONENTS lists them",
                   name->text);
 }

@@ -73,6 +73,18 @@ test_the_way_back_is_just_above_the_prompt_and_works_at_the_menu() {
     assert_contains "$way_back" "$(printf '%s\n' "$out" | tail -n 1)"
 }
 
+test_the_usual_wrong_ways_back_still_lead_there() {
+    start_server
+    send_bytes 'new robots\n'
+    id=$(printf '%s\n' "$out" | sed -n 's/^# To come back .* RESUME //p')
+    send_bytes "resume id=$id\n"
+    assert_contains "OK resumed game=robots id=$id" "$out"
+    in_play 'new battleship room=den' "resume $id"
+    assert_contains "connect and type RESUME $id" "$out"
+    send_bytes 'new battleship opponent=classic.conf\n'
+    assert_contains 'leave the .conf off' "$out"
+}
+
 test_the_menu_offers_each_opponent_by_name() {
     mkdir "$scratch/foes"
     printf 'about Lies low\nfleet random\nthen hunter\n' >"$scratch/foes/lurker.conf"
