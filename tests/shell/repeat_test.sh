@@ -9,7 +9,7 @@ fault_seeds=${FAULT_SEEDS:-1 2}
 # Robot World keeps only its latest moves, and this game is longer than that.
 test_the_latest_shot_of_a_long_game_is_repeated_after_a_crash() {
     serve
-    { printf 'MODE script\nNEW robots seed=1\n' && yes 'FIRE A1' | head -n 2000 &&
+    { printf 'MODE script\nNEW robots seed=1\n'; yes 'FIRE A1' | head -n 2000
         printf 'FIRE A4 shot=2001\nQUIT\n'; } | nc 127.0.0.1 "$GRIDFIRE_PORT" >"$scratch/replies"
     reply='OK collided cell=A4 state=playing shots=2001 active=3'
     assert_contains "$reply" "$(tail -n 2 "$scratch/replies")"

@@ -31,7 +31,7 @@ fire_at() {
 
 # battle OPTIONS: the replies to 30 shots, with the player's two ships at A1-A3 and B1-B3.
 battle() {
-    { printf '%s\n' "NEW battleship fleet=3,3 seed=1 $1" 'PLACE A A1 A3' 'PLACE B B1 B3' && fire_at H I J; } |
+    { printf '%s\n' "NEW battleship fleet=3,3 seed=1 $1" 'PLACE A A1 A3' 'PLACE B B1 B3'; fire_at H I J; } |
         gridfire send || true
 }
 
@@ -45,7 +45,7 @@ test_a_file_with_only_a_strategy_plays_as_that_strategy() {
     serve
     for rules in rules=classic rules=russian 'size=12 tell=hit'; do
         for name in hunter mine; do
-            { printf '%s\n' "NEW battleship seed=5 $rules opponent=$name" 'PLACE random' && fire_at C D &&
+            { printf '%s\n' "NEW battleship seed=5 $rules opponent=$name" 'PLACE random'; fire_at C D
                 printf '%s\n' RESIGN REVEAL HISTORY; } | gridfire send | grep '^ROW' >"$scratch/$name"
         done
         assert_contains 'round=1 ' "$(cat "$scratch/mine")"
@@ -56,7 +56,7 @@ test_a_file_with_only_a_strategy_plays_as_that_strategy() {
 test_on_hit_finishes_a_ship_and_goes_on_with_the_list() {
     opponent mine 'fleet random' 'E5 J1 E5 J1 J2 E6' 'on hit hunter'
     serve
-    out=$({ printf '%s\n' 'NEW battleship fleet=2,2 seed=1 opponent=mine' 'PLACE A J1 J2' 'PLACE B A1 A2' &&
+    out=$({ printf '%s\n' 'NEW battleship fleet=2,2 seed=1 opponent=mine' 'PLACE A J1 J2' 'PLACE B A1 A2'
         fire_at A; } | gridfire send)
     case $(echo "$out" | values enemy_cell) in
     'E5 J1 J2 E6 - '* | 'E5 J1 I1 J2 E6 - '*) ;;
@@ -109,14 +109,14 @@ test_a_game_has_the_same_future_after_a_kill_and_an_edit() {
     opponent mine 'fleet edges' 'row E' 'on hit hunter' 'then expert'
     serve
     for game in whole cut; do
-        out=$({ printf '%s\n' 'NEW battleship seed=3 opponent=mine' 'PLACE random' && fire_at E; } | gridfire send)
+        out=$({ printf '%s\n' 'NEW battleship seed=3 opponent=mine' 'PLACE random'; fire_at E; } | gridfire send)
         id=$(echo "$out" | values id)
         if [ $game = cut ]; then
             kill_server
             opponent mine 'fleet random' A1
             serve
         fi
-        { echo "RESUME $id" && fire_at F G && printf '%s\n' RESIGN REVEAL 'NEW robots' "HISTORY $id" "EXPORT $id"; } |
+        { echo "RESUME $id"; fire_at F G; printf '%s\n' RESIGN REVEAL 'NEW robots' "HISTORY $id" "EXPORT $id"; } |
             gridfire send | grep '^ROW' >"$scratch/$game"
     done
     assert_contains 'round=30 ' "$(cat "$scratch/cut")"
@@ -150,7 +150,7 @@ test_scripted_robots_are_no_high_score() {
 test_a_sent_script_outlives_a_thousand_moves_a_kill_and_a_rematch() {
     serve
     id=$({ printf '%s\n' 'CONFIG robot A1' 'CONFIG robot B2' 'CONFIG jump C3' 'CONFIG jump C3' \
-        'NEW robots config=sent size=6' 'FIRE A1' && yes 'FIRE F6' | head -n 1010; } | gridfire send | values id)
+        'NEW robots config=sent size=6' 'FIRE A1'; yes 'FIRE F6' | head -n 1010; } | gridfire send | values id)
     kill_server
     serve
     out=$(as_a_person "RESUME $id" 'FIRE B2' again 'FIRE B2' 'FIRE A1')
