@@ -111,7 +111,7 @@ lint: ## run clang-format, shellcheck, eslint, tsc, clang-tidy and our own check
 	@clang-format --dry-run -Werror $(C_SOURCES) $(C_HEADERS)
 	shellcheck -x $(SHELL_SOURCES)
 	@sh scripts/check-tests.sh $(SHELL_TESTS)
-	@BUILD='$(BUILD)' sh scripts/lint-python.sh $(wildcard clients/*/*.py tests/*/*.py)
+	@BUILD='$(BUILD)' sh scripts/lint-python.sh
 	NODE_PATH=/usr/share/nodejs eslint --format unix $(PAGE).js
 	tsc --project .tsconfig.json
 	@+$(AGAIN) -s layers test-programs tidy BUILD=$(BUILD)/strict CFLAGS='-O2 -Werror'

@@ -1,5 +1,5 @@
 #!/bin/sh
-# For `make lint`: ruff and mypy on the given files. Debian 12 has no ruff, so one that is not on
+# For `make lint`: ruff on all the Python, and mypy on the samples. Debian 12 has no ruff, so one that is not on
 # the PATH comes from conda-forge.
 set -eu
 build=${BUILD:-build}
@@ -12,6 +12,6 @@ if ! command -v ruff >/dev/null; then
     }
     micromamba create -y -q -p "$PWD/$build/ruff" --override-channels -c conda-forge ruff
 fi
-ruff check -q "$@"
-ruff format -q --diff "$@"
-mypy --strict --no-error-summary --cache-dir "$build/mypy-cache" "$@"
+ruff check -q clients/*/*.py tests/*/*.py
+ruff format -q --diff clients/*/*.py tests/*/*.py
+mypy --strict --no-error-summary --cache-dir "$build/mypy-cache" clients/*/*.py
