@@ -1,6 +1,6 @@
 #!/bin/sh
-# For `make lint`: ruff on all the Python, and mypy on the samples. Debian 12 has no ruff, so one that is not on
-# the PATH comes from conda-forge.
+# For `make lint`: ruff on all the Python, and mypy on the samples. Debian 12 has no ruff,
+# so one that is not on the PATH comes from conda-forge.
 set -eu
 build=${BUILD:-build}
 PATH=$PATH:$PWD/$build/ruff/bin

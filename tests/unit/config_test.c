@@ -375,7 +375,7 @@ TEST(a_wrong_line_is_told_what_to_write)
         {"about", "1:1:", "1 to 120 bytes"},
         {"about a\x1B[2J", "1:8:", "control character"},
         {"about a\xC2\x9Bz", "1:8:", "control character"},
-        {"about a\xE2\x80\xAEz", "1:8:", "control character"},
+        {"about a\xE2\x80\xAEz\xE2\x80\xAC", "1:8:", "control character"},
         {"about caf\xE9", "1:10:", "not UTF-8"},
         {"A2,A3\nC1,C2,C3\n", "1:1:", "ships need their letters"},
         {"\xD0\x90"
