@@ -10,7 +10,7 @@ bool parse_login(struct text *rest, struct command *command, struct refusal *why
     command->key = text_take_word(rest);
     return (command->key.length > 0 && rest->length == 0) ||
            REFUSE(why, ERR_SYNTAX,
-                  "type LOGIN NAME KEY; or PLAY, where LOGIN NAME asks for the key");
+                  "give LOGIN NAME KEY; to be asked for the key, first type PLAY");
 }
 
 static bool deny(const struct session *session, struct refusal *why)
