@@ -138,9 +138,9 @@ const struct gridfire_reply *gridfire_command(struct gridfire *connection, const
 /* As gridfire_command, but it sends the command again after ERR busy or ERR storage, with a pause,
  * and after GRIDFIRE_LOST, which takes `reconnect`. It returns the tenth try's reply in any case.
  *
- * After a lost link the command may run twice. So give a FIRE its number, as in "FIRE B3 shot=7":
- * one with none is not sent again then, and the reply is GRIDFIRE_LOST. The reply is
- * GRIDFIRE_INVALID if earlier commands are unanswered. */
+ * After a lost link the command may run twice, and a NEW then starts another game. So give a FIRE
+ * its number, as in "FIRE B3 shot=7": one with none is not sent again then, and the reply is
+ * GRIDFIRE_LOST. The reply is GRIDFIRE_INVALID if earlier commands are unanswered. */
 const struct gridfire_reply *gridfire_insist(struct gridfire *connection, const char *format,
                                              ...) GRIDFIRE_PRINTF;
 

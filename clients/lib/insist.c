@@ -5,11 +5,20 @@
 
 enum { MOST_TRIES = 10, FIRST_PAUSE_MS = 50, LONGEST_PAUSE_MS = 2000 };
 
+/* Human mode has short forms of FIRE, such as "b3" and "shoot b3". A verb begins with two letters,
+ * and a cell does not. */
+static bool may_fire(struct text word)
+{
+    bool is_verb =
+        word.length >= 2 && ascii_is_letter(word.start[0]) && ascii_is_letter(word.start[1]);
+    return !is_verb || text_is(word, "FIRE") || text_is(word, "shoot");
+}
+
 /* Sent twice, a FIRE with no number may cost two shots. */
 static bool is_unnumbered_shot(struct text command)
 {
     command = text_without_comment(command);
-    if (!text_is(text_take_word(&command), "FIRE"))
+    if (!may_fire(text_take_word(&command)))
         return false;
     while (command.length > 0) {
         if (text_starts_with(text_take_word(&command), "shot="))

@@ -184,6 +184,13 @@ TEST(insisting_repeats_a_shot_only_if_it_has_a_number)
     REQUIRE(gridfire_send(server, "PING"));
     expect(gridfire_insist(server, "STATUS"), GRIDFIRE_INVALID, "");
     expect(gridfire_wait(server), GRIDFIRE_OK, "pong");
+    expect(gridfire_insist(server, "MODE human"), GRIDFIRE_OK, "mode");
+    const char *const short_forms[] = {"b3", "2,3", "shoot b3"};
+    for (size_t i = 0; i < COUNT_OF(short_forms); i++) {
+        shutdown(gridfire_descriptor(server), SHUT_RDWR);
+        expect(gridfire_insist(server, "%s", short_forms[i]), GRIDFIRE_LOST, "");
+        expect(gridfire_connect(server), GRIDFIRE_CONNECTED, "resumed");
+    }
     gridfire_free(server);
     stop_daemon();
 }
