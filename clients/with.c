@@ -199,7 +199,11 @@ static const char *take_option(char **options, const char *name)
             value = *options + length + 1;
         } else {
             *kept++ = *options;
+            continue;
         }
+        if (options[1] && options[1][0] != '-')
+            errx(EXIT_USAGE, "%s takes one value with no blank in it, so '%s' is left over", name,
+                 text_quote(text_of(options[1])).text);
     }
     *kept = NULL;
     return value;

@@ -147,6 +147,8 @@ test_the_report_shows_no_key() {
 test_wrong_options_are_explained() {
     expect_exit 2 gridfire with --faults split,slow -- true
     assert_contains "no fault 'slow'; --faults takes split, merge, delay, drop, busy, extra or all" "$err"
+    expect_exit 2 gridfire with --debug --faults split, merge -- true
+    assert_contains "gridfire: --faults takes one value with no blank in it, so 'merge' is left over" "$err"
     for options in --faults --faults= '--fault-seed 1' '--faults all --fault-seed x' '--faults all --port-file f'; do
         # shellcheck disable=SC2086 # the options are several words
         expect_exit 2 gridfire with $options -- true
