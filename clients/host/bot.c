@@ -310,6 +310,12 @@ void bot_fail(struct hosted_bot *bot, const char *format, ...)
     stop_process(bot, 0);
 }
 
+static bool lacks_its_at_sign(const char *command)
+{
+    char name[NAME_LIMIT];
+    return snprintf(name, sizeof name, "@%s", command) < (int)sizeof name && built_in_find(name);
+}
+
 #define FAILED(bot, ...) (bot_fail(bot, __VA_ARGS__), BOT_HAS_FAILED)
 
 static enum bot_event explain_exit(struct hosted_bot *bot, int code)
@@ -327,6 +333,9 @@ static enum bot_event explain_exit(struct hosted_bot *bot, int code)
     if (code == BOT_NOT_FOUND && folder_find_crlf_script(bot->setup, true).text[0] != '\0')
         return FAILED(bot, "exited with 127, as %s " HAS_CRLF,
                       folder_find_crlf_script(bot->setup, true).text);
+    if (code == BOT_NOT_FOUND && lacks_its_at_sign(bot->setup->command))
+        return FAILED(bot, "exited with 127, command not found; for the built-in bot, write @%s",
+                      bot->setup->command);
     if (code == BOT_NOT_FOUND)
         return FAILED(bot, "exited with 127, command not found; check its path and its #! line%s",
                       limits->sandbox ? ", and that its interpreter is under /usr or /opt, where "

@@ -83,4 +83,9 @@ test_connect_plays_a_file_by_its_rules_and_resigns_when_it_runs_out() {
     assert_contains 'game=2 result=lost shots=1' "$out"
 }
 
+test_a_built_in_bot_without_its_at_sign_is_pointed_out() {
+    expect_exit 1 gridfire arena --games 1 scripts/opponents/classic.conf hunter
+    assert_contains 'for the built-in bot, write @hunter' "$out"
+}
+
 run_tests
