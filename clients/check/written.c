@@ -14,7 +14,7 @@ static bool is_among(struct text word, const char *list)
 
 bool reply_is_about_server(struct text reply_word)
 {
-    return is_among(reply_word, "info scores results opponents");
+    return is_among(reply_word, "info scores results opponents stats");
 }
 
 bool reply_ends_connection(struct text line)

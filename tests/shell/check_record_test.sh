@@ -141,4 +141,10 @@ test_a_game_that_is_started_without_new_gets_a_seed_too() {
     assert_contains '> NEW battleship expert seed=4' "$out"
 }
 
+test_the_counters_of_a_server_are_left_open() {
+    printf 'NEW robots\nSTATS\n' | gridfire check --local --record >"$scratch/stats.txt"
+    assert_contains 'memory=*' "$(cat "$scratch/stats.txt")"
+    expect_exit 0 gridfire check --local "$scratch/stats.txt"
+}
+
 run_tests
