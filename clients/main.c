@@ -54,6 +54,9 @@ int main(int argc, char **argv)
         print_usage(stdout);
     else if (strcmp(argv[1], "--version") == 0)
         puts("gridfire " GRIDFIRE_VERSION);
+    else if (strcmp(argv[1], "--check") == 0)
+        errx(EXIT_USAGE, "'gridfired --check FILE' checks a config file, and 'gridfire check FILE' "
+                         "runs a transcript");
     else
         errx(EXIT_USAGE, "'%s' is not a command; --help lists them",
              text_quote(text_of(argv[1])).text);

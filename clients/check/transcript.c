@@ -15,6 +15,7 @@ struct party {
     struct buffer sent; /* the commands that get a reply, one a line */
     size_t current;     /* where in `sent` the one is whose reply is being read, or was last */
     size_t answered;    /* where the first is that has had no OK or ERR */
+    bool any_rows;      /* the ROW lines of its next reply are passed over */
 };
 
 struct run {
@@ -22,7 +23,6 @@ struct run {
     struct playing playing;
     micros deadline; /* for the reply that is being read */
     bool in_reply;   /* the last step matched a '#' or ROW line, so the timeout runs on */
-    bool any_rows;   /* the ROW lines of the next reply are passed over */
     int line;
     int expectations;
     int unseeded_line; /* of the first NEW that leaves its game to chance, or 0 */
@@ -86,7 +86,7 @@ static struct text show_what_came(struct run *run, bool wants_remark)
         enum answer_kind kind = answer_kind(line);
         if (kind == ANSWER_REMARK && wants_remark && remarks++ < SHOWN_REMARKS)
             show_line(run, line);
-        if (kind != ANSWER_REMARK && rest.length == 0 && !(run->any_rows && kind == ANSWER_ROW)) {
+        if (kind != ANSWER_REMARK && rest.length == 0 && !(party->any_rows && kind == ANSWER_ROW)) {
             show_line(run, line);
             return line;
         }
@@ -162,6 +162,7 @@ static void disconnect_party(struct party *party)
     inbox_close(&party->inbox);
     buffer_free(&party->sent);
     party->current = party->answered = 0;
+    party->any_rows = false;
 }
 
 static bool refuse_line(struct run *run, struct text line, const char *advice)
@@ -224,7 +225,7 @@ static bool read_match(struct run *run, struct text pattern, struct text *line)
         start_waiting(run);
     while (inbox_next(&run->party->inbox, &run->deadline, line)) {
         enum answer_kind kind = answer_kind(*line);
-        if (run->any_rows && kind == ANSWER_ROW)
+        if (run->party->any_rows && kind == ANSWER_ROW)
             continue;
         if ((kind == ANSWER_REMARK) == (text_peek(pattern) == '#') &&
             pattern_match(pattern, *line, run->playing.exact, &run->captures))
@@ -250,7 +251,7 @@ static bool expect_line(struct run *run, struct text pattern)
     inbox_forget(&run->party->inbox);
     if (!run->in_reply) {
         count_answer(run->party);
-        run->any_rows = false;
+        run->party->any_rows = false;
     }
     return true;
 }
@@ -265,7 +266,7 @@ static bool expect_close(struct run *run)
            answer_kind(line) == ANSWER_REMARK)
         inbox_forget(inbox);
     if (has_line || !inbox->has_ended) {
-        run->any_rows = false;
+        run->party->any_rows = false;
         return mismatch(run, text_of("no more replies, and a close"));
     }
     disconnect_party(run->party);
@@ -306,7 +307,7 @@ static bool act(struct run *run, struct text line)
     if (!text_is(step.text, "rows"))
         return refuse_line(run, line,
                            "the actions are '! eof', '! closed', '! rows' and '! needs --local'");
-    run->any_rows = true;
+    run->party->any_rows = true;
     return connect_party(run);
 }
 
@@ -362,9 +363,9 @@ static bool rewrite(struct run *run, const struct text *pattern)
     struct update *update = run->playing.update;
     size_t start = update->text.length;
     struct text reply = inbox_rewind(&run->party->inbox);
-    if (!update_reply(update, reply, pattern != NULL, !run->any_rows)) {
+    if (!update_reply(update, reply, pattern != NULL, !run->party->any_rows)) {
         read_reply(run);
-        run->any_rows = true; /* What is wrong is the end of the reply. */
+        run->party->any_rows = true; /* What is wrong is the end of the reply. */
         return mismatch(run, pattern ? *pattern : text_of("a reply"));
     }
     if (update->is_unprintable) {

@@ -144,6 +144,20 @@ test_rows_are_passed_over_for_one_reply() {
     assert_contains 'a.txt:5: mismatch' "$out"
 }
 
+test_rows_are_passed_over_on_one_connection() {
+    printf '%s\n' '@ a' '> OPPONENTS' '! rows' '@ b' '> PING' '< OK pong' '@ a' '< OK opponents' \
+        '! rows' '@ b' '> OPPONENTS' '< OK opponents' >"$scratch/a.txt"
+    expect_exit 1 gridfire check --local "$scratch/a.txt"
+    assert_contains 'a.txt:12: mismatch' "$out"
+}
+
+test_a_config_file_gets_a_pointer_to_gridfired() {
+    expect_exit 2 gridfire check --local scripts/opponents/classic.conf
+    assert_contains 'use gridfired --check' "$err"
+    expect_exit 2 gridfire --check scripts/opponents/classic.conf
+    assert_contains "'gridfired --check FILE'" "$err"
+}
+
 test_prove_accepts_the_tap_whatever_the_name() {
     expect_exit 0 prove -e 'gridfire check --local --tap' tests/transcripts/robots.txt \
         tests/transcripts/scripted.txt
