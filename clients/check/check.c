@@ -35,10 +35,10 @@ static struct source *add(struct sources *sources, const char *path)
     return &items[sources->count++];
 }
 
-static bool has_ending(const char *path, const char *ending)
+static bool source_is_named_as_transcript(const char *path)
 {
-    const char *dot = strrchr(path, '.');
-    return dot && text_is(text_of(dot), ending);
+    const char *ending = strrchr(path, '.');
+    return ending && text_is(text_of(ending), ".txt");
 }
 
 /* A folder that is being read, and those that led to it. */
@@ -95,7 +95,8 @@ static void visit(struct sources *sources, const char *path, const struct trail 
         add(sources, path)->error = error;
     else if (S_ISDIR(status->st_mode) && !is_on_trail(above, status))
         visit_entries(sources, path, &trail);
-    else if ((S_ISREG(status->st_mode) || S_ISLNK(status->st_mode)) && has_ending(path, ".txt"))
+    else if ((S_ISREG(status->st_mode) || S_ISLNK(status->st_mode)) &&
+             source_is_named_as_transcript(path))
         add(sources, path);
 }
 
@@ -144,9 +145,6 @@ static bool source_read(const struct source *source, struct text *text, struct o
     *text = text_of("");
     if (source->is_empty_folder)
         return outcome_fail(outcome, EXIT_USAGE, 0, "this folder has no transcript (*.txt)");
-    if (has_ending(source->path, ".conf"))
-        return outcome_fail(outcome, EXIT_USAGE, 0,
-                            "this runs transcripts; for a config file, use gridfired --check");
     int error = source->error != 0 ? source->error : read_file(source->path, text);
     if (error != 0)
         return outcome_fail(outcome, EXIT_USAGE, 0, "%s", strerror(error));
@@ -228,7 +226,7 @@ static void check_settings(const struct settings *settings, int paths)
             EXIT_USAGE,
             "--update prints what it changed, so it goes with none of --record, --tap and --junit");
     /* Or "--junit *.txt" would write over the first of them. */
-    if (settings->junit && has_ending(settings->junit, ".txt"))
+    if (settings->junit && source_is_named_as_transcript(settings->junit))
         errx(EXIT_USAGE, "--junit needs a file to write, such as report.xml, and not a *.txt");
     if (settings->record && paths > 1)
         errx(EXIT_USAGE, "--record takes one file of commands at most");

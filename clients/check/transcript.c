@@ -329,7 +329,8 @@ static bool run_line(struct run *run, struct text line)
     default:
         return refuse_line(run, line,
                            "start each line with '>' (send), '<' (expect), '@', '!' or '#' "
-                           "(comment), and save the file as UTF-8");
+                           "(comment), and save the file as UTF-8; for a config file, use "
+                           "gridfired --check");
     }
 }
 

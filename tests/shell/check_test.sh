@@ -153,7 +153,7 @@ test_rows_are_passed_over_on_one_connection() {
 
 test_a_config_file_gets_a_pointer_to_gridfired() {
     expect_exit 2 gridfire check --local scripts/opponents/classic.conf
-    assert_contains 'use gridfired --check' "$err"
+    assert_contains 'use gridfired --check' "$out"
     expect_exit 2 gridfire --check scripts/opponents/classic.conf
     assert_contains "'gridfired --check FILE'" "$err"
 }
