@@ -9,8 +9,7 @@ bool parse_login(struct text *rest, struct command *command, struct refusal *why
     command->word = text_take_word(rest);
     command->key = text_take_word(rest);
     return (command->key.length > 0 && rest->length == 0) ||
-           REFUSE(why, ERR_SYNTAX,
-                  "give LOGIN NAME KEY; to be asked for the key, first type PLAY");
+           REFUSE(why, ERR_SYNTAX, "give LOGIN NAME KEY; to be asked for the key, first type PLAY");
 }
 
 static bool deny(const struct session *session, struct refusal *why)
