@@ -1,10 +1,11 @@
 /* The checks that count how often something happens.
  *
  * On a right server each count is binomial, and it is refused only if one as far out on its side
- * has a chance under 1 in 10^8. There are 25 + 1 counts of starts, 25 + 24 + 3 of jumps, and 1 of
- * collisions: 79 counts with two sides each, so under 1.6 in 10^6 in all.
+ * has a chance under 1 in 10^8. There are 25 + 1 counts of starts, 25 + 24 + 3 of jumps that are
+ * judged up to 5 times, 1 after misses and 1 of collisions: 288 with two sides each, so under 5.8
+ * in 10^6 in all.
  *
- * Three other checks ask that half of 20 draws differ. Even from only 256 values, ten repeats
+ * Four times, half of 20 draws are asked to differ. Even from only 256 values, ten repeats
  * have a chance under C(19,10) * (19/256)^10, which is 4.7 in 10^7. A fleet is also asked to lie
  * both ways and to reach each edge; see chance_of_fleets. The sum is under 1 in 100,000. */
 #include "clients/conform/internal.h"
@@ -14,6 +15,7 @@
 #include <math.h>
 
 #define UNLIKELY 1e-8
+#define SUSPECT 0.01
 
 enum { BATCH = 25, DRAWS = 20, START_GAMES = 200, JUMP_GAMES = 600, COLLISION_GAMES = 150 };
 
@@ -27,15 +29,19 @@ static double binomial(int from, int to, int tries, double chance)
     return sum;
 }
 
-static void judge_count(struct trial *trial, int count, int tries, double chance, const char *what,
+/* Returns true if the count is high enough to be worth more games. */
+static bool judge_count(struct trial *trial, int count, int tries, double chance, const char *what,
                         const char *where)
 {
-    if (!trial_goes_on(trial) || (binomial(0, count, tries, chance) >= UNLIKELY &&
-                                  binomial(count, tries, tries, chance) >= UNLIKELY))
-        return;
+    if (!trial_goes_on(trial))
+        return false;
+    double as_high = binomial(count, tries, tries, chance);
+    if (as_high >= UNLIKELY && binomial(0, count, tries, chance) >= UNLIKELY)
+        return as_high < SUSPECT;
     trial->is_statistical = true;
     trial_end(trial, TEST_FAILED, "%s%s in %d of %d games, where about %.0f are due", what, where,
               count, tries, tries * chance);
+    return false;
 }
 
 /* The seeds are the same in each run, so a result can be repeated. They are spread out, as a simple
@@ -88,7 +94,7 @@ void chance_of_starts(struct trial *trial)
 struct jump_counts {
     int to[SQUARES], from[SQUARES];
     int by[SQUARES]; /* rows down and columns to the right, going round the edges */
-    int in_row, in_column, collisions;
+    int games, in_row, in_column, to_next, collisions;
 };
 
 static void count_jump(struct jump_counts *counts, int from, const struct field *before,
@@ -106,17 +112,19 @@ static void count_jump(struct jump_counts *counts, int from, const struct field 
     counts->by[down * FIELD_SIDE + right]++;
     counts->in_row += down == 0;
     counts->in_column += right == 0;
+    counts->to_next += to == (from + 1) % SQUARES;
     counts->collisions += gone != 0;
 }
 
 /* Each game is started twice: to see the robots, and to shoot one of them. */
-static struct jump_counts count_jumps(struct trial *trial, int games)
+static void count_jumps(struct trial *trial, int games, struct jump_counts *counts)
 {
-    struct jump_counts counts = {0};
-    struct dice dice = {1};
+    int first = counts->games;
+    struct dice dice = {(uint64_t)first + 1};
+    counts->games += games;
     struct field before[BATCH], after[BATCH];
     int targets[BATCH];
-    for (int first = 0; first < games && reveal_batch(trial, first, NULL, before); first += BATCH) {
+    for (; first < counts->games && reveal_batch(trial, first, NULL, before); first += BATCH) {
         for (int i = 0; i < BATCH; i++) {
             uint32_t robots = before[i].surely_protected;
             for (int skipped = dice_below(&dice, ROBOTS); skipped > 0; skipped--)
@@ -126,30 +134,40 @@ static struct jump_counts count_jumps(struct trial *trial, int games)
         if (!reveal_batch(trial, first, targets, after))
             break;
         for (int i = 0; i < BATCH; i++)
-            count_jump(&counts, targets[i], &before[i], &after[i]);
+            count_jump(counts, targets[i], &before[i], &after[i]);
     }
-    return counts;
 }
 
+/* A square that is twice as likely takes some 2,000 games to prove, which is slow on a server that
+ * saves each move. So more are played only while a count is suspect. */
 void chance_of_jumps(struct trial *trial)
 {
-    struct jump_counts counts = count_jumps(trial, JUMP_GAMES);
+    struct jump_counts counts = {0};
     double each = 1.0 / (SQUARES - 1);
-    for (int square = 0; square < SQUARES; square++)
-        judge_count(trial, counts.to[square], JUMP_GAMES - counts.from[square], each,
-                    "the robot jumped to ", square_name(square).text);
-    judge_count(trial, counts.in_row, JUMP_GAMES, 4 * each, "the robot stayed in its row", "");
-    judge_count(trial, counts.in_column, JUMP_GAMES, 4 * each, "the robot stayed in its column",
-                "");
-    for (int by = 1; by < SQUARES; by++)
-        judge_count(trial, counts.by[by], JUMP_GAMES, each, "the robot jumped as from A1 to ",
-                    square_name(by).text);
+    for (bool is_suspect = true; is_suspect && counts.games < 5 * JUMP_GAMES;) {
+        count_jumps(trial, JUMP_GAMES, &counts);
+        int games = counts.games;
+        is_suspect = judge_count(trial, counts.to_next, games, each,
+                                 "the robot jumped to the next square", "");
+        for (int square = 0; square < SQUARES; square++)
+            is_suspect |= judge_count(trial, counts.to[square], games - counts.from[square], each,
+                                      "the robot jumped to ", square_name(square).text);
+        is_suspect |=
+            judge_count(trial, counts.in_row, games, 4 * each, "the robot stayed in its row", "");
+        is_suspect |= judge_count(trial, counts.in_column, games, 4 * each,
+                                  "the robot stayed in its column", "");
+        for (int by = 1; by < SQUARES; by++)
+            is_suspect |= judge_count(trial, counts.by[by], games, each,
+                                      "the robot jumped as from A1 to ", square_name(by).text);
+    }
 }
 
 void chance_of_collisions(struct trial *trial)
 {
-    judge_count(trial, count_jumps(trial, COLLISION_GAMES).collisions, COLLISION_GAMES,
-                (ROBOTS - 1.0) / (SQUARES - 1), "the first jump was a collision", "");
+    struct jump_counts counts = {0};
+    count_jumps(trial, COLLISION_GAMES, &counts);
+    judge_count(trial, counts.collisions, COLLISION_GAMES, (ROBOTS - 1.0) / (SQUARES - 1),
+                "the first jump was a collision", "");
 }
 
 void chance_after_misses(struct trial *trial)
@@ -190,19 +208,26 @@ static void judge_variety(struct trial *trial, const uint64_t draws[DRAWS], cons
     trial_end(trial, TEST_FAILED, "of %d %s, only %d were different", DRAWS, what, different);
 }
 
-void chance_of_drawn_seeds(struct trial *trial)
+static void draw_seeds(struct trial *trial, bool reconnects)
 {
     uint64_t seeds[DRAWS] = {0};
     for (int i = 0; i < DRAWS; i++) {
-        /* Each game has its own connection, which might start the generator afresh. */
         trial_say(trial, STEP_ASK, "NEW robots\n");
         trial_say(trial, STEP_ASK, "RESIGN\n");
         trial_say(trial, STEP_ASK, "REVEAL\n");
         if (trial_goes_on(trial))
             seeds[i] = core_referee_held(&trial->referee, trial->link)->seed;
-        trial_say(trial, STEP_ASK, "QUIT\n");
+        if (reconnects)
+            trial_say(trial, STEP_ASK, "QUIT\n");
     }
     judge_variety(trial, seeds, "seeds");
+}
+
+/* A new connection might start the generator afresh, and an old one might keep its seed. */
+void chance_of_drawn_seeds(struct trial *trial)
+{
+    draw_seeds(trial, true);
+    draw_seeds(trial, false);
 }
 
 static uint64_t fleet_hash(const struct waters *waters)
@@ -216,12 +241,26 @@ static uint64_t fleet_hash(const struct waters *waters)
 void chance_of_new_fleets(struct trial *trial)
 {
     uint64_t fleets[DRAWS] = {0};
+    struct waters before = {0};
+    bool has_moved[SHIPS] = {0};
     for (int i = 0; i < DRAWS; i++) {
         trial_say(trial, STEP_ASK, "PLACE random\n");
-        if (trial_goes_on(trial))
-            fleets[i] = fleet_hash(&core_referee_held(&trial->referee, trial->link)->sea.own);
+        if (!trial_goes_on(trial))
+            return;
+        const struct waters *own = &core_referee_held(&trial->referee, trial->link)->sea.own;
+        fleets[i] = fleet_hash(own);
+        for (int cell = 0; cell < SEA_CELLS; cell++)
+            if (before.ship[cell] && before.ship[cell] != own->ship[cell])
+                has_moved[strchr(core_ships, before.ship[cell]) - core_ships] = true;
+        before = *own;
     }
     judge_variety(trial, fleets, "fleets");
+    for (int i = 0; i < SHIPS && trial_goes_on(trial); i++) {
+        trial->is_statistical = !has_moved[i];
+        if (!has_moved[i])
+            trial_end(trial, TEST_FAILED, "in %d fleets, ship %c never moved", DRAWS,
+                      core_ships[i]);
+    }
 }
 
 /* The core does not say that all fleets are as likely. If each has at least 1 chance in 8 to have a

@@ -194,7 +194,8 @@ const struct conform_check resume_checks[] = {
      ROBOTS_1 "FIRE A1; FIRE A2; !drop; RESUME {id1}; STATUS"},
     {"while-placing", 8,
      "A game can be resumed while ships are being placed.",
-     SEA "PLACE A A1 A5; !drop; RESUME {id1}; PLACE B A1 A4; PLACE B C1 C4"},
+     SEA "PLACE A A1 A5; !drop; RESUME {id1}; PLACE B A1 A4; PLACE B C1 C4; "
+     "PLACE random; RESUME {id1}; PLACE random"},
     {"in-battle", 8,
      "A battle is resumed with its boards and its latest round.",
      KNOWN_BATTLE "!shell M; !shell A 2; !drop; RESUME {id2}; !again; !shell ABFS"},
@@ -227,7 +228,7 @@ const struct conform_check resume_checks[] = {
      ROBOTS_1 "!drop; NEW robots seed=2; RESUME {id1}; @b; RESUME {id2}; @a; STATUS"},
     {"after-the-end", 8,
      "A game can be resumed after its end, and stays over.",
-     ROBOTS_1 "RESIGN; QUIT; RESUME {id1}; FIRE A1; REVEAL"},
+     ROBOTS_1 "RESIGN; QUIT; RESUME {id1}; FIRE A1; REVEAL; @b; RESUME {id1}; @a; STATUS"},
     {"after-a-win", 8,
      "A game can be resumed after a win.",
      ROBOTS_1 "!sweep; !drop; RESUME {id1}"},
@@ -261,10 +262,11 @@ const struct conform_check resume_checks[] = {
      "!times 300 " ROBOTS_1 "!drop; " ROBOTS_1 "FIRE A1; RESUME {id300}"},
     {"mode-stays", 2,
      "RESUME brings the game, and not the other connection's mode.",
-     ROBOTS_1 "@b; " SCRIPT "RESUME {id1}; FIRE A1; STATUS; RESIGN"},
+     ROBOTS_1 "@b; " SCRIPT "RESUME {id1}; FIRE A1; STATUS; @a; RESUME {id1}; RESIGN; @b; "
+     ROBOTS_1},
     {"many-games", 8,
      "A server keeps several games that nobody holds.",
-     ROBOTS_1 "QUIT; NEW robots; FIRE A1; QUIT; NEW robots; QUIT; NEW robots; QUIT; "
+     ROBOTS_1 "QUIT; NEW robots; FIRE A1; QUIT; " TEN("NEW robots; QUIT; NEW robots; QUIT; ")
      "RESUME {id2}; RESUME {id4}; RESUME {id1}; RESUME {id3}"},
     {0},
 };

@@ -68,7 +68,7 @@ const struct conform_check robots_checks[] = {
      "!count-collisions"},
     {"late-collisions", 4,
      "A collision terminates both robots, protected or not.",
-     "!study protected 20"},
+     "!study protected 20; !land-on-bare"},
     {"win-by-collision", 4,
      "A collision of the last two robots wins the game.",
      "!win-by-collision"},

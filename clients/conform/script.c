@@ -126,6 +126,20 @@ static void win_by_collision(struct trial *trial)
     }
 }
 
+/* The last protected robot can collide only with a bare one. That ends over 8 games in 100, so a
+ * right server gets through 200 without it less than once in 10^7 runs. */
+static void land_on_bare(struct trial *trial)
+{
+    for (int seed = 1; seed <= 200 && trial_goes_on(trial); seed++) {
+        uint32_t start = field_after(trial, seed, 0, 0).surely_protected;
+        struct field end = field_after(trial, seed, start, ROBOTS);
+        if (!trial_goes_on(trial) || strcmp(end.last, "collided") == 0)
+            return;
+    }
+    trial->is_statistical |= trial_goes_on(trial);
+    trial_end(trial, TEST_FAILED, "in 200 games, the last robot to jump never landed on another");
+}
+
 /* Fires at the cells of the enemy's ships, in the order of the letters, where '.' is water. A
  * number after the letters is the most shots to fire. The fleet must be known. */
 static void fire_at_ships(struct trial *trial, struct text how, bool with_status)
@@ -257,6 +271,7 @@ static const struct {
     {"as-guest", .with_words = as_guest},
     {"hit-each-twice", .alone = hit_each_twice},
     {"win-by-collision", .alone = win_by_collision},
+    {"land-on-bare", .alone = land_on_bare},
     {"count-starts", .alone = chance_of_starts},
     {"count-jumps", .alone = chance_of_jumps},
     {"count-jumps-after-misses", .alone = chance_after_misses},
