@@ -7,7 +7,8 @@
  *
  * Four times, half of 20 draws are asked to differ. Even from only 256 values, ten repeats
  * have a chance under C(19,10) * (19/256)^10, which is 4.7 in 10^7. A fleet is also asked to lie
- * both ways and to reach each edge; see chance_of_fleets. The sum is under 1 in 100,000. */
+ * both ways and to reach each edge; see chance_of_fleets. With land_on_bare in script.c, the sum is
+ * under 1 in 100,000. */
 #include "clients/conform/internal.h"
 
 #include "protocol/games/rng.h"
