@@ -1,278 +1,202 @@
-/* Reads a fleet that is drawn as a grid. A row has a mark for each cell: a letter for a ship, and
- * for water an O, a W, a zero, any sign or an empty field. A straight line of one letter is a ship.
+/* Reads a fleet that is drawn as a grid. The first line that is drawn starts the grid and says
+ * whether its rows have labels. Each line after it must be the next row, until the board is full.
  */
 #include "protocol/config/internal.h"
 
 #include <stdio.h>
 
-#define WATER '.'
-
 /* ---- One row ---- */
 
-/* A line that has more marks than there is room for is no row. */
-struct row {
-    int count;
-    char marks[LARGEST_SIDE];
-};
+#define WATER '.'
+#define SEPARATORS ",;\t"
+#define PADDING " \"'|:[]"
 
-/* The line as written, without its comment. It keeps its tabs, which may end empty fields. */
-static struct text drawn_part(const struct config_line *line)
-{
-    struct text rest = text_without_bom(line->written);
-    return text_take_until(&rest, '#');
-}
+struct row {
+    int count; /* includes the marks for which there is no room */
+    unsigned char marks[LARGEST_SIDE];
+    bool has_empty_fields;
+};
 
 static bool is_one_of(char c, const char *set)
 {
     return c != '\0' && strchr(set, c);
 }
 
-/* Consumes blanks, and the quotes and brackets that programs put around cells. */
-static void skip_padding(struct text *rest, const char *separators)
+static void skip_any(struct text *rest, const char *set)
 {
-    for (size_t length = 1; length > 0; text_skip(rest, length)) {
-        char c = text_peek(*rest);
-        length = (unsigned char)c > '~' ? odd_space_length(*rest)
-                                        : is_one_of(c, " \"'[]{}") || is_one_of(c, separators);
-    }
+    while (is_one_of(text_peek(*rest), set) || odd_space_length(*rest) > 0)
+        text_skip(rest, is_one_of(text_peek(*rest), set) ? 1 : odd_space_length(*rest));
 }
 
-#define SEPARATORS ",;\t|:"
-
-/* Consumes a character, and returns its mark. A digit other than zero has none, which is NUL. */
-static char take_mark(struct text *rest)
+/* Consumes a character. Water is O, W, zero or a sign, and UTF-8 starts its signs with C2, E2 or
+ * F0. Any other character's mark is its last byte, in upper case. */
+static unsigned char take_mark(struct text *rest)
 {
-    char c = ascii_upper(text_peek(*rest));
-    text_skip(rest, 1);
-    while ((unsigned char)c >= 0xC0 && ((unsigned char)text_peek(*rest) & 0xC0U) == 0x80)
-        text_skip(rest, 1);
-    if (ascii_is_digit(c) && c != '0')
-        return '\0';
-    return ascii_is_letter(c) && c != 'O' && c != 'W' ? c : WATER;
+    char first = ascii_upper(text_peek(*rest));
+    unsigned char mark = (unsigned char)first;
+    for (text_skip(rest, 1); (text_peek(*rest) & 0xC0) == 0x80 && mark > '~'; text_skip(rest, 1))
+        mark = (unsigned char)text_peek(*rest);
+    bool is_sign = mark <= '~' && !ascii_is_letter(first) && !ascii_is_digit(first);
+    return is_sign || is_one_of(first, "OW0\xC2\xE2\xF0") ? WATER : mark;
 }
 
-/* Consumes a letter or a number. */
-static bool take_label(struct text *rest)
+static void add_mark(struct row *row, unsigned char mark)
 {
-    char first = text_peek(*rest);
-    if (!ascii_is_letter(first) && !ascii_is_digit(first))
-        return false;
-    text_skip(rest, 1);
-    if (ascii_is_digit(first) && ascii_is_digit(text_peek(*rest)))
-        text_skip(rest, 1);
-    return true;
+    if (row->count < LARGEST_SIDE)
+        row->marks[row->count] = mark;
+    row->count++;
 }
 
-static bool add_mark(struct row *row, char mark)
+/* Is false unless each field is one letter or is empty. */
+static bool split_fields(struct text rest, struct row *row)
 {
-    if (mark == '\0' || row->count == LARGEST_SIDE)
-        return false;
-    row->marks[row->count++] = mark;
-    return true;
-}
-
-static bool split_characters(struct text rest, bool has_label, struct row *row)
-{
-    skip_padding(&rest, SEPARATORS);
-    if (has_label && !take_label(&rest))
-        return false;
-    for (skip_padding(&rest, SEPARATORS); rest.length > 0; skip_padding(&rest, SEPARATORS)) {
-        if (!add_mark(row, take_mark(&rest)))
-            return false;
-    }
-    return true;
-}
-
-static bool take_separator(struct text *rest)
-{
-    skip_padding(rest, "");
-    bool found = is_one_of(text_peek(*rest), SEPARATORS);
-    text_skip(rest, found);
-    skip_padding(rest, "");
-    return found;
-}
-
-/* Bars at the ends of a row are its frame, and end no field. */
-static bool split_fields(struct text rest, bool has_label, struct row *row)
-{
-    struct text framed = text_trim(rest);
-    if (framed.length > 0 && framed.start[framed.length - 1] == '|') {
-        rest = (struct text){framed.start, framed.length - 1};
-        text_take(&rest, '|');
-    }
-    skip_padding(&rest, "");
-    if (has_label && !(take_label(&rest) && take_separator(&rest)))
-        return false;
-    do {
+    for (;; text_skip(&rest, 1)) {
+        skip_any(&rest, PADDING);
         bool is_empty = rest.length == 0 || is_one_of(text_peek(rest), SEPARATORS);
-        if (!add_mark(row, is_empty ? WATER : take_mark(&rest)))
+        unsigned char mark = is_empty ? WATER : take_mark(&rest);
+        if (!is_empty && mark == WATER)
             return false;
-    } while (take_separator(&rest));
-    return rest.length == 0;
+        add_mark(row, mark);
+        skip_any(&rest, PADDING);
+        if (!is_one_of(text_peek(rest), SEPARATORS))
+            return rest.length == 0;
+    }
 }
 
-/* Words are told from rows by this: a row has water, or a ship that lies along it. */
-static bool split_row(const struct drawn_grid *grid, const struct config_line *line,
-                      struct row *row)
+/* A row either leaves its water as empty fields, or has a character for each cell. */
+static struct row split_row(struct text rest)
 {
-    *row = (struct row){0};
-    if (line->keyword != KEYWORD_NONE || config_line_starts_with_run(line) ||
-        !(grid->has_fields ? split_fields : split_characters)(drawn_part(line), grid->has_labels,
-                                                              row))
+    struct row row = {.has_empty_fields = true};
+    if (split_fields(rest, &row))
+        return row;
+    row = (struct row){0};
+    for (skip_any(&rest, PADDING SEPARATORS); rest.length > 0; skip_any(&rest, PADDING SEPARATORS))
+        add_mark(&row, take_mark(&rest));
+    return row;
+}
+
+/* ---- Labels ---- */
+
+/* Labels count up from one of these. */
+static const char first_labels[] = "A10";
+
+static bool take_label(struct text *rest, char first, int index)
+{
+    char label[16];
+    snprintf(label, sizeof label, first == 'A' ? "%c" : "%d",
+             first == 'A' ? 'A' + index : first - '0' + index);
+    skip_any(rest, PADDING SEPARATORS);
+    if (!text_starts_with(*rest, label))
         return false;
-    bool is_drawn = false;
-    for (int i = 0; i < row->count; i++)
-        is_drawn |= row->marks[i] == WATER || (i > 0 && row->marks[i] == row->marks[i - 1]);
-    return is_drawn && row->count >= SMALLEST_SIDE;
+    text_skip(rest, strlen(label));
+    skip_any(rest, PADDING);
+    text_skip(rest, is_one_of(text_peek(*rest), SEPARATORS));
+    return true;
 }
 
-static bool has_ship(const struct row *row)
+/* Returns the marks of the line as row number `index`. It has none if it lacks that row's label.
+ * The line is read as written, since cleaning drops empty fields. */
+static struct row row_of(const struct config_line *line, char first_label, int index)
 {
-    for (int i = 0; i < row->count; i++) {
-        if (row->marks[i] != WATER)
+    struct text whole = text_without_bom(line->written);
+    struct text rest = text_take_until(&whole, '#');
+    if (first_label != '\0' && !take_label(&rest, first_label, index))
+        return (struct row){0};
+    return split_row(rest);
+}
+
+/* Returns the label that the line has before a whole first row, or NUL. */
+static char find_first_label(const struct parser *parser)
+{
+    const char *first = first_labels;
+    while (*first != '\0' && row_of(&parser->line, *first, 0).count != parser->rules->columns)
+        first++;
+    return *first;
+}
+
+static bool is_column_labels(struct text text, int columns)
+{
+    for (const char *first = first_labels; *first != '\0'; first++) {
+        struct text rest = text;
+        int count = 0;
+        while (count < columns && take_label(&rest, *first, count))
+            count++;
+        if (count == columns && rest.length == 0)
             return true;
     }
     return false;
 }
 
-/* ---- The lines around the rows ---- */
-
-/* A rule is a line such as +---+---+ or |---|---|. Dashes alone are a row of water. */
-static bool is_rule(struct text text)
-{
-    bool has_joint = false;
-    for (size_t i = 0; i < text.length; i++) {
-        if (!is_one_of(text.start[i], "+=-|: "))
-            return false;
-        has_joint |= is_one_of(text.start[i], "+=") ||
-                     (i >= 4 && i + 1 < text.length && memcmp(text.start + i - 2, "--|", 3) == 0);
-    }
-    return has_joint;
-}
-
-static bool is_filler(const struct config_line *line)
-{
-    struct text drawn = drawn_part(line);
-    skip_padding(&drawn, "");
-    return drawn.length == 0 || is_rule(drawn);
-}
-
-/* Says whether the line ends in a label for each column, counting up from `first`, which is 'A', 1
- * or 0. Anything may stand in the corner before them. */
-static bool counts_up(struct text line, int columns, int first)
-{
-    for (int label = first + columns - 1; label >= first; label--) {
-        char name[16];
-        size_t length = (size_t)snprintf(name, sizeof name, first == 'A' ? "%c" : "%d", label);
-        while (line.length > 0 && is_one_of(line.start[line.length - 1], " '[]" SEPARATORS))
-            line.length--;
-        if (line.length < length ||
-            !text_is((struct text){line.start + line.length - length, length}, name))
-            return false;
-        line.length -= length;
-    }
-    return true;
-}
-
+/* One word may stand in the corner, before the labels. */
 static bool has_column_labels(const struct parser *parser)
 {
-    struct text text = parser->line.text;
-    int columns = parser->rules->columns;
-    return counts_up(text, columns, 'A') || counts_up(text, columns, 1) ||
-           counts_up(text, columns, 0);
+    struct text after_corner = parser->line.text;
+    config_take_word(&after_corner);
+    return is_column_labels(parser->line.text, parser->rules->columns) ||
+           is_column_labels(after_corner, parser->rules->columns);
 }
 
 /* ---- Finding the grid ---- */
 
+/* Tells a row from a title or from shots. Cells have digits, and in words one letter follows
+ * another. Ships that touch look like a word, so a row of the board's width may be half such. */
+static bool is_drawn(const struct parser *parser, const struct row *row)
+{
+    int changes = 0;
+    for (int i = 1; i < row->count && i < LARGEST_SIDE; i++) {
+        unsigned char before = row->marks[i - 1], mark = row->marks[i];
+        if (mark >= '1' && mark <= '9')
+            return false;
+        changes += before >= 'A' && mark >= 'A' && before != mark;
+    }
+    return parser->line.text.length > 0 && parser->line.keyword == KEYWORD_NONE &&
+           row->count >= SMALLEST_SIDE &&
+           changes <= (row->count == parser->rules->columns ? row->count / 2 : 0);
+}
+
+/* Says whether the line is nothing but an empty field for each column. */
+static bool is_empty_row(const struct parser *parser)
+{
+    return parser->line.text.length == 0 &&
+           row_of(&parser->line, '\0', 0).count == parser->rules->columns;
+}
+
 /* Any client can send a file, so the search must be short however many lines that has. */
 enum { SEARCHED_LINES = 200 };
 
-static int likeness(const struct drawn_grid *grid, const struct rules *rules)
-{
-    int fits = (grid->columns == rules->columns) + (grid->rows == rules->rows);
-    return grid->rows < 3 || !grid->has_ship ? 0 : fits * CONFIG_SIZE_LIMIT + grid->rows;
-}
-
-static void keep_likelier(const struct parser *parser, const struct drawn_grid *grid,
-                          struct drawn_grid *best)
-{
-    if (likeness(grid, parser->rules) > likeness(best, parser->rules))
-        *best = *grid;
-}
-
-/* A spreadsheet saves the empty rows below a grid just as it saves rows of water. They can be told
- * apart only if the grid's top is certain. */
-static bool is_below(const struct parser *parser, const struct drawn_grid *grid, bool has_sure_top)
-{
-    return parser->line.text.length == 0 && grid->rows == parser->rules->rows && has_sure_top;
-}
-
-/* Goes through each run of rows that are equally long, and keeps the likeliest. */
-static void search(struct parser *parser, struct text text, struct drawn_grid form,
-                   struct drawn_grid *best)
-{
-    struct config_line *line = &parser->line;
-    struct drawn_grid run = form;
-    bool has_sure_top = false;
-    int label_line = 0;
-    for (line->number = 0; text.length > 0 && line->number < SEARCHED_LINES;) {
-        struct text here = text;
-        config_line_take(&text, line);
-        if (is_filler(line) || is_below(parser, &run, has_sure_top))
-            continue;
-        struct row row;
-        bool is_labels = has_column_labels(parser);
-        if (is_labels || !split_row(&form, line, &row)) {
-            keep_likelier(parser, &run, best);
-            run = form;
-            label_line = is_labels ? line->number : 0;
-            continue;
-        }
-        if (run.rows == 0 || row.count != run.columns) {
-            keep_likelier(parser, &run, best);
-            run = (struct drawn_grid){here,
-                                      line->number,
-                                      .label_line = label_line,
-                                      .columns = row.count,
-                                      .has_labels = form.has_labels,
-                                      .has_fields = form.has_fields};
-            has_sure_top = label_line != 0 || line->text.length > 0;
-            label_line = 0;
-        }
-        run.rows++;
-        run.last_line = line->number;
-        run.has_ship |= has_ship(&row);
-    }
-    keep_likelier(parser, &run, best);
-}
-
 struct drawn_grid config_find_grid(struct parser *parser, struct text text)
 {
-    struct drawn_grid best = {0};
-    for (unsigned form = 0; form < 4; form++)
-        search(parser, text, (struct drawn_grid){.has_labels = form & 1U, .has_fields = form & 2U},
-               &best);
-    return best;
-}
-
-bool config_grid_has_line(const struct drawn_grid *grid, const struct config_line *line)
-{
-    int top = grid->label_line != 0 ? grid->label_line : grid->first_line;
-    return grid->first_line != 0 &&
-           ((line->number >= top && line->number <= grid->last_line) || is_filler(line));
+    struct config_line *line = &parser->line;
+    struct drawn_grid grid = {0};
+    int first_empty_row = 0;
+    for (line->number = 0; text.length > 0 && line->number < SEARCHED_LINES;) {
+        config_line_take(&text, line);
+        if (first_empty_row == 0 && is_empty_row(parser))
+            first_empty_row = line->number;
+        if (line->text.length == 0)
+            continue;
+        grid.first_label = find_first_label(parser);
+        struct row row = row_of(line, grid.first_label, 0);
+        if (is_drawn(parser, &row)) {
+            grid.has_empty_rows = row.has_empty_fields && grid.first_label == '\0';
+            bool starts_empty = grid.has_empty_rows && first_empty_row != 0;
+            grid.first_line = starts_empty ? first_empty_row : line->number;
+            grid.has_sure_top = !starts_empty || grid.label_line != 0;
+            return grid;
+        }
+        grid.label_line = has_column_labels(parser) ? line->number : 0;
+        first_empty_row = 0;
+    }
+    return (struct drawn_grid){0};
 }
 
 /* ---- From marks to ships ---- */
 
+/* A spare row and column stop each ship at the edge. */
 struct drawing {
-    struct row rows[LARGEST_SIDE];
+    char marks[LARGEST_SIDE + 1][LARGEST_SIDE + 1];
     int lines[LARGEST_SIDE];
 };
-
-static char mark_at(const struct drawing *drawing, int row, int column)
-{
-    return row < LARGEST_SIDE && column < LARGEST_SIDE ? drawing->rows[row].marks[column] : '\0';
-}
 
 struct drawn_ship {
     char letter;
@@ -283,37 +207,43 @@ struct drawn_ship {
 /* Rubs out the line of one letter that starts at `bow`, and returns it. */
 static struct drawn_ship take_ship(struct drawing *drawing, struct location bow)
 {
-    struct drawn_ship ship = {mark_at(drawing, bow.row, bow.column), 0, {bow, bow}};
-    bool is_across = mark_at(drawing, bow.row, bow.column + 1) == ship.letter;
-    for (struct location at = bow; mark_at(drawing, at.row, at.column) == ship.letter;
+    struct drawn_ship ship = {drawing->marks[bow.row][bow.column], 0, {bow, bow}};
+    bool is_across = drawing->marks[bow.row][bow.column + 1] == ship.letter;
+    for (struct location at = bow; drawing->marks[at.row][at.column] == ship.letter;
          is_across ? at.column++ : at.row++) {
-        drawing->rows[at.row].marks[at.column] = WATER;
+        drawing->marks[at.row][at.column] = WATER;
         ship.ends[1] = at;
         ship.length++;
     }
     return ship;
 }
 
+static bool has_letter(const struct drawing *drawing, char letter)
+{
+    return memchr(drawing->marks, letter, sizeof drawing->marks);
+}
+
 /* A ship is known by its length. Its letter decides only among ships of one length, so a ship with
  * another letter leaves alone those whose own letters are in the drawing. */
-static int identify(const struct parser *parser, const struct drawn_ship *drawn, const char *used)
+static int identify(const struct parser *parser, const struct drawn_ship *drawn,
+                    const struct drawing *drawing)
 {
+    const char *letters = ship_letters(parser->rules);
     int found = NO_SHIP;
     for (int ship = 0; ship < parser->rules->ship_count; ship++) {
-        const char *letters = ship_letters(parser->rules);
         if (parser->rules->lengths[ship] != drawn->length || parser->ship_lines[ship] != 0)
             continue;
         if (letters[ship] == drawn->letter)
             return ship;
-        if (found == NO_SHIP || (strchr(used, letters[found]) && !strchr(used, letters[ship])))
+        if (found == NO_SHIP ||
+            (has_letter(drawing, letters[found]) && !has_letter(drawing, letters[ship])))
             found = ship;
     }
     return found;
 }
 
-static void place_drawn(struct parser *parser, const struct drawn_ship *drawn, const char *used)
+static void place_drawn(struct parser *parser, const struct drawn_ship *drawn, int ship)
 {
-    int ship = identify(parser, drawn, used);
     struct placement placement = {.cells = {drawn->ends[0], drawn->ends[1]},
                                   .cell_count = drawn->length == 1 ? 1 : 2};
     struct refusal why;
@@ -330,51 +260,103 @@ static void place_drawn(struct parser *parser, const struct drawn_ship *drawn, c
         config_fault(parser, parser->line.bytes, "%s", why.sentence);
 }
 
-static void place_all(struct parser *parser, struct drawing *drawing)
-{
-    const struct rules *rules = parser->rules;
-    char used['Z' - 'A' + 3] = "";
-    for (int i = 0; i < rules_squares(rules); i++) {
-        char mark = mark_at(drawing, i / rules->columns, i % rules->columns);
-        if (!strchr(used, mark))
-            used[strlen(used)] = mark;
-    }
-    for (int i = 0; i < rules_squares(rules); i++) {
-        struct location at = square_location(rules_square_numbered(rules, i));
-        if (mark_at(drawing, at.row, at.column) == WATER)
-            continue;
-        struct drawn_ship drawn = take_ship(drawing, at);
-        parser->line.number = drawing->lines[at.row];
-        place_drawn(parser, &drawn, used);
-    }
-}
-
-void config_read_grid(struct parser *parser, const struct drawn_grid *grid)
+static void place_all(struct parser *parser, const struct drawing *drawing)
 {
     const struct rules *rules = parser->rules;
     struct config_line *line = &parser->line;
-    if (grid->rows != rules->rows || grid->columns != rules->columns) {
-        config_fault(
-            parser, line->bytes,
-            "lines %d to %d are a grid of %d rows of %d cells, but the board has %d of %d; "
-            "mend it or a line next to it, label its rows, or give the board's size=",
-            grid->first_line, grid->last_line, grid->rows, grid->columns, rules->rows,
-            rules->columns);
-        return;
+    struct drawing left = *drawing;
+    for (int i = 0; i < rules_squares(rules); i++) {
+        struct location at = square_location(rules_square_numbered(rules, i));
+        line->number = drawing->lines[at.row];
+        if (left.marks[at.row][at.column] == WATER)
+            continue;
+        struct drawn_ship drawn = take_ship(&left, at);
+        place_drawn(parser, &drawn, identify(parser, &drawn, drawing));
     }
-    struct drawing drawing = {0};
-    struct text rest = grid->text;
-    line->number = grid->first_line - 1;
-    for (int row = 0; row < grid->rows;) {
-        config_line_take(&rest, line);
-        drawing.lines[row] = line->number;
-        row += !is_filler(line) && split_row(grid, line, &drawing.rows[row]);
-    }
-    place_all(parser, &drawing);
-    line->number = grid->last_line;
     for (int ship = 0; ship < rules->ship_count && !parser->faulty; ship++) {
         if (parser->ship_lines[ship] == 0)
             config_fault(parser, line->bytes, "the grid has no %s; draw it as %d cells of %c",
                          ship_name(rules, ship), rules->lengths[ship], ship_letters(rules)[ship]);
     }
+}
+
+/* ---- Reading the grid ---- */
+
+/* Is false, after a fault, if the current line is not row number `index`. */
+static bool read_row(struct parser *parser, const struct drawn_grid *grid, int index, char *marks)
+{
+    const struct config_line *line = &parser->line;
+    struct row row = row_of(line, grid->first_label, index);
+    if (!config_check_latin(parser))
+        return false;
+    if (row.count == 0 && grid->first_label != '\0') {
+        config_fault(parser, line->bytes,
+                     "this row lacks its label, or has the wrong one; line %d has the label %c, "
+                     "or else a mark too many",
+                     grid->first_line, grid->first_label);
+        return false;
+    }
+    if (row.count != parser->rules->columns) {
+        config_fault(
+            parser, line->bytes,
+            "row %d of the grid has %d marks, but the board has %d columns; mark all of "
+            "its water alike, give the board's size=, or start a title or a frame with '#'",
+            index + 1, row.count, parser->rules->columns);
+        return false;
+    }
+    for (int i = 0; i < row.count; i++) {
+        if (row.marks[i] != WATER && (row.marks[i] < 'A' || row.marks[i] > 'Z')) {
+            config_fault(parser, line->bytes,
+                         "mark %d of this row is not a letter from A to Z; draw ships with "
+                         "letters, and water with '.'",
+                         i + 1);
+            return false;
+        }
+        marks[i] = (char)row.marks[i];
+    }
+    return true;
+}
+
+/* A spreadsheet saves the blank rows around a grid just as it saves rows of water. Those below can
+ * be told apart only if the grid's top is certain. */
+static bool is_next_row(const struct parser *parser, const struct drawn_grid *grid, int index)
+{
+    const struct config_line *line = &parser->line;
+    bool is_full = index >= parser->rules->rows;
+    if (line->text.length == 0)
+        return grid->has_empty_rows && is_empty_row(parser) && !(is_full && grid->has_sure_top);
+    struct row row = row_of(line, grid->first_label, index);
+    return is_full ? is_drawn(parser, &row) : line->keyword == KEYWORD_NONE;
+}
+
+bool config_read_grid(struct parser *parser, const struct drawn_grid *grid, struct text *rest)
+{
+    struct config_line *line = &parser->line;
+    struct drawing drawing = {0};
+    int rows = 0, last_line = line->number;
+    for (struct text ahead = *rest; ahead.length > 0;) {
+        config_line_take(&ahead, line);
+        if (is_next_row(parser, grid, rows)) {
+            if (rows < parser->rules->rows) {
+                drawing.lines[rows] = line->number;
+                if (!read_row(parser, grid, rows, drawing.marks[rows]))
+                    return false;
+            }
+            rows++;
+            last_line = line->number;
+            *rest = ahead;
+        } else if (line->text.length > 0) {
+            break;
+        }
+    }
+    line->number = last_line;
+    if (rows != parser->rules->rows) {
+        config_fault(parser, line->bytes,
+                     "lines %d to %d are a grid of %d rows, but the board has %d; mend it or a "
+                     "line next to it, label its rows, or give the board's size=",
+                     grid->first_line, last_line, rows, parser->rules->rows);
+        return false;
+    }
+    place_all(parser, &drawing);
+    return true;
 }

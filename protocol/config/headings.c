@@ -7,28 +7,19 @@ static bool has_fields(struct text text)
     return memchr(text.start, ',', text.length) || memchr(text.start, '\t', text.length);
 }
 
-static struct text take_word(struct text *rest)
-{
-    struct text word = {rest->start, 0};
-    for (; rest->length > 0 && text_peek(*rest) != ',' && !ascii_is_blank(text_peek(*rest));
-         word.length++)
-        text_skip(rest, 1);
-    config_skip_separators(rest);
-    return word;
-}
-
 /* A mistyped line must not pass for a heading, or the game would silently be another. Such a line
- * still has a part of the right one, as "sise=8", "them expert", "touch no" and "rows C" do. */
+ * still starts or ends as the right one does: "touch no", "rows C", "them expert", "flet edges". */
 static bool seems_mistyped(struct text text)
 {
-    struct text rest = text, first = take_word(&rest), last = first;
+    struct text rest = text, first = config_take_word(&rest), last = first;
     int words = 1;
     for (; rest.length > 0; words++)
-        last = take_word(&rest);
+        last = config_take_word(&rest);
     if (strategy_find(last) || (!has_fields(text) && memchr(text.start, '=', text.length)))
         return true;
-    return words <= 2 && (rule_option_find(&battleship_kind, first) ||
-                          text_starts_with(first, "row") || text_starts_with(first, "col") ||
+    bool is_run = (text_starts_with(first, "row") || text_starts_with(first, "col")) &&
+                  (words == 1 || last.length <= 3);
+    return words <= 2 && (is_run || rule_option_find(&battleship_kind, first) ||
                           text_starts_with(last, "column") || fleet_style_find(last));
 }
 

@@ -75,6 +75,9 @@ void config_line_take(struct text *rest, struct config_line *line);
 /* Consumes any blanks and commas. */
 void config_skip_separators(struct text *rest);
 
+/* Consumes all up to a blank or a comma, and the separators after that. */
+struct text config_take_word(struct text *rest);
+
 /* Says whether a cell starts any word of the line, even one whose letter is not Latin. */
 bool config_line_has_cell(const struct config_line *line);
 
@@ -119,25 +122,18 @@ void config_check_fleet_is_whole(struct parser *parser);
 /* ---- A fleet that is drawn (grid.c) ---- */
 
 struct drawn_grid {
-    struct text text; /* the file, from the grid's first row on */
-    int first_line;   /* of its first row, or 0 if the file has no grid */
-    int last_line;
-    int label_line; /* of the columns' labels, or 0 */
-    int rows;
-    int columns;
-    bool has_ship;
-    bool has_labels; /* each row starts with one */
-    bool has_fields; /* separators end the cells, so one can be empty */
+    int first_line;      /* of its first row, or 0 if the file has no grid */
+    int label_line;      /* of the columns' labels, or 0 */
+    char first_label;    /* of the rows: 'A', '1' or '0', or NUL if they have none */
+    bool has_empty_rows; /* a line of empty fields is a row of water */
+    bool has_sure_top;   /* its first row cannot be a blank row above it */
 };
 
-/* Finds what is most like a grid for the parser's board, though it may have another size. */
 struct drawn_grid config_find_grid(struct parser *parser, struct text text);
 
-/* Says whether the current line is a part of the grid. */
-bool config_grid_has_line(const struct drawn_grid *grid, const struct config_line *line);
-
-/* Places the grid's ships. It spoils the current line. */
-void config_read_grid(struct parser *parser, const struct drawn_grid *grid);
+/* Consumes the grid, which `rest` starts with, and places its ships. It is false, after a fault, if
+ * the grid does not have the board's shape. */
+bool config_read_grid(struct parser *parser, const struct drawn_grid *grid, struct text *rest);
 
 /* ---- Shots (shots.c) ---- */
 

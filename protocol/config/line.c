@@ -47,6 +47,16 @@ void config_skip_separators(struct text *rest)
         text_skip(rest, 1);
 }
 
+struct text config_take_word(struct text *rest)
+{
+    struct text word = {rest->start, 0};
+    for (; rest->length > 0 && text_peek(*rest) != ',' && !ascii_is_blank(text_peek(*rest));
+         word.length++)
+        text_skip(rest, 1);
+    config_skip_separators(rest);
+    return word;
+}
+
 /* The line "fleet = 4,3" sets a rule, and has no keyword. */
 static void find_keyword(struct config_line *line)
 {

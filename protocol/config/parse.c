@@ -123,8 +123,12 @@ static void read_robot_world_line(struct parser *parser)
 static void read_battleship_line(struct parser *parser)
 {
     const struct config_line *line = &parser->line;
+    struct text rest = line->text;
     if (line->keyword != KEYWORD_NONE)
         config_read_words(parser);
+    else if (text_is(text_take_letters(&rest), "fire"))
+        config_fault(parser, line->text.start,
+                     "shots need no 'fire'; write the cells alone, as in E5 F6");
     else if (may_be_ship(line))
         config_read_ship(parser);
     else
@@ -155,13 +159,15 @@ static void read_lines(struct parser *parser, struct text text, const struct dra
 {
     struct config_line *line = &parser->line;
     for (line->number = 0; text.length > 0 && (!parser->faulty || parser->listener->thorough);) {
+        if (line->number + 1 == grid->first_line) {
+            /* The rest of a misshapen grid would only give more faults with the same cause. */
+            if (!config_read_grid(parser, grid, &text))
+                return;
+            continue;
+        }
         config_line_take(&text, line);
-        if (config_grid_has_line(grid, line))
-            config_check_latin(parser);
-        else if (!says_nothing(line))
+        if (!says_nothing(line) && line->number != grid->label_line)
             read_line(parser);
-        if (line->number == grid->last_line)
-            config_read_grid(parser, grid);
     }
 }
 

@@ -360,6 +360,8 @@ TEST(warnings_are_only_for_what_the_file_leaves_open)
 TEST(a_wrong_line_is_told_what_to_write)
 {
     static const char *const cases[][3] = {
+        {"fleet random\nfire E5, F6", "2:1:", "write the cells alone"},
+        {"FIRE E5\n" SAMPLE_FLEET, "1:1:", "write the cells alone"},
         {"fleet random\nA1-", "2:1:", "no end"},
         {"fleet random\nA1-K1", "2:4:", "off the board"},
         {"fleet random\nA1 column 11", "2:4:", "has 10 columns"},
@@ -425,6 +427,7 @@ TEST(any_heading_is_skipped)
                                            "Fleet:",
                                            "Ship Position",
                                            "Row,Col,Ship",
+                                           "Row,Ship",
                                            "Ship,Start,Way (H=across)",
                                            "My ships, 2nd try\n,,\nKind,At,Way",
                                            "\xD0\xA1\xD1\x83\xD0\xB4\xD0\xBD\xD0\xBE,?"};
@@ -495,8 +498,12 @@ TEST(a_fleet_may_be_drawn_in_the_usual_ways)
         {"  0 1 2 3 4 5 6 7 8 9\n", "", " ", "\n\n", "O", '0', "ABFSM"},
         {"", "['", "', '", "'],\n", "w", 0, "ABFSM"},
         {"", "", " ", "\n", "\xC2\xB7", 0, "ABFSM"},
-        {"| |1|2|3|4|5|6|7|8|9|10|\n|---|---|\n", "| ", " | ", " |\n", " ", 'A', "ABFSM"},
-        {"+---+\n", "|", "|", "|\n+---+\n", "_", 0, "ABFSM"},
+        {"", "|", "|", "|\n", "_", 0, "ABFSM"},
+        {"Battleship\n", "", "", "\n", ".", 0, "ABFSM"},
+        {"My own ships\n", "\t", "", "\n", "O", 0, "ABFSM"},
+        {"\xD0\x9C\xD0\xBE\xD0\xB9 \xD1\x84\xD0\xBB\xD0\xBE\xD1\x82\n", "", "", "\n", "0", '1',
+         "ABFSM"},
+        {"My fleet,,,,,,,,,\n,,,,,,,,,\n", "", ",", ",\n", ".", 0, "ABFSM"},
     };
     for (size_t i = 0; i < COUNT_OF(ways); i++) {
         assert_is_sample_fleet(drawn(&ways[i]));
@@ -510,10 +517,15 @@ TEST(a_fleet_may_be_drawn_in_the_usual_ways)
 TEST(a_wrong_drawing_is_never_read_as_another_fleet)
 {
     static const char *const cases[][3] = {
-        {SMALL "AAA..\n.....\nBB...\n.....", "5:1:", "a grid of 4 rows of 5 cells"},
+        {SMALL "AAA..\n.....\nBB...\n.....", "5:1:", "a grid of 4 rows, but the board has 5"},
         {SMALL "AAA..\n.....\nBB...\n.....\n.....\n.....", "7:1:", "6 rows"},
         {SMALL ",,,,\nA,A,A,,\n,,,,\nB,B,,,\n,,,,\n,,,,", "7:1:", "6 rows"},
-        {SMALL "AAA..\n.....\nBB...\n.....\n......", "5:1:", "4 rows"},
+        {SMALL "AAA..\n.....\nBB...\n.....\n......", "6:1:", "row 5 of the grid has 6 marks"},
+        {SMALL "AAAA..\n.....\nBB...\n.....\n.....", "3:1:", "or else a mark too many"},
+        {SMALL "1 AAA..\n3 .....\n2 BB...\n4 .....\n5 .....", "3:1:", "or has the wrong one"},
+        {SMALL "00000\n01110\n00000\n22000\n00000", "3:1:", "mark 2 of this row is not a letter"},
+        {SMALL "+-----+\n|AAA..|\n|.....|\n|BB...|\n|.....|\n|.....|", "2:1:", "a frame"},
+        {"AAA..\n.....\nBB...\n.....\n.....", "1:1:", "give the board's size="},
         {SMALL "AAA..\n..A..\nBB...\n.....\n.....", "3:1:", "the A at B3 has length 1"},
         {SMALL "AAA..\n.....\n.....\n.....\n.....", "6:1:", "no battleship"},
         {"touch=no " SMALL "AAA..\nBB...\n.....\n.....\n.....", "3:1:", "would touch"},
