@@ -61,7 +61,7 @@ static bool reveal_batch(struct trial *trial, int first, const int *targets,
     for (int i = 0; i < BATCH; i++) {
         trial_say(trial, trial_batch(trial), "NEW robots seed=%d\n", seed_of(first + i));
         if (targets)
-            trial_say(trial, trial_batch(trial), "FIRE %s\n", square_name(targets[i]).text);
+            trial_say(trial, trial_batch(trial), "FIRE %s\n", field_cell_name(targets[i]).text);
         trial_say(trial, trial_batch(trial), "RESIGN\n");
         trial_say(trial, i + 1 < BATCH ? trial_batch(trial) : STEP_ASK, "REVEAL\n");
     }
@@ -87,7 +87,7 @@ void chance_of_starts(struct trial *trial)
         }
     for (int square = 0; square < SQUARES; square++)
         judge_count(trial, counts[square], START_GAMES, (double)ROBOTS / SQUARES,
-                    "a robot started on ", square_name(square).text);
+                    "a robot started on ", field_cell_name(square).text);
     /* Of the 53,130 sets of five squares, 5^5 have one in each row. */
     judge_count(trial, in_five_rows, START_GAMES, 3125.0 / 53130, "each row had one robot", "");
 }
@@ -152,14 +152,14 @@ void chance_of_jumps(struct trial *trial)
                                  "the robot jumped to the next square", "");
         for (int square = 0; square < SQUARES; square++)
             is_suspect |= judge_count(trial, counts.to[square], games - counts.from[square], each,
-                                      "the robot jumped to ", square_name(square).text);
+                                      "the robot jumped to ", field_cell_name(square).text);
         is_suspect |=
             judge_count(trial, counts.in_row, games, 4 * each, "the robot stayed in its row", "");
         is_suspect |= judge_count(trial, counts.in_column, games, 4 * each,
                                   "the robot stayed in its column", "");
         for (int by = 1; by < SQUARES; by++)
             is_suspect |= judge_count(trial, counts.by[by], games, each,
-                                      "the robot jumped as from A1 to ", square_name(by).text);
+                                      "the robot jumped as from A1 to ", field_cell_name(by).text);
     }
 }
 
@@ -183,7 +183,7 @@ void chance_after_misses(struct trial *trial)
             for (int shots = 0; shots <= MISSES; shots++) {
                 int square = __builtin_ctz(shots < MISSES ? ~(robots | missed) : robots);
                 missed |= 1U << (unsigned)square;
-                trial_say(trial, trial_batch(trial), "FIRE %s\n", square_name(square).text);
+                trial_say(trial, trial_batch(trial), "FIRE %s\n", field_cell_name(square).text);
             }
             trial_say(trial, trial_batch(trial), "RESIGN\n");
             trial_say(trial, STEP_ASK, "REVEAL\n");

@@ -14,7 +14,7 @@ struct field field_start(void)
                           .last = "-"};
 }
 
-struct cell_name square_name(int square)
+struct cell_name field_cell_name(int square)
 {
     return cell_name((struct location){square / FIELD_SIDE, square % FIELD_SIDE});
 }
@@ -74,7 +74,7 @@ void field_want_possible(const struct field *field, int square, struct exchange 
         before = "|";
     }
     exchange_want(exchange, "%s cell=%s ...\n", before[0] == '|' ? "" : "OK *",
-                  square_name(square).text);
+                  field_cell_name(square).text);
 }
 
 /* Returns the robot's square as a set, which is empty if it is terminated. */

@@ -30,7 +30,6 @@ struct exchange {
 /* ---- patterns.c ---- */
 
 struct text last_line(struct text lines);
-struct text second_word(struct text line);
 
 /* It is empty if the line lacks the key. */
 struct text line_value(struct text line, const char *key);
@@ -56,7 +55,7 @@ struct field {
 };
 
 struct field field_start(void);
-struct cell_name square_name(int square);
+struct cell_name field_cell_name(int square);
 
 /* Returns false if the shot cannot have had that result. */
 bool field_shoot(struct field *field, int square, struct text word);

@@ -19,12 +19,6 @@ struct text last_line(struct text lines)
     return line;
 }
 
-struct text second_word(struct text line)
-{
-    text_take_word(&line);
-    return text_take_word(&line);
-}
-
 struct text line_value(struct text line, const char *key)
 {
     while (line.length > 0) {
@@ -100,7 +94,7 @@ static struct quote verb_of(const struct exchange *exchange)
 /* The first two words of a line, which say what kind of reply it is. */
 static struct quote heading_of(struct text line)
 {
-    struct text word = second_word(line);
+    struct text word = answer_word(line);
     if (word.length > 0)
         line.length = (size_t)(word.start - line.start) + word.length;
     return text_quote(line);
@@ -136,8 +130,8 @@ void exchange_compare(struct exchange *exchange)
     struct text wanted = buffer_text(&exchange->wanted), got = buffer_text(&exchange->got);
     struct text wanted_end = last_line(wanted), got_end = last_line(got);
     bool same_kind = text_peek(wanted_end) == text_peek(got_end);
-    struct text word = second_word(wanted_end);
-    if (!same_kind || (!text_is(word, "*") && !texts_equal(word, second_word(got_end)))) {
+    struct text word = answer_word(wanted_end);
+    if (!same_kind || (!text_is(word, "*") && !texts_equal(word, answer_word(got_end)))) {
         if (same_kind)
             strcpy(exchange->wrong_key, "word");
         exchange_fault(exchange, "%s got %s in place of %s", verb_of(exchange).text,

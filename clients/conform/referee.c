@@ -137,7 +137,7 @@ static void begin_game(struct hearing *hearing, struct refereed_game *game)
                                   : "state=placing opponent=* unplaced=A,B,F,S,M");
     if (text_starts_with(hearing->reply, "ERR")) {
         exchange_fault(exchange, "NEW %s was refused with ERR %s", kind,
-                       text_quote(second_word(hearing->reply)).text);
+                       text_quote(answer_word(hearing->reply)).text);
         return;
     }
     exchange_compare(exchange);
@@ -220,19 +220,19 @@ static void fire_at_robots(struct hearing *hearing, int square)
     struct exchange *exchange = hearing->exchange;
     exchange->luck = "word state active";
     if (!text_starts_with(hearing->reply, "OK")) {
-        exchange_want(exchange, "OK * cell=%s ...\n", square_name(square).text);
+        exchange_want(exchange, "OK * cell=%s ...\n", field_cell_name(square).text);
         return;
     }
-    if (!field_shoot(&game->field, square, second_word(hearing->reply))) {
+    if (!field_shoot(&game->field, square, answer_word(hearing->reply))) {
         field_want_possible(&game->field, square, exchange);
         exchange_fault(exchange, "FIRE got OK %s, which the seed and the shots so far rule out",
-                       text_quote(second_word(hearing->reply)).text);
+                       text_quote(answer_word(hearing->reply)).text);
         return;
     }
     game->end = game->field.active == 0 ? "won" : NULL;
     exchange_want(exchange, "OK %s cell=%s state=%s shots=%d active=%d\n", game->field.last,
-                  square_name(square).text, game->end ? game->end : "playing", ++game->robot_shots,
-                  game->field.active);
+                  field_cell_name(square).text, game->end ? game->end : "playing",
+                  ++game->robot_shots, game->field.active);
 }
 
 static const char *judge_fire(struct hearing *hearing)

@@ -23,7 +23,7 @@ static const struct refereed_game *running_game(const struct trial *trial)
 static void fire_into(struct trial *trial, uint32_t squares)
 {
     if (squares != 0)
-        trial_say(trial, STEP_ASK, "FIRE %s\n", square_name(__builtin_ctz(squares)).text);
+        trial_say(trial, STEP_ASK, "FIRE %s\n", field_cell_name(__builtin_ctz(squares)).text);
 }
 
 /* This ends, as only five jumps can make a square doubtful again. Any words are a command to send
@@ -47,7 +47,7 @@ static void replay_shots(struct trial *trial, int seed, const uint32_t *shots, i
     trial_say(trial, trial_batch(trial), "NEW robots seed=%d\n", seed);
     for (int i = 0; i < count; i++)
         trial_say(trial, trial_batch(trial), "FIRE %s\n",
-                  square_name(__builtin_ctz(shots[i])).text);
+                  field_cell_name(__builtin_ctz(shots[i])).text);
     trial_say(trial, STEP_AWAIT, "%s", "");
 }
 
@@ -85,7 +85,7 @@ static void volley(struct trial *trial, uint32_t squares, int most, int times)
     for (; squares != 0 && most > 0; squares &= squares - 1, most--)
         for (int i = 0; i < times; i++)
             trial_say(trial, trial_batch(trial), "FIRE %s\n",
-                      square_name(__builtin_ctz(squares)).text);
+                      field_cell_name(__builtin_ctz(squares)).text);
 }
 
 /* Starts a game, fires at the first `most` of the squares, and gives the field after that. */

@@ -288,7 +288,7 @@ static bool has_sunk(const struct sea *sea, char ship)
 static struct round_told believe(struct sea *sea, int cell, struct text reply)
 {
     sea->enemy.fleet.shot[cell] = true;
-    struct text word = second_word(reply);
+    struct text word = answer_word(reply);
     char ship = ship_named(line_value(reply, "ship"));
     if (text_is(word, "sunk") && ship && !has_sunk(sea, ship))
         return (struct round_told){"sunk", cell, ship};

@@ -238,7 +238,7 @@ static void judge_absence(struct trial *trial, const struct trial_link *link, en
 /* ERR full is what Gridfire says before it closes a connection that it has no room for. */
 static bool says_busy(const struct buffer *got)
 {
-    struct text reply = last_line(buffer_text(got)), code = second_word(reply);
+    struct text reply = last_line(buffer_text(got)), code = answer_word(reply);
     return starts_with_word(reply, "ERR") &&
            (text_is(code, "busy") || text_is(code, "storage") || text_is(code, "full"));
 }
@@ -260,7 +260,7 @@ static enum arrival read_patiently(struct trial *trial, struct exchange *exchang
             return arrival;
         if (is_too_late || tries == (trial->subject->stays_busy ? BUSY_TRIES / 2 : BUSY_TRIES)) {
             trial_end(trial, TEST_ERRED, "the server keeps answering ERR %s",
-                      text_quote(second_word(last_line(buffer_text(&exchange->got)))).text);
+                      text_quote(answer_word(last_line(buffer_text(&exchange->got)))).text);
             return arrival;
         }
         subject_wait(trial->subject, -1, 0, clock_now() + (MILLISECOND << (unsigned)tries));
