@@ -1,6 +1,6 @@
 /* gridfire keys: prints lines for a players file, each with a new key. */
+#include "clients/common/name_column.h"
 #include "clients/common/printable.h"
-#include "clients/common/sheet.h"
 #include "clients/common/subcommands.h"
 #include "protocol/base/base.h"
 
@@ -116,48 +116,53 @@ static void class_list_add(struct class_list *list, struct text written, const c
 
 /* ---- A class list ---- */
 
-/* Taking only a row's first cell would turn "Ann Lee" into "ann" without a word. */
-static void add_row(struct class_list *list, const struct sheet *sheet, int column)
+/* Returns the column of names, once the heading has been read. Returns -1 if the row that was read
+ * is no heading but the first name of a plain list. */
+static int read_heading(struct sheet *sheet, const char *heading)
 {
-    struct buffer written = {0};
-    for (int i = 0; i < sheet->count; i++) {
-        if ((column < 0 || i == column) && sheet->cells[i][0] != '\0')
-            buffer_printf(&written, "%s%s", written.length > 0 ? " " : "", sheet->cells[i]);
-    }
-    class_list_add(list, buffer_text(&written), "line", sheet->line);
-    buffer_free(&written);
+    if (heading)
+        return name_column_seek(sheet, heading);
+    if (!sheet_next_as_first(sheet))
+        return 0;
+    if (sheet->count > 1)
+        return name_column_find(sheet, -1);
+    if (name_column_is_usual(sheet->cells[0]))
+        return 0;
+    if (name_column_is_possible(sheet->cells[0]))
+        sheet_refuse(sheet,
+                     "'%s' could be a heading or a name; give it with --column if it is a heading, "
+                     "or else put a line \"Name\" above it",
+                     text_quote(text_of(sheet->cells[0])).text);
+    return -1;
 }
 
-static const char *const headings[] = {
-    "username", "user name",   "login",        "name",      "names",        "player",
-    "players",  "student",     "students",     "full name", "student name", "player name",
-    "nickname", "nick",        "handle",       "member",    "members",      "team",
-    "teams",    "participant", "participants", NULL};
-
-/* Where blanks part the cells, a heading such as "Student name" has been split. */
-static bool is_heading(const struct sheet *sheet)
-{
-    if (sheet->separator == ' ' && sheet->count > 1)
-        return text_is(text_of(sheet->cells[1]), "name") ||
-               text_is(text_of(sheet->cells[1]), "names");
-    return sheet_find_column(sheet, headings) >= 0;
-}
-
-/* Each row gives a name: the whole row, or its cell under a heading that stands for names. */
-static void class_list_read_stdin(struct class_list *list)
+/* Taking only the first cell of "Lee, Ann" in a plain list would make it "lee" without a word. */
+static void class_list_read_stdin(struct class_list *list, const char *heading)
 {
     struct sheet sheet;
-    int column = -1;
     sheet_open(&sheet, "-");
-    bool has_row = sheet_next(&sheet);
-    if (has_row && is_heading(&sheet)) {
-        column = sheet.separator == ' ' ? -1 : sheet_find_column(&sheet, headings);
-        has_row = sheet_next(&sheet);
+    int column = read_heading(&sheet, heading);
+    int width = sheet.count;
+    int first_line = sheet.line;
+    int first_entry = list->count;
+    bool is_plain = column < 0;
+    if (is_plain) {
+        column = 0;
+        class_list_add(list, text_of(sheet.cells[0]), "line", sheet.line);
     }
-    if (has_row && column < 0 && sheet.separator != ' ' && sheet.count > 1)
-        warnx("the first line has no heading such as Name or Username, so each row is taken whole");
-    for (; has_row; has_row = sheet_next(&sheet))
-        add_row(list, &sheet, column);
+    while (name_column_next(&sheet, column)) {
+        if (width == 1 && sheet.count > 1)
+            sheet_refuse(&sheet,
+                         "this line has %d cells, but the first has one; if that is a "
+                         "title, pick the column of names with --column 'HEADING'",
+                         sheet.count);
+        class_list_add(list, text_of(sheet.cells[column]), "line", sheet.line);
+    }
+    if (is_plain && list->has_faults)
+        warnx("if line %d is a title or a heading, name the heading with --column", first_line);
+    else if (is_plain)
+        warnx("the list has no usual heading, so '%s' on line %d is taken for a name",
+              list->entries[first_entry].name.text, first_line);
     sheet_close(&sheet);
 }
 
@@ -168,11 +173,12 @@ enum { KEY_LENGTH = 26 };
 static const char alphabet[] = "0123456789abcdefghjkmnpqrstvwxyz";
 
 static const char usage[] =
-    "Usage: gridfire keys [--admin] NAME...\n"
+    "Usage: gridfire keys [--admin] [--column HEADING] NAME...\n"
     "Prints a line with a new random key for each name, for gridfired --players.\n"
-    "'-' reads a class list from stdin, with a name on each line.\n"
+    "'-' reads a class list from stdin, with a name on each line, or a CSV sheet.\n"
     "If stdout is a file, that is first made private to its owner.\n\n"
-    "  --admin       mark them as organisers\n";
+    "  --admin           mark them as organisers\n"
+    "  --column HEADING  the sheet's column that has the names\n";
 
 static void print_line(const struct name *name, bool is_admin)
 {
@@ -195,19 +201,29 @@ static void make_output_private(void)
         err(EXIT_USAGE, "no key was written, as the file cannot be made private");
 }
 
-static bool read_options(int argc, char **argv)
+struct keys_options {
+    bool is_admin;
+    const char *column;
+};
+
+static struct keys_options read_options(int argc, char **argv)
 {
-    static const struct option options[] = {
-        {"admin", no_argument, NULL, 'a'}, {"help", no_argument, NULL, 'h'}, {0}};
-    bool is_admin = false;
+    static const struct option options[] = {{"admin", no_argument, NULL, 'a'},
+                                            {"column", required_argument, NULL, 'c'},
+                                            {"help", no_argument, NULL, 'h'},
+                                            {0}};
+    struct keys_options chosen = {0};
     for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
         if (option == 'h')
             fputs(usage, stdout);
-        if (option != 'a')
+        if (option == 'a')
+            chosen.is_admin = true;
+        else if (option == 'c')
+            chosen.column = optarg;
+        else
             exit(option == 'h' ? EXIT_SUCCESS : EXIT_USAGE);
-        is_admin = true;
     }
-    return is_admin;
+    return chosen;
 }
 
 int keys_main(int argc, char **argv)
@@ -215,10 +231,12 @@ int keys_main(int argc, char **argv)
     static struct class_list list;
     list.count = 0;
     list.has_faults = false;
-    bool is_admin = read_options(argc, argv);
+    struct keys_options chosen = read_options(argc, argv);
     for (int i = optind; i < argc; i++) {
         if (strcmp(argv[i], "-") == 0)
-            class_list_read_stdin(&list);
+            class_list_read_stdin(&list, chosen.column);
+        else if (chosen.column)
+            errx(EXIT_USAGE, "--column is for a sheet on stdin, as in: keys --column NAME - <FILE");
         else
             class_list_add(&list, text_of(argv[i]), "argument", i - optind + 1);
     }
@@ -228,7 +246,7 @@ int keys_main(int argc, char **argv)
         errx(EXIT_USAGE, "there are no names; give some, or '-' and a class list on stdin");
     make_output_private();
     for (int i = 0; i < list.count; i++)
-        print_line(&list.entries[i].name, is_admin);
+        print_line(&list.entries[i].name, chosen.is_admin);
     if (fflush(stdout) != 0 || ferror(stdout))
         err(EXIT_USAGE, "cannot write the keys");
     return EXIT_SUCCESS;

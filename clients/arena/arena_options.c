@@ -24,6 +24,7 @@ static const char usage[] =
     "the sandbox, a bot can do all that you can.\n"
     "\n"
     "  --roster FILE   more bots: a label and a command on each line, as CSV\n"
+    "  --column NAME   the heading of the roster's column of labels\n"
     "  --game G        battleship or robots (battleship)\n"
     "  --rules TEXT    other rules, such as russian or 'size=8 turn=salvo'\n"
     "  --duel          play the bots against each other, in a round robin\n"
@@ -57,6 +58,7 @@ static const char usage[] =
 static const struct option options[] = {
     COMMON_OPTIONS,
     {"roster", required_argument, NULL, 'r'},
+    {"column", required_argument, NULL, 'C'},
     {"game", required_argument, NULL, 'g'},
     {"rules", required_argument, NULL, 'R'},
     {"duel", no_argument, NULL, 'd'},
@@ -178,6 +180,8 @@ static void apply_to_files(struct arena_options *files, int option)
         errx(EXIT_USAGE, "--roster is given twice; put all the bots in one file");
     else if (option == 'r')
         files->roster = optarg;
+    else if (option == 'C')
+        files->column = optarg;
     else if (option == 'J')
         files->json = true;
     else if (option == 'c')
@@ -287,7 +291,9 @@ struct arena_options arena_options_read(int argc, char **argv, struct tournament
     for (int i = optind; i < argc; i++)
         roster_add_command(tournament, argv[i]);
     if (chosen.roster)
-        roster_add_file(tournament, chosen.roster);
+        roster_add_file(tournament, chosen.roster, chosen.column);
+    else if (chosen.column)
+        errx(EXIT_USAGE, "--column picks a column of the sheet that --roster names");
     if (!tournament->limits.sandbox_given)
         tournament->limits.sandbox = chosen.roster != NULL;
     if (rule_count == 0 && !tournament->robots)

@@ -23,6 +23,7 @@
 struct arena_options {
     bool json;
     const char *roster;
+    const char *column;
     const char *log;
     const char *csv;
     const char *html;
@@ -35,7 +36,8 @@ struct arena_options {
 struct arena_options arena_options_read(int argc, char **argv, struct tournament *tournament);
 
 void roster_add_command(struct tournament *tournament, const char *command);
-void roster_add_file(struct tournament *tournament, const char *path);
+/* `heading` picks the column of labels, and may be NULL. */
+void roster_add_file(struct tournament *tournament, const char *path, const char *heading);
 
 /* Frees what the bots hold. */
 void roster_free(struct tournament *tournament);

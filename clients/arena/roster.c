@@ -1,7 +1,7 @@
 /* Who takes part: the bots on the command line, and those of --roster. */
 #include "clients/arena/internal.h"
 
-#include "clients/common/sheet.h"
+#include "clients/common/name_column.h"
 #include "clients/host/host.h"
 #include "protocol/base/base.h"
 #include "protocol/games/robots.h"
@@ -49,19 +49,49 @@ void roster_add_command(struct tournament *tournament, const char *command)
     tournament->bots[tournament->bot_count - 1].config = config_bot_read(command, NULL);
 }
 
-static struct columns columns_of(const struct sheet *first_row)
+static int column_headed(const struct sheet *row, const char *heading)
 {
-    int label = sheet_find_column(first_row, (const char *[]){"label", "name", "student", "team",
-                                                              "author", "id", "bot", NULL});
-    int command = sheet_find_column(first_row, (const char *[]){"command", "cmd", NULL});
-    if (command < 0 && label >= 0)
-        command = sheet_find_column(first_row, (const char *[]){"program", "path", "bot", NULL});
-    if (command < 0 || command == label)
+    return sheet_find_column(row, (const char *[]){heading, NULL});
+}
+
+/* Beside the commands and the folders, a single column can only be that of the labels. */
+static int label_column(const struct sheet *headings, struct columns columns)
+{
+    int label = column_headed(headings, "label");
+    if (label >= 0)
+        return label;
+    if (headings->count != (columns.folder < 0 ? 2 : 3))
+        return name_column_find(headings, columns.command);
+    for (label = 0; label == columns.command || label == columns.folder;)
+        label++;
+    return label;
+}
+
+/* Reads the first row, or with `heading` as far as the row that has it. */
+static struct columns read_columns(struct sheet *sheet, const char *heading)
+{
+    struct columns columns = {.are_named = true};
+    if (heading)
+        columns.label = name_column_seek(sheet, heading);
+    else
+        sheet_next(sheet);
+    columns.command = sheet_find_column(sheet, (const char *[]){"command", "cmd", NULL});
+    bool has_headings = heading != NULL;
+    for (int i = 0; i < sheet->count; i++)
+        has_headings |= name_column_is_usual(sheet->cells[i]);
+    if (columns.command < 0 && has_headings)
+        columns.command =
+            sheet_find_column(sheet, (const char *[]){"program", "path", "bot", NULL});
+    if (columns.command < 0 && has_headings && (heading || sheet->count > 2))
+        sheet_refuse(sheet,
+                     "no column is headed \"command\"; add one that says how to run each bot, "
+                     "or give gridfire grade the folder of submissions");
+    if (columns.command < 0)
         return (struct columns){0, 1, -1, false};
-    int folder = sheet_find_column(first_row, (const char *[]){"folder", NULL});
-    if (label < 0)
-        label = command != 0 && folder != 0 ? 0 : command != 1 && folder != 1 ? 1 : 2;
-    return (struct columns){label, command, folder, true};
+    columns.folder = column_headed(sheet, "folder");
+    if (!heading)
+        columns.label = label_column(sheet, columns);
+    return columns;
 }
 
 static void add_folder(struct bot *bot, const struct sheet *row, const char *folder)
@@ -103,19 +133,18 @@ static void add_row(struct tournament *tournament, const struct sheet *row, stru
     bot->config = config_bot_read(command, bot->folder);
 }
 
-void roster_add_file(struct tournament *tournament, const char *path)
+void roster_add_file(struct tournament *tournament, const char *path, const char *heading)
 {
     struct sheet sheet;
     sheet_open(&sheet, path);
-    bool has_row = sheet_next(&sheet);
-    struct columns columns = columns_of(&sheet);
-    if (columns.are_named)
-        has_row = sheet_next(&sheet);
-    if (!has_row)
-        errx(EXIT_USAGE, "%s lists no bot; write a label and a command on each line", path);
-    add_row(tournament, &sheet, columns, !columns.are_named);
-    while (sheet_next(&sheet))
+    struct columns columns = read_columns(&sheet, heading);
+    int bots_before = tournament->bot_count;
+    if (!columns.are_named && sheet.count > 0)
+        add_row(tournament, &sheet, columns, true);
+    while (columns.are_named ? name_column_next(&sheet, columns.label) : sheet_next(&sheet))
         add_row(tournament, &sheet, columns, false);
+    if (tournament->bot_count == bots_before)
+        errx(EXIT_USAGE, "%s lists no bot; write a label and a command on each line", path);
     sheet_close(&sheet);
 }
 

@@ -83,17 +83,18 @@ static char take_named_separator(struct sheet *sheet)
 
 void sheet_open(struct sheet *sheet, const char *path)
 {
-    *sheet = (struct sheet){.path = path};
-    if (!whole_file_read(strcmp(path, "-") == 0 ? "/dev/stdin" : path, SHEET_LIMIT,
-                         &sheet->content))
-        err(EXIT_USAGE, "cannot read %s", path);
+    bool is_stdin = strcmp(path, "-") == 0;
+    *sheet = (struct sheet){.path = is_stdin ? "stdin" : path};
+    if (!whole_file_read(is_stdin ? "/dev/stdin" : path, SHEET_LIMIT, &sheet->content))
+        err(EXIT_USAGE, "cannot read %s", sheet->path);
     sheet->rest = buffer_text(&sheet->content);
     if (memchr(sheet->rest.start, '\0', sheet->rest.length))
-        errx(EXIT_USAGE, "%s is UTF-16, or a spreadsheet's own format; " SAVE_AS, path);
+        errx(EXIT_USAGE, "%s is UTF-16, or a spreadsheet's own format; " SAVE_AS, sheet->path);
     sheet->rest = text_without_bom(sheet->rest);
     struct text first = take_row(&(struct text){sheet->rest.start, sheet->rest.length}, &(int){0});
-    sheet->separator = text_starts_with(first, SEPARATOR_HINT) ? take_named_separator(sheet)
-                                                               : separator_of_first_row(*sheet);
+    sheet->separator_is_named = text_starts_with(first, SEPARATOR_HINT);
+    sheet->separator =
+        sheet->separator_is_named ? take_named_separator(sheet) : separator_of_first_row(*sheet);
 }
 
 /* Spreadsheets leave no-break spaces where text was pasted in. */
@@ -193,6 +194,15 @@ bool sheet_next(struct sheet *sheet)
         read_cells(sheet, take_row(&sheet->rest, &sheet->line));
     } while (sheet->count == 0 && sheet->rest.length > 0);
     return sheet->count > 0;
+}
+
+bool sheet_next_as_first(struct sheet *sheet)
+{
+    if (!sheet->separator_is_named)
+        sheet->separator = separator_of_first_row(*sheet);
+    if (sheet->separator == ' ')
+        sheet->separator = '\t';
+    return sheet_next(sheet);
 }
 
 int sheet_find_column(const struct sheet *sheet, const char *const *words)

@@ -10,16 +10,18 @@
 
 #include "protocol/base/base.h"
 
-enum { SHEET_COLUMNS = 32 };
+enum { SHEET_COLUMNS = 256 };
 
 struct sheet {
     const char *path;
     struct buffer content;
     struct text rest;
     char separator; /* This is a blank if the sheet has none. */
-    int line;       /* The line of the row that was read last. */
+    bool separator_is_named;
+    int line; /* The line of the row that was read last. */
     char *cells[SHEET_COLUMNS];
-    int count; /* Empty cells at the end of the row do not count. */
+    int count;                          /* Empty cells at the end of the row do not count. */
+    int passed_over, first_passed_over; /* name_column_next counts rows, and keeps a line. */
 };
 
 /* The path "-" is the standard input. Like sheet_next, this exits with a message if the file will
@@ -29,6 +31,10 @@ void sheet_open(struct sheet *sheet, const char *path);
 /* Reads the next row that is neither empty nor a "# comment". Its cells are trimmed, and last until
  * the next call. Returns false at the end. */
 bool sheet_next(struct sheet *sheet);
+
+/* As sheet_next, but this row decides the separator, as the first does, since a title may have had
+ * none. If this row has none either, it is one cell, whatever blanks it has. */
+bool sheet_next_as_first(struct sheet *sheet);
 
 /* Returns the column in which the row has one of the words, or -1. The words end in NULL, and
  * earlier ones are preferred. */

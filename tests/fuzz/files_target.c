@@ -87,7 +87,7 @@ static void read_key(struct text name, struct text body)
 
 static void add_roster(void *path)
 {
-    roster_add_file(&tournament, path);
+    roster_add_file(&tournament, path, NULL);
 }
 
 static bool take_roster(struct text content)

@@ -29,6 +29,16 @@ test_a_named_separator_holds() {
     roster_is_refused 'roster:1: sep= must be followed' 'sep=\nann,@hunter\n'
 }
 
+test_the_column_of_labels_is_never_guessed() {
+    roster_is_refused '  Username' 'Last Name,First Name,Username,command\nLee,Ann,alee,@hunter\n,,,@expert\n'
+    expect_exit 0 gridfire arena --json --games 1 --roster "$scratch/roster" --column username
+    assert_equal alee "$(jq -r '.bots[].name' "$scratch/out")"
+    assert_contains 'passed over 1 row' "$err"
+    roster_gives 'ann' 'name,id,label,command\nAnn Lee,7,ann,@hunter\n'
+    roster_gives 'ann' 'command,folder,who\n@hunter,,ann\n'
+    roster_is_refused 'no column is headed "command"' 'Student,ID,Section\nann,1,a\n'
+}
+
 roster_is_refused() {
     # shellcheck disable=SC2059 # it is one
     printf "$2" >"$scratch/roster"

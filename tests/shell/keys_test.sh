@@ -2,11 +2,13 @@
 # gridfire keys, and the use of a key by send and check.
 . tests/support/lib.sh
 
-# names_from CODE FORMAT: of the class list that printf makes of FORMAT.
+# names_from CODE FORMAT [OPTION...]: of the class list that printf makes of FORMAT.
 names_from() {
     # shellcheck disable=SC2059 # the list has escapes
     printf "$2" >"$scratch/class"
-    expect_exit "$1" gridfire keys - <"$scratch/class"
+    code=$1
+    shift 2
+    expect_exit "$code" gridfire keys "$@" - <"$scratch/class"
     names=$(echo "$out" | cut -d ' ' -f 1 | paste -sd , -)
 }
 
@@ -79,13 +81,42 @@ test_a_key_is_not_recorded() {
     assert_lacks sesame "$out$err"
 }
 
-test_a_sheet_without_a_known_heading_is_told_so() {
-    printf 'Nickname\nann\n' | gridfire keys - | cut -d ' ' -f 1 >"$scratch/names"
-    assert_equal ann "$(cat "$scratch/names")"
-    printf 'Class 3b,autumn\nJ\303\266rg,1\n' >"$scratch/sheet"
-    expect_exit 2 gridfire keys - <"$scratch/sheet"
-    assert_contains 'has no heading such as Name' "$err"
-    assert_contains "'Jörg 1' cannot" "$err"
+test_a_column_is_never_guessed() {
+    for heading in 'identifier,github_username,github_id,name' 'Last Name,First Name,Username' 'Student,ID' \
+        'First name,Surname,Email address' 'Matrikel,Gruppe' 'No,github_username'; do
+        names_from 2 "$heading\\nann,a,b,c\\n"
+        assert_equal '' "$out"
+        assert_contains "$(echo "$heading" | tr , '\n' | sed 's/^/  /')" "$err"
+        assert_contains --column "$err"
+    done
+    names_from 2 'github_username\nann\n'
+    assert_contains 'could be a heading or a name' "$err"
+    names_from 2 'Class 3b\nName,Group\nann,a\n'
+    assert_contains 'if line 1 is a title' "$err"
+    names_from 2 'Class3b,\nName,Group\nann,a\n'
+    assert_contains 'stdin:2: this line has 2 cells' "$err"
+    names_from 0 'Matrikel\nann\n'
+    assert_contains "'matrikel' on line 1 is taken for a name" "$err"
+}
+
+test_a_column_is_picked_by_its_heading() {
+    for list in 'Student,Login ID\n"Lee, Ann",ann\n"Ray, Bob",bob\n' 'login id\nann\nbob\n' \
+        'Class 3b\n\nAutumn;;\nNo;Login ID;Name\r\n1;ann;\r\n2;bob;Bob Ray\r\n'; do
+        names_from 0 "$list" --column 'Login ID'
+        assert_equal ann,bob "$names"
+        assert_equal '' "$err"
+    done
+    names_from 2 'Student,ID\nann,1\n' --column Login
+    assert_contains '  Student' "$err"
+    names_from 2 'ID,Name,id\n1,ann,2\n' --column ID
+    assert_contains 'columns 1 and 3 have the same heading' "$err"
+    expect_exit 2 gridfire keys --column Name ann
+}
+
+test_rows_with_no_name_are_counted() {
+    names_from 0 'Student,Login,Points\n,,Manual\n  Points Possible,,100\n"Lee, Ann",ann,\n,,\nTest\n' --column login
+    assert_equal ann "$names"
+    assert_contains 'passed over 3 rows with nothing in the column of names, the first on line 2' "$err"
 }
 
 run_tests
