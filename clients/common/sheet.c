@@ -120,13 +120,15 @@ struct row_reading {
     struct sheet *sheet;
     int column;
     bool is_in_cell;
+    bool is_quoted;    /* The cell starts with a quote. */
+    bool is_in_quotes; /* That quote is still open. */
 };
 
 static void keep_cell(struct row_reading *reading, struct text cell)
 {
     struct sheet *sheet = reading->sheet;
     int column = reading->column++;
-    reading->is_in_cell = false;
+    reading->is_in_cell = reading->is_quoted = false;
     if (column >= SHEET_COLUMNS)
         return;
     cell = text_trim(cell);
@@ -145,7 +147,7 @@ static void on_cell(void *bytes, size_t length, void *reading)
 /* A typed command such as `sh "my bot"` has quotes in mid-cell, which strict parsing refuses. But
  * lenient parsing garbles a cell that starts with a quote and breaks the rules. So the parser is
  * strict in just those cells that start with one. */
-static bool parse_row(struct csv_parser *parser, struct text row, struct row_reading *reading)
+static bool parse_line(struct csv_parser *parser, struct text row, struct row_reading *reading)
 {
     for (; row.length > 0; text_skip(&row, 1)) {
         if (reading->sheet->separator == ' ' && reading->column > 0) {
@@ -153,13 +155,15 @@ static bool parse_row(struct csv_parser *parser, struct text row, struct row_rea
             return true;
         }
         if (!reading->is_in_cell && !ascii_is_blank(text_peek(row))) {
-            csv_set_opts(parser, text_peek(row) == '"' ? CSV_STRICT | CSV_STRICT_FINI : 0);
             reading->is_in_cell = true;
+            reading->is_quoted = text_peek(row) == '"';
+            csv_set_opts(parser, reading->is_quoted ? CSV_STRICT | CSV_STRICT_FINI : 0);
         }
+        reading->is_in_quotes ^= reading->is_quoted && text_peek(row) == '"';
         if (csv_parse(parser, row.start, 1, on_cell, NULL, reading) != 1)
             return false;
     }
-    return csv_fini(parser, on_cell, NULL, reading) == 0;
+    return true;
 }
 
 static void forget_row(struct sheet *sheet)
@@ -171,20 +175,32 @@ static void forget_row(struct sheet *sheet)
     sheet->count = 0;
 }
 
-static void read_cells(struct sheet *sheet, struct text row)
+/* A quoted cell may go on over line breaks, as a teacher's note does. Each becomes a blank. */
+static void read_cells(struct sheet *sheet, struct text line)
 {
-    struct buffer plain = {0};
-    row = with_plain_blanks(sheet, row, &plain);
+    struct row_reading reading = {.sheet = sheet};
     struct csv_parser parser;
     csv_init(&parser, 0);
     csv_set_delim(&parser, (unsigned char)sheet->separator);
-    bool is_sound = parse_row(&parser, sheet->separator == ' ' ? text_trim(row) : row,
-                              &(struct row_reading){.sheet = sheet});
+    int first_line = sheet->line;
+    bool is_sound;
+    for (;; line = text_take_line(&sheet->rest), sheet->line++) {
+        struct buffer plain = {0};
+        buffer_add(&plain, reading.is_in_quotes ? " " : "");
+        line = with_plain_blanks(sheet, line, &plain);
+        bool is_trimmed = sheet->separator == ' ' && !reading.is_in_quotes;
+        is_sound = parse_line(&parser, is_trimmed ? text_trim(line) : line, &reading);
+        buffer_free(&plain);
+        if (!is_sound || !reading.is_in_quotes || sheet->rest.length == 0)
+            break;
+    }
+    is_sound = is_sound && csv_fini(&parser, on_cell, NULL, &reading) == 0;
     csv_free(&parser);
-    buffer_free(&plain);
-    if (!is_sound)
+    if (!is_sound) {
+        sheet->line = first_line;
         sheet_refuse(sheet, "a quote is not closed at the end of its cell; double each quote "
-                            "inside a quoted cell, and keep the cell on one line");
+                            "inside a quoted cell");
+    }
 }
 
 bool sheet_next(struct sheet *sheet)

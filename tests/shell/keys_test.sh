@@ -101,6 +101,7 @@ test_a_column_is_never_guessed() {
 
 test_a_column_is_picked_by_its_heading() {
     for list in 'Student,Login ID\n"Lee, Ann",ann\n"Ray, Bob",bob\n' 'login id\nann\nbob\n' \
+        'Notes,Login ID\n"late,\r\n\r\n# said ""ill""",ann\n,bob\n' \
         'Class 3b\n\nAutumn;;\nNo;Login ID;Name\r\n1;ann;\r\n2;bob;Bob Ray\r\n'; do
         names_from 0 "$list" --column 'Login ID'
         assert_equal ann,bob "$names"
