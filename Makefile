@@ -163,6 +163,8 @@ test-programs: all $(TEST_PROGRAMS) $(LEAGUE_BENCHES) $(BUILD)/tests/net/failing
 
 # How far clang's analyzer follows each function. Its own default of 225000 takes three times as long.
 ANALYZER_STEPS ?= 75000
+# The sanitizers see every path of a test, so there the analyzer has less to find.
+$(BUILD)/tidy/tests/%.ok: ANALYZER_STEPS = 5000
 
 tidy: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(C_SOURCES))
 

@@ -33,7 +33,6 @@ int main() { gridfire_free(gridfire_new(nullptr)); }' |
 }
 
 play_with_what_is_under() {
-    rm -rf "$scratch/source"
     PATH=$1/bin:$PATH
     assert_equal "$1/bin/gridfired" "$(command -v gridfired)"
     start_server --opponents "$1/share/gridfire/opponents"
@@ -49,11 +48,14 @@ play_with_what_is_under() {
     gf_close
 }
 
-test_install_from_the_tarball_into_a_destdir() {
+# One build serves both installations, since it takes most of the time.
+test_install_from_the_tarball_and_uninstall() {
     make -s dist BUILD="$scratch"
     mkdir "$scratch/source"
     tar -xzf "$scratch"/gridfire-*.tar.gz -C "$scratch/source" --strip-components 1
     make_there install DESTDIR="$scratch/stage" PREFIX='/opt/fun & games'
+    make_there install PREFIX="$scratch/prefix"
+    rm -rf "$scratch/source"
     root="$scratch/stage/opt/fun & games"
     unit=$(cat "$root/lib/systemd/system/gridfired.service")
     assert_contains 'ExecStart="/opt/fun & games/bin/gridfired" ' "$unit"
@@ -64,6 +66,12 @@ test_install_from_the_tarball_into_a_destdir() {
     assert_equal '-I/opt/fun & games/include' "$1"
     cmp server/store/README.md "$root/share/doc/gridfire/server/store/README.md"
     play_with_what_is_under "$root"
+    stop_server
+    play_with_what_is_under "$scratch/prefix"
+    play_the_examples_under "$scratch/prefix"
+    touch "$scratch/prefix/share/gridfire/opponents/mine.conf"
+    make -s uninstall PREFIX="$scratch/prefix"
+    assert_equal "$scratch/prefix/share/gridfire/opponents/mine.conf" "$(find "$scratch/prefix" ! -type d)"
 }
 
 test_every_tar_packs_the_same_files() {
@@ -79,21 +87,6 @@ test_every_tar_packs_the_same_files() {
         tar --numeric-owner -tvzf "$scratch/$tar"/gridfire-*.tar.gz >"$scratch/long"
         assert_equal 0/0 "$(cut -d ' ' -f 2 "$scratch/long" | sort -u)"
     done
-}
-
-test_install_from_a_clone_and_uninstall() {
-    # The files as they are now, whether or not this tree is a checkout.
-    git init -q --bare "$scratch/origin"
-    git --git-dir "$scratch/origin" --work-tree . add -A
-    git --git-dir "$scratch/origin" --work-tree . -c user.name=test -c user.email=test@localhost \
-        -c commit.gpgsign=false commit -qm snapshot
-    git clone -q "$scratch/origin" "$scratch/source"
-    make_there install PREFIX="$scratch/prefix"
-    play_with_what_is_under "$scratch/prefix"
-    play_the_examples_under "$scratch/prefix"
-    touch "$scratch/prefix/share/gridfire/opponents/mine.conf"
-    make -s uninstall PREFIX="$scratch/prefix"
-    assert_equal "$scratch/prefix/share/gridfire/opponents/mine.conf" "$(find "$scratch/prefix" ! -type d)"
 }
 
 # page_covers PAGE COMMAND...

@@ -16,9 +16,9 @@ fail() {
     exit 1
 }
 
-# build [VARIABLE=VALUE...] TARGET...
+# build [VARIABLE=VALUE...] TARGET...: lint has compiled with -O2, and -O1 is quicker.
 build() {
-    $MAKE BUILD="$folder" CFLAGS='-O2 -Werror' "$@"
+    $MAKE BUILD="$folder" CFLAGS='-O1 -Werror' "$@"
 }
 
 run_tests() {
