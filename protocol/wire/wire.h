@@ -6,7 +6,7 @@
 #include "protocol/base/base.h"
 
 /* INFO and --version report these. */
-#define GRIDFIRE_VERSION "1.1.0"
+#define GRIDFIRE_VERSION "2.0.0"
 enum { PROTOCOL_VERSION = 1, DEFAULT_PORT = 7510 };
 
 /* ---- Refusals (reply.c) ---- */
