@@ -1,27 +1,16 @@
 /* gridfire arena: sets a run up, has it played, reports it, and exits. */
 #include "clients/arena/internal.h"
-#include "clients/arena/playing.h"
 #include "clients/common/connection.h"
 #include "clients/common/shell_quote.h"
 #include "clients/common/subcommands.h"
 #include "clients/common/whole_file.h"
-#include "clients/os/process.h"
 #include "protocol/base/base.h"
 
 #include <err.h>
 #include <fcntl.h>
-#include <limits.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-struct arena {
-    struct arena_options options;
-    struct tournament tournament;
-    struct arena_run run;
-    struct game_log log;
-};
 
 static bool is_same_file(const char *one, const char *other)
 {
@@ -94,61 +83,25 @@ static void check_output(const struct arena_options *options, const char *path, 
         note_new_file(path);
     if (!stream_for(path) && !whole_file_can_replace(path))
         err(EXIT_USAGE, "cannot write %s, as its folder takes no new file to replace it", path);
-    if (is_same_file(path, options->log) || is_same_file(path, options->roster) ||
+    if (is_same_file(path, options->settings.log) || is_same_file(path, options->roster) ||
         is_same_file(path, other))
         errx(EXIT_USAGE, "%s is named for two things; give each its own file", path);
-}
-
-static void prepare_bots(struct arena *arena)
-{
-    const struct arena_options *options = &arena->options;
-    char old_log[PATH_MAX + sizeof OLD_LOG_SUFFIX];
-    snprintf(old_log, sizeof old_log, "%s" OLD_LOG_SUFFIX, options->log ? options->log : "");
-    const char *paths[] = {options->log,    options->log ? old_log : NULL,
-                           options->roster, options->csv,
-                           options->html,   options->stderr_folder};
-    const char *secrets[COUNT_OF(paths) + 1] = {NULL};
-    for (size_t i = 0, count = 0; i < COUNT_OF(paths); i++) {
-        if (paths[i])
-            secrets[count++] = paths[i];
-    }
-    lineup_prepare(&arena->run.lineup, &arena->tournament,
-                   options->again ? NULL : options->stderr_folder, secrets);
 }
 
 static void open_files(struct arena *arena)
 {
     const struct arena_options *options = &arena->options;
-    struct game_log *log = &arena->log;
     new_files.maker = getpid();
     atexit(remove_new_files);
-    bool is_log_new = options->log && is_missing(options->log);
-    if (options->log && !game_log_open(log, options->log))
-        errx(EXIT_USAGE, "cannot use %s as the log: %s", options->log, log->problem);
+    bool is_log_new = options->settings.log && is_missing(options->settings.log);
+    arena_open_log(arena);
     if (is_log_new)
-        note_new_file(options->log);
+        note_new_file(options->settings.log);
     int logs = new_files.count;
     check_output(options, options->csv, NULL);
     check_output(options, options->html, options->csv);
     remove_new_files_after(logs); /* They were only trials, which a killed run must not leave. */
-    log->keeps_highlights = options->html != NULL;
-}
-
-static void go_on_from_log(struct arena *arena)
-{
-    const char *path = arena->options.log;
-    struct game_log *log = &arena->log;
-    struct tournament *tournament = &arena->tournament;
-    for (int i = 0; path && i < tournament->bot_count; i++)
-        tournament->bots[i].program = bot_fingerprint(&arena->run.lineup.of[i]);
-    struct seeds seeds = seeds_plan(tournament);
-    bool usable = !path || game_log_resume(log, path, tournament, &seeds);
-    seeds_deal(&seeds, tournament);
-    if (!usable)
-        errx(EXIT_USAGE, "cannot use %s as the log: %s", path, log->problem);
-    if (tournament->seeds_known)
-        warnx("the log's seeds come from a --seed, and are no secret; to grade, start a new log");
-    lineup_clear_old_errors(&arena->run.lineup, tournament);
+    arena->log.keeps_highlights = options->html != NULL;
 }
 
 /* To stdout if there is no `path`. Frees `out`. */
@@ -171,7 +124,7 @@ static bool write_reports(const struct arena *arena, const struct results *resul
     if (options->json)
         report_json(&out, results);
     else
-        report_text(&out, results, options->stderr_folder);
+        report_text(&out, results, options->settings.stderr_folder);
     bool written = deliver(&out, NULL);
     if (options->csv) {
         report_csv(&out, results);
@@ -186,7 +139,7 @@ static bool write_reports(const struct arena *arena, const struct results *resul
 
 static int report(const struct arena *arena)
 {
-    struct results *results = results_of(&arena->tournament);
+    const struct results *results = arena->results;
     int code = EXIT_SUCCESS;
     for (int i = 0; i < arena->tournament.bot_count; i++) {
         if (arena->tournament.bots[i].dropped || results->bots[i].finished == 0)
@@ -194,42 +147,26 @@ static int report(const struct arena *arena)
     }
     if (!write_reports(arena, results))
         code = EXIT_USAGE;
-    free(results);
     return code;
-}
-
-/* By the signal itself, so that a shell's loop stops too. */
-static void die_of(const struct arena *arena, int signal_number)
-{
-    warnx("interrupted after %d of %d games%s", arena->tournament.settled,
-          arena->tournament.fixture_count,
-          arena->options.log ? "; the same command goes on from there" : "");
-    signal(signal_number, SIG_DFL);
-    raise(signal_number);
 }
 
 static int play(struct arena *arena)
 {
     open_files(arena);
-    prepare_bots(arena);
-    go_on_from_log(arena);
-    int ending = run_tournament(&arena->run, &arena->log);
+    arena_prepare_bots(arena);
+    int ending = arena_play_games(arena);
     if (ending == RUN_BROKEN)
         return EXIT_NO_SERVER;
-    new_files.maker = 0; /* A run that gives a report keeps its log, even an empty one. */
-    arena->tournament.interrupted = arena->tournament.settled < arena->tournament.fixture_count;
-    int code = report(arena);
-    if (arena->options.log)
-        lineup_tell_of_changes(&arena->run.lineup, &arena->tournament);
-    if (ending != RUN_COMPLETE)
-        die_of(arena, ending);
+    new_files.maker = 0; /* A run that was not refused keeps its log, even an empty one. */
+    int code = arena->results ? report(arena) : EXIT_REFUSED;
+    arena_conclude(arena, ending);
     return code;
 }
 
 static int play_again(struct arena *arena)
 {
-    prepare_bots(arena);
-    return run_game_again(&arena->run, arena->options.log, arena->options.again);
+    arena_prepare_bots(arena);
+    return run_game_again(&arena->run, arena->options.settings.log, arena->options.again);
 }
 
 /* As a shell would take them. They are copied before --seed is struck out of them. */
@@ -251,25 +188,15 @@ static struct buffer copy_arguments(int argc, char **argv)
 
 int arena_main(int argc, char **argv)
 {
-    static struct arena arena;
-    process_hide_memory(); /* or a bot could read the seeds in this process's memory */
-    json_exit_without_memory();
+    struct arena *arena = arena_new();
     struct buffer arguments = copy_arguments(argc, argv);
-    arena.options = arena_options_read(argc, argv, &arena.tournament);
-    if (arena.options.log && !arena.tournament.duel && !arguments.failed)
-        arena.tournament.arguments = arguments.bytes;
-    arena.run.tournament = &arena.tournament;
-    arena.tournament.room_key = seed_draw();
-    tournament_schedule(&arena.tournament);
-    setenv(GAME_VARIABLE, tournament_game(&arena.tournament), true);
+    arena->options = arena_options_read(argc, argv, &arena->tournament);
+    if (arena->options.settings.log && !arena->tournament.duel && !arguments.failed)
+        arena->tournament.arguments = arguments.bytes;
     int code = EXIT_NO_SERVER;
-    if (arena_referee_start(&arena.run.referee, &arena.options.address))
-        code = arena.options.again ? play_again(&arena) : play(&arena);
-    arena_referee_stop(&arena.run.referee);
-    game_log_close(&arena.log);
-    lineup_free(&arena.run.lineup);
+    if (arena_start(arena))
+        code = arena->options.again ? play_again(arena) : play(arena);
+    arena_free(arena);
     buffer_free(&arguments);
-    roster_free(&arena.tournament);
-    tournament_free(&arena.tournament);
     return code;
 }

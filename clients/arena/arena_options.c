@@ -57,26 +57,16 @@ static const char usage[] =
 
 static const struct option options[] = {
     COMMON_OPTIONS,
+    ARENA_OPTIONS,
     {"roster", required_argument, NULL, 'r'},
     {"column", required_argument, NULL, 'C'},
-    {"game", required_argument, NULL, 'g'},
-    {"rules", required_argument, NULL, 'R'},
     {"duel", no_argument, NULL, 'd'},
     {"gauntlet", no_argument, NULL, 'G'},
-    {"games", required_argument, NULL, 'n'},
     {"series", required_argument, NULL, 'N'},
     {"fleets", required_argument, NULL, 'F'},
     {"sprt", required_argument, NULL, 'p'},
-    {"seed", required_argument, NULL, 's'},
     {"drop-after", required_argument, NULL, 'D'},
-    {"jobs", required_argument, NULL, 'j'},
-    {"sandbox", no_argument, NULL, 'b'},
-    {"no-sandbox", no_argument, NULL, 'B'},
     {"again", required_argument, NULL, 'A'},
-    {"timeout", required_argument, NULL, 't'},
-    {"start-time", required_argument, NULL, 'S'},
-    {"game-time", required_argument, NULL, 'T'},
-    {"memory", required_argument, NULL, 'm'},
     {"json", no_argument, NULL, 'J'},
     {"csv", required_argument, NULL, 'c'},
     {"html", required_argument, NULL, 'w'},
@@ -120,10 +110,10 @@ static const struct fleet_style *read_style(struct text name)
 }
 
 /* It is struck out of the command line, which every process can read. */
-static void take_seed(struct tournament *tournament)
+static void take_seed(struct arena_settings *settings)
 {
-    tournament->seed = flag_number("--seed", optarg, 0, UINT64_MAX);
-    tournament->seeded = true;
+    settings->seed = flag_number("--seed", optarg, 0, UINT64_MAX);
+    settings->seeded = true;
     memset(optarg, '*', strlen(optarg));
 }
 
@@ -135,26 +125,18 @@ static void take_drop_after(struct tournament *tournament)
 
 static void apply_to_games(struct tournament *tournament, int option)
 {
-    if (option == 'g')
-        tournament->robots = names_robots(text_of(optarg));
-    else if (option == 'd')
+    if (option == 'd')
         tournament->duel = true;
     else if (option == 'G')
         tournament->duel = tournament->gauntlet = true;
-    else if (option == 'n')
-        tournament->games = (int)flag_number("--games", optarg, 1, MOST_GAMES);
     else if (option == 'N')
         tournament->series = (int)flag_number("--series", optarg, 1, LONGEST_SERIES);
     else if (option == 'F')
         tournament->fleets = read_style(text_of(optarg));
     else if (option == 'p')
         tournament->sprt.delta = read_amount("--sprt", "shots or Elo", LARGEST_LEAD);
-    else if (option == 's')
-        take_seed(tournament);
     else if (option == 'D')
         take_drop_after(tournament);
-    else if (option == 'j')
-        tournament->jobs = (int)flag_number("--jobs", optarg, 1, JOB_LIMIT);
 }
 
 static void apply_to_limits(struct limits *limits, int option)
@@ -174,6 +156,29 @@ static void apply_to_limits(struct limits *limits, int option)
         limits->memory_mb = (int)flag_number("--memory", optarg, 1, MOST_MEGABYTES);
 }
 
+struct arena_settings arena_usual_settings(void)
+{
+    return (struct arena_settings){.jobs = 1,
+                                   .limits = {.timeout = 2 * SECOND, .start_time = 5 * SECOND}};
+}
+
+void arena_take_option(struct arena_settings *settings, int option)
+{
+    apply_to_limits(&settings->limits, option);
+    if (option == 'g')
+        settings->robots = names_robots(text_of(optarg));
+    else if (option == 'R' && settings->rule_count == MOST_RULE_TEXTS)
+        errx(EXIT_USAGE, "--rules is given over %d times", MOST_RULE_TEXTS);
+    else if (option == 'R')
+        settings->rules[settings->rule_count++] = optarg;
+    else if (option == 'n')
+        settings->games = (int)flag_number("--games", optarg, 1, MOST_GAMES);
+    else if (option == 's')
+        take_seed(settings);
+    else if (option == 'j')
+        settings->jobs = (int)flag_number("--jobs", optarg, 1, JOB_LIMIT);
+}
+
 static void apply_to_files(struct arena_options *files, int option)
 {
     if (option == 'r' && files->roster)
@@ -189,20 +194,26 @@ static void apply_to_files(struct arena_options *files, int option)
     else if (option == 'w')
         files->html = optarg;
     else if (option == 'l')
-        files->log = optarg;
+        files->settings.log = optarg;
     else if (option == 'A')
         files->again = optarg;
     else if (option == 'e')
-        files->stderr_folder = optarg;
+        files->settings.stderr_folder = optarg;
 }
 
-/* After the other options, since --game says which rules there are. */
-static void settle_rules(struct tournament *tournament, const char *const *texts, int count)
+static void adopt_settings(struct tournament *tournament, const struct arena_settings *settings)
 {
+    tournament->robots = settings->robots;
+    tournament->games = settings->games;
+    tournament->jobs = settings->jobs;
+    tournament->seeded = settings->seeded;
+    tournament->seed = settings->seed;
+    tournament->limits = settings->limits;
     const struct game_kind *kind = tournament->robots ? &robots_kind : &battleship_kind;
     struct rule_options given = {0};
     struct refusal why;
-    if (!host_read_rules(&given, kind, texts, count, &why) || !rules_check(&given.rules, &why))
+    if (!host_read_rules(&given, kind, settings->rules, settings->rule_count, &why) ||
+        !rules_check(&given.rules, &why))
         errx(EXIT_USAGE, "--rules: %s", why.sentence);
     tournament->rules = given.rules;
     tournament->spelling = given.spelling;
@@ -256,6 +267,9 @@ static void complete(struct tournament *tournament)
     if (tournament->bot_count < tournament_sides(tournament))
         errx(EXIT_USAGE, "name %s, such as @hunter; --help says more",
              tournament->duel ? "two bots or more" : "a bot");
+    if (tournament->duel && tournament->bot_count > TURN_TAKERS)
+        errx(EXIT_USAGE, "a duel takes %d bots at most", TURN_TAKERS);
+    tournament->one_by_one |= tournament->bot_count > TURN_TAKERS;
     if (tournament->duel && tournament->robots)
         errx(EXIT_USAGE, "duels are for Battleship; Robot World has one player");
     if (tournament->sprt.delta > 0 && tournament->bot_count != 2)
@@ -273,21 +287,13 @@ static void complete(struct tournament *tournament)
 
 struct arena_options arena_options_read(int argc, char **argv, struct tournament *tournament)
 {
-    struct arena_options chosen = {0};
-    const char *rules[MOST_RULE_TEXTS];
-    int rule_count = 0;
-    tournament->jobs = 1;
-    tournament->limits = (struct limits){.timeout = 2 * SECOND, .start_time = 5 * SECOND};
+    struct arena_options chosen = {.settings = arena_usual_settings()};
     for (int option; (option = next_option(argc, argv, options, usage, &chosen.address)) != -1;) {
+        arena_take_option(&chosen.settings, option);
         apply_to_games(tournament, option);
-        apply_to_limits(&tournament->limits, option);
         apply_to_files(&chosen, option);
-        if (option == 'R' && rule_count == MOST_RULE_TEXTS)
-            errx(EXIT_USAGE, "--rules is given over %d times", MOST_RULE_TEXTS);
-        if (option == 'R')
-            rules[rule_count++] = optarg;
     }
-    settle_rules(tournament, rules, rule_count);
+    adopt_settings(tournament, &chosen.settings);
     for (int i = optind; i < argc; i++)
         roster_add_command(tournament, argv[i]);
     if (chosen.roster)
@@ -296,9 +302,21 @@ struct arena_options arena_options_read(int argc, char **argv, struct tournament
         errx(EXIT_USAGE, "--column picks a column of the sheet that --roster names");
     if (!tournament->limits.sandbox_given)
         tournament->limits.sandbox = chosen.roster != NULL;
-    if (rule_count == 0 && !tournament->robots)
+    if (chosen.settings.rule_count == 0 && !tournament->robots)
         adopt_rules_of_files(tournament);
     check_files(tournament, argc - optind);
     complete(tournament);
     return chosen;
+}
+
+/* No entry's config file sets the rules, or one submission could change them for all. */
+void arena_options_of_entries(struct tournament *tournament, const struct arena_settings *settings,
+                              const struct arena_entry *entries, int count)
+{
+    tournament->one_by_one = true;
+    adopt_settings(tournament, settings);
+    for (int i = 0; i < count; i++)
+        roster_add_entry(tournament, &entries[i]);
+    check_files(tournament, 0);
+    complete(tournament);
 }

@@ -1,15 +1,20 @@
-/* What is kept of the games: all of them in the file of --log, and each bot's best and worst for
- * the page. */
+/* What is kept of the games: all of them in the file of --log, and each bot's best, worst and
+ * first failed ones for the pages. */
 #include "clients/arena/internal.h"
 
 #include "clients/common/whole_file.h"
 
+#include <err.h>
 #include <errno.h>
+#include <stdlib.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #define GIVE_UP(log, ...) (snprintf((log)->problem, sizeof(log)->problem, __VA_ARGS__), false)
+
+/* Of a bot's failures of one kind, so many keep their evidence. */
+enum { FAILURES_WITH_EVIDENCE = 3 };
 
 /* ---- The file ---- */
 
@@ -38,7 +43,7 @@ static bool is_stream(const char *path)
 
 bool game_log_open(struct game_log *log, const char *path)
 {
-    log->file = fopen(path, "ae");
+    log->file = fopen(path, is_stream(path) ? "ae" : "a+e");
     if (!log->file)
         return GIVE_UP(log, "%s", strerror(errno));
     if (!is_stream(path) && flock(fileno(log->file), LOCK_EX | LOCK_NB) != 0 &&
@@ -106,6 +111,23 @@ bool game_log_resume(struct game_log *log, const char *path, struct tournament *
 
 /* ---- Recording the games ---- */
 
+/* An earlier run's moves would take too much memory, so the few that are wanted are read again. */
+static json_t *line_of(const struct game_log *log, const struct tournament *tournament,
+                       const struct fixture *fixture)
+{
+    if (!fixture->logged)
+        return log_line_of(tournament, fixture);
+    char *bytes = malloc(fixture->logged_length);
+    ssize_t count =
+        bytes ? pread(fileno(log->file), bytes, fixture->logged_length, fixture->logged_at) : -1;
+    const char *start = count > 0 ? memchr(bytes, '{', (size_t)count) : NULL;
+    json_t *line = start ? json_take(&(struct text){start, (size_t)(bytes + count - start)}) : NULL;
+    free(bytes);
+    if (!line)
+        errx(EXIT_USAGE, "cannot read a game from the log again; has another program changed it?");
+    return line;
+}
+
 /* The quickest win is the best game. The worst is the slowest, or in a duel the quickest loss. */
 static int merit_of(const struct side_result *side)
 {
@@ -113,11 +135,10 @@ static int merit_of(const struct side_result *side)
     return side->result == RESULT_WON ? margin : side->result == RESULT_LOST ? -margin : 0;
 }
 
-static void keep(struct highlight *highlight, const struct tournament *tournament,
-                 const struct fixture *fixture, int merit)
+static void keep(struct highlight *highlight, json_t *line, int merit)
 {
     json_decref(highlight->line);
-    *highlight = (struct highlight){log_line_of(tournament, fixture), merit};
+    *highlight = (struct highlight){line, merit};
 }
 
 /* Only of games that were played to their end. */
@@ -131,9 +152,25 @@ static void note_highlights(struct game_log *log, const struct tournament *tourn
         struct highlight *worst = &log->worst[fixture->sides[i].bot];
         int merit = merit_of(&fixture->sides[i]);
         if (!best->line || merit > best->merit)
-            keep(best, tournament, fixture, merit);
+            keep(best, line_of(log, tournament, fixture), merit);
         if (!worst->line || merit < worst->merit)
-            keep(worst, tournament, fixture, merit);
+            keep(worst, line_of(log, tournament, fixture), merit);
+    }
+}
+
+/* A bot that fails every game must not fill the log with the same evidence. */
+static void tally_failure(struct game_log *log, const struct tournament *tournament,
+                          const struct fixture *fixture, struct side_result *side)
+{
+    struct failure_tally *tally = &log->failures[side->bot][side->failure_kind];
+    if (log->keeps_highlights && (!tally->first || (side->evidence && tally->with_evidence == 0))) {
+        json_decref(tally->first);
+        tally->first = line_of(log, tournament, fixture);
+    }
+    tally->count++;
+    if (side->evidence && ++tally->with_evidence > FAILURES_WITH_EVIDENCE) {
+        json_decref(side->evidence);
+        side->evidence = NULL;
     }
 }
 
@@ -144,17 +181,29 @@ static bool is_to_be_logged(const struct tournament *tournament, const struct fi
            tournament->bots[fixture->sides[1].bot].started_now;
 }
 
+/* Whether some bot has yet to end the game's series. One by one, only the game's own bot counts. */
+static bool is_part_played(const struct tournament *tournament, const struct fixture *fixture)
+{
+    if (!tournament->one_by_one)
+        return fixture->number > tournament_played(tournament);
+    int length = tournament_series_length(tournament);
+    return fixture - tournament->fixtures >= tournament->settled - tournament->settled % length;
+}
+
 static bool record_next(struct game_log *log, struct tournament *tournament)
 {
     struct fixture *fixture = &tournament->fixtures[log->recorded++];
     if (fixture->state != FIXTURE_COUNTED)
         return true;
     bool stands = tournament_all_started(tournament, fixture);
-    if (stands && log->keeps_highlights && fixture->number <= tournament_played(tournament))
+    if (stands && log->keeps_highlights && !is_part_played(tournament, fixture))
         note_highlights(log, tournament, fixture);
+    for (int i = 0; i < tournament_sides(tournament); i++) {
+        if (fixture->sides[i].failure)
+            tally_failure(log, tournament, fixture, &fixture->sides[i]);
+    }
     bool written = !is_to_be_logged(tournament, fixture) || write_line(log, tournament, fixture);
-    buffer_free(&fixture->sides[0].moves);
-    buffer_free(&fixture->sides[1].moves);
+    fixture_free_details(fixture);
     return written;
 }
 
@@ -165,7 +214,7 @@ static bool may_yet_start(const struct bot *bot)
 
 static bool must_wait(const struct tournament *tournament, const struct fixture *fixture)
 {
-    if (fixture->number > tournament_played(tournament))
+    if (is_part_played(tournament, fixture))
         return true;
     return !fixture->logged && (may_yet_start(&tournament->bots[fixture->sides[0].bot]) ||
                                 may_yet_start(&tournament->bots[fixture->sides[1].bot]));
@@ -200,5 +249,7 @@ void game_log_close(struct game_log *log)
     for (int i = 0; i < BOT_LIMIT; i++) {
         json_decref(log->best[i].line);
         json_decref(log->worst[i].line);
+        for (int kind = 0; kind < FAILURE_KIND_COUNT; kind++)
+            json_decref(log->failures[i][kind].first);
     }
 }

@@ -8,6 +8,7 @@
 #ifndef CLIENTS_ARENA_INTERNAL_H
 #define CLIENTS_ARENA_INTERNAL_H
 
+#include "clients/arena/playing.h"
 #include "clients/arena/tournament.h"
 #include "clients/common/address.h"
 #include "clients/common/json.h"
@@ -21,13 +22,12 @@
 
 /* Each path may be NULL. */
 struct arena_options {
+    struct arena_settings settings;
     bool json;
     const char *roster;
     const char *column;
-    const char *log;
     const char *csv;
     const char *html;
-    const char *stderr_folder;
     const char *again; /* The value of --again. */
     struct address address;
 };
@@ -35,6 +35,11 @@ struct arena_options {
 /* Also fills in the tournament's settings and bots. */
 struct arena_options arena_options_read(int argc, char **argv, struct tournament *tournament);
 
+/* Does the same for another subcommand. */
+void arena_options_of_entries(struct tournament *tournament, const struct arena_settings *settings,
+                              const struct arena_entry *entries, int count);
+
+void roster_add_entry(struct tournament *tournament, const struct arena_entry *entry);
 void roster_add_command(struct tournament *tournament, const char *command);
 /* `heading` picks the column of labels, and may be NULL. */
 void roster_add_file(struct tournament *tournament, const char *path, const char *heading);
@@ -82,6 +87,14 @@ struct highlight {
     int merit;
 };
 
+/* A bot's failures of one kind. */
+struct failure_tally {
+    json_t *
+        first; /* As the log has it. It is kept with the highlights, and has evidence if any has. */
+    int count;
+    int with_evidence;
+};
+
 /* A zeroed log keeps nothing. */
 struct game_log {
     FILE *file;
@@ -90,6 +103,7 @@ struct game_log {
     bool keeps_highlights;
     struct highlight best[BOT_LIMIT];
     struct highlight worst[BOT_LIMIT];
+    struct failure_tally failures[BOT_LIMIT][FAILURE_KIND_COUNT];
 };
 
 /* Makes the file if there is none, and locks it. Close the log either way. */
@@ -183,9 +197,9 @@ struct results {
     const struct tournament *tournament;
     struct bot_standing bots[BOT_LIMIT];
     int best_first[BOT_LIMIT];
-    struct comparison comparisons[PAIR_LIMIT];
-    int comparison_count;
     bool alike[BOT_LIMIT][BOT_LIMIT]; /* The two were compared, and cannot be told apart. */
+    int comparison_count;
+    struct comparison comparisons[];
 };
 
 /* The caller frees the results. If memory is short, the program exits. */
@@ -223,6 +237,10 @@ void report_json(struct buffer *out, const struct results *results);
 void report_html(struct buffer *out, const struct results *results, const struct game_log *log);
 void report_csv(struct buffer *out, const struct results *results);
 
+/* The lines of that sheet, up to the comma before the remark. */
+void report_csv_heading(struct buffer *out, const struct tournament *tournament);
+void report_csv_cells(struct buffer *out, const struct results *results, int index);
+
 /* A progress bar, which is drawn only if standard error is a terminal. */
 struct progress {
     micros next_drawing; /* This is NEVER if there is no terminal. */
@@ -233,5 +251,31 @@ struct progress progress_start(void);
 /* Draws the bar, but at most ten times a second. */
 void progress_draw(struct progress *progress, int done, int total);
 void progress_erase(const struct progress *progress);
+
+/* ---- A whole run (engine.c) ---- */
+
+struct arena {
+    struct arena_options options;
+    struct tournament tournament;
+    struct arena_run run;
+    struct game_log log;
+    struct results *results; /* This is NULL until the run is over, and if it has none to report. */
+};
+
+/* The caller fills in `options` and `tournament`, and then calls the functions below in order. */
+struct arena *arena_new(void);
+
+/* Draws up the games and starts the referee. If that fails, it has said why. */
+bool arena_start(struct arena *arena);
+
+/* These two exit with a message if they fail. */
+void arena_open_log(struct arena *arena);
+void arena_prepare_bots(struct arena *arena);
+
+/* Plays what the log lacks, and works out the results. It returns as run_tournament does. */
+int arena_play_games(struct arena *arena);
+
+/* Warns of bots that have changed, and dies of the signal if `ending` is one. */
+void arena_conclude(struct arena *arena, int ending);
 
 #endif

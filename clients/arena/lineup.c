@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 enum { STEM_LIMIT = 60 };
@@ -57,36 +58,97 @@ struct stderr_path lineup_stderr_path(const struct tournament *tournament, int b
     return path;
 }
 
-static int open_errors(const struct tournament *tournament, int bot, const char *folder)
+static int open_errors(const struct lineup *lineup, const struct tournament *tournament, int bot,
+                       int flags)
 {
-    struct stderr_path path = lineup_stderr_path(tournament, bot, folder);
-    int file = open(path.text, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOFOLLOW, 0666);
+    struct stderr_path path = {"/dev/null"};
+    if (lineup->stderr_folder)
+        path = lineup_stderr_path(tournament, bot, lineup->stderr_folder);
+    int file = open(path.text, O_WRONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW | flags, 0666);
     if (file < 0)
         err(EXIT_USAGE, "cannot write %s", path.text);
     return file;
 }
 
-void lineup_prepare(struct lineup *lineup, const struct tournament *tournament,
-                    const char *stderr_folder, const char *const *outputs)
+static struct bot_setup setup_of(const struct bot *bot, const struct limits *limits,
+                                 bool keeps_evidence)
 {
-    const struct limits *limits = &tournament->limits;
+    struct bot_setup setup = {.command = bot->command,
+                              .given_folder = bot->folder,
+                              .config = bot->config,
+                              .limits = {.timeout = limits->timeout,
+                                         .start_time = limits->start_time,
+                                         .game_time = limits->game_time,
+                                         .commands = COMMANDS_PER_GAME,
+                                         .memory_mb = limits->memory_mb,
+                                         .sandbox = limits->sandbox},
+                              .stderr_file = -1,
+                              .keeps_errors = keeps_evidence,
+                              .fails_alone = bot->fails_alone};
+    printable_copy(setup.fault, sizeof setup.fault, text_of(bot->fault ? bot->fault : ""));
+    return setup;
+}
+
+static bool has_own_sources(const struct bot *bot)
+{
+    return bot->sources && (!bot->folder || strcmp(bot->sources, bot->folder) != 0);
+}
+
+void lineup_prepare(struct lineup *lineup, const struct tournament *tournament,
+                    const char *const *outputs, size_t count)
+{
+    const char **hidden = calloc(count + (size_t)tournament->bot_count + 1, sizeof *hidden);
+    if (!hidden)
+        err(EXIT_USAGE, "cannot hold the bots");
+    const char **next = hidden;
+    for (size_t i = 0; i < count; i++) {
+        if (outputs[i])
+            *next++ = outputs[i];
+    }
     lineup->count = tournament->bot_count;
-    for (int i = 0; i < lineup->count; i++)
-        lineup->of[i] = (struct bot_setup){.command = tournament->bots[i].command,
-                                           .given_folder = tournament->bots[i].folder,
-                                           .config = tournament->bots[i].config,
-                                           .limits = {.timeout = limits->timeout,
-                                                      .start_time = limits->start_time,
-                                                      .game_time = limits->game_time,
-                                                      .commands = COMMANDS_PER_GAME,
-                                                      .memory_mb = limits->memory_mb,
-                                                      .sandbox = limits->sandbox},
-                                           .stderr_file = -1};
-    bot_setups_prepare(lineup->of, lineup->count, outputs);
-    if (stderr_folder && mkdir(stderr_folder, 0777) != 0 && errno != EEXIST)
-        err(EXIT_USAGE, "cannot make the folder %s", stderr_folder);
-    for (int i = 0; stderr_folder && i < lineup->count; i++)
-        lineup->of[i].stderr_file = open_errors(tournament, i, stderr_folder);
+    for (int i = 0; i < lineup->count; i++) {
+        const struct bot *bot = &tournament->bots[i];
+        lineup->of[i] = setup_of(bot, &tournament->limits, lineup->keeps_evidence);
+        if (has_own_sources(bot))
+            *next++ = bot->sources;
+    }
+    bot_setups_prepare(lineup->of, lineup->count, hidden);
+    free(hidden);
+    const char *folder = lineup->stderr_folder;
+    if (folder && mkdir(folder, 0777) != 0 && errno != EEXIST)
+        err(EXIT_USAGE, "cannot make the folder %s", folder);
+    for (int i = 0; folder && i < lineup->count; i++)
+        close(open_errors(lineup, tournament, i, O_APPEND));
+}
+
+struct bot_setup lineup_open(const struct lineup *lineup, const struct tournament *tournament,
+                             int bot)
+{
+    struct bot_setup setup = lineup->of[bot];
+    if (lineup->stderr_folder || lineup->drops_errors)
+        setup.stderr_file = open_errors(lineup, tournament, bot, O_APPEND);
+    return setup;
+}
+
+uint64_t lineup_fingerprint(struct lineup *lineup, const struct tournament *tournament, int bot)
+{
+    struct bot_setup *setup = &lineup->of[bot];
+    if (setup->fault[0] != '\0')
+        return 0;
+    if (!has_own_sources(&tournament->bots[bot]))
+        return bot_fingerprint(setup);
+    struct bot_setup sources = {.command = setup->command,
+                                .limits = setup->limits,
+                                .fails_alone = true,
+                                .folder = strdup(tournament->bots[bot].sources),
+                                .hidden = setup->hidden};
+    if (!sources.folder)
+        err(EXIT_USAGE, "cannot hold a path");
+    uint64_t fingerprint = bot_fingerprint(&sources);
+    memcpy(setup->fault, sources.fault, sizeof setup->fault);
+    sources.hidden = (struct strings){0};
+    bot_setup_free(&sources);
+    return fingerprint;
 }
 
 void lineup_clear_old_errors(const struct lineup *lineup, const struct tournament *tournament)
@@ -96,17 +158,17 @@ void lineup_clear_old_errors(const struct lineup *lineup, const struct tournamen
         for (int side = 0; side < 2; side++)
             is_resumed[tournament->fixtures[i].sides[side].bot] |= tournament->fixtures[i].logged;
     }
-    for (int i = 0; i < lineup->count; i++) {
-        int file = lineup->of[i].stderr_file;
-        if (file >= 0 && !is_resumed[i] && ftruncate(file, 0) != 0)
-            warn("cannot empty a file of --stderr");
+    for (int i = 0; lineup->stderr_folder && i < lineup->count; i++) {
+        if (!is_resumed[i])
+            close(open_errors(lineup, tournament, i, O_TRUNC));
     }
 }
 
 void lineup_tell_of_changes(struct lineup *lineup, const struct tournament *tournament)
 {
     for (int i = 0; i < lineup->count; i++) {
-        if (bot_fingerprint(&lineup->of[i]) != tournament->bots[i].program)
+        if (lineup->of[i].fault[0] == '\0' &&
+            lineup_fingerprint(lineup, tournament, i) != tournament->bots[i].program)
             printable_warn(
                 "the folder of %s changed during the run, so the next run with this log will "
                 "play its games again%s",
@@ -117,9 +179,6 @@ void lineup_tell_of_changes(struct lineup *lineup, const struct tournament *tour
 
 void lineup_free(struct lineup *lineup)
 {
-    for (int i = 0; i < lineup->count; i++) {
+    for (int i = 0; i < lineup->count; i++)
         bot_setup_free(&lineup->of[i]);
-        if (lineup->of[i].stderr_file >= 0)
-            close(lineup->of[i].stderr_file);
-    }
 }

@@ -57,10 +57,16 @@ static json_t *describe_side(const struct tournament *tournament, const struct s
     for (struct text rest = buffer_text(&side->moves); rest.length > 0;)
         json_array_append_new(moves, json_of_text(text_take_until(&rest, '\n')));
     json_t *failure = side->failure ? json_of_text(text_of(side->failure)) : json_null();
-    return json_pack("{s:o, s:i, s:s, s:i, s:o, s:o, s:o}", "bot", name_of(tournament, side->bot),
-                     "index", side->bot, "result", result_name(side->result), "shots", side->shots,
-                     "failure", failure, "moves", moves, "program",
-                     program_of(tournament, side->bot));
+    json_t *object =
+        json_pack("{s:o, s:i, s:s, s:i, s:o, s:o, s:o}", "bot", name_of(tournament, side->bot),
+                  "index", side->bot, "result", result_name(side->result), "shots", side->shots,
+                  "failure", failure, "moves", moves, "program", program_of(tournament, side->bot));
+    if (side->failure)
+        json_object_set_new(object, "failure_kind",
+                            json_string(failure_kind_name(side->failure_kind)));
+    if (side->evidence)
+        json_object_set(object, "evidence", side->evidence);
+    return object;
 }
 
 void log_line_name_options(json_t *object, const struct tournament *tournament)
@@ -122,26 +128,42 @@ static bool has_string(const json_t *object, const char *key, const char *string
     return is_same(json_object_get(object, key), json_string(string));
 }
 
-/* The first bot of that name from `start` on. */
+/* The first bot of that name from `start` on. Only a name that was not UTF-8 is logged otherwise
+ * than it is, and only for such a one is it worth converting each bot's. */
 static int find_bot(const struct tournament *tournament, const json_t *name, int start)
 {
-    for (int bot = start; bot < tournament->bot_count; bot++) {
-        if (is_same(name, name_of(tournament, bot)))
+    const char *string = json_string_value(name);
+    bool was_mended = string && strstr(string, "\xEF\xBF\xBD");
+    for (int bot = start; string && bot < tournament->bot_count; bot++) {
+        if (was_mended ? is_same(name, name_of(tournament, bot))
+                       : strcmp(string, tournament->bots[bot].name) == 0)
             return bot;
     }
     return NO_BOT;
 }
 
+static void read_failure(const json_t *object, struct side_result *side)
+{
+    const char *failure = json_string_value(json_object_get(object, "failure"));
+    side->failure = strdup(failure ? failure : "the log gives no reason");
+    side->evidence = json_incref(json_object_get(object, "evidence"));
+    for (enum failure_kind kind = 0; kind < FAILURE_KIND_COUNT; kind++) {
+        if (has_string(object, "failure_kind", failure_kind_name(kind)))
+            side->failure_kind = kind;
+    }
+}
+
 static bool read_side(const json_t *object, int last_index, struct side_result *side)
 {
     const json_t *moves = json_object_get(object, "moves");
-    const char *failure = json_string_value(json_object_get(object, "failure"));
     while (side->result < RESULT_COUNT && !has_string(object, "result", result_name(side->result)))
         side->result++;
     if (side->result == RESULT_FAILED)
-        side->failure = strdup(failure ? failure : "the log gives no reason");
-    for (size_t i = 0; json_is_string(json_array_get(moves, i)); i++)
-        buffer_printf(&side->moves, "%s\n", json_string_value(json_array_get(moves, i)));
+        read_failure(object, side);
+    for (size_t i = 0; json_is_string(json_array_get(moves, i)); i++) {
+        buffer_add(&side->moves, json_string_value(json_array_get(moves, i)));
+        buffer_add(&side->moves, "\n");
+    }
     side->asked = true;
     side->bot_seed = (uint32_t)json_integer_value(json_object_get(object, "bot_seed"));
     return side->result < RESULT_COUNT && json_is_array(moves) &&
@@ -202,7 +224,7 @@ static bool is_duel_current(json_t *line, const struct tournament *tournament,
 static enum line_fit read_duel(json_t *line, const struct tournament *tournament,
                                struct fixture *fixture)
 {
-    int places[BOT_LIMIT] = {0};
+    int places[TURN_TAKERS] = {0};
     const json_t *names = json_object_get(line, "bots");
     const json_t *sides = json_object_get(line, "sides");
     if (!has_string(line, "kind", "duel") || !find_bots(names, tournament, places))
@@ -378,10 +400,14 @@ static void sort_game(struct reading *reading, enum line_fit fit, struct fixture
         out->set_aside_count++;
         return;
     }
+    game->logged_at = out->kept.length;
     if (fit == LINE_MOVED)
         json_add_line(&out->kept, log_line_of(reading->tournament, game));
     else
         add_line(&out->kept, line);
+    game->logged_length = out->kept.length - game->logged_at;
+    buffer_free(&game->sides[0].moves);
+    buffer_free(&game->sides[1].moves);
     out->kept_count++;
     restore(reading->tournament, game);
 }

@@ -14,16 +14,27 @@ struct game_log;
 struct lineup {
     struct bot_setup of[BOT_LIMIT];
     int count;
+    const char *stderr_folder; /* It may be NULL. */
+    bool drops_errors;         /* Without that folder, standard error is not shown either. */
+    bool keeps_evidence;
 };
 
 struct stderr_path {
     char text[PATH_MAX + NAME_MAX];
 };
 
-/* `stderr_folder` may be NULL, and `outputs` is as for bot_setups_prepare. It exits with a message
- * if a bot cannot be set up. */
+/* Fill in the last three fields first. `outputs` is as for bot_setups_prepare, and may have NULLs
+ * among its `count` paths. It exits with a message if a bot cannot be set up. */
 void lineup_prepare(struct lineup *lineup, const struct tournament *tournament,
-                    const char *stderr_folder, const char *const *outputs);
+                    const char *const *outputs, size_t count);
+
+/* Returns a copy of the bot's set-up with its file of standard error open, if it has one, for the
+ * caller to close. A whole class's files could not all be open at once. */
+struct bot_setup lineup_open(const struct lineup *lineup, const struct tournament *tournament,
+                             int bot);
+
+/* Of the bot as it is now, or 0 if it cannot play. */
+uint64_t lineup_fingerprint(struct lineup *lineup, const struct tournament *tournament, int bot);
 
 /* The bot's file in the folder of --stderr. */
 struct stderr_path lineup_stderr_path(const struct tournament *tournament, int bot,
@@ -87,6 +98,7 @@ struct arena_run {
 struct running_bot {
     struct running_bot *next_idle;
     int index; /* Among the tournament's bots. */
+    struct bot_setup setup;
     struct hosted_bot *hosted;
     struct referee_link *link;
 };

@@ -271,7 +271,7 @@ static void add_same_as(struct buffer *out, const struct results *results, int b
     buffer_free(&cell);
 }
 
-static void add_sheet_row(struct buffer *out, const struct results *results, int index)
+void report_csv_cells(struct buffer *out, const struct results *results, int index)
 {
     const struct bot_standing *bot = &results->bots[index];
     add_label(out, results->tournament->bots[index].name);
@@ -279,7 +279,6 @@ static void add_sheet_row(struct buffer *out, const struct results *results, int
     (results->tournament->duel ? add_duel_figures : add_solo_figures)(out, bot);
     buffer_printf(out, ",%d,%d,%d,", bot->finished, bot->failed, bot->forfeited);
     add_same_as(out, results, index);
-    buffer_printf(out, ",%s\r\n", results_remark(results, index));
 }
 
 static bool has_only_ascii(const struct tournament *tournament)
@@ -294,13 +293,20 @@ static bool has_only_ascii(const struct tournament *tournament)
 }
 
 /* Excel takes a file for UTF-8 only by its mark, which some other readers stumble on. */
-void report_csv(struct buffer *out, const struct results *results)
+void report_csv_heading(struct buffer *out, const struct tournament *tournament)
 {
-    const struct tournament *tournament = results->tournament;
-    buffer_printf(out, "%sname,rank,%s,finished,failed,forfeited,same_as,remark\r\n",
+    buffer_printf(out, "%sname,rank,%s,finished,failed,forfeited,same_as",
                   has_only_ascii(tournament) ? "" : BYTE_ORDER_MARK,
                   tournament->duel ? "rating,error,wins,draws,losses"
                                    : "score,score_low,score_high,mean,median,best,worst");
-    for (int place = 0; place < tournament->bot_count; place++)
-        add_sheet_row(out, results, results->best_first[place]);
+}
+
+void report_csv(struct buffer *out, const struct results *results)
+{
+    report_csv_heading(out, results->tournament);
+    buffer_add(out, ",remark\r\n");
+    for (int place = 0; place < results->tournament->bot_count; place++) {
+        report_csv_cells(out, results, results->best_first[place]);
+        buffer_printf(out, ",%s\r\n", results_remark(results, results->best_first[place]));
+    }
 }

@@ -1,7 +1,6 @@
 /* What people read in a terminal: the report of a run, and the progress bar before it. */
 #include "clients/arena/internal.h"
 
-#include "clients/arena/playing.h"
 #include "clients/common/printable.h"
 
 #include <inttypes.h>
@@ -310,6 +309,14 @@ static void describe_pair(struct buffer *out, const struct results *results,
         buffer_printf(out, "%d minus %d", pair->bots.first + 1, pair->bots.second + 1);
     }
     buffer_add(out, ": ");
+    const struct bot *bots = results->tournament->bots;
+    int absent = bots[pair->bots.first].started ? pair->bots.second : pair->bots.first;
+    if (!bots[absent].started && results->bots[absent].failed > 0) {
+        buffer_add(out, "not compared, as ");
+        add_name(out, results, absent);
+        buffer_add(out, " did not start\n");
+        return;
+    }
     if (isnan(pair->margin)) {
         buffer_add(out, "too few games to tell\n");
         return;

@@ -8,9 +8,19 @@
 /* Ratings that differ by less are equal but for rounding. */
 #define SAME_FIGURE 1e-3
 
+/* It is zeroed, and may be empty. */
+static void *allocate(size_t size)
+{
+    void *memory = calloc(1, size + 1);
+    if (!memory)
+        err(EXIT_USAGE, "cannot work out the results");
+    return memory;
+}
+
 static const struct fixture *end_of_games(const struct tournament *tournament)
 {
-    return tournament_series(tournament, tournament_series_played(tournament), 0);
+    return tournament->fixtures +
+           (ptrdiff_t)tournament_played(tournament) * tournament->pairing_count;
 }
 
 /* A game against a bot that never started tells only of that bot. */
@@ -80,7 +90,9 @@ static double failure_cost_in_a_series(const struct bot_standing *bot,
            tournament_series_length(tournament);
 }
 
-static void score_bot(struct bot_standing *bot, const struct tournament *tournament, int index)
+/* `scores` gets that of each series. */
+static void score_bot(struct bot_standing *bot, const struct tournament *tournament, int index,
+                      double *scores)
 {
     int length = tournament_series_length(tournament);
     double thinking = 0;
@@ -95,7 +107,8 @@ static void score_bot(struct bot_standing *bot, const struct tournament *tournam
             thinking += (double)game->sides[0].thinking;
             timed_shots += game->logged ? 0 : game->sides[0].shots;
         }
-        sample_add(&bot->score, tournament_mean(tournament, games, length, 0));
+        scores[series] = tournament_mean(tournament, games, length, 0);
+        sample_add(&bot->score, scores[series]);
         if (shots.count > 0)
             sample_add(&bot->shots, sample_mean(shots));
     }
@@ -108,18 +121,20 @@ static void score_bot(struct bot_standing *bot, const struct tournament *tournam
     bot->suspect = !tournament->fleets && is_suspect(bot, &tournament->rules);
 }
 
-static void compare_scores(struct comparison *pair, const struct results *results)
+/* A bot that never started has shown nothing to compare, as in a duel. */
+static void compare_scores(struct comparison *pair, const struct results *results,
+                           const double *scores)
 {
     const struct tournament *tournament = results->tournament;
     struct sample differences = {.failure_cost =
                                      fmax(results->bots[pair->bots.first].score.failure_cost,
                                           results->bots[pair->bots.second].score.failure_cost)};
-    int length = tournament_series_length(tournament);
-    for (int series = 0; series < tournament_series_played(tournament); series++) {
-        const struct fixture *first = tournament_series(tournament, series, pair->bots.first);
-        const struct fixture *second = tournament_series(tournament, series, pair->bots.second);
-        sample_add(&differences, tournament_mean(tournament, first, length, 0) -
-                                     tournament_mean(tournament, second, length, 0));
+    ptrdiff_t count = tournament_series_played(tournament);
+    const double *first = scores + pair->bots.first * count;
+    const double *second = scores + pair->bots.second * count;
+    if (tournament->bots[pair->bots.first].started && tournament->bots[pair->bots.second].started) {
+        for (ptrdiff_t series = 0; series < count; series++)
+            sample_add(&differences, first[series] - second[series]);
     }
     pair->difference = sample_mean(differences);
     pair->margin = sample_margin(differences);
@@ -128,10 +143,14 @@ static void compare_scores(struct comparison *pair, const struct results *result
 
 static void score_solo_run(struct results *results)
 {
-    for (int i = 0; i < results->tournament->bot_count; i++)
-        score_bot(&results->bots[i], results->tournament, i);
+    const struct tournament *tournament = results->tournament;
+    size_t count = (size_t)tournament_series_played(tournament);
+    double *scores = allocate((size_t)tournament->bot_count * count * sizeof *scores);
+    for (int i = 0; i < tournament->bot_count; i++)
+        score_bot(&results->bots[i], tournament, i, scores + (size_t)i * count);
     for (int i = 0; i < results->comparison_count; i++)
-        compare_scores(&results->comparisons[i], results);
+        compare_scores(&results->comparisons[i], results, scores);
+    free(scores);
 }
 
 /* ---- Duels ---- */
@@ -171,7 +190,7 @@ static double tally_duels(struct results *results, struct comparison *pair)
 static void rate_duels(struct results *results)
 {
     int count = results->tournament->bot_count;
-    double points[BOT_LIMIT * BOT_LIMIT] = {0};
+    double points[TURN_TAKERS * TURN_TAKERS] = {0};
     struct comparison *pairs = results->comparisons;
     for (struct comparison *pair = pairs; pair < pairs + results->comparison_count; pair++) {
         double weight = tally_duels(results, pair);
@@ -179,8 +198,8 @@ static void rate_duels(struct results *results)
         points[pair->bots.first * count + pair->bots.second] = weight * (pair->duels.wins + half);
         points[pair->bots.second * count + pair->bots.first] = weight * (pair->duels.losses + half);
     }
-    struct rating ratings[BOT_LIMIT];
-    struct rating_gap gaps[BOT_LIMIT * BOT_LIMIT];
+    struct rating ratings[TURN_TAKERS];
+    struct rating_gap gaps[TURN_TAKERS * TURN_TAKERS];
     if (!rate_entrants(&(struct cross_table){count, points}, ratings, gaps))
         err(EXIT_USAGE, "cannot work out the ratings");
     for (int i = 0; i < count; i++)
@@ -253,7 +272,7 @@ static void list_comparisons(struct results *results)
 
 static void tell_apart(struct results *results)
 {
-    double p[PAIR_LIMIT];
+    double *p = allocate((size_t)results->comparison_count * sizeof *p);
     for (int i = 0; i < results->comparison_count; i++)
         p[i] = results->comparisons[i].p;
     if (!holm_adjust(p, results->comparison_count))
@@ -268,6 +287,7 @@ static void tell_apart(struct results *results)
         results->alike[first][second] = results->alike[second][first] =
             pair->better == NOBODY && !isnan(pair->difference);
     }
+    free(p);
 }
 
 /* Higher is better. */
@@ -296,9 +316,8 @@ static void rank_bots(struct results *results)
 
 struct results *results_of(const struct tournament *tournament)
 {
-    struct results *results = calloc(1, sizeof *results);
-    if (!results)
-        err(EXIT_USAGE, "cannot work out the results");
+    size_t pairs = (size_t)(tournament->bot_count * (tournament->bot_count - 1) / 2);
+    struct results *results = allocate(sizeof *results + pairs * sizeof *results->comparisons);
     results->tournament = tournament;
     count_games(results);
     list_comparisons(results);
@@ -316,8 +335,11 @@ const struct fixture *results_next_failure(const struct results *results, int bo
     const struct tournament *tournament = results->tournament;
     if (results->bots[bot].failed == 0)
         return NULL;
-    for (const struct fixture *game = previous ? previous + 1 : tournament->fixtures;
-         game < end_of_games(tournament); game++) {
+    const struct fixture *first =
+        tournament->one_by_one ? tournament_series(tournament, 0, bot) : tournament->fixtures;
+    const struct fixture *end =
+        tournament->one_by_one ? first + tournament->games : end_of_games(tournament);
+    for (const struct fixture *game = previous ? previous + 1 : first; game < end; game++) {
         const struct side_result *side = side_of(game, bot);
         if (game->state == FIXTURE_COUNTED && side->bot == bot && side->failure &&
             tells_of(tournament, game, bot))

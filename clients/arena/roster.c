@@ -23,15 +23,37 @@ static bool is_bot(const char *command)
     return command[0] != '\0' && (command[0] != '@' || built_in_find(command));
 }
 
+static char *copy_if_given(const char *string)
+{
+    char *copy = string ? strdup(string) : NULL;
+    if (string && !copy)
+        err(EXIT_USAGE, "cannot hold the bots");
+    return copy;
+}
+
 static void add_bot(struct tournament *tournament, const char *name, const char *command)
 {
     if (tournament->bot_count == BOT_LIMIT)
         errx(EXIT_USAGE, "the arena takes %d bots at most", BOT_LIMIT);
     struct bot *bot = &tournament->bots[tournament->bot_count++];
-    bot->name = strdup(name);
-    bot->command = strdup(command);
-    if (!bot->name || !bot->command)
-        err(EXIT_USAGE, "cannot hold the bots");
+    bot->name = copy_if_given(name);
+    bot->command = copy_if_given(command);
+}
+
+void roster_add_entry(struct tournament *tournament, const struct arena_entry *entry)
+{
+    if (!entry->fault && !is_bot(entry->command))
+        errx(EXIT_USAGE, NO_BOT, text_quote(text_of(entry->command)).text);
+    /* A bot with a fault is never run, and a built-in one brings no folder into the sandbox. */
+    add_bot(tournament, entry->label, entry->fault ? "@random" : entry->command);
+    struct bot *bot = &tournament->bots[tournament->bot_count - 1];
+    bot->fails_alone = true;
+    bot->fault = copy_if_given(entry->fault);
+    if (entry->fault)
+        return;
+    bot->folder = copy_if_given(entry->folder);
+    bot->sources = copy_if_given(entry->sources);
+    bot->config = config_bot_read(bot->command, bot->folder);
 }
 
 void roster_add_command(struct tournament *tournament, const char *command)
@@ -101,9 +123,7 @@ static void add_folder(struct bot *bot, const struct sheet *row, const char *fol
         return;
     if (stat(folder, &file) != 0 || !S_ISDIR(file.st_mode))
         sheet_refuse(row, "'%s' is no folder", text_quote(text_of(folder)).text);
-    bot->folder = strdup(folder);
-    if (!bot->folder)
-        err(EXIT_USAGE, "cannot hold the bots");
+    bot->folder = copy_if_given(folder);
 }
 
 static void add_row(struct tournament *tournament, const struct sheet *row, struct columns columns,
@@ -128,6 +148,7 @@ static void add_row(struct tournament *tournament, const struct sheet *row, stru
     }
     add_bot(tournament, label, command);
     struct bot *bot = &tournament->bots[tournament->bot_count - 1];
+    bot->fails_alone = true;
     if (columns.folder >= 0 && columns.folder < row->count)
         add_folder(bot, row, row->cells[columns.folder]);
     bot->config = config_bot_read(command, bot->folder);
@@ -154,6 +175,8 @@ void roster_free(struct tournament *tournament)
         free(tournament->bots[i].name);
         free(tournament->bots[i].command);
         free(tournament->bots[i].folder);
+        free(tournament->bots[i].sources);
+        free(tournament->bots[i].fault);
         config_bot_free(tournament->bots[i].config);
     }
 }

@@ -1,7 +1,7 @@
 /* Plays a tournament's games, `jobs` at a time, in one loop. Between its games a bot's process
- * waits in a pool, so it is started once, however many others take their turns in between. */
+ * waits in a pool, so it is started once, however many others take their turns in between. If the
+ * bots play one by one, it is dismissed when its bot has no game left. */
 #include "clients/arena/internal.h"
-#include "clients/arena/playing.h"
 #include "clients/common/printable.h"
 
 #include <err.h>
@@ -20,7 +20,7 @@ struct runner {
 
     struct running_bot *idle[BOT_LIMIT];
     int idle_count;
-    struct running_bot *leaving[2 * JOB_LIMIT]; /* These are dismissed, the earliest first. */
+    struct running_bot *leaving[2 * JOB_LIMIT + 1]; /* These are dismissed, the earliest first. */
     int leaving_count;
 };
 
@@ -45,13 +45,16 @@ static void keep_idle(struct runner *runner, struct running_bot *bot)
 }
 
 /* It waits for the earliest to leave only when many are leaving, so that a bot which is slow to
- * save does not hold the other jobs up. */
+ * save does not hold the other jobs up. With one job, a series sees what the last one saved. */
 static void retire(struct runner *runner, struct running_bot *bot)
 {
     bot_rest(bot->hosted);
     bot_process_dismiss(&bot->hosted->process, EXIT_GRACE);
     runner->leaving[runner->leaving_count++] = bot;
-    if (runner->leaving_count <= runner->seat_count - tournament_sides(runner->tournament))
+    int most = runner->tournament->series > 0
+                   ? runner->seat_count - tournament_sides(runner->tournament)
+                   : 2 * runner->seat_count;
+    if (runner->leaving_count <= most)
         return;
     running_bot_close(runner->leaving[0], EXIT_GRACE);
     memmove(runner->leaving, runner->leaving + 1,
@@ -76,6 +79,16 @@ static void vacate(struct runner *runner, struct arena_seat *seat)
         keep_idle(runner, bot);
 }
 
+static void retire_finished_bots(struct runner *runner)
+{
+    const struct tournament *tournament = runner->tournament;
+    int playing = tournament->one_by_one ? runner->next_fixture / tournament->games : 0;
+    for (int i = 0; i < playing && runner->idle_count > 0; i++) {
+        for (struct running_bot *bot; (bot = take_idle(runner, i));)
+            retire(runner, bot);
+    }
+}
+
 /* All have the same `grace` to exit, at once. */
 static void close_all(struct runner *runner, micros grace)
 {
@@ -97,14 +110,28 @@ static void close_all(struct runner *runner, micros grace)
 
 /* ---- The schedule ---- */
 
-/* The first game of the next series that is to be played. */
+/* Until the logged games before it are counted, it is not known whether they drop one of its bots.
+ */
+static bool follows_unsettled_log(const struct tournament *tournament, const struct fixture *game)
+{
+    struct pairing pairing = {game->sides[0].bot, game->sides[1].bot};
+    const struct fixture *before =
+        game->number > 1 ? tournament_find(tournament, pairing, game->number - 1) : NULL;
+    return before && before->logged && before >= tournament->fixtures + tournament->settled;
+}
+
+/* The first game of the next series that is to be played, or NULL if there is none for now. */
 static struct fixture *take_fixture(struct runner *runner)
 {
     struct tournament *tournament = runner->tournament;
     while (runner->next_fixture < tournament->fixture_count) {
         struct fixture *fixture = &tournament->fixtures[runner->next_fixture];
+        bool is_due =
+            fixture->state == FIXTURE_OPEN && !tournament_has_dropped(tournament, fixture);
+        if (is_due && follows_unsettled_log(tournament, fixture))
+            return NULL;
         runner->next_fixture += tournament_series_length(tournament);
-        if (fixture->state == FIXTURE_OPEN && !tournament_has_dropped(tournament, fixture))
+        if (is_due)
             return fixture;
     }
     return NULL;
@@ -153,6 +180,7 @@ static bool start_next_game(struct runner *runner, struct arena_seat *seats)
             seats[side].bot = take_idle(runner, next->sides[side].bot);
         seat_begin(&seats[side], next, side);
     }
+    retire_finished_bots(runner);
     return true;
 }
 
@@ -185,7 +213,8 @@ static const char *play(struct runner *runner)
     return NULL;
 }
 
-/* Each bot in a seat or in the pool holds four files, which can pass the usual limit of 1,024. */
+/* Each bot in a seat or in the pool holds up to six files, which can pass the usual limit of 1,024.
+ */
 static void allow_enough_files(void)
 {
     enum { ENOUGH_FILES = 4096 };

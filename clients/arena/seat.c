@@ -6,9 +6,13 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 /* This stream of random numbers is beyond those that seed the bots. */
 enum { LABEL_STREAM = 1001 };
+
+/* How much a failure's evidence has at most. */
+enum { EXCHANGED_LINES = 12, ERROR_LINES = 60 };
 
 static int side_number(const struct arena_seat *seat)
 {
@@ -97,13 +101,32 @@ static void send_first_fire(struct arena_seat *seat)
     send_command(seat, text_of(command));
 }
 
+static json_t *tail_json(const struct tail *tail, int most_lines)
+{
+    struct buffer lines = {0};
+    tail_show(&lines, tail, most_lines);
+    json_t *string = json_of_text(buffer_text(&lines));
+    buffer_free(&lines);
+    return string;
+}
+
+static void note_failure(struct side_result *side, const struct hosted_bot *bot)
+{
+    side->result = RESULT_FAILED;
+    side->failure = strdup(bot->failure);
+    side->failure_kind = side->asked || bot->has_played ? bot->failure_kind : FAILURE_START;
+    if (bot->setup->keeps_errors)
+        side->evidence =
+            json_pack("{s:o, s:o}", "lines", tail_json(&bot->exchange, EXCHANGED_LINES), "stderr",
+                      tail_json(&bot->process.last_errors, ERROR_LINES));
+}
+
 /* The bot has failed. In a duel the arena first sees the other side through its NEW and its
  * placing, so that it hears of its win from a FIRE, as any bot expects, and not from a refused
  * PLACE. */
 static void concede(struct arena_seat *seat)
 {
-    seat->side->result = RESULT_FAILED;
-    seat->side->failure = strdup(seat->bot->hosted->failure);
+    note_failure(seat->side, seat->bot->hosted);
     if (seat->run->tournament->duel && seat->phase == SEAT_BEFORE_NEW)
         send_new(seat);
     if (seat->run->tournament->duel && seat->side->shots == 0) {
@@ -114,7 +137,8 @@ static void concede(struct arena_seat *seat)
     seat->phase = SEAT_CONCEDING;
 }
 
-#define FAIL(seat, ...) (bot_fail((seat)->bot->hosted, __VA_ARGS__), concede(seat))
+#define FAIL(seat, ...)                                                                            \
+    (bot_fail((seat)->bot->hosted, FAILURE_UNFINISHED, __VA_ARGS__), concede(seat))
 
 /* ---- The bot's commands ---- */
 
@@ -189,7 +213,7 @@ static uint32_t label_of(const struct tournament *tournament, const struct fixtu
                          int side)
 {
     uint64_t pairing =
-        (uint64_t)fixture->sides[side].bot * BOT_LIMIT + (uint64_t)fixture->sides[1 - side].bot;
+        (uint64_t)fixture->sides[side].bot * TURN_TAKERS + (uint64_t)fixture->sides[1 - side].bot;
     uint64_t run = tournament->seeded ? LABEL_STREAM : tournament->room_key;
     return (uint32_t)siphash(fixture->series_seed, run, pairing);
 }
@@ -314,9 +338,9 @@ static void take_reply(struct arena_seat *seat, struct text line)
     } else if (seat->phase == SEAT_CONCEDING) {
         seat->phase = seat->owed > 0 ? SEAT_CONCEDING : SEAT_IDLE;
     } else if (!is_setup || text_is(answer_word(line), "new")) {
-        pass_on(seat, line);
         if (seat->phase == SEAT_IN_GAME && answer_kind(line) == ANSWER_OK)
             follow_game(seat, line);
+        pass_on(seat, line);
     }
     if (answer_kind(line) == ANSWER_ROW)
         note_row(seat, line);
@@ -341,6 +365,8 @@ void running_bot_close(struct running_bot *bot, micros grace)
         return;
     bot_close(bot->hosted, grace);
     referee_link_close(bot->link);
+    if (bot->setup.stderr_file >= 0)
+        close(bot->setup.stderr_file);
     free(bot);
 }
 
@@ -355,7 +381,8 @@ void seat_begin(struct arena_seat *seat, struct fixture *fixture, int side)
         if (!seat->bot)
             err(EXIT_USAGE, "cannot start a bot");
         seat->bot->index = seat->side->bot;
-        seat->bot->hosted = bot_open(&run->host, &run->lineup.of[seat->side->bot]);
+        seat->bot->setup = lineup_open(&run->lineup, run->tournament, seat->side->bot);
+        seat->bot->hosted = bot_open(&run->host, &seat->bot->setup);
     }
     /* A bot may have waited for its turn for longer than the server's --idle-timeout. */
     if (seat->bot->hosted->process.supervisor == 0 || referee_link_has_lapsed(seat->bot->link))

@@ -37,11 +37,12 @@ void tournament_schedule(struct tournament *tournament)
         err(EXIT_USAGE, "cannot hold %zu games", total);
     tournament->fixture_count = (int)total;
     int length = tournament_series_length(tournament);
-    for (int i = 0; i < tournament->fixture_count; i++) {
-        struct pairing pairing = tournament->pairings[i / length % tournament->pairing_count];
-        tournament->fixtures[i] = (struct fixture){
-            .number = i / length / tournament->pairing_count * length + i % length + 1,
-            .sides = {{.bot = pairing.first}, {.bot = pairing.second}}};
+    for (int game = 0; game < tournament->games; game++) {
+        for (int i = 0; i < tournament->pairing_count; i++) {
+            struct pairing pairing = tournament->pairings[i];
+            tournament_series(tournament, game / length, i)[game % length] = (struct fixture){
+                .number = game + 1, .sides = {{.bot = pairing.first}, {.bot = pairing.second}}};
+        }
     }
 }
 
@@ -49,7 +50,8 @@ struct fixture *tournament_find(const struct tournament *tournament, struct pair
                                 int number)
 {
     int length = tournament_series_length(tournament);
-    for (int i = 0; number <= tournament->games && i < tournament->pairing_count; i++) {
+    for (int i = tournament->duel ? 0 : pairing.first;
+         number <= tournament->games && i < tournament->pairing_count; i++) {
         if (tournament->pairings[i].first == pairing.first &&
             tournament->pairings[i].second == pairing.second)
             return tournament_series(tournament, (number - 1) / length, i) + (number - 1) % length;
@@ -221,12 +223,31 @@ const char *result_name(enum result result)
     return names[result];
 }
 
-void fixture_free(struct fixture *fixture)
+const char *failure_kind_name(enum failure_kind kind)
+{
+    static const char *const names[FAILURE_KIND_COUNT] = {
+        [FAILURE_OTHER] = "other",          [FAILURE_START] = "did not start",
+        [FAILURE_CRASH] = "crash",          [FAILURE_EXIT] = "exit",
+        [FAILURE_TIMEOUT] = "timeout",      [FAILURE_MEMORY] = "memory",
+        [FAILURE_PROCESSES] = "processes",  [FAILURE_JUNK] = "junk line",
+        [FAILURE_UNFINISHED] = "unfinished"};
+    return names[kind];
+}
+
+void fixture_free_details(struct fixture *fixture)
 {
     for (int side = 0; side < 2; side++) {
-        free(fixture->sides[side].failure);
         buffer_free(&fixture->sides[side].moves);
+        json_decref(fixture->sides[side].evidence);
+        fixture->sides[side].evidence = NULL;
     }
+}
+
+void fixture_free(struct fixture *fixture)
+{
+    fixture_free_details(fixture);
+    free(fixture->sides[0].failure);
+    free(fixture->sides[1].failure);
 }
 
 void tournament_free(struct tournament *tournament)

@@ -1,16 +1,21 @@
 /* Who plays which games, and how those went. A solo game has one side, and a duel has two. The
  * bots take turns: every bot, or pair, plays series 1, then every one plays series 2, and so on.
- * Without --series, each game is a series of its own. */
+ * Without --series, each game is a series of its own. A large field would need too many processes
+ * for that, and so its bots play one by one, each all of its games. */
 #ifndef CLIENTS_ARENA_TOURNAMENT_H
 #define CLIENTS_ARENA_TOURNAMENT_H
 
+#include "clients/arena/arena.h"
 #include "clients/arena/statistics.h"
 #include "protocol/base/base.h"
 #include "protocol/games/battleship/battleship.h"
 #include "protocol/rating/rating.h"
 #include "protocol/strategy/strategy.h"
 
-enum { BOT_LIMIT = 64, PAIR_LIMIT = BOT_LIMIT * (BOT_LIMIT - 1) / 2, JOB_LIMIT = 128 };
+/* So many bots can take turns, as those of a duel must. */
+enum { TURN_TAKERS = 64, PAIR_LIMIT = TURN_TAKERS * (TURN_TAKERS - 1) / 2 };
+_Static_assert((int)BOT_LIMIT <= (int)PAIR_LIMIT, "a solo run has a pairing for each bot");
+
 enum { FALSE_STARTS_TO_DROP = 3, FIRST_FAILURES_TO_DROP = 20 };
 enum { COMMANDS_PER_GAME = 5000, LONGEST_SERIES = 1000 };
 
@@ -19,7 +24,10 @@ enum result { RESULT_FAILED, RESULT_WON, RESULT_DRAW, RESULT_LOST, RESULT_COUNT 
 struct bot {
     char *name; /* its label in the roster, or else its command */
     char *command;
-    char *folder;              /* From the roster, or NULL. */
+    char *folder;  /* From the roster, or NULL. */
+    char *sources; /* These two are as in an arena_entry. */
+    char *fault;
+    bool fails_alone;          /* A folder that will not do does not stop the run. */
     struct config_bot *config; /* NULL unless the command is a config file. */
     uint64_t program;          /* its fingerprint */
     int failures_in_a_row;
@@ -42,10 +50,12 @@ struct side_result {
     int bot; /* an index into the tournament's */
     enum result result;
     int shots;
-    bool asked;        /* for the game, with NEW */
-    bool forfeited;    /* the bot had been dropped */
-    micros thinking;   /* in this run; the log does not keep it */
-    char *failure;     /* the reason; NULL unless it failed */
+    bool asked;      /* for the game, with NEW */
+    bool forfeited;  /* the bot had been dropped */
+    micros thinking; /* in this run; the log does not keep it */
+    char *failure;   /* the reason; NULL unless it failed */
+    enum failure_kind failure_kind;
+    json_t *evidence; /* Of a failure, as the log has it, or NULL. It is kept as long as `moves`. */
     uint32_t bot_seed; /* Its process had this as $GRIDFIRE_BOT_SEED. It is 0 for a built-in bot. */
     struct buffer moves; /* a command on each line; kept until it is logged */
 };
@@ -55,8 +65,10 @@ enum fixture_state { FIXTURE_OPEN, FIXTURE_PLAYED, FIXTURE_COUNTED, FIXTURE_FORF
 /* One game on the schedule. */
 struct fixture {
     enum fixture_state state;
-    bool logged; /* by an earlier run */
-    int number;  /* from 1, among the games of its bot or pair */
+    bool logged;        /* by an earlier run */
+    int number;         /* from 1, among the games of its bot or pair */
+    uint32_t logged_at; /* Then its line, which has its moves, starts at this byte of the log. */
+    uint32_t logged_length;
     uint64_t seed;
     uint64_t series_seed; /* that of the first game of its series */
     struct side_result sides[2];
@@ -66,16 +78,6 @@ struct fixture {
 struct pairing {
     int first;
     int second;
-};
-
-/* What bounds each bot. */
-struct limits {
-    micros timeout;
-    micros start_time;
-    micros game_time; /* 0 for no limit */
-    int memory_mb;    /* likewise */
-    bool sandbox;
-    bool sandbox_given; /* By --sandbox or --no-sandbox. */
 };
 
 /* The test of --sprt, over the games so far. */
@@ -89,6 +91,7 @@ struct tournament {
     bool duel;
     bool gauntlet;
     bool robots;
+    bool one_by_one;                  /* The bots do not take turns. */
     bool seeded;                      /* by --seed */
     bool seeds_known;                 /* not `seeded`, but it goes on from a solo log that was */
     bool interrupted;                 /* by a signal */
@@ -109,7 +112,7 @@ struct tournament {
     int bot_count;
     struct pairing pairings[PAIR_LIMIT];
     int pairing_count;
-    struct fixture *fixtures; /* by series, then by pairing, then by number */
+    struct fixture *fixtures; /* by series, then by pairing, then by number; or one by one */
     int fixture_count;        /* that are to be played, which --sprt cuts short */
     int settled;              /* all before this one are counted or forfeited */
 };
@@ -141,7 +144,11 @@ static inline int tournament_series_length(const struct tournament *tournament)
 /* How many series are settled for every bot, or pair. Only these are reported. */
 static inline int tournament_series_played(const struct tournament *tournament)
 {
-    return tournament->settled / tournament->pairing_count / tournament_series_length(tournament);
+    int before_last_bot = (tournament->pairing_count - 1) * tournament->games;
+    int games = !tournament->one_by_one ? tournament->settled / tournament->pairing_count
+                : tournament->settled > before_last_bot ? tournament->settled - before_last_bot
+                                                        : 0;
+    return games / tournament_series_length(tournament);
 }
 
 /* Their games, for each bot or pair. */
@@ -154,8 +161,11 @@ static inline int tournament_played(const struct tournament *tournament)
 static inline struct fixture *tournament_series(const struct tournament *tournament, int series,
                                                 int pairing)
 {
-    return tournament->fixtures + ((ptrdiff_t)series * tournament->pairing_count + pairing) *
-                                      tournament_series_length(tournament);
+    ptrdiff_t length = tournament_series_length(tournament);
+    if (tournament->one_by_one)
+        return tournament->fixtures + (ptrdiff_t)pairing * tournament->games + series * length;
+    return tournament->fixtures +
+           ((ptrdiff_t)series * tournament->pairing_count + pairing) * length;
 }
 
 /* How many games of its series come before it. */
@@ -206,6 +216,10 @@ static inline bool fixture_is_void(const struct fixture *fixture)
 
 const char *result_name(enum result result);
 
+const char *failure_kind_name(enum failure_kind kind);
+
+/* Frees the moves and the evidence, which only the log and the highlights need. */
+void fixture_free_details(struct fixture *fixture);
 void fixture_free(struct fixture *fixture);
 void tournament_free(struct tournament *tournament);
 

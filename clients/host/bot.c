@@ -17,6 +17,9 @@
 /* A fast bot answers in less time than it takes to wake a sleeping core. */
 #define EAGER_TIME (MILLISECOND / 10)
 
+/* A process's output closes a moment before its exit code is known. */
+#define DYING_TIME SECOND
+
 /* ---- The loop ---- */
 
 static volatile sig_atomic_t interruption;
@@ -151,6 +154,19 @@ static void write_to_bot(struct ev_loop *loop, ev_io *watcher, int events)
         ev_io_stop(loop, watcher);
 }
 
+static void note_ending(struct ev_loop *loop, ev_io *watcher, int events)
+{
+    (void)events;
+    ev_io_stop(loop, watcher);
+}
+
+static void note_line(struct hosted_bot *bot, const char *mark, struct text line)
+{
+    tail_add(&bot->exchange, text_of(mark));
+    tail_add(&bot->exchange, line);
+    tail_add(&bot->exchange, text_of("\n"));
+}
+
 /* ---- Its process and its clock ---- */
 
 static bool is_short_of_game_time(const struct hosted_bot *bot)
@@ -173,10 +189,28 @@ static void begin_turn(struct hosted_bot *bot)
     bot_process_set_turn(&bot->process, true);
 }
 
-static int stop_process(struct hosted_bot *bot, micros grace)
+static void stop_watching(struct hosted_bot *bot)
 {
     ev_io_stop(bot->host->loop, &bot->reader);
     ev_io_stop(bot->host->loop, &bot->writer);
+    ev_io_stop(bot->host->loop, &bot->ending);
+}
+
+/* Dismisses it, and says whether it has gone. If not, the loop wakes when it has, and other bots
+ * play meanwhile. */
+static bool has_left(struct hosted_bot *bot, micros grace)
+{
+    stop_watching(bot);
+    bot_process_dismiss(&bot->process, grace);
+    if (bot_process_has_ended(&bot->process))
+        return true;
+    ev_io_start(bot->host->loop, &bot->ending);
+    return false;
+}
+
+static int stop_process(struct hosted_bot *bot, micros grace)
+{
+    stop_watching(bot);
     buffer_free(&bot->to_bot);
     return bot_process_stop(&bot->process, grace);
 }
@@ -187,15 +221,16 @@ static void start_process(struct hosted_bot *bot)
     if (!bot_process_start(&bot->process, bot->setup, bot->seed))
         err(EXIT_USAGE, "cannot start a bot");
     bot->has_spoken = bot->has_played = bot->was_late = bot->has_closed_output = false;
+    bot->has_quit = false;
     bot->framer = (struct framer){0};
     bot->unread = text_of("");
     ev_io_set(&bot->reader, bot->process.output, EV_READ);
     ev_io_set(&bot->writer, bot->process.input, EV_WRITE);
+    ev_io_set(&bot->ending, bot->process.orders, EV_READ);
 }
 
 static enum bot_event restart(struct hosted_bot *bot)
 {
-    stop_process(bot, EXIT_GRACE);
     if (bot->is_done)
         return BOT_HAS_LEFT;
     start_process(bot);
@@ -212,6 +247,7 @@ struct hosted_bot *bot_open(struct host *host, const struct bot_setup *setup)
     bot->setup = setup;
     ev_init(&bot->reader, read_from_bot);
     ev_init(&bot->writer, write_to_bot);
+    ev_init(&bot->ending, note_ending);
     bot->reader.data = bot->writer.data = bot;
     return bot;
 }
@@ -230,6 +266,7 @@ void bot_expect_game(struct hosted_bot *bot, uint32_t seed)
     bot->commands = 0;
     bot->thinking = 0;
     bot->last_error[0] = '\0';
+    bot->exchange.start = bot->exchange.total;
     if (bot->process.supervisor == 0)
         start_process(bot);
     begin_turn(bot);
@@ -249,12 +286,13 @@ void bot_end_game(struct hosted_bot *bot)
 {
     bot->is_in_game = false;
     bot->has_played = true;
+    if (bot->setup->keeps_errors)
+        bot_process_forget_errors(&bot->process);
 }
 
 void bot_rest(struct hosted_bot *bot)
 {
-    ev_io_stop(bot->host->loop, &bot->reader);
-    ev_io_stop(bot->host->loop, &bot->writer);
+    stop_watching(bot);
     bot_process_set_turn(&bot->process, false);
 }
 
@@ -264,6 +302,7 @@ void bot_reply(struct hosted_bot *bot, struct text line, const char *alias)
 {
     enum answer_kind kind = answer_kind(line);
     const char *id = alias ? memmem(line.start, line.length, " id=", strlen(" id=")) : NULL;
+    uint32_t before = bot->to_bot.length;
     if (kind == ANSWER_ERR)
         snprintf(bot->last_error, sizeof bot->last_error, "%.*s", (int)line.length, line.start);
     if (id) {
@@ -273,6 +312,9 @@ void bot_reply(struct hosted_bot *bot, struct text line, const char *alias)
         buffer_printf(&bot->to_bot, " id=%s%s", alias, line.length > 0 ? " " : "");
     }
     buffer_append(&bot->to_bot, line.start, line.length);
+    struct text sent = buffer_text(&bot->to_bot);
+    text_skip(&sent, before);
+    note_line(bot, "< ", sent);
     buffer_add(&bot->to_bot, "\n");
     if (kind == ANSWER_ROW)
         return;
@@ -291,8 +333,11 @@ void bot_refuse(struct hosted_bot *bot, enum error_code code, const char *senten
 
 #define HAS_CRLF "has Windows line ends (CR LF); save it with LF"
 
-void bot_fail(struct hosted_bot *bot, const char *format, ...)
+void bot_fail(struct hosted_bot *bot, enum failure_kind kind, const char *format, ...)
 {
+    bot->failure_kind = kind;
+    if (bot->framer.length > 0)
+        note_line(bot, "> ", (struct text){bot->line, bot->framer.length});
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(bot->failure, sizeof bot->failure, format, arguments);
@@ -322,38 +367,47 @@ static enum bot_event explain_exit(struct hosted_bot *bot, int code)
 {
     const struct bot_limits *limits = &bot->setup->limits;
     const char *when = bot->is_in_game ? "during the game" : "before it sent NEW";
-    if (bot->setup->config && bot->setup->config->fault[0] != '\0')
-        return FAILED(bot, "cannot play: %s", bot->setup->config->fault);
+    const char *fault = bot->setup->config ? bot->setup->config->fault : "";
+    fault = bot->setup->fault[0] != '\0' ? bot->setup->fault : fault;
+    if (fault[0] != '\0')
+        return FAILED(bot, FAILURE_EXIT, "cannot play: %s", fault);
     if (code == BOT_OVER_MEMORY)
-        return FAILED(bot, "used over %d MB of memory %s; see --memory", limits->memory_mb, when);
+        return FAILED(bot, FAILURE_MEMORY, "used over %d MB of memory %s; see --memory",
+                      limits->memory_mb, when);
     if (code == BOT_OVER_PROCESSES)
-        return FAILED(bot, "ran over %d processes %s", MOST_BOT_PROCESSES, when);
+        return FAILED(bot, FAILURE_PROCESSES, "ran over %d processes %s", MOST_BOT_PROCESSES, when);
     if (code == BOT_WAS_STOPPED)
-        return FAILED(bot, "closed its stdout %s", when);
+        return FAILED(bot, FAILURE_EXIT, "closed its stdout %s", when);
     if (code == BOT_NOT_FOUND && folder_find_crlf_script(bot->setup, true).text[0] != '\0')
-        return FAILED(bot, "exited with 127, as %s " HAS_CRLF,
+        return FAILED(bot, FAILURE_EXIT, "exited with 127, as %s " HAS_CRLF,
                       folder_find_crlf_script(bot->setup, true).text);
     if (code == BOT_NOT_FOUND && lacks_its_at_sign(bot->setup->command))
-        return FAILED(bot, "exited with 127, command not found; for the built-in bot, write @%s",
+        return FAILED(bot, FAILURE_EXIT,
+                      "exited with 127, command not found; for the built-in bot, write @%s",
                       bot->setup->command);
     if (code == BOT_NOT_FOUND)
-        return FAILED(bot, "exited with 127, command not found; check its path and its #! line%s",
+        return FAILED(bot, FAILURE_EXIT,
+                      "exited with 127, command not found; check its path and its #! line%s",
                       limits->sandbox ? ", and that its interpreter is under /usr or /opt, where "
                                         "the sandbox shows it"
                                       : "");
     if (code == BOT_NOT_EXECUTABLE)
-        return FAILED(bot, "exited with 126, cannot be run; try chmod +x, or name its interpreter; "
-                           "a config file's name must end in .conf");
+        return FAILED(bot, FAILURE_EXIT,
+                      "exited with 126, cannot be run; try chmod +x, or name its interpreter; "
+                      "a config file's name must end in .conf");
     if (code > BOT_SIGNALLED && code - BOT_SIGNALLED < SIGSYS)
-        return FAILED(bot, "crashed %s: %s", when, strsignal(code - BOT_SIGNALLED));
-    return FAILED(bot, "exited with %d %s", code, when);
+        return FAILED(bot, FAILURE_CRASH, "crashed %s: %s", when, strsignal(code - BOT_SIGNALLED));
+    return FAILED(bot, FAILURE_EXIT, "exited with %d %s", code, when);
 }
 
+/* Only between games may it be saving its work. At any other time it has failed already. */
 static enum bot_event judge_exit(struct hosted_bot *bot)
 {
+    bool may_exit = bot->has_played && !bot->is_in_game;
+    if (!has_left(bot, may_exit ? EXIT_GRACE : DYING_TIME))
+        return BOT_IS_SILENT;
     int code = stop_process(bot, EXIT_GRACE);
-    return code == 0 && bot->has_played && !bot->is_in_game ? restart(bot)
-                                                            : explain_exit(bot, code);
+    return bot->has_quit || (code == 0 && may_exit) ? restart(bot) : explain_exit(bot, code);
 }
 
 static const char *cause_of_silence(const struct hosted_bot *bot)
@@ -387,9 +441,11 @@ static enum bot_event judge_lateness(struct hosted_bot *bot)
         return BOT_IS_SILENT;
     }
     if (is_short_of_game_time(bot))
-        return FAILED(bot, "timed out, having thought for all %g s of its --game-time",
+        return FAILED(bot, FAILURE_TIMEOUT,
+                      "timed out, having thought for all %g s of its --game-time",
                       seconds_of(bot->setup->limits.game_time));
-    return FAILED(bot, "timed out, with no command in %g s: %s", allowed, cause_of_silence(bot));
+    return FAILED(bot, FAILURE_TIMEOUT, "timed out, with no command in %g s: %s", allowed,
+                  cause_of_silence(bot));
 }
 
 /* ---- Its commands. These functions return BOT_IS_SILENT for a line that is dealt with. ---- */
@@ -397,9 +453,10 @@ static enum bot_event judge_lateness(struct hosted_bot *bot)
 static enum bot_event judge_quit(struct hosted_bot *bot)
 {
     if (bot->is_in_game || !bot->has_played)
-        return FAILED(bot, "sent QUIT before its game was over");
+        return FAILED(bot, FAILURE_UNFINISHED, "sent QUIT before its game was over");
     bot_reply(bot, text_of("OK bye"), NULL);
-    return restart(bot);
+    bot->has_quit = true;
+    return BOT_IS_SILENT;
 }
 
 static enum bot_event judge_line(struct hosted_bot *bot, struct text line, struct bot_command *out)
@@ -411,7 +468,8 @@ static enum bot_event judge_line(struct hosted_bot *bot, struct text line, struc
         *out = (struct bot_command){"NEW", line, text_take_word(&rest), true};
     } else if (!command_parse(line, &command, &why)) {
         if (why.code != ERR_SYNTAX)
-            return FAILED(bot, "printed '%s', which is no command; print all else to stderr",
+            return FAILED(bot, FAILURE_JUNK,
+                          "printed '%s', which is no command; print all else to stderr",
                           text_quote(line).text);
         bot_refuse(bot, why.code, why.sentence);
         return BOT_IS_SILENT;
@@ -432,11 +490,14 @@ static enum bot_event judge_frame(struct hosted_bot *bot, struct frame frame,
                                   struct bot_command *command)
 {
     int most = bot->setup->limits.commands;
+    if (frame.kind == FRAME_LINE)
+        note_line(bot, "> ", frame.text);
     if (frame.kind == FRAME_TOO_LONG)
-        return FAILED(bot, "printed a line of over %d bytes; print all but commands to stderr",
+        return FAILED(bot, FAILURE_JUNK,
+                      "printed a line of over %d bytes; print all but commands to stderr",
                       LINE_LIMIT);
     if (frame.kind != FRAME_LINE && frame.kind != FRAME_NONE)
-        return FAILED(bot, "printed binary data; print all but commands to stderr");
+        return FAILED(bot, FAILURE_JUNK, "printed binary data; print all but commands to stderr");
     struct text line = frame.kind == FRAME_LINE ? text_without_comment(frame.text) : text_of("");
     if (line.length == 0)
         return BOT_IS_SILENT;
@@ -446,7 +507,7 @@ static enum bot_event judge_frame(struct hosted_bot *bot, struct frame frame,
     if (bot->deadline < bot->turn_began)
         return judge_lateness(bot); /* Its earlier moves were each in time, but not their sum. */
     if (most > 0 && bot->commands == most)
-        return FAILED(bot, "sent %d commands and never %s", most,
+        return FAILED(bot, FAILURE_UNFINISHED, "sent %d commands and never %s", most,
                       bot->is_in_game ? "ended the game" : "began a game with NEW");
     bot->commands += bot->commands < INT_MAX;
     return judge_line(bot, line, command);
@@ -455,13 +516,13 @@ static enum bot_event judge_frame(struct hosted_bot *bot, struct frame frame,
 enum bot_event bot_next(struct hosted_bot *bot, struct bot_command *command)
 {
     struct host *host = bot->host;
-    while (bot->to_bot.length == 0 && bot->unread.length > 0) {
+    while (!bot->has_quit && bot->to_bot.length == 0 && bot->unread.length > 0) {
         enum bot_event event =
             judge_frame(bot, framer_next(&bot->framer, bot->line, &bot->unread), command);
         if (event != BOT_IS_SILENT)
             return event;
     }
-    if (bot->has_closed_output)
+    if (bot->has_closed_output || bot->has_quit)
         return judge_exit(bot);
     /* Only a wait that began after the deadline proves that the bot, not the host, was late. */
     if (bot->deadline <= host->waited_at && judge_lateness(bot) == BOT_HAS_FAILED)

@@ -33,6 +33,19 @@ void host_refuse(const char *format, ...)
     exit(EXIT_USAGE);
 }
 
+void setup_refuse(struct bot_setup *setup, const char *format, ...)
+{
+    char message[2 * PATH_MAX];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    if (!setup->fails_alone)
+        host_refuse("%s", message);
+    if (setup->fault[0] == '\0')
+        printable_copy(setup->fault, sizeof setup->fault, text_of(message));
+}
+
 /* ---- Paths ---- */
 
 struct file_path path_format(const char *format, ...)
@@ -422,12 +435,15 @@ void folder_list(struct bot_setup *setup)
     fstat(STDERR_FILENO, &walk.streams[1]);
     int result = nftw(root.text, visit, OPEN_FOLDERS, FTW_PHYS);
     if (result < 0)
-        host_refuse("cannot list %s: %s", setup->folder, strerror(errno));
+        setup_refuse(setup, "cannot list %s: %s", setup->folder, strerror(errno));
     if (result > 0)
-        host_refuse(
+        setup_refuse(
+            setup,
             "the folder of the bot '%s' is %s, which holds over %d files or %d MiB; give the bot "
             "a smaller folder of its own",
             setup->command, setup->folder, MOST_FOLDER_ENTRIES, MOST_FOLDER_MEGABYTES);
+    if (result != 0)
+        strings_free(&setup->contents);
     if (setup->contents.count > 0)
         qsort(setup->contents.items, (size_t)setup->contents.count, sizeof(char *),
               compare_strings);
@@ -493,9 +509,13 @@ static void hash_files(EVP_MD_CTX *hash, struct bot_setup *setup)
         strings_add(&folders, path_real(setup->folder).text);
     hash_folder(hash, setup, &folders);
     for (int i = 1; i < folders.count; i++) {
-        struct bot_setup linked = {
-            .command = setup->command, .folder = folders.items[i], .hidden = setup->hidden};
+        struct bot_setup linked = {.command = setup->command,
+                                   .folder = folders.items[i],
+                                   .hidden = setup->hidden,
+                                   .fails_alone = true};
         hash_folder(hash, &linked, &folders);
+        if (linked.fault[0] != '\0')
+            setup_refuse(setup, "%s", linked.fault);
         strings_free(&linked.contents);
     }
     strings_free(&folders);

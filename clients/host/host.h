@@ -90,7 +90,10 @@ struct bot_setup {
     const char *given_folder;  /* Unless NULL, it is the folder, and the command runs there. */
     struct config_bot *config; /* What config_bot_read made of those two. The caller frees it. */
     struct bot_limits limits;
-    int stderr_file; /* Opened with O_APPEND, or -1 for the caller's own standard error. */
+    int stderr_file;   /* Opened with O_APPEND, or -1 for the caller's own standard error. */
+    bool keeps_errors; /* The end of its standard error is kept, as evidence of a failure. */
+    bool fails_alone;  /* A folder that will not do gives it a `fault`, and ends nothing. */
+    char fault[FAILURE_LIMIT]; /* Unless empty, why it cannot play. It then fails every start. */
 
     bool is_astray; /* Its folder would have been a home folder, and that has yet to be said. */
     char *folder;   /* Absolute, with its links as they were typed. NULL if it has none. */
@@ -128,6 +131,20 @@ bool bot_is_built_in(const struct bot_setup *setup);
  */
 int built_in_play(const struct strategy *strategy, struct config_bot *file);
 
+/* ---- The end of a stream of text (tail.c) ---- */
+
+enum { TAIL_LIMIT = 4096 };
+
+/* It starts zeroed. */
+struct tail {
+    uint64_t total; /* How many bytes have been added. */
+    uint64_t start; /* So many of the first are no longer of interest. */
+    char ring[TAIL_LIMIT];
+};
+
+/* Adds its last lines in printable form, after a line "..." if something is left out. */
+void tail_show(struct buffer *out, const struct tail *tail, int most_lines);
+
 /* ---- A bot's process (supervisor.c) ----
  *
  * A supervisor process stands between the bot and the caller. It kills all that the bot started as
@@ -152,8 +169,10 @@ struct bot_process {
     int input;        /* The bot's stdin and stdout. Neither blocks. */
     int output;
     int orders; /* To the supervisor. */
-    struct shared_turn
-        *turn; /* Shared with the supervisor of a sandboxed bot, and otherwise NULL. */
+    int errors; /* The bot's stderr, which only the supervisor reads. */
+    bool is_pausable;
+    struct shared_state *shared; /* With the supervisor. */
+    struct tail last_errors;     /* With `keeps_errors`, it is filled in by bot_process_stop. */
 };
 
 /* `seed` becomes $GRIDFIRE_BOT_SEED. Returns false, with errno set, if the system refuses. */
@@ -162,9 +181,15 @@ bool bot_process_start(struct bot_process *process, const struct bot_setup *setu
 /* A sandboxed bot is paused while it is not its turn. It starts in its turn. */
 void bot_process_set_turn(struct bot_process *process, bool is_its_turn);
 
+/* What it has written to standard error so far is left out of `last_errors`. */
+void bot_process_forget_errors(struct bot_process *process);
+
 /* Closes its input, and gives it `grace` to end by itself, without waiting for that. What it prints
  * from then on is dropped. It does nothing the second time, or if there is no process. */
 void bot_process_dismiss(struct bot_process *process, micros grace);
+
+/* Whether bot_process_stop would not wait. `orders` becomes readable when that is so. */
+bool bot_process_has_ended(const struct bot_process *process);
 
 /* Dismisses it unless that was done, and waits. A `grace` of 0 kills at once in either case. It
  * returns the exit code as a shell would give it, or one of the negative codes above. */
@@ -203,6 +228,19 @@ enum { MOST_RULE_TEXTS = 32 };
 
 /* ---- Talking to a bot (bot.c) ---- */
 
+enum failure_kind {
+    FAILURE_OTHER, /* A log of an earlier release does not say. */
+    FAILURE_START, /* The host never says this, but a caller may of a bot that sent no NEW. */
+    FAILURE_CRASH,
+    FAILURE_EXIT,
+    FAILURE_TIMEOUT,
+    FAILURE_MEMORY,
+    FAILURE_PROCESSES,
+    FAILURE_JUNK,
+    FAILURE_UNFINISHED, /* It gave the game up, or sent too many commands. */
+    FAILURE_KIND_COUNT
+};
+
 /* Callers only read its fields. */
 struct hosted_bot {
     struct host *host;
@@ -222,10 +260,14 @@ struct hosted_bot {
     micros deadline; /* For its next command. */
     char last_error[160];
     char failure[FAILURE_LIMIT];
+    enum failure_kind failure_kind;
+    struct tail exchange; /* This game's lines: its own after "> ", and the replies after "< ". */
 
     ev_io reader;
     ev_io writer;
+    ev_io ending;
     bool has_closed_output;
+    bool has_quit;
     struct buffer to_bot;
     struct text unread; /* In `from_bot`. */
     struct framer framer;
@@ -258,7 +300,8 @@ void bot_close(struct hosted_bot *bot, micros grace);
 /* Starts its clock for a NEW. If it needs a new process for this game, that gets `seed`. */
 void bot_expect_game(struct hosted_bot *bot, uint32_t seed);
 
-/* The caller tells it when it has accepted a NEW, and when the bot has been told of the end. */
+/* The caller tells it when it has accepted a NEW, and when the game is over. What the bot writes to
+ * standard error from then on counts as of its next game. */
 void bot_begin_game(struct hosted_bot *bot);
 void bot_end_game(struct hosted_bot *bot);
 
@@ -277,7 +320,8 @@ void bot_reply(struct hosted_bot *bot, struct text line, const char *alias);
 void bot_refuse(struct hosted_bot *bot, enum error_code code, const char *sentence);
 
 /* Kills it, and puts the reason in `failure`. */
-void bot_fail(struct hosted_bot *bot, const char *format, ...) PRINTF_LIKE(2, 3);
+void bot_fail(struct hosted_bot *bot, enum failure_kind kind, const char *format, ...)
+    PRINTF_LIKE(3, 4);
 
 static inline bool bot_command_is(const struct bot_command *command, const char *verb)
 {

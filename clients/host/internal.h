@@ -12,6 +12,11 @@ static inline double seconds_of(micros time)
 /* Ends the program with EXIT_USAGE, after a message in which any bytes are safe to show. */
 _Noreturn void host_refuse(const char *format, ...) PRINTF_LIKE(1, 2);
 
+/* Does the same, unless the bot `fails_alone`. Then the first such message becomes its fault. */
+void setup_refuse(struct bot_setup *setup, const char *format, ...) PRINTF_LIKE(2, 3);
+
+void tail_add(struct tail *tail, struct text text);
+
 /* ---- Paths and folders (folder.c) ---- */
 
 struct file_path {
@@ -42,7 +47,7 @@ void strings_free(struct strings *list);
 /* Fills in `folder`, `named` and `venvs`, by the rule that README.md states. */
 void folder_find(struct bot_setup *setup);
 
-/* Fills in `contents` and `bytes`, or ends the program if there is too much. */
+/* Fills in `contents` and `bytes`, or refuses the bot if there is too much. */
 void folder_list(struct bot_setup *setup);
 
 /* Copies the contents into the open folder `target`, as far as they can be read. */

@@ -306,8 +306,9 @@ static void hide_other(struct bot_setup *setup, const struct bot_setup *other)
     if (other->folder && setup->folder && path_lies_in(own.text, theirs.text) &&
         lstat(setup->folder, &link) == 0 && S_ISLNK(link.st_mode) &&
         !path_lies_in(setup->folder, other->folder))
-        host_refuse("the sandbox cannot keep '%s' from '%s': the link %s leads to its folder",
-                    setup->command, other->command, setup->folder);
+        setup_refuse(setup,
+                     "the sandbox cannot keep '%s' from '%s': the link %s leads to its folder",
+                     setup->command, other->command, setup->folder);
     if (other->folder)
         strings_add(&setup->hidden, theirs.text);
     if (other->named.count == 0 || setup->named.count == 0)
@@ -320,17 +321,22 @@ static void hide_other(struct bot_setup *setup, const struct bot_setup *other)
         strings_add(&setup->hidden, program.text);
 }
 
-/* A submission that is itself a link could otherwise be handed a copy of any folder of yours. */
-static void refuse_outward_link(const struct bot_setup *setup)
+/* A submission that is itself a link could otherwise be handed a copy of any folder of yours.
+ * That folder is then no bot's, or it would be hidden from all the others. */
+static void refuse_outward_link(struct bot_setup *setup)
 {
     struct stat link;
     if (!setup->folder || lstat(setup->folder, &link) != 0 || !S_ISLNK(link.st_mode))
         return;
     struct file_path real = path_real(setup->folder);
-    if (!path_lies_in(path_parent(real.text).text, path_real(path_parent(setup->folder).text).text))
-        host_refuse("the folder of '%s' is the link %s, which would show it all of %s; if that is "
-                    "meant, give that path instead",
-                    setup->command, setup->folder, real.text);
+    if (path_lies_in(path_parent(real.text).text, path_real(path_parent(setup->folder).text).text))
+        return;
+    setup_refuse(setup,
+                 "the folder of '%s' is the link %s, which would show it all of %s; if that is "
+                 "meant, give that path instead",
+                 setup->command, setup->folder, real.text);
+    free(setup->folder);
+    setup->folder = NULL;
 }
 
 static void hide_output(struct bot_setup *setup, const char *output)
@@ -354,7 +360,10 @@ void bot_setups_prepare(struct bot_setup *setups, int count, const char *const *
         } else {
             folder_find(setup);
         }
+        if (setup->limits.sandbox)
+            refuse_outward_link(setup);
     }
+    bool has_tried = false;
     for (struct bot_setup *setup = setups; setup < setups + count; setup++) {
         for (const char *const *output = outputs; *output; output++)
             hide_output(setup, *output);
@@ -364,9 +373,12 @@ void bot_setups_prepare(struct bot_setup *setups, int count, const char *const *
             if (other != setup)
                 hide_other(setup, other);
         }
-        refuse_outward_link(setup);
         folder_list(setup);
+        if (setup->fault[0] != '\0')
+            continue;
         plan(setup);
-        try_or_exit(setup);
+        if (!has_tried || !setup->fails_alone)
+            try_or_exit(setup);
+        has_tried = true;
     }
 }

@@ -6,10 +6,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -21,7 +24,7 @@
 #define STDERR_PATIENCE 0.2
 
 /* The supervisor keeps the reading end of the bot's output, to drain it during the grace. */
-enum { BOT_OUTPUT = STDERR_FILENO + 1, ORDERS };
+enum { BOT_OUTPUT = STDERR_FILENO + 1, ORDERS, ERRORS_IN, ERRORS_OUT };
 
 /* An order is this, or else the bot's time to end by itself. The end of the orders ends it at once.
  * The supervisor's last act is to send back how the bot ended. */
@@ -34,15 +37,17 @@ static const char left_out[] = "\n[gridfire arena: the rest was left out, after 
 
 /* In shared memory, so that a change of turn costs no system call unless the bot was paused. Each
  * side sets its own flag before it reads the other's, so a bot is never left paused in its turn. */
-struct shared_turn {
+struct shared_state {
     atomic_bool is_the_bots;
     atomic_bool is_paused;
+    atomic_uint error_reads; /* It goes up before and after each read of standard error. */
+    struct tail errors;
 };
 
 struct supervisor {
     struct ev_loop *loop;
     const struct bot_setup *setup;
-    struct shared_turn *turn;
+    struct shared_state *shared;
     pid_t bot;
     int ending; /* What to report if the bot has not ended by itself. */
     struct sandbox_disks disks;
@@ -99,6 +104,8 @@ static _Noreturn void become_bot(const struct bot_setup *setup, uint32_t seed, i
     setenv("PYTHONHASHSEED", digits.text, 0); /* Otherwise a set's order differs in each run. */
     if (setup->limits.memory_mb > 0)
         tell_java(setup->limits.memory_mb);
+    if (setup->fault[0] != '\0')
+        _exit(EXIT_FAILURE);
     if (bot_is_built_in(setup))
         _exit(built_in_play(built_in_find(setup->command), setup->config));
     run_command(setup);
@@ -132,7 +139,11 @@ static void take_errors(struct ev_loop *loop, ev_io *watcher, int events)
 {
     (void)events;
     struct supervisor *self = ev_userdata(loop);
+    self->shared->error_reads++;
     ssize_t count = read(watcher->fd, self->error_bytes, sizeof self->error_bytes);
+    if (count > 0)
+        tail_add(&self->shared->errors, (struct text){self->error_bytes, (size_t)count});
+    self->shared->error_reads++;
     if (count < 0 && errno == EAGAIN)
         return;
     ev_io_stop(loop, watcher);
@@ -195,19 +206,19 @@ static void check_every(struct supervisor *self, double seconds)
 
 static void go_on(struct supervisor *self)
 {
-    self->turn->is_paused = false;
+    self->shared->is_paused = false;
     process_tree_signal(&self->tree, SIGCONT);
     check_every(self, CHECK_INTERVAL);
 }
 
 static void pause_unless_its_turn(struct supervisor *self)
 {
-    if (self->turn->is_the_bots)
+    if (self->shared->is_the_bots)
         return;
-    self->turn->is_paused = true;
+    self->shared->is_paused = true;
     process_tree_signal(&self->tree, SIGSTOP);
     check_every(self, PAUSED_CHECK_INTERVAL);
-    if (self->turn->is_the_bots)
+    if (self->shared->is_the_bots)
         go_on(self);
 }
 
@@ -224,7 +235,7 @@ static void check_limits(struct ev_loop *loop, ev_timer *watcher, int events)
              process_tree_exceeds(tree, (int64_t)limits->memory_mb * 1024 * 1024 -
                                             sandbox_bytes_written(&self->disks)))
         end_with(self, BOT_OVER_MEMORY);
-    else if (self->turn)
+    else if (limits->sandbox)
         pause_unless_its_turn(self);
 }
 
@@ -239,7 +250,7 @@ static void hear_order(struct ev_loop *loop, ev_io *watcher, int events)
         ev_timer_set(&self->grace, seconds_of(order), 0);
         ev_timer_start(loop, &self->grace);
         ev_io_start(loop, &self->output);
-    } else if (self->turn->is_paused) {
+    } else if (self->shared->is_paused) {
         go_on(self);
     }
 }
@@ -270,29 +281,30 @@ static void open_gate(struct ev_loop *loop, ev_io *watcher, int events)
 /* ---- The supervisor's life ---- */
 
 /* A sandboxed bot gets no terminal, so its standard error is always copied. */
+static bool has_errors_copied(const struct bot_setup *setup)
+{
+    return setup->limits.sandbox || setup->stderr_file >= 0 || setup->keeps_errors;
+}
+
 static void start_bot(struct supervisor *self, uint32_t seed)
 {
-    int errors[2] = {-1, STDERR_FILENO};
     int gate[2] = {-1, -1};
     bool is_sandboxed = self->setup->limits.sandbox;
-    bool is_copied = is_sandboxed || self->setup->stderr_file >= 0;
-    if ((is_copied && pipe(errors) != 0) ||
-        (is_sandboxed && socketpair(AF_UNIX, SOCK_STREAM, 0, gate) != 0) ||
+    bool is_copied = has_errors_copied(self->setup);
+    if ((is_sandboxed && socketpair(AF_UNIX, SOCK_STREAM, 0, gate) != 0) ||
         (self->bot = fork()) < 0)
         _exit(EXIT_FAILURE);
     if (self->bot == 0)
-        become_bot(self->setup, seed, errors[1], gate[1]);
+        become_bot(self->setup, seed, is_copied ? ERRORS_OUT : STDERR_FILENO, gate[1]);
     setpgid(self->bot, self->bot);
     close(STDIN_FILENO);
     close(STDOUT_FILENO);
-    ev_io_init(&self->errors_in, take_errors, errors[0], EV_READ);
+    ev_io_init(&self->errors_in, take_errors, ERRORS_IN, EV_READ);
     ev_io_init(&self->errors_out, give_errors, STDERR_FILENO, EV_WRITE);
     ev_io_init(&self->gate, open_gate, gate[0], EV_READ);
-    if (is_copied) {
-        close(errors[1]);
-        fcntl(errors[0], F_SETFL, O_NONBLOCK);
+    close(ERRORS_OUT);
+    if (is_copied)
         ev_io_start(self->loop, &self->errors_in);
-    }
     if (is_sandboxed) {
         close(gate[1]);
         ev_io_start(self->loop, &self->gate);
@@ -338,11 +350,11 @@ static void finish_errors(struct supervisor *self)
 }
 
 static _Noreturn void supervise(const struct bot_setup *setup, uint32_t seed,
-                                struct shared_turn *turn)
+                                struct shared_state *shared)
 {
     struct supervisor self = {.loop = ev_loop_new(EVBACKEND_POLL | EVBACKEND_SELECT | EVFLAG_NOENV),
                               .setup = setup,
-                              .turn = turn,
+                              .shared = shared,
                               .ending = BOT_WAS_STOPPED};
     if (!self.loop)
         _exit(EXIT_FAILURE);
@@ -376,7 +388,8 @@ static pid_t fork_deaf(void)
 }
 
 /* They were opened in this order, so none is overwritten before it has been moved. */
-static void keep_descriptors(int input, const int output[2], int orders, int stderr_file)
+static void keep_descriptors(int input, const int output[2], int orders, const int errors[2],
+                             int stderr_file)
 {
     dup2(input, STDIN_FILENO);
     dup2(output[1], STDOUT_FILENO);
@@ -384,17 +397,20 @@ static void keep_descriptors(int input, const int output[2], int orders, int std
         dup2(stderr_file, STDERR_FILENO);
     dup2(output[0], BOT_OUTPUT);
     dup2(orders, ORDERS);
-    descriptors_close_from(ORDERS + 1);
+    dup2(errors[0], ERRORS_IN);
+    dup2(errors[1], ERRORS_OUT);
+    descriptors_close_from(ERRORS_OUT + 1);
 }
 
-static void release(const struct bot_process *ends)
+static void release(int input, int output, int orders, int errors, struct shared_state *shared)
 {
     int error = errno;
-    close(ends->input);
-    close(ends->output);
-    close(ends->orders);
-    if (ends->turn)
-        munmap(ends->turn, sizeof *ends->turn);
+    close(input);
+    close(output);
+    close(orders);
+    close(errors);
+    if (shared)
+        munmap(shared, sizeof *shared);
     errno = error;
 }
 
@@ -403,29 +419,30 @@ bool bot_process_start(struct bot_process *process, const struct bot_setup *setu
     int input[2] = {-1, -1};
     int output[2] = {-1, -1};
     int orders[2] = {-1, -1};
-    struct shared_turn *turn = NULL;
-    if (setup->limits.sandbox) {
-        turn = mmap(NULL, sizeof *turn, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-        if (turn == MAP_FAILED)
-            return false;
-        turn->is_the_bots = true;
-    }
-    bool opened =
-        pipe(input) == 0 && pipe(output) == 0 && socketpair(AF_UNIX, SOCK_STREAM, 0, orders) == 0;
+    int errors[2] = {-1, -1};
+    struct shared_state *shared =
+        mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (shared == MAP_FAILED)
+        return false;
+    shared->is_the_bots = true;
+    bool opened = pipe(input) == 0 && pipe(output) == 0 &&
+                  socketpair(AF_UNIX, SOCK_STREAM, 0, orders) == 0 && pipe(errors) == 0 &&
+                  fcntl(errors[0], F_SETFL, O_NONBLOCK) == 0;
     pid_t supervisor = opened ? fork_deaf() : -1;
     if (supervisor == 0) {
-        keep_descriptors(input[0], output, orders[0], setup->stderr_file);
-        supervise(setup, seed, turn);
+        keep_descriptors(input[0], output, orders[0], errors, setup->stderr_file);
+        supervise(setup, seed, shared);
     }
-    release(&(struct bot_process){0, input[0], output[1], orders[0], NULL});
-    struct bot_process started = {supervisor, input[1], output[0], orders[1], turn};
+    release(input[0], output[1], orders[0], errors[1], NULL);
     if (supervisor < 0) {
-        release(&started);
+        release(input[1], output[0], orders[1], errors[0], shared);
         return false;
     }
-    fcntl(started.input, F_SETFL, O_NONBLOCK);
-    fcntl(started.output, F_SETFL, O_NONBLOCK);
-    *process = started;
+    fcntl(input[1], F_SETFL, O_NONBLOCK);
+    fcntl(output[0], F_SETFL, O_NONBLOCK);
+    *process = (struct bot_process){supervisor,      input[1],  output[0],
+                                    orders[1],       errors[0], setup->limits.sandbox,
+                                    .shared = shared};
     return true;
 }
 
@@ -436,11 +453,32 @@ static void give_order(const struct bot_process *process, micros order)
 
 void bot_process_set_turn(struct bot_process *process, bool is_its_turn)
 {
-    if (!process->turn)
+    if (!process->is_pausable)
         return;
-    process->turn->is_the_bots = is_its_turn;
-    if (is_its_turn && process->turn->is_paused)
+    process->shared->is_the_bots = is_its_turn;
+    if (is_its_turn && process->shared->is_paused)
         give_order(process, ORDER_TO_GO_ON);
+}
+
+/* Each byte so far is either counted in the tail or still in the pipe, unless the supervisor is in
+ * the middle of a read. One that has been stopped there is not waited for. */
+void bot_process_forget_errors(struct bot_process *process)
+{
+    struct shared_state *shared = process->shared;
+    for (micros until = clock_now() + SECOND; shared && clock_now() < until; sched_yield()) {
+        unsigned reads = shared->error_reads;
+        int in_pipe = 0;
+        ioctl(process->errors, FIONREAD, &in_pipe);
+        shared->errors.start = shared->errors.total + (uint64_t)in_pipe;
+        atomic_thread_fence(memory_order_seq_cst);
+        if (reads % 2 == 0 && reads == shared->error_reads)
+            return;
+    }
+}
+
+bool bot_process_has_ended(const struct bot_process *process)
+{
+    return process->supervisor == 0 || poll(&(struct pollfd){process->orders, POLLIN, 0}, 1, 0) > 0;
 }
 
 void bot_process_dismiss(struct bot_process *process, micros grace)
@@ -466,7 +504,8 @@ int bot_process_stop(struct bot_process *process, micros grace)
     int code = BOT_WAS_STOPPED;
     if (recv(process->orders, &code, sizeof code, MSG_DONTWAIT) < 0)
         recv(process->orders, &code, sizeof code, MSG_DONTWAIT);
-    release(process);
-    *process = (struct bot_process){0};
+    struct bot_process ended = {.last_errors = process->shared->errors};
+    release(process->input, process->output, process->orders, process->errors, process->shared);
+    *process = ended;
     return code;
 }
