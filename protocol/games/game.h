@@ -212,8 +212,16 @@ static inline bool state_is_over(enum game_state state)
     return state >= STATE_WON;
 }
 
-/* Why a game is over. It is either played out, or called off in one of the last two ways. */
-enum ending { ENDING_NONE, ENDING_PLAYED_OUT, ENDING_RESIGNED, ENDING_TIMEOUT, ENDING_COUNT };
+/* Why a game is over. It is either played out, or called off in one of the ways that follow. */
+enum ending {
+    ENDING_NONE,
+    ENDING_PLAYED_OUT,
+    ENDING_RESIGNED,
+    ENDING_TIMEOUT,
+    ENDING_FORFEIT, /* A league's match never began, because a player was absent. */
+    ENDING_ABORTED, /* The organiser has annulled a league's match. To its players it is a draw. */
+    ENDING_COUNT
+};
 
 /* Replies have these words. So does the data file, which therefore depends on no enum's numbers. */
 extern const char *const state_words[STATE_COUNT];
@@ -307,6 +315,11 @@ static inline void record_add_move(struct record *record, struct move move)
 
 /* Ends the game early. The sides in `at_fault` lose, and if both are in it they draw. */
 void record_call_off(struct record *record, unsigned at_fault, enum ending ending);
+
+static inline void record_abort(struct record *record)
+{
+    record_call_off(record, side_bit(FIRST_SIDE) | side_bit(SECOND_SIDE), ENDING_ABORTED);
+}
 
 static inline bool record_is_over(const struct record *record)
 {

@@ -13,10 +13,8 @@ const char *const state_words[STATE_COUNT] = {
 };
 
 const char *const ending_words[ENDING_COUNT] = {
-    [ENDING_NONE] = "",
-    [ENDING_PLAYED_OUT] = "sunk",
-    [ENDING_RESIGNED] = "resigned",
-    [ENDING_TIMEOUT] = "timeout",
+    [ENDING_NONE] = "",           [ENDING_PLAYED_OUT] = "sunk", [ENDING_RESIGNED] = "resigned",
+    [ENDING_TIMEOUT] = "timeout", [ENDING_FORFEIT] = "forfeit", [ENDING_ABORTED] = "aborted",
 };
 
 void record_start(struct record *record, const struct rules *rules, enum rival rival,

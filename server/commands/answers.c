@@ -60,12 +60,42 @@ void answers_finish(struct session *session, const struct refusal *why)
     wake(session);
 }
 
+bool league_admits(const struct league *league, const struct name *name, struct refusal *why)
+{
+    const char *own = league->name.text;
+    int entrant = league_find_entrant(league, name);
+    if (league_has_put_out(league, name))
+        return REFUSE(why, ERR_DENIED, "the organiser has disqualified you from league %s", own);
+    if (league->state == LEAGUE_CLOSED)
+        return REFUSE(why, ERR_CLOSED, "league %s is closed; STANDINGS league=%s has its table",
+                      own, own);
+    if (league->state == LEAGUE_PAUSED || !league->is_sealed)
+        return true;
+    if (entrant == NO_ENTRANT)
+        return REFUSE(why, ERR_DENIED,
+                      "league %s takes no new players, as some have finished; ask the organiser",
+                      own);
+    return league_left_for(league, entrant) > 0 ||
+           REFUSE(why, ERR_CLOSED,
+                  "you have played all your matches; STANDINGS league=%s has the table", own);
+}
+
+/* A wait in a league has either run out, or the league has sent the player away. */
+static void explain_no_match(struct session *session, const struct room_request *request,
+                             struct refusal *why)
+{
+    session_hold_league_replies(session);
+    if (league_admits(leagues_find(&session->referee->leagues, &request->room), &request->name,
+                      why))
+        refusal_set(why, ERR_NO_SHOW, "league %s had no opponent for you in time; ask again",
+                    request->room.text);
+}
+
 static void refuse_no_show(struct session *session, const struct room_request *request)
 {
     struct refusal why;
     if (request->is_league)
-        refusal_set(&why, ERR_NO_SHOW, "league %s had no opponent for you in time; ask again",
-                    request->room.text);
+        explain_no_match(session, request, &why);
     else
         refusal_set(&why, ERR_NO_SHOW,
                     "nobody came to room %s in time; agree on the room's name, and stay connected",

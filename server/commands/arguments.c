@@ -59,6 +59,58 @@ bool parse_all(struct text *rest, struct command *command, struct refusal *why)
     return true;
 }
 
+/* ---- Moments ---- */
+
+struct name moment_text(int64_t seconds)
+{
+    struct name text = {{0}};
+    struct tm parts;
+    if (gmtime_r(&(time_t){(time_t)seconds}, &parts))
+        strftime(text.text, sizeof text.text, "%Y-%m-%dT%H:%M:%SZ", &parts);
+    return text;
+}
+
+static bool parse_span(struct text text, struct given_time *moment)
+{
+    static const struct {
+        char letter;
+        int seconds;
+    } units[] = {{'s', 1}, {'m', 60}, {'h', 3600}, {'d', 86400}};
+    uint64_t count = 0;
+    if (text.length < 2 || !text_to_number((struct text){text.start, text.length - 1}, &count) ||
+        count > UINT16_MAX)
+        return false;
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        if (ascii_lower(text.start[text.length - 1]) == units[i].letter)
+            *moment = (struct given_time){(int64_t)count * units[i].seconds, true};
+    }
+    return moment->is_from_now;
+}
+
+/* The seconds may be left out. Since timegm takes 30 February for a day in March, a time is good
+ * only if it is written the same way again. */
+static bool parse_date(struct text text, struct given_time *moment)
+{
+    struct name whole;
+    struct tm parts = {0};
+    bool has_seconds = text.length == strlen("2030-05-17T18:00:00Z");
+    if ((!has_seconds && text.length != strlen("2030-05-17T18:00Z")) ||
+        ascii_lower(text.start[text.length - 1]) != 'z')
+        return false;
+    snprintf(whole.text, sizeof whole.text, "%.*s%sZ", (int)text.length - 1, text.start,
+             has_seconds ? "" : ":00");
+    whole.text[strlen("2030-05-17")] &= ~0x20; /* The T may be a small letter. */
+    if (!strptime(whole.text, "%Y-%m-%dT%H:%M:%SZ", &parts))
+        return false;
+    *moment = (struct given_time){timegm(&parts), false};
+    return strcmp(moment_text(moment->seconds).text, whole.text) == 0;
+}
+
+static bool moment_parse(struct text text, struct given_time *moment)
+{
+    return parse_span(text, moment) || parse_date(text, moment);
+}
+
 /* ---- Options ---- */
 
 enum { DEFAULT_WAIT = 300, LONGEST_WAIT = 3600, DEFAULT_LIMIT = 10, LARGEST_LIMIT = 1000 };
@@ -68,11 +120,11 @@ struct option_form {
     const char *placeholder;
     enum option_flag flag;
     /* A fixed value has to be the placeholder itself, and sets no field. */
-    enum { A_NAME, A_NUMBER, A_FIXED_VALUE } type;
+    enum { A_NAME, A_NUMBER, A_MOMENT, A_FIXED_VALUE } type;
     size_t field;
     uint64_t least;
     uint64_t most;
-    const char *advice; /* What to say of any other value than the fixed one. */
+    const char *advice; /* What to say of a wrong value, unless it is a name or a number. */
 };
 
 #define FIELD(name) offsetof(struct command_options, name)
@@ -80,6 +132,7 @@ struct option_form {
 static const struct option_form forms[] = {
     {"opponent", "NAME", OPTION_OPPONENT, A_NAME, .field = FIELD(opponent)},
     {"seed", "N", OPTION_SEED, A_NUMBER, FIELD(seed), .most = UINT64_MAX},
+    {"league", "NAME", OPTION_LEAGUE, A_NAME, .field = FIELD(room)},
     {"name", "WHO", OPTION_NAME, A_NAME, .field = FIELD(player)},
     {"room", "NAME", OPTION_ROOM, A_NAME, .field = FIELD(room)},
     {"against", "WHO", OPTION_AGAINST, A_NAME, .field = FIELD(against)},
@@ -87,13 +140,17 @@ static const struct option_form forms[] = {
     {"limit", "N", OPTION_LIMIT, A_NUMBER, FIELD(limit), .least = 1, .most = LARGEST_LIMIT},
     {"config", "sent", OPTION_CONFIG, A_FIXED_VALUE,
      .advice = "send the file's lines with CONFIG, and use config=sent"},
-    {"league", "NAME", OPTION_LEAGUE, A_NAME, .field = FIELD(room)},
     {"match", "N", OPTION_MATCH, A_NUMBER, FIELD(match), .most = INT64_MAX},
     {"after", "N", OPTION_AFTER, A_NUMBER, FIELD(after), .most = INT64_MAX},
     {"before", "N", OPTION_BEFORE, A_NUMBER, FIELD(before), .most = INT64_MAX},
     {"state", "playing", OPTION_STATE, A_FIXED_VALUE, .advice = "it can only be playing"},
     {"client", "N", OPTION_CLIENT, A_NUMBER, FIELD(client), .most = INT64_MAX},
     {"shot", "N", OPTION_SHOT, A_NUMBER, FIELD(shot), .least = 1, .most = UINT64_MAX},
+    {"move_time", "S", OPTION_MOVE_TIME, A_NUMBER, FIELD(move_time), .least = 1,
+     .most = LONGEST_MOVE_SECONDS},
+    {"each", "N", OPTION_EACH, A_NUMBER, FIELD(each), .least = 1, .most = MOST_MEETINGS},
+    {"until", "TIME", OPTION_UNTIL, A_MOMENT, FIELD(until),
+     .advice = "use a time in UTC such as 2030-05-17T18:00Z, or a span such as 90m or 2h"},
 };
 
 static const struct command_options defaults = {
@@ -116,7 +173,8 @@ static bool read_value(const struct option_form *form, struct text value,
                REFUSE(why, ERR_SYNTAX,
                       "'%s' will not do for %s=; use a whole number from %" PRIu64 " to %" PRIu64,
                       text_quote(value).text, form->key, form->least, form->most);
-    return text_is(value, form->placeholder) ||
+    return (form->type == A_MOMENT ? moment_parse(value, field)
+                                   : text_is(value, form->placeholder)) ||
            REFUSE(why, ERR_SYNTAX, "'%s' will not do for %s=; %s", text_quote(value).text,
                   form->key, form->advice);
 }
@@ -182,24 +240,34 @@ bool options_parse(struct text *rest, unsigned allowed, const struct game_kind *
     return read_options(rest, allowed, kind, options, why);
 }
 
-bool options_parse_about(struct text *rest, enum option_flag subject, unsigned allowed,
+/* Takes the next word as the form's value, if it has no key. */
+static bool read_bare_value(struct text *rest, const struct option_form *form,
+                            struct command_options *options, struct refusal *why)
+{
+    struct text ahead = *rest;
+    struct text word = text_take_word(&ahead);
+    if (word.length == 0 || memchr(word.start, '=', word.length))
+        return true;
+    *rest = ahead;
+    return read_value(form, word, options, why);
+}
+
+bool options_parse_about(struct text *rest, unsigned subjects, unsigned allowed,
                          const struct game_kind *kind, struct command_options *options,
                          struct refusal *why)
 {
-    const struct option_form *form = forms;
-    while (form->flag != subject)
-        form++;
     *options = defaults;
-    struct text ahead = *rest;
-    struct text first = text_take_word(&ahead);
-    if (first.length > 0 && !memchr(first.start, '=', first.length)) {
-        if (!read_value(form, first, options, why))
+    for (const struct option_form *form = forms; form < forms + COUNT_OF(forms); form++) {
+        if ((subjects & form->flag) && !read_bare_value(rest, form, options, why))
             return false;
-        *rest = ahead;
     }
-    return read_options(rest, allowed | subject, kind, options, why) &&
-           ((options->given & subject) ||
-            REFUSE(why, ERR_SYNTAX, "that needs %s=%s", form->key, form->placeholder));
+    if (!read_options(rest, allowed | subjects, kind, options, why))
+        return false;
+    for (const struct option_form *form = forms; form < forms + COUNT_OF(forms); form++) {
+        if (subjects & form->flag & ~options->given)
+            return REFUSE(why, ERR_SYNTAX, "that needs %s=%s", form->key, form->placeholder);
+    }
+    return true;
 }
 
 /* The verb with each game, as in "NEW battleship or NEW robots". */

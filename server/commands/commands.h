@@ -12,7 +12,7 @@
 
 #include "protocol/wire/framer.h"
 #include "server/accounts/accounts.h"
-#include "server/games/games.h"
+#include "server/games/leagues.h"
 #include "server/opponents/opponents.h"
 #include "server/store/store.h"
 
@@ -36,6 +36,15 @@ enum option_flag {
     OPTION_CLIENT = 1U << 13U,
     OPTION_SHOT = 1U << 14U,
     OPTION_REMATCH = 1U << 15U, /* No key gives this. It marks the NEW that "again" stands for. */
+    OPTION_MOVE_TIME = 1U << 16U,
+    OPTION_EACH = 1U << 17U,
+    OPTION_UNTIL = 1U << 18U,
+};
+
+/* What until= gives: seconds from now, or else since 1970. */
+struct given_time {
+    int64_t seconds;
+    bool is_from_now;
 };
 
 /* Options that were not given are empty, or have their defaults. */
@@ -49,6 +58,9 @@ struct command_options {
     uint64_t before;
     uint64_t client;
     uint64_t shot;
+    uint64_t move_time;
+    uint64_t each;
+    struct given_time until;
     struct name player;
     struct name opponent;
     struct name room; /* The name of a room or a league. */
@@ -183,6 +195,9 @@ struct transport {
                          void *argument);
     /* Writes where a session's client is, as a value for a reply. */
     void (*add_address)(struct session *session, struct buffer *out);
+    /* Does what SIGHUP does, which includes commands_reread_players. It refuses if a file is wrong.
+     */
+    bool (*reload)(void *context, struct refusal *why);
     void *context;
 };
 
@@ -309,7 +324,8 @@ struct extras {
 
     struct deferred deferred;
     struct watching watching;
-    struct name league;    /* The league of a STANDINGS that waits. */
+    struct name league; /* These two are what a STANDINGS that waits has asked for. */
+    struct name league_player;
     struct review *review; /* This is NULL unless REVIEW is being worked out. */
 
     struct habits *habits;     /* What this connection's games have taught `adaptive`, or NULL. */
@@ -411,9 +427,11 @@ void session_hang_up(struct session *session);
 /* Call this once for an open referee, before any line is run. */
 void commands_attach(struct referee *referee, struct transport transport);
 
-/* Reads the players file, if there is one. Call it before commands_attach, and whenever the file
- * may have changed. If the file is wrong, it says so in the log and is false. */
+/* These read the players file, if there is one. Call the first before commands_attach, and the
+ * second whenever the file may have changed. If it is wrong, they say so in the log and are false.
+ */
 bool commands_read_players(struct referee *referee);
+bool commands_reread_players(struct referee *referee, struct refusal *why);
 
 /* Does a bounded share of what is due at `referee->now`. */
 void commands_tick(struct referee *referee);

@@ -35,11 +35,14 @@ argument_parser parse_word, parse_all;
 bool options_parse(struct text *rest, unsigned allowed, const struct game_kind *kind,
                    struct command_options *options, struct refusal *why);
 
-/* This is for a verb that needs the option `subject`, whose value may come first without its key.
- */
-bool options_parse_about(struct text *rest, enum option_flag subject, unsigned allowed,
+/* This is for a verb that needs the options `subjects`. Their values may come first, without their
+ * keys, and then a league comes before a name. */
+bool options_parse_about(struct text *rest, unsigned subjects, unsigned allowed,
                          const struct game_kind *kind, struct command_options *options,
                          struct refusal *why);
+
+/* Seconds since 1970 as replies have them, such as "2030-05-17T18:00:00Z". */
+struct name moment_text(int64_t seconds);
 
 /* Consumes the name of a game, its rules, and the options that `options_of` allows for it. The game
  * is then `command->options.rules.rules.kind`.
@@ -99,6 +102,18 @@ static inline void session_hold_replies(struct session *session, const struct se
 {
     session->unsaved |= seat && saver_has_changes_to(&session->referee->saver, game_of(seat));
 }
+
+/* Holds them back if a league has such changes. */
+static inline void session_hold_league_replies(struct session *session)
+{
+    session->unsaved |= saver_has_league_changes(&session->referee->saver);
+}
+
+/* Holds them until the next commit, so that nobody is told of a result that a crash could undo. */
+void session_hold_until_stored(struct session *session);
+
+/* Does the same, and commits early if there are results that the store does not have yet. */
+bool session_catch_up(struct session *session, struct refusal *why);
 
 /* Finds a seat by its id, even if it is only in the data file or the archive. The caller must
  * release its game. If there is none, it refuses and returns NULL. */
@@ -262,6 +277,9 @@ void answers_listen(struct referee *referee);
  */
 void answers_finish(struct session *session, const struct refusal *why);
 
+/* Refuses if the league has no more matches for that name, and says why. */
+bool league_admits(const struct league *league, const struct name *name, struct refusal *why);
+
 /* ---- resume.c ---- */
 
 handler on_resume;
@@ -277,10 +295,9 @@ void resume_after_login(struct session *session);
 argument_parser parse_place, parse_hint;
 handler on_place, on_hint, on_export, on_review;
 
-/* ---- leagues.c ---- */
+/* ---- joining.c: how a player joins a league ---- */
 
-argument_parser parse_standings, parse_matches, parse_watch;
-handler on_leagues, on_standings, on_matches, on_watch;
+#define LEAGUE_DELETED "the organiser has deleted league %s"
 
 /* These are the steps of NEW with league=NAME, in order. `options` must have the player's name.
  *
@@ -296,11 +313,23 @@ bool league_rejoin(struct session *session, struct seat *seat, struct refusal *w
 bool league_join(struct session *session, const struct command_options *options,
                  struct refusal *why);
 
-/* Ends the wait of each player in a league that has been closed. */
-void league_refuse_waiters(struct league *league);
+/* Ends the wait of each player in a league with that refusal. */
+void league_refuse_waiters(struct league *league, const struct refusal *why);
 
 /* Sets a league's rules. Those who wait under other rules get ERR_WRONG_RULES. */
 void league_fix_rules(struct league *league, const struct rules *rules);
+
+/* ---- standings.c and matches.c: what anyone can see of a league ---- */
+
+#define NO_SUCH_MATCH                                                                              \
+    "no match has that number, or it is no longer kept; MATCHES league=NAME lists them"
+
+argument_parser parse_standings, parse_matches, parse_watch;
+handler on_leagues, on_standings, on_matches, on_watch;
+
+/* Writes the keys for all that ADMIN create sets. */
+void write_league_terms(struct reply *reply, const struct leagues *leagues,
+                        const struct league *league);
 
 /* Answers a WATCH that waits, with the match as it stands. */
 void watch_answer_now(struct session *session);
@@ -334,7 +363,22 @@ void login_kick(struct session *session, const char *sentence);
 
 /* Reads the players file, and closes the sessions that could not have got as far with the new one.
  * If the file is wrong, it says so in the log and is false, and the old players stay. */
-bool login_read_players(struct referee *referee);
+bool login_read_players(struct referee *referee, struct refusal *why);
+
+/* ---- admin_lists.c, admin_players.c and admin_leagues.c: the actions of ADMIN ---- */
+
+/* As a handler does, it either replies, or begins to wait, or refuses. */
+typedef bool admin_handler(struct session *session, const struct command_options *options,
+                           struct refusal *why);
+
+admin_handler admin_connections, admin_games, admin_bars;
+
+/* Logs what an admin has done to `value`, and begins the OK, which the caller ends. */
+void admin_confirm(struct session *session, const char *word, const char *key, const char *value);
+
+admin_handler admin_kick, admin_bar, admin_unbar, admin_reload;
+admin_handler admin_create, admin_pause, admin_resume, admin_close, admin_delete, admin_disqualify,
+    admin_reinstate, admin_abort;
 
 /* ---- admin.c ---- */
 

@@ -85,16 +85,21 @@ static void recheck_session(void *before, struct session *session)
         login_kick(session, "your name now has an owner; connect again, and LOGIN if it is you");
 }
 
-static void tell_problem(const char *path, const struct players_file *file, bool is_serving)
+static void tell_problem(const char *path, const struct players_file *file, bool is_serving,
+                         struct refusal *why)
 {
     const char *outcome = is_serving ? "; the players stay as they were" : "";
-    if (file->line > 0)
+    if (file->line > 0) {
         log_line(LEVEL_ERROR, "%s:%d: %s%s", path, file->line, file->problem, outcome);
-    else
+        refusal_set(why, ERR_BAD_CONFIG, "line %d of the players file: %s%s", file->line,
+                    file->problem, outcome);
+    } else {
         log_line(LEVEL_ERROR, "%s: %s%s", path, file->problem, outcome);
+        refusal_set(why, ERR_BAD_CONFIG, "the players file: %s%s", file->problem, outcome);
+    }
 }
 
-bool login_read_players(struct referee *referee)
+bool login_read_players(struct referee *referee, struct refusal *why)
 {
     const char *path = referee->settings.players_path;
     bool is_serving = referee->transport.each_session != NULL;
@@ -104,7 +109,7 @@ bool login_read_players(struct referee *referee)
     if (!file.problem && file.count == 0 && before.count > 0 && is_serving)
         file = (struct players_file){.problem = "it lists no player"};
     if (file.problem) {
-        tell_problem(path, &file, is_serving);
+        tell_problem(path, &file, is_serving, why);
         free(file.sorted);
         return false;
     }
@@ -113,6 +118,9 @@ bool login_read_players(struct referee *referee)
     log_line(LEVEL_INFO, "read %zu players from %s", file.count, path);
     referee->accounts.sorted = file.sorted;
     referee->accounts.count = file.count;
+    referee->leagues.listed_players = 0;
+    for (size_t i = 0; i < file.count; i++)
+        referee->leagues.listed_players += !file.sorted[i].is_admin;
     saver_note_owners(&referee->saver);
     if (is_serving)
         referee->transport.each_session(referee->transport.context, recheck_session, &before);

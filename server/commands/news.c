@@ -158,6 +158,8 @@ static void tell_of_end(struct session *session)
     if (record_of(seat)->ending == ENDING_TIMEOUT)
         what = seat_state(seat) == STATE_WON ? "The other player has run out of time. You won!"
                                              : "Your time has run out, and the game is over.";
+    else if (record_of(seat)->ending == ENDING_ABORTED)
+        what = "The organiser has stopped this match.";
     TELL(session, "%s Type STATUS, or AGAIN.", what);
 }
 

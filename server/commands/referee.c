@@ -32,7 +32,9 @@ static bool open_saver(struct referee *referee)
         return false;
     if (settings->players_path)
         saver_follow_accounts(&referee->saver);
-    else
+    for (size_t i = 0; i < referee->accounts.barred_count; i++)
+        leagues_set_barred(&referee->leagues, &referee->accounts.barred[i], true);
+    if (!settings->players_path)
         stop_clocks_of_owners(referee);
     return true;
 }
@@ -61,6 +63,8 @@ bool referee_open(struct referee *referee, const struct referee_settings *settin
     bool has_memory = table_open(&referee->table, &table, &referee->now);
     has_memory &= rooms_open(&referee->rooms, &referee->table);
     has_memory &= leagues_open(&referee->leagues, &referee->rooms);
+    referee->leagues.time_of_day = time;
+    referee->leagues.can_log_in = settings->players_path != NULL;
     if (has_memory)
         return open_saver(referee);
     warn("cannot start");

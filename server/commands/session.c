@@ -170,6 +170,21 @@ bool session_check_written(struct session *session, bool written, struct refusal
            REFUSE(why, ERR_STORAGE, "the server cannot save that just now; try again soon");
 }
 
+void session_hold_until_stored(struct session *session)
+{
+    session->unsaved |= session->referee->settings.data_path != NULL;
+    session->was_slow = true;
+}
+
+bool session_catch_up(struct session *session, struct refusal *why)
+{
+    session_hold_until_stored(session);
+    if (!session->referee->saver.has_new_scores || referee_commit(session->referee))
+        return true;
+    session->unsaved = session->reply.out.length > 0;
+    return REFUSE(why, ERR_STORAGE, "the server cannot save its matches just now; try again soon");
+}
+
 bool refuse_unreadable(const char *what, struct refusal *why)
 {
     return REFUSE(why, ERR_STORAGE, "the server cannot read its %s just now; try again soon", what);

@@ -146,12 +146,14 @@ static const struct verb verbs[] = {
 
     {"STANDINGS", on_standings, parse_standings, FOR_LEAGUES,
      .usage = "STANDINGS league=NAME", .summary = "show a league's table",
-     .example = "STANDINGS league=NAME"},
+     .example = "STANDINGS league=NAME",
+     .details = "Add name=WHO for that player's results against each of the others.\n"},
 
     {"MATCHES", on_matches, parse_matches, FOR_LEAGUES,
      .usage = "MATCHES league=NAME", .summary = "list its matches, newest first",
      .example = "MATCHES league=NAME",
-     .details = "Add limit=N for more than ten, before=N for older ones, or state=playing.\n"},
+     .details = "Add limit=N for more than ten, before=N for older ones, or state=playing.\n"
+                "With name=WHO, it lists only that player's.\n"},
 
     {"WATCH", on_watch, parse_watch, FOR_LEAGUES,
      .usage = "WATCH match=N [after=R]", .summary = "follow a match, or see it again",
@@ -162,12 +164,19 @@ static const struct verb verbs[] = {
     {"ADMIN", on_admin, parse_admin, FOR_LEAGUES,
      .usage = "ADMIN ACTION", .summary = "run the event, as its organiser",
      .example = "ADMIN connections, or HELP admin",
-     .details = "  ADMIN connections|games [limit=N] [after=N]\n"
-                "  ADMIN kick NAME|client=N     close those connections\n"
-                "  ADMIN bar|unbar NAME         and keep that player out, or no longer\n"
-                "  ADMIN pause|resume|close LEAGUE   running matches go on\n"
-                "A pause also begins a league, and fixes its rules: classic, unless you add\n"
-                "the options of HELP rules.\n"},
+     .details = "  ADMIN create LEAGUE [move_time=S] [each=N] [until=TIME]\n"
+                "  ADMIN resume LEAGUE [until=TIME]    start it, or go on with it\n"
+                "  ADMIN pause|close LEAGUE            running matches go on\n"
+                "  ADMIN delete LEAGUE                 with all its matches, for good\n"
+                "  ADMIN disqualify|reinstate LEAGUE NAME\n"
+                "  ADMIN abort match=N                 it then counts for nobody\n"
+                "  ADMIN connections|games|bars [limit=N] [after=N]\n"
+                "  ADMIN kick NAME|client=N            close those connections\n"
+                "  ADMIN bar|unbar NAME                also keep out and disqualify, or not\n"
+                "  ADMIN reload                        read the players file again\n"
+                "A new league is paused, and has the classic rules unless you add the options\n"
+                "of HELP rules. With each=N every pair meets N times, and it closes itself.\n"
+                "TIME is in UTC, as 2030-05-17T18:00Z, or from now, as 45s, 90m, 2h or 7d.\n"},
 
     {0},
 };
@@ -184,7 +193,12 @@ void commands_attach(struct referee *referee, struct transport transport)
 
 bool commands_read_players(struct referee *referee)
 {
-    return !referee->settings.players_path || login_read_players(referee);
+    return commands_reread_players(referee, &(struct refusal){0});
+}
+
+bool commands_reread_players(struct referee *referee, struct refusal *why)
+{
+    return !referee->settings.players_path || login_read_players(referee, why);
 }
 
 void commands_tick(struct referee *referee)

@@ -4,12 +4,11 @@
  * This folder knows a game only through `struct game_kind`, and a computer opponent only through a
  * few functions of opponents.h. It knows no text and no storage. It is handed the time, and says
  * when its next deadline is. It announces whatever happens, and the store, the waiting players and
- * the leagues each listen. */
+ * the leagues each listen. The leagues are built on all this, and leagues.h describes them. */
 #ifndef SERVER_GAMES_GAMES_H
 #define SERVER_GAMES_GAMES_H
 
 #include "protocol/games/game.h"
-#include "protocol/rating/rating.h"
 #include "server/os/os.h"
 
 /* ---- What each client address has in use (quota.c) ---- */
@@ -95,6 +94,7 @@ struct match {
     struct name room; /* The name of its room or its league. */
     uint64_t number;  /* It is 0 in a room. The members below are for a league's running match. */
     micros started_at;
+    micros move_time; /* If this is 0, the table's applies. */
     struct list in_league;
     struct hash_node by_number;
     /* They wait for its next round. Only the commands know what they are. */
@@ -183,7 +183,7 @@ enum event_kind {
     EVENT_FORGOTTEN, /* A seat can no longer be resumed. */
     EVENT_RETIRED,   /* No seat of the game can be resumed. Retain it if you still need it. */
     EVENT_DISPLACED, /* `player` is about to lose its seat to another. The game does not change. */
-    EVENT_NO_SHOW,   /* `player` has waited in a room or a league in vain. There is no game. */
+    EVENT_NO_SHOW,   /* `player` has waited in vain, or is sent away. There is no game. */
 };
 
 #define EVENT_BIT(kind) (1U << (unsigned)(kind))
@@ -222,6 +222,15 @@ struct census {
     size_t seats_by_state[MOST_KINDS][STATE_COUNT];
 };
 
+/* A clock is quickest to queue among others that allow the same time. So there is a queue for the
+ * matches in play, one for those in their longer opening, and two more like them for the matches
+ * that have a move time of their own. */
+enum { USUAL_CLOCK_QUEUES = 2, CLOCK_QUEUES = 4 };
+
+/* Before the first round of a match, the players also have to set up their sides. So its clock
+ * allows this many times the usual time for a move. */
+enum { OPENING_ROUNDS = 5 };
+
 struct table {
     struct table_settings settings;
     const micros *now;
@@ -237,8 +246,8 @@ struct table {
     size_t weight;          /* The sum for the games that are not retired. */
     struct list unfinished; /* These two have the seats that nobody holds, in order of expiry. */
     struct list finished;
-    struct list clocks[2]; /* Running matches: those in play, and those in their longer opening. */
-    struct list archive;   /* The first seat of each retired game, oldest first. */
+    struct list clocks[CLOCK_QUEUES]; /* They have all the running matches. */
+    struct list archive;              /* The first seat of each retired game, oldest first. */
     size_t archive_count;
     struct entropy entropy;
 };
@@ -311,6 +320,9 @@ static inline bool game_is_frozen(const struct game *game)
 
 /* Call this when a game's record has come to its end. `cause` is as in an event. */
 void table_end_game(struct table *table, struct game *game, struct player *cause);
+
+/* Ends a running match, which then counts for nobody. */
+void table_abort(struct table *table, struct game *game);
 
 /* The seat's player loses, in the way that `ending` says. */
 void table_concede(struct table *table, struct seat *seat, enum ending ending);
@@ -441,183 +453,5 @@ micros rooms_deadline(const struct rooms *rooms);
 
 /* Gives up for those whose patience has run out. */
 void rooms_tick(struct rooms *rooms);
-
-/* ---- Leagues, where the server pairs the players (leagues.c) ---- */
-
-/* The time to work out the ratings grows as the cube of the number of entrants. */
-enum { ENTRANT_LIMIT = 256, NO_ENTRANT = -1, DURATIONS_KEPT = 15 };
-
-/* Neither of these limits holds for an admin. */
-enum { LEAGUE_LIMIT = 1000, LEAGUES_A_FOUNDER = 5 };
-
-enum league_state { LEAGUE_OPEN, LEAGUE_PAUSED, LEAGUE_CLOSED, LEAGUE_STATE_COUNT };
-
-extern const char *const league_state_words[LEAGUE_STATE_COUNT];
-
-struct score_line {
-    uint32_t wins;
-    uint32_t draws;
-    uint32_t losses;
-};
-
-static inline uint64_t score_line_games(struct score_line line)
-{
-    return (uint64_t)line.wins + line.draws + line.losses;
-}
-
-/* The first player's result in a finished match. */
-struct score_line score_line_of(const struct game *game);
-
-/* A name that has been paired in a league. */
-struct entrant {
-    struct name name;
-    struct score_line total;
-    struct seat *seat; /* Its seat in a running match, or NULL. */
-    /* When its latest match ended, or 0 if none has since the server started. */
-    micros finished_at;
-    uint32_t half_points[ENTRANT_LIMIT]; /* What it has taken from each other entrant. */
-};
-
-/* Who began a league: an account, or else an address. */
-struct founder {
-    struct name account;
-    struct client_address address;
-};
-
-struct league {
-    struct list in_leagues;
-    struct name name;
-    enum league_state state;
-    struct rules rules;
-    bool has_set_rules; /* An admin or the data file has fixed its rules. */
-    bool has_founder;   /* A league that an admin began, or that was in the data file, has none. */
-    struct founder founder;
-
-    struct entrant *entrants[ENTRANT_LIMIT];
-    int entrant_count;
-    uint64_t finished; /* How many of its matches have ended. */
-
-    struct list waiters;              /* The one who has waited longest comes first. */
-    struct list running;              /* Its running matches, by rising number. */
-    struct timed pairing;             /* When the next attempt at pairing is due, if one is. */
-    micros durations[DURATIONS_KEPT]; /* How long the latest matches took, in no order. */
-    unsigned durations_seen;
-
-    struct standings *standings; /* They are as last worked out, or NULL. */
-};
-
-/* The rules of a league that names no others. */
-static inline const struct rules *usual_league_rules(void)
-{
-    return game_kinds[0]->presets[0].rules;
-}
-
-/* Until a league has its rules, the next player to come chooses them. */
-static inline bool league_has_rules(const struct league *league)
-{
-    return league->has_set_rules || league->entrant_count > 0 || !list_is_empty(&league->waiters);
-}
-
-/* Whether nothing would be lost if the league were deleted. */
-bool league_is_unused(const struct league *league);
-
-/* Finds or adds an entrant. It returns NO_ENTRANT if the league is full or memory is short. */
-int league_enter(struct league *league, const struct name *name);
-
-/* Whether the name could wait in the league, beside all that do. */
-bool league_has_room(const struct league *league, const struct name *name);
-
-/* The player that waits under that name, or NULL. */
-struct player *league_find_waiting(const struct league *league, const struct name *name);
-
-/* That name's seat in a running match, or NULL. */
-struct seat *league_find_seat(const struct league *league, const struct name *name);
-
-/* Counts matches between two entrants. The results are the first one's. */
-void league_add_results(struct league *league, int first, int second, struct score_line results);
-
-struct leagues {
-    struct rooms *rooms;
-    struct listener listener;
-    struct list all;             /* The oldest comes first. */
-    struct list to_pair;         /* They are in order of their next attempt at pairing. */
-    struct hash_table by_number; /* It has the running matches of all leagues. */
-    uint64_t last_number;
-};
-
-/* It is false if memory is short. Close the leagues either way, once nobody waits. */
-bool leagues_open(struct leagues *leagues, struct rooms *rooms);
-void leagues_close(struct leagues *leagues);
-
-/* Takes over the matches that the table was loaded with. It is false if they do not fit, or if
- * pairing could not have made them. */
-bool leagues_adopt_matches(struct leagues *leagues);
-
-static inline struct league *league_at(const struct list *node)
-{
-    return OWNER_OF(node, struct league, in_leagues);
-}
-
-static inline struct match *running_match_at(const struct list *node)
-{
-    return OWNER_OF(node, struct match, in_league);
-}
-
-/* Returns NULL if there is no league of that name. */
-struct league *leagues_find(const struct leagues *leagues, const struct name *name);
-
-/* It returns NULL if memory is short. It first frees the leagues that are unused, so an unused one
- * of that name starts afresh. */
-struct league *leagues_find_or_add(struct leagues *leagues, const struct name *name);
-
-/* Counts the leagues in use that `founder` began, or all of them if that is NULL. */
-int leagues_count(const struct leagues *leagues, const struct founder *founder);
-
-/* The match of that number if it is running, or else NULL. */
-struct game *leagues_find_match(const struct leagues *leagues, uint64_t number);
-
-/* A seat of that name in a running match whose player has gone, or NULL. */
-struct seat *leagues_find_abandoned(const struct leagues *leagues, const struct name *name);
-
-/* Makes the player wait to be paired. The league must have room, and the name must neither wait nor
- * play in it already. It is false if memory is short. */
-bool leagues_wait(struct leagues *leagues, struct league *league, struct player *player,
-                  const struct room_request *request);
-
-void leagues_set_state(struct leagues *leagues, struct league *league, enum league_state state);
-
-micros leagues_deadline(const struct leagues *leagues);
-
-/* Pairs the players of one league that is due. */
-void leagues_tick(struct leagues *leagues);
-
-/* A league's players, best first. They are worked out when someone asks, and kept until the next
- * result. */
-struct standings {
-    uint64_t matches;  /* How many matches they count. */
-    micros rest_until; /* Those of a large league are not worked out again before this time. */
-    int count;
-    struct standing {
-        struct name name;
-        struct score_line total;
-        struct rating rating;
-    } rows[];
-};
-
-/* When standings_of can next give standings that have every result so far. */
-micros standings_ready_at(const struct league *league);
-
-/* They last until the next call. It returns NULL if memory is short. */
-const struct standings *standings_of(struct league *league, micros now);
-
-/* ---- Who meets whom in a league (pairing.c) ---- */
-
-struct pair_of_players {
-    struct player *players[SIDE_COUNT];
-};
-
-/* Fills in the pairs that should start now, of which no two share a player, and counts them. */
-int pairing_choose(const struct league *league, micros now,
-                   struct pair_of_players pairs[ENTRANT_LIMIT / 2]);
 
 #endif

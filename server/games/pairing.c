@@ -6,8 +6,9 @@
  * Those are the ones who wait, who have just finished, or whose match has not yet run long.
  *
  * Even two who have met too often are paired once both have waited as long as a long match takes,
- * and at least half a second. */
-#include "server/games/games.h"
+ * and at least half a second. In a round robin they are also paired if no match runs, and never
+ * once they have had all their meetings. */
+#include "server/games/leagues.h"
 
 #include <stdlib.h>
 
@@ -35,15 +36,6 @@ struct field {
     int in_reach[ENTRANT_LIMIT]; /* The entrants within reach, with the candidates first. */
     int reach_count;
 };
-
-/* How many finished matches two entrants, either of which may be NO_ENTRANT, have had. */
-static uint32_t league_meetings(const struct league *league, int one, int other)
-{
-    if (one == NO_ENTRANT || other == NO_ENTRANT)
-        return 0;
-    return (league->entrants[one]->half_points[other] + league->entrants[other]->half_points[one]) /
-           2;
-}
 
 static int shortest_first(const void *one, const void *other)
 {
@@ -75,6 +67,8 @@ static void survey(struct field *field, micros now)
     const struct league *league = field->league;
     micros long_match = long_match_of(league);
     micros patience = long_match < LEAST_PATIENCE ? LEAST_PATIENCE : long_match;
+    if (league->terms.each && list_is_empty(&league->running))
+        patience = 0;
     bool waits[ENTRANT_LIMIT] = {false};
     for (struct list *node = league->waiters.next; node != &league->waiters; node = node->next) {
         const struct waiter *waiter = waiter_at(node);
@@ -146,7 +140,7 @@ static uint32_t most_meetings_of(const struct field *field, int candidate)
 static struct candidate *find_opponent(struct field *field, struct candidate *own)
 {
     struct candidate *best = NULL;
-    uint32_t fewest = UINT32_MAX;
+    uint32_t fewest = field->league->terms.each ? field->league->terms.each : UINT32_MAX;
     for (struct candidate *other = own + 1; other < field->candidates + field->candidate_count;
          other++) {
         if (!other->waiter)

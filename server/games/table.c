@@ -5,10 +5,6 @@
 
 #include <stdlib.h>
 
-/* Before the first round of a match, the players also have to set up their sides. So its clock
- * allows this many times the usual time for a move. */
-enum { OPENING_ROUNDS = 5 };
-
 enum { EXPIRIES_AT_A_TIME = 256, TIMEOUTS_AT_A_TIME = 64, EARLY_FORGETS_AT_A_TIME = 64 };
 
 /* ---- One game ---- */
@@ -313,8 +309,10 @@ void table_hold(struct table *table, struct player *player, struct seat *seat)
 void table_start_clock(struct table *table, struct game *game)
 {
     bool opening = game->record.rounds == 0;
-    micros allowed = table->settings.move_time * (opening ? OPENING_ROUNDS : 1);
-    timed_schedule(&table->clocks[opening], &game->match->clock, table_play_time(table) + allowed);
+    micros own = game->match->move_time;
+    micros allowed = (own ? own : table->settings.move_time) * (opening ? OPENING_ROUNDS : 1);
+    timed_schedule(&table->clocks[(own ? USUAL_CLOCK_QUEUES : 0) + opening], &game->match->clock,
+                   table_play_time(table) + allowed);
 }
 
 void table_freeze(struct table *table, struct game *game)
@@ -351,6 +349,12 @@ void table_concede(struct table *table, struct seat *seat, enum ending ending)
 {
     record_call_off(record_of(seat), side_bit(seat->side), ending);
     table_end_game(table, game_of(seat), seat->holder);
+}
+
+void table_abort(struct table *table, struct game *game)
+{
+    record_abort(&game->record);
+    table_end_game(table, game, NULL);
 }
 
 /* Ends a match against whoever owes a shot. */
@@ -435,8 +439,12 @@ static micros next_expiry(const struct table *table)
 
 static const struct list *next_clocks(const struct table *table)
 {
-    const struct list *clocks = table->clocks;
-    return &clocks[timed_next_deadline(&clocks[1]) < timed_next_deadline(&clocks[0])];
+    const struct list *next = table->clocks;
+    for (const struct list *other = next + 1; other < table->clocks + CLOCK_QUEUES; other++) {
+        if (timed_next_deadline(other) < timed_next_deadline(next))
+            next = other;
+    }
+    return next;
 }
 
 micros table_deadline(const struct table *table)

@@ -220,6 +220,9 @@ void connection_drop_for_memory(struct server *server, struct connection *connec
 /* Returns the calls by which the referee reaches the connections. */
 struct transport turns_transport(struct server *server);
 
+/* What SIGHUP and ADMIN reload do. `context` is the server. It refuses if a file is wrong. */
+bool server_reload(void *context, struct refusal *why);
+
 /* Reads from the client, and lines the connection up for a turn. This may destroy it. */
 void turns_receive(struct server *server, struct connection *connection);
 

@@ -270,8 +270,7 @@ static void on_signal(struct ev_loop *loop, ev_signal *signal, int events)
 static void on_hangup(struct ev_loop *loop, ev_signal *signal, int events)
 {
     (void)signal, (void)events;
-    log_reopen();
-    commands_read_players(((struct server *)ev_userdata(loop))->referee);
+    server_reload(ev_userdata(loop), &(struct refusal){0});
 }
 
 static void start_watchers(struct server *server)

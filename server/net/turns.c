@@ -228,7 +228,14 @@ static void add_address(struct session *session, struct buffer *out)
     buffer_append(out, length > 0 ? end.host : "-", length > 0 ? length : 1);
 }
 
+bool server_reload(void *context, struct refusal *why)
+{
+    struct server *server = context;
+    log_reopen();
+    return commands_reread_players(server->referee, why);
+}
+
 struct transport turns_transport(struct server *server)
 {
-    return (struct transport){wake, has_left, each_session, add_address, server};
+    return (struct transport){wake, has_left, each_session, add_address, server_reload, server};
 }

@@ -349,7 +349,7 @@ static bool read_ending(sqlite3_stmt *row, struct record *record)
     if (ending == ENDING_NONE)
         return true;
     uint64_t at_fault = number_in(row, AT_FAULT);
-    if ((ending != ENDING_RESIGNED && ending != ENDING_TIMEOUT) || at_fault == 0 ||
+    if (ending == ENDING_PLAYED_OUT || ending == ENDING_COUNT || at_fault == 0 ||
         at_fault >= side_bit(SIDE_COUNT))
         return false;
     record_call_off(record, (unsigned)at_fault, (enum ending)ending);

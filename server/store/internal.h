@@ -13,7 +13,7 @@
 #include <sys/stat.h>
 
 /* The version of schema.sql. */
-enum { FORMAT_VERSION = 7 };
+enum { FORMAT_VERSION = 8 };
 
 /* Each statement that is prepared only once has a slot here. Its text stands where it is used. */
 enum statement {
@@ -54,6 +54,11 @@ enum statement {
     SQL_ADD_MATCH,
     SQL_TRIM_MATCHES,
     SQL_LIST_MATCHES,
+    SQL_LIST_OWN_MATCHES,
+    SQL_ABORT_MATCH,
+    SQL_FIND_DELETED,
+    SQL_SWEEP_MATCHES,
+    SQL_SWEEP_REPLAYS,
     SQL_ADD_REPLAY,
     SQL_TRIM_REPLAYS,
     SQL_FIT_REPLAYS,
@@ -61,6 +66,8 @@ enum statement {
     SQL_ADD_MEETING,
     SQL_SET_LEAGUE,
     SQL_SET_LEAGUE_RULES,
+    SQL_SET_LEAGUE_TERMS,
+    SQL_SET_ENTRANT,
     SQL_BAR,
     SQL_UNBAR,
     SQL_FIND_HABITS,
@@ -424,12 +431,24 @@ bool owners_load(struct store *store, struct accounts *accounts);
 
 /* ---- Leagues (league_rows.c) ---- */
 
-/* Stores a league's match that has ended. With a data file, call it inside a transaction. */
-bool league_rows_add_match(struct store *store, const struct game *game);
+bool league_rows_set_rules(struct store *store, const struct name *league,
+                           const struct rules *rules);
+
+/* Writes each league that `is_changed`, inside a transaction. */
+bool league_rows_write_changed(struct store *store, const struct leagues *leagues);
 
 /* Fills empty leagues, and bars the names that were barred. The table of games must already have
  * the running matches. */
 bool league_rows_load(struct store *store, struct leagues *leagues, struct accounts *accounts);
+
+/* ---- The finished matches of leagues (match_rows.c) ---- */
+
+/* Stores a league's match that has ended. With a data file, call it inside a transaction. */
+bool match_rows_add(struct store *store, const struct game *game);
+
+/* Drops a batch of the matches of deleted leagues, in a transaction of its own. It sets `*has_more`
+ * if there were any, and otherwise leaves it alone. */
+bool match_rows_sweep(struct store *store, bool *has_more);
 
 /* ---- What `adaptive` remembers (habit_rows.c) ---- */
 

@@ -1,80 +1,13 @@
-/* What is stored of leagues: their finished matches, the sums from which the standings come, their
- * states and rules, and who is barred. A running match is a row of `games`, like any other game. */
+/* What is stored of a league apart from its matches: its state, rules, terms and entrants. Here too
+ * is who is barred, and the loading of all that the leagues keep in memory. */
 #include "server/store/internal.h"
 
 #include "server/store/store.h"
 
-/* The standings count all matches, but only this many can be listed and watched. */
-enum { MATCHES_IN_FILE = 2000000, MATCHES_IN_MEMORY = 100000 };
+/* ---- Writing ---- */
 
-/* Without a data file, replays are also dropped when the database grows to this size. */
-enum { BYTES_IN_MEMORY = 128 * 1024 * 1024, MATCHES_BETWEEN_LOOKS = 256 };
-
-/* ---- Finished matches ---- */
-
-static struct name as_name(const char *word)
-{
-    struct name name = {{0}};
-    text_to_name(text_of(word), &name);
-    return name;
-}
-
-struct match_summary match_summary_of(const struct game *game)
-{
-    enum game_state state = record_state(&game->record, FIRST_SIDE);
-    return (struct match_summary){.number = game->match->number,
-                                  .first = game->seats[FIRST_SIDE].name,
-                                  .second = game->seats[SECOND_SIDE].name,
-                                  .winner = as_name(state == STATE_WON    ? "first"
-                                                    : state == STATE_LOST ? "second"
-                                                                          : ""),
-                                  .reason = as_name(ending_words[game->record.ending]),
-                                  .shots = game->record.rounds};
-}
-
-static bool add_summary(struct store *store, const struct game *game)
-{
-    struct match_summary match = match_summary_of(game);
-    sqlite3_stmt *add =
-        sql_statement(store, SQL_ADD_MATCH,
-                      "REPLACE INTO matches (league, first, second, winner, reason, shots, number, "
-                      "time) VALUES (?, ?, ?, ?, ?, ?, ?, " SQL_NOW ")");
-    const struct name *const words[] = {&game->match->room, &match.first, &match.second,
-                                        &match.winner, &match.reason};
-    for (int i = 0; i < (int)COUNT_OF(words); i++)
-        sql_bind_text(add, i + 1, words[i]->text);
-    sqlite3_bind_int64(add, COUNT_OF(words) + 1, (int64_t)match.shots);
-    sqlite3_bind_int64(add, COUNT_OF(words) + 2, (int64_t)match.number);
-    return sql_run(store, add);
-}
-
-static bool add_replay(struct store *store, const struct game *game)
-{
-    return game_row_write(store,
-                          sql_statement(store, SQL_ADD_REPLAY, "REPLACE INTO replays " GAME_VALUES),
-                          (int64_t)game->match->number, game, WITHOUT_SECRETS);
-}
-
-/* Each pair of players has one row, in which `first` is the name that sorts first. */
-static bool add_to_sums(struct store *store, const struct game *game)
-{
-    struct score_line result = score_line_of(game);
-    int first = strcmp(game->seats[FIRST_SIDE].name.text, game->seats[SECOND_SIDE].name.text) > 0;
-    sqlite3_stmt *add =
-        sql_statement(store, SQL_ADD_MEETING,
-                      "INSERT INTO meetings (league, first, second, wins, draws, losses) "
-                      "VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (league, first, second) "
-                      "DO UPDATE SET wins = wins + ?4, draws = draws + ?5, losses = losses + ?6");
-    sql_bind_text(add, 1, game->match->room.text);
-    sql_bind_text(add, 2, game->seats[first].name.text);
-    sql_bind_text(add, 3, game->seats[!first].name.text);
-    sqlite3_bind_int64(add, 4, first == FIRST_SIDE ? result.wins : result.losses);
-    sqlite3_bind_int64(add, 5, result.draws);
-    sqlite3_bind_int64(add, 6, first == FIRST_SIDE ? result.losses : result.wins);
-    return sql_run(store, add);
-}
-
-static bool set_rules(struct store *store, const struct name *league, const struct rules *rules)
+bool league_rows_set_rules(struct store *store, const struct name *league,
+                           const struct rules *rules)
 {
     struct rules_text title = rules_title(rules);
     sqlite3_stmt *change =
@@ -86,89 +19,74 @@ static bool set_rules(struct store *store, const struct name *league, const stru
     return sql_run(store, change);
 }
 
-/* Limiting the number of replays does not limit their memory well enough, because a long match on
- * a large board is thirty times the size of a usual one. */
-static bool fit_replays_in_memory(struct store *store)
-{
-    int bytes = 0;
-    return sql_ask_number(store,
-                          "SELECT (page_count - freelist_count) * page_size "
-                          "FROM pragma_page_count, pragma_freelist_count, pragma_page_size",
-                          &bytes) &&
-           (bytes < BYTES_IN_MEMORY ||
-            sql_run_with(store,
-                         sql_statement(store, SQL_FIT_REPLAYS,
-                                       "DELETE FROM replays WHERE number IN "
-                                       "(SELECT number FROM replays ORDER BY number LIMIT ?)"),
-                         2 * (int64_t)MATCHES_BETWEEN_LOOKS));
-}
-
-bool league_rows_add_match(struct store *store, const struct game *game)
-{
-    int64_t too_old =
-        (int64_t)game->match->number - (store->path ? MATCHES_IN_FILE : MATCHES_IN_MEMORY);
-    bool is_look_due = !store->path && game->match->number % MATCHES_BETWEEN_LOOKS == 0;
-    return (!is_look_due || fit_replays_in_memory(store)) && add_summary(store, game) &&
-           add_replay(store, game) && add_to_sums(store, game) &&
-           set_rules(store, &game->match->room, &game->record.rules) &&
-           sql_run_with(
-               store,
-               sql_statement(store, SQL_TRIM_MATCHES, "DELETE FROM matches WHERE number <= ?"),
-               too_old) &&
-           sql_run_with(
-               store,
-               sql_statement(store, SQL_TRIM_REPLAYS, "DELETE FROM replays WHERE number <= ?"),
-               too_old);
-}
-
-int league_rows_list_matches(struct store *store, const struct name *league, uint64_t before,
-                             int limit, struct match_summary *matches)
-{
-    sqlite3_stmt *query =
-        sql_statement(store, SQL_LIST_MATCHES,
-                      "SELECT number, first, second, winner, reason, time, shots FROM matches "
-                      "WHERE league = ? AND number < ? ORDER BY number DESC LIMIT ?");
-    sql_bind_text(query, 1, league->text);
-    sqlite3_bind_int64(query, 2, (int64_t)before);
-    sqlite3_bind_int(query, 3, limit);
-    int count = 0;
-    int status = 0;
-    while ((status = sqlite3_step(query)) == SQLITE_ROW)
-        matches[count++] = (struct match_summary){(uint64_t)sqlite3_column_int64(query, 0),
-                                                  sql_column_word(query, 1),
-                                                  sql_column_word(query, 2),
-                                                  sql_column_word(query, 3),
-                                                  sql_column_word(query, 4),
-                                                  sql_column_word(query, 5),
-                                                  (uint64_t)sqlite3_column_int64(query, 6)};
-    return sql_finish(store, query, status) ? count : -1;
-}
-
-bool league_rows_find_match(struct store *store, uint64_t number, struct game **game)
-{
-    sqlite3_stmt *query = sql_statement(store, SQL_FIND_REPLAY,
-                                        "SELECT " GAME_COLUMNS " FROM replays WHERE number = ?");
-    sqlite3_bind_int64(query, 1, (int64_t)number);
-    int status = sqlite3_step(query);
-    *game = status == SQLITE_ROW ? game_row_read(query, 0) : NULL;
-    if (*game && !(game_is_in_league(*game) && record_is_over(&(*game)->record))) {
-        game_release(*game);
-        *game = NULL;
-    }
-    return sql_finish(store, query, status) && (*game || status != SQLITE_ROW);
-}
-
-/* ---- What an admin sets ---- */
-
-bool league_rows_set_state(struct store *store, const struct name *league, enum league_state state,
-                           const struct rules *rules)
+static bool write_league_state(struct store *store, const struct league *league)
 {
     sqlite3_stmt *change =
         sql_statement(store, SQL_SET_LEAGUE, "REPLACE INTO leagues (name, state) VALUES (?, ?)");
-    sql_bind_text(change, 1, league->text);
-    sql_bind_text(change, 2, league_state_words[state]);
-    return store_end(store, store_begin(store) && sql_run(store, change) &&
-                                (!rules || set_rules(store, league, rules)));
+    sql_bind_text(change, 1, league->name.text);
+    sql_bind_text(change, 2, league_state_words[league->state]);
+    return sql_run(store, change);
+}
+
+static bool write_terms(struct store *store, const struct league *league)
+{
+    sqlite3_stmt *change = sql_statement(
+        store, SQL_SET_LEAGUE_TERMS,
+        "REPLACE INTO league_terms (name, move_time, meetings, until, sealed) VALUES (?,?,?,?,?)");
+    sql_bind_text(change, 1, league->name.text);
+    sqlite3_bind_int64(change, 2, league->terms.move_time / SECOND);
+    sqlite3_bind_int64(change, 3, league->terms.each);
+    sqlite3_bind_int64(change, 4, league->terms.until);
+    sqlite3_bind_int(change, 5, league->is_sealed);
+    return sql_run(store, change);
+}
+
+static bool write_entrant(struct store *store, const struct league *league,
+                          const struct entrant *entrant)
+{
+    sqlite3_stmt *change =
+        sql_statement(store, SQL_SET_ENTRANT,
+                      "REPLACE INTO entrants (league, name, disqualified) VALUES (?, ?, ?)");
+    sql_bind_text(change, 1, league->name.text);
+    sql_bind_text(change, 2, entrant->name.text);
+    sqlite3_bind_int(change, 3, entrant->is_disqualified);
+    return sql_run(store, change);
+}
+
+static bool write_league(struct store *store, const struct league *league)
+{
+    bool has_own_rules = league->has_set_rules || league->entrant_count > 0;
+    bool written = write_league_state(store, league) && write_terms(store, league) &&
+                   (!has_own_rules || league_rows_set_rules(store, &league->name, &league->rules));
+    for (int i = 0; written && i < league->entrant_count; i++)
+        written = write_entrant(store, league, league->entrants[i]);
+    return written;
+}
+
+bool league_rows_write_changed(struct store *store, const struct leagues *leagues)
+{
+    for (struct list *node = leagues->all.next; node != &leagues->all; node = node->next) {
+        if (league_at(node)->is_changed && !write_league(store, league_at(node)))
+            return false;
+    }
+    return true;
+}
+
+/* What is deleted here has at most a row for each pair of players. The matches, which may be
+ * millions, are left to match_rows_sweep. */
+bool league_rows_delete(struct store *store, const struct name *league, uint64_t last_match)
+{
+    const char *name = league->text;
+    char *changes = sqlite3_mprintf(
+        "DELETE FROM leagues WHERE name = %Q; DELETE FROM league_rules WHERE name = %Q;"
+        "DELETE FROM league_terms WHERE name = %Q; DELETE FROM entrants WHERE league = %Q;"
+        "DELETE FROM meetings WHERE league = %Q;"
+        "REPLACE INTO deleted_leagues (name, last_match) VALUES (%Q, %lld)",
+        name, name, name, name, name, name, (long long)last_match);
+    bool is_deleted = changes ? store_end(store, store_begin(store) && sql_execute(store, changes))
+                              : store_fail(store, "no memory is left");
+    sqlite3_free(changes);
+    return is_deleted;
 }
 
 bool league_rows_set_barred(struct store *store, const struct name *name, bool barred)
@@ -250,6 +168,29 @@ static bool load_rules(const struct destination *into, sqlite3_stmt *row)
     return true;
 }
 
+static bool load_terms(const struct destination *into, sqlite3_stmt *row)
+{
+    struct league *league = league_of_row(into, row);
+    uint32_t move_time = 0;
+    if (!league || !read_count(row, 1, &move_time) || !read_count(row, 2, &league->terms.each))
+        return false;
+    league->terms.move_time = move_time * SECOND;
+    league->terms.until = sqlite3_column_int64(row, 3);
+    league->is_sealed = sqlite3_column_int(row, 4) != 0;
+    return move_time <= LONGEST_MOVE_SECONDS && league->terms.each <= MOST_MEETINGS &&
+           league->terms.until >= 0 && league->terms.until <= LATEST_UNTIL;
+}
+
+static bool load_entrant(const struct destination *into, sqlite3_stmt *row)
+{
+    struct league *league = league_of_row(into, row);
+    int entrant = entrant_of_row(league, row, 1);
+    if (entrant == NO_ENTRANT)
+        return false;
+    league->entrants[entrant]->is_disqualified = sqlite3_column_int(row, 2) != 0;
+    return true;
+}
+
 static bool load_bar(const struct destination *into, sqlite3_stmt *row)
 {
     struct name name;
@@ -259,8 +200,10 @@ static bool load_bar(const struct destination *into, sqlite3_stmt *row)
 
 static bool load_last_number(const struct destination *into, sqlite3_stmt *row)
 {
-    into->leagues->last_number = (uint64_t)sqlite3_column_int64(row, 0);
-    return sqlite3_column_int64(row, 0) >= 0;
+    int64_t number = sqlite3_column_int64(row, 0);
+    if (number > (int64_t)into->leagues->last_number)
+        into->leagues->last_number = (uint64_t)number;
+    return number >= 0;
 }
 
 static const struct {
@@ -271,6 +214,10 @@ static const struct {
     {"meetings", "SELECT league, first, second, wins, draws, losses FROM meetings", load_meeting},
     {"leagues", "SELECT name, state FROM leagues WHERE state != 'open'", load_state},
     {"league_rules", "SELECT name, rules FROM league_rules", load_rules},
+    {"league_terms", "SELECT name, move_time, meetings, until, sealed FROM league_terms",
+     load_terms},
+    {"entrants", "SELECT league, name, disqualified FROM entrants", load_entrant},
+    {"deleted_leagues", "SELECT max(last_match) FROM deleted_leagues", load_last_number},
     {"barred", "SELECT name FROM barred", load_bar},
     {"matches", "SELECT max(number) FROM matches", load_last_number},
 };

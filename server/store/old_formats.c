@@ -1,4 +1,4 @@
-/* Everything that reads the data files of earlier releases, formats 1 to 5. A start converts such a
+/* Everything that reads the data files of earlier releases, formats 1 to 7. A start converts such a
  * file before it loads a game, so the rest of the server sees only the current format. */
 #include "server/store/internal.h"
 
@@ -326,7 +326,7 @@ bool old_format_convert(struct store *store)
     if (version == FORMAT_VERSION)
         return true;
     store->is_converted = true;
-    if (version == 6) /* Its scripts are only lists of shots, and its rows mean the same now. */
+    if (version >= 6) /* These only lack some tables and indexes. Their rows mean the same now. */
         return (sql_begin_startup(store) && sql_create_tables(store)) || fail_to_convert(store);
     if (version == 5)
         return convert_version_5(store) || fail_to_convert(store);

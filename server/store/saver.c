@@ -187,6 +187,7 @@ bool saver_open(struct saver *saver, const struct saver_settings *settings, stru
                             .settings = *settings,
                             .store = store_open(settings->path, settings->sync),
                             .table = table,
+                            .leagues = leagues,
                             .check_at = NEVER};
     saver->unloaded = (struct unloaded_games){.store = saver->store,
                                               .table = table,
@@ -211,7 +212,11 @@ static void clear_changes(struct saver *saver)
         changed_at(first)->holds_replies = false;
         game_release(game_saved_as(changed_at(first)));
     }
-    saver->has_new_scores = saver->is_unconfirmed = false;
+    struct list *leagues = &saver->leagues->all;
+    for (struct list *node = leagues->next; saver->leagues->has_changes && node != leagues;
+         node = node->next)
+        league_at(node)->is_changed = false;
+    saver->has_new_scores = saver->is_unconfirmed = saver->leagues->has_changes = false;
 }
 
 void saver_close(struct saver *saver)
@@ -225,10 +230,15 @@ void saver_close(struct saver *saver)
 
 /* ---- Committing ---- */
 
+static bool has_rows_to_write(const struct saver *saver)
+{
+    return !list_is_empty(&saver->changed) || saver->has_new_owners || saver->played.length > 0 ||
+           saver_has_league_changes(saver);
+}
+
 static bool has_changes(const struct saver *saver)
 {
-    return !list_is_empty(&saver->changed) || saver->has_new_owners || saver->is_unconfirmed ||
-           saver->played.length > 0;
+    return has_rows_to_write(saver) || saver->is_unconfirmed;
 }
 
 static bool goes_to_archive(const struct saved_game *saved)
@@ -280,8 +290,10 @@ static micros left_at(const struct saver *saver, const struct game *game)
 
 static bool write_changes(struct saver *saver, const struct list *due)
 {
-    bool written = (!saver->has_new_owners || write_owners(saver)) && write_changed_games(saver) &&
-                   account_rows_write(saver);
+    bool written =
+        (!saver->has_new_owners || write_owners(saver)) && write_changed_games(saver) &&
+        account_rows_write(saver) &&
+        (!saver->leagues->has_changes || league_rows_write_changed(saver->store, saver->leagues));
     for (struct list *node = due->next; written && node != due; node = node->next) {
         const struct saved_game *saved = leaving_at(node);
         written = unloaded_add(&saver->unloaded, saved->number, game_saved_as(saved),
@@ -333,8 +345,7 @@ static bool commit_and_confirm(struct saver *saver, micros now)
     struct list due;
     list_init(&due);
     pick_due_to_unload(saver, &due, now);
-    if (list_is_empty(&saver->changed) && list_is_empty(&due) && !saver->has_new_owners &&
-        saver->played.length == 0)
+    if (!has_rows_to_write(saver) && list_is_empty(&due))
         return store_confirm(store, now);
     /* Unloading can wait, so on its own it must not write to a file that has been moved. */
     bool may_write = has_changes(saver) || store_confirm(store, now);
@@ -362,7 +373,7 @@ static void note_outcome(struct saver *saver, bool stored)
 static micros drop_old_games(struct saver *saver, micros now)
 {
     bool has_more = false;
-    if (unloaded_drop_old(&saver->unloaded, &has_more))
+    if (unloaded_drop_old(&saver->unloaded, &has_more) && match_rows_sweep(saver->store, &has_more))
         return has_more ? now : now + CHECK_INTERVAL;
     log_throttled(LEVEL_WARNING, "cannot drop the old games of %s: %s", saver->settings.path,
                   saver->store->problem);

@@ -1,7 +1,7 @@
 -- The format of a --data file. A release that changes it raises user_version, and converts
 -- older files; tests/formats/ keeps a file of each version.
 PRAGMA application_id = 1196573766; -- "GRDF"
-PRAGMA user_version = 7;
+PRAGMA user_version = 8;
 
 -- A move is 16 bits, low byte first. From the lowest bit: the column and the row (5 bits each, from
 -- 0), the seat (0 is the first), 1 if it opens a round, and its outcome. In Robot World that is
@@ -19,7 +19,7 @@ CREATE TABLE IF NOT EXISTS games (
                           -- Robot World, where each robot started, and then where the jumps end
     room TEXT,            -- or a league and its match's number, such as cup/12
     ranked INTEGER,       -- a win would count as a score
-    called_off TEXT,      -- resigned or timeout
+    called_off TEXT,      -- resigned, timeout, forfeit or aborted
     at_fault INTEGER,     -- then the seats that did: 1 the first, 2 the second, 3 both
     forgotten INTEGER,    -- likewise, a seat that can no longer be resumed
     moves BLOB,
@@ -100,6 +100,8 @@ CREATE TABLE IF NOT EXISTS matches (
     time TEXT NOT NULL
 );
 CREATE INDEX IF NOT EXISTS matches_by_league ON matches (league);
+CREATE INDEX IF NOT EXISTS matches_by_first ON matches (league, first);
+CREATE INDEX IF NOT EXISTS matches_by_second ON matches (league, second);
 
 -- Their fleets and moves, under the same numbers, in the columns of `games` but with no ids or seeds.
 CREATE TABLE IF NOT EXISTS replays (
@@ -112,7 +114,7 @@ CREATE TABLE IF NOT EXISTS replays (
 );
 
 -- The sums of all matches between two players, from which the standings come. `first` is the name
--- that sorts first, and the counts are that player's.
+-- that sorts first, and the counts are that player's. Aborted matches are left out.
 CREATE TABLE IF NOT EXISTS meetings (
     league TEXT NOT NULL,
     first TEXT NOT NULL,
@@ -132,6 +134,30 @@ CREATE TABLE IF NOT EXISTS barred (name TEXT PRIMARY KEY) WITHOUT ROWID;
 
 -- A league that has matches or is paused, and has no row, has the classic rules.
 CREATE TABLE IF NOT EXISTS league_rules (name TEXT PRIMARY KEY, rules TEXT NOT NULL) WITHOUT ROWID;
+
+-- What ADMIN create has laid down. Each number is 0 if it does not apply, as it is with no row.
+CREATE TABLE IF NOT EXISTS league_terms (
+    name TEXT PRIMARY KEY,
+    move_time INTEGER NOT NULL, -- in seconds
+    meetings INTEGER NOT NULL,  -- of each pair: the N of each=N
+    until INTEGER NOT NULL,     -- in seconds since 1970
+    sealed INTEGER NOT NULL     -- 1 once a player has been told that they have finished
+) WITHOUT ROWID;
+
+-- The players of a league. One who is in `meetings` or in a running match needs no row.
+CREATE TABLE IF NOT EXISTS entrants (
+    league TEXT NOT NULL,
+    name TEXT NOT NULL,
+    disqualified INTEGER NOT NULL,
+    PRIMARY KEY (league, name)
+) WITHOUT ROWID;
+
+-- The matches that a league of this name had up to this number are hidden, and dropped bit by bit.
+-- The row stays, so that no number is used twice.
+CREATE TABLE IF NOT EXISTS deleted_leagues (
+    name TEXT PRIMARY KEY,
+    last_match INTEGER NOT NULL
+) WITHOUT ROWID;
 
 -- What the opponent adaptive remembers of a player, under one set of rules.
 CREATE TABLE IF NOT EXISTS habits (

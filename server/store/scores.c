@@ -137,7 +137,7 @@ bool scores_add_game(struct store *store, const struct game *game)
         return store_add_score(store, &score);
     }
     if (game_is_in_league(game))
-        return league_rows_add_match(store, game);
+        return match_rows_add(store, game);
     struct match_summary match = match_summary_of(game);
     struct room_result result = {.room = game->match->room.text,
                                  .first = match.first.text,

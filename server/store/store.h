@@ -8,7 +8,7 @@
 #define SERVER_STORE_STORE_H
 
 #include "server/accounts/accounts.h"
-#include "server/games/games.h"
+#include "server/games/leagues.h"
 #include "server/opponents/opponents.h"
 #include "server/os/os.h"
 
@@ -75,6 +75,7 @@ struct saver {
     struct saver_settings settings;
     struct store *store;
     struct table *table;
+    struct leagues *leagues; /* It writes those that have changed, along with the games. */
 
     struct list changed; /* the games that have changed since the last confirmed commit */
     struct list leaving; /* the games that wait to be unloaded, the earliest first */
@@ -109,11 +110,17 @@ static inline bool saver_has_changes_to(const struct saver *saver, const struct 
     return saver->settings.path && saved_game_of(game)->holds_replies;
 }
 
+/* Whether a reply that tells of a change to a league has to. */
+static inline bool saver_has_league_changes(const struct saver *saver)
+{
+    return saver->settings.path && saver->leagues->has_changes;
+}
+
 /* Commits the queued changes, and returns true once a restart would find all of them. After a
  * failure it does not try again before `check_at`. */
 bool saver_commit(struct saver *saver, micros now);
 
-/* Call this after a change that was committed outside the saver, such as league_rows_set_state.
+/* Call this after a change that was committed outside the saver, such as league_rows_set_barred.
  * Returns true if its reply has to wait for saver_commit to confirm that the file is in place. */
 bool saver_note_transaction(struct saver *saver);
 
@@ -185,7 +192,7 @@ bool store_list_results(struct store *store, const char *room, int limit,
                         void (*visit)(void *context, const struct room_result *result),
                         void *context);
 
-/* ---- Leagues (league_rows.c) ---- */
+/* ---- The finished matches of leagues (match_rows.c) ---- */
 
 /* One line of a list of matches. Each word is safe to put in a reply, and is empty for "none". */
 struct match_summary {
@@ -200,20 +207,35 @@ struct match_summary {
 
 struct match_summary match_summary_of(const struct game *game);
 
-/* Fills in up to `limit` finished matches of the league with numbers below `before`, newest first.
- * Returns how many there are, or -1 on failure. */
-int league_rows_list_matches(struct store *store, const struct name *league, uint64_t before,
-                             int limit, struct match_summary *matches);
+/* Which matches of a league are wanted. */
+struct match_filter {
+    const struct name *league;
+    const struct name *player; /* If this is empty, those of all players are. */
+    uint64_t before;           /* Their numbers are below this. */
+};
+
+/* Fills in up to `limit` finished matches, newest first. Returns how many there are, or -1 on
+ * failure. */
+int match_rows_list(struct store *store, struct match_filter filter, int limit,
+                    struct match_summary *matches);
 
 /* Reads a finished match, and returns false if that fails. `*game` is NULL if no match has that
  * number; otherwise the caller must release it. */
-bool league_rows_find_match(struct store *store, uint64_t number, struct game **game);
+bool match_rows_find(struct store *store, uint64_t number, struct game **game);
 
-/* Each of these commits at once; follow it with saver_note_transaction. If `rules` is NULL, the
- * league keeps its rules. */
-bool league_rows_set_state(struct store *store, const struct name *league, enum league_state state,
-                           const struct rules *rules);
+/* Takes back the result of a match that match_rows_find has read, and aborts its record. It commits
+ * at once; follow it with saver_note_transaction. */
+bool match_rows_abort(struct store *store, struct game *game);
+
+/* ---- What an admin has set (league_rows.c) ----
+ *
+ * Each of these commits at once; follow it with saver_note_transaction. */
+
 bool league_rows_set_barred(struct store *store, const struct name *name, bool barred);
+
+/* Deletes a league, of which the saver must have nothing left to write. `last_match` is the highest
+ * number that a match has had so far. */
+bool league_rows_delete(struct store *store, const struct name *league, uint64_t last_match);
 
 /* ---- What `adaptive` remembers of each named player (habit_rows.c) ---- */
 

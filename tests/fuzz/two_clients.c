@@ -139,12 +139,20 @@ static void add_address(struct session *session, struct buffer *out)
     buffer_add(out, "::1");
 }
 
+/* There is no file to read again. */
+static bool reload(void *clients, struct refusal *why)
+{
+    (void)clients, (void)why;
+    return true;
+}
+
 static void give_players_file(struct referee *referee)
 {
     struct players_file file = players_file_parse(text_of("a a admin\nb b\nc c\n"));
     referee->settings.players_path = "players";
     referee->accounts.sorted = file.sorted;
     referee->accounts.count = file.count;
+    referee->leagues.can_log_in = true;
 }
 
 static bool open_referee(struct referee *referee, const char *data_path)
@@ -163,8 +171,8 @@ static void serve(struct referee *referee, struct text input)
     if (text_take(&input, '!'))
         give_players_file(referee);
     struct client clients[2];
-    commands_attach(referee,
-                    (struct transport){on_wake, has_left, each_session, add_address, clients});
+    commands_attach(
+        referee, (struct transport){on_wake, has_left, each_session, add_address, reload, clients});
     for (size_t i = 0; i < COUNT_OF(clients); i++)
         restart(&clients[i], referee);
     run_all(referee, clients, input);

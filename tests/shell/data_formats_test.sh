@@ -63,7 +63,7 @@ test_what_adaptive_remembers_comes_back_whole() {
 test_a_crashed_version_1_file_goes_on_as_under_its_release() {
     version_1_file crashed
     serve
-    logs 'converted .* to format version 7'
+    logs 'converted .* to format version 8'
     passes "$crashed-before.txt"
     passes "$crashed.txt"
     passes "$crashed-after.txt"
@@ -128,7 +128,7 @@ prepare() {
     expect_exit 0 start_only
     new=$(contents)
     assert_contains 'ok 1 ' "$old"
-    assert_contains 'ok 7 ' "$new"
+    assert_contains 'ok 8 ' "$new"
     left_old=0 left_new=0
 }
 
@@ -190,7 +190,7 @@ test_the_conversion_survives_a_full_disk() {
             attempt 1 start_within "$blocks"
             refusals=$refusals$said
         done
-        assert_contains 'it is unchanged, as converting it to format version 7 failed' "$refusals"
+        assert_contains 'it is unchanged, as converting it to format version 8 failed' "$refusals"
     done
 }
 
@@ -399,10 +399,10 @@ test_a_converted_file_drops_the_games_of_accounts_last() {
 }
 
 test_older_files_take_games_with_rules() {
-    for version in 1 2 3 4 5 6; do
+    for version in 1 2 3 4 5 6 7; do
         file_of_version "$version"
         serve
-        logs 'converted .* to format version 7'
+        logs 'converted .* to format version 8'
         expect_exit 0 gridfire send 'NEW battleship opponent=practice size=26 salvo=2' 'FIRE Z26 A1'
         id=$(echo "$out" | sed -n 's/.* id=\([a-z0-9]*\).*/\1/p')
         kill_server

@@ -48,6 +48,12 @@ static void add_address(struct session *session, struct buffer *out)
     buffer_add(out, "-");
 }
 
+static bool reload(void *context, struct refusal *why)
+{
+    (void)context;
+    return commands_reread_players(&referee, why);
+}
+
 void open_referee(struct referee_settings settings)
 {
     close_referee();
@@ -56,8 +62,8 @@ void open_referee(struct referee_settings settings)
     settings.max_games = settings.max_games ? settings.max_games : 1000000;
     settings.unloaded_limit = settings.unloaded_limit ? settings.unloaded_limit : NOT_GIVEN;
     REQUIRE(referee_open(&referee, &settings, SECOND) && commands_read_players(&referee));
-    commands_attach(&referee,
-                    (struct transport){count_wake, never_leaves, each_session, add_address, NULL});
+    commands_attach(&referee, (struct transport){count_wake, never_leaves, each_session,
+                                                 add_address, reload, NULL});
     wakes = 0;
     is_open = true;
 }

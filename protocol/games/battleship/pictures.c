@@ -262,7 +262,9 @@ static void tell_the_end(const struct view *view)
     struct name enemy = enemy_subject(view);
     enum game_state state = record_state(record, view->side);
     int shots = battleship_shots(record, view->side);
-    if (state == STATE_DRAW)
+    if (record->ending == ENDING_ABORTED)
+        reply_say(reply, "The organiser has stopped this match. It counts for nobody.");
+    else if (state == STATE_DRAW)
         reply_say(reply, "A draw: %s.",
                   is_called_off ? "you both ran out of time" : "both fleets sank in one round");
     else if (state == STATE_WON && is_called_off)

@@ -1,0 +1,221 @@
+/* The course of a league: players come and are paired, and in the end it closes.
+ *
+ * The absent players of a round robin forfeit only when nothing else is left to play. So whoever
+ * comes back before then loses nothing, and all who do not cost the others one wait together. */
+#include "server/games/leagues.h"
+
+/* Time alone may change who should meet, or end a league, so it is looked at this often. */
+#define PAIRING_INTERVAL (50 * MILLISECOND)
+
+enum { FORFEITS_AT_A_TIME = 64 };
+
+static struct table *table_of(const struct leagues *leagues)
+{
+    return leagues->rooms->table;
+}
+
+static void note_change(struct leagues *leagues, struct league *league)
+{
+    league->is_changed = leagues->has_changes = true;
+}
+
+/* The absent have their whole time again from now. */
+static void wait_afresh(const struct leagues *leagues, struct league *league)
+{
+    league->quiet_since = table_play_time(table_of(leagues));
+}
+
+/* ---- Entering ---- */
+
+/* In a round robin, a player enters just by asking for a match. */
+static bool enter(struct leagues *leagues, struct league *league, struct waiter *waiter)
+{
+    waiter->entrant = league_find_entrant(league, &waiter->request.name);
+    if (waiter->entrant != NO_ENTRANT || !league->terms.each)
+        return true;
+    waiter->entrant = league_enter(league, &waiter->request.name);
+    standings_discard(league);
+    note_change(leagues, league);
+    wait_afresh(leagues, league);
+    return waiter->entrant != NO_ENTRANT;
+}
+
+bool leagues_wait(struct leagues *leagues, struct league *league, struct player *player,
+                  const struct room_request *request)
+{
+    if (!rooms_wait(leagues->rooms, player, request))
+        return false;
+    if (!enter(leagues, league, player->waiter)) {
+        rooms_leave(player);
+        return false;
+    }
+    list_append(&league->waiters, &player->waiter->in_league);
+    league->rules = request->rules.rules;
+    leagues_plan(leagues, league, 0);
+    return true;
+}
+
+/* ---- What an admin does ---- */
+
+void leagues_set_terms(struct leagues *leagues, struct league *league, struct league_terms terms)
+{
+    league->terms = terms;
+    league->is_sealed = false;
+    standings_discard(league);
+    for (struct list *node = league->waiters.next; node != &league->waiters;) {
+        struct waiter *waiter = waiter_at(node);
+        node = node->next;
+        if (!enter(leagues, league, waiter))
+            rooms_give_up(leagues->rooms, waiter->player);
+    }
+    leagues_set_state(leagues, league, LEAGUE_PAUSED);
+}
+
+void leagues_set_state(struct leagues *leagues, struct league *league, enum league_state state)
+{
+    if (league->state != state)
+        league->opened_at = league->quiet_since = table_play_time(table_of(leagues));
+    league->state = state;
+    note_change(leagues, league);
+    leagues_plan(leagues, league, 0);
+    while (state == LEAGUE_CLOSED && !list_is_empty(&league->waiters))
+        rooms_give_up(leagues->rooms, waiter_at(league->waiters.next)->player);
+}
+
+void leagues_revise(struct leagues *leagues, struct league *league)
+{
+    standings_discard(league);
+    note_change(leagues, league);
+    wait_afresh(leagues, league);
+    for (int i = 0; i < league->entrant_count; i++) {
+        const struct entrant *entrant = league->entrants[i];
+        if (!entrant_is_out(entrant))
+            continue;
+        struct player *waiting = league_find_waiting(league, &entrant->name);
+        if (waiting)
+            rooms_give_up(leagues->rooms, waiting);
+        if (entrant->seat)
+            table_abort(table_of(leagues), game_of(entrant->seat));
+    }
+}
+
+void leagues_set_barred(struct leagues *leagues, const struct name *name, bool barred)
+{
+    for (struct list *node = leagues->all.next; node != &leagues->all; node = node->next) {
+        struct league *league = league_at(node);
+        int entrant = league_find_entrant(league, name);
+        if (entrant == NO_ENTRANT)
+            continue;
+        league->entrants[entrant]->is_barred = barred;
+        leagues_revise(leagues, league);
+    }
+}
+
+/* ---- The end of a round robin ---- */
+
+/* An absent player is waited for as long as one who has yet to fire a first shot. */
+static bool has_waited_since(const struct leagues *leagues, const struct league *league,
+                             micros since)
+{
+    return table_play_time(table_of(leagues)) - since >=
+           OPENING_ROUNDS * leagues_move_time(leagues, league);
+}
+
+/* Two quick bots could otherwise finish the league between them, while the rest are starting up. */
+static bool expects_entrants(const struct leagues *leagues, const struct league *league)
+{
+    return league->entrant_count < 2 ||
+           (!league->is_sealed && league->entrant_count < leagues->listed_players &&
+            !has_waited_since(leagues, league, league->opened_at));
+}
+
+/* Notes who waits, and sends away those who have nothing left to wait for. */
+static void call_the_roll(struct leagues *leagues, struct league *league)
+{
+    for (struct list *node = league->waiters.next; node != &league->waiters;) {
+        const struct waiter *waiter = waiter_at(node);
+        node = node->next;
+        league->entrants[waiter->entrant]->waited_at = *table_of(leagues)->now;
+        if (league_left_for(league, waiter->entrant) > 0)
+            continue;
+        if (!league->is_sealed)
+            note_change(leagues, league);
+        league->is_sealed = true;
+        rooms_give_up(leagues->rooms, waiter->player);
+    }
+}
+
+/* A player whose NEW has just run out has the time of a move in which to ask again. */
+static bool is_present(const struct leagues *leagues, const struct league *league, int entrant)
+{
+    micros waited_at = league->entrants[entrant]->waited_at;
+    return waited_at != 0 &&
+           *table_of(leagues)->now - waited_at < leagues_move_time(leagues, league);
+}
+
+/* Gives those who are present some of their matches against the absent, and counts them. */
+static int award_forfeits(struct leagues *leagues, struct league *league)
+{
+    int count = 0;
+    for (int own = 0; own < league->entrant_count; own++) {
+        for (int other = 0; other < league->entrant_count; other++) {
+            if (league_left_between(league, own, other) == 0 || !is_present(leagues, league, own) ||
+                is_present(leagues, league, other))
+                continue;
+            leagues_forfeit(leagues, league, own, other);
+            if (++count == FORFEITS_AT_A_TIME)
+                return count;
+        }
+    }
+    return count;
+}
+
+/* Returns whether there is more to do at once. */
+static bool wind_up(struct leagues *leagues, struct league *league)
+{
+    if (!leagues->can_log_in || expects_entrants(leagues, league))
+        return false;
+    call_the_roll(leagues, league);
+    if (!list_is_empty(&league->running) ||
+        (league_left(league) > 0 && !has_waited_since(leagues, league, league->quiet_since)))
+        return false;
+    if (award_forfeits(leagues, league) > 0)
+        return true;
+    leagues_set_state(leagues, league, LEAGUE_CLOSED);
+    return false;
+}
+
+/* ---- As time passes ---- */
+
+static void pair_waiters(struct leagues *leagues, struct league *league)
+{
+    struct pair_of_players pairs[ENTRANT_LIMIT / 2];
+    bool two_wait = league->waiters.next != league->waiters.previous;
+    int count = two_wait ? pairing_choose(league, *table_of(leagues)->now, pairs) : 0;
+    for (int i = 0; i < count; i++)
+        leagues_start_match(leagues, league, pairs[i].players);
+    /* Two who are ready to play are not absent, even if the server has no room for their match. */
+    if (count > 0)
+        wait_afresh(leagues, league);
+}
+
+micros leagues_deadline(const struct leagues *leagues)
+{
+    return timed_next_deadline(&leagues->to_pair);
+}
+
+void leagues_tick(struct leagues *leagues)
+{
+    if (leagues_deadline(leagues) > *table_of(leagues)->now)
+        return;
+    struct league *league = OWNER_OF(timed_first(&leagues->to_pair), struct league, pairing);
+    bool can_change = table_of(leagues)->paused_at == NEVER;
+    bool has_more = false;
+    if (can_change && league->terms.until && leagues->time_of_day(NULL) >= league->terms.until) {
+        leagues_set_state(leagues, league, LEAGUE_CLOSED);
+    } else if (can_change && league->state == LEAGUE_OPEN) {
+        pair_waiters(leagues, league);
+        has_more = league->terms.each && wind_up(leagues, league);
+    }
+    leagues_plan(leagues, league, has_more ? 0 : PAIRING_INTERVAL);
+}
