@@ -341,6 +341,24 @@ test_a_version_7_file_opens_whole() {
     passes tests/formats/version-7.txt
 }
 
+test_a_version_8_file_opens_whole() {
+    file_of_version 8
+    serve
+    passes tests/formats/version-8.txt
+}
+
+test_the_leagues_of_an_older_file_take_rulings() {
+    file_of_version 3
+    gridfire keys --admin boss >"$scratch/boss"
+    start_server --data "$data" --players "$scratch/boss"
+    league=$(sqlite3 "$data" 'SELECT league FROM matches WHERE number = 1')
+    before=$(gridfire send "STANDINGS $league" | sed -n 's/.* matches=\([0-9]*\) .*/\1/p')
+    expect_exit 0 gridfire send --key-file "$scratch/boss" 'ADMIN abort match=1'
+    kill_server
+    serve
+    assert_contains " matches=$((before - 1)) " "$(gridfire send "STANDINGS $league")"
+}
+
 # Version 5 gave a script one byte a shot if its game had named no rules, and else two.
 test_a_script_of_version_5_goes_on_in_either_form() {
     for form in "NULL, x'0b63'" "'rules=classic', x'21002901'"; do

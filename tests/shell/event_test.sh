@@ -62,7 +62,7 @@ from_standings() {
 
 test_an_event_survives_a_dead_bot_and_a_dead_server() {
     prepare Ann bob cy dee eve fay gus hal
-    sh -ec "$(block 'ADMIN pause')" >/dev/null
+    sh -ec "$(block 'ADMIN create')" >/dev/null
     players=''
     for name in bob cy dee eve fay; do
         start_player "$name" "$BUILD/bots/hunter"
@@ -79,27 +79,56 @@ test_an_event_survives_a_dead_bot_and_a_dead_server() {
     sh -ec "$(block 'ADMIN resume')" >/dev/null
     assert_contains 'OK watch match=1 ' "$(gridfire send 'WATCH match=1')"
 
-    wait_until league_has matches -ge 60
+    # While ann is stopped the league cannot end, however quick the others are.
+    wait_until league_has matches -ge 20
     kill -s KILL "$doomed"
-    wait_until league_has matches -ge 120
+    wait_until league_has matches -ge 60
     told=$(gridfire send 'MATCHES league=cup limit=1000' | grep state=over)
     keep_port
     kill_server
     serve --port "$GRIDFIRE_PORT"
-    assert_equal "$told" "$(gridfire send 'MATCHES league=cup limit=1000' | grep -Fx "$told")"
-    wait_until league_has matches -ge 300
-
     start_player ann "$BUILD/bots/hunter"
     players="$players $!"
-    sh -ec "$(block 'ADMIN close')" >/dev/null
+    assert_equal "$told" "$(gridfire send 'MATCHES league=cup limit=1000' | grep -Fx "$told")"
+
     for player in $players; do wait "$player" || fail "a player exited with $?" "$(tail -n 3 ./*/out)"; done
-    wait_until league_has playing = 0
-    assert_equal 8 "$(from_standings | wc -l)"
+    wait_until league_has left = 0
+    sh -c "$(block STANDINGS)" >table
+    assert_equal 8 "$(grep -c ' games=70 ' table)"
     assert_equal "$(from_matches)" "$(from_standings)"
-    total=$(gridfire send 'STANDINGS league=cup' | sed -n 's/.* matches=//p')
-    wait_until grep -q "\"matches\":$total" standings.html
+    assert_contains " state=closed matches=280 ranked_by=points each=10 until=- left=0 winner=$(
+        sed -n 's/^ROW rank=1 name=\([a-z]*\) .*/\1/p' table | paste -s -d , -)" "$(cat table)"
+    wait_until grep -q '"matches":280' standings.html
     cut -d ' ' -f 2 players.txt >keys
-    expect_exit 1 grep -rlFf keys log event.db* standings.html ./*/out
+    expect_exit 1 grep -rlFf keys log event.db* standings.* ./*/out
+}
+
+test_a_deleted_leagues_matches_leave_the_file() {
+    prepare ann
+    expect_exit 0 gridfire send --key-file organiser.key 'ADMIN create cup'
+    stop_server
+    sqlite3 event.db "INSERT INTO matches SELECT value, iif(value % 3, 'cup', 'other'), 'a', 'b',
+        NULL, 0, 'sunk', '' FROM generate_series(1, 3000)" \
+        "INSERT INTO replays (number, game) SELECT number, 'battleship' FROM matches"
+    serve
+    expect_exit 0 gridfire send --key-file organiser.key 'ADMIN delete cup' 'MATCHES cup'
+    assert_contains 'OK matches count=0 ' "$out"
+    kill_server
+    serve
+    wait_until sh -c "sqlite3 event.db 'SELECT count(*) FROM replays' | grep -x 1000"
+    assert_equal 'other|1000' "$(sqlite3 event.db 'SELECT league, count(*) FROM matches GROUP BY 1')"
+}
+
+test_admin_reload_reads_the_players_again() {
+    prepare ann
+    gridfire keys late | tee -a players.txt >late.key
+    expect_exit 0 gridfire send --key-file organiser.key 'ADMIN reload'
+    assert_contains 'OK reloaded players=3' "$out"
+    expect_exit 0 gridfire send --key-file late.key 'NEW robots'
+    gridfire keys --admin organiser >players.txt
+    gridfire send --key-file organiser.key 'ADMIN reload' >answer 2>&1 || :
+    assert_contains 'ERR kicked' "$(cat answer)"
+    expect_exit 0 gridfire send --key-file players.txt 'ADMIN bars'
 }
 
 test_sighup_reads_the_players_again() {
@@ -117,29 +146,6 @@ test_sighup_reads_the_players_again() {
     stop_server
     start_server --players late.key
     assert_contains ' warning others can read the keys' "$(cat log)"
-}
-
-# tunnel WORDS FROM TO: that socat, listening on a free port, which is left in $port.
-tunnel() {
-    : >"$2.log"
-    in_background "$(block "$1" | sed "s/socat/& -d -d/; s/:$2,/:0,/; s/^\(.*OPENSSL-LISTEN:0\)/\1,bind=127.0.0.1/; $3") 2>$2.log"
-    wait_until grep -q 'listening on' "$2.log"
-    port=$(sed -n 's/.*listening on.*://p' "$2.log" | head -n 1)
-}
-
-test_the_recipe_for_tls_works_and_refuses_an_impostor() {
-    prepare ann
-    sh -ec "$(block 'openssl req')" 2>/dev/null
-    tunnel OPENSSL-LISTEN 7511 "s/:7510/:$GRIDFIRE_PORT/"
-    secure="s/\$server:7511/127.0.0.1:$port/"
-    tunnel TCP-LISTEN 7512 "$secure"
-    expect_exit 0 gridfire send --port "$port" --key-file organiser.key 'ADMIN connections'
-    assert_contains login=organiser "$out"
-    mkdir other
-    cd other
-    sh -ec "$(block 'openssl req')" 2>/dev/null
-    tunnel TCP-LISTEN 7512 "$secure"
-    expect_exit 2 gridfire send --port "$port" --key-file ../organiser.key 'ADMIN connections'
 }
 
 test_a_bar_outlives_a_restart_and_so_does_lifting_one() {

@@ -113,8 +113,8 @@ TEST(idle_players_do_not_move_a_rating)
     beat_in_cup(cy, log_in("dee"));
     const char *standings = ask(join(), "STANDINGS league=cup");
     assert_contains(standings,
-                    "rank=2 name=ann rating=1590 error=84 games=20 wins=15 draws=0 losses=5\n");
-    assert_contains(standings, "rank=3 name=bob rating=1410 ");
+                    "rank=1 name=ann rating=1590 error=84 games=20 wins=15 draws=0 losses=5 ");
+    assert_contains(standings, "rank=2 name=bob rating=1410 ");
 }
 
 TEST(matches_come_in_pages_with_running_ones_in_their_place)
@@ -130,7 +130,7 @@ TEST(matches_come_in_pages_with_running_ones_in_their_place)
     page = ask(ann, "MATCHES league=cup limit=2 before=3");
     assert_starts(page, "ROW match=2 state=playing");
     assert_contains(page, "OK matches count=2 next=-\n");
-    assert_contains(ask(ann, "MATCHES cup state=playing"), "time=-\nOK matches count=1");
+    assert_contains(ask(ann, "MATCHES cup state=playing"), "time=- counts=yes\nOK matches count=1");
     assert_string_equal(ask(ann, "MATCHES other"), "OK matches count=0 next=-\n");
 }
 
@@ -331,7 +331,7 @@ TEST(the_organiser_sees_and_removes_players)
     ask(cy, "NEW robots");
     struct session *boss = log_in("boss");
     assert_string_equal(ask(boss, "ADMIN connections limit=1 after=2"),
-                        "ROW client=3 address=- login=cy name=cy state=playing game=robots\n"
+                        "ROW client=3 address=- login=cy name=cy state=playing game=robots waits_for=-\n"
                         "OK connections count=1 total=4\n");
     assert_string_equal(ask(boss, "ADMIN games"),
                         "ROW game=battleship first=ann second=bob opponent=player shots=0 "

@@ -174,8 +174,8 @@ TEST(a_league_keeps_the_rules_of_its_first_match)
     for (int i = 0; i < 3; i++, restart()) {
         assert_starts(ask(log_in("cy"), "NEW battleship league=cup"),
                       "ERR wrong-rules league cup plays rules=hasbro");
-        assert_contains(ask(join(), "LEAGUES"), " rules=hasbro\n");
-        assert_contains(ask(join(), "STANDINGS cup"), " rules=hasbro\n");
+        assert_contains(ask(join(), "LEAGUES"), " rules=hasbro ");
+        assert_contains(ask(join(), "STANDINGS cup"), " rules=hasbro ");
         if (i == 1)
             assert_starts(ask(log_in("bob"), "RESIGN"), "OK resigned");
     }

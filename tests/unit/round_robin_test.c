@@ -1,0 +1,405 @@
+/* A league with an end, and all that its organiser can overrule, also across restarts. */
+#include "tests/support/leagues.h"
+
+#define JOIN "NEW battleship league=cup"
+
+/* With move_time=10, this is how long an absent player is waited for. */
+#define WAIT (50 * SECOND)
+
+static struct referee_settings settings;
+static struct session *ann, *bob, *cy, *boss;
+static time_t today;
+
+static time_t read_today(time_t *unused) // NOLINT(readability-non-const-parameter): as time() has
+{
+    (void)unused;
+    return today;
+}
+
+static void start(void)
+{
+    open_referee(settings);
+    referee.leagues.time_of_day = read_today;
+    ann = log_in("ann");
+    bob = log_in("bob");
+    cy = log_in("cy");
+    boss = log_in("boss");
+}
+
+static void restart(void)
+{
+    assert_true(referee_commit(&referee));
+    start();
+}
+
+static void order(const char *action)
+{
+    assert_starts(ask(boss, format("ADMIN %s", action)), "OK ");
+}
+
+static void create(const char *terms)
+{
+    static char path[256];
+    static int count;
+    snprintf(path, sizeof path, "%s", scratch_path(format("%d.db", ++count)));
+    settings = (struct referee_settings){.players_path = write_players_file(), .data_path = path};
+    today = 1900000000; /* 2030-03-17T17:46:40Z */
+    start();
+    order(format("create cup move_time=10 %s", terms));
+}
+
+static void wait_for(micros time)
+{
+    for (; time > 0; time -= SECOND)
+        pass_time(SECOND);
+}
+
+static void enter(struct session *session)
+{
+    ask(session, JOIN " wait=0");
+    pass_time(0);
+    assert_starts(heard(session), "ERR no-show");
+}
+
+/* Ann, bob and cy have entered, and none of them waits. Dee is in the players file too. */
+static void open_cup(const char *terms)
+{
+    create(terms);
+    enter(ann);
+    enter(bob);
+    enter(cy);
+    order("resume cup");
+}
+
+static const char *standings(void)
+{
+    return ask(boss, "STANDINGS cup");
+}
+
+static void assert_row(const char *name, const char *figures)
+{
+    const char *row = strstr(standings(), format("name=%s ", name));
+    REQUIRE(row);
+    assert_starts(strstr(row, "wins="), figures);
+}
+
+/* ---- The end ---- */
+
+TEST(each_pair_meets_so_often_and_then_it_closes)
+{
+    open_cup("each=2");
+    for (int i = 0; i < 2; i++)
+        beat_in_cup(ann, bob);
+    ask(ann, JOIN);
+    ask(bob, JOIN);
+    wait_for(WAIT - 5 * SECOND);
+    assert_string_equal(heard(ann), "");
+    assert_contains(ask(boss, "ADMIN connections"), "name=ann state=waiting game=- waits_for=cy ");
+    restart();
+    for (int i = 0; i < 2; i++) {
+        beat_in_cup(ann, cy);
+        beat_in_cup(cy, bob);
+    }
+    assert_contains(standings(), " state=open matches=6 ranked_by=points each=2 until=- left=0 ");
+    ask(ann, JOIN);
+    wait_for(WAIT);
+    assert_starts(heard(ann), "ERR closed ");
+    restart();
+    assert_contains(standings(), " state=closed matches=6 ");
+    assert_contains(standings(), " winner=ann\n");
+}
+
+TEST(it_closes_at_once_if_everyone_in_the_players_file_has_entered)
+{
+    open_cup("each=1");
+    struct session *all[] = {ann, bob, cy, log_in("dee")};
+    for (int i = 0; i < 4; i++) {
+        for (int j = i + 1; j < 4; j++)
+            beat_in_cup(all[i], all[j]);
+    }
+    pass_time(0);
+    assert_contains(standings(), " left=0 winner=ann\n");
+}
+
+TEST(all_the_forfeits_cost_one_wait)
+{
+    open_cup("each=100");
+    for (int i = 0; i < 100; i++)
+        beat_in_cup(ann, bob);
+    ask(ann, JOIN);
+    ask(bob, JOIN);
+    wait_for(WAIT - SECOND);
+    assert_contains(standings(), " left=200 ");
+    wait_for(SECOND);
+    for (int i = 0; i < 5; i++)
+        pass_time(0);
+    assert_starts(heard(ann), "ERR closed ");
+    assert_starts(heard(bob), "ERR closed ");
+    restart();
+    assert_row("ann", "wins=200 draws=0 losses=0 ");
+    assert_row("cy", "wins=0 draws=0 losses=200 ");
+    assert_contains(standings(), " state=closed matches=300 ");
+    assert_contains(ask(boss, "MATCHES cup limit=1"), " second=cy winner=first shots=0 reason=forfeit ");
+    assert_contains(ask(boss, "WATCH 300"), " reason=forfeit ");
+}
+
+TEST(a_restart_among_the_forfeits_counts_each_once)
+{
+    open_cup("each=100");
+    ask(ann, JOIN);
+    wait_for(WAIT - SECOND);
+    referee.now += SECOND;
+    commands_tick(&referee);
+    restart();
+    assert_contains(standings(), " state=open matches=64 ");
+    ask(ann, JOIN);
+    wait_for(WAIT + 5 * SECOND);
+    assert_row("ann", "wins=200 draws=0 losses=0 ");
+    /* Bob and cy were both absent, so their own matches go to neither. */
+    assert_contains(standings(), " state=closed matches=200 ranked_by=points each=100 until=- left=100 winner=ann\n");
+}
+
+TEST(a_pause_and_a_restart_each_begin_the_wait_again)
+{
+    open_cup("each=1");
+    ask(ann, JOIN);
+    wait_for(WAIT - SECOND);
+    order("pause cup");
+    wait_for(2 * WAIT);
+    order("resume cup");
+    wait_for(WAIT - SECOND);
+    restart();
+    ask(ann, JOIN);
+    wait_for(WAIT - SECOND);
+    assert_contains(standings(), " state=open matches=0 ");
+}
+
+TEST(nobody_forfeits_while_a_match_runs_or_nobody_can_log_in)
+{
+    open_cup("each=1");
+    pair_in_cup(ann, bob);
+    ask(cy, JOIN " wait=3600");
+    ask(ann, "PLACE random");
+    ask(bob, "PLACE random");
+    for (int cell = 0; cell < 15; cell++) {
+        fire_at(ann, cell);
+        fire_at(bob, cell);
+        wait_for(9 * SECOND);
+    }
+    ask(bob, "RESIGN");
+    wait_for(WAIT - SECOND);
+    assert_contains(standings(), " state=open matches=1 ");
+    assert_true(referee_commit(&referee));
+    open_referee((struct referee_settings){.data_path = settings.data_path});
+    wait_for(2 * WAIT);
+    assert_contains(ask(join(), "STANDINGS cup"), " state=open matches=1 ");
+}
+
+TEST(a_player_can_enter_until_another_has_finished_or_while_it_is_paused)
+{
+    create("each=1");
+    order("resume cup");
+    beat_in_cup(ann, bob);
+    beat_in_cup(ann, cy);
+    wait_for(WAIT - 5 * SECOND);
+    pair_in_cup(bob, cy);
+    ask(ann, JOIN);
+    wait_for(5 * SECOND);
+    assert_starts(heard(ann), "ERR closed you have played all your matches");
+    restart();
+    struct session *dee = log_in("dee");
+    assert_starts(ask(dee, JOIN), "ERR denied ");
+    order("pause cup");
+    assert_string_equal(ask(dee, JOIN), "");
+    assert_contains(standings(), " left=4 ");
+}
+
+TEST(the_clock_is_the_leagues_own_even_after_a_restart)
+{
+    open_cup("");
+    pair_in_cup(ann, bob);
+    restart();
+    wait_for(WAIT - SECOND);
+    assert_contains(ask(boss, "MATCHES cup"), " state=playing ");
+    wait_for(SECOND);
+    assert_contains(ask(boss, "MATCHES cup"), " reason=timeout ");
+}
+
+TEST(at_its_time_it_closes_and_a_running_match_still_counts)
+{
+    open_cup("each=5 until=90m");
+    pair_in_cup(ann, bob);
+    restart();
+    ask(cy, JOIN);
+    today += 90 * 60 - 1;
+    wait_for(SECOND);
+    assert_string_equal(heard(cy), "");
+    today++;
+    wait_for(SECOND);
+    assert_starts(heard(cy), "ERR closed ");
+    assert_contains(standings(), " until=2030-03-17T19:16:40Z left=15 winner=-\n");
+    ask(ann, "RESIGN");
+    assert_contains(standings(), " left=14 winner=bob\n");
+    order("resume cup");
+    wait_for(SECOND);
+    assert_contains(standings(), " state=open matches=1 ranked_by=points each=5 until=- ");
+}
+
+TEST(a_time_is_in_utc_or_a_span)
+{
+    static const char *const wrong[] = {"2031-02-30T10:00Z", "2031-02-03T10:00", "18:00", "90", "m", "-5m", "0s",
+        "2031-02-03T24:00Z", "2031-02-03T10:00+01:00", "99999999999d", "2030-03-17T17:46Z", ""};
+    create("");
+    for (size_t i = 0; i < COUNT_OF(wrong); i++)
+        assert_starts(ask(boss, format("ADMIN create cup until=%s", wrong[i])), "ERR syntax ");
+    assert_contains(ask(boss, "ADMIN create cup until=2031-02-03t10:00:07z"), " until=2031-02-03T10:00:07Z ");
+    assert_contains(ask(boss, "ADMIN create cup until=2d"), " until=2030-03-19T17:46:40Z ");
+}
+
+/* ---- Overruling ---- */
+
+TEST(disqualifying_takes_the_matches_out_and_can_be_undone)
+{
+    open_cup("each=2");
+    beat_in_cup(cy, ann);
+    beat_in_cup(ann, bob);
+    pair_in_cup(cy, bob);
+    assert_starts(ask(boss, "ADMIN disqualify cup dee"), "ERR unknown-id ");
+    order("disqualify cup cy");
+    assert_contains(ask(bob, "STATUS"), " reason=aborted ");
+    restart();
+    assert_starts(ask(cy, JOIN), "ERR denied ");
+    assert_row("ann", "wins=1 draws=0 losses=0 points=1 mark=-");
+    assert_row("cy", "wins=0 draws=0 losses=0 points=0 mark=disqualified");
+    assert_contains(standings(), " matches=1 ranked_by=points each=2 until=- left=1 ");
+    assert_lacks(ask(boss, "MATCHES cup name=cy"), "counts=yes");
+    assert_lacks(ask(boss, "STANDINGS cup name=ann"), "cy");
+    order("reinstate cup cy");
+    restart();
+    assert_row("cy", "wins=1 draws=0 losses=0 points=1 mark=-");
+    ask(cy, JOIN);
+    order("disqualify league=cup name=cy");
+    assert_starts(heard(cy), "ERR denied ");
+}
+
+TEST(a_barred_player_neither_wins_nor_holds_the_league_open)
+{
+    open_cup("each=2");
+    beat_in_cup(cy, ann);
+    beat_in_cup(cy, bob);
+    beat_in_cup(ann, bob);
+    pair_in_cup(cy, bob);
+    order("close cup");
+    order("bar cy");
+    assert_contains(standings(), " winner=ann\n");
+    assert_true(referee_commit(&referee));
+    open_referee(settings);
+    boss = log_in("boss");
+    assert_row("cy", "wins=0 draws=0 losses=0 points=0 mark=disqualified");
+    order("unbar cy");
+    assert_contains(standings(), " winner=cy\n");
+}
+
+TEST(an_aborted_match_is_played_again_even_if_it_had_ended)
+{
+    open_cup("each=1");
+    struct session *spectator = join();
+    pair_in_cup(ann, bob);
+    ask(spectator, "WATCH 1");
+    order("abort match=1");
+    pass_time(0);
+    assert_contains(heard(spectator), " winner=- shots=0 reason=aborted ");
+    beat_in_cup(ann, bob);
+    order("abort 2");
+    order("abort 2");
+    assert_starts(ask(boss, "ADMIN abort 3"), "ERR unknown-id ");
+    beat_in_cup(bob, ann);
+    for (int i = 0; i < 2; i++, restart()) {
+        assert_row("ann", "wins=0 draws=0 losses=1 ");
+        assert_contains(ask(boss, "WATCH 2"), " winner=- shots=0 reason=aborted ");
+        assert_contains(ask(boss, "MATCHES cup before=3 limit=1"), " counts=no\n");
+    }
+}
+
+static void assert_cup_is_empty(void)
+{
+    assert_starts(standings(), "OK standings count=0 ");
+    assert_starts(ask(boss, "MATCHES cup"), "OK matches count=0 ");
+    assert_starts(ask(boss, "MATCHES cup name=ann"), "OK matches count=0 ");
+    assert_starts(ask(boss, "WATCH 1"), "ERR unknown-id ");
+}
+
+TEST(a_deleted_league_leaves_nothing_to_the_next_of_its_name)
+{
+    open_cup("each=3");
+    struct session *spectator = join();
+    beat_in_cup(ann, bob);
+    pair_in_cup(ann, bob);
+    ask(cy, JOIN);
+    ask(spectator, "WATCH 2");
+    assert_starts(ask(boss, "ADMIN create cup"), "ERR busy ");
+    order("delete cup");
+    pass_time(0);
+    assert_starts(heard(cy), "ERR closed ");
+    assert_starts(heard(spectator), "ERR unknown-id ");
+    assert_starts(ask(ann, JOIN), "ERR closed ");
+    assert_cup_is_empty();
+    restart();
+    assert_cup_is_empty();
+    assert_starts(ask(boss, "LEAGUES"), "OK leagues count=0");
+    beat_in_cup(bob, ann);
+    wait_for(2 * SECOND);
+    assert_starts(ask(boss, "MATCHES cup"), "ROW match=3 ");
+    assert_contains(standings(), " matches=1 ranked_by=rating ");
+}
+
+TEST(a_players_matches_come_in_pages)
+{
+    open_cup("");
+    beat_in_cup(ann, bob);
+    beat_in_cup(bob, cy);
+    beat_in_cup(cy, ann);
+    pair_in_cup(bob, cy);
+    assert_starts(ask(boss, "MATCHES cup name=ann limit=1"), "ROW match=3 ");
+    assert_contains(ask(boss, "MATCHES cup name=ann limit=1"), " next=3\n");
+    assert_starts(ask(boss, "MATCHES cup name=ann before=3"), "ROW match=1 ");
+    assert_starts(ask(boss, "MATCHES cup name=bob"), "ROW match=4 state=playing ");
+}
+
+TEST(reloading_answers_with_the_fault_or_ends_the_admins_own_session)
+{
+    create("");
+    write_file(settings.players_path, "boss boss-key admin\nsecret\n");
+    ask(boss, "ADMIN reload");
+    pass_time(0);
+    assert_starts(heard(boss), "ERR bad-config line 2 of the players file: the key is missing");
+    write_file(settings.players_path, "boss new-key admin\n");
+    ask(boss, "ADMIN reload");
+    pass_time(0);
+    assert_string_equal(heard(boss), "ERR kicked your key is no longer valid; ask the organiser\n");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_pair_meets_so_often_and_then_it_closes),
+        cmocka_unit_test(it_closes_at_once_if_everyone_in_the_players_file_has_entered),
+        cmocka_unit_test(all_the_forfeits_cost_one_wait),
+        cmocka_unit_test(a_restart_among_the_forfeits_counts_each_once),
+        cmocka_unit_test(a_pause_and_a_restart_each_begin_the_wait_again),
+        cmocka_unit_test(nobody_forfeits_while_a_match_runs_or_nobody_can_log_in),
+        cmocka_unit_test(a_player_can_enter_until_another_has_finished_or_while_it_is_paused),
+        cmocka_unit_test(the_clock_is_the_leagues_own_even_after_a_restart),
+        cmocka_unit_test(at_its_time_it_closes_and_a_running_match_still_counts),
+        cmocka_unit_test(a_time_is_in_utc_or_a_span),
+        cmocka_unit_test(disqualifying_takes_the_matches_out_and_can_be_undone),
+        cmocka_unit_test(a_barred_player_neither_wins_nor_holds_the_league_open),
+        cmocka_unit_test(an_aborted_match_is_played_again_even_if_it_had_ended),
+        cmocka_unit_test(a_deleted_league_leaves_nothing_to_the_next_of_its_name),
+        cmocka_unit_test(a_players_matches_come_in_pages),
+        cmocka_unit_test(reloading_answers_with_the_fault_or_ends_the_admins_own_session),
+    };
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    close_referee();
+    return failures;
+}
