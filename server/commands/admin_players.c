@@ -89,28 +89,18 @@ bool admin_unbar(struct session *session, const struct command_options *whom, st
 }
 
 /* If the admin's own key has changed, ERR kicked has been the answer. */
-static void answer_reload(struct session *session)
-{
-    struct referee *referee = session->referee;
-    struct refusal why;
-    bool done = referee->transport.reload(referee->transport.context, &why);
-    if (session->ended)
-        return;
-    if (done) {
-        session_hold_until_stored(session);
-        reply_say(&session->reply, "The players file has %zu names.", referee->accounts.count);
-        reply_ok(&session->reply, "reloaded");
-        reply_number(&session->reply, "players", referee->accounts.count);
-        reply_end(&session->reply);
-    }
-    answers_finish(session, done ? NULL : &why);
-}
-
-/* Reloading may end this very session, so it is done outside the session's own turn. */
 bool admin_reload(struct session *session, const struct command_options *options,
                   struct refusal *why)
 {
-    (void)options, (void)why;
-    defer_next_slice(session, answer_reload);
+    (void)options;
+    struct referee *referee = session->referee;
+    bool done = referee->transport.reload(referee->transport.context, why);
+    if (session->ended || !done)
+        return session->ended;
+    session_hold_until_stored(session);
+    reply_say(&session->reply, "The players file has %zu names.", referee->accounts.count);
+    reply_ok(&session->reply, "reloaded");
+    reply_number(&session->reply, "players", referee->accounts.count);
+    reply_end(&session->reply);
     return true;
 }

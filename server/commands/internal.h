@@ -367,7 +367,7 @@ bool login_read_players(struct referee *referee, struct refusal *why);
 
 /* ---- admin_lists.c, admin_players.c and admin_leagues.c: the actions of ADMIN ---- */
 
-/* As a handler does, it either replies, or begins to wait, or refuses. */
+/* As a handler does, it either acts and replies, or refuses. */
 typedef bool admin_handler(struct session *session, const struct command_options *options,
                            struct refusal *why);
 

@@ -330,9 +330,10 @@ TEST(the_organiser_sees_and_removes_players)
     begin_match();
     ask(cy, "NEW robots");
     struct session *boss = log_in("boss");
-    assert_string_equal(ask(boss, "ADMIN connections limit=1 after=2"),
-                        "ROW client=3 address=- login=cy name=cy state=playing game=robots waits_for=-\n"
-                        "OK connections count=1 total=4\n");
+    assert_string_equal(
+        ask(boss, "ADMIN connections limit=1 after=2"),
+        "ROW client=3 address=- login=cy name=cy state=playing game=robots waits_for=-\n"
+        "OK connections count=1 total=4\n");
     assert_string_equal(ask(boss, "ADMIN games"),
                         "ROW game=battleship first=ann second=bob opponent=player shots=0 "
                         "connected=2 league=cup match=1\n"

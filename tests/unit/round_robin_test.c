@@ -139,7 +139,8 @@ TEST(all_the_forfeits_cost_one_wait)
     assert_row("ann", "wins=200 draws=0 losses=0 ");
     assert_row("cy", "wins=0 draws=0 losses=200 ");
     assert_contains(standings(), " state=closed matches=300 ");
-    assert_contains(ask(boss, "MATCHES cup limit=1"), " second=cy winner=first shots=0 reason=forfeit ");
+    assert_contains(ask(boss, "MATCHES cup limit=1"),
+                    " second=cy winner=first shots=0 reason=forfeit ");
     assert_contains(ask(boss, "WATCH 300"), " reason=forfeit ");
 }
 
@@ -156,7 +157,9 @@ TEST(a_restart_among_the_forfeits_counts_each_once)
     wait_for(WAIT + 5 * SECOND);
     assert_row("ann", "wins=200 draws=0 losses=0 ");
     /* Bob and cy were both absent, so their own matches go to neither. */
-    assert_contains(standings(), " state=closed matches=200 ranked_by=points each=100 until=- left=100 winner=ann\n");
+    assert_contains(
+        standings(),
+        " state=closed matches=200 ranked_by=points each=100 until=- left=100 winner=ann\n");
 }
 
 TEST(a_pause_and_a_restart_each_begin_the_wait_again)
@@ -247,12 +250,23 @@ TEST(at_its_time_it_closes_and_a_running_match_still_counts)
 
 TEST(a_time_is_in_utc_or_a_span)
 {
-    static const char *const wrong[] = {"2031-02-30T10:00Z", "2031-02-03T10:00", "18:00", "90", "m", "-5m", "0s",
-        "2031-02-03T24:00Z", "2031-02-03T10:00+01:00", "99999999999d", "2030-03-17T17:46Z", ""};
+    static const char *const wrong[] = {"2031-02-30T10:00Z",
+                                        "2031-02-03T10:00",
+                                        "18:00",
+                                        "90",
+                                        "m",
+                                        "-5m",
+                                        "0s",
+                                        "2031-02-03T24:00Z",
+                                        "2031-02-03T10:00+01:00",
+                                        "99999999999d",
+                                        "2030-03-17T17:46Z",
+                                        ""};
     create("");
     for (size_t i = 0; i < COUNT_OF(wrong); i++)
         assert_starts(ask(boss, format("ADMIN create cup until=%s", wrong[i])), "ERR syntax ");
-    assert_contains(ask(boss, "ADMIN create cup until=2031-02-03t10:00:07z"), " until=2031-02-03T10:00:07Z ");
+    assert_contains(ask(boss, "ADMIN create cup until=2031-02-03t10:00:07z"),
+                    " until=2031-02-03T10:00:07Z ");
     assert_contains(ask(boss, "ADMIN create cup until=2d"), " until=2030-03-19T17:46:40Z ");
 }
 
@@ -370,13 +384,11 @@ TEST(reloading_answers_with_the_fault_or_ends_the_admins_own_session)
 {
     create("");
     write_file(settings.players_path, "boss boss-key admin\nsecret\n");
-    ask(boss, "ADMIN reload");
-    pass_time(0);
-    assert_starts(heard(boss), "ERR bad-config line 2 of the players file: the key is missing");
+    assert_starts(ask(boss, "ADMIN reload"),
+                  "ERR bad-config line 2 of the players file: the key is missing");
     write_file(settings.players_path, "boss new-key admin\n");
-    ask(boss, "ADMIN reload");
-    pass_time(0);
-    assert_string_equal(heard(boss), "ERR kicked your key is no longer valid; ask the organiser\n");
+    assert_string_equal(ask(boss, "ADMIN reload"),
+                        "ERR kicked your key is no longer valid; ask the organiser\n");
 }
 
 int main(void)

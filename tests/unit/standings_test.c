@@ -73,7 +73,8 @@ TEST(two_who_met_only_each_other_stand_below_however_often_they_met)
     open_cup(0);
     add("cheat", "puppet", (struct score_line){100000, 0, 0});
     add_field(3);
-    assert_string_equal(table(), "1 p0, 2 p1, 3 p2, 4 cheat unlinked, 5 puppet unlinked, winner=p0");
+    assert_string_equal(table(),
+                        "1 p0, 2 p1, 3 p2, 4 cheat unlinked, 5 puppet unlinked, winner=p0");
 }
 
 TEST(enough_is_half_the_median_from_five_to_twenty)
