@@ -65,12 +65,15 @@ SHELL_TESTS := $(filter-out %/cutting_proxy.sh,$(wildcard tests/shell/*.sh tests
 	tests/deb/cases.sh
 VERSION := $(shell sed -n 's/.*GRIDFIRE_VERSION "\(.*\)"/\1/p' protocol/wire/wire.h)
 PAGE := clients/view/page/report
+# The page's scripts are joined into one, and so are its styles. `report` comes first in each.
+page_parts = $(PAGE).$(1) $(filter-out $(PAGE).$(1),$(sort $(wildcard $(dir $(PAGE))*.$(1))))
+JOINED_PAGE := $(BUILD)/generated/$(PAGE)
 GENERATED := $(patsubst %,$(BUILD)/generated/%.inc,scripts/opponents/classic.conf $(wildcard server/store/*.sql) \
 	$(addprefix $(PAGE).,html css js css.sha256 js.sha256))
 AS_BYTES := od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g'
 
-.PHONY: all objects run play test test-all test-sqlite test-programs sanitize lint layers tidy bench strength \
-	optimal layouts verdicts format clean help
+.PHONY: all objects run play test test-all test-sqlite test-programs sanitize lint lint-page layers tidy bench \
+	strength optimal layouts verdicts format clean help
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -105,16 +108,20 @@ sanitize: SUITE ?= test
 sanitize: ## run the tests under ASan and UBSan; SUITE=test-all runs them all
 	@+$(AGAIN) $(SUITE) BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)'
 
-# NODE_PATH lets a Node.js that is not Debian's find the modules of Debian's eslint.
 lint: ## run clang-format, shellcheck, eslint, tsc, clang-tidy and our own checks, and compile with warnings as errors
 	@$(SETUP) lint
 	@clang-format --dry-run -Werror $(C_SOURCES) $(C_HEADERS)
 	shellcheck -x $(SHELL_SOURCES)
 	@sh scripts/check-tests.sh $(SHELL_TESTS)
 	@BUILD='$(BUILD)' sh scripts/lint-python.sh
-	NODE_PATH=/usr/share/nodejs eslint --format unix $(PAGE).js
-	tsc --project .tsconfig.json
+	@+$(AGAIN) -s lint-page
 	@+$(AGAIN) -s layers test-programs tidy BUILD=$(BUILD)/strict CFLAGS='-O2 -Werror'
+
+# eslint reads the joined script, as only there can it tell which names are unknown or unused.
+# NODE_PATH lets a Node.js that is not Debian's find the modules of Debian's eslint.
+lint-page: $(JOINED_PAGE).js
+	NODE_PATH=/usr/share/nodejs eslint --format unix --config .eslintrc.json $<
+	tsc --project .tsconfig.json
 
 layers: objects ## check that modules depend one way, as scripts/layers.txt allows
 	@sh scripts/check-layers.sh $(BUILD)/objects
@@ -237,9 +244,17 @@ $(BUILD)/generated/%.inc: %
 	@mkdir -p $(@D)
 	<$< $(AS_BYTES) >$@
 
-# A file's hash in base 64, as a Content-Security-Policy wants it.
-$(BUILD)/generated/%.sha256.inc: %
+$(JOINED_PAGE).js: $(call page_parts,js)
+$(JOINED_PAGE).css: $(call page_parts,css)
+$(JOINED_PAGE).js $(JOINED_PAGE).css:
 	@mkdir -p $(@D)
+	cat $^ >$@
+
+$(JOINED_PAGE).js.inc $(JOINED_PAGE).css.inc: %.inc: %
+	<$< $(AS_BYTES) >$@
+
+# A file's hash in base 64, as a Content-Security-Policy wants it.
+$(JOINED_PAGE).js.sha256.inc $(JOINED_PAGE).css.sha256.inc: %.sha256.inc: %
 	for byte in $$($(SHA256) <$< | cut -c 1-64 | sed 's/../0x& /g'); do \
 		printf "\\$$(printf %o $$byte)"; done | base64 | tr -d '\n' | $(AS_BYTES) >$@
 	@test -s $@
