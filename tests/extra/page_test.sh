@@ -34,7 +34,7 @@ on_a_phone() {
 const page = frames[0].document, all = selector => [...page.querySelectorAll(selector)];
 const texts = selector => all(selector).map(found => found.textContent).join('|');
 const say = (name, value) => document.querySelector('pre').append(`\nsaid ${name} ${value}\n`);
-all('.bot').forEach(bot => bot.open = true);
+all('.bot').forEach(bot => { bot.open = true; bot.dispatchEvent(new Event('toggle')); });
 say('overflow', page.documentElement.scrollWidth - page.documentElement.clientWidth);
 END
         cat
@@ -97,8 +97,8 @@ tell('slid');
 say('charted', all('.histogram div').reduce((sum, bar) => sum + parseInt(bar.title.split(': ')[1]), 0));
 END
     best=$(reported '.bots[0].best')
-    assert_equal "$best / $best,0,17" "$(said end)"
-    assert_equal "0 / $best,17,0" "$(said start)"
+    assert_equal "Shot $best of $best,0,17" "$(said end)"
+    assert_equal "Shot 0 of $best,17,0" "$(said start)"
     assert_contains "$(jq -rs 'min_by(.shots).moves[1][5:]' "$scratch/games"): " "$(said second)"
     assert_equal "$(said end)" "$(said slid)"
     assert_equal 10 "$(said charted)"
@@ -206,7 +206,7 @@ say('heading', texts('header p'));
 say('cramped', all('.board').filter(board => board.scrollWidth > board.clientWidth + 2).length);
 END
     assert_equal '1352 14 14' "$(said squares)"
-    assert_contains '7 shots, ' "$(said move)"
+    assert_contains '7 shots: ' "$(said move)"
     assert_contains 'size=26 salvo=7' "$(said heading)"
     assert_equal 0 "$(said cramped)"
 }

@@ -37,6 +37,6 @@ function sprtNote(sprt) {
 
 function arenaPage() {
     const scale = histogramScale();
-    return [arenaHeading(), partialNote(), report.sprt && sprtNote(report.sprt), ranking(), crossTable(),
+    return [arenaHeading(), partialNote(), report.sprt && sprtNote(report.sprt), ranking(), pairSection(),
         element('section', '', element('h2', '', 'Bots'), ...ranked().map(bot => botSection(bot, scale)))];
 }

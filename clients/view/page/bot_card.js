@@ -92,19 +92,20 @@ function failureList(failures) {
 function failureSection(bot) {
     if (bot.failures.length === 0) return null;
     const rest = bot.failures.slice(FAILURES_SHOWN);
-    const fold = element('details', '', element('summary', '', `${rest.length.toLocaleString('en')} more`));
-    fold.addEventListener('toggle', () => fold.append(failureList(rest)), {once: true});
+    const more = element('details', '', element('summary', '', `${rest.length.toLocaleString('en')} more`));
+    more.addEventListener('toggle', () => more.append(failureList(rest)), {once: true});
     return element('div', '', element('h3', '', 'Failures'),
-        failureList(bot.failures.slice(0, FAILURES_SHOWN)), rest.length > 0 && fold);
+        failureList(bot.failures.slice(0, FAILURES_SHOWN)), rest.length > 0 && more);
 }
 
 /** @param {Bot} bot @param {ReturnType<typeof histogramScale>} scale */
 function botSection(bot, scale) {
-    const section = element('details', 'bot card',
-        element('summary', '', element('span', 'rank', `${fixed(bot.rank, 0)} `), label(bot.name), ...flags(bot)),
-        factList(bot), peerList(bot), learningCurve(bot), histogram(bot, scale), failureSection(bot),
-        element('div', 'games', replay('Best game', bot.best_game), replay('Worst game', bot.worst_game)));
-    section.id = anchorOf(bot);
-    section.toggleAttribute('open', bot === ranked()[0] || location.hash === `#${section.id}`);
+    const place = {bot: bot.name};
+    const section = fold(place, 'bot card',
+        [element('span', 'rank', `${fixed(bot.rank, 0)} `), label(bot.name), ...flags(bot)],
+        () => [factList(bot), peerList(bot), learningCurve(bot), histogram(bot, scale), failureSection(bot),
+            element('div', 'games', replay('Best game', bot.best_game, place),
+                replay('Worst game', bot.worst_game, place))]);
+    section.toggleAttribute('open', bot === ranked()[0]);
     return section;
 }

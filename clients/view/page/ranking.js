@@ -2,9 +2,6 @@
 
 const ranked = () => report.bots.slice().sort((a, b) => (a.rank || Infinity) - (b.rank || Infinity) || 0);
 
-/** @param {Bot} bot */
-const anchorOf = bot => `bot-${report.bots.indexOf(bot) + 1}`;
-
 /** @param {Bot} bot @returns {{value: Figure, low: Figure, high: Figure}} */
 function estimateOf(bot) {
     if (isSolo()) return {value: bot.score, low: bot.score_low, high: bot.score_high};
@@ -61,7 +58,7 @@ const peersOf = bot => ranked().filter(other => (bot.same_as || []).includes(rep
 function remarks(bot) {
     const ranks = rankRanges(bot);
     return element('div', 'faint',
-        !isSolo() && element('div', '', `${bot.wins} won, ${bot.draws} drawn, ${bot.losses} lost`),
+        !isSolo() && element('div', '', tallyText(bot)),
         bot.dropped && bot.finished > 0 && Boolean(bot.forfeited) && element('div', '',
             `its figures and margin count ${counted(bot.forfeited || 0, 'forfeit')} as games`),
         ranks && element('div', '', `cannot be told from rank ${ranks}`));
@@ -70,11 +67,7 @@ function remarks(bot) {
 /** @param {Bot} bot */
 function linkTo(bot) {
     if (report.kind === 'league') return element('span', 'name', label(bot.name));
-    const link = element('a', 'name', label(bot.name));
-    link.setAttribute('href', `#${anchorOf(bot)}`);
-    link.addEventListener('click', () =>
-        document.querySelectorAll(`#${anchorOf(bot)}`)[0].setAttribute('open', ''));
-    return link;
+    return link({bot: bot.name}, 'name', label(bot.name));
 }
 
 /** @param {Bot} bot @param {number} least @param {number} most */

@@ -39,35 +39,44 @@ function marksAfter(side, round) {
     return marks;
 }
 
-/** @param {Shot} shot */
-const shotText = shot => `${shot.cell}: ${shot.result}`;
-
-/**
- * One line, so that the board stays where it is from round to round.
- * @param {Shot[]} shots
- */
+/** @param {Shot[]} shots Those of one round. */
 function roundText(shots) {
-    if (shots.length < 2) return shots.length > 0 ? shotText(shots[0]) : 'No shot';
-    const sinkings = shots.map(shot => shot.result).filter(result => result.startsWith('sunk'));
-    const hits = shots.filter(shot => shot.result === 'hit').length + sinkings.length;
-    return [counted(shots.length, 'shot'), counted(hits, 'hit'), ...sinkings].join(', ');
+    if (shots.length < 2) return shots.length > 0 ? `${shots[0].cell}: ${shots[0].result}` : 'No shot';
+    return `${counted(shots.length, 'shot')}: ${shots.map(shot => `${shot.cell}\u00a0${shot.result}`).join(', ')}`;
 }
 
 /** @param {Game} game @param {Side} side */
 function boardView(game, side) {
+    /** @type {Shot[][]} */
+    const rounds = Array.from({length: game.rounds + 1}, () => []);
+    for (const shot of side.shots) rounds[shot.round].push(shot);
+    const texts = rounds.map((shots, round) => (round > 0 ? roundText(shots) : 'Before the first shot'));
     const squares = [...side.board].map(() => element('span', ''));
     const move = element('div', 'move');
-    const shooter = game.sides.length > 1 && element('div', 'faint', 'Shots of ', label(side.bot));
     const show = (/** @type {number} */ round) => {
-        const shots = side.shots.filter(shot => shot.round === round);
         marksAfter(side, round).forEach((mark, i) => {
-            squares[i].className = squareClass(game, mark) + (shots.some(shot => shot.square === i) ? ' latest' : '');
+            squares[i].className = squareClass(game, mark);
             squares[i].textContent = glyph(mark);
         });
-        move.textContent = round > 0 ? roundText(shots) : 'Before the first shot';
-        move.title = shots.map(shotText).join(', ');
+        for (const shot of rounds[round]) squares[shot.square].classList.add('latest');
+        move.textContent = texts[round];
     };
-    return {show, figure: element('figure', '', element('figcaption', '', shooter, move), grid(game, squares))};
+    // The longest caption lies unseen under the others, so that the buttons stay where they are.
+    const room = element('div', 'room', texts.reduce((a, b) => (b.length > a.length ? b : a)));
+    const shooter = element('div', 'faint', ...(game.sides.length > 1 ? ['Shots of ', label(side.bot)] : []));
+    return {show, figure: element('figure', '', shooter, grid(game, squares), element('figcaption', '', move, room))};
+}
+
+/**
+ * A round is one shot, unless there are two sides, or the rules give a turn several.
+ * @param {Game} game @param {number} round
+ */
+function counterText({rounds, sides}, round) {
+    if (sides.length > 1) return `Round ${round} of ${rounds}`;
+    const {shots} = sides[0];
+    if (shots.length === rounds) return `Shot ${round} of ${rounds}`;
+    const fired = shots.filter(shot => shot.round <= round).length;
+    return `Round ${round} of ${rounds}, shot ${fired} of ${shots.length}`;
 }
 
 /** @param {string} face @param {string} name @param {() => void} act */
@@ -80,38 +89,38 @@ function button(face, name, act) {
 }
 
 /**
- * The slider holds the round.
- * @param {number} rounds @param {(round: number) => void} show
+ * The slider holds the round. `seek` goes to one, and `step` is the reader's doing, which `moved` is told of.
+ * @param {Game} game @param {(round: number) => void} show @param {(round: number) => void} moved
  */
-function player(rounds, show) {
+function player(game, show, moved) {
+    const {rounds} = game;
     const slider = Object.assign(document.createElement('input'), {type: 'range', max: `${rounds}`});
     const counter = element('output', 'faint');
-    const play = button('Play', 'Play or pause', () => (timer ? pause() : start()));
+    const play = button('Play', 'Play or pause', () =>
+        (timer ? step(0) : playFrom(slider.valueAsNumber === rounds ? 0 : slider.valueAsNumber + 1)));
     let timer = 0;
     function seek(/** @type {number} */ round) {
-        slider.valueAsNumber = round;
-        counter.textContent = `${slider.value} / ${rounds}`;
-        show(slider.valueAsNumber);
-        if (slider.valueAsNumber === rounds) pause();
-    }
-    function pause() {
-        clearInterval(timer);
+        clearTimeout(timer);
         timer = 0;
         play.textContent = 'Play';
-    }
-    function start() {
-        timer = setInterval(() => seek(slider.valueAsNumber + 1), PLAY_MILLISECONDS);
-        play.textContent = 'Pause';
-        seek(slider.valueAsNumber === rounds ? 0 : slider.valueAsNumber + 1);
+        slider.valueAsNumber = round;
+        counter.textContent = counterText(game, slider.valueAsNumber);
+        show(slider.valueAsNumber);
     }
     function step(/** @type {number} */ distance) {
-        pause();
         seek(slider.valueAsNumber + distance);
+        moved(slider.valueAsNumber);
+    }
+    function playFrom(/** @type {number} */ round) {
+        step(round - slider.valueAsNumber);
+        if (round >= rounds) return;
+        timer = setTimeout(() => slider.isConnected && playFrom(round + 1), PLAY_MILLISECONDS);
+        play.textContent = 'Pause';
     }
     slider.setAttribute('aria-label', 'Round');
     slider.addEventListener('input', () => step(0));
     seek(rounds);
-    return {step, controls: element('div', 'controls', slider,
+    return {seek, step, controls: element('div', 'controls', slider,
         button('«', 'First (Home)', () => step(-rounds)), button('‹', 'Back (←)', () => step(-1)), play,
         button('›', 'Next (→)', () => step(1)), button('»', 'Last (End)', () => step(rounds)), counter)};
 }
@@ -132,16 +141,35 @@ function stepByKeys(box, rounds, step) {
 const legend = game => element('p', 'legend faint', ...game.legend.map(entry =>
     element('span', '', element('span', `square ${entry.kind}`, glyph(entry.marks[0])), entry.meaning)));
 
-/** @param {string} title @param {Game | null | undefined} game */
-function replay(title, game) {
+/**
+ * Its address is `within`, the game's number as `game`, and the round as `move`. The game needs no seed.
+ * @param {string} title It may be empty. @param {Game | null | undefined} game @param {Place} within
+ */
+function replay(title, game, within = {}) {
     if (!game) return null;
-    if (game.problem) return element('p', 'note warning', `${title} cannot be shown: ${game.problem}.`);
+    if (game.problem) return element('p', 'note warning', `${title || 'The game'} cannot be shown: ${game.problem}.`);
+    const place = {...within, game: game.number};
     const views = game.sides.map(side => boardView(game, side));
-    const {step, controls} = player(game.rounds, round => views.forEach(view => view.show(round)));
-    const box = element('div', isDense(game) ? 'replay dense' : 'replay',
-        element('h3', '', title, element('div', 'faint', `Game ${game.number}, seed ${game.seed}`)),
+    const {seek, step, controls} = player(game, round => views.forEach(view => view.show(round)),
+        move => setAddress({...place, move}));
+    const box = element('div', 'replay',
+        title && element('h3', '', title,
+            element('div', 'faint', `Game ${game.number}`, game.seed && `, seed ${game.seed}`)),
         element('div', 'boards', ...views.map(view => view.figure)), controls, legend(game),
         element('p', 'ending', game.ending));
+    box.classList.toggle('dense', isDense(game));
+    box.classList.toggle('two', game.sides.length > 1);
     stepByKeys(box, game.rounds, step);
-    return box;
+    return destination(box, () => {
+        const move = address.get('move') || '';
+        if (isAddressed(place)) seek(/^\d{1,9}$/.test(move) ? Number(move) : game.rounds);
+        return isAddressed(place);
+    });
 }
+
+/**
+ * A line of a list of games, which unfolds to the game's replay.
+ * @param {Child[]} summary @param {Game} game @param {Place} within
+ */
+const foldedReplay = (summary, game, within = {}) =>
+    fold({...within, game: game.number}, 'folded', summary, () => [replay('', game, within)]);

@@ -10,7 +10,7 @@
  *     round: number}} Shot
  * @typedef {{bot: string, board: string, shots: Shot[]}} Side
  * @typedef {{marks: string, kind: string, meaning: string}} LegendEntry
- * @typedef {{problem?: string, number: number, seed: string, rows: number, columns: number,
+ * @typedef {{problem?: string, number: number, seed?: string, rows: number, columns: number,
  *     rounds: number, ending: string, legend: LegendEntry[], sides: Side[]}} Game
  * @typedef {{number: number, seed: string | null, reason: string, against?: number}} Failure
  * @typedef {{first: number, last: number, mean: Figure, low: Figure, high: Figure}} Stage
@@ -23,7 +23,7 @@
  *     curve?: Figure[], stages?: Stage[], best_game?: Game | null, worst_game?: Game | null}} Bot
  * @typedef {{first: number, second: number, better: number | null, p: Figure, mean: Figure,
  *     difference: Figure, low: Figure, high: Figure, wins: number, draws: number,
- *     losses: number}} Pair
+ *     losses: number, replays?: Game[]}} Pair
  * @typedef {{delta: number, verdict: string, games: number, llr: Figure, bound: Figure}} Sprt
  * @typedef {{kind: 'solo' | 'duel' | 'league', game: string, games: number, played: number,
  *     seed: string | null, seeded: boolean, interrupted: boolean, par: Figure,
@@ -42,14 +42,19 @@ let report;
 const isSolo = () => report.kind === 'solo';
 
 /**
- * Draws a report, in place of the one on show.
+ * Draws a report, in place of the one on show. What the address names stays open, and keeps the keyboard.
  * @param {ArenaReport} data
  */
 function drawReport(data) {
     const pages = {solo: arenaPage, duel: arenaPage, league: leaguePage};
+    const hadFocus = document.querySelector('.destination:focus-within');
     report = data;
     document.querySelectorAll('main')[0].replaceWith(element('main', report.kind, ...pages[report.kind]()));
+    const addressed = showAddressed();
+    if (addressed && hadFocus) focusOn(addressed);
 }
 
-document.addEventListener('DOMContentLoaded', () =>
-    drawReport(JSON.parse(String(document.querySelectorAll('#report')[0].textContent))));
+document.addEventListener('DOMContentLoaded', () => {
+    drawReport(JSON.parse(String(document.querySelectorAll('#report')[0].textContent)));
+    goToAddress();
+});
