@@ -31,16 +31,11 @@ static struct league *find_or_add_league(const struct session *session, const st
 
 /* ---- Making a league, and changing its state ---- */
 
-static int64_t time_of_day(const struct session *session)
-{
-    return session->referee->leagues.time_of_day(NULL);
-}
-
 /* Leaves `*until` alone if the command has no until=. */
 static bool read_until(const struct session *session, const struct command_options *options,
                        int64_t *until, struct refusal *why)
 {
-    int64_t now = time_of_day(session);
+    int64_t now = session->referee->leagues.time_of_day(NULL);
     if (!(options->given & OPTION_UNTIL))
         return true;
     *until = options->until.seconds + (options->until.is_from_now ? now : 0);
@@ -61,8 +56,7 @@ bool admin_create(struct session *session, const struct command_options *options
         return false;
     if (league->finished > 0 || !list_is_empty(&league->running))
         return REFUSE(why, ERR_BUSY,
-                      "league %s has matches already; ADMIN delete it, or use "
-                      "another name",
+                      "league %s has matches already; ADMIN delete it, or use another name",
                       league->name.text);
     league_fix_rules(league, &options->rules.rules);
     leagues_set_terms(leagues, league, terms);
@@ -116,14 +110,13 @@ bool admin_pause(struct session *session, const struct command_options *options,
     return true;
 }
 
-/* A closing time that has passed is lifted, or the league would close again at once. */
 bool admin_resume(struct session *session, const struct command_options *options,
                   struct refusal *why)
 {
     struct league *league = find_league(session, &options->room, why);
     if (!league)
         return false;
-    int64_t until = league->terms.until > time_of_day(session) ? league->terms.until : 0;
+    int64_t until = league->terms.until;
     if (!read_until(session, options, &until, why) || !session_check_storage(session, why))
         return false;
     league->terms.until = until;

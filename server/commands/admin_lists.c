@@ -79,17 +79,19 @@ static const char *activity_of(const struct session *session)
     return session_is_watching(session) ? "watching" : "idle";
 }
 
+/* No name can look like this. It stands for anyone, for a nameless player, or for the rest. */
+#define UNNAMED "..."
+
 /* In a round robin, these are the first few whom the waiter has yet to meet. */
 static void write_awaited_in_league(struct reply *reply, const struct league *league, int own)
 {
     enum { MOST_NAMED = 8 };
     for (int other = 0, count = 0; other < league->entrant_count && count <= MOST_NAMED; other++) {
         if (league_left_between(league, own, other) > 0)
-            reply_item(reply, count++ < MOST_NAMED ? league->entrants[other]->name.text : "...");
+            reply_item(reply, count++ < MOST_NAMED ? league->entrants[other]->name.text : UNNAMED);
     }
 }
 
-/* A '*' stands for anyone, or for a player who has no name. */
 static void write_awaited(struct reply *reply, const struct session *session)
 {
     const struct waiter *waiter = session->player.waiter;
@@ -103,7 +105,7 @@ static void write_awaited(struct reply *reply, const struct session *session)
     } else if (waiter || session->awaits_round) {
         const struct name *name =
             waiter ? &waiter->request.against : &other_seat(session->player.seat)->name;
-        reply_item(reply, name->text[0] != '\0' ? name->text : "*");
+        reply_item(reply, name->text[0] != '\0' ? name->text : UNNAMED);
     }
     reply_end_list(reply);
 }

@@ -69,13 +69,14 @@ bool league_admits(const struct league *league, const struct name *name, struct 
     if (league->state == LEAGUE_CLOSED)
         return REFUSE(why, ERR_CLOSED, "league %s is closed; STANDINGS league=%s has its table",
                       own, own);
-    if (league->state == LEAGUE_PAUSED || !league->is_sealed)
+    if (league->state == LEAGUE_PAUSED)
         return true;
     if (entrant == NO_ENTRANT)
-        return REFUSE(why, ERR_DENIED,
+        return !league_is_sealed(league) ||
+               REFUSE(why, ERR_DENIED,
                       "league %s takes no new players, as some have finished; ask the organiser",
                       own);
-    return league_left_for(league, entrant) > 0 ||
+    return !league->entrants[entrant]->is_excused || league_left_for(league, entrant) > 0 ||
            REFUSE(why, ERR_CLOSED,
                   "you have played all your matches; STANDINGS league=%s has the table", own);
 }

@@ -70,6 +70,9 @@ struct name moment_text(int64_t seconds)
     return text;
 }
 
+/* Even this many days end before LATEST_UNTIL. */
+enum { LONGEST_SPAN = 1000000 };
+
 static bool parse_span(struct text text, struct given_time *moment)
 {
     static const struct {
@@ -78,7 +81,7 @@ static bool parse_span(struct text text, struct given_time *moment)
     } units[] = {{'s', 1}, {'m', 60}, {'h', 3600}, {'d', 86400}};
     uint64_t count = 0;
     if (text.length < 2 || !text_to_number((struct text){text.start, text.length - 1}, &count) ||
-        count > UINT16_MAX)
+        count > LONGEST_SPAN)
         return false;
     for (size_t i = 0; i < COUNT_OF(units); i++) {
         if (ascii_lower(text.start[text.length - 1]) == units[i].letter)

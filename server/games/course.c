@@ -1,7 +1,9 @@
 /* The course of a league: players come and are paired, and in the end it closes.
  *
  * The absent players of a round robin forfeit only when nothing else is left to play. So whoever
- * comes back before then loses nothing, and all who do not cost the others one wait together. */
+ * comes back before then loses nothing, and all who do not cost the others one wait together.
+ * Whoever the league itself has sent away never forfeits. Only an admin can give such a player more
+ * matches, and the league then stays open for them. */
 #include "server/games/leagues.h"
 
 /* Time alone may change who should meet, or end a league, so it is looked at this often. */
@@ -23,6 +25,24 @@ static void note_change(struct leagues *leagues, struct league *league)
 static void wait_afresh(const struct leagues *leagues, struct league *league)
 {
     league->quiet_since = table_play_time(table_of(leagues));
+}
+
+static void set_excused(struct leagues *leagues, struct league *league, int entrant, bool excused)
+{
+    if (league->entrants[entrant]->is_excused != excused)
+        note_change(leagues, league);
+    league->entrants[entrant]->is_excused = excused;
+}
+
+static void set_all_excused(struct leagues *leagues, struct league *league, bool excused)
+{
+    for (int i = 0; i < league->entrant_count; i++)
+        set_excused(leagues, league, i, excused);
+}
+
+static bool is_past_closing(const struct leagues *leagues, const struct league *league)
+{
+    return league->terms.until && leagues->time_of_day(NULL) >= league->terms.until;
 }
 
 /* ---- Entering ---- */
@@ -49,6 +69,11 @@ bool leagues_wait(struct leagues *leagues, struct league *league, struct player 
         rooms_leave(player);
         return false;
     }
+    if (league->terms.each)
+        set_excused(leagues, league, player->waiter->entrant, false);
+    if (!league->has_had_player)
+        wait_afresh(leagues, league);
+    league->has_had_player = true;
     list_append(&league->waiters, &player->waiter->in_league);
     league->rules = request->rules.rules;
     leagues_plan(leagues, league, 0);
@@ -60,7 +85,7 @@ bool leagues_wait(struct leagues *leagues, struct league *league, struct player 
 void leagues_set_terms(struct leagues *leagues, struct league *league, struct league_terms terms)
 {
     league->terms = terms;
-    league->is_sealed = false;
+    set_all_excused(leagues, league, false);
     standings_discard(league);
     for (struct list *node = league->waiters.next; node != &league->waiters;) {
         struct waiter *waiter = waiter_at(node);
@@ -76,6 +101,10 @@ void leagues_set_state(struct leagues *leagues, struct league *league, enum leag
     if (league->state != state)
         league->opened_at = league->quiet_since = table_play_time(table_of(leagues));
     league->state = state;
+    if (state != LEAGUE_CLOSED && is_past_closing(leagues, league))
+        league->terms.until = 0;
+    if (state == LEAGUE_CLOSED && league->terms.each)
+        set_all_excused(leagues, league, true);
     note_change(leagues, league);
     leagues_plan(leagues, league, 0);
     while (state == LEAGUE_CLOSED && !list_is_empty(&league->waiters))
@@ -125,63 +154,86 @@ static bool has_waited_since(const struct leagues *leagues, const struct league 
 static bool expects_entrants(const struct leagues *leagues, const struct league *league)
 {
     return league->entrant_count < 2 ||
-           (!league->is_sealed && league->entrant_count < leagues->listed_players &&
+           (!league_is_sealed(league) && league->entrant_count < leagues->listed_players &&
             !has_waited_since(leagues, league, league->opened_at));
 }
 
-/* Notes who waits, and sends away those who have nothing left to wait for. */
-static void call_the_roll(struct leagues *leagues, struct league *league)
+static void note_who_waits(const struct leagues *leagues, struct league *league)
+{
+    for (struct list *node = league->waiters.next; node != &league->waiters; node = node->next)
+        league->entrants[waiter_at(node)->entrant]->waited_at = *table_of(leagues)->now;
+}
+
+static void send_away_finished(struct leagues *leagues, struct league *league)
 {
     for (struct list *node = league->waiters.next; node != &league->waiters;) {
         const struct waiter *waiter = waiter_at(node);
         node = node->next;
-        league->entrants[waiter->entrant]->waited_at = *table_of(leagues)->now;
         if (league_left_for(league, waiter->entrant) > 0)
             continue;
-        if (!league->is_sealed)
-            note_change(leagues, league);
-        league->is_sealed = true;
+        set_excused(leagues, league, waiter->entrant, true);
         rooms_give_up(leagues->rooms, waiter->player);
     }
 }
 
 /* A player whose NEW has just run out has the time of a move in which to ask again. */
-static bool is_present(const struct leagues *leagues, const struct league *league, int entrant)
+static bool is_absent(const struct leagues *leagues, const struct league *league, int index)
 {
-    micros waited_at = league->entrants[entrant]->waited_at;
-    return waited_at != 0 &&
-           *table_of(leagues)->now - waited_at < leagues_move_time(leagues, league);
+    const struct entrant *entrant = league->entrants[index];
+    return !entrant->is_excused &&
+           (entrant->waited_at == 0 ||
+            *table_of(leagues)->now - entrant->waited_at >= leagues_move_time(leagues, league));
 }
 
-/* Gives those who are present some of their matches against the absent, and counts them. */
+/* Gives those who are not absent some of their matches against those who are, and counts them. */
 static int award_forfeits(struct leagues *leagues, struct league *league)
 {
     int count = 0;
     for (int own = 0; own < league->entrant_count; own++) {
+        if (is_absent(leagues, league, own))
+            continue;
         for (int other = 0; other < league->entrant_count; other++) {
-            if (league_left_between(league, own, other) == 0 || !is_present(leagues, league, own) ||
-                is_present(leagues, league, other))
-                continue;
-            leagues_forfeit(leagues, league, own, other);
-            if (++count == FORFEITS_AT_A_TIME)
-                return count;
+            while (league_left_between(league, own, other) > 0 &&
+                   is_absent(leagues, league, other)) {
+                if (!leagues_forfeit(leagues, league, own, other) || ++count == FORFEITS_AT_A_TIME)
+                    return count;
+            }
         }
     }
     return count;
 }
 
+/* Whether every match that is left is between two who are absent. */
+static bool is_played_out(const struct leagues *leagues, const struct league *league)
+{
+    for (int i = 0; i < league->entrant_count; i++) {
+        if (!is_absent(leagues, league, i) && league_left_for(league, i) > 0)
+            return false;
+    }
+    return true;
+}
+
+/* What stopped the server may have stopped the players too, so after a restart nobody is absent
+ * until one of them is back. */
+static bool awaits_absent(const struct leagues *leagues, const struct league *league)
+{
+    return (!league->has_had_player || !has_waited_since(leagues, league, league->quiet_since)) &&
+           league_left(league) > 0;
+}
+
 /* Returns whether there is more to do at once. */
 static bool wind_up(struct leagues *leagues, struct league *league)
 {
+    note_who_waits(leagues, league);
     if (!leagues->can_log_in || expects_entrants(leagues, league))
         return false;
-    call_the_roll(leagues, league);
-    if (!list_is_empty(&league->running) ||
-        (league_left(league) > 0 && !has_waited_since(leagues, league, league->quiet_since)))
+    send_away_finished(leagues, league);
+    if (!list_is_empty(&league->running) || awaits_absent(leagues, league))
         return false;
     if (award_forfeits(leagues, league) > 0)
         return true;
-    leagues_set_state(leagues, league, LEAGUE_CLOSED);
+    if (is_played_out(leagues, league))
+        leagues_set_state(leagues, league, LEAGUE_CLOSED);
     return false;
 }
 
@@ -211,7 +263,7 @@ void leagues_tick(struct leagues *leagues)
     struct league *league = OWNER_OF(timed_first(&leagues->to_pair), struct league, pairing);
     bool can_change = table_of(leagues)->paused_at == NEVER;
     bool has_more = false;
-    if (can_change && league->terms.until && leagues->time_of_day(NULL) >= league->terms.until) {
+    if (can_change && is_past_closing(leagues, league)) {
         leagues_set_state(leagues, league, LEAGUE_CLOSED);
     } else if (can_change && league->state == LEAGUE_OPEN) {
         pair_waiters(leagues, league);

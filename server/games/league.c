@@ -62,6 +62,15 @@ int league_enter(struct league *league, const struct name *name)
     return league->entrant_count++;
 }
 
+bool league_is_sealed(const struct league *league)
+{
+    for (int i = 0; i < league->entrant_count; i++) {
+        if (league->entrants[i]->is_excused)
+            return true;
+    }
+    return false;
+}
+
 bool league_has_room(const struct league *league, const struct name *name)
 {
     if (league_find_entrant(league, name) != NO_ENTRANT)

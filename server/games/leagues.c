@@ -185,7 +185,7 @@ void leagues_start_match(struct leagues *leagues, struct league *league,
 }
 
 /* The match goes through the table like any other, so that it is counted and stored as they are. */
-void leagues_forfeit(struct leagues *leagues, struct league *league, int winner, int absent)
+bool leagues_forfeit(struct leagues *leagues, struct league *league, int winner, int absent)
 {
     struct table *table = leagues->rooms->table;
     struct room_request first = {.room = league->name,
@@ -195,13 +195,14 @@ void leagues_forfeit(struct leagues *leagues, struct league *league, int winner,
     second.name = league->entrants[absent]->name;
     struct game *game = start_prepare_match(table, &first, &second);
     if (!game)
-        return;
+        return false;
     game->match->number = leagues->last_number + 1;
     take_in(leagues, league, game);
     table_add(table, game);
     table_announce(table, &(struct event){.kind = EVENT_STARTED, .game = game});
     table_forget(table, &game->seats[SECOND_SIDE], ENDING_FORFEIT);
     table_forget(table, &game->seats[FIRST_SIDE], ENDING_NONE);
+    return true;
 }
 
 static void count_result(struct listener *listener, const struct event *event)

@@ -38,6 +38,9 @@ struct entrant {
     struct name name;
     bool is_disqualified;
     bool is_barred;
+    /* A round robin has sent it away, as it had finished or the league closed, and it has not come
+     * back. It is then not to blame for being away. */
+    bool is_excused;
     struct score_line total; /* This includes its matches against those who are out. */
     struct seat *seat;       /* Its seat in a running match, or NULL. */
     /* When its latest match ended, or 0 if none has since the server started. */
@@ -80,16 +83,15 @@ struct league {
     bool has_founder;   /* A league that an admin began, or that was in the data file, has none. */
     struct founder founder;
     struct league_terms terms;
-    bool is_sealed;  /* A player has been told that they have finished, so no other may enter. */
     bool is_changed; /* The store has yet to write the members above, or the entrants. */
 
     struct entrant *entrants[ENTRANT_LIMIT];
     int entrant_count;
-    uint64_t finished; /* How many of its matches have ended with a result. */
+    uint64_t finished;   /* How many of its matches have ended with a result. */
+    bool has_had_player; /* Someone has asked for a match since the server started. */
     /* These two are in play time. A restart counts as an opening. */
     micros opened_at;
-    micros
-        quiet_since; /* Since then it has been open, nobody has entered, and no match has ended. */
+    micros quiet_since; /* When the wait for the absent last began again. */
 
     struct list waiters;              /* The one who has waited longest comes first. */
     struct list running;              /* Its running matches, by rising number. */
@@ -127,6 +129,10 @@ bool league_has_put_out(const struct league *league, const struct name *name);
 
 /* Finds or adds an entrant. It returns NO_ENTRANT if the league is full or memory is short. */
 int league_enter(struct league *league, const struct name *name);
+
+/* Whether it is too late to enter, as a round robin has sent away someone whom a newcomer would
+ * have to meet. */
+bool league_is_sealed(const struct league *league);
 
 /* Whether the name could wait in the league, beside all that do. */
 bool league_has_room(const struct league *league, const struct name *name);
@@ -282,8 +288,9 @@ void leagues_plan(struct leagues *leagues, struct league *league, micros delay);
 void leagues_start_match(struct leagues *leagues, struct league *league,
                          struct player *const *players);
 
-/* Records a match that was not played. Neither entrant may be in a running one. */
-void leagues_forfeit(struct leagues *leagues, struct league *league, int winner, int absent);
+/* Records a match that was not played. Neither entrant may be in a running one. It is false if
+ * memory is short. */
+bool leagues_forfeit(struct leagues *leagues, struct league *league, int winner, int absent);
 
 /* ---- The course of a league, from its first player to its close (course.c) ---- */
 
@@ -295,7 +302,8 @@ bool leagues_wait(struct leagues *leagues, struct league *league, struct player 
 /* Pauses a league that has had no match, and gives it those terms. */
 void leagues_set_terms(struct leagues *leagues, struct league *league, struct league_terms terms);
 
-/* Closing a league sends away those who wait in it. */
+/* Closing a league sends away those who wait in it. Any other state lifts a closing time that has
+ * passed, or the league would close again at once. */
 void leagues_set_state(struct leagues *leagues, struct league *league, enum league_state state);
 
 /* Call this after an admin has changed who is out, or which results count. It ends the matches and

@@ -32,24 +32,24 @@ static bool write_terms(struct store *store, const struct league *league)
 {
     sqlite3_stmt *change = sql_statement(
         store, SQL_SET_LEAGUE_TERMS,
-        "REPLACE INTO league_terms (name, move_time, meetings, until, sealed) VALUES (?,?,?,?,?)");
+        "REPLACE INTO league_terms (name, move_time, meetings, until) VALUES (?, ?, ?, ?)");
     sql_bind_text(change, 1, league->name.text);
     sqlite3_bind_int64(change, 2, league->terms.move_time / SECOND);
     sqlite3_bind_int64(change, 3, league->terms.each);
     sqlite3_bind_int64(change, 4, league->terms.until);
-    sqlite3_bind_int(change, 5, league->is_sealed);
     return sql_run(store, change);
 }
 
 static bool write_entrant(struct store *store, const struct league *league,
                           const struct entrant *entrant)
 {
-    sqlite3_stmt *change =
-        sql_statement(store, SQL_SET_ENTRANT,
-                      "REPLACE INTO entrants (league, name, disqualified) VALUES (?, ?, ?)");
+    sqlite3_stmt *change = sql_statement(
+        store, SQL_SET_ENTRANT,
+        "REPLACE INTO entrants (league, name, disqualified, excused) VALUES (?, ?, ?, ?)");
     sql_bind_text(change, 1, league->name.text);
     sql_bind_text(change, 2, entrant->name.text);
     sqlite3_bind_int(change, 3, entrant->is_disqualified);
+    sqlite3_bind_int(change, 4, entrant->is_excused);
     return sql_run(store, change);
 }
 
@@ -176,7 +176,6 @@ static bool load_terms(const struct destination *into, sqlite3_stmt *row)
         return false;
     league->terms.move_time = move_time * SECOND;
     league->terms.until = sqlite3_column_int64(row, 3);
-    league->is_sealed = sqlite3_column_int(row, 4) != 0;
     return move_time <= LONGEST_MOVE_SECONDS && league->terms.each <= MOST_MEETINGS &&
            league->terms.until >= 0 && league->terms.until <= LATEST_UNTIL;
 }
@@ -188,6 +187,7 @@ static bool load_entrant(const struct destination *into, sqlite3_stmt *row)
     if (entrant == NO_ENTRANT)
         return false;
     league->entrants[entrant]->is_disqualified = sqlite3_column_int(row, 2) != 0;
+    league->entrants[entrant]->is_excused = sqlite3_column_int(row, 3) != 0;
     return true;
 }
 
@@ -214,9 +214,8 @@ static const struct {
     {"meetings", "SELECT league, first, second, wins, draws, losses FROM meetings", load_meeting},
     {"leagues", "SELECT name, state FROM leagues WHERE state != 'open'", load_state},
     {"league_rules", "SELECT name, rules FROM league_rules", load_rules},
-    {"league_terms", "SELECT name, move_time, meetings, until, sealed FROM league_terms",
-     load_terms},
-    {"entrants", "SELECT league, name, disqualified FROM entrants", load_entrant},
+    {"league_terms", "SELECT name, move_time, meetings, until FROM league_terms", load_terms},
+    {"entrants", "SELECT league, name, disqualified, excused FROM entrants", load_entrant},
     {"deleted_leagues", "SELECT max(last_match) FROM deleted_leagues", load_last_number},
     {"barred", "SELECT name FROM barred", load_bar},
     {"matches", "SELECT max(number) FROM matches", load_last_number},

@@ -154,8 +154,8 @@ static const struct {
     {5, "SELECT name FROM owners LIMIT 0"},
     {5, "SELECT option, value FROM bounds LIMIT 0"},
     {7, "SELECT number, account, id FROM played LIMIT 0"},
-    {8, "SELECT name, move_time, meetings, until, sealed FROM league_terms LIMIT 0"},
-    {8, "SELECT league, name, disqualified FROM entrants LIMIT 0"},
+    {8, "SELECT name, move_time, meetings, until FROM league_terms LIMIT 0"},
+    {8, "SELECT league, name, disqualified, excused FROM entrants LIMIT 0"},
     {8, "SELECT name, last_match FROM deleted_leagues LIMIT 0"},
 };
 

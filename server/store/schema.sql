@@ -140,8 +140,7 @@ CREATE TABLE IF NOT EXISTS league_terms (
     name TEXT PRIMARY KEY,
     move_time INTEGER NOT NULL, -- in seconds
     meetings INTEGER NOT NULL,  -- of each pair: the N of each=N
-    until INTEGER NOT NULL,     -- in seconds since 1970
-    sealed INTEGER NOT NULL     -- 1 once a player has been told that they have finished
+    until INTEGER NOT NULL      -- in seconds since 1970
 ) WITHOUT ROWID;
 
 -- The players of a league. One who is in `meetings` or in a running match needs no row.
@@ -149,6 +148,7 @@ CREATE TABLE IF NOT EXISTS entrants (
     league TEXT NOT NULL,
     name TEXT NOT NULL,
     disqualified INTEGER NOT NULL,
+    excused INTEGER NOT NULL,   -- 1 from when a round robin sends them away until they come back
     PRIMARY KEY (league, name)
 ) WITHOUT ROWID;
 

@@ -123,23 +123,23 @@ CREATE TABLE league_terms (
     name TEXT PRIMARY KEY,
     move_time INTEGER NOT NULL, -- in seconds
     meetings INTEGER NOT NULL,  -- of each pair: the N of each=N
-    until INTEGER NOT NULL,     -- in seconds since 1970
-    sealed INTEGER NOT NULL     -- 1 once a player has been told that they have finished
+    until INTEGER NOT NULL      -- in seconds since 1970
 ) WITHOUT ROWID;
-INSERT INTO league_terms VALUES('cup',1,1,0,1);
-INSERT INTO league_terms VALUES('final',600,2,2126196000,0);
+INSERT INTO league_terms VALUES('cup',1,1,0);
+INSERT INTO league_terms VALUES('final',600,2,2126196000);
 CREATE TABLE entrants (
     league TEXT NOT NULL,
     name TEXT NOT NULL,
     disqualified INTEGER NOT NULL,
+    excused INTEGER NOT NULL,   -- 1 from when a round robin sends them away until they come back
     PRIMARY KEY (league, name)
 ) WITHOUT ROWID;
-INSERT INTO entrants VALUES('cup','ann',0);
-INSERT INTO entrants VALUES('cup','bob',0);
-INSERT INTO entrants VALUES('cup','cy',0);
-INSERT INTO entrants VALUES('cup','dee',1);
-INSERT INTO entrants VALUES('final','ann',0);
-INSERT INTO entrants VALUES('final','bob',0);
+INSERT INTO entrants VALUES('cup','ann',0,1);
+INSERT INTO entrants VALUES('cup','bob',0,1);
+INSERT INTO entrants VALUES('cup','cy',0,1);
+INSERT INTO entrants VALUES('cup','dee',1,1);
+INSERT INTO entrants VALUES('final','ann',0,0);
+INSERT INTO entrants VALUES('final','bob',0,0);
 CREATE TABLE deleted_leagues (
     name TEXT PRIMARY KEY,
     last_match INTEGER NOT NULL

@@ -341,12 +341,15 @@ TEST(the_organiser_sees_and_removes_players)
                         "OK games count=2 total=2\n");
     assert_string_equal(ask(boss, "ADMIN kick client=3"), "OK kicked name=- count=1\n");
     ask(ann, "FIRE A1");
+    assert_contains(ask(boss, "ADMIN connections limit=1"), " waits_for=bob league=cup match=1\n");
     assert_string_equal(ask(boss, "ADMIN bar ANN"), "OK barred name=ann count=1\n");
     assert_starts(heard(ann), "ERR kicked");
     assert_starts(ask(join(), "LOGIN ann ann-key"), "ERR denied");
     assert_starts(ask(boss, "ADMIN bar boss"), "ERR denied");
     ask(boss, "ADMIN unbar ann");
-    assert_contains(ask(log_in("ann"), "STATUS"), "pending=A1");
+    assert_contains(ask(bob, "STATUS"), " reason=aborted ");
+    ask(log_in("ann"), "NEW battleship league=cup");
+    assert_contains(ask(boss, "ADMIN connections"), " waits_for=... league=cup\n");
 }
 
 static struct session *join_from(unsigned char address)

@@ -177,6 +177,19 @@ TEST(a_pause_and_a_restart_each_begin_the_wait_again)
     assert_contains(standings(), " state=open matches=0 ");
 }
 
+TEST(after_a_restart_the_wait_begins_when_a_player_is_back)
+{
+    open_cup("each=1");
+    beat_in_cup(ann, bob);
+    restart();
+    wait_for(3 * WAIT);
+    ask(cy, JOIN);
+    wait_for(WAIT - SECOND);
+    assert_contains(standings(), " state=open matches=1 ");
+    wait_for(SECOND);
+    assert_contains(standings(), " state=closed matches=3 ");
+}
+
 TEST(nobody_forfeits_while_a_match_runs_or_nobody_can_log_in)
 {
     open_cup("each=1");
@@ -215,6 +228,92 @@ TEST(a_player_can_enter_until_another_has_finished_or_while_it_is_paused)
     order("pause cup");
     assert_string_equal(ask(dee, JOIN), "");
     assert_contains(standings(), " left=4 ");
+}
+
+/* Ann has beaten both the others, and has been told that she has finished. */
+static void let_ann_finish(void)
+{
+    open_cup("each=1");
+    beat_in_cup(ann, bob);
+    beat_in_cup(ann, cy);
+    wait_for(WAIT - 10 * SECOND);
+    beat_in_cup(bob, cy);
+    order("abort 3");
+    ask(ann, JOIN);
+    wait_for(10 * SECOND);
+    assert_starts(heard(ann), "ERR closed you have played all your matches");
+}
+
+TEST(whoever_was_sent_away_is_waited_for_and_forfeits_nothing)
+{
+    let_ann_finish();
+    order("pause cup");
+    enter(log_in("dee"));
+    order("resume cup");
+    restart();
+    struct session *dee = log_in("dee");
+    ask(dee, JOIN);
+    wait_for(3 * WAIT);
+    assert_row("ann", "wins=2 draws=0 losses=0 ");
+    assert_row("dee", "wins=2 draws=0 losses=0 ");
+    assert_contains(standings(), " state=open ");
+    assert_contains(ask(boss, "ADMIN connections"), " waits_for=ann ");
+    ask(ann, JOIN);
+    pass_time(0);
+    assert_starts(heard(dee), "OK new ");
+    assert_starts(ask(dee, "RESIGN"), "OK resigned ");
+    wait_for(WAIT);
+    assert_contains(standings(), " left=1 winner=ann\n");
+}
+
+TEST(an_absent_latecomer_forfeits_also_to_those_who_were_sent_away)
+{
+    let_ann_finish();
+    order("pause cup");
+    enter(log_in("dee"));
+    order("resume cup");
+    wait_for(WAIT);
+    assert_row("ann", "wins=3 draws=0 losses=0 ");
+    assert_contains(standings(), " state=closed ");
+}
+
+TEST(a_league_that_is_opened_again_waits_for_its_players)
+{
+    open_cup("each=1");
+    beat_in_cup(ann, bob);
+    order("close cup");
+    order("resume cup");
+    ask(cy, JOIN);
+    wait_for(3 * WAIT);
+    assert_contains(standings(), " state=open matches=1 ");
+    ask(ann, JOIN);
+    pass_time(0);
+    assert_starts(heard(cy), "OK new ");
+}
+
+TEST(it_does_not_close_on_two_who_have_only_just_missed_each_other)
+{
+    open_cup("each=1");
+    order("disqualify cup cy");
+    ask(ann, JOIN " wait=45");
+    wait_for(WAIT - 2 * SECOND);
+    assert_starts(heard(ann), "ERR no-show ");
+    ask(bob, JOIN);
+    wait_for(4 * SECOND);
+    ask(ann, JOIN);
+    pass_time(0);
+    assert_starts(heard(bob), "OK new ");
+}
+
+TEST(a_pause_lifts_a_closing_time_that_has_passed)
+{
+    open_cup("each=1 until=86400s");
+    today += 86400;
+    wait_for(SECOND);
+    assert_contains(standings(), " state=closed ");
+    order("pause cup");
+    wait_for(SECOND);
+    assert_contains(standings(), " state=paused matches=0 ranked_by=points each=1 until=- ");
 }
 
 TEST(the_clock_is_the_leagues_own_even_after_a_restart)
@@ -335,6 +434,23 @@ TEST(an_aborted_match_is_played_again_even_if_it_had_ended)
     }
 }
 
+TEST(a_match_that_was_played_out_can_be_aborted_and_still_watched)
+{
+    open_cup("each=1");
+    pair_in_cup(ann, bob);
+    ask(ann, "PLACE random");
+    ask(bob, "PLACE random");
+    for (int hit = -1, miss = -1; (hit = next_ship_cell(ann, SECOND_SIDE, hit)) >= 0;) {
+        fire_at(ann, hit);
+        fire_at(bob, miss = next_water_cell(bob, FIRST_SIDE, miss));
+    }
+    assert_row("ann", "wins=1 ");
+    order("abort 1");
+    restart();
+    assert_row("ann", "wins=0 ");
+    assert_contains(ask(boss, "WATCH 1"), " winner=- shots=17 reason=aborted league=cup count=17");
+}
+
 static void assert_cup_is_empty(void)
 {
     assert_starts(standings(), "OK standings count=0 ");
@@ -391,6 +507,54 @@ TEST(reloading_answers_with_the_fault_or_ends_the_admins_own_session)
                         "ERR kicked your key is no longer valid; ask the organiser\n");
 }
 
+/* ---- All of it at random ---- */
+
+static void say_at_random(struct rng *rng, struct session *session)
+{
+    static const char *const lines[] = {
+        JOIN,     JOIN,           JOIN,      JOIN " wait=1", "RESIGN",        "RESIGN",
+        "RESUME", "PLACE random", "FIRE A1", "MODE play",    "STANDINGS cup", "MATCHES cup"};
+    if (session_is_waiting(session) || session->ended)
+        return;
+    if (rng_below(rng, 16) == 0)
+        ask(session, format("WATCH %d", (int)referee.leagues.last_number));
+    else
+        ask(session, lines[rng_below(rng, COUNT_OF(lines))]);
+}
+
+static void rule_at_random(struct rng *rng)
+{
+    static const char *const actions[] = {
+        "resume cup",       "resume cup", "resume cup",
+        "pause cup",        "close cup",  "disqualify cup cy",
+        "reinstate cup cy", "delete cup", "create cup each=2 move_time=2",
+        "connections",      "games"};
+    if (rng_below(rng, 4) == 0)
+        ask(boss, format("ADMIN abort %d", (int)referee.leagues.last_number - rng_below(rng, 2)));
+    else
+        ask(boss, format("ADMIN %s", actions[rng_below(rng, COUNT_OF(actions))]));
+}
+
+TEST(whatever_happens_a_restart_finds_the_same_standings)
+{
+    struct rng rng = rng_start(1, STREAM_ROBOTS);
+    create("each=2");
+    for (int round = 0; round < 40; round++) {
+        for (int step = 0; step < 150; step++) {
+            say_at_random(&rng, (struct session *[]){ann, bob, cy}[rng_below(&rng, 3)]);
+            if (rng_below(&rng, 10) == 0)
+                rule_at_random(&rng);
+            pass_time((micros)rng_below(&rng, 3) * SECOND);
+            assert_true(referee_commit(&referee));
+        }
+        char before[1024];
+        ask(boss, "ADMIN pause cup");
+        snprintf(before, sizeof before, "%s", standings());
+        restart();
+        assert_string_equal(standings(), before);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -399,17 +563,25 @@ int main(void)
         cmocka_unit_test(all_the_forfeits_cost_one_wait),
         cmocka_unit_test(a_restart_among_the_forfeits_counts_each_once),
         cmocka_unit_test(a_pause_and_a_restart_each_begin_the_wait_again),
+        cmocka_unit_test(after_a_restart_the_wait_begins_when_a_player_is_back),
         cmocka_unit_test(nobody_forfeits_while_a_match_runs_or_nobody_can_log_in),
         cmocka_unit_test(a_player_can_enter_until_another_has_finished_or_while_it_is_paused),
+        cmocka_unit_test(whoever_was_sent_away_is_waited_for_and_forfeits_nothing),
+        cmocka_unit_test(an_absent_latecomer_forfeits_also_to_those_who_were_sent_away),
+        cmocka_unit_test(a_league_that_is_opened_again_waits_for_its_players),
+        cmocka_unit_test(it_does_not_close_on_two_who_have_only_just_missed_each_other),
+        cmocka_unit_test(a_pause_lifts_a_closing_time_that_has_passed),
         cmocka_unit_test(the_clock_is_the_leagues_own_even_after_a_restart),
         cmocka_unit_test(at_its_time_it_closes_and_a_running_match_still_counts),
         cmocka_unit_test(a_time_is_in_utc_or_a_span),
         cmocka_unit_test(disqualifying_takes_the_matches_out_and_can_be_undone),
         cmocka_unit_test(a_barred_player_neither_wins_nor_holds_the_league_open),
         cmocka_unit_test(an_aborted_match_is_played_again_even_if_it_had_ended),
+        cmocka_unit_test(a_match_that_was_played_out_can_be_aborted_and_still_watched),
         cmocka_unit_test(a_deleted_league_leaves_nothing_to_the_next_of_its_name),
         cmocka_unit_test(a_players_matches_come_in_pages),
         cmocka_unit_test(reloading_answers_with_the_fault_or_ends_the_admins_own_session),
+        cmocka_unit_test(whatever_happens_a_restart_finds_the_same_standings),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     close_referee();
