@@ -71,8 +71,6 @@ bool leagues_wait(struct leagues *leagues, struct league *league, struct player 
     }
     if (league->terms.each)
         set_excused(leagues, league, player->waiter->entrant, false);
-    if (!league->has_had_player)
-        wait_afresh(leagues, league);
     league->has_had_player = true;
     list_append(&league->waiters, &player->waiter->in_league);
     league->rules = request->rules.rules;
@@ -213,22 +211,29 @@ static bool is_played_out(const struct leagues *leagues, const struct league *le
     return true;
 }
 
-/* What stopped the server may have stopped the players too, so after a restart nobody is absent
- * until one of them is back. */
-static bool awaits_absent(const struct leagues *leagues, const struct league *league)
+/* If all have gone before any has finished, or none has come since a restart, the fault is more
+ * likely the event's than the players', and nobody is being held up. */
+static bool is_deserted(const struct leagues *leagues, const struct league *league)
 {
-    return (!league->has_had_player || !has_waited_since(leagues, league, league->quiet_since)) &&
-           league_left(league) > 0;
+    for (int i = 0; league->has_had_player && i < league->entrant_count; i++) {
+        if (!entrant_is_out(league->entrants[i]) &&
+            (!is_absent(leagues, league, i) || league_left_for(league, i) == 0))
+            return false;
+    }
+    return true;
 }
 
 /* Returns whether there is more to do at once. */
 static bool wind_up(struct leagues *leagues, struct league *league)
 {
     note_who_waits(leagues, league);
+    if (is_deserted(leagues, league))
+        wait_afresh(leagues, league);
     if (!leagues->can_log_in || expects_entrants(leagues, league))
         return false;
     send_away_finished(leagues, league);
-    if (!list_is_empty(&league->running) || awaits_absent(leagues, league))
+    if (!list_is_empty(&league->running) ||
+        (!has_waited_since(leagues, league, league->quiet_since) && league_left(league) > 0))
         return false;
     if (award_forfeits(leagues, league) > 0)
         return true;

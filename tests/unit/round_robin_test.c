@@ -83,6 +83,20 @@ static void assert_row(const char *name, const char *figures)
     assert_starts(strstr(row, "wins="), figures);
 }
 
+/* Ann has beaten both the others, and has been told that she has finished. */
+static void let_ann_finish(void)
+{
+    open_cup("each=1");
+    beat_in_cup(ann, bob);
+    beat_in_cup(ann, cy);
+    wait_for(WAIT - 10 * SECOND);
+    beat_in_cup(bob, cy);
+    order("abort 3");
+    ask(ann, JOIN);
+    wait_for(10 * SECOND);
+    assert_starts(heard(ann), "ERR closed you have played all your matches");
+}
+
 /* ---- The end ---- */
 
 TEST(each_pair_meets_so_often_and_then_it_closes)
@@ -179,9 +193,19 @@ TEST(a_pause_and_a_restart_each_begin_the_wait_again)
 
 TEST(after_a_restart_the_wait_begins_when_a_player_is_back)
 {
+    let_ann_finish();
+    restart();
+    wait_for(3 * WAIT);
+    assert_contains(standings(), " state=open matches=2 ");
+    enter(bob);
+    wait_for(WAIT);
+    assert_contains(standings(), " state=closed matches=2 ");
+}
+
+TEST(if_everyone_has_gone_the_wait_begins_when_one_is_back)
+{
     open_cup("each=1");
     beat_in_cup(ann, bob);
-    restart();
     wait_for(3 * WAIT);
     ask(cy, JOIN);
     wait_for(WAIT - SECOND);
@@ -228,20 +252,6 @@ TEST(a_player_can_enter_until_another_has_finished_or_while_it_is_paused)
     order("pause cup");
     assert_string_equal(ask(dee, JOIN), "");
     assert_contains(standings(), " left=4 ");
-}
-
-/* Ann has beaten both the others, and has been told that she has finished. */
-static void let_ann_finish(void)
-{
-    open_cup("each=1");
-    beat_in_cup(ann, bob);
-    beat_in_cup(ann, cy);
-    wait_for(WAIT - 10 * SECOND);
-    beat_in_cup(bob, cy);
-    order("abort 3");
-    ask(ann, JOIN);
-    wait_for(10 * SECOND);
-    assert_starts(heard(ann), "ERR closed you have played all your matches");
 }
 
 TEST(whoever_was_sent_away_is_waited_for_and_forfeits_nothing)
@@ -564,6 +574,7 @@ int main(void)
         cmocka_unit_test(a_restart_among_the_forfeits_counts_each_once),
         cmocka_unit_test(a_pause_and_a_restart_each_begin_the_wait_again),
         cmocka_unit_test(after_a_restart_the_wait_begins_when_a_player_is_back),
+        cmocka_unit_test(if_everyone_has_gone_the_wait_begins_when_one_is_back),
         cmocka_unit_test(nobody_forfeits_while_a_match_runs_or_nobody_can_log_in),
         cmocka_unit_test(a_player_can_enter_until_another_has_finished_or_while_it_is_paused),
         cmocka_unit_test(whoever_was_sent_away_is_waited_for_and_forfeits_nothing),
