@@ -60,15 +60,16 @@ static bool set_barred(struct session *session, const struct command_options *wh
     bool stored = session_check_written(
         session, league_rows_set_barred(session->referee->saver.store, name, barred), why);
     accounts_set_barred(accounts, name, stored ? barred : was_barred);
-    if (stored && barred) {
+    if (!stored)
+        return false;
+    if (barred) {
         kick_and_confirm(session, whom, "barred", "the organiser has barred you from this server");
-    } else if (stored) {
+    } else {
         admin_confirm(session, "unbarred", "name", name->text);
         reply_end(&session->reply);
     }
-    if (stored)
-        leagues_set_barred(&session->referee->leagues, name, barred);
-    return stored;
+    leagues_set_barred(&session->referee->leagues, name, barred);
+    return true;
 }
 
 bool admin_kick(struct session *session, const struct command_options *whom, struct refusal *why)
@@ -88,15 +89,18 @@ bool admin_unbar(struct session *session, const struct command_options *whom, st
     return set_barred(session, whom, false, why);
 }
 
-/* If the admin's own key has changed, ERR kicked has been the answer. */
+/* If the admin's own key has changed, the reload has ended this session, and ERR kicked is the
+ * whole answer. */
 bool admin_reload(struct session *session, const struct command_options *options,
                   struct refusal *why)
 {
     (void)options;
     struct referee *referee = session->referee;
     bool done = referee->transport.reload(referee->transport.context, why);
-    if (session->ended || !done)
-        return session->ended;
+    if (session->ended)
+        return true;
+    if (!done)
+        return false;
     session_hold_until_stored(session);
     reply_say(&session->reply, "The players file has %zu names.", referee->accounts.count);
     reply_ok(&session->reply, "reloaded");

@@ -156,10 +156,14 @@ static bool expects_entrants(const struct leagues *leagues, const struct league 
             !has_waited_since(leagues, league, league->opened_at));
 }
 
+/* A wait outlasts a hang-up, since the client may only have closed its sending side. */
 static void note_who_waits(const struct leagues *leagues, struct league *league)
 {
-    for (struct list *node = league->waiters.next; node != &league->waiters; node = node->next)
-        league->entrants[waiter_at(node)->entrant]->waited_at = *table_of(leagues)->now;
+    for (struct list *node = league->waiters.next; node != &league->waiters; node = node->next) {
+        const struct waiter *waiter = waiter_at(node);
+        if (!leagues->rooms->has_left(waiter->player))
+            league->entrants[waiter->entrant]->waited_at = *table_of(leagues)->now;
+    }
 }
 
 static void send_away_finished(struct leagues *leagues, struct league *league)

@@ -214,6 +214,42 @@ TEST(if_everyone_has_gone_the_wait_begins_when_one_is_back)
     assert_contains(standings(), " state=closed matches=3 ");
 }
 
+static bool is_bob(struct session *session)
+{
+    return session == bob;
+}
+
+TEST(a_player_who_has_hung_up_in_a_wait_is_absent)
+{
+    open_cup("each=1");
+    beat_in_cup(ann, bob);
+    ask(ann, JOIN);
+    ask(bob, JOIN);
+    wait_for(SECOND);
+    referee.transport.has_left = is_bob;
+    wait_for(WAIT);
+    assert_row("ann", "wins=2 draws=0 losses=0 ");
+    assert_row("bob", "wins=0 draws=0 losses=1 ");
+}
+
+TEST(while_the_store_fails_nobody_forfeits_and_no_ruling_is_made)
+{
+    static const char *const rulings[] = {"delete cup", "abort 1", "disqualify cup cy", "close cup",
+                                          "create other"};
+    open_cup("each=1");
+    beat_in_cup(ann, bob);
+    ask(ann, JOIN);
+    assert_true(referee_commit(&referee));
+    REQUIRE(rename(settings.data_path, scratch_path("moved.db")) == 0);
+    wait_for(2 * WAIT);
+    for (size_t i = 0; i < COUNT_OF(rulings); i++)
+        assert_starts(ask(boss, format("ADMIN %s", rulings[i])), "ERR storage ");
+    REQUIRE(rename(scratch_path("moved.db"), settings.data_path) == 0);
+    wait_for(2 * SECOND);
+    restart();
+    assert_contains(standings(), " state=open matches=1 ranked_by=points each=1 until=- left=2 ");
+}
+
 TEST(nobody_forfeits_while_a_match_runs_or_nobody_can_log_in)
 {
     open_cup("each=1");
@@ -575,6 +611,8 @@ int main(void)
         cmocka_unit_test(a_pause_and_a_restart_each_begin_the_wait_again),
         cmocka_unit_test(after_a_restart_the_wait_begins_when_a_player_is_back),
         cmocka_unit_test(if_everyone_has_gone_the_wait_begins_when_one_is_back),
+        cmocka_unit_test(a_player_who_has_hung_up_in_a_wait_is_absent),
+        cmocka_unit_test(while_the_store_fails_nobody_forfeits_and_no_ruling_is_made),
         cmocka_unit_test(nobody_forfeits_while_a_match_runs_or_nobody_can_log_in),
         cmocka_unit_test(a_player_can_enter_until_another_has_finished_or_while_it_is_paused),
         cmocka_unit_test(whoever_was_sent_away_is_waited_for_and_forfeits_nothing),
