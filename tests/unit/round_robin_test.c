@@ -557,9 +557,18 @@ TEST(reloading_answers_with_the_fault_or_ends_the_admins_own_session)
 
 static void say_at_random(struct rng *rng, struct session *session)
 {
-    static const char *const lines[] = {
-        JOIN,     JOIN,           JOIN,      JOIN " wait=1", "RESIGN",        "RESIGN",
-        "RESUME", "PLACE random", "FIRE A1", "MODE play",    "STANDINGS cup", "MATCHES cup"};
+    static const char *const lines[] = {JOIN,
+                                        JOIN,
+                                        JOIN,
+                                        "NEW battleship league=cup wait=1",
+                                        "RESIGN",
+                                        "RESIGN",
+                                        "RESUME",
+                                        "PLACE random",
+                                        "FIRE A1",
+                                        "MODE play",
+                                        "STANDINGS cup",
+                                        "MATCHES cup"};
     if (session_is_waiting(session) || session->ended)
         return;
     if (rng_below(rng, 16) == 0)
