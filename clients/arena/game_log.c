@@ -1,5 +1,4 @@
-/* What is kept of the games: all of them in the file of --log, and each bot's best, worst and
- * first failed ones for the pages. */
+/* What is kept of the games: all of them in the file of --log, and those that the pages replay. */
 #include "clients/arena/internal.h"
 
 #include "clients/common/whole_file.h"
@@ -15,6 +14,9 @@
 
 /* Of a bot's failures of one kind, so many keep their evidence. */
 enum { FAILURES_WITH_EVIDENCE = 3 };
+
+/* The page replays so many of a duel's first games, whatever came of them. */
+enum { DUELS_TO_REPLAY = 400 };
 
 /* ---- The file ---- */
 
@@ -112,8 +114,8 @@ bool game_log_resume(struct game_log *log, const char *path, struct tournament *
 /* ---- Recording the games ---- */
 
 /* An earlier run's moves would take too much memory, so the few that are wanted are read again. */
-static json_t *line_of(const struct game_log *log, const struct tournament *tournament,
-                       const struct fixture *fixture)
+json_t *game_log_line(const struct game_log *log, const struct tournament *tournament,
+                      const struct fixture *fixture)
 {
     if (!fixture->logged)
         return log_line_of(tournament, fixture);
@@ -152,9 +154,9 @@ static void note_highlights(struct game_log *log, const struct tournament *tourn
         struct highlight *worst = &log->worst[fixture->sides[i].bot];
         int merit = merit_of(&fixture->sides[i]);
         if (!best->line || merit > best->merit)
-            keep(best, line_of(log, tournament, fixture), merit);
+            keep(best, game_log_line(log, tournament, fixture), merit);
         if (!worst->line || merit < worst->merit)
-            keep(worst, line_of(log, tournament, fixture), merit);
+            keep(worst, game_log_line(log, tournament, fixture), merit);
     }
 }
 
@@ -165,13 +167,40 @@ static void tally_failure(struct game_log *log, const struct tournament *tournam
     struct failure_tally *tally = &log->failures[side->bot][side->failure_kind];
     if (log->keeps_highlights && (!tally->first || (side->evidence && tally->with_evidence == 0))) {
         json_decref(tally->first);
-        tally->first = line_of(log, tournament, fixture);
+        tally->first = game_log_line(log, tournament, fixture);
     }
     tally->count++;
     if (side->evidence && ++tally->with_evidence > FAILURES_WITH_EVIDENCE) {
         json_decref(side->evidence);
         side->evidence = NULL;
     }
+}
+
+/* Every pair's first game comes first, and so does a bot's first failure of each kind. */
+static enum replay_need note_replay(struct game_log *log, const struct tournament *tournament,
+                                    const struct fixture *fixture)
+{
+    bool first = false;
+    bool wanted = false;
+    for (int i = 0; i < tournament_sides(tournament); i++) {
+        const struct side_result *side = &fixture->sides[i];
+        first |= side->failure && log->failures[side->bot][side->failure_kind].count == 0;
+        wanted |= side->failure != NULL;
+    }
+    if (tournament->duel) {
+        ptrdiff_t place = fixture - tournament->fixtures;
+        uint8_t *seen = &log->outcomes[place / tournament_series_length(tournament) %
+                                       tournament->pairing_count];
+        uint8_t outcome = (uint8_t)(1 << (int)(2 * fixture_points(fixture, 0)));
+        first |= *seen == 0;
+        wanted |= !(*seen & outcome) || place < DUELS_TO_REPLAY;
+        *seen |= outcome;
+    }
+    /* A replay is larger than its moves, so the page would have no room for more. */
+    if (!first && (!wanted || log->kept_moves >= ROOM_FOR_ALL_REPLAYS))
+        return REPLAY_NEVER;
+    log->kept_moves += fixture->sides[0].moves.length + fixture->sides[1].moves.length;
+    return first ? REPLAY_FIRST : REPLAY_IF_ROOM;
 }
 
 /* A bot that started in an earlier run may since have lost its interpreter, or a file. */
@@ -196,14 +225,17 @@ static bool record_next(struct game_log *log, struct tournament *tournament)
     if (fixture->state != FIXTURE_COUNTED)
         return true;
     bool stands = tournament_all_started(tournament, fixture);
-    if (stands && log->keeps_highlights && !is_part_played(tournament, fixture))
+    if (stands && log->keeps_highlights && !is_part_played(tournament, fixture)) {
         note_highlights(log, tournament, fixture);
+        fixture->replay = note_replay(log, tournament, fixture);
+    }
     for (int i = 0; i < tournament_sides(tournament); i++) {
         if (fixture->sides[i].failure)
             tally_failure(log, tournament, fixture, &fixture->sides[i]);
     }
     bool written = !is_to_be_logged(tournament, fixture) || write_line(log, tournament, fixture);
-    fixture_free_details(fixture);
+    if (fixture->replay == REPLAY_NEVER)
+        fixture_free_details(fixture);
     return written;
 }
 

@@ -95,6 +95,10 @@ struct failure_tally {
     int with_evidence;
 };
 
+/* The page takes replays until they come to so many bytes. Under the classic rules, the first
+ * figure is enough for a game of each of the most pairs that there can be. */
+enum { ROOM_FOR_FIRST_REPLAYS = 20 * 1000 * 1000, ROOM_FOR_ALL_REPLAYS = 5 * 1000 * 1000 };
+
 /* A zeroed log keeps nothing. */
 struct game_log {
     FILE *file;
@@ -104,6 +108,8 @@ struct game_log {
     struct highlight best[BOT_LIMIT];
     struct highlight worst[BOT_LIMIT];
     struct failure_tally failures[BOT_LIMIT][FAILURE_KIND_COUNT];
+    uint8_t outcomes[PAIR_LIMIT]; /* Has a bit each if the pair has had a loss, a draw or a win. */
+    size_t kept_moves;            /* The bytes of those that are kept for replays. */
 };
 
 /* Makes the file if there is none, and locks it. Close the log either way. */
@@ -121,6 +127,10 @@ bool game_log_catch_up(struct game_log *log, struct tournament *tournament);
 
 /* Does the same once the run is over, when no game need wait. */
 bool game_log_finish(struct game_log *log, struct tournament *tournament);
+
+/* Returns a new object for a game that has kept its moves, or that an earlier run logged. */
+json_t *game_log_line(const struct game_log *log, const struct tournament *tournament,
+                      const struct fixture *fixture);
 
 void game_log_close(struct game_log *log);
 

@@ -191,22 +191,101 @@ static json_t *histogram_json(const struct bot_standing *bot)
     return bars;
 }
 
-static json_t *highlight_json(const struct highlight *highlight)
+/* Takes the keys out of the game's shots, which are most of it. */
+static void pack_shots(json_t *game)
 {
-    json_t *game = highlight->line ? logged_game_json(highlight->line) : NULL;
-    return game ? game : json_null();
+    static const char *const keys[] = {"cell", "square", "result", "changes", "round"};
+    const json_t *sides = json_object_get(game, "sides");
+    for (size_t side = 0; side < json_array_size(sides); side++) {
+        json_t *shots = json_object_get(json_array_get(sides, side), "shots");
+        for (size_t i = 0; i < json_array_size(shots); i++) {
+            json_t *values = json_array();
+            for (size_t key = 0; key < COUNT_OF(keys); key++)
+                json_array_append(values, json_object_get(json_array_get(shots, i), keys[key]));
+            json_array_set_new(shots, i, values);
+        }
+    }
+}
+
+/* A large field has thousands of replays. As one string of JSON, a game takes little memory here,
+ * and the browser reads only those that it shows. */
+static json_t *replay_json(const json_t *line)
+{
+    if (!line)
+        return json_null();
+    json_t *game = logged_game_json(line);
+    struct buffer packed = {0};
+    pack_shots(game);
+    json_add_line(&packed, game);
+    json_t *replay = json_pack("{s:O?, s:o}", "number", json_object_get(line, "number"), "packed",
+                               json_of_text(buffer_text(&packed)));
+    buffer_free(&packed);
+    const json_t *sides = json_object_get(line, "sides");
+    if (sides)
+        json_object_set_new(replay, "bots",
+                            json_pack("[O?, O?]",
+                                      json_object_get(json_array_get(sides, 0), "index"),
+                                      json_object_get(json_array_get(sides, 1), "index")));
+    return replay;
+}
+
+static json_t *replays_json(const struct tournament *tournament, const struct game_log *log)
+{
+    json_t *replays = json_array();
+    size_t size = 0;
+    for (enum replay_need need = REPLAY_FIRST; need != REPLAY_NEVER; need--) {
+        size_t room = need == REPLAY_FIRST ? ROOM_FOR_FIRST_REPLAYS : ROOM_FOR_ALL_REPLAYS;
+        for (const struct fixture *game = tournament->fixtures;
+             game < tournament->fixtures + log->recorded && size < room; game++) {
+            if (game->replay != need)
+                continue;
+            json_t *line = game_log_line(log, tournament, game);
+            json_t *replay = replay_json(line);
+            json_decref(line);
+            if (!tournament->duel)
+                json_object_set_new(replay, "bots", json_pack("[i]", game->sides[0].bot));
+            size += json_dumpb(replay, NULL, 0, JSON_COMPACT);
+            json_array_append_new(replays, replay);
+        }
+    }
+    return replays;
+}
+
+/* A letter for each game: the first bot won, drew or lost it, or it counts for nobody. */
+static json_t *outcomes_json(const struct tournament *tournament, struct pairing bots)
+{
+    struct buffer letters = {0};
+    ptrdiff_t length = tournament_series_length(tournament);
+    const struct fixture *first = tournament_find(tournament, bots, 1);
+    for (int i = 0; i < tournament_played(tournament); i++) {
+        const struct fixture *game =
+            first + i / length * length * tournament->pairing_count + i % length;
+        double points = fixture_points(game, 0);
+        if (fixture_is_void(game) || !tournament_all_started(tournament, game))
+            buffer_add(&letters, "-");
+        else
+            buffer_add(&letters, points > 0.5 ? "W" : points < 0.5 ? "L" : "D");
+    }
+    json_t *outcomes = json_of_text(buffer_text(&letters));
+    buffer_free(&letters);
+    return outcomes;
 }
 
 /* JavaScript would round a number past 2^53, so the page gets its seeds as strings. */
 void report_html(struct buffer *out, const struct results *results, const struct game_log *log)
 {
+    const struct tournament *tournament = results->tournament;
     json_t *report = report_object(results, json_of_digits);
-    for (int i = 0; i < results->tournament->bot_count; i++) {
+    for (int i = 0; i < tournament->bot_count; i++) {
         json_t *bot = json_array_get(json_object_get(report, "bots"), (size_t)i);
         json_object_set_new(bot, "histogram", histogram_json(&results->bots[i]));
-        json_object_set_new(bot, "best_game", highlight_json(&log->best[i]));
-        json_object_set_new(bot, "worst_game", highlight_json(&log->worst[i]));
+        json_object_set_new(bot, "best_game", replay_json(log->best[i].line));
+        json_object_set_new(bot, "worst_game", replay_json(log->worst[i].line));
     }
+    for (int i = 0; tournament->duel && i < results->comparison_count; i++)
+        json_object_set_new(json_array_get(json_object_get(report, "pairs"), (size_t)i), "outcomes",
+                            outcomes_json(tournament, results->comparisons[i].bots));
+    json_object_set_new(report, "replays", replays_json(tournament, log));
     page_add(out, report);
 }
 

@@ -62,9 +62,13 @@ struct side_result {
 
 enum fixture_state { FIXTURE_OPEN, FIXTURE_PLAYED, FIXTURE_COUNTED, FIXTURE_FORFEITED };
 
+/* A game that the page may replay keeps its moves once it is logged. */
+enum replay_need { REPLAY_NEVER, REPLAY_IF_ROOM, REPLAY_FIRST };
+
 /* One game on the schedule. */
 struct fixture {
     enum fixture_state state;
+    enum replay_need replay;
     bool logged;        /* by an earlier run */
     int number;         /* from 1, among the games of its bot or pair */
     uint32_t logged_at; /* Then its line, which has its moves, starts at this byte of the log. */

@@ -9,7 +9,7 @@ widest=18446744073709551615
 browse() {
     set -- --headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
         --disable-component-update --disable-sync --user-data-dir="$scratch/profile" \
-        --dump-dom "file://$1"
+        --allow-file-access-from-files --dump-dom "file://$1"
     [ "$(id -u)" != 0 ] || set -- --no-sandbox "$@"
     timeout 60 chromium "$@" >"$scratch/dom" 2>"$scratch/browser" ||
         fail 'chromium failed:' "$(cat "$scratch/browser")"
@@ -23,25 +23,50 @@ page() {
     cp "$scratch/out" "$scratch/report"
 }
 
-# Loads the page in a frame as wide as a phone, and runs the script on stdin, whose calls of
-# say(NAME, VALUE) are what `said NAME` prints. Whatever the page is, it must not scroll sideways.
+# on_a_phone [FRAGMENT]: loads the page in a frame as wide as a phone, and runs the script on stdin,
+# whose calls of say(NAME, VALUE) are what `said NAME` prints. The script may await: a second frame is
+# held open until it ends, and the browser waits for that. No page may scroll sideways or cut a text.
 on_a_phone() {
     {
-        printf '<!DOCTYPE html><meta charset="utf-8"><iframe width="375" height="700" srcdoc="'
-        sed 's/&/\&amp;/g; s/"/\&quot;/g' "$scratch/page.html"
         cat <<'END'
-"></iframe><pre></pre><script>onload = () => {
-const page = frames[0].document, all = selector => [...page.querySelectorAll(selector)];
+<!DOCTYPE html><meta charset="utf-8"><iframe width="375" height="700"></iframe><iframe></iframe><pre></pre>
+<script>
+const [phone, hold] = document.querySelectorAll('iframe'), view = phone.contentWindow;
+const all = selector => [...view.document.querySelectorAll(selector)];
 const texts = selector => all(selector).map(found => found.textContent).join('|');
 const say = (name, value) => document.querySelector('pre').append(`\nsaid ${name} ${value}\n`);
-all('.bot').forEach(bot => { bot.open = true; bot.dispatchEvent(new Event('toggle')); });
-say('overflow', page.documentElement.scrollWidth - page.documentElement.clientWidth);
+const after = (act, target, event) => new Promise(done => {
+    target.addEventListener(event, () => setTimeout(done), {once: true});
+    act();
+});
+let loads = 0;
+const load = (file, fragment) => after(() => phone.src = `${file}?${++loads}${fragment}`, phone, 'load');
+const follow = link => after(() => link.click(), view, 'hashchange');
+const back = () => after(() => view.history.back(), view, 'hashchange');
+const written = () => after(() => {}, view.navigation, 'currententrychange');
+const press = key => view.document.activeElement.dispatchEvent(new KeyboardEvent('keydown', {key}));
+const unfold = selector => all(`${selector}:not([open]) > summary`).forEach(handle => handle.click());
+const inSight = node => node.getBoundingClientRect().top >= 0 && node.getBoundingClientRect().bottom <= 700;
+// Where the keyboard is: in whose card or pair, in which game, and at which move.
+const where = (node = view.document.activeElement) => [node.closest('.bot, .pair').querySelector('bdi').textContent,
+    node.querySelector('h3 div').textContent.split(',')[0], node.querySelector('output').textContent.split(' of')[0],
+    inSight(node)].join();
+async function run(page) {
 END
         cat
-        echo '}</script>'
+        cat <<END
+unfold('.bot');
+say('overflow', view.document.documentElement.scrollWidth - view.document.documentElement.clientWidth);
+say('cut', all('th, th *, .move, .ending').filter(node => node.scrollWidth > node.clientWidth + 1).length);
+}
+hold.contentDocument.open();
+load('page.html', '${1-}').then(() => run(view.document)).catch(error => say('error', error.stack))
+    .then(() => hold.contentDocument.close());
+</script>
+END
     } >"$scratch/phone.html"
     browse "$scratch/phone.html"
-    assert_equal 0 "$(said overflow)"
+    assert_equal '0 0' "$(said error)$(said overflow) $(said cut)"
 }
 
 said() {
@@ -61,6 +86,7 @@ say('names', texts('.ranking .name'));
 say('elements', `${all('script').length} ${all('img, [src], link').length}`);
 say('heading', texts('header p'));
 say('flags', texts('.ranking li:nth-child(3) .flag'));
+unfold('.bot');
 say('failure', texts('.failures li:first-child'));
 const intruder = page.createElement('style');
 intruder.textContent = 'body { display: none }';
@@ -82,7 +108,7 @@ test_a_game_is_stepped_by_buttons_slider_and_keys() {
 const game = all('.replay')[0], slider = game.querySelector('input');
 const count = kind => game.querySelectorAll(`.board ${kind}`).length;
 const tell = name => say(name, [game.querySelector('output').textContent, count('.piece'), count('.gone')]);
-const press = key => game.dispatchEvent(new KeyboardEvent('keydown', {key}));
+game.focus();
 tell('end');
 game.querySelector('[title^=First]').click();
 tell('start');
@@ -104,26 +130,106 @@ END
     assert_equal 10 "$(said charted)"
 }
 
-test_a_duel_has_a_cross_table_and_two_boards() {
-    page 0 --duel --games 20 --seed 1 @random @expert
+test_a_copied_address_opens_that_move_in_any_order_of_the_roster() {
+    odd='bob & co #2 = 100% Ж+'
+    printf '%s\n' "$odd,@hunter" ann,@expert cy,@random >"$scratch/roster"
+    sort "$scratch/roster" >"$scratch/sorted"
+    page 0 --games 4 --seed 1 --no-sandbox --roster "$scratch/sorted"
+    mv "$scratch/page.html" "$scratch/sorted.html"
+    page 0 --games 4 --seed 1 --no-sandbox --roster "$scratch/roster"
     on_a_phone <<'END'
-say('names', texts('.ranking .name'));
-say('cells', `${texts('td.better')} ${texts('td.worse')}`);
-say('squares', all('.replay')[0].querySelectorAll('.board .square').length);
-const [first, second] = all('.interval').map(bar => bar.getBoundingClientRect());
-say('drawn', first.width > 0 && first.right > second.right);
+await follow(all('.ranking a').find(link => link.textContent.startsWith('bob')));
+page.activeElement.parentNode.querySelectorAll('.replay')[1].focus();
+const entries = view.history.length;
+press('Home');
+for (let move = 0; move < 38; move++) press('ArrowRight');
+await written();
+const copied = view.location.hash;
+say('entries', view.history.length - entries);
+await back();
+say('back', `<${view.location.hash}>`);
+await load('sorted.html', copied);
+say('opened', where());
+for (const [name, fragment] of [['stranger', '#bot=dan'], ['lost', '#bot=ann&game=99'], ['broken', '#%E0%&move=x']]) {
+    await after(() => view.location.hash = fragment, view, 'hashchange');
+    say(name, `<${texts('.missing')}>`);
+}
 END
-    assert_equal '@expert|@random' "$(said names)"
-    assert_equal "$(reported '.pairs[0] | "\(.losses)–\(.draws)–\(.wins) \(.wins)–\(.draws)–\(.losses)"')" \
-        "$(said cells)"
-    assert_equal 200 "$(said squares)"
+    worst=$(jq -s 'map(select(.index == 0)) | sort_by(-.shots)[0].number' "$scratch/games")
+    assert_equal "$odd,Game $worst,Shot 38,true" "$(said opened)"
+    assert_equal '0 <>' "$(said entries) $(said back)"
+    assert_equal '<Nobody on this page has the name in the address.>' "$(said stranger)"
+    assert_equal '<This page has no replay of that game.>' "$(said lost)"
+    assert_equal '<>' "$(said broken)"
+}
+
+test_each_cell_of_a_cross_table_leads_to_its_games() {
+    prefix=submissions/of_the_second_week
+    printf '%s\n' "$prefix/cy,@random" "$prefix/bob,@hunter" "$prefix/ann,@expert" >"$scratch/roster"
+    page 0 --duel --games 6 --seed 1 --no-sandbox --roster "$scratch/roster"
+    with_data '.pairs[2] += {wins: 3, draws: 0, losses: 3, better: 2}'
+    on_a_phone <<'END'
+say('cells', all('.pairs td').map(cell => `${cell.className} ${cell.textContent}`).slice(0, 3));
+const [first, , last] = all('.interval').map(bar => bar.getBoundingClientRect());
+say('drawn', first.width > 0 && first.left > last.left);
+const led = [];
+for (const cell of all('.pairs a')) {
+    await follow(cell);
+    const [own, sides] = ['.pair > h3 bdi', '.pair .boards bdi'].map(found => texts(found).split('|').sort().join());
+    led.push(own === sides && all('.outcomes a.better').length);
+}
+say('led', led);
+await follow(all('.outcomes a')[3]);
+say('fits', inSight(page.activeElement) && all('.pair .board .square').length);
+press('Home');
+press('ArrowRight');
+await follow(all('.pairs a')[0]);
+await back();
+say('back', where());
+await load('page.html', view.location.hash);
+say('opened', where());
+END
+    assert_equal 'faint ·, 3–0–3,better 6–0–0' "$(said cells)"
     assert_equal true "$(said drawn)"
+    wins='.pairs | [.[2].losses, .[1].losses, .[2].wins, .[0].losses, .[1].wins, .[0].wins] | join(",")'
+    assert_equal "$(reported "$wins")" "$(said led)"
+    assert_equal 200 "$(said fits)"
+    assert_equal "$prefix/cy,Game 4,Round 1,true" "$(said back)"
+    assert_equal "$(said back)" "$(said opened)"
+}
+
+test_every_failed_game_has_a_replay_also_from_an_earlier_run() {
+    echo "crasher,tests/bots/moody.sh 12 'exit 3'" >"$scratch/roster"
+    page 1 --games 7 --no-sandbox --roster "$scratch/roster"
+    page 1 --games 8 --no-sandbox --roster "$scratch/roster"
+    on_a_phone '#bot=crasher&game=7&move=5' <<'END'
+const game = page.activeElement;
+say('game', game.closest('li').querySelector('.faint').textContent);
+say('shown', [game.querySelector('output').textContent, game.querySelector('.move').textContent.slice(0, 2)]);
+say('ending', game.querySelector('.ending').textContent);
+say('replays', all('.failures .folded').length);
+END
+    assert_contains 'Game 7, ' "$(said game)"
+    assert_equal 'Shot 5 of 12,A5' "$(said shown)"
+    assert_contains 'crasher failed after 12 shots: exited with 3' "$(said ending)"
+    assert_equal 8 "$(said replays)"
+}
+
+test_twins_have_their_own_addresses_and_rounds_are_told_from_shots() {
+    page 0 --games 1 --seed 1 --rules salvo=3 @hunter @hunter
+    on_a_phone '#bot=@hunter+(2)&game=1&move=2' <<'END'
+say('where', where());
+say('counter', page.activeElement.querySelector('output').textContent);
+END
+    shots=$(reported '.bots[1].best')
+    assert_equal '@hunter (2),Game 1,Round 2,true' "$(said where)"
+    assert_equal "Round 2 of $(((shots + 2) / 3)), shot 6 of $shots" "$(said counter)"
 }
 
 test_the_file_draws_itself_with_equal_bots_and_a_sequential_test() {
     page 0 --game robots --games 4 --sprt 1 @hunter @expert
     browse "$scratch/page.html"
-    drawn=$(sed -n '/<main class=/,$p' "$scratch/dom")
+    drawn=$(grep '<main class=' "$scratch/dom")
     assert_contains '<h1>Robot World arena</h1>' "$drawn"
     assert_contains 'cannot be told from rank 1' "$drawn"
     assert_contains 'Sequential test' "$drawn"
@@ -136,19 +242,33 @@ test_the_file_draws_itself_with_equal_bots_and_a_sequential_test() {
 test_a_series_has_a_learning_curve() {
     page 0 --series 3 --games 6 --fleets same --seed 1 @adaptive
     browse "$scratch/page.html"
-    drawn=$(sed -n '/<main class=/,$p' "$scratch/dom")
+    drawn=$(grep '<main class=' "$scratch/dom")
+    top=$(reported '.bots[0].curve | max / 10 | ceil * 10')
+    assert_contains "<span>$top</span><span>$((top / 2))</span><span>0</span>" "$drawn"
     assert_contains 'in series of 3 · fleets in the style same' "$drawn"
     assert_contains 'title="Game 3: 17.' "$drawn"
     assert_lacks 'undefined' "$drawn"
 }
 
+opening='<script type="application/json" id="report">'
+
+# data FILTER: what jq makes of the page's JSON.
+data() {
+    sed -n "s|^$opening||p" "$scratch/page.html" | jq -c "$1"
+}
+
+test_every_pair_of_a_large_field_has_a_replay() {
+    seq 30 | sed 's/.*/bot &,@hunter/' >"$scratch/roster"
+    page 0 --duel --games 1 --rules 'size=5 fleet=5,5' --no-sandbox --roster "$scratch/roster"
+    assert_equal 435 "$(data '[.replays[].bots] | unique | length')"
+}
+
 # with_data FILTER: the page's JSON, as jq changes it.
 with_data() {
-    opening='<script type="application/json" id="report">'
     {
         sed '/^<script type=/,$d' "$scratch/page.html"
         printf %s "$opening"
-        sed -n "s|^$opening||p" "$scratch/page.html" | jq -c "$1"
+        data "$1"
         sed '1,/^<script type=/d' "$scratch/page.html"
     } >"$scratch/changed"
     mv "$scratch/changed" "$scratch/page.html"
@@ -161,7 +281,7 @@ test_a_partial_run_is_noted_and_many_failures_are_folded() {
     on_a_phone <<'END'
 say('notes', `${texts('.note')} ${texts('.ranking .flag')}`);
 say('folded', all('.failures li').length);
-all('.bot details')[0].dispatchEvent(new Event('toggle'));
+unfold('.more');
 say('unfolded', all('.failures li').length);
 END
     assert_equal 'Partial results. The run was interrupted. Games that count: 1 of 2. suspect' "$(said notes)"
@@ -203,10 +323,12 @@ next.click();
 say('squares', `${count('.board .square')} ${count('.latest')} ${count('.board .miss, .board .hit, .board .gone')}`);
 say('move', game.querySelector('.move').textContent);
 say('heading', texts('header p'));
+say('counter', game.querySelector('output').textContent);
 say('cramped', all('.board').filter(board => board.scrollWidth > board.clientWidth + 2).length);
 END
     assert_equal '1352 14 14' "$(said squares)"
-    assert_contains '7 shots: ' "$(said move)"
+    assert_equal 7 "$(said move | tr , '\n' | grep -cE 'miss|hit|sunk')"
+    assert_contains 'Round 1 of ' "$(said counter)"
     assert_contains 'size=26 salvo=7' "$(said heading)"
     assert_equal 0 "$(said cramped)"
 }

@@ -58,24 +58,15 @@ function destination(node, arrive) {
 }
 
 /**
- * A fold that its address opens. There may be thousands, so each is filled only when it is opened.
- * @param {Place} place @param {string} classes @param {Child[]} summary @param {() => Child[]} content
+ * A fold that its address opens, and that takes the address when the reader opens it.
+ * @param {Place} place @param {ReturnType<typeof lazyDetails>} made
  */
-function fold(place, classes, summary, content) {
-    const handle = element('summary', '', ...summary);
-    const made = element('details', classes, handle);
-    const fill = () => made.children.length > 1 || made.append(element('div', '', ...content()));
-    made.addEventListener('toggle', fill);
+function fold(place, {details, handle, open}) {
     handle.addEventListener('click', () => {
-        fill();
-        if (!made.hasAttribute('open')) setAddress(place);
+        if (!details.hasAttribute('open')) setAddress(place);
         else if (isAddressed(place)) setAddress({});
     });
-    return destination(made, () => {
-        if (!isAddressed(place)) return false;
-        fill();
-        return made.toggleAttribute('open', true);
-    });
+    return destination(details, () => isAddressed(place) && open());
 }
 
 /** @param {Element} outer @returns {HTMLElement | undefined} */
@@ -90,11 +81,11 @@ function showAddressed() {
     const main = document.querySelectorAll('main')[0];
     main.querySelectorAll('.missing').forEach(note => note.remove());
     const reached = innermostDestination(main);
+    const lacksName = !reached && (address.has('bot') || address.has('pair'));
     const lacksGame = address.has('game') && !(reached && reached.matches('.replay'));
-    if (!lacksGame && (reached || !(address.has('bot') || address.has('pair')))) return reached;
+    if (!lacksName && !lacksGame) return reached;
     const note = element('p', 'note warning missing',
-        `The address names a ${reached || !(address.has('bot') || address.has('pair')) ? 'replay' : 'name'} ` +
-        'that this page does not have.');
+        lacksName ? 'Nobody on this page has the name in the address.' : 'This page has no replay of that game.');
     (reached || main).insertBefore(note, (reached || main).children[1]);
     return note;
 }
@@ -109,7 +100,7 @@ function focusOn(node) {
 function goToAddress() {
     const reached = showAddressed();
     if (!reached) return;
-    reached.scrollIntoView();
+    reached.scrollIntoView({block: reached.offsetHeight < innerHeight ? 'nearest' : 'start'});
     focusOn(reached);
 }
 

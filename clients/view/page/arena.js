@@ -35,7 +35,18 @@ function sprtNote(sprt) {
             `${fixed(sprt.llr, 2)}, bounds ±${fixed(sprt.bound, 2)}.`));
 }
 
+/** An address names a bot by its label, and a command line may give the same bot twice. */
+function numberTwins() {
+    const taken = new Set();
+    for (const bot of report.bots) {
+        const given = bot.name;
+        for (let copy = 2; taken.has(bot.name); copy++) bot.name = `${given} (${copy})`;
+        taken.add(bot.name);
+    }
+}
+
 function arenaPage() {
+    numberTwins();
     const scale = histogramScale();
     return [arenaHeading(), partialNote(), report.sprt && sprtNote(report.sprt), ranking(), pairSection(),
         element('section', '', element('h2', '', 'Bots'), ...ranked().map(bot => botSection(bot, scale)))];

@@ -7,7 +7,8 @@
 function turned(pair) {
     const negated = (/** @type {Figure} */ figure) => (isKnown(figure) ? -figure : null);
     return {...pair, first: pair.second, second: pair.first, wins: pair.losses, losses: pair.wins,
-        mean: negated(pair.mean), low: negated(pair.high), high: negated(pair.low)};
+        mean: negated(pair.mean), low: negated(pair.high), high: negated(pair.low),
+        outcomes: (pair.outcomes || '').replace(/[WL]/g, outcome => (outcome === 'W' ? 'L' : 'W'))};
 }
 
 /** @param {Pair} pair */
@@ -17,14 +18,12 @@ function differenceCell({first, better, mean, low, high}) {
     return cell;
 }
 
-/** @param {Pair | undefined} pair @param {Place} place */
-function gamesOfPair(pair, place) {
-    return ((pair && pair.replays) || []).map(game => foldedReplay([`Game ${game.number}`], game, place));
-}
+/** @param {Pair} pair */
+const hasMet = pair => isSolo() || pair.wins + pair.draws + pair.losses > 0;
 
 function pairSection() {
     if (report.pairs.length === 0) return null;
-    const pairs = new Map(report.pairs.flatMap(pair => [pair, turned(pair)])
+    const pairs = new Map(report.pairs.filter(hasMet).flatMap(pair => [pair, turned(pair)])
         .map(pair => [`${pair.first} ${pair.second}`, pair]));
     const order = ranked().map(bot => report.bots.indexOf(bot));
     const names = ranked().map(bot => bot.name);
@@ -33,7 +32,7 @@ function pairSection() {
         pairs.get(`${order[row]} ${order[column]}`);
     if (!isSolo()) {
         return crossTable({names, columns, tallyOf: pairAt,
-            gamesOf: (row, column, place) => gamesOfPair(pairAt(row, column), place)});
+            gamesOf: (row, column, place) => gamesOfPair(/** @type {Pair} */ (pairAt(row, column)), place)});
     }
     return element('section', '', element('h2', '', 'Differences'),
         element('p', 'faint', 'The row’s score minus the column’s. ' +

@@ -50,13 +50,25 @@ function histogram(bot, {least, width, bars}) {
         element('div', 'histogram', ...columns), element('div', 'ticks faint', ...ticks));
 }
 
+/** The top of the learning curves: a round figure that no bot passes, so that the bots compare. */
+function curveTop() {
+    if (!isSolo()) return 1;
+    const highest = Math.max(...report.bots.map(bot => Math.max(1, ...(bot.curve || []).filter(isKnown))));
+    const unit = 10 ** Math.floor(Math.log10(highest));
+    return Math.ceil(highest / unit) * unit;
+}
+
+/** @param {number} top */
+const curveScale = top => element('div', 'scale faint', ...[top, top / 2, 0].map(figure =>
+    element('span', '', isSolo() ? `${figure}` : percent(figure))));
+
 /**
- * A bar for each game of a series, from 0 to the highest of any bot, so that the bots compare.
+ * A bar for each game of a series.
  * @param {Bot} bot
  */
 function learningCurve({curve, stages}) {
     if (!curve || !stages) return null;
-    const top = isSolo() ? Math.max(...report.bots.map(bot => Math.max(0, ...(bot.curve || []).filter(isKnown)))) : 1;
+    const top = curveTop();
     const shown = (/** @type {Figure} */ figure) =>
         (isSolo() || !isKnown(figure) ? fixed(figure) : `${fixed(100 * figure, 1)}%`);
     const bars = curve.map((figure, i) => {
@@ -70,17 +82,24 @@ function learningCurve({curve, stages}) {
         element('dd', '', shown(mean), element('div', 'faint', `${shown(low)} to ${shown(high)}`))));
     return element('div', '',
         element('h3', '', 'Learning curve',
-            element('div', 'faint', `${isSolo() ? 'The score' : 'The share of points'} in each game of a series`)),
-        element('div', 'curve', ...bars), axis(1, curve.length), element('dl', 'facts', ...figures));
+            element('div', 'faint', `${isSolo() ? 'Mean shots' : 'The share of points'} in each game of a series`)),
+        element('div', 'chart', curveScale(top), element('div', 'curve', ...bars),
+            axis('Game 1', `Game ${curve.length}`)),
+        element('dl', 'facts', ...figures));
 }
 
-/** @param {Failure[]} failures */
-function failureList(failures) {
+/** @param {Bot} bot @param {Failure[]} failures */
+function failureList(bot, failures) {
+    const index = report.bots.indexOf(bot);
+    const replays = new Map([...new Set(failures.map(failure => failure.against))]
+        .map(against => [against, replaysOf(index, against)]));
     const list = element('ul', 'failures');
     for (const {number, seed, against, reason} of failures) {
         const opponent = isKnown(against) ? [' against ', label(report.bots[against].name)] : [];
+        const kept = (replays.get(against) || new Map()).get(number);
         list.append(element('li', '', label(reason),
-            element('div', 'faint', `Game ${number}`, ...opponent, seed && `, seed ${seed}`)));
+            element('div', 'faint', `Game ${number}`, ...opponent, seed && `, seed ${seed}`),
+            kept && foldedReplay(['Replay'], unpacked(kept), placeOfGames(bot, against))));
     }
     return list;
 }
@@ -92,20 +111,19 @@ function failureList(failures) {
 function failureSection(bot) {
     if (bot.failures.length === 0) return null;
     const rest = bot.failures.slice(FAILURES_SHOWN);
-    const more = element('details', '', element('summary', '', `${rest.length.toLocaleString('en')} more`));
-    more.addEventListener('toggle', () => more.append(failureList(rest)), {once: true});
+    const {details, open} = lazyDetails('more', [`${rest.length.toLocaleString('en')} more`],
+        () => [failureList(bot, rest)]);
+    destination(details, () =>
+        rest.some(({number, against}) => isAddressed({...placeOfGames(bot, against), game: number})) && open());
     return element('div', '', element('h3', '', 'Failures'),
-        failureList(bot.failures.slice(0, FAILURES_SHOWN)), rest.length > 0 && more);
+        failureList(bot, bot.failures.slice(0, FAILURES_SHOWN)), rest.length > 0 && details);
 }
 
 /** @param {Bot} bot @param {ReturnType<typeof histogramScale>} scale */
 function botSection(bot, scale) {
-    const place = {bot: bot.name};
-    const section = fold(place, 'bot card',
-        [element('span', 'rank', `${fixed(bot.rank, 0)} `), label(bot.name), ...flags(bot)],
-        () => [factList(bot), peerList(bot), learningCurve(bot), histogram(bot, scale), failureSection(bot),
-            element('div', 'games', replay('Best game', bot.best_game, place),
-                replay('Worst game', bot.worst_game, place))]);
-    section.toggleAttribute('open', bot === ranked()[0]);
-    return section;
+    const content = () => [factList(bot), peerList(bot), learningCurve(bot), histogram(bot, scale),
+        failureSection(bot), element('div', 'games',
+            highlight('Best game', bot, bot.best_game), highlight('Worst game', bot, bot.worst_game))];
+    const summary = [element('span', 'rank', `${fixed(bot.rank, 0)} `), label(bot.name), ...flags(bot)];
+    return fold({bot: bot.name}, lazyDetails('bot card', summary, content, bot === ranked()[0]));
 }

@@ -22,6 +22,23 @@ function element(tag, classes, ...children) {
  */
 const label = text => element('bdi', '', text);
 
+/**
+ * A page may have thousands of folds, so each is filled only when it is opened.
+ * @param {string} classes @param {Child[]} summary @param {() => Child[]} content
+ */
+function lazyDetails(classes, summary, content, startsOpen = false) {
+    const handle = element('summary', '', ...summary);
+    const details = element('details', classes, handle);
+    const fill = () => details.children.length > 1 || details.append(element('div', '', ...content()));
+    function open() {
+        fill();
+        return details.toggleAttribute('open', true);
+    }
+    handle.addEventListener('click', fill);
+    if (startsOpen) open();
+    return {details, handle, open};
+}
+
 /** @param {Figure | undefined} value @returns {value is number} */
 const isKnown = value => typeof value === 'number';
 

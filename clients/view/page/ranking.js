@@ -80,7 +80,7 @@ function rankingRow(bot, least, most) {
         track(bot, least, most));
 }
 
-/** @param {number} least @param {number} most */
+/** @param {number | string} least @param {number | string} most */
 const axis = (least, most) =>
     element('div', 'axis faint', element('span', '', `${least}`), element('span', '', `${most}`));
 

@@ -172,4 +172,4 @@ function replay(title, game, within = {}) {
  * @param {Child[]} summary @param {Game} game @param {Place} within
  */
 const foldedReplay = (summary, game, within = {}) =>
-    fold({...within, game: game.number}, 'folded', summary, () => [replay('', game, within)]);
+    fold({...within, game: game.number}, lazyDetails('folded', summary, () => [replay('', game, within)]));

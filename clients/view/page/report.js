@@ -12,6 +12,7 @@
  * @typedef {{marks: string, kind: string, meaning: string}} LegendEntry
  * @typedef {{problem?: string, number: number, seed?: string, rows: number, columns: number,
  *     rounds: number, ending: string, legend: LegendEntry[], sides: Side[]}} Game
+ * @typedef {{number: number, packed: string, bots?: number[]}} Packed
  * @typedef {{number: number, seed: string | null, reason: string, against?: number}} Failure
  * @typedef {{first: number, last: number, mean: Figure, low: Figure, high: Figure}} Stage
  * @typedef {{name: string, rank: Figure, same_as?: number[], suspect?: boolean, dropped?: boolean,
@@ -20,15 +21,15 @@
  *     score: Figure, score_low: Figure, score_high: Figure, mean: Figure, median: Figure,
  *     best: Figure, worst: Figure, ms_per_move: Figure, rating: Figure, error: Figure,
  *     games: number, wins: number, draws: number, losses: number, histogram?: [number, number][],
- *     curve?: Figure[], stages?: Stage[], best_game?: Game | null, worst_game?: Game | null}} Bot
+ *     curve?: Figure[], stages?: Stage[], best_game?: Packed | null, worst_game?: Packed | null}} Bot
  * @typedef {{first: number, second: number, better: number | null, p: Figure, mean: Figure,
  *     difference: Figure, low: Figure, high: Figure, wins: number, draws: number,
- *     losses: number, replays?: Game[]}} Pair
+ *     losses: number, outcomes?: string}} Pair
  * @typedef {{delta: number, verdict: string, games: number, llr: Figure, bound: Figure}} Sprt
  * @typedef {{kind: 'solo' | 'duel' | 'league', game: string, games: number, played: number,
  *     seed: string | null, seeded: boolean, interrupted: boolean, par: Figure,
  *     worst_finish: number, gauntlet?: boolean, sprt?: Sprt, league: string, updated: string,
- *     series?: number, fleets?: string,
+ *     series?: number, fleets?: string, replays?: Packed[],
  *     rules?: string, state?: string, matches?: number, bots: Bot[], pairs: Pair[]}} ArenaReport
  * @typedef {Node | string | false | null | undefined} Child
  */
