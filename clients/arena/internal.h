@@ -89,8 +89,8 @@ struct highlight {
 
 /* A bot's failures of one kind. */
 struct failure_tally {
-    json_t *
-        first; /* As the log has it. It is kept with the highlights, and has evidence if any has. */
+    /* As the log has it. It is kept with the highlights, and has evidence if any has. */
+    json_t *first;
     int count;
     int with_evidence;
 };

@@ -94,6 +94,13 @@ static bool has_own_sources(const struct bot *bot)
     return bot->sources && (!bot->folder || strcmp(bot->sources, bot->folder) != 0);
 }
 
+/* What a link leads to may be another bot's, and so is not hidden. */
+static bool is_link(const char *path)
+{
+    struct stat file;
+    return lstat(path, &file) == 0 && S_ISLNK(file.st_mode);
+}
+
 void lineup_prepare(struct lineup *lineup, const struct tournament *tournament,
                     const char *const *outputs, size_t count)
 {
@@ -109,7 +116,7 @@ void lineup_prepare(struct lineup *lineup, const struct tournament *tournament,
     for (int i = 0; i < lineup->count; i++) {
         const struct bot *bot = &tournament->bots[i];
         lineup->of[i] = setup_of(bot, &tournament->limits, lineup->keeps_evidence);
-        if (has_own_sources(bot))
+        if (has_own_sources(bot) && !is_link(bot->sources))
             *next++ = bot->sources;
     }
     bot_setups_prepare(lineup->of, lineup->count, hidden);

@@ -96,8 +96,8 @@ struct arena_run {
 
 /* A process of a bot, with its own link to the referee. */
 struct running_bot {
-    struct running_bot *next_idle;
-    int index; /* Among the tournament's bots. */
+    struct running_bot *next; /* Among those that are idle, or leaving. */
+    int index;                /* Among the tournament's bots. */
     struct bot_setup setup;
     struct hosted_bot *hosted;
     struct referee_link *link;

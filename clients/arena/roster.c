@@ -49,10 +49,10 @@ void roster_add_entry(struct tournament *tournament, const struct arena_entry *e
     struct bot *bot = &tournament->bots[tournament->bot_count - 1];
     bot->fails_alone = true;
     bot->fault = copy_if_given(entry->fault);
+    bot->sources = copy_if_given(entry->sources);
     if (entry->fault)
         return;
     bot->folder = copy_if_given(entry->folder);
-    bot->sources = copy_if_given(entry->sources);
     bot->config = config_bot_read(bot->command, bot->folder);
 }
 

@@ -20,8 +20,7 @@ struct runner {
 
     struct running_bot *idle[BOT_LIMIT];
     int idle_count;
-    struct running_bot *leaving[2 * JOB_LIMIT + 1]; /* These are dismissed, the earliest first. */
-    int leaving_count;
+    struct running_bot *leaving; /* These have been dismissed. */
 };
 
 /* ---- The pool ---- */
@@ -30,7 +29,7 @@ static struct running_bot *take_idle(struct runner *runner, int index)
 {
     struct running_bot *bot = runner->idle[index];
     if (bot) {
-        runner->idle[index] = bot->next_idle;
+        runner->idle[index] = bot->next;
         runner->idle_count--;
     }
     return bot;
@@ -39,26 +38,47 @@ static struct running_bot *take_idle(struct runner *runner, int index)
 static void keep_idle(struct runner *runner, struct running_bot *bot)
 {
     bot_rest(bot->hosted);
-    bot->next_idle = runner->idle[bot->index];
+    bot->next = runner->idle[bot->index];
     runner->idle[bot->index] = bot;
     runner->idle_count++;
 }
 
-/* It waits for the earliest to leave only when many are leaving, so that a bot which is slow to
- * save does not hold the other jobs up. With one job, a series sees what the last one saved. */
+/* A sandboxed bot can save nothing, and one that spins would take a core from those being timed. */
+static micros exit_grace(const struct runner *runner)
+{
+    return runner->tournament->limits.sandbox ? SECOND : EXIT_GRACE;
+}
+
 static void retire(struct runner *runner, struct running_bot *bot)
 {
-    bot_rest(bot->hosted);
-    bot_process_dismiss(&bot->hosted->process, EXIT_GRACE);
-    runner->leaving[runner->leaving_count++] = bot;
-    int most = runner->tournament->series > 0
-                   ? runner->seat_count - tournament_sides(runner->tournament)
-                   : 2 * runner->seat_count;
-    if (runner->leaving_count <= most)
-        return;
-    running_bot_close(runner->leaving[0], EXIT_GRACE);
-    memmove(runner->leaving, runner->leaving + 1,
-            (size_t)--runner->leaving_count * sizeof(struct running_bot *));
+    bot_process_dismiss(&bot->hosted->process, exit_grace(runner));
+    bot->next = runner->leaving;
+    runner->leaving = bot;
+}
+
+/* Closes the dismissed bots that have gone, and returns how many have not. */
+static int see_off(struct runner *runner)
+{
+    int count = 0;
+    for (struct running_bot **link = &runner->leaving, *bot; (bot = *link);) {
+        if (bot_has_left(bot->hosted, exit_grace(runner))) {
+            *link = bot->next;
+            running_bot_close(bot, 0);
+        } else {
+            link = &bot->next;
+            count++;
+        }
+    }
+    return count;
+}
+
+/* A job that is free waits while more than so many are leaving, and the other jobs play on. With
+ * one job, a series sees what the last one saved. */
+static int most_leaving(const struct runner *runner)
+{
+    const struct tournament *tournament = runner->tournament;
+    return tournament->series > 0 ? runner->seat_count - tournament_sides(tournament)
+                                  : 2 * runner->seat_count;
 }
 
 /* With --series the process ends, so that it brings nothing to another series. A full pool takes
@@ -71,10 +91,9 @@ static void vacate(struct runner *runner, struct arena_seat *seat)
     seat->fixture = NULL;
     if (!bot)
         return;
-    if (runner->tournament->series > 0)
+    if (runner->tournament->series > 0 || bot->hosted->process.supervisor == 0 ||
+        (is_full && runner->idle[bot->index]))
         retire(runner, bot);
-    else if (bot->hosted->process.supervisor == 0 || (is_full && runner->idle[bot->index]))
-        running_bot_close(bot, EXIT_GRACE);
     else
         keep_idle(runner, bot);
 }
@@ -97,21 +116,22 @@ static void close_all(struct runner *runner, micros grace)
             keep_idle(runner, runner->seats[i].bot);
     }
     for (int i = 0; i < BOT_LIMIT; i++) {
-        for (struct running_bot *bot = runner->idle[i]; bot; bot = bot->next_idle)
+        for (struct running_bot *bot = runner->idle[i]; bot; bot = bot->next)
             bot_process_dismiss(&bot->hosted->process, grace);
     }
     for (int i = 0; i < BOT_LIMIT; i++) {
         for (struct running_bot *bot; (bot = take_idle(runner, i));)
             running_bot_close(bot, grace);
     }
-    while (runner->leaving_count > 0)
-        running_bot_close(runner->leaving[--runner->leaving_count], EXIT_GRACE);
+    for (struct running_bot *bot; (bot = runner->leaving);) {
+        runner->leaving = bot->next;
+        running_bot_close(bot, grace);
+    }
 }
 
 /* ---- The schedule ---- */
 
-/* Until the logged games before it are counted, it is not known whether they drop one of its bots.
- */
+/* Until the logged games before it are counted, it is not known whether they drop its bot. */
 static bool follows_unsettled_log(const struct tournament *tournament, const struct fixture *game)
 {
     struct pairing pairing = {game->sides[0].bot, game->sides[1].bot};
@@ -174,7 +194,8 @@ static bool start_next_game(struct runner *runner, struct arena_seat *seats)
         return false;
     progress_draw(&runner->progress, runner->tournament->settled,
                   runner->tournament->fixture_count);
-    next = next ? next : take_fixture(runner);
+    if (!next && see_off(runner) <= most_leaving(runner))
+        next = take_fixture(runner);
     for (int side = 0; next && side < sides; side++) {
         if (!seats[side].bot)
             seats[side].bot = take_idle(runner, next->sides[side].bot);
@@ -213,8 +234,7 @@ static const char *play(struct runner *runner)
     return NULL;
 }
 
-/* Each bot in a seat or in the pool holds up to six files, which can pass the usual limit of 1,024.
- */
+/* Each process of a bot takes up to six files, which can pass the usual limit of 1,024. */
 static void allow_enough_files(void)
 {
     enum { ENOUGH_FILES = 4096 };
@@ -244,7 +264,8 @@ int run_tournament(struct arena_run *run, struct game_log *log)
     progress_erase(&runner.progress);
     if (problem)
         printable_warn("%s", problem);
-    close_all(&runner, problem || host_interruption() ? INTERRUPTED_GRACE : EXIT_GRACE);
+    bool is_cut_short = problem || host_interruption();
+    close_all(&runner, earlier(exit_grace(&runner), is_cut_short ? INTERRUPTED_GRACE : NEVER));
     host_close(&run->host);
     free(runner.seats);
     if (host_interruption())

@@ -196,9 +196,7 @@ static void stop_watching(struct hosted_bot *bot)
     ev_io_stop(bot->host->loop, &bot->ending);
 }
 
-/* Dismisses it, and says whether it has gone. If not, the loop wakes when it has, and other bots
- * play meanwhile. */
-static bool has_left(struct hosted_bot *bot, micros grace)
+bool bot_has_left(struct hosted_bot *bot, micros grace)
 {
     stop_watching(bot);
     bot_process_dismiss(&bot->process, grace);
@@ -404,7 +402,7 @@ static enum bot_event explain_exit(struct hosted_bot *bot, int code)
 static enum bot_event judge_exit(struct hosted_bot *bot)
 {
     bool may_exit = bot->has_played && !bot->is_in_game;
-    if (!has_left(bot, may_exit ? EXIT_GRACE : DYING_TIME))
+    if (!bot_has_left(bot, may_exit ? EXIT_GRACE : DYING_TIME))
         return BOT_IS_SILENT;
     int code = stop_process(bot, EXIT_GRACE);
     return bot->has_quit || (code == 0 && may_exit) ? restart(bot) : explain_exit(bot, code);

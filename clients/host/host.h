@@ -107,11 +107,12 @@ struct bot_setup {
 
 /* Finds the folder of each bot of a run, and tries the sandbox of each that has one. `outputs` ends
  * with NULL, and names the run's own files and folders, which need not exist yet. No sandboxed bot
- * sees those, or another bot. What cannot be done ends the program with a message. */
+ * sees those, or another bot. What cannot be done ends the program with a message, except that a
+ * refused folder is only the `fault` of a bot that `fails_alone`. */
 void bot_setups_prepare(struct bot_setup *setups, int count, const char *const *outputs);
 
 /* A hash of the command, of the folder as it is now, and of the other files that the command names.
- * Dates and the folder's place have no part in it. A folder that is too large ends the program. */
+ * Dates and the folder's place have no part in it. A folder that is too large is refused. */
 uint64_t bot_fingerprint(struct bot_setup *setup);
 
 void bot_setup_free(struct bot_setup *setup);
@@ -293,6 +294,10 @@ enum bot_event {
 
 /* It has no process until it is told to expect a game. */
 struct hosted_bot *bot_open(struct host *host, const struct bot_setup *setup);
+
+/* Dismisses it with that `grace`, unless that was done, and says whether it has gone. If not, the
+ * loop wakes when it has, and other bots can play meanwhile. */
+bool bot_has_left(struct hosted_bot *bot, micros grace);
 
 /* Gives it `grace` to end by itself, and frees it. NULL is harmless. */
 void bot_close(struct hosted_bot *bot, micros grace);

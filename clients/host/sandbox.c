@@ -30,18 +30,24 @@ enum { BYTES_OF_AN_INODE = 1024 };
 /* Without user namespaces of its own, a bot cannot mount a larger /tmp. */
 static const char isolation[] =
     "--unshare-user --disable-userns --unshare-net --unshare-pid --unshare-ipc --unshare-uts "
-    "--unshare-cgroup-try --new-session --die-with-parent --cap-drop ALL "
-    "--setenv HOME /tmp --setenv TMPDIR /tmp";
+    "--unshare-cgroup-try --new-session --die-with-parent --cap-drop ALL";
+
+/* A bot must play for its grader as it did for its author, so these depend on neither's shell. An
+ * editor or a container often has Python unbuffered, which hides a missing flush from the author.
+ */
+static const char fixed_variables[] = "--setenv HOME /tmp --setenv TMPDIR /tmp "
+                                      "--setenv LANG C.UTF-8 --setenv PYTHONUNBUFFERED 1";
 
 static const char *const kept_variables[] = {"PATH=",
-                                             "LANG=",
-                                             "LC_ALL=",
                                              "TZ=",
+                                             "USER=",
+                                             "LOGNAME=",
                                              "JAVA_HOME=",
                                              "GRIDFIRE_GAME=",
-                                             "GRIDFIRE_BOT_SEED=",
+                                             "NODE_OPTIONS=",
+                                             "PYTHONHASHSEED=",
                                              "JAVA_TOOL_OPTIONS=",
-                                             "PYTHONHASHSEED="};
+                                             "GRIDFIRE_BOT_SEED="};
 
 /* It runs first in the sandbox, with the folder to work in as $0, and speaks at SANDBOX_GATE. */
 static const char gatekeeper[] = "echo >&3 && read -r _ <&3 && cd \"$0\" && exec \"$@\" 3>&-";
@@ -79,7 +85,7 @@ static void add_disk(struct bot_setup *setup, const char *path, uint64_t bytes)
 static void show_system(struct bot_setup *setup)
 {
     add_disk(setup, "/", ROOM);
-    add_words(setup, "--proc /proc --dev /dev --dir /tmp");
+    add_words(setup, "--proc /proc --dev /dev --dir /tmp --dir /var/tmp");
     add_disk(setup, "/dev/shm", ROOM);
     for (const char *const *folder = system_folders; *folder; folder++) {
         struct file_path target = {""};
@@ -99,6 +105,8 @@ static struct strings find_covers(const struct strings *hidden)
     for (int i = 0; i < hidden->count; i++) {
         struct stat file;
         const char *path = hidden->items[i];
+        if (!path_is_in_system(path))
+            continue;
         bool is_folder = stat(path, &file) == 0 && S_ISDIR(file.st_mode);
         struct file_path folder = is_folder ? path_format("%s", path) : path_parent(path);
         if (path_is_in_system(folder.text) && !strings_have(&folders, folder.text))
@@ -140,6 +148,7 @@ static void plan(struct bot_setup *setup)
 {
     struct strings covers = find_covers(&setup->hidden);
     add_words(setup, isolation);
+    add_words(setup, fixed_variables);
     show_system(setup);
     for (int i = 0; i < covers.count; i++)
         add(setup, "--tmpfs", covers.items[i], NULL);
@@ -296,60 +305,77 @@ static struct file_path place_of(const char *path)
                        strrchr(path, '/'));
 }
 
-/* Bots may share a folder, and then, where each names a program, the other's is hidden. But a
- * submission must not get into another's folder by being a link to it. */
-static void hide_other(struct bot_setup *setup, const struct bot_setup *other)
+/* Where a bot's files really are. Every other bot asks, so it is worked out once. */
+struct whereabouts {
+    struct file_path folder; /* It is empty if the bot has none. */
+    struct strings named;
+};
+
+static struct whereabouts whereabouts_of(const struct bot_setup *setup)
 {
-    struct file_path own = setup->folder ? path_real(setup->folder) : (struct file_path){""};
-    struct file_path theirs = other->folder ? path_real(other->folder) : (struct file_path){""};
-    struct stat link;
-    if (other->folder && setup->folder && path_lies_in(own.text, theirs.text) &&
-        lstat(setup->folder, &link) == 0 && S_ISLNK(link.st_mode) &&
-        !path_lies_in(setup->folder, other->folder))
-        setup_refuse(setup,
-                     "the sandbox cannot keep '%s' from '%s': the link %s leads to its folder",
-                     setup->command, other->command, setup->folder);
-    if (other->folder)
-        strings_add(&setup->hidden, theirs.text);
-    if (other->named.count == 0 || setup->named.count == 0)
-        return;
-    struct file_path program = place_of(other->named.items[0]);
-    bool is_needed = path_is_in_system(program.text);
+    struct whereabouts where = {0};
+    if (setup->folder)
+        where.folder = path_real(setup->folder);
     for (int i = 0; i < setup->named.count; i++)
-        is_needed |= strcmp(place_of(setup->named.items[i]).text, program.text) == 0;
-    if (!is_needed)
-        strings_add(&setup->hidden, program.text);
+        strings_add(&where.named, place_of(setup->named.items[i]).text);
+    return where;
 }
 
-/* A submission that is itself a link could otherwise be handed a copy of any folder of yours.
- * That folder is then no bot's, or it would be hidden from all the others. */
-static void refuse_outward_link(struct bot_setup *setup)
+/* Bots may share a folder, and then, where each names a program, the other's is hidden. */
+static void hide_other(struct bot_setup *setup, const struct whereabouts *own,
+                       const struct whereabouts *other)
+{
+    if (other->folder.text[0] != '\0')
+        strings_add(&setup->hidden, other->folder.text);
+    if (other->named.count == 0 || own->named.count == 0)
+        return;
+    const char *program = other->named.items[0];
+    if (!path_is_in_system(program) && !strings_have(&own->named, program))
+        strings_add(&setup->hidden, program);
+}
+
+static bool has_linked_folder(const struct bot_setup *setup)
 {
     struct stat link;
-    if (!setup->folder || lstat(setup->folder, &link) != 0 || !S_ISLNK(link.st_mode))
-        return;
+    return setup->limits.sandbox && setup->folder && lstat(setup->folder, &link) == 0 &&
+           S_ISLNK(link.st_mode);
+}
+
+/* What the link leads to is then no longer the bot's, or it would be hidden from its real owner. */
+static void refuse_link(struct bot_setup *setup, const char *why)
+{
+    setup_refuse(setup, "the folder of '%s' is the link %s, which %s", setup->command,
+                 setup->folder, why);
+    free(setup->folder);
+    setup->folder = NULL;
+    strings_free(&setup->named);
+}
+
+/* A submission that is itself a link could otherwise be handed a copy of any folder of yours. */
+static void refuse_outward_link(struct bot_setup *setup)
+{
     struct file_path real = path_real(setup->folder);
     if (path_lies_in(path_parent(real.text).text, path_real(path_parent(setup->folder).text).text))
         return;
-    setup_refuse(setup,
-                 "the folder of '%s' is the link %s, which would show it all of %s; if that is "
-                 "meant, give that path instead",
-                 setup->command, setup->folder, real.text);
-    free(setup->folder);
-    setup->folder = NULL;
+    struct file_path why =
+        path_format("would show it all of %s; if that is meant, give that path instead", real.text);
+    refuse_link(setup, why.text);
 }
 
-static void hide_output(struct bot_setup *setup, const char *output)
+/* The message does not name the other, since a student may be shown it. */
+static void refuse_link_to_other(struct bot_setup *setup, const struct bot_setup *setups, int count)
 {
-    struct file_path real = path_real(output);
-    if (setup->limits.sandbox && setup->folder &&
-        strcmp(real.text, path_real(setup->folder).text) == 0)
-        host_refuse("the sandbox must hide %s, but the bot '%s' runs from it: use another path",
-                    output, setup->command);
-    strings_add(&setup->hidden, real.text);
+    struct file_path real = path_real(setup->folder);
+    for (const struct bot_setup *other = setups; other < setups + count; other++) {
+        if (other->folder && !path_lies_in(setup->folder, other->folder) &&
+            path_lies_in(real.text, path_real(other->folder).text)) {
+            refuse_link(setup, "leads to another bot's folder");
+            return;
+        }
+    }
 }
 
-void bot_setups_prepare(struct bot_setup *setups, int count, const char *const *outputs)
+static void find_folders(struct bot_setup *setups, int count)
 {
     for (struct bot_setup *setup = setups; setup < setups + count; setup++) {
         if (setup->config) /* It has a fleet in it, which the other bots are not to see. */
@@ -360,19 +386,56 @@ void bot_setups_prepare(struct bot_setup *setups, int count, const char *const *
         } else {
             folder_find(setup);
         }
-        if (setup->limits.sandbox)
+        if (has_linked_folder(setup))
             refuse_outward_link(setup);
     }
+    for (struct bot_setup *setup = setups; setup < setups + count; setup++) {
+        if (has_linked_folder(setup))
+            refuse_link_to_other(setup, setups, count);
+    }
+}
+
+static void hide_output(struct bot_setup *setups, const struct whereabouts *where, int count,
+                        const char *output)
+{
+    struct file_path real = path_real(output);
+    for (int i = 0; i < count; i++) {
+        if (setups[i].limits.sandbox && strcmp(real.text, where[i].folder.text) == 0)
+            host_refuse("the sandbox must hide %s, but the bot '%s' runs from it: use another path",
+                        output, setups[i].command);
+        strings_add(&setups[i].hidden, real.text);
+    }
+}
+
+static void keep_apart(struct bot_setup *setups, int count, const char *const *outputs)
+{
+    struct whereabouts *where = calloc((size_t)count + 1, sizeof *where);
+    if (!where)
+        err(EXIT_USAGE, "cannot hold the bots");
+    for (int i = 0; i < count; i++)
+        where[i] = whereabouts_of(&setups[i]);
+    for (; *outputs; outputs++)
+        hide_output(setups, where, count, *outputs);
+    for (int i = 0; i < count; i++) {
+        for (int other = 0; setups[i].limits.sandbox && other < count; other++) {
+            if (other != i)
+                hide_other(&setups[i], &where[i], &where[other]);
+        }
+    }
+    for (int i = 0; i < count; i++)
+        strings_free(&where[i].named);
+    free(where);
+}
+
+/* One trial does for all the bots that fail alone, as a class may have hundreds. */
+void bot_setups_prepare(struct bot_setup *setups, int count, const char *const *outputs)
+{
+    find_folders(setups, count);
+    keep_apart(setups, count, outputs);
     bool has_tried = false;
     for (struct bot_setup *setup = setups; setup < setups + count; setup++) {
-        for (const char *const *output = outputs; *output; output++)
-            hide_output(setup, *output);
         if (!setup->limits.sandbox)
             continue;
-        for (const struct bot_setup *other = setups; other < setups + count; other++) {
-            if (other != setup)
-                hide_other(setup, other);
-        }
         folder_list(setup);
         if (setup->fault[0] != '\0')
             continue;

@@ -61,13 +61,26 @@ struct supervisor {
 
 /* ---- Becoming the bot ---- */
 
-/* Left to itself, a JVM sizes its heap for the whole machine. It needs the other half for itself.
- */
-static void tell_java(int megabytes)
+/* The user's own options come later, and so count for more. */
+static void add_option(const char *variable, const char *option)
 {
-    const char *own = getenv("JAVA_TOOL_OPTIONS");
-    setenv("JAVA_TOOL_OPTIONS",
-           path_format("-Xmx%dm%s%s", (megabytes + 1) / 2, own ? " " : "", own ? own : "").text, 1);
+    const char *own = getenv(variable);
+    setenv(variable, path_format("%s%s%s", option, own ? " " : "", own ? own : "").text, 1);
+}
+
+/* Left to themselves, Java and Node size their heaps for the whole machine, and collect their
+ * garbage too late. They need the other half of the limit for themselves. */
+static void tell_runtimes(const struct bot_limits *limits)
+{
+    if (limits->sandbox) {
+        unsetenv("NODE_OPTIONS"); /* Editors put in files that the sandbox does not show. */
+        add_option("JAVA_TOOL_OPTIONS", "-Duser.home=/tmp"); /* Java does not go by $HOME. */
+    }
+    if (limits->memory_mb == 0)
+        return;
+    int heap = (limits->memory_mb + 1) / 2;
+    add_option("JAVA_TOOL_OPTIONS", path_format("-Xmx%dm", heap).text);
+    add_option("NODE_OPTIONS", path_format("--max-old-space-size=%d", heap).text);
 }
 
 static void run_command(const struct bot_setup *setup)
@@ -102,8 +115,7 @@ static _Noreturn void become_bot(const struct bot_setup *setup, uint32_t seed, i
     struct file_path digits = path_format("%lu", (unsigned long)seed);
     setenv("GRIDFIRE_BOT_SEED", digits.text, 1);
     setenv("PYTHONHASHSEED", digits.text, 0); /* Otherwise a set's order differs in each run. */
-    if (setup->limits.memory_mb > 0)
-        tell_java(setup->limits.memory_mb);
+    tell_runtimes(&setup->limits);
     if (setup->fault[0] != '\0')
         _exit(EXIT_FAILURE);
     if (bot_is_built_in(setup))

@@ -99,7 +99,7 @@ test_a_submission_that_is_a_link_to_elsewhere_is_refused() {
     grade
     for target in ../private .. .; do
         ln -sfn "$target" submissions/ann
-        expect_exit 2 gridfire arena --roster roster.csv
+        expect_exit 2 gridfire arena --sandbox 'cd submissions/ann && ./hunter.sh'
         assert_contains 'submissions/ann, which would show it all of' "$err"
     done
 }

@@ -98,11 +98,12 @@ TEST(a_memfd_is_memory)
     run_bot_to_end(setup, BOT_OVER_MEMORY);
 }
 
-TEST(java_is_told_its_limit)
+TEST(java_and_node_are_told_their_limit)
 {
-    struct bot_setup *setup = setup_of("echo $JAVA_TOOL_OPTIONS");
+    struct bot_setup *setup = setup_of("echo $JAVA_TOOL_OPTIONS $NODE_OPTIONS");
     setup->limits.memory_mb = 500;
     assert_contains(run_bot_to_end(setup, 0), "-Xmx250m");
+    assert_contains(run_bot_to_end(setup, 0), "--max-old-space-size=250");
 }
 
 TEST(shared_memory_counts_once)
@@ -156,7 +157,7 @@ int main(void)
         cmocka_unit_test(all_ends_with_a_killed_arena),
         cmocka_unit_test(memory_is_that_of_all_descendants_together),
         cmocka_unit_test(a_memfd_is_memory),
-        cmocka_unit_test(java_is_told_its_limit),
+        cmocka_unit_test(java_and_node_are_told_their_limit),
         cmocka_unit_test(shared_memory_counts_once),
         cmocka_unit_test(a_built_in_bot_has_no_limits),
         cmocka_unit_test(stderr_is_kept_up_to_its_limit),

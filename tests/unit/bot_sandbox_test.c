@@ -93,7 +93,7 @@ TEST(links_work_but_lead_to_no_rival)
     run(LIST("tools/show subs/ann/bot"), NULL, 1);
     run(LIST("subs/ann/bot 2>/dev/null", "subs/bob/bot"), NULL, BOT_NOT_FOUND);
     assert_contains(refusal(LIST("subs/carl/bot", "subs/bob/bot"), NULL, "/usr/bin"),
-                    "subs/carl leads to its folder");
+                    "subs/carl, which leads to another bot's folder");
 }
 
 TEST(a_program_in_tmp_comes_alone)
@@ -184,6 +184,17 @@ TEST(nothing_of_the_arena_is_in_sight)
     assert_lacks(output, "bot_sandbox_test");
 }
 
+TEST(the_graders_shell_does_not_change_how_a_bot_runs)
+{
+    const char *command = "echo $LANG,$LC_ALL,$PYTHONUNBUFFERED,$NODE_OPTIONS,$JAVA_TOOL_OPTIONS; "
+                          "touch ~/log /var/tmp/log";
+    setenv("LC_ALL", "POSIX", 1);
+    setenv("NODE_OPTIONS", "--require=/home/ann/debugger.js", 1);
+    unsetenv("JAVA_TOOL_OPTIONS");
+    unsetenv("PYTHONUNBUFFERED");
+    assert_string_equal(run(LIST(command), NULL, 0), "C.UTF-8,,1,,-Duser.home=/tmp\n");
+}
+
 TEST(there_is_no_network)
 {
     struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
@@ -224,6 +235,7 @@ int main(void)
         cmocka_unit_test_setup(a_bot_may_have_only_so_many_processes, enter_new_folder),
         cmocka_unit_test_setup(a_bot_is_paused_until_its_turn, enter_new_folder),
         cmocka_unit_test_setup(nothing_of_the_arena_is_in_sight, enter_new_folder),
+        cmocka_unit_test_setup(the_graders_shell_does_not_change_how_a_bot_runs, enter_new_folder),
         cmocka_unit_test_setup(there_is_no_network, enter_new_folder),
         cmocka_unit_test_setup(a_refusal_names_its_cause, enter_new_folder),
     };
