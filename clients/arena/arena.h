@@ -35,6 +35,7 @@ struct arena_settings {
     int jobs;
     bool seeded; /* Otherwise the seeds are secret. */
     uint64_t seed;
+    bool fresh_seeds; /* Unless `seeded`, no game is played on a seed of an earlier run. */
     struct limits limits;
     const char *log;           /* The run goes on from it. It may be NULL. */
     const char *stderr_folder; /* With NULL, only what a failure's evidence holds is kept. */
@@ -88,7 +89,8 @@ void arena_free(struct arena *arena);
 
 /* ---- The results. What they point to lasts as long as the arena. ----
  *
- * A game is a line of the log, for logged_game_json. It holds its SEED, which is still in use. */
+ * A game is a line of the log, for logged_game_json. It holds its SEED, which is still in use
+ * without `fresh_seeds`. */
 
 /* The games that a bot failed in one way, and the first of them. Its texts are never NULL and hold
  * no seed. The last two are printable lines, each with its newline, and may be empty. */

@@ -208,6 +208,7 @@ static void adopt_settings(struct tournament *tournament, const struct arena_set
     tournament->jobs = settings->jobs;
     tournament->seeded = settings->seeded;
     tournament->seed = settings->seed;
+    tournament->fresh_seeds = settings->fresh_seeds && !settings->seeded;
     tournament->limits = settings->limits;
     const struct game_kind *kind = tournament->robots ? &robots_kind : &battleship_kind;
     struct rule_options given = {0};

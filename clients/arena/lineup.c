@@ -1,5 +1,6 @@
 /* How each bot of a run is started: within which limits, and where its standard error goes. */
 #include "clients/arena/playing.h"
+#include "clients/common/file_stem.h"
 #include "clients/common/printable.h"
 
 #include <err.h>
@@ -8,40 +9,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-enum { STEM_LIMIT = 60 };
-
-struct stem {
-    char text[STEM_LIMIT + 1];
-};
-
-/* Beyond ASCII, all but what cannot be seen. What is not printable has become a '?' by now. */
-static bool suits_a_file_name(int32_t code, bool is_first)
-{
-    if (code < 0x80)
-        return ascii_is_letter((char)code) || ascii_is_digit((char)code) ||
-               (!is_first && (code == '.' || code == '-'));
-    return code != 0xA0 && code != 0xAD && code != 0x61C && (code < 0x2000 || code > 0x206F) &&
-           code != 0x3000 && code != 0xFEFF;
-}
-
-/* A name that a shell takes as it is. */
-static struct stem stem_of(const char *label)
-{
-    struct stem stem = {{0}};
-    size_t length = 0;
-    for (struct text rest = text_of(label); rest.length > 0;) {
-        int32_t code;
-        struct text bytes = printable_take(&rest, &code);
-        if (!suits_a_file_name(code, length == 0))
-            bytes = text_of(length > 0 && stem.text[length - 1] != '_' ? "_" : "");
-        if (length + bytes.length > STEM_LIMIT)
-            break;
-        memcpy(stem.text + length, bytes.start, bytes.length);
-        length += bytes.length;
-    }
-    return length > 0 ? stem : (struct stem){"bot"};
-}
 
 /* A stem that several bots share gets the bot's number, after a '+', which no stem has. */
 struct stderr_path lineup_stderr_path(const struct tournament *tournament, int bot,

@@ -296,6 +296,8 @@ bool seeds_adopt(struct seeds *seeds, const struct tournament *tournament,
                  const struct fixture *logged)
 {
     int number = logged->number;
+    if (tournament->fresh_seeds)
+        return true;
     if (!tournament->duel && (tournament->seeded || seeds->logged[number]))
         return seeds->by_number[number] == logged->seed;
     seeds->by_number[number] = logged->seed;

@@ -94,6 +94,7 @@ struct tournament {
     bool one_by_one;                  /* The bots do not take turns. */
     bool seeded;                      /* by --seed */
     bool seeds_known;                 /* not `seeded`, but it goes on from a solo log that was */
+    bool fresh_seeds;                 /* the log's seeds are not dealt again */
     bool interrupted;                 /* by a signal */
     int games;                        /* for each bot, or each pair */
     int series;                       /* games in each; 0 without --series */

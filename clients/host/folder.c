@@ -1,4 +1,4 @@
-/* Which files are a bot: finding its folder, listing it, hashing it and copying it. */
+/* Which files are a bot: finding its folder, listing it and hashing it. */
 #include "clients/common/printable.h"
 #include "clients/host/internal.h"
 
@@ -418,6 +418,14 @@ static int compare_strings(const void *one, const void *other)
     return strcmp(*(char *const *)one, *(char *const *)other);
 }
 
+int folder_list_below(struct bot_setup *setup, const char *root)
+{
+    walk = (struct walk){.setup = setup, .root_length = strlen(root)};
+    fstat(STDOUT_FILENO, &walk.streams[0]);
+    fstat(STDERR_FILENO, &walk.streams[1]);
+    return nftw(root, visit, OPEN_FOLDERS, FTW_PHYS);
+}
+
 void folder_list(struct bot_setup *setup)
 {
     strings_free(&setup->contents);
@@ -429,11 +437,7 @@ void folder_list(struct bot_setup *setup)
     setup->is_astray = false;
     if (!setup->folder || !S_ISDIR(mode_of(setup->folder)))
         return;
-    struct file_path root = path_real(setup->folder);
-    walk = (struct walk){.setup = setup, .root_length = strlen(root.text)};
-    fstat(STDOUT_FILENO, &walk.streams[0]);
-    fstat(STDERR_FILENO, &walk.streams[1]);
-    int result = nftw(root.text, visit, OPEN_FOLDERS, FTW_PHYS);
+    int result = folder_list_below(setup, path_real(setup->folder).text);
     if (result < 0)
         setup_refuse(setup, "cannot list %s: %s", setup->folder, strerror(errno));
     if (result > 0)
@@ -544,48 +548,6 @@ uint64_t bot_fingerprint(struct bot_setup *setup)
     for (size_t i = 0; i < sizeof fingerprint; i++)
         fingerprint = fingerprint << 8U | digest[i];
     return fingerprint;
-}
-
-/* ---- Copying it ---- */
-
-/* It keeps the date, by which `make` decides what to build. */
-static void copy_file(const char *path, const struct stat *file, int target, const char *name)
-{
-    int from = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
-    if (from < 0)
-        return;
-    int to = openat(target, name, O_WRONLY | O_CREAT | O_EXCL, (file->st_mode & 0777) | 0600);
-    if (to >= 0) {
-        char block[BLOCK_SIZE];
-        for (ssize_t count; (count = read(from, block, sizeof block)) > 0 &&
-                            write(to, block, (size_t)count) == count;)
-            continue;
-#ifdef __linux__
-        futimens(to, (struct timespec[]){file->st_atim, file->st_mtim});
-#endif
-        close(to);
-    }
-    close(from);
-}
-
-/* A link stays a link, and so leads only to what the sandbox shows anyway. */
-void folder_copy(const struct bot_setup *setup, int target)
-{
-    for (int i = 0; i < setup->contents.count; i++) {
-        const char *name = setup->contents.items[i];
-        struct file_path path = path_format("%s/%s", setup->folder, name);
-        struct file_path link = {""};
-        struct stat file;
-        if (lstat(path.text, &file) != 0)
-            continue;
-        if (S_ISDIR(file.st_mode))
-            mkdirat(target, name, 0755);
-        else if (S_ISREG(file.st_mode))
-            copy_file(path.text, &file, target, name);
-        else if (readlink(path.text, link.text, sizeof link.text - 1) > 0 &&
-                 symlinkat(link.text, target, name) != 0)
-            warn("cannot copy a link into the sandbox");
-    }
 }
 
 void bot_setup_free(struct bot_setup *setup)

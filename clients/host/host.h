@@ -84,6 +84,26 @@ struct strings {
     int count;
 };
 
+void strings_add(struct strings *list, const char *string);
+bool strings_have(const struct strings *list, const char *string);
+void strings_free(struct strings *list);
+
+struct file_path {
+    char text[PATH_MAX];
+};
+
+/* The path is empty, and so names no file, if it would be too long. */
+struct file_path path_format(const char *format, ...) PRINTF_LIKE(1, 2);
+
+/* The folder of an absolute path. */
+struct file_path path_parent(const char *path);
+
+/* The absolute path with no links, as far as it exists. */
+struct file_path path_real(const char *path);
+
+/* Whether `path` is `folder` or lies below it, by their text. */
+bool path_lies_in(const char *path, const char *folder);
+
 /* How to run one bot. The caller fills in the first part, and zeroes the rest. */
 struct bot_setup {
     const char *command; /* A built-in bot, the path of an executable, or a line for the shell. */
@@ -94,6 +114,7 @@ struct bot_setup {
     bool keeps_errors; /* The end of its standard error is kept, as evidence of a failure. */
     bool fails_alone;  /* A folder that will not do gives it a `fault`, and ends nothing. */
     char fault[FAILURE_LIMIT]; /* Unless empty, why it cannot play. It then fails every start. */
+    const char *product; /* For a build: an empty folder, for what it leaves in the sandbox. */
 
     bool is_astray; /* Its folder would have been a home folder, and that has yet to be said. */
     char *folder;   /* Absolute, with its links as they were typed. NULL if it has none. */
@@ -113,6 +134,10 @@ void bot_setups_prepare(struct bot_setup *setups, int count, const char *const *
 /* A hash of the command, of the folder as it is now, and of the other files that the command names.
  * Dates and the folder's place have no part in it. A folder that is too large ends the program. */
 uint64_t bot_fingerprint(struct bot_setup *setup);
+
+/* Copies the contents that were listed or hashed last into the open and empty folder `target`.
+ * Returns false, with errno set, if a file was left out or cut short. */
+bool folder_copy(const struct bot_setup *setup, int target);
 
 void bot_setup_free(struct bot_setup *setup);
 
@@ -152,6 +177,7 @@ void tail_show(struct buffer *out, const struct tail *tail, int most_lines);
 
 /* How a process can end, besides with a small exit code of its own. */
 enum {
+    BOT_PRODUCT_NOT_KEPT = -4,
     BOT_OVER_PROCESSES = -3,
     BOT_OVER_MEMORY = -2,
     BOT_WAS_STOPPED = -1,
@@ -194,6 +220,34 @@ bool bot_process_has_ended(const struct bot_process *process);
 /* Dismisses it unless that was done, and waits. A `grace` of 0 kills at once in either case. It
  * returns the exit code as a shell would give it, or one of the negative codes above. */
 int bot_process_stop(struct bot_process *process, micros grace);
+
+/* ---- Building a bot (build.c) ---- */
+
+enum { BUILD_OUTPUT_LIMIT = 1 << 20 };
+
+/* A shell command that is run once in a folder, with no input, and within a bot's limits of memory
+ * and processes. It starts zeroed, and is zeroed again by build_free. */
+struct build {
+    struct bot_setup setup;
+    struct bot_process process;
+    micros deadline;
+    struct buffer output;        /* Its stdout and stderr. */
+    int code;                    /* These two are set once it has ended. */
+    char failure[FAILURE_LIMIT]; /* Such as "exited with 1". It is empty if all went well. */
+};
+
+/* It has `limits.timeout` in all. In the sandbox it works on a copy of the folder, which it leaves
+ * in `product` if it succeeds and that is not NULL. `hidden` is as for bot_setups_prepare. */
+void build_start(struct build *build, const char *command, const char *folder, const char *product,
+                 struct bot_limits limits, const char *const *hidden);
+
+/* Waits until one of those that are running has ended, and returns it; or NULL if none runs. */
+struct build *builds_wait(struct build *builds, int count);
+
+/* Adds the first and the last lines of its output, in printable form. */
+void build_show_output(struct buffer *out, const struct build *build);
+
+void build_free(struct build *build);
 
 /* ---- The loop (bot.c) ---- */
 

@@ -19,30 +19,12 @@ void tail_add(struct tail *tail, struct text text);
 
 /* ---- Paths and folders (folder.c) ---- */
 
-struct file_path {
-    char text[PATH_MAX];
-};
-
-/* The path is empty, and so names no file, if it would be too long. */
-struct file_path path_format(const char *format, ...) PRINTF_LIKE(1, 2);
-
-/* The folder of an absolute path. */
-struct file_path path_parent(const char *path);
-
-/* The absolute path with no links, as far as it exists. */
-struct file_path path_real(const char *path);
-
-/* Whether `path` is `folder` or lies below it, by their text. */
-bool path_lies_in(const char *path, const char *folder);
+/* Whether `path` lies in any of them. */
 bool path_lies_in_any(const char *path, const struct strings *folders);
 
 /* Whether the real path lies in one of these, which every sandbox shows. They end with NULL. */
 extern const char *const system_folders[];
 bool path_is_in_system(const char *path);
-
-void strings_add(struct strings *list, const char *string);
-bool strings_have(const struct strings *list, const char *string);
-void strings_free(struct strings *list);
 
 /* Fills in `folder`, `named` and `venvs`, by the rule that README.md states. */
 void folder_find(struct bot_setup *setup);
@@ -50,8 +32,11 @@ void folder_find(struct bot_setup *setup);
 /* Fills in `contents` and `bytes`, or refuses the bot if there is too much. */
 void folder_list(struct bot_setup *setup);
 
-/* Copies the contents into the open folder `target`, as far as they can be read. */
-void folder_copy(const struct bot_setup *setup, int target);
+/* Adds what lies below `root` to them. Returns 1 if there is too much, and -1 for an error. */
+int folder_list_below(struct bot_setup *setup, const char *root);
+
+/* For the supervisor, once a build has ended: copies the sandbox's open folder to `product`. */
+bool folder_keep_product(const struct bot_setup *setup, int folder);
 
 /* A script that the command names, and that CR LF line ends would break. The path is empty if there
  * is none. `was_not_found` says that the shell could not start the bot at all. */

@@ -367,6 +367,9 @@ static _Noreturn void supervise(const struct bot_setup *setup, uint32_t seed,
     kill(-self.bot, SIGKILL);
     kill(self.bot, SIGKILL); /* It may have left its group. */
     process_tree_kill();
+    if (code == 0 && setup->product && setup->limits.sandbox &&
+        !folder_keep_product(setup, self.disks.descriptors[2]))
+        code = BOT_PRODUCT_NOT_KEPT;
     finish_errors(&self);
     send(ORDERS, &code, sizeof code, MSG_NOSIGNAL);
     _exit(EXIT_SUCCESS);
