@@ -14,10 +14,12 @@ ARITHMETIC := -ffp-contract=off
 ARITHMETIC += $(if $(filter __i386__,$(COMPILER_MACROS)),-msse2 -mfpmath=sse)
 FEATURES := -D_GNU_SOURCE -D_DARWIN_C_SOURCE -D_FILE_OFFSET_BITS=64 -DNCURSES_WIDECHAR=1
 OUR_FLAGS = -std=c11 $(ARITHMETIC) $(FEATURES) -I. -I$(BUILD)/generated $(WARNINGS)
-CLIENT_LIBRARIES := -lev -lncursesw -ljansson -lcsv -lutf8proc -lcrypto -lsqlite3 -lm -pthread
+TLS_LIBRARIES := -lssl -lcrypto
+SERVER_LIBRARIES := -lev -lsqlite3 $(TLS_LIBRARIES) -lm
+CLIENT_LIBRARIES := -lev -lncursesw -ljansson -lcsv -lutf8proc $(TLS_LIBRARIES) -lsqlite3 -lm -pthread
 SHA256 := sha256sum
 # Raise this number whenever a program that was built with the old gridfire.h would break.
-ABI := 1
+ABI := 2
 SHARED_LIBRARY := libgridfire.so.$(ABI)
 SHARED_FLAGS = -shared -Wl,-soname,$(SHARED_LIBRARY)
 
@@ -181,7 +183,7 @@ $(BUILD)/tidy/%.ok: %.c $(BUILD)/objects/%.o .clang-tidy
 		>$@ 2>&1 || { cat $@; exit 1; }
 
 $(BUILD)/gridfired: $(SERVER_OBJECTS) $(CORE)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lev -lsqlite3 -lm $(LDLIBS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(SERVER_LIBRARIES) $(LDLIBS)
 
 $(BUILD)/gridfire: $(call objects,clients/main.c) $(CORE)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(CLIENT_LIBRARIES) $(LDLIBS)
@@ -191,7 +193,7 @@ $(BUILD)/libgridfire.a: $(LIBRARY_OBJECTS)
 	$(AR) qcs $@ $^
 
 $(BUILD)/$(SHARED_LIBRARY): $(LIBRARY_OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) $(SHARED_FLAGS) -o $@ $^
+	$(CC) $(CFLAGS) $(LDFLAGS) $(SHARED_FLAGS) -o $@ $^ $(TLS_LIBRARIES)
 
 $(BUILD)/library/%.o: %.c Makefile
 	@mkdir -p $(@D)
@@ -209,11 +211,11 @@ $(TEST_PROGRAMS) $(LEAGUE_BENCHES): $(BUILD)/%: $(BUILD)/objects/%.o $(call obje
 $(BUILD)/tests/net/failing_gridfired: $(call objects,tests/net/failing_malloc.c) $(SERVER_OBJECTS) $(CORE)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=clock_gettime \
-		-o $@ $^ -lev -lsqlite3 -lm $(LDLIBS)
+		-o $@ $^ $(SERVER_LIBRARIES) $(LDLIBS)
 
 $(BUILD)/tests/games/gridfired: $(call objects,tests/games/*.c) $(SERVER_OBJECTS) $(CORE)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lev -lsqlite3 -lm $(LDLIBS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(SERVER_LIBRARIES) $(LDLIBS)
 
 $(BUILD)/tests/bench/echo: $(call objects,tests/bench/echo.c server/os/sockets.c protocol/base/*.c)
 	@mkdir -p $(@D)

@@ -1,6 +1,6 @@
 # shellcheck shell=sh
 # Drives a Gridfire server from a POSIX shell, over one connection. It needs only nc,
-# and the standard utilities.
+# or openssl for TLS, and the standard utilities.
 #
 #     . ./gridfire.sh
 #     gf_connect || exit
@@ -26,12 +26,29 @@ gf_newline='
 '
 gf_return=$(printf '\r')
 
-# gf_connect [HOST [PORT] | --unix PATH]: returns 0, or 2 if there is no server to talk to.
+# gf_connect [--tls | --tls-ca FILE] [HOST [PORT]], or gf_connect --unix PATH: returns 0, or 2 if
+# there is no server to talk to.
 # shellcheck disable=SC2120 # the arguments are optional
 gf_connect() {
-    [ -n "${1:-}${2:-}" ] || [ -z "${GRIDFIRE_UNIX:-}" ] || set -- --unix "$GRIDFIRE_UNIX"
+    gf_tls='' gf_ca=${GRIDFIRE_TLS_CA:-}
+    while :; do
+        case ${1:-}:${2:+more} in
+        --tls:*) gf_tls=1 && shift ;;
+        --tls-ca:more) gf_tls=1 gf_ca=$2 && shift 2 ;;
+        *) break ;;
+        esac
+    done
+    case "$gf_tls ${1:-} ${2:-} ${3:-}" in *' --tls'* | '1 --unix '*)
+        gf_close
+        gf_complain 'gf_connect takes [--tls | --tls-ca FILE] [HOST [PORT]], or --unix PATH'
+        return 2
+        ;;
+    esac
+    [ -n "$gf_tls${1:-}${2:-}" ] || [ -z "${GRIDFIRE_UNIX:-}" ] || set -- --unix "$GRIDFIRE_UNIX"
     gf_host=${1:-${GRIDFIRE_HOST:-127.0.0.1}} gf_port=${2:-} gf_game='' gf_named=''
     [ "$gf_host" = --unix ] || gf_port=${2:-${GRIDFIRE_PORT:-7510}}
+    gf_tls=${gf_tls:-${gf_ca:+1}}
+    gf_tls=${gf_tls:-${GRIDFIRE_TLS:-0}}
     gf_dial
 }
 
@@ -41,11 +58,17 @@ gf_dial() {
     gf_find_limit MODE || return
     if [ "$gf_host" = --unix ]; then
         set -- -U -- "$gf_port"
+        gf_tls=0
         gf_place=$3 gf_hint=" (that takes OpenBSD's nc, or ncat)"
     else
         set -- -- "$gf_host" "$gf_port"
         gf_place="$2 port $3" gf_hint=''
     fi
+    case $gf_tls in
+    0) ;;
+    1) gf_hint=' by TLS (is that its --tls-port, and is its certificate trusted?)' ;;
+    *) gf_complain "GRIDFIRE_TLS takes 1 or 0, not '$gf_tls'" && return 2 ;;
+    esac
     gf_folder=$(mktemp -d) && mkfifo "$gf_folder/to" "$gf_folder/nc" "$gf_folder/from" || return 2
     gf_find_self
     gf_owner=$gf_self
@@ -404,8 +427,21 @@ gf_run_relay() {
 
 # Without exec, yash would run nc as a child, out of reach of a kill.
 gf_become_nc() {
+    [ "$gf_tls" = 0 ] || gf_become_openssl
     [ "$(command -v nc)" = nc ] || exec nc "$@"
     nc "$@" # the caller's own function
+}
+
+# Takes the place of nc for TLS. Unless it is told to, s_client checks neither the certificate nor
+# the host. With -quiet it takes no line for a command of its own.
+gf_become_openssl() {
+    case $gf_host in
+    *:*) set -- -connect "[$gf_host]:$gf_port" -verify_ip "$gf_host" -noservername ;;
+    *[!0-9.]*) set -- -connect "$gf_host:$gf_port" -verify_hostname "$gf_host" ;;
+    *) set -- -connect "$gf_host:$gf_port" -verify_ip "$gf_host" -noservername ;;
+    esac
+    [ -z "$gf_ca" ] || set -- "$@" -CAfile "$gf_ca" -no-CApath -no-CAstore -partial_chain
+    exec openssl s_client -quiet -verify_quiet -verify_return_error -min_protocol TLSv1.2 "$@"
 }
 
 # OpenBSD's nc notices a close only when it next writes, so this sends a blank line each second,

@@ -259,6 +259,9 @@ static char **split_off_command(char **arguments)
             fputs(usage, stdout);
             exit(EXIT_SUCCESS);
         }
+        if (text_starts_with(text_of(*arguments), "--tls"))
+            errx(EXIT_USAGE, "with gives its command a plain port on loopback; for TLS, start "
+                             "gridfired yourself");
     }
     if (!arguments[0] || !arguments[1])
         errx(EXIT_USAGE, "with needs '--' and then a command, as in: gridfire with -- ./my-script");
@@ -293,7 +296,8 @@ static void export_address(const struct address *address)
     char port[sizeof "65535"];
     snprintf(port, sizeof port, "%d", address->port);
     if (setenv("GRIDFIRE_HOST", address->host, 1) != 0 || setenv("GRIDFIRE_PORT", port, 1) != 0 ||
-        unsetenv("GRIDFIRE_UNIX") != 0)
+        unsetenv("GRIDFIRE_UNIX") != 0 || unsetenv("GRIDFIRE_TLS") != 0 ||
+        unsetenv("GRIDFIRE_TLS_CA") != 0)
         err(EXIT_NO_SERVER, "cannot set the server's address");
 }
 

@@ -5,6 +5,7 @@
 #     build/gridfire with -- scripts/dev-tcp.bash seed=1
 set -eu
 trap '' PIPE # writing to a link that has dropped is to fail, and not to end the script
+[[ ${GRIDFIRE_TLS:-0}${GRIDFIRE_TLS_CA:-} == 0 ]] || { echo '/dev/tcp cannot speak TLS' >&2 && exit 2; }
 id='' limit=${GRIDFIRE_TIMEOUT:-30}
 
 # Each command gets exactly one line that starts with OK or ERR. If none comes, $reply is empty.

@@ -4,6 +4,7 @@
 # It plays at $GRIDFIRE_HOST and $GRIDFIRE_PORT. To give it a server of its own:
 #     build/gridfire with -- scripts/resume-each-move.sh seed=1
 set -eu
+[ "${GRIDFIRE_TLS:-0}${GRIDFIRE_TLS_CA:-}" = 0 ] || { echo 'nc cannot speak TLS' >&2 && exit 2; }
 limit=${GRIDFIRE_TIMEOUT:-30}
 
 # Sends its arguments as lines, and prints what comes back, or LATE. Each netcat has its own idea of

@@ -113,6 +113,8 @@ static bool check_files_are_apart(const struct settings *settings)
         {"--port-file", settings->net.port_path, WRITTEN},
         {"--unix", settings->net.unix_path, WRITTEN},
         {"--players", rules->players_path, READ},
+        {"--tls-cert", settings->net.identity.certificate_path, READ},
+        {"--tls-key", settings->net.identity.key_path, READ},
         {"--config", rules->config_path, READ},
         /* check_pair asks only whether the later entry covers the earlier one. So these two, which
          * stand for several files each, must come last. */
@@ -137,7 +139,8 @@ static void ignore_stray_signals(void)
         signal(numbers[i], SIG_IGN);
 }
 
-static bool serve(const struct settings *settings)
+/* Returns the exit code. */
+static int serve(const struct settings *settings)
 {
     static struct referee referee;
     const struct referee_settings *rules = &settings->referee;
@@ -145,13 +148,13 @@ static bool serve(const struct settings *settings)
         (rules->config_path && !check_config(rules->config_path, &(struct config){0})) ||
         (rules->opponents_folder && !check_folder(rules->opponents_folder)) ||
         !log_open(settings->log_path))
-        return false;
+        return EXIT_FAILURE;
     memory_keep_what_is_freed();
     ignore_stray_signals();
-    bool served = referee_open(&referee, rules, clock_now()) && commands_read_players(&referee) &&
-                  server_run(&referee, &settings->net);
+    bool is_open = referee_open(&referee, rules, clock_now()) && commands_read_players(&referee);
+    int exit_code = is_open ? server_run(&referee, &settings->net) : EXIT_FAILURE;
     referee_close(&referee);
-    return served;
+    return exit_code;
 }
 
 /* Whether a server could load this data file. --restore asks before it replaces anything. */
@@ -167,15 +170,21 @@ static bool can_serve(const char *path)
     return loaded;
 }
 
-static bool run(const struct settings *settings)
+static int exit_code_of(bool has_succeeded)
+{
+    return has_succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+static int run(const struct settings *settings)
 {
     if (settings->files_to_check)
-        return check_configs(settings->files_to_check, settings->draws);
+        return exit_code_of(check_configs(settings->files_to_check, settings->draws));
     signal(SIGXFSZ, SIG_IGN); /* A file that grows too large then shows as a failed write. */
     if (settings->backup_to)
-        return store_back_up(settings->referee.data_path, settings->backup_to);
+        return exit_code_of(store_back_up(settings->referee.data_path, settings->backup_to));
     if (settings->restore_from)
-        return store_restore(settings->referee.data_path, settings->restore_from, can_serve);
+        return exit_code_of(
+            store_restore(settings->referee.data_path, settings->restore_from, can_serve));
     return serve(settings);
 }
 
@@ -183,5 +192,5 @@ int main(int argc, char **argv)
 {
     streams_fill_closed();
     struct settings settings = settings_from_command_line(argc, argv, usual_data_path);
-    return run(&settings) ? EXIT_SUCCESS : EXIT_FAILURE;
+    return run(&settings);
 }

@@ -36,6 +36,10 @@ static const char usage[] =
     "  --unix PATH          listen on this socket; on TCP only with --bind, --port\n"
     "  --unix-mode MODE     who may use that, in octal as for chmod (600)\n"
     "  --port-file FILE     write the port here, once the server is ready\n"
+    "  --tls-port N         also listen for TLS; --port then stays on loopback\n"
+    "  --tls-cert FILE      its certificate, in PEM form; SIGHUP rereads it\n"
+    "  --tls-key FILE       the certificate's private key; SIGHUP rereads it\n"
+    "  --plain-login        the network is trusted: keys may cross it unencrypted\n"
     "  --config FILE        the default Battleship opponent, read for each game\n"
     "  --opponents DIR      offer each NAME.conf in DIR as opponent=NAME\n"
     "  --check FILE...      list the faults of config files, and exit\n"
@@ -70,6 +74,10 @@ static const struct option options[] = {
     {"unix", required_argument, NULL, 'u'},
     {"unix-mode", required_argument, NULL, 'U'},
     {"port-file", required_argument, NULL, 'f'},
+    {"tls-port", required_argument, NULL, 'T'},
+    {"tls-cert", required_argument, NULL, 'C'},
+    {"tls-key", required_argument, NULL, 'Y'},
+    {"plain-login", no_argument, NULL, 'I'},
     {"log", required_argument, NULL, 'l'},
     {"config", required_argument, NULL, 'c'},
     {"opponents", required_argument, NULL, 'o'},
@@ -150,6 +158,27 @@ static bool apply_net_option(struct net_settings *net, int option)
         return true;
     case 's':
         net->stall_timeout = seconds("--stall-timeout", 1);
+        return true;
+    default:
+        return false;
+    }
+}
+
+static bool apply_tls_option(struct net_settings *net, int option)
+{
+    switch (option) {
+    case 'T':
+        net->has_tls_port = true;
+        net->tls_port = (int)flag_number("--tls-port", optarg, 0, UINT16_MAX);
+        return true;
+    case 'C':
+        net->identity.certificate_path = optarg;
+        return true;
+    case 'Y':
+        net->identity.key_path = optarg;
+        return true;
+    case 'I':
+        net->plain_login = true;
         return true;
     default:
         return false;
@@ -244,6 +273,10 @@ static void check_copying(const struct settings *settings, bool checking)
 
 static void check_dependent_options(const struct settings *settings, const struct given *given)
 {
+    const struct net_settings *net = &settings->net;
+    if (net->has_tls_port != (net->identity.certificate_path != NULL) ||
+        net->has_tls_port != (net->identity.key_path != NULL))
+        errx(EXIT_USAGE, "TLS needs all of --tls-port N, --tls-cert FILE and --tls-key FILE");
     if (settings->referee.require_login && !settings->referee.players_path)
         errx(EXIT_USAGE, "--require-login would let nobody play without --players FILE");
     if (settings->draws && !given->check)
@@ -251,7 +284,7 @@ static void check_dependent_options(const struct settings *settings, const struc
     if (given->unix_mode && !settings->net.unix_path)
         errx(EXIT_USAGE, "--unix-mode has no socket to set without --unix PATH");
     if (settings->net.port_path && settings->net.unix_path && !settings->net.has_tcp_option &&
-        systemd_socket_count() == 0)
+        !net->has_tls_port && systemd_socket_count() == 0)
         errx(EXIT_USAGE, "--port-file has no port to give, as --unix alone opens none; add --port");
 }
 
@@ -306,6 +339,7 @@ struct settings settings_from_command_line(int argc, char **argv, data_finder *f
         else if (option == 'R')
             settings.restore_from = optarg;
         else if (!apply_net_option(&settings.net, option) &&
+                 !apply_tls_option(&settings.net, option) &&
                  !apply_referee_option(&settings.referee, option) &&
                  !apply_limit_option(&settings.referee, option))
             answer_and_exit(option);

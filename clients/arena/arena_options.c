@@ -40,6 +40,7 @@ static const char usage[] =
     "  --jobs N        games at a time (1)\n"
     "  --host H, --port N   have this server referee\n"
     "  --unix PATH          or the one on this socket\n"
+    "  --tls, --tls-ca FILE  reach it by TLS, as gridfire send does\n"
     "\n"
     "  --sandbox       no network, and no sight of the log or of other bots\n"
     "  --no-sandbox    without it, even with --roster, which otherwise implies it\n"

@@ -23,6 +23,13 @@ int next_option(int argc, char **argv, const struct option *options, const char 
         case 'U':
             address->unix_path = flag_socket_path("--unix", optarg);
             break;
+        case OPTION_TLS:
+            address->has_tls = true;
+            break;
+        case OPTION_TLS_CA:
+            address->has_tls = true;
+            address->tls_ca = optarg;
+            break;
         case 'h':
             fputs(usage, stdout);
             exit(EXIT_SUCCESS);
@@ -40,6 +47,14 @@ static const char *variable(const char *name)
     return value && value[0] != '\0' ? value : NULL;
 }
 
+static void complete_tls(struct address *address)
+{
+    const char *wish = variable("GRIDFIRE_TLS");
+    if (!address->tls_ca)
+        address->tls_ca = variable("GRIDFIRE_TLS_CA");
+    address->has_tls |= (wish && flag_number("GRIDFIRE_TLS", wish, 0, 1) == 1) || address->tls_ca;
+}
+
 void address_complete(struct address *address)
 {
     const char *path = variable("GRIDFIRE_UNIX");
@@ -47,8 +62,11 @@ void address_complete(struct address *address)
         address->unix_path = flag_socket_path("GRIDFIRE_UNIX", path);
     if (address->unix_path && (address->host || address->port != 0))
         errx(EXIT_USAGE, "--unix names the server by itself, so leave out --host and --port");
+    if (address->unix_path && address->has_tls)
+        errx(EXIT_USAGE, "a Unix socket has no TLS, so leave out --tls and --tls-ca");
     if (address->unix_path)
         return;
+    complete_tls(address);
     const char *host = variable("GRIDFIRE_HOST");
     const char *port = variable("GRIDFIRE_PORT");
     if (!address->host)
@@ -58,14 +76,22 @@ void address_complete(struct address *address)
             port ? (int)flag_number("GRIDFIRE_PORT", port, 1, UINT16_MAX) : DEFAULT_PORT;
 }
 
+static void print_path_option(const char *option, const char *path)
+{
+    struct buffer quoted = {0};
+    shell_quote(&quoted, path);
+    printf("%s %.*s", option, (int)quoted.length, buffer_text(&quoted).start);
+    buffer_free(&quoted);
+}
+
 void address_print_options(const struct address *address)
 {
-    if (!address->unix_path) {
+    if (address->unix_path)
+        print_path_option("--unix", address->unix_path);
+    else
         printf("--host %s --port %d", address->host, address->port);
-        return;
-    }
-    struct buffer path = {0};
-    shell_quote(&path, address->unix_path);
-    printf("--unix %.*s", (int)path.length, buffer_text(&path).start);
-    buffer_free(&path);
+    if (address->tls_ca)
+        print_path_option(" --tls-ca", address->tls_ca);
+    else if (address->has_tls)
+        fputs(" --tls", stdout);
 }

@@ -29,6 +29,8 @@ struct gridfire *connection_new(const struct address *address,
     options.host = address->host;
     options.port = address->port;
     options.unix_path = address->unix_path;
+    options.tls = address->has_tls ? GRIDFIRE_TLS_ON : GRIDFIRE_TLS_OFF;
+    options.tls_ca = address->tls_ca;
     options.name = credentials ? credentials->name.text : "";
     options.key = credentials ? credentials->key : "";
     if (options.timeout_ms == 0)

@@ -16,7 +16,7 @@ static const char usage[] =
     "Tests a server against the core of the protocol, and gives it a score.\n"
     "COMMAND starts one, which must listen on 127.0.0.1 at $GRIDFIRE_PORT and\n"
     "read its config file at $GRIDFIRE_CONFIG. Without it, a running one is "
-    "tested.\n\n" ADDRESS_USAGE KEY_FILE_USAGE
+    "tested.\n\n" PLAIN_ADDRESS_USAGE KEY_FILE_USAGE
     "  --only LIST   these parts or checks, with commas between them. The core is\n"
     "                lines, robots, placing, firing, scripted and resume. There are\n"
     "                also rooms, rules and repeat, and 'all' is all nine.\n"
@@ -110,6 +110,11 @@ static void read_options(struct run *run, int argc, char **argv)
     subject->command = optind < argc ? argv + optind : NULL;
     if (subject->command && address_is_given(&subject->address))
         errx(EXIT_USAGE, "give a command or an address, but not both");
+    if (!subject->command && !run->list)
+        address_complete(&subject->address);
+    if (subject->address.has_tls)
+        errx(EXIT_USAGE, "conform tests how a server handles plain TCP, and does not speak TLS; "
+                         "run it on the server's machine, with no TLS option or variable");
     if (run->tap && run->json)
         errx(EXIT_USAGE, "give --tap or --json, but not both");
     struct text rest = text_of(run->only);
@@ -366,7 +371,6 @@ static bool reach_server(struct run *run)
         subject_start(subject, &why);
     else {
         struct trial probe;
-        address_complete(&subject->address);
         play(run, &probe, "NEW robots", false);
         if (text_starts_with(text_of(probe.message), "cannot connect"))
             buffer_printf(&why, "%s; start the server, or give its command after --\n",

@@ -3,16 +3,19 @@
 
     gridfire with --faults all -- python3 client.py [seed=N]
 
-It finds the server by GRIDFIRE_HOST and GRIDFIRE_PORT.
+It finds the server by GRIDFIRE_HOST and GRIDFIRE_PORT, and heeds GRIDFIRE_TLS and GRIDFIRE_TLS_CA.
 """
 
 import os
 import socket
+import ssl
 import sys
 import time
 
 HOST = os.environ.get("GRIDFIRE_HOST") or "127.0.0.1"
 PORT = int(os.environ.get("GRIDFIRE_PORT") or 7510)
+TLS_CA = os.environ.get("GRIDFIRE_TLS_CA") or None
+HAS_TLS = bool(TLS_CA) or (os.environ.get("GRIDFIRE_TLS") or "0") != "0"
 
 
 class Server:
@@ -23,6 +26,9 @@ class Server:
 
     def connect(self) -> None:
         self.link = socket.create_connection((HOST, PORT), timeout=10)
+        if HAS_TLS:
+            context = ssl.create_default_context(cafile=TLS_CA)
+            self.link = context.wrap_socket(self.link, server_hostname=HOST)
         self.lines = self.link.makefile()
         self.exchange("MODE script")
         if self.game:

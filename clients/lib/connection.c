@@ -14,7 +14,7 @@
 /* The pauses are short, because a match's clock runs meanwhile. */
 enum { FIRST_PAUSE_MS = 50, LONGEST_PAUSE_MS = 2000 };
 enum { PROBE_AFTER_MS = 1000, PROBE_PATIENCE_MS = 3000 };
-enum { READ_SIZE = 16 * 1024, LAST_CHANCE_READS = 16, GAME_ID_LIMIT = 64 };
+enum { LAST_CHANCE_READS = 16, GAME_ID_LIMIT = 64 };
 
 #define CLOSED_SENTENCE "the server closed the connection"
 
@@ -85,17 +85,11 @@ static struct text queue_take(struct queue *queue)
     return command;
 }
 
-/* A failure is left for reading to find, along with the server's last words. */
-static void queue_send(struct queue *queue, int socket)
+static void queue_send(struct queue *queue, struct dialer *dialer)
 {
-    if (queue->sent < queue->lines.length) {
-        ssize_t count = send(socket, queue->lines.bytes + queue->sent,
-                             queue->lines.length - queue->sent, MSG_NOSIGNAL);
-        if (count >= 0)
-            queue->sent += (size_t)count;
-        else if (errno != EAGAIN && errno != EINTR)
-            queue->sent = queue->lines.length;
-    }
+    struct text unsent = buffer_text(&queue->lines);
+    text_skip(&unsent, queue->sent);
+    queue->sent += gridfire_transmit(dialer, unsent);
     size_t done =
         queue->unanswered > 0 && queue->answered < queue->sent ? queue->answered : queue->sent;
     if (done == queue->lines.length)
@@ -210,7 +204,10 @@ static void take_setup_reply(struct gridfire *connection, const struct gridfire_
     bool is_refused = reply->status == GRIDFIRE_ERR;
     bool may_pass = gridfire_refusal_may_pass(reply);
     if (is_refused && connection->phase == SETTING_MODE) {
-        end_link(connection, GRIDFIRE_LOST, "the server will not go into script mode", NULL);
+        end_link(connection, GRIDFIRE_LOST,
+                 is_error(reply, "denied") ? CLOSED_SENTENCE
+                                           : "the server will not go into script mode",
+                 reply);
     } else if (is_refused && connection->phase == LOGGING_IN) {
         end_link(connection, may_pass ? GRIDFIRE_LOST : GRIDFIRE_DENIED, "cannot log in", reply);
     } else if (may_pass && connection->reconnects) {
@@ -270,12 +267,19 @@ struct gridfire *gridfire_new(const struct gridfire_options *options)
                                     .patience = patience_of(complete.timeout_ms),
                                     .dialer = {.port = complete.port, .socket = -1}};
     connection->mode_command = complete.mode == GRIDFIRE_SCRIPT ? "MODE script\n" : "";
+    char problem[SENTENCE_SIZE];
+    if (!fault && complete.tls == GRIDFIRE_TLS_ON &&
+        !gridfire_tls_prepare(&connection->dialer.tls, complete.tls_ca, problem))
+        fault = problem;
     if (fault) {
         end_link(connection, GRIDFIRE_INVALID, fault, NULL);
         return connection;
     }
     connection->dialer.host = strdup(complete.unix_path ? complete.unix_path : complete.host);
     connection->reader = gridfire_reader_new(complete.mode);
+    /* A key is never the first thing to be sent, as this may be a port that wants TLS. */
+    if (complete.key[0] != '\0' && complete.mode == GRIDFIRE_HUMAN)
+        connection->mode_command = "MODE human\n";
     if (complete.key[0] != '\0')
         buffer_printf(&connection->login, "LOGIN %s %s\n", complete.name, complete.key);
     if (connection->dialer.host && connection->reader && !connection->login.failed)
@@ -384,7 +388,8 @@ size_t gridfire_unanswered(const struct gridfire *connection)
 
 size_t gridfire_unsent(const struct gridfire *connection)
 {
-    return connection->commands.lines.length - connection->commands.sent;
+    return connection->commands.lines.length - connection->commands.sent +
+           gridfire_tls_unsent(&connection->dialer.tls);
 }
 
 /* ---- Steps ---- */
@@ -402,7 +407,9 @@ int gridfire_descriptor(const struct gridfire *connection)
 bool gridfire_wants_write(const struct gridfire *connection)
 {
     const struct queue *queue = current_queue(connection);
-    return connection->phase == DIALING || queue->sent < queue->lines.length;
+    const struct tls *tls = &connection->dialer.tls;
+    bool is_connecting = connection->phase == DIALING && !tls->ssl;
+    return is_connecting || queue->sent < queue->lines.length || gridfire_tls_unsent(tls) > 0;
 }
 
 /* When the link counts as lost, unless a reply comes. */
@@ -419,7 +426,7 @@ static micros reply_deadline(const struct gridfire *connection)
 }
 
 /* A command may wait for long, but the server answers telnet's "are you there" at once. Unlike
- * TCP's keepalive, that also finds a link that has died beyond a TLS proxy. */
+ * TCP's keepalive, that also finds a link that has died beyond a proxy. */
 static micros probe_time(const struct gridfire *connection)
 {
     if (!connection->probes || connection->phase != READY || connection->probed_at != NEVER ||
@@ -463,8 +470,9 @@ static void dial(struct gridfire *connection)
         gridfire_dial(&connection->dialer, connection->usual_patience, problem);
     if (outcome == DIAL_DONE)
         advance(connection, NULL);
-    else if (outcome == DIAL_FAILED)
-        end_link(connection, GRIDFIRE_LOST, problem, NULL);
+    else if (outcome != DIAL_WAITING)
+        end_link(connection, outcome == DIAL_FAILED ? GRIDFIRE_LOST : GRIDFIRE_CLOSED, problem,
+                 NULL);
 }
 
 /* One read keeps a busy connection from holding up its caller's others. A reply that is overdue
@@ -473,9 +481,11 @@ static void receive(struct gridfire *connection)
 {
     int reads = connection->stepped_at >= reply_deadline(connection) ? LAST_CHANCE_READS : 1;
     char bytes[READ_SIZE];
-    ssize_t count = sizeof bytes;
-    for (int i = 0; i < reads && count == sizeof bytes; i++) {
-        count = recv(connection->dialer.socket, bytes, sizeof bytes, 0);
+    struct dialer *dialer = &connection->dialer;
+    ssize_t count = 1;
+    for (int i = 0; i < reads && count > 0; i++) {
+        count = dialer->tls.context ? gridfire_tls_receive(&dialer->tls, bytes)
+                                    : recv(dialer->socket, bytes, sizeof bytes, 0);
         if (count > 0) {
             gridfire_reader_feed(connection->reader, bytes, (size_t)count);
             connection->heard_at = connection->stepped_at;
@@ -490,7 +500,7 @@ void gridfire_flush(struct gridfire *connection)
 {
     if (has_link(connection))
         queue_send(connection->phase == READY ? &connection->commands : &connection->setup,
-                   connection->dialer.socket);
+                   &connection->dialer);
 }
 
 void gridfire_step(struct gridfire *connection)
@@ -509,7 +519,8 @@ void gridfire_step(struct gridfire *connection)
     gridfire_flush(connection);
     receive(connection);
     if (connection->stepped_at >= probe_time(connection)) {
-        send(connection->dialer.socket, (const char[]){(char)IAC, (char)AYT}, 2, MSG_NOSIGNAL);
+        gridfire_transmit(&connection->dialer,
+                          (struct text){(const char[]){(char)IAC, (char)AYT}, 2});
         connection->probed_at = connection->stepped_at;
     }
 }

@@ -36,11 +36,27 @@ static int number_variable(const char *name, int otherwise, int most)
                                                                                      : -1;
 }
 
+static const char *complete_tls(struct gridfire_options *options)
+{
+    if (options->tls == GRIDFIRE_TLS_OFF)
+        return options->tls_ca ? "tls_ca does not go with GRIDFIRE_TLS_OFF" : NULL;
+    const char *wish = variable("GRIDFIRE_TLS", "0");
+    if (strcmp(wish, "0") != 0 && strcmp(wish, "1") != 0)
+        return "$GRIDFIRE_TLS must be 1 or 0";
+    if (!options->tls_ca)
+        options->tls_ca = variable("GRIDFIRE_TLS_CA", NULL);
+    if (options->tls != GRIDFIRE_TLS_DEFAULT || options->tls_ca || wish[0] == '1')
+        options->tls = GRIDFIRE_TLS_ON;
+    /* To OpenSSL an empty name means that any will do. */
+    return options->tls == GRIDFIRE_TLS_ON && options->host[0] == '\0' ? "TLS needs a host" : NULL;
+}
+
 static const char *complete_address(struct gridfire_options *options)
 {
-    bool names_host = options->host || options->port != 0;
+    bool names_host =
+        options->host || options->port != 0 || options->tls == GRIDFIRE_TLS_ON || options->tls_ca;
     if (options->unix_path && names_host)
-        return "a Unix socket names the server by itself, so leave out the host and the port";
+        return "a Unix socket names the server by itself, so leave out the host, the port and TLS";
     if (!options->unix_path && !names_host)
         options->unix_path = variable("GRIDFIRE_UNIX", NULL);
     if (options->unix_path) {
@@ -53,7 +69,7 @@ static const char *complete_address(struct gridfire_options *options)
     if (options->port == 0)
         options->port = number_variable("GRIDFIRE_PORT", DEFAULT_PORT, UINT16_MAX);
     return options->port > 0 && options->port <= UINT16_MAX
-               ? NULL
+               ? complete_tls(options)
                : "the port, or $GRIDFIRE_PORT, must be from 1 to 65535";
 }
 
@@ -80,6 +96,7 @@ const char *gridfire_options_complete(struct gridfire_options *options)
 
 static void close_socket(struct dialer *dialer)
 {
+    gridfire_tls_hang_up(&dialer->tls);
     if (dialer->socket >= 0)
         close(dialer->socket);
     dialer->socket = -1;
@@ -147,7 +164,8 @@ static void describe_failure(const struct dialer *dialer, int error, char proble
              error == ECONNREFUSED || error == ENOENT ? "; is gridfired running there?" : "");
 }
 
-enum dial_outcome gridfire_dial(struct dialer *dialer, micros patience, char problem[SENTENCE_SIZE])
+static enum dial_outcome connect_socket(struct dialer *dialer, micros patience,
+                                        char problem[SENTENCE_SIZE])
 {
     if (dialer->deadline == 0) {
         if (!look_up(dialer, problem))
@@ -171,6 +189,39 @@ enum dial_outcome gridfire_dial(struct dialer *dialer, micros patience, char pro
     }
 }
 
+static enum dial_outcome shake_hands(struct dialer *dialer, char problem[SENTENCE_SIZE])
+{
+    char why[REASON_SIZE] = "the TLS handshake timed out";
+    enum dial_outcome outcome = gridfire_tls_shake_hands(dialer, why);
+    if (outcome == DIAL_DONE || (outcome == DIAL_WAITING && clock_now() < dialer->deadline))
+        return outcome;
+    snprintf(problem, SENTENCE_SIZE, "cannot connect to %s port %d: %s", dialer->host, dialer->port,
+             why);
+    return outcome == DIAL_WAITING ? DIAL_FAILED : outcome;
+}
+
+enum dial_outcome gridfire_dial(struct dialer *dialer, micros patience, char problem[SENTENCE_SIZE])
+{
+    if (!dialer->tls.ssl) {
+        enum dial_outcome outcome = connect_socket(dialer, patience, problem);
+        if (outcome != DIAL_DONE || !dialer->tls.context)
+            return outcome;
+        dialer->deadline = clock_now() + patience;
+    }
+    return shake_hands(dialer, problem);
+}
+
+size_t gridfire_transmit(struct dialer *dialer, struct text bytes)
+{
+    if (dialer->tls.context)
+        return gridfire_tls_send(&dialer->tls, bytes);
+    ssize_t count =
+        bytes.length > 0 ? send(dialer->socket, bytes.start, bytes.length, MSG_NOSIGNAL) : 0;
+    if (count >= 0)
+        return (size_t)count;
+    return errno == EAGAIN || errno == EINTR ? 0 : bytes.length;
+}
+
 micros gridfire_dial_due(const struct dialer *dialer)
 {
     return dialer->socket >= 0 ? dialer->deadline : clock_now() + FULL_QUEUE_PAUSE_MS * MILLISECOND;
@@ -187,5 +238,6 @@ void gridfire_dialer_free(struct dialer *dialer)
     close_socket(dialer);
     if (dialer->addresses)
         freeaddrinfo(dialer->addresses);
+    gridfire_tls_free(&dialer->tls);
     free(dialer->host);
 }

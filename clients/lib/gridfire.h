@@ -6,7 +6,8 @@
  *     gridfire_free(server);
  *
  * Build with `pkg-config --cflags --libs gridfire`. The library never prints, exits or raises a
- * signal, and has no global state. One thread at a time may use a connection or a reader. */
+ * signal, and has no global state but OpenSSL's. One thread at a time may use a connection or a
+ * reader. */
 #ifndef GRIDFIRE_H
 #define GRIDFIRE_H
 
@@ -36,7 +37,8 @@ enum gridfire_status {
     /* The link broke or timed out, or an attempt to make it failed, and another attempt will
      * follow. All unanswered commands are forgotten, and each may or may not have run. */
     GRIDFIRE_LOST,
-    /* The same, but for good: `reconnect` is off, or the player has quit or was kicked. */
+    /* The same, but for good: `reconnect` is off, the player has quit or was kicked, or the
+       server's certificate cannot be trusted. */
     GRIDFIRE_CLOSED,
     GRIDFIRE_DENIED,  /* The server refused the name and key. This too is for good. */
     GRIDFIRE_INVALID, /* An option or a command will not do, and nothing was sent. */
@@ -82,14 +84,21 @@ enum gridfire_mode {
 
 enum { GRIDFIRE_FOREVER = -1 };
 
+enum gridfire_tls {
+    GRIDFIRE_TLS_DEFAULT, /* On if there is a `tls_ca`, or if $GRIDFIRE_TLS is 1. */
+    GRIDFIRE_TLS_ON,
+    GRIDFIRE_TLS_OFF /* Whatever the environment says. */
+};
+
 /* What is left zero comes from the environment, or else has its default. Strings are copied. */
 struct gridfire_options {
-    const char *host;      /* $GRIDFIRE_HOST, or 127.0.0.1 */
-    int port;              /* $GRIDFIRE_PORT, or 7510 */
-    const char *unix_path; /* In place of those; $GRIDFIRE_UNIX, if neither of them is given. */
-    const char *name;      /* $GRIDFIRE_NAME */
-    const char *key;       /* $GRIDFIRE_KEY. If there is none, or it is "", there is no LOGIN. */
-    int timeout_ms;        /* To connect, and for each reply; $GRIDFIRE_TIMEOUT seconds, or 10. */
+    const char *host; /* $GRIDFIRE_HOST, or 127.0.0.1 */
+    int port;         /* $GRIDFIRE_PORT, or 7510 */
+    const char
+        *unix_path;   /* In place of those; $GRIDFIRE_UNIX, if neither they nor TLS is given. */
+    const char *name; /* $GRIDFIRE_NAME */
+    const char *key;  /* $GRIDFIRE_KEY. If there is none, or it is "", there is no LOGIN. */
+    int timeout_ms;   /* To connect, and for each reply; $GRIDFIRE_TIMEOUT seconds, or 10. */
     enum gridfire_mode mode;
     /* Whether to make a lost link again, at once and then after pauses of up to 2 s. The library
      * repeats the latest MODE, logs in, repeats the CONFIG lines that were accepted, and RESUMEs
@@ -98,6 +107,12 @@ struct gridfire_options {
     /* Whether to ask "are you there" when a reply has been awaited for a second, and to count three
      * more seconds of silence as a lost link. Use it with GRIDFIRE_FOREVER. */
     bool probe;
+    /* With TLS the server's certificate must name `host`, and be trusted. No link is ever made
+     * without it, also when one is made again. A Unix socket has no TLS. */
+    enum gridfire_tls tls;
+    /* A PEM file of the certificates to trust, which gridfire_new reads; $GRIDFIRE_TLS_CA, or else
+     * the system's are trusted. */
+    const char *tls_ca;
 };
 
 struct gridfire;

@@ -173,7 +173,7 @@ static const struct verb verbs[] = {
                 "  ADMIN connections|games|bars [limit=N] [after=N]\n"
                 "  ADMIN kick NAME|client=N            close those connections\n"
                 "  ADMIN bar|unbar NAME                also keep out and disqualify, or not\n"
-                "  ADMIN reload                        read the players file again\n"
+                "  ADMIN reload                        reread the players and certificate\n"
                 "A new league is paused, and has the classic rules unless you add the options\n"
                 "of HELP rules. With each=N every pair meets N times, and it closes itself.\n"
                 "TIME is in UTC, as 2030-05-17T18:00Z, or from now, as 45s, 90m, 2h or 7d.\n"},

@@ -31,11 +31,13 @@ static uint16_t after_move(const struct input *input, uint16_t place)
     return (uint16_t)(input->framer.length + (place > input->next ? place - input->next : 0));
 }
 
-enum read_result input_read(struct input *input, int socket)
+enum read_result connection_read(struct connection *connection)
 {
+    struct input *input = &connection->input;
     char fresh[READ_SIZE];
-    size_t unread = input_unread(input);
-    ssize_t count = recv(socket, fresh, sizeof fresh - unread, 0);
+    size_t unread = input_unread(input), room = sizeof fresh - unread;
+    ssize_t count = connection->tls ? tls_receive(&connection->tls->link, fresh, room)
+                                    : recv(connection->watcher.fd, fresh, room, 0);
     if (count < 0)
         return errno == EAGAIN || errno == EINTR ? READ_OK : READ_FAILED;
     if (count == 0)
@@ -199,9 +201,23 @@ void connection_enqueue(struct server *server, struct connection *connection, en
     list_append(&queue->connections, &connection->in_queue);
 }
 
+/* Notes what the connection waits to do, and returns the events of its socket that allow that. */
+static int watch_through_tls(struct server *server, struct encryption *tls, int events)
+{
+    tls->events = events;
+    list_remove(&tls->in_line);
+    if (events == EV_READ && tls->link.has_input)
+        list_append(&server->decrypted, &tls->in_line);
+    if (events == EV_READ && tls->link.receiving_needs_write)
+        return EV_WRITE;
+    return events == EV_WRITE && tls->link.sending_needs_read ? EV_READ : events;
+}
+
 void connection_watch(struct server *server, struct connection *connection, int events)
 {
     ev_io *watcher = &connection->watcher;
+    if (connection->tls)
+        events = watch_through_tls(server, connection->tls, events);
     if ((watcher->events & (EV_READ | EV_WRITE)) == events)
         return;
     ev_io_stop(server->loop, watcher);
@@ -210,12 +226,31 @@ void connection_watch(struct server *server, struct connection *connection, int 
         ev_io_start(server->loop, watcher);
 }
 
+void connection_say_last_words(struct connection *connection, struct text line)
+{
+    struct encryption *tls = connection->tls;
+    if (tls && tls->link.is_established && tls_send(&tls->link, line) == (ssize_t)line.length)
+        tls_finish(&tls->link);
+    socket_say_last_words(connection->watcher.fd, tls ? text_of("") : line);
+}
+
+void connection_end_tls(struct connection *connection)
+{
+    if (!connection->tls)
+        return;
+    list_remove(&connection->tls->in_line);
+    tls_free(&connection->tls->link);
+    free(connection->tls);
+    connection->tls = NULL;
+}
+
 void connection_destroy(struct server *server, struct connection *connection)
 {
     if (server->referee->settings.verbose)
         log_line(LEVEL_DEBUG, "client %u: closed", connection->session.number);
     session_end(&connection->session);
     ev_io_stop(server->loop, &connection->watcher);
+    connection_end_tls(connection);
     close(connection->watcher.fd);
     list_remove(&connection->in_queue);
     list_remove(&connection->in_work);
@@ -259,6 +294,7 @@ static void begin_draining(struct server *server, struct connection *connection)
         connection_destroy(server, connection);
         return;
     }
+    connection_end_tls(connection);
     input_free(&connection->input);
     count_bytes_held(server, connection);
     connection_enqueue(server, connection, QUEUE_DRAINING);
@@ -355,8 +391,11 @@ void connection_run(struct server *server, struct connection *connection, const 
 static ssize_t send_replies(struct server *server, struct connection *connection)
 {
     struct buffer *out = &connection->session.reply.out;
-    ssize_t sent =
-        out->length == 0 ? 0 : send(connection->watcher.fd, out->bytes, out->length, MSG_NOSIGNAL);
+    if (out->length == 0)
+        return 0;
+    ssize_t sent = connection->tls
+                       ? tls_send(&connection->tls->link, buffer_text(out))
+                       : send(connection->watcher.fd, out->bytes, out->length, MSG_NOSIGNAL);
     if (sent < 0)
         return errno == EAGAIN || errno == EINTR ? 0 : -1;
     server->referee->counters.bytes_out += (size_t)sent;
@@ -407,13 +446,20 @@ void connection_flush(struct server *server, struct connection *connection)
         return;
     }
     list_remove(&connection->in_work);
+    if (connection_is_in_handshake(connection)) {
+        if (connection->queue != QUEUE_STALLED)
+            connection_enqueue(server, connection, QUEUE_STALLED);
+        return;
+    }
     ssize_t sent = send_replies(server, connection);
     if (sent < 0) {
         connection_destroy(server, connection);
         return;
     }
     count_bytes_held(server, connection);
-    bool is_stalled = connection->session.reply.out.length > 0;
+    bool is_stalled =
+        connection->session.reply.out.length > 0 ||
+        (connection->session.ended && connection->tls && !tls_finish(&connection->tls->link));
     if (is_stalled || !connection_has_work(connection))
         list_remove(&connection->in_owed);
     if (is_stalled) {

@@ -22,12 +22,13 @@ static void log_refusal(int socket, const char *reason)
                   socket_remote_end(socket).host);
 }
 
-/* Says ERR full and closes the socket at once, which needs no memory. `reason` is for the log. */
-static void turn_away(struct server *server, int socket, const char *reason)
+/* Says ERR full and closes the socket at once, which needs no memory. A client of the TLS port
+ * could not read that, and gets only the close. `reason` is for the log. */
+static void turn_away(struct server *server, int socket, bool is_for_tls, const char *reason)
 {
     server->referee->counters.errors[ERR_FULL]++;
     log_refusal(socket, reason);
-    socket_say_last_words(socket, text_of("ERR full " FULL_SENTENCE "\n"));
+    socket_say_last_words(socket, text_of(is_for_tls ? "" : "ERR full " FULL_SENTENCE "\n"));
     close(socket);
 }
 
@@ -35,7 +36,7 @@ static void give_up_watching(struct server *server, struct connection *connectio
 {
     log_refusal(connection->watcher.fd, UNWATCHABLE);
     if (connection->session.reply.out.length == 0 && !connection->session.ended)
-        socket_say_last_words(connection->watcher.fd, text_of("ERR full " FULL_SENTENCE "\n"));
+        connection_say_last_words(connection, text_of("ERR full " FULL_SENTENCE "\n"));
     connection_destroy(server, connection);
 }
 
@@ -49,7 +50,9 @@ static void on_ready(struct ev_loop *loop, ev_io *watcher, int events)
     } else if (connection->queue == QUEUE_DRAINING) {
         if (!socket_discard_input(watcher->fd))
             connection_destroy(server, connection);
-    } else if (events & EV_WRITE) {
+    } else if (connection_is_in_handshake(connection)) {
+        handshake_line_up(server, connection);
+    } else if ((connection->tls ? connection->tls->events : events) & EV_WRITE) {
         server_now(server);
         connection_flush(server, connection);
     } else {
@@ -120,12 +123,12 @@ static bool check_limits(struct server *server, struct connection *connection, s
 }
 
 /* Takes over the socket and starts a session, which greets the client or says that we are full. */
-static void admit(struct server *server, int socket)
+static void admit(struct server *server, int socket, bool is_for_tls)
 {
     limit_closing_sockets(server);
     struct connection *connection = calloc(1, sizeof *connection);
     if (!connection) {
-        turn_away(server, socket, NO_MEMORY);
+        turn_away(server, socket, is_for_tls, NO_MEMORY);
         return;
     }
     server_now(server);
@@ -145,7 +148,10 @@ static void admit(struct server *server, int socket)
         buffer_free(&connection->session.reply.out); /* Take back the greeting. */
         session_dismiss(&connection->session, &why);
     }
-    connection_flush(server, connection);
+    if (is_for_tls && !handshake_begin(server, connection))
+        connection_drop_for_memory(server, connection);
+    else
+        connection_flush(server, connection);
 }
 
 /* ---- Listening ---- */
@@ -155,7 +161,7 @@ static void admit(struct server *server, int socket)
 static void set_listening(struct server *server, bool on)
 {
     for (int i = 0; i < server->listener_count; i++)
-        (on ? ev_io_start : ev_io_stop)(server->loop, &server->listeners[i]);
+        (on ? ev_io_start : ev_io_stop)(server->loop, &server->listeners[i].watcher);
 }
 
 static void on_pause_over(struct ev_loop *loop, ev_timer *pause, int events)
@@ -178,16 +184,17 @@ static void pause_accepting(struct server *server, const char *reason)
 }
 
 /* Returns false once there is no point in trying again in this turn of the loop. */
-static bool accept_one(struct server *server, const ev_io *listener)
+static bool accept_one(struct server *server, const struct listening_socket *listener)
 {
-    int socket = socket_accept(listener->fd);
+    int socket = socket_accept(listener->watcher.fd);
     if (socket >= 0) {
-        admit(server, socket);
+        admit(server, socket, listener->is_for_tls);
         return true;
     }
-    if (spare_fd_release_for_retry(&server->spare) && (socket = socket_accept(listener->fd)) >= 0) {
+    if (spare_fd_release_for_retry(&server->spare) &&
+        (socket = socket_accept(listener->watcher.fd)) >= 0) {
         server->referee->counters.refusals[LIMIT_OPEN_FILES]++;
-        turn_away(server, socket, "no descriptors are left");
+        turn_away(server, socket, listener->is_for_tls, "no descriptors are left");
     } else if (errno == EMFILE || errno == ENFILE || errno == ENOBUFS || errno == ENOMEM) {
         pause_accepting(server, strerror(errno));
     }
@@ -204,15 +211,29 @@ static void on_acceptable(struct ev_loop *loop, ev_io *listener, int events)
         return;
     }
     for (int i = 0; i < ACCEPTS_AT_A_TIME; i++) {
-        if (!accept_one(ev_userdata(loop), listener))
+        if (!accept_one(ev_userdata(loop), OWNER_OF(listener, struct listening_socket, watcher)))
             break;
     }
 }
 
-static void add_listener(struct server *server, int socket)
+static void add_listener(struct server *server, int socket, bool is_for_tls)
 {
-    ev_io *listener = &server->listeners[server->listener_count++];
-    ev_io_init(listener, on_acceptable, socket, EV_READ);
+    struct listening_socket *listener = &server->listeners[server->listener_count++];
+    ev_io_init(&listener->watcher, on_acceptable, socket, EV_READ);
+    listener->is_for_tls = is_for_tls;
+}
+
+static struct endpoint listener_end(const struct server *server, int number)
+{
+    return socket_local_end(server->listeners[number].watcher.fd);
+}
+
+static bool has_tls_port(const struct net_settings *settings, int socket)
+{
+    uint64_t port = 0;
+    return settings->has_tls_port &&
+           text_to_number(text_of(socket_local_end(socket).port), &port) &&
+           port == (uint64_t)settings->tls_port;
 }
 
 static bool take_passed_sockets(struct server *server)
@@ -230,22 +251,42 @@ static bool take_passed_sockets(struct server *server)
             return false;
         }
         socket_prepare_listener(socket);
-        add_listener(server, socket);
+        add_listener(server, socket, has_tls_port(&server->settings, socket));
     }
     return true;
 }
 
-/* The default addresses are used only if the server has been given nowhere else to listen. */
+static bool listen_at(struct server *server, const struct addresses *addresses, bool is_for_tls)
+{
+    int sockets[LISTENER_LIMIT];
+    int count = sockets_listen(addresses, is_for_tls ? "--tls-port" : "--port", sockets);
+    for (int i = 0; i < count; i++)
+        add_listener(server, sockets[i], is_for_tls);
+    return count > 0;
+}
+
+/* The default addresses are used only if the server has been given nowhere else to listen. Beside
+ * a TLS port the plain one stays on loopback, unless the network is trusted. */
 static bool listen_on_tcp(struct server *server)
 {
     const struct net_settings *settings = &server->settings;
     if (!settings->has_tcp_option && (settings->unix_path || server->listener_count > 0))
         return true;
-    int sockets[LISTENER_LIMIT];
-    int count = sockets_listen(&settings->addresses, sockets);
-    for (int i = 0; i < count; i++)
-        add_listener(server, sockets[i]);
-    return count > 0;
+    struct addresses addresses = settings->addresses;
+    if (settings->has_tls_port && !settings->plain_login)
+        addresses.count = 0;
+    return listen_at(server, &addresses, false);
+}
+
+/* If systemd has passed sockets with the TLS port, those are all that it gets. */
+static bool listen_for_tls(struct server *server)
+{
+    bool is_needed = server->settings.has_tls_port;
+    for (int i = 0; i < server->listener_count; i++)
+        is_needed &= !server->listeners[i].is_for_tls;
+    struct addresses addresses = server->settings.addresses;
+    addresses.port = server->settings.tls_port;
+    return !is_needed || listen_at(server, &addresses, true);
 }
 
 static bool listen_on_unix(struct server *server)
@@ -257,14 +298,15 @@ static bool listen_on_unix(struct server *server)
     if (socket < 0)
         return false;
     own_file_note(&server->unix_file, path);
-    add_listener(server, socket);
+    add_listener(server, socket, false);
     return true;
 }
 
 bool listeners_open(struct server *server)
 {
     ev_init(&server->accept_pause, on_pause_over);
-    if (!take_passed_sockets(server) || !listen_on_tcp(server) || !listen_on_unix(server))
+    if (!take_passed_sockets(server) || !listen_on_tcp(server) || !listen_for_tls(server) ||
+        !listen_on_unix(server))
         return false;
     spare_fd_hold(&server->spare);
     set_listening(server, true);
@@ -279,20 +321,42 @@ void listeners_close(struct server *server)
     /* Remove the file while we still listen. Afterwards another server might be replacing it. */
     own_file_remove(&server->unix_file);
     while (server->listener_count > 0)
-        close(server->listeners[--server->listener_count].fd);
+        close(server->listeners[--server->listener_count].watcher.fd);
+}
+
+/* It goes by the sockets themselves, so it holds for a host's name and for systemd's too. */
+bool listeners_keep_keys_safe(const struct server *server)
+{
+    if (!server->referee->settings.players_path || server->settings.plain_login)
+        return true;
+    for (int i = 0; i < server->listener_count; i++) {
+        struct endpoint end = listener_end(server, i);
+        if (server->listeners[i].is_for_tls || endpoint_is_local(&end))
+            continue;
+        warnx("the keys of --players would cross the network unencrypted, to %s; %s, or add "
+              "--plain-login if you trust the network",
+              end.both,
+              i < systemd_socket_count() ? "make that socket's port the --tls-port"
+                                         : "add --tls-port, --tls-cert and --tls-key");
+        return false;
+    }
+    return true;
 }
 
 /* ---- Announcing ---- */
 
-/* Returns the first TCP address that we listen on, or else the first Unix socket. */
-static struct endpoint main_endpoint(const struct server *server)
+/* Returns the number of the first plain TCP listener, or else of the first for TLS, or else of the
+ * first Unix socket. */
+static int main_listener(const struct server *server)
 {
+    int first_for_tls = -1;
     for (int i = 0; i < server->listener_count; i++) {
-        struct endpoint end = socket_local_end(server->listeners[i].fd);
-        if (endpoint_is_tcp(end))
-            return end;
+        if (!server->listeners[i].is_for_tls && endpoint_is_tcp(listener_end(server, i)))
+            return i;
+        if (server->listeners[i].is_for_tls && first_for_tls < 0)
+            first_for_tls = i;
     }
-    return socket_local_end(server->listeners[0].fd);
+    return first_for_tls < 0 ? 0 : first_for_tls;
 }
 
 static bool write_port_file(struct server *server, const struct endpoint *end)
@@ -308,11 +372,13 @@ static bool write_port_file(struct server *server, const struct endpoint *end)
     return true;
 }
 
-static void say_how_to_play(const struct endpoint *end)
+static void say_how_to_play(const struct endpoint *end, bool is_for_tls)
 {
     bool anywhere = strcmp(end->host, "0.0.0.0") == 0 || strcmp(end->host, "::") == 0;
     const char *host = anywhere ? "localhost" : end->host;
-    if (endpoint_is_tcp(*end))
+    if (is_for_tls)
+        log_announce("to play, in another terminal: ncat --ssl %s %s", host, end->port);
+    else if (endpoint_is_tcp(*end))
         log_announce("to play, in another terminal: nc %s %s  or  telnet %s %s", host, end->port,
                      host, end->port);
     else
@@ -341,13 +407,15 @@ static void notify(const char *state)
 
 bool announce_ready(struct server *server)
 {
-    struct endpoint end = main_endpoint(server);
+    int chosen = main_listener(server);
+    struct endpoint end = listener_end(server, chosen);
     if (server->settings.port_path && !write_port_file(server, &end))
         return false;
     for (int i = 0; i < server->listener_count; i++)
-        log_announce("listening on %s", socket_local_end(server->listeners[i].fd).both);
+        log_announce("listening %son %s", server->listeners[i].is_for_tls ? "for TLS " : "",
+                     listener_end(server, i).both);
     say_where_games_are(server->referee);
-    say_how_to_play(&end);
+    say_how_to_play(&end, server->listeners[chosen].is_for_tls);
     /* A log file outlasts a crash, and nothing else in it would show when the server restarted. */
     if (log_has_file())
         log_line(LEVEL_INFO, "started version " GRIDFIRE_VERSION " as process %ld, games: %zu",

@@ -2,6 +2,7 @@
  *
  *   connection.c  one client: its input is read, its commands are run, and its replies are sent
  *   turns.c       which connection runs next, and when replies may go out
+ *   handshakes.c  a connection to the TLS port, until it is ready for commands
  *   listeners.c   the listening sockets, and who is let in
  *   server.c      the loop itself, timeouts, signals and the shutdown
  *
@@ -43,7 +44,7 @@ struct input {
  * which timeout applies to it. */
 enum queue {
     QUEUE_IDLE,    /* We wait for its next command. */
-    QUEUE_STALLED, /* We wait for it to read its replies. */
+    QUEUE_STALLED, /* We wait for it to read its replies, or to finish its TLS handshake. */
     QUEUE_WAITING, /* It waits for us, so no timeout applies. */
     QUEUE_UNREAD,  /* It waits for us and is not being read, so we check now and then if it left. */
     QUEUE_DRAINING, /* We have sent everything, and wait for it to close. */
@@ -56,8 +57,17 @@ struct timeout_queue {
     micros allowed; /* 0 for no limit */
 };
 
+/* What only a connection to the TLS port has. */
+struct encryption {
+    struct tls_link link;
+    struct connection *connection;
+    struct list in_line; /* in the server's `handshakes` or `decrypted`, or in neither */
+    int events; /* what the connection waits to do, for which TLS may need the opposite event */
+};
+
 struct connection {
     ev_io watcher;
+    struct encryption *tls; /* NULL for plain text, and once all has been sent */
     struct session session;
     struct input input;
     struct list in_queue;   /* its node in one of the server's `queues` */
@@ -101,12 +111,17 @@ struct deadline_check {
 
 enum { SIZE_CLASSES = 32 };
 
+struct listening_socket {
+    ev_io watcher;
+    bool is_for_tls;
+};
+
 struct server {
     struct ev_loop *loop;
     struct referee *referee;
     struct net_settings settings;
 
-    ev_io listeners[2 * LISTENER_LIMIT + 1]; /* from systemd, for TCP, and for --unix */
+    struct listening_socket listeners[3 * LISTENER_LIMIT + 1]; /* systemd's, TCP, TLS, --unix */
     int listener_count;
     struct own_file unix_file;
     struct own_file port_file;
@@ -122,6 +137,9 @@ struct server {
     int arrival_count;
     bool lanes_in_use; /* If this is false, all the lanes are empty. */
     struct deadline_check deadline_check;
+
+    struct list handshakes; /* the encryptions whose handshakes can go on */
+    struct list decrypted;  /* those that are to be read, and whose input has left the socket */
 
     struct timeout_queue queues[QUEUE_COUNT];
     struct list closing; /* the connections whose sessions have ended, oldest first */
@@ -184,7 +202,12 @@ enum read_result { READ_OK, READ_CLOSED, READ_FAILED, READ_NO_MEMORY };
 
 /* Reads once into an input that is not full. READ_CLOSED is an orderly end, and a reset is
  * READ_FAILED. */
-enum read_result input_read(struct input *input, int socket);
+enum read_result connection_read(struct connection *connection);
+
+static inline bool connection_is_in_handshake(const struct connection *connection)
+{
+    return connection->tls && !connection->tls->link.is_established;
+}
 
 /* Whether a turn would find anything to do: a command to run, or a close to act on. */
 bool connection_has_work(const struct connection *connection);
@@ -209,6 +232,13 @@ void connection_enqueue(struct server *server, struct connection *connection, en
 /* Sets the events that wake the connection: EV_READ, EV_WRITE, or 0 for none. */
 void connection_watch(struct server *server, struct connection *connection, int events);
 
+/* Tries once to send a line, in place of any replies, to a connection that is about to be
+ * destroyed. */
+void connection_say_last_words(struct connection *connection, struct text line);
+
+/* Frees its TLS, if it has any. What is left is a plain socket. */
+void connection_end_tls(struct connection *connection);
+
 /* Ends the session, closes the socket at once, and frees the connection. */
 void connection_destroy(struct server *server, struct connection *connection);
 
@@ -219,6 +249,9 @@ void connection_drop_for_memory(struct server *server, struct connection *connec
 
 /* Returns the calls by which the referee reaches the connections. */
 struct transport turns_transport(struct server *server);
+
+/* Reads the certificate and its key, if there is a TLS port. It logs a fault, and refuses. */
+bool server_read_identity(struct server *server, struct refusal *why);
 
 /* What SIGHUP and ADMIN reload do. `context` is the server. It refuses if a file is wrong. */
 bool server_reload(void *context, struct refusal *why);
@@ -248,12 +281,30 @@ void deadline_check_set_up(struct server *server);
  * the connections that have work are in their lanes. */
 void deadline_check_advance(struct server *server);
 
+/* ---- handshakes.c ---- */
+
+/* Makes a new connection wait for its client's handshake. Returns false if memory is short. */
+bool handshake_begin(struct server *server, struct connection *connection);
+
+/* Call this when the socket is ready. The handshake goes on when handshakes_serve gets to it. */
+void handshake_line_up(struct server *server, struct connection *connection);
+
+/* Goes on with the handshakes that are lined up, for a short while. */
+void handshakes_serve(struct server *server);
+
+/* Closes a connection whose handshake has taken too long. */
+void handshake_time_out(struct server *server, struct connection *connection);
+
 /* ---- listeners.c ---- */
 
 /* Starts to accept connections. Returns false, after a message on stderr, if it cannot listen
  * everywhere that it should. Call listeners_close in either case. */
 bool listeners_open(struct server *server);
 void listeners_close(struct server *server);
+
+/* Returns false, after a message on stderr, if players' keys could come in plain text from another
+ * machine, and --plain-login does not allow that. */
+bool listeners_keep_keys_safe(const struct server *server);
 
 /* Tells whoever started the server that it is ready, and where it listens: on stderr, in
  * --port-file, and through systemd. Returns false, after a message, if the port file fails. */

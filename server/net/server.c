@@ -3,6 +3,7 @@
 
 #include <err.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 
 #define DRAIN_TIME (2 * SECOND)
@@ -92,7 +93,9 @@ static void drop_unless_reading(struct server *server, struct connection *connec
 
 static void expire(struct server *server, struct connection *connection)
 {
-    if (connection->queue == QUEUE_IDLE)
+    if (connection_is_in_handshake(connection))
+        handshake_time_out(server, connection);
+    else if (connection->queue == QUEUE_IDLE)
         say_goodbye(server, connection, ERR_IDLE);
     else if (connection->queue == QUEUE_UNREAD)
         check_peer(server, connection);
@@ -132,9 +135,9 @@ static void enforce_memory_limit(struct server *server)
                       socket_remote_end(connection->watcher.fd).host);
         if (connection->session.reply.out.length == 0 && !connection->session.ended) {
             server->referee->counters.errors[ERR_FULL]++;
-            socket_say_last_words(connection->watcher.fd,
-                                  text_of("ERR full the server is short of memory, and this "
-                                          "connection held much of it; connect again\n"));
+            connection_say_last_words(connection,
+                                      text_of("ERR full the server is short of memory, and this "
+                                              "connection held much of it; connect again\n"));
         }
         connection_destroy(server, connection);
     }
@@ -174,8 +177,8 @@ static void destroy_all(struct server *server)
     /* These get only their goodbye, as their other replies tell of changes that were not stored. */
     for (struct list *node = server->awaiting_retry.next; node != &server->awaiting_retry;
          node = node->next) {
-        const struct connection *connection = OWNER_OF(node, struct connection, in_work);
-        socket_say_last_words(connection->watcher.fd, goodbye_of(connection));
+        struct connection *connection = OWNER_OF(node, struct connection, in_work);
+        connection_say_last_words(connection, goodbye_of(connection));
     }
     for (enum queue queue = 0; queue < QUEUE_COUNT; queue++) {
         while (first_in(server, queue))
@@ -221,6 +224,12 @@ static void after_sleep(struct ev_loop *loop, ev_check *check, int events)
     (void)check, (void)events;
     struct server *server = ev_userdata(loop);
     server->woke_at = server_real_time(server);
+    /* The poll cannot see input that waits inside OpenSSL. */
+    for (struct list *first; (first = list_first(&server->decrypted));) {
+        list_remove(first);
+        ev_feed_event(loop, &OWNER_OF(first, struct encryption, in_line)->connection->watcher,
+                      EV_READ);
+    }
 }
 
 /* Does the work of one turn of the loop, after libev has called the watchers of all ready
@@ -236,6 +245,8 @@ static void before_sleep(struct ev_loop *loop, ev_prepare *prepare, int events)
     turns_serve_lanes(server);
     turns_flush(server);
     turns_commit(server);
+    if (!list_is_empty(&server->handshakes))
+        handshakes_serve(server);
     enforce_memory_limit(server);
     deadline_check_advance(server);
     if (server->stop_by != NEVER && (server->open_sockets == 0 || now >= server->stop_by))
@@ -245,7 +256,8 @@ static void before_sleep(struct ev_loop *loop, ev_prepare *prepare, int events)
      * for a connection that cannot go on, and the loop would spin. */
     bool is_checking =
         server->deadline_check.began_at != NEVER && !server->referee->saver.is_failing;
-    bool has_work = deadline <= now || server->lanes_in_use || is_checking;
+    bool has_work = deadline <= now || server->lanes_in_use || is_checking ||
+                    !list_is_empty(&server->handshakes) || !list_is_empty(&server->decrypted);
     (has_work ? ev_idle_start : ev_idle_stop)(loop, &server->stay_awake);
     durations_add(&server->referee->counters.turns, server_real_time(server) - server->woke_at);
 }
@@ -323,9 +335,21 @@ static void set_up_queues(struct server *server)
     list_init(&server->awaiting_retry);
     list_init(&server->arrivals);
     list_init(&server->unflushed);
+    list_init(&server->handshakes);
+    list_init(&server->decrypted);
 }
 
-bool server_run(struct referee *referee, const struct net_settings *settings)
+/* Returns an exit code. Unsafe options get that of wrong ones, which systemd does not try again. */
+static int start_listening(struct server *server)
+{
+    if (!server_read_identity(server, &(struct refusal){0}) || !listeners_open(server))
+        return EXIT_FAILURE;
+    if (!listeners_keep_keys_safe(server))
+        return EXIT_USAGE;
+    return announce_ready(server) ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+int server_run(struct referee *referee, const struct net_settings *settings)
 {
     /* The referee keeps pointers into the server, and is closed after we return. */
     static struct server the_server;
@@ -336,7 +360,7 @@ bool server_run(struct referee *referee, const struct net_settings *settings)
     server->loop = ev_loop_new(EVFLAG_AUTO);
     if (!server->loop) {
         warn("cannot start the event loop");
-        return false;
+        return EXIT_FAILURE;
     }
     ev_set_userdata(server->loop, server);
     commands_attach(referee, turns_transport(server));
@@ -346,13 +370,14 @@ bool server_run(struct referee *referee, const struct net_settings *settings)
     set_up_queues(server);
     deadline_check_set_up(server);
     start_watchers(server);
-    bool listening = listeners_open(server) && announce_ready(server);
-    if (listening)
+    int exit_code = start_listening(server);
+    if (exit_code == EXIT_SUCCESS)
         ev_run(server->loop, 0);
     listeners_close(server);
     destroy_all(server);
+    tls_identity_free(&server->settings.identity);
     log_finish();
     stop_signals(server);
     ev_loop_destroy(server->loop);
-    return listening;
+    return exit_code;
 }

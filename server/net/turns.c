@@ -76,7 +76,7 @@ void turns_receive(struct server *server, struct connection *connection)
 {
     bool is_in_line = connection_has_work(connection);
     size_t kept = input_unread(&connection->input);
-    enum read_result result = input_read(&connection->input, connection->watcher.fd);
+    enum read_result result = connection_read(connection);
     if (result == READ_NO_MEMORY) {
         connection_drop_for_memory(server, connection);
         return;
@@ -228,11 +228,28 @@ static void add_address(struct session *session, struct buffer *out)
     buffer_append(out, length > 0 ? end.host : "-", length > 0 ? length : 1);
 }
 
+bool server_read_identity(struct server *server, struct refusal *why)
+{
+    struct tls_identity *identity = &server->settings.identity;
+    if (!server->settings.has_tls_port)
+        return true;
+    struct tls_fault fault = tls_identity_read(identity);
+    if (!fault.reason) {
+        log_line(LEVEL_INFO, "read the certificate from %s", identity->certificate_path);
+        return true;
+    }
+    const char *outcome = identity->context ? "; the certificate and key stay as they were" : "";
+    log_line(LEVEL_ERROR, "%s %s: %s%s", fault.option, fault.path, fault.reason, outcome);
+    return REFUSE(why, ERR_BAD_CONFIG, "the file of %s: %s%s", fault.option, fault.reason, outcome);
+}
+
+/* A fault in one file does not keep the others from being read. */
 bool server_reload(void *context, struct refusal *why)
 {
     struct server *server = context;
     log_reopen();
-    return commands_reread_players(server->referee, why);
+    bool has_identity = server_read_identity(server, why);
+    return commands_reread_players(server->referee, why) && has_identity;
 }
 
 struct transport turns_transport(struct server *server)

@@ -1,5 +1,5 @@
 /* What the server asks of the operating system: its log, sockets, systemd, and each call that
- * differs between systems. Nothing here knows of games or of the event loop. */
+ * differs between systems. Nothing here knows of games or of the event loop. TLS is in tls.h. */
 #ifndef SERVER_OS_OS_H
 #define SERVER_OS_OS_H
 
@@ -88,9 +88,13 @@ static inline bool endpoint_is_tcp(struct endpoint end)
     return end.port[0] != '\0';
 }
 
+/* Whether only this machine can reach it: it is a Unix socket, or on loopback. */
+bool endpoint_is_local(const struct endpoint *end);
+
 /* Listens on one port at all the addresses. Returns how many non-blocking sockets it opened, or 0
- * after a message on stderr. */
-int sockets_listen(const struct addresses *addresses, int sockets[LISTENER_LIMIT]);
+ * after a message on stderr, which may name the `option` that chose the port. */
+int sockets_listen(const struct addresses *addresses, const char *option,
+                   int sockets[LISTENER_LIMIT]);
 
 /* Returns a non-blocking socket that listens at `path`, or -1 after a message on stderr. If
  * something is there already, it is replaced only if it is a socket on which nothing listens. */

@@ -55,6 +55,13 @@ struct endpoint socket_remote_end(int socket)
     return endpoint_of(&address, length);
 }
 
+bool endpoint_is_local(const struct endpoint *end)
+{
+    struct text host = text_of(end->host);
+    return text_is(host, "unix") || text_is(host, "::1") || text_starts_with(host, "127.") ||
+           text_starts_with(host, "::ffff:127.");
+}
+
 void socket_set_option(int socket, int level, int name, int value)
 {
     setsockopt(socket, level, name, &value, sizeof value);
@@ -232,7 +239,8 @@ static bool listen_on_all(struct attempt *attempt, const struct addresses *addre
     return true;
 }
 
-int sockets_listen(const struct addresses *addresses, int sockets[LISTENER_LIMIT])
+int sockets_listen(const struct addresses *addresses, const char *option,
+                   int sockets[LISTENER_LIMIT])
 {
     struct attempt attempt = {.error = EADDRINUSE};
     /* A port that is free on the first address may be taken on the next. */
@@ -244,8 +252,10 @@ int sockets_listen(const struct addresses *addresses, int sockets[LISTENER_LIMIT
         while (attempt.count > 0)
             close(sockets[--attempt.count]);
     }
-    warnx("cannot listen on %s port %d: %s%s", attempt.failed_host, addresses->port, attempt.reason,
-          attempt.error == EADDRINUSE ? "; stop what uses it, or choose another --port" : "");
+    bool is_taken = attempt.error == EADDRINUSE;
+    warnx("cannot listen on %s port %d: %s%s%s", attempt.failed_host, addresses->port,
+          attempt.reason, is_taken ? "; stop what uses it, or choose another " : "",
+          is_taken ? option : "");
     return 0;
 }
 

@@ -32,7 +32,7 @@ static void on_acceptable(struct ev_loop *loop, ev_io *listener, int events)
 int main(void)
 {
     int sockets[LISTENER_LIMIT];
-    if (sockets_listen(&(struct addresses){{"127.0.0.1"}, 1, 0}, sockets) == 0)
+    if (sockets_listen(&(struct addresses){{"127.0.0.1"}, 1, 0}, "--port", sockets) == 0)
         return EXIT_FAILURE;
     fprintf(stderr, "listening on %s\n", socket_local_end(sockets[0]).both);
     ev_io listener;

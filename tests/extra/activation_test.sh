@@ -45,6 +45,28 @@ test_ipv4_clients_of_an_ipv6_socket_are_told_apart() {
     done
 }
 
+test_a_socket_from_systemd_with_the_tls_port_speaks_tls() {
+    find_free_port
+    make_certificate server
+    (umask 077 && gridfire keys ann >"$scratch/players")
+    activate -l "0.0.0.0:$GRIDFIRE_PORT" gridfired --players "$scratch/players" \
+        --tls-port "$GRIDFIRE_PORT" --tls-cert "$scratch/server.crt" --tls-key "$scratch/server.key"
+    assert_equal 'OK pong' "$(gridfire send --tls-ca "$scratch/server.crt" PING)"
+    assert_equal "listening for TLS on 0.0.0.0:$GRIDFIRE_PORT" "$(grep '^listening' "$scratch/log")"
+}
+
+test_a_plain_socket_from_systemd_takes_no_keys_from_other_machines() {
+    find_free_port
+    (umask 077 && gridfire keys ann >"$scratch/players")
+    activate -l "0.0.0.0:$GRIDFIRE_PORT" gridfired --players "$scratch/players"
+    expect_exit 2 gridfire send PING
+    status=0
+    wait "$server" || status=$?
+    server=''
+    assert_equal 2 "$status"
+    assert_contains "make that socket's port the --tls-port, or add --plain-login" "$(cat "$scratch/log")"
+}
+
 test_a_socket_from_systemd_of_the_wrong_kind_is_refused() {
     activate --datagram -l "$scratch/socket" gridfired
     echo PING | socat - "UNIX-SENDTO:$scratch/socket"

@@ -19,14 +19,15 @@ play_the_examples_under() {
 int main() { gridfire_free(gridfire_new(nullptr)); }' |
             c++ -Wall -Wpedantic -Werror -x c++ -o "$scratch/from-c++" - $(pkg-config --cflags --libs gridfire)
     }
-    assert_contains libgridfire.so.1 "$(readelf -d "$scratch/shared")"
+    assert_contains libgridfire.so.2 "$(readelf -d "$scratch/shared")"
     assert_lacks libgridfire "$(readelf -d "$scratch/static")"
     for client in "$scratch/shared" "$scratch/static" "$example.py"; do
         expect_exit 0 env LD_LIBRARY_PATH="$1/lib" "$client"
         echo "$out" | tail -n 1 | grep -Eqx '(won|lost) after [0-9]+ shots' || fail "$client said: $out"
     done
     assert_equal "gridfire $(pkg-config --modversion gridfire)" "$(gridfire --version)"
-    assert_equal '[libc.so.6]' "$(readelf -d "$1/lib/libgridfire.so" | awk '/NEEDED/ { print $NF }')"
+    assert_equal '[libc.so.6] [libcrypto.so.3] [libssl.so.3]' \
+        "$(readelf -d "$1/lib/libgridfire.so" | awk '/NEEDED/ { print $NF }' | LC_ALL=C sort | xargs)"
     assert_equal '' "$(nm -g --defined-only "$1/lib/libgridfire.a" | awk 'NF == 3 && $3 !~ /^gridfire_/')"
     assert_equal "$(grep -o 'gridfire_[a-z_]*(' "$1/include/gridfire.h" | tr -d '(' | sort -u)" \
         "$(nm -D --defined-only "$1/lib/libgridfire.so" | awk '{ print $3 }' | sort)"

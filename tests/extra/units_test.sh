@@ -65,9 +65,12 @@ test_the_server_does_nothing_that_the_service_forbids() {
         gridfire keys bob >"$scratch/bob"
         cat "$scratch/ann" "$scratch/bob" >"$home/players"
     )
+    make_certificate server
+    cp "$scratch/server.crt" "$scratch/server.key" "$home"
     [ "$(id -u)" != 0 ] || { chmod 711 "$scratch"; chown -R nobody "$home"; }
     NOTIFY_SOCKET=$home/notify traced "$home/gridfired" --sync --verbose --bind 127.0.0.1 --port 0 \
         --unix "$home/socket" --port-file "$home/port" --log "$home/log" \
+        --tls-port 0 --tls-cert "$home/server.crt" --tls-key "$home/server.key" \
         --players "$home/players" --opponents "$home/opponents" 2>"$scratch/log" &
     tracer=$!
     wait_until test -s "$home/port"
@@ -75,6 +78,8 @@ test_the_server_does_nothing_that_the_service_forbids() {
     GRIDFIRE_PORT=$(cat "$home/port")
     export GRIDFIRE_PORT
     play_everything
+    tls_port=$(sed -n 's/^listening for TLS on .*://p' "$scratch/log")
+    assert_equal 'OK pong' "$(gridfire send --port "$tls_port" --tls-ca "$home/server.crt" PING)"
     mv "$home/log" "$home/log.1"
     kill -s HUP "$server"
     wait_until test -e "$home/log"

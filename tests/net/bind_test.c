@@ -36,7 +36,8 @@ void freeaddrinfo(struct addrinfo *found)
 static const char *hosts_bound(const char *one, const char *other)
 {
     int sockets[LISTENER_LIMIT];
-    int count = sockets_listen(&(struct addresses){{one, other}, other ? 2 : 1, 0}, sockets);
+    int count =
+        sockets_listen(&(struct addresses){{one, other}, other ? 2 : 1, 0}, "--port", sockets);
     const char *hosts = "";
     for (int i = count - 1; i >= 0; i--) {
         assert_string_equal(socket_local_end(sockets[i]).port, socket_local_end(sockets[0]).port);

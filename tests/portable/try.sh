@@ -50,7 +50,7 @@ try_macos() {
 try_musl() {
     copy_headers
     mkdir -p "$folder/lib"
-    for name in ev.a sqlite3.a ncursesw.a tinfo.a jansson.a csv.a utf8proc.a crypto.a cmocka.so cmocka.so.0; do
+    for name in ev.a sqlite3.a ncursesw.a tinfo.a jansson.a csv.a utf8proc.a ssl.a crypto.a cmocka.so cmocka.so.0; do
         ln -sf "$libraries/lib$name" "$folder/lib"
     done
     # cmocka, which Debian has only as a shared library, asks for glibc's loader by name.
