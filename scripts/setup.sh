@@ -45,7 +45,7 @@ need_for() {
         need_for build
         need libcmocka-dev has_header cmocka.h
         need netcat-openbsd command -v nc.openbsd
-        for program in bash jq ncat openssl socat sqlite3 telnet tmux; do
+        for program in bash jq openssl socat sqlite3 telnet tmux; do
             need "$program" command -v "$program"
         done
         need bubblewrap command -v bwrap
@@ -57,7 +57,7 @@ need_for() {
     test-all)
         need_for test
         need_for deb
-        for program in busybox chromium expect git mksh strace yash zsh; do
+        for program in busybox chromium expect git mksh ncat strace yash zsh; do
             need "$program" command -v "$program"
         done
         need bash-completion test -r /usr/share/bash-completion/bash_completion

@@ -126,7 +126,8 @@ static void report(size_t rounds)
 int main(int argc, char **argv)
 {
     REQUIRE(argc == 4);
-    gridfired.address = (struct address){"127.0.0.1", (int)strtol(argv[1], NULL, 10), NULL};
+    gridfired.address =
+        (struct address){.host = "127.0.0.1", .port = (int)strtol(argv[1], NULL, 10)};
     int count = (int)strtol(argv[2], NULL, 10);
     micros pause = strtol(argv[3], NULL, 10) * MILLISECOND;
     REQUIRE(count <= CROWD_LIMIT);

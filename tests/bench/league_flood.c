@@ -135,7 +135,8 @@ static void measure(const char *name, micros (*step)(void), micros end)
 int main(int argc, char **argv)
 {
     REQUIRE(argc == 6);
-    gridfired.address = (struct address){"127.0.0.1", (int)strtol(argv[1], NULL, 10), NULL};
+    gridfired.address =
+        (struct address){.host = "127.0.0.1", .port = (int)strtol(argv[1], NULL, 10)};
     int count = (int)strtol(argv[2], NULL, 10);
     struct rlimit files;
     REQUIRE(count <= FLOOD_LIMIT && getrlimit(RLIMIT_NOFILE, &files) == 0);

@@ -91,7 +91,8 @@ static void report(micros time)
 int main(int argc, char **argv)
 {
     REQUIRE(argc == 3);
-    gridfired.address = (struct address){"127.0.0.1", (int)strtol(argv[1], NULL, 10), NULL};
+    gridfired.address =
+        (struct address){.host = "127.0.0.1", .port = (int)strtol(argv[1], NULL, 10)};
     league = argv[2];
     int count = QUICK + (strcmp(league, "slow") == 0);
     for (int i = 0; i < count; i++)

@@ -1,6 +1,7 @@
 #!/bin/sh
 # The sockets that systemd opens for the server.
 . tests/support/lib.sh
+. tests/support/tls.sh
 
 # activate [OPTION...] COMMAND...: it starts at the first connection.
 activate() {

@@ -1,6 +1,7 @@
 #!/bin/sh
 # The systemd units, as far as they can be judged without running them; package_test.sh runs them.
 . tests/support/lib.sh
+. tests/support/tls.sh
 
 service=server/gridfired.service
 

@@ -2,15 +2,7 @@
 # TLS as users meet it, and the rule that keys do not cross a network in clear. The stream itself
 # is tested in net/tls_test.c.
 . tests/support/lib.sh
-
-# start_tls_server [OPTION...]: GRIDFIRE_PORT is its TLS port, and $plain_port the other.
-start_tls_server() {
-    ca=$scratch/server.crt
-    [ -e "$ca" ] || make_certificate server
-    start_server --tls-port 0 --tls-cert "$ca" --tls-key "$scratch/server.key" "$@"
-    plain_port=$GRIDFIRE_PORT
-    GRIDFIRE_PORT=$(sed -n 's/^listening for TLS on .*://p' "$scratch/log" | head -n 1)
-}
+. tests/support/tls.sh
 
 make_players() {
     (umask 077 && gridfire keys --admin ann >"$scratch/players")
@@ -19,21 +11,6 @@ make_players() {
 # Each socket's kind and address, but for IPv6, which a machine may lack.
 listeners() {
     sed -n 's/^listening \([^[]*\):[0-9]*$/\1/p' "$scratch/log" | xargs
-}
-
-test_ncat_and_s_client_play() {
-    start_tls_server
-    printf '%s\n' 'NEW robots seed=22' 'FIRE B1' 'FIRE B4' 'FIRE D1' 'FIRE C2' QUIT >"$scratch/game"
-    for client in "ncat --ssl 127.0.0.1 $GRIDFIRE_PORT" \
-        "ncat --ssl-verify --ssl-trustfile $ca localhost $GRIDFIRE_PORT" \
-        "openssl s_client -quiet -tls1_2 -CAfile $ca -connect 127.0.0.1:$GRIDFIRE_PORT" \
-        "openssl s_client -quiet -verify_return_error -CAfile $ca -verify_hostname localhost -connect localhost:$GRIDFIRE_PORT"; do
-        # shellcheck disable=SC2086 # a list of words
-        expect_exit 0 $client <"$scratch/game"
-        assert_contains 'Welcome to Gridfire' "$out"
-        assert_contains state=won "$out"
-        assert_lacks error "$err"
-    done
 }
 
 test_the_certificate_and_the_host_are_verified() {
@@ -103,7 +80,7 @@ test_every_subcommand_speaks_tls() {
     gridfire connect --tls-ca "$ca" --league cup --name ann --games 1 -- @hunter >/dev/null &
     started=$!
     expect_exit 0 gridfire connect --tls-ca "$ca" --league cup --name bob --games 1 -- @random
-    expect_exit 0 gridfire watch --tls-ca "$ca" --html "$scratch/page" --once cup
+    expect_exit 0 gridfire watch --tls-ca "$ca" --html "$scratch/page" --once --league cup
     assert_contains '"bob"' "$(cat "$scratch/page")"
     play ann --tls-ca "$ca"
     see Battleship

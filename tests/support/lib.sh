@@ -75,13 +75,6 @@ start_server() {
     export GRIDFIRE_PORT
 }
 
-# make_certificate NAME [HOSTS]: NAME.crt and NAME.key in $scratch, by the manual's command.
-make_certificate() {
-    openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 365 -subj /CN=gridfire \
-        -addext "subjectAltName=${2:-DNS:localhost,IP:127.0.0.1}" -addext basicConstraints=CA:FALSE \
-        -keyout "$scratch/$1.key" -out "$scratch/$1.crt" 2>/dev/null
-}
-
 # start_on_socket [OPTION...]: on $socket alone, unless the options add TCP.
 # shellcheck disable=SC2120 # the options are optional
 start_on_socket() {
