@@ -45,7 +45,7 @@ test_a_certificate_from_an_authority_may_come_with_its_chain() {
     done
     cp "$scratch/server.crt" "$scratch/own.crt"
     # As an editor on Windows saves it.
-    { printf '\357\273\277' && cat "$scratch/own.crt" "$scratch/middle.crt"; } | sed 's/$/\r/' >"$scratch/server.crt"
+    { printf '\357\273\277'; cat "$scratch/own.crt" "$scratch/middle.crt"; } | sed 's/$/\r/' >"$scratch/server.crt"
     start_tls_server
     for trusted in root own server; do
         assert_equal 'OK pong' "$(gridfire send --tls-ca "$scratch/$trusted.crt" PING)"
