@@ -1,5 +1,6 @@
 /* How each bot of a run is started: within which limits, and where its standard error goes. */
 #include "clients/arena/playing.h"
+#include "clients/common/file_stem.h"
 #include "clients/common/printable.h"
 
 #include <err.h>
@@ -8,40 +9,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-enum { STEM_LIMIT = 60 };
-
-struct stem {
-    char text[STEM_LIMIT + 1];
-};
-
-/* Beyond ASCII, all but what cannot be seen. What is not printable has become a '?' by now. */
-static bool suits_a_file_name(int32_t code, bool is_first)
-{
-    if (code < 0x80)
-        return ascii_is_letter((char)code) || ascii_is_digit((char)code) ||
-               (!is_first && (code == '.' || code == '-'));
-    return code != 0xA0 && code != 0xAD && code != 0x61C && (code < 0x2000 || code > 0x206F) &&
-           code != 0x3000 && code != 0xFEFF;
-}
-
-/* A name that a shell takes as it is. */
-static struct stem stem_of(const char *label)
-{
-    struct stem stem = {{0}};
-    size_t length = 0;
-    for (struct text rest = text_of(label); rest.length > 0;) {
-        int32_t code;
-        struct text bytes = printable_take(&rest, &code);
-        if (!suits_a_file_name(code, length == 0))
-            bytes = text_of(length > 0 && stem.text[length - 1] != '_' ? "_" : "");
-        if (length + bytes.length > STEM_LIMIT)
-            break;
-        memcpy(stem.text + length, bytes.start, bytes.length);
-        length += bytes.length;
-    }
-    return length > 0 ? stem : (struct stem){"bot"};
-}
 
 /* A stem that several bots share gets the bot's number, after a '+', which no stem has. */
 struct stderr_path lineup_stderr_path(const struct tournament *tournament, int bot,
@@ -94,6 +61,13 @@ static bool has_own_sources(const struct bot *bot)
     return bot->sources && (!bot->folder || strcmp(bot->sources, bot->folder) != 0);
 }
 
+/* What a link leads to may be another bot's, and so is not hidden. */
+static bool is_link(const char *path)
+{
+    struct stat file;
+    return lstat(path, &file) == 0 && S_ISLNK(file.st_mode);
+}
+
 void lineup_prepare(struct lineup *lineup, const struct tournament *tournament,
                     const char *const *outputs, size_t count)
 {
@@ -109,7 +83,7 @@ void lineup_prepare(struct lineup *lineup, const struct tournament *tournament,
     for (int i = 0; i < lineup->count; i++) {
         const struct bot *bot = &tournament->bots[i];
         lineup->of[i] = setup_of(bot, &tournament->limits, lineup->keeps_evidence);
-        if (has_own_sources(bot))
+        if (has_own_sources(bot) && !is_link(bot->sources))
             *next++ = bot->sources;
     }
     bot_setups_prepare(lineup->of, lineup->count, hidden);
