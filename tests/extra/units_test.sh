@@ -1,6 +1,7 @@
 #!/bin/sh
 # The systemd units, as far as they can be judged without running them; package_test.sh runs them.
 . tests/support/lib.sh
+. tests/support/tls.sh
 
 service=server/gridfired.service
 
@@ -65,9 +66,12 @@ test_the_server_does_nothing_that_the_service_forbids() {
         gridfire keys bob >"$scratch/bob"
         cat "$scratch/ann" "$scratch/bob" >"$home/players"
     )
+    make_certificate server
+    cp "$scratch/server.crt" "$scratch/server.key" "$home"
     [ "$(id -u)" != 0 ] || { chmod 711 "$scratch"; chown -R nobody "$home"; }
     NOTIFY_SOCKET=$home/notify traced "$home/gridfired" --sync --verbose --bind 127.0.0.1 --port 0 \
         --unix "$home/socket" --port-file "$home/port" --log "$home/log" \
+        --tls-port 0 --tls-cert "$home/server.crt" --tls-key "$home/server.key" \
         --players "$home/players" --opponents "$home/opponents" 2>"$scratch/log" &
     tracer=$!
     wait_until test -s "$home/port"
@@ -75,6 +79,8 @@ test_the_server_does_nothing_that_the_service_forbids() {
     GRIDFIRE_PORT=$(cat "$home/port")
     export GRIDFIRE_PORT
     play_everything
+    tls_port=$(sed -n 's/^listening for TLS on .*://p' "$scratch/log")
+    assert_equal 'OK pong' "$(gridfire send --port "$tls_port" --tls-ca "$home/server.crt" PING)"
     mv "$home/log" "$home/log.1"
     kill -s HUP "$server"
     wait_until test -e "$home/log"
