@@ -153,14 +153,15 @@ static void describe_run(json_t *report, const struct tournament *tournament)
         json_object_set_new(report, "sprt", sprt_json(tournament));
 }
 
-static json_t *report_object(const struct results *results, seed_writer *write_seed)
+static json_t *report_object(const struct results *results, seed_writer *write_seed,
+                             bool with_pairs)
 {
     const struct tournament *tournament = results->tournament;
     json_t *bots = json_array();
     json_t *pairs = json_array();
     for (int i = 0; i < tournament->bot_count; i++)
         json_array_append_new(bots, bot_json(results, i, write_seed));
-    for (int i = 0; i < results->comparison_count; i++)
+    for (int i = 0; with_pairs && i < results->comparison_count; i++)
         json_array_append_new(pairs, pair_json(tournament, &results->comparisons[i]));
     json_t *report = json_pack("{s:s, s:s, s:i, s:o}", "kind", tournament->duel ? "duel" : "solo",
                                "game", tournament_game(tournament), "games", tournament->games,
@@ -176,7 +177,7 @@ static json_t *report_object(const struct results *results, seed_writer *write_s
 
 void report_json(struct buffer *out, const struct results *results)
 {
-    json_add_line(out, report_object(results, json_of_seed));
+    json_add_line(out, report_object(results, json_of_seed, true));
 }
 
 /* ---- The page ---- */
@@ -271,11 +272,12 @@ static json_t *outcomes_json(const struct tournament *tournament, struct pairing
     return outcomes;
 }
 
-/* JavaScript would round a number past 2^53, so the page gets its seeds as strings. */
+/* JavaScript would round a number past 2^53, so the page gets its seeds as strings. A table of a
+ * large field's pairs could not be read, and would be most of the file. */
 void report_html(struct buffer *out, const struct results *results, const struct game_log *log)
 {
     const struct tournament *tournament = results->tournament;
-    json_t *report = report_object(results, json_of_digits);
+    json_t *report = report_object(results, json_of_digits, !tournament->one_by_one);
     for (int i = 0; i < tournament->bot_count; i++) {
         json_t *bot = json_array_get(json_object_get(report, "bots"), (size_t)i);
         json_object_set_new(bot, "histogram", histogram_json(&results->bots[i]));

@@ -29,11 +29,13 @@ test_a_log_goes_on_when_the_field_grows_large() {
     expect_exit 0 gridfire arena --json --games 2 --log games @hunter
     score=$(field '.bots[0].score')
     { rows 64 @hunter && echo absent,./none; } >roster
-    expect_exit 1 gridfire arena --json --games 2 --jobs 3 --log games --csv sheet --roster roster --no-sandbox @hunter
+    expect_exit 1 gridfire arena --json --games 2 --jobs 3 --log games --csv sheet --html page \
+        --roster roster --no-sandbox @hunter
     assert_contains "going on from the log's 2 games" "$err"
     assert_equal "[$score]" "$(field '[.bots[:65][].score] | unique')"
     assert_equal '130 2' "$(jq -sr '"\(length) \(map(.seed) | unique | length)"' games)"
     assert_equal 67 "$(wc -l <sheet)"
+    grep -qF '"pairs":[]' page
 }
 
 test_too_many_bots_are_refused() {
