@@ -23,6 +23,7 @@ static const struct {
     {"conform", conform_main, "test any server against the protocol, and give it a score"},
     {"bench", bench_main, "measure a server under load"},
     {"arena", arena_main, "measure bots, or play them against each other"},
+    {"grade", grade_main, "grade a class of bots, or try one submission as it will be graded"},
     {"replay", replay_main, "show a game from the arena's log, board by board"},
     {"watch", watch_main, "show a league's standings and matches, on a screen or a web page"},
     {"stats", stats_main, "show a server's counters, also for Prometheus"},

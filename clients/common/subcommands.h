@@ -12,6 +12,7 @@ int check_main(int argc, char **argv);
 int conform_main(int argc, char **argv);
 int bench_main(int argc, char **argv);
 int arena_main(int argc, char **argv);
+int grade_main(int argc, char **argv);
 int replay_main(int argc, char **argv);
 int watch_main(int argc, char **argv);
 int stats_main(int argc, char **argv);

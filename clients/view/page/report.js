@@ -25,7 +25,7 @@
  *     difference: Figure, low: Figure, high: Figure, wins: number, draws: number,
  *     losses: number, replays?: Game[]}} Pair
  * @typedef {{delta: number, verdict: string, games: number, llr: Figure, bound: Figure}} Sprt
- * @typedef {{kind: 'solo' | 'duel' | 'league', game: string, games: number, played: number,
+ * @typedef {{kind: 'solo' | 'duel' | 'league' | 'feedback', game: string, games: number, played: number,
  *     seed: string | null, seeded: boolean, interrupted: boolean, par: Figure,
  *     worst_finish: number, gauntlet?: boolean, sprt?: Sprt, league: string, updated: string,
  *     series?: number, fleets?: string,
@@ -46,7 +46,7 @@ const isSolo = () => report.kind === 'solo';
  * @param {ArenaReport} data
  */
 function drawReport(data) {
-    const pages = {solo: arenaPage, duel: arenaPage, league: leaguePage};
+    const pages = {solo: arenaPage, duel: arenaPage, league: leaguePage, feedback: feedbackPage};
     const hadFocus = document.querySelector('.destination:focus-within');
     report = data;
     document.querySelectorAll('main')[0].replaceWith(element('main', report.kind, ...pages[report.kind]()));
