@@ -169,7 +169,7 @@ static void tell_of_dead_bots(struct runner *runner)
 {
     for (int i = 0; i < runner->tournament->bot_count; i++) {
         const struct bot *bot = &runner->tournament->bots[i];
-        if (!bot_is_left_out(bot) || runner->told_of[i])
+        if (!bot_is_left_out(bot) || bot->fault || runner->told_of[i])
             continue;
         progress_erase(&runner->progress);
         printable_warn("%s does not start, and plays no more; the report says why", bot->name);

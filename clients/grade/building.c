@@ -208,7 +208,7 @@ static const char *command_of(const struct submission *submission)
     if (submission->recipe != &recipes[MAKEFILE_RECIPE])
         return submission->recipe->command;
     if (has_file(submission, "run"))
-        return recipes[RUN_RECIPE].command;
+        return "chmod +x run 2>/dev/null; exec ./run";
     if (has_rule_for_run(submission))
         return recipes[MAKEFILE_RECIPE].command;
     if (has_file(submission, "bot"))

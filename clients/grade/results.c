@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <sys/file.h>
 
@@ -105,12 +106,12 @@ static void write_sheet(const struct grading *grading)
 
 /* ---- The pages ---- */
 
-static void remove_all_but(const char *folder, const struct strings *current)
+static void remove_stale(const char *folder, const char *pattern, const struct strings *current)
 {
     struct strings names = {0};
     names_in(folder, &names);
     for (int i = 0; i < names.count; i++) {
-        if (!strings_have(current, names.items[i]))
+        if (fnmatch(pattern, names.items[i], 0) == 0 && !strings_have(current, names.items[i]))
             remove_tree(path_format("%s/%s", folder, names.items[i]).text);
     }
     strings_free(&names);
@@ -133,8 +134,8 @@ static void write_pages(const struct grading *grading)
         page_add(&page, feedback_of(grading, i));
         save_file(path_format("%s/%s", folder.text, name.text).text, &page);
     }
-    remove_all_but(folder.text, &pages);
-    remove_all_but(path_in_results(grading, BUILDS_FOLDER).text, &builds);
+    remove_stale(folder.text, "*.html", &pages);
+    remove_stale(path_in_results(grading, BUILDS_FOLDER).text, "*", &builds);
     strings_free(&pages);
     strings_free(&builds);
 }
