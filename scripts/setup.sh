@@ -39,7 +39,7 @@ need_for() {
         need libjansson-dev has_header jansson.h
         need libcsv-dev has_header csv.h
         need libutf8proc-dev has_header utf8proc.h
-        need libssl-dev has_header openssl/evp.h
+        need libssl-dev has_header openssl/ssl.h
         ;;
     test)
         need_for build
