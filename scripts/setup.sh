@@ -61,6 +61,8 @@ need_for() {
             need "$program" command -v "$program"
         done
         need bash-completion test -r /usr/share/bash-completion/bash_completion
+        need default-jdk-headless command -v javac
+        need nodejs command -v node
         need tf5 command -v tf5
         need groff-base command -v groff
         need kmod test -x /sbin/modprobe

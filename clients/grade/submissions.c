@@ -302,6 +302,8 @@ void submissions_find(struct grading *grading)
                      is_archive(grading->folder) ? "; unpack it first" : "");
     add_mark(grading, &grading->marks[PASS_MARK], "pass mark");
     add_mark(grading, &grading->marks[TOP_MARK], "top mark");
+    if (grading->count == 0 && !marks_give_a_line(grading->marks))
+        grade_refuse("fewer shots are better, so the top mark must be less than the pass mark");
     if (grading->is_trial)
         find_bot(add_submission(grading, strrchr(path_real(grading->folder).text, '/') + 1),
                  grading->folder);

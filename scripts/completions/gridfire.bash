@@ -52,6 +52,8 @@ _gridfire_argument() {
         compopt -o default
     elif _gridfire_value "$2"; then
         return
+    elif [[ $3 != -* && $operands == *FOLDER* ]]; then
+        compopt -o dirnames
     elif [[ $3 != -* && $operands =~ FILE|LOG|BOT ]]; then
         compopt -o default
     else

@@ -34,6 +34,7 @@ _gridfire_operands() {
     local -a bots=(${(u)${(M)${=1//[,.]/ }:#@[a-z]##}})
     case ${${1%%$'\n'*}//\[--[^]]#\]} in
     *BOT*) specs+=("*: :_alternative 'bots:bot:($bots)' 'files:program:_files'") ;;
+    *FOLDER*) specs+=('*:folder:_files -/') ;;
     *FILE* | *LOG*) specs+=('*:file:_files') ;;
     esac
 }

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Rosters, sheets, bots' standard error, and the teacher's page of the manual.
+# Rosters, sheets, and bots' standard error.
 # shellcheck disable=SC2016 # the bots' own shells expand these
 . tests/support/lib.sh
 
@@ -80,62 +80,10 @@ test_each_bot_has_a_bounded_file_of_errors_inside_the_folder() {
     [ "$size" -lt 1100000 ] || fail "$size bytes"
 }
 
-# teachers_steps GAMES
-teachers_steps() {
-    sed -n '/^```sh$/,/^```$/{/^```/!p;}' clients/arena/GRADING.md | sed "s/--games 1000/--games $1/" >"$scratch/steps"
-}
-
-test_the_teachers_page_works_as_written() {
-    teachers_steps 30
-    for name in ann 'Bob $(Ng)' cy; do
-        mkdir -p "$scratch/submissions/$name"
-        cp clients/bots/hunter.py "$scratch/submissions/$name/bot.py"
-    done
-    echo 'print(' >"$scratch/submissions/cy/bot.py"
-    cd "$scratch"
-    expect_exit 0 sh steps
-    assert_contains 'game 7, seed' "$out"
-    assert_equal 6 "$(wc -l <grades.csv)"
-    assert_contains '"cy",5,100.00,' "$(grep 'did not start' grades.csv)"
-    assert_contains ',30,0,0,' "$(grep Bob grades.csv)"
-    assert_contains SyntaxError "$(cat errors/cy.stderr)"
-    assert_contains 'top mark' "$(cat report.html)"
-}
-
 test_a_sheet_on_stdout_replaces_nothing() {
     echo earlier >"$scratch/all"
     gridfire arena --games 1 --csv /dev/stdout @hunter >>"$scratch/all"
     assert_equal 3 "$(grep -c -e '^earlier' -e '^Battleship' -e '^name,rank' "$scratch/all")"
-}
-
-# A bot that needs its own data file, and must not see ann's.
-hand_in() {
-    mkdir -p "$scratch/submissions/$1"
-    echo 1 >"$scratch/submissions/$1/data.txt"
-    {
-        echo 'import os; open("data.txt"); assert os.getcwd().endswith("/ann") or not os.path.exists("../ann/data.txt")'
-        cat "$starter"
-    } >"$scratch/submissions/$1/bot.py"
-}
-
-test_the_teachers_page_takes_any_folder_and_keeps_edits() {
-    teachers_steps 7
-    starter=$PWD/clients/bots/hunter.py
-    for name in ann "Pat O'Neil" 'Lee, "Al"' bob; do
-        hand_in "$name"
-    done
-    cd "$scratch"
-    expect_exit 0 sh steps
-    assert_equal 6 "$(grep -c ',7,0,0,' grades.csv)"
-    edited=$(sed 's/^"bob"/Robert/; s|^"ann".*|ann,cd submissions/ann \&\& python3 -S bot.py|' roster.csv)
-    printf %s "$edited" >roster.csv
-    hand_in an
-    echo '# corrected' >>"submissions/Pat O'Neil/bot.py"
-    expect_exit 0 sh steps
-    assert_equal "$edited" "$(sed '$d' roster.csv)"
-    assert_equal 7 "$(grep -c ',7,0,0,' grades.csv)"
-    assert_contains "Pat O'Neil" "$(echo "$err" | grep 'played again')"
-    assert_lacks Lee "$err"
 }
 
 test_files_of_errors_keep_letters_and_the_report_names_them() {

@@ -1,0 +1,57 @@
+#!/bin/sh
+# What of `gridfire grade` needs large packages: Java, Node.js, and a browser for the student's page.
+. tests/support/lib.sh
+
+grade() {
+    expect_exit 0 gridfire grade "$scratch/class" --out "$scratch/graded" --games 3 --jobs 1 \
+        --pass-mark 100 --top-mark 50 --start-time 60 --timeout 10 --game-time 60
+}
+
+# Each leaves more garbage than the usual limit of memory.
+test_java_and_node_play_within_the_usual_memory() {
+    mkdir -p "$scratch/class/ann/src" "$scratch/class/bob"
+    printf '\357\273\277' >"$scratch/class/ann/src/main.java"
+    cat >>"$scratch/class/ann/src/main.java" <<'END'
+package school.ann;
+public class Main {
+    static byte[] garbage;
+    public static void main(String[] arguments) {
+        java.util.Scanner replies = new java.util.Scanner(System.in);
+        System.out.println("NEW battleship");
+        for (int n = 0; replies.hasNextLine(); garbage = new byte[3000000]) {
+            n = replies.nextLine().contains("state=playing") ? n + 1 : 0;
+            System.out.println(n > 0 ? Aim.at(n - 1) : "NEW battleship");
+        }
+    }
+}
+END
+    echo 'package school.ann; class Aim { static String at(int n) { return "FIRE " + (n / 10 + 1) + "," + (n % 10 + 1); } }' \
+        >"$scratch/class/ann/src/Aim.java"
+    cat >"$scratch/class/bob/bot.js" <<'END'
+let n = 0;
+console.log('NEW battleship');
+require('readline').createInterface({input: process.stdin}).on('line', reply => {
+    global.garbage = Buffer.alloc(3000000, 1);
+    n = reply.includes('state=playing') ? n + 1 : 0;
+    console.log(n > 0 ? `FIRE ${Math.ceil(n / 10)},${(n - 1) % 10 + 1}` : 'NEW battleship');
+});
+END
+    grade
+    assert_equal 2 "$(grep -c ',3,0,0,' "$scratch/graded/grades.csv")"
+}
+
+test_a_students_page_is_drawn_and_their_text_stays_text() {
+    mkdir -p "$scratch/class/<i>ann"
+    sed 's|^    play(start.*|&; sys.exit("</script><img src=x>")|' clients/bots/hunter.py >"$scratch/class/<i>ann/bot.py"
+    grade
+    page=$scratch/graded/feedback/i_ann.html
+    browse "$page"
+    drawn=$(sed -n '/<main/,/<\/main>/p' "$scratch/dom")
+    for words in 'Feedback for &lt;i&gt;ann' 'Failed 1 of 3 games' '&lt;/script&gt;&lt;img src=x&gt;' 'Pass mark' \
+        'Best game' 'Worst game'; do
+        assert_contains "$words" "$drawn"
+    done
+    assert_lacks seed "$drawn"
+}
+
+run_tests
