@@ -85,6 +85,7 @@ completes_values_and_operands() {
     completes 'gridfire send some' 'gridfire send some'
     completes 'gridfire arena --duel some-fi' 'gridfire arena --duel some-file'
     completes 'gridfire arena @hunter @ex' 'gridfire arena @hunter @expert'
+    completes 'gridfire grade some' 'gridfire grade some-folder/'
     completes 'gridfire connect -- some-fi' 'gridfire connect -- some-file'
     completes 'gridfire with --debug -- systemd-socket-ac' 'gridfire with --debug -- systemd-socket-activate'
     completes 'gridfire nonsense --po' 'gridfire nonsense --po'

@@ -77,6 +77,19 @@ reported() {
     jq -r "$1" "$scratch/report"
 }
 
+test_a_students_page_is_drawn_and_their_text_stays_text() {
+    mkdir -p "$scratch/class/<i>ann"
+    sed 's|^    play(start.*|&; sys.exit("</script><img src=x>")|' clients/bots/hunter.py >"$scratch/class/<i>ann/bot.py"
+    expect_exit 0 gridfire grade "$scratch/class" --out "$scratch/graded" --games 3 --jobs 1 --pass-mark 100 --top-mark 50
+    browse "$scratch/graded/feedback/i_ann.html"
+    drawn=$(sed -n '/<main/,/<\/main>/p' "$scratch/dom")
+    for words in 'Feedback for &lt;i&gt;ann' 'Failed 1 of 3 games' '&lt;/script&gt;&lt;img src=x&gt;' 'Pass mark' \
+        'Best game' 'Worst game'; do
+        assert_contains "$words" "$drawn"
+    done
+    assert_lacks seed "$drawn"
+}
+
 test_labels_and_reasons_stay_text_and_seeds_stay_whole() {
     echo sep=, >"$scratch/roster"
     printf '%s\n' "$hostile,@expert" "$long,@random" "rude,cd tests/bots; echo '</script><img src=x>'" >>"$scratch/roster"

@@ -1,11 +1,6 @@
 #!/bin/sh
-# What of `gridfire grade` needs large packages: Java, Node.js, and a browser for the student's page.
+# Submissions in the languages that need large packages.
 . tests/support/lib.sh
-
-grade() {
-    expect_exit 0 gridfire grade "$scratch/class" --out "$scratch/graded" --games 3 --jobs 1 \
-        --pass-mark 100 --top-mark 50 --start-time 60 --timeout 10 --game-time 60
-}
 
 # Each leaves more garbage than the usual limit of memory.
 test_java_and_node_play_within_the_usual_memory() {
@@ -36,22 +31,9 @@ require('readline').createInterface({input: process.stdin}).on('line', reply => 
     console.log(n > 0 ? `FIRE ${Math.ceil(n / 10)},${(n - 1) % 10 + 1}` : 'NEW battleship');
 });
 END
-    grade
+    expect_exit 0 gridfire grade "$scratch/class" --out "$scratch/graded" --games 3 --jobs 1 \
+        --pass-mark 100 --top-mark 50 --start-time 60 --timeout 10 --game-time 60
     assert_equal 2 "$(grep -c ',3,0,0,' "$scratch/graded/grades.csv")"
-}
-
-test_a_students_page_is_drawn_and_their_text_stays_text() {
-    mkdir -p "$scratch/class/<i>ann"
-    sed 's|^    play(start.*|&; sys.exit("</script><img src=x>")|' clients/bots/hunter.py >"$scratch/class/<i>ann/bot.py"
-    grade
-    page=$scratch/graded/feedback/i_ann.html
-    browse "$page"
-    drawn=$(sed -n '/<main/,/<\/main>/p' "$scratch/dom")
-    for words in 'Feedback for &lt;i&gt;ann' 'Failed 1 of 3 games' '&lt;/script&gt;&lt;img src=x&gt;' 'Pass mark' \
-        'Best game' 'Worst game'; do
-        assert_contains "$words" "$drawn"
-    done
-    assert_lacks seed "$drawn"
 }
 
 run_tests
