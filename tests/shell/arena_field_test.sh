@@ -28,7 +28,7 @@ test_a_log_goes_on_when_the_field_grows_large() {
     cd "$scratch"
     expect_exit 0 gridfire arena --json --games 2 --log games @hunter
     score=$(field '.bots[0].score')
-    { rows 64 @hunter && echo absent,./none; } >roster
+    { rows 64 @hunter; echo absent,./none; } >roster
     expect_exit 1 gridfire arena --json --games 2 --jobs 3 --log games --csv sheet --html page \
         --roster roster --no-sandbox @hunter
     assert_contains "going on from the log's 2 games" "$err"
@@ -98,7 +98,7 @@ test_a_bot_that_is_slow_to_leave_between_games_holds_up_no_other_job() {
 test_a_bot_that_is_slow_to_exit_does_not_hold_up_a_large_field() {
     cd "$scratch"
     write_lingering
-    { echo "slow,$hunter; sh linger" && rows 63 @random; } | sed "5a\\
+    { echo "slow,$hunter; sh linger"; rows 63 @random; } | sed "5a\\
 later,: >mark; exec $hunter" >roster
     expect_exit 0 gridfire arena --games 1 --roster roster --no-sandbox
     [ -e saw ]
