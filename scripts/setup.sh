@@ -39,7 +39,7 @@ need_for() {
         need libjansson-dev has_header jansson.h
         need libcsv-dev has_header csv.h
         need libutf8proc-dev has_header utf8proc.h
-        need libssl-dev has_header openssl/evp.h
+        need libssl-dev has_header openssl/ssl.h
         ;;
     test)
         need_for build
@@ -61,6 +61,8 @@ need_for() {
             need "$program" command -v "$program"
         done
         need bash-completion test -r /usr/share/bash-completion/bash_completion
+        need default-jdk-headless command -v javac
+        need nodejs command -v node
         need tf5 command -v tf5
         need groff-base command -v groff
         need kmod test -x /sbin/modprobe

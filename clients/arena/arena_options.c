@@ -40,6 +40,7 @@ static const char usage[] =
     "  --jobs N        games at a time (1)\n"
     "  --host H, --port N   have this server referee\n"
     "  --unix PATH          or the one on this socket\n"
+    "  --tls, --tls-ca FILE  reach it by TLS, as gridfire send does\n"
     "\n"
     "  --sandbox       no network, and no sight of the log or of other bots\n"
     "  --no-sandbox    without it, even with --roster, which otherwise implies it\n"
@@ -208,6 +209,7 @@ static void adopt_settings(struct tournament *tournament, const struct arena_set
     tournament->jobs = settings->jobs;
     tournament->seeded = settings->seeded;
     tournament->seed = settings->seed;
+    tournament->fresh_seeds = settings->fresh_seeds && !settings->seeded;
     tournament->limits = settings->limits;
     const struct game_kind *kind = tournament->robots ? &robots_kind : &battleship_kind;
     struct rule_options given = {0};
