@@ -226,7 +226,7 @@ struct pair_of_players {
 int pairing_choose(const struct league *league, micros now,
                    struct pair_of_players pairs[ENTRANT_LIMIT / 2]);
 
-/* ---- All the leagues, and their running matches (leagues.c) ---- */
+/* ---- All the leagues, and their running matches (all_leagues.c) ---- */
 
 struct leagues {
     struct rooms *rooms;
