@@ -36,8 +36,8 @@ enum read_result connection_read(struct connection *connection)
     struct input *input = &connection->input;
     char fresh[READ_SIZE];
     size_t unread = input_unread(input), room = sizeof fresh - unread;
-    ssize_t count = connection->tls ? tls_receive(&connection->tls->link, fresh, room)
-                                    : recv(connection->watcher.fd, fresh, room, 0);
+    ssize_t count = tls_of(connection) ? tls_receive(&tls_of(connection)->link, fresh, room)
+                                       : recv(connection->watcher.fd, fresh, room, 0);
     if (count < 0)
         return errno == EAGAIN || errno == EINTR ? READ_OK : READ_FAILED;
     if (count == 0)
@@ -216,8 +216,8 @@ static int watch_through_tls(struct server *server, struct encryption *tls, int 
 void connection_watch(struct server *server, struct connection *connection, int events)
 {
     ev_io *watcher = &connection->watcher;
-    if (connection->tls)
-        events = watch_through_tls(server, connection->tls, events);
+    if (tls_of(connection))
+        events = watch_through_tls(server, tls_of(connection), events);
     if ((watcher->events & (EV_READ | EV_WRITE)) == events)
         return;
     ev_io_stop(server->loop, watcher);
@@ -228,7 +228,7 @@ void connection_watch(struct server *server, struct connection *connection, int 
 
 void connection_say_last_words(struct connection *connection, struct text line)
 {
-    struct encryption *tls = connection->tls;
+    struct encryption *tls = tls_of(connection);
     if (tls && tls->link.is_established && tls_send(&tls->link, line) == (ssize_t)line.length)
         tls_finish(&tls->link);
     socket_say_last_words(connection->watcher.fd, tls ? text_of("") : line);
@@ -236,12 +236,12 @@ void connection_say_last_words(struct connection *connection, struct text line)
 
 void connection_end_tls(struct connection *connection)
 {
-    if (!connection->tls)
+    if (!tls_of(connection))
         return;
-    list_remove(&connection->tls->in_line);
-    tls_free(&connection->tls->link);
-    free(connection->tls);
-    connection->tls = NULL;
+    list_remove(&tls_of(connection)->in_line);
+    tls_free(&tls_of(connection)->link);
+    free(tls_of(connection));
+    connection->watcher.data = NULL;
 }
 
 void connection_destroy(struct server *server, struct connection *connection)
@@ -393,8 +393,8 @@ static ssize_t send_replies(struct server *server, struct connection *connection
     struct buffer *out = &connection->session.reply.out;
     if (out->length == 0)
         return 0;
-    ssize_t sent = connection->tls
-                       ? tls_send(&connection->tls->link, buffer_text(out))
+    ssize_t sent = tls_of(connection)
+                       ? tls_send(&tls_of(connection)->link, buffer_text(out))
                        : send(connection->watcher.fd, out->bytes, out->length, MSG_NOSIGNAL);
     if (sent < 0)
         return errno == EAGAIN || errno == EINTR ? 0 : -1;
@@ -459,7 +459,7 @@ void connection_flush(struct server *server, struct connection *connection)
     count_bytes_held(server, connection);
     bool is_stalled =
         connection->session.reply.out.length > 0 ||
-        (connection->session.ended && connection->tls && !tls_finish(&connection->tls->link));
+        (connection->session.ended && tls_of(connection) && !tls_finish(&tls_of(connection)->link));
     if (is_stalled || !connection_has_work(connection))
         list_remove(&connection->in_owed);
     if (is_stalled) {

@@ -21,7 +21,7 @@ bool handshake_begin(struct server *server, struct connection *connection)
     }
     tls->connection = connection;
     list_init(&tls->in_line);
-    connection->tls = tls;
+    connection->watcher.data = tls;
     connection_watch(server, connection, EV_READ);
     return true;
 }
@@ -29,7 +29,7 @@ bool handshake_begin(struct server *server, struct connection *connection)
 void handshake_line_up(struct server *server, struct connection *connection)
 {
     connection_watch(server, connection, 0);
-    list_append(&server->handshakes, &connection->tls->in_line);
+    list_append(&server->handshakes, &tls_of(connection)->in_line);
 }
 
 /* Tells a client that does not speak TLS, in plain text, and closes. None of its input is run. */
@@ -52,7 +52,7 @@ static void log_failure(const struct connection *connection, const char *reason)
 static void go_on(struct server *server, struct connection *connection)
 {
     const char *reason = NULL;
-    enum handshake outcome = tls_shake_hands(&connection->tls->link, &reason);
+    enum handshake outcome = tls_shake_hands(&tls_of(connection)->link, &reason);
     if (outcome == HANDSHAKE_DONE) {
         connection_flush(server, connection);
     } else if (outcome == HANDSHAKE_NOT_TLS) {
@@ -80,7 +80,7 @@ void handshakes_serve(struct server *server)
 
 void handshake_time_out(struct server *server, struct connection *connection)
 {
-    const struct encryption *tls = connection->tls;
+    const struct encryption *tls = tls_of(connection);
     session_count_refusal(&connection->session, LIMIT_STALL_TIME);
     log_failure(connection, "it took longer than --stall-timeout");
     /* One that has sent nothing is most likely a person at nc, who waits for the greeting. */

@@ -52,7 +52,7 @@ static void on_ready(struct ev_loop *loop, ev_io *watcher, int events)
             connection_destroy(server, connection);
     } else if (connection_is_in_handshake(connection)) {
         handshake_line_up(server, connection);
-    } else if ((connection->tls ? connection->tls->events : events) & EV_WRITE) {
+    } else if ((tls_of(connection) ? tls_of(connection)->events : events) & EV_WRITE) {
         server_now(server);
         connection_flush(server, connection);
     } else {

@@ -67,7 +67,6 @@ struct encryption {
 
 struct connection {
     ev_io watcher;
-    struct encryption *tls; /* NULL for plain text, and once all has been sent */
     struct session session;
     struct input input;
     struct list in_queue;   /* its node in one of the server's `queues` */
@@ -84,6 +83,13 @@ struct connection {
     bool peer_closing;  /* The client has closed its side, but some of its input may be unread. */
     bool has_keepalive; /* The kernel has been asked to check that the client is still there. */
 };
+
+/* Returns NULL for plain text, and once all has been sent. It is kept in libev's spare pointer, so
+ * that a plain connection takes no memory for it. */
+static inline struct encryption *tls_of(const struct connection *connection)
+{
+    return connection->watcher.data;
+}
 
 /* Connections whose work did not fit into one turn of the loop wait in lanes, which share the time
  * evenly. There is a lane for each verb that a connection may run next, and for each of four
@@ -206,7 +212,7 @@ enum read_result connection_read(struct connection *connection);
 
 static inline bool connection_is_in_handshake(const struct connection *connection)
 {
-    return connection->tls && !connection->tls->link.is_established;
+    return tls_of(connection) && !tls_of(connection)->link.is_established;
 }
 
 /* Whether a turn would find anything to do: a command to run, or a close to act on. */
