@@ -28,12 +28,14 @@ test_a_log_goes_on_when_the_field_grows_large() {
     cd "$scratch"
     expect_exit 0 gridfire arena --json --games 2 --log games @hunter
     score=$(field '.bots[0].score')
-    { rows 64 @hunter && echo absent,./none; } >roster
-    expect_exit 1 gridfire arena --json --games 2 --jobs 3 --log games --csv sheet --roster roster --no-sandbox @hunter
+    { rows 64 @hunter; echo absent,./none; } >roster
+    expect_exit 1 gridfire arena --json --games 2 --jobs 3 --log games --csv sheet --html page \
+        --roster roster --no-sandbox @hunter
     assert_contains "going on from the log's 2 games" "$err"
     assert_equal "[$score]" "$(field '[.bots[:65][].score] | unique')"
     assert_equal '130 2' "$(jq -sr '"\(length) \(map(.seed) | unique | length)"' games)"
     assert_equal 67 "$(wc -l <sheet)"
+    grep -qF '"pairs":[]' page
 }
 
 test_too_many_bots_are_refused() {
@@ -96,7 +98,7 @@ test_a_bot_that_is_slow_to_leave_between_games_holds_up_no_other_job() {
 test_a_bot_that_is_slow_to_exit_does_not_hold_up_a_large_field() {
     cd "$scratch"
     write_lingering
-    { echo "slow,$hunter; sh linger" && rows 63 @random; } | sed "5a\\
+    { echo "slow,$hunter; sh linger"; rows 63 @random; } | sed "5a\\
 later,: >mark; exec $hunter" >roster
     expect_exit 0 gridfire arena --games 1 --roster roster --no-sandbox
     [ -e saw ]
