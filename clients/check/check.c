@@ -217,8 +217,8 @@ static struct settings read_settings(int argc, char **argv)
 static void check_settings(const struct settings *settings, int paths)
 {
     if (settings->local && address_is_given(&settings->address))
-        errx(EXIT_USAGE,
-             "--local starts its own server, so it goes with none of --host, --port and --unix");
+        errx(EXIT_USAGE, "--local starts its own server, so it goes with none of --host, --port, "
+                         "--unix and --tls");
     if (settings->record && (settings->tap || settings->junit))
         errx(EXIT_USAGE, "--record prints a transcript, so it goes with neither --tap nor --junit");
     if (settings->update && (settings->record || settings->tap || settings->junit))

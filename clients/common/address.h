@@ -35,7 +35,7 @@ enum { OPTION_TLS = 1000, OPTION_TLS_CA };
 #define ADDRESS_USAGE                                                                              \
     PLAIN_ADDRESS_USAGE                                                                            \
     "  --tls         encrypt, and verify the server's certificate ($GRIDFIRE_TLS=1)\n"             \
-    "  --tls-ca FILE  the same, but trust only this certificate ($GRIDFIRE_TLS_CA)\n"
+    "  --tls-ca FILE the same, but trust only this certificate ($GRIDFIRE_TLS_CA)\n"
 
 /* As getopt_long, but it deals with COMMON_OPTIONS itself, and exits on a wrong option. */
 int next_option(int argc, char **argv, const struct option *options, const char *usage,

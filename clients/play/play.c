@@ -301,7 +301,7 @@ static void refuse_conflicts(const struct ui *ui, const char *folder)
     bool opponent = !name_is(&client->choices.opponents[PLAY_BATTLESHIP], "");
     if (ui->local && (address_is_given(&client->address) || room))
         errx(EXIT_USAGE, "--local has a private server, so it goes with none of --host, "
-                         "--port, --unix and --room");
+                         "--port, --unix, --tls and --room");
     if (ui->forgets_games && !ui->local)
         errx(EXIT_USAGE, "--no-data needs --local; any other server has its own options");
     if (ui->forgets_games && resume)

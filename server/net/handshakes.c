@@ -20,6 +20,7 @@ bool handshake_begin(struct server *server, struct connection *connection)
         return false;
     }
     tls->connection = connection;
+    tls->peer = socket_remote_end(connection->watcher.fd);
     list_init(&tls->in_line);
     connection->watcher.data = tls;
     connection_watch(server, connection, EV_READ);
@@ -46,7 +47,7 @@ static void refuse_plain_text(struct server *server, struct connection *connecti
 static void log_failure(const struct connection *connection, const char *reason)
 {
     log_throttled(LEVEL_WARNING, "a TLS handshake failed: %s (from %s)", reason,
-                  socket_remote_end(connection->watcher.fd).host);
+                  tls_of(connection)->peer.host);
 }
 
 static void go_on(struct server *server, struct connection *connection)

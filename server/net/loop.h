@@ -61,7 +61,8 @@ struct timeout_queue {
 struct encryption {
     struct tls_link link;
     struct connection *connection;
-    struct list in_line; /* in the server's `handshakes` or `decrypted`, or in neither */
+    struct list in_line;  /* in the server's `handshakes` or `decrypted`, or in neither */
+    struct endpoint peer; /* for the log, since a client that fails has often reset the socket */
     int events; /* what the connection waits to do, for which TLS may need the opposite event */
 };
 

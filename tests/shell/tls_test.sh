@@ -21,6 +21,7 @@ test_the_certificate_and_the_host_are_verified() {
     expect_exit 0 env SSL_CERT_FILE="$ca" gridfire send --host localhost --tls PING
     expect_exit 2 gridfire send --host localhost --tls PING
     assert_contains 'certificate cannot be trusted: self-signed certificate; get the' "$err"
+    wait_until grep -Eq 'a TLS handshake failed: .*unknown ca \(from (127.0.0.1|::1)\)' "$scratch/log"
     expect_exit 2 env SSL_CERT_FILE="$ca" gridfire send --host localhost --tls-ca "$scratch/other.crt" PING
     assert_contains 'certificate cannot be trusted' "$err"
     expect_exit 2 gridfire send --host 127.0.0.1 --tls-ca "$ca" PING
@@ -111,7 +112,7 @@ test_what_cannot_speak_tls_says_so() {
         assert_contains TLS "$err"
     done
     expect_exit 2 gridfire check --local --tls tests/transcripts/core.txt
-    assert_contains --local "$err"
+    assert_contains --tls "$err"
 }
 
 test_the_shell_library_speaks_tls_and_verifies() {
