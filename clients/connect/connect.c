@@ -22,7 +22,7 @@ static const char usage[] =
     "Runs an arena bot on a server, game after game, and goes on after a dropped link\n"
     "or a restarted server. A single word is a path, a shell command line, a config\n"
     "file named NAME.conf, @random, @hunter, @expert or @adaptive.\n\n"
-    "  --league NAME play in this league, until it is closed\n"
+    "  --league NAME play in this league, until it has no more matches for you\n"
     "  --rules TEXT  play these rules, such as 'russian' or 'size=8 turn=salvo'\n"
     "  --games N     stop after this many games\n"
     "  --name NAME   your name ($GRIDFIRE_NAME)\n" KEY_FILE_USAGE ADDRESS_USAGE;
@@ -43,7 +43,7 @@ struct player {
     char alias[16]; /* The id that the bot sees. */
 
     bool is_counted; /* The latest game is in the totals. */
-    bool is_closed;  /* The league is. */
+    bool is_closed;  /* The league has no more matches for this player. */
     int failures;    /* In a row. */
     unsigned long long games;
     unsigned long long by_state[REMOTE_STATE_COUNT];
@@ -88,7 +88,7 @@ static void print_name(const struct remote *remote, const char *key)
 
 static void count_if_ended(struct player *player)
 {
-    const struct remote *remote = &player->remote;
+    struct remote *remote = &player->remote;
     if (remote->state == REMOTE_NONE || game_runs(player) || player->is_counted)
         return;
     player->is_counted = true;
@@ -96,9 +96,13 @@ static void count_if_ended(struct player *player)
         warnx("the server no longer has the game that was running; it does not count");
         return;
     }
-    player->by_state[remote->state]++;
-    printf("game=%llu result=%s shots=%llu", ++player->games, remote_state_word(remote),
-           (unsigned long long)remote->shots);
+    if (remote_was_aborted(remote)) {
+        printf("game=- result=aborted");
+    } else {
+        player->by_state[remote->state]++;
+        printf("game=%llu result=%s", ++player->games, remote_state_word(remote));
+    }
+    printf(" shots=%llu", (unsigned long long)remote->shots);
     print_name(remote, "opponent");
     print_name(remote, "match");
     print_name(remote, "against");
@@ -181,7 +185,7 @@ static void ask_for_game(struct player *player, struct text asked)
     player->is_counted = false;
     player->is_closed = remote_refused(remote, ERR_CLOSED);
     if (player->is_closed)
-        warnx("the league is closed");
+        printable_warn("%.*s", TEXT_ARGUMENTS(answer_sentence(buffer_text(&remote->last))));
     else if (is_in_league(player) && !game_runs(player))
         give_up(player, "a league's game");
 }

@@ -229,6 +229,22 @@ void remote_resign(struct remote *remote)
     buffer_add(&remote->last, remote_state_word(remote));
 }
 
+/* Only STATUS tells an aborted match from a draw. */
+bool remote_was_aborted(struct remote *remote)
+{
+    if (remote->state != REMOTE_DRAW || answer_number(buffer_text(&remote->opening), "match") == 0)
+        return false;
+    struct buffer rows = remote->rows, last = remote->last;
+    remote->rows = remote->last = (struct buffer){0};
+    ask_until_answered(remote, text_of("STATUS"));
+    bool was_aborted = text_is(remote_value(remote, "reason"), "aborted");
+    buffer_free(&remote->rows);
+    buffer_free(&remote->last);
+    remote->rows = rows;
+    remote->last = last;
+    return was_aborted;
+}
+
 /* ---- PLACE ---- */
 
 /* `own` is the picture of STATUS, with a '/' after each row, and `ships` a list of letters. */

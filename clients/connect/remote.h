@@ -54,11 +54,15 @@ void remote_place(struct remote *remote, struct text line);
 void remote_fire(struct remote *remote, struct text line);
 void remote_resign(struct remote *remote);
 
+/* Whether the game, which has ended, is a league's match that the organiser has aborted. It may ask
+ * the server, but the latest reply stays as it is. */
+bool remote_was_aborted(struct remote *remote);
+
 /* Whether the latest reply is that ERR, and the value of one of its keys. */
 bool remote_refused(const struct remote *remote, enum error_code code);
 struct text remote_value(const struct remote *remote, const char *key);
 
-/* The `state` for a bot. To a bot, a game that is gone is a draw. */
+/* The `state` for a bot. To a bot, a game that is gone or aborted is a draw. */
 const char *remote_state_word(const struct remote *remote);
 
 #endif

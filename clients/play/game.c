@@ -238,7 +238,10 @@ static void tell_start(struct messages *log, const struct game_view *now)
 static void tell_end(struct messages *log, const struct game_view *now)
 {
     bool timeout = name_is(&now->reason, "timeout");
-    if (now->state == STATE_DRAW)
+    if (is_aborted(now))
+        messages_add(log, TONE_NOTICE,
+                     "The organiser has aborted this match: it counts for nobody.");
+    else if (now->state == STATE_DRAW)
         messages_add(log, TONE_NOTICE, "A draw: %s.",
                      timeout ? "you both ran out of time" : "both fleets sank in the same round");
     else if (now->state == STATE_WON && (timeout || name_is(&now->reason, "resigned")))

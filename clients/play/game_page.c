@@ -83,9 +83,10 @@ static void draw_verdict(const struct game_view *view)
 {
     bool won = view->state == STATE_WON, lost = view->state == STATE_LOST;
     int x = canvas_put(ui_prompt_row(), 1, lost ? LOOK_HIT : LOOK_PREVIEW, " %s ",
-                       won    ? "VICTORY"
-                       : lost ? "DEFEAT"
-                              : "DRAW");
+                       won                ? "VICTORY"
+                       : lost             ? "DEFEAT"
+                       : is_aborted(view) ? "ABORTED"
+                                          : "DRAW");
     if (view->kind == PLAY_BATTLESHIP)
         canvas_put(ui_prompt_row(), x + 1, LOOK_PLAIN,
                    "The enemy's fleet is shown, in small letters where you hit it.");

@@ -13,7 +13,7 @@ static const struct {
     {"Robot World", "Five hidden robots, which jump when they are hit."},
     {"Two players", "Battleship against whoever names the same room on this server."},
     {"League", "Rated matches, against opponents that the server picks."},
-    {"Standings", "The ratings of a league's players."},
+    {"Standings", "How a league's players stand."},
     {"Your name", "With a name, your wins can enter the high scores."},
     {"High scores", "The fewest shots, for each game."},
     {"Quit", ""},

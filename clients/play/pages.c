@@ -10,13 +10,14 @@ enum { HEADING_ROW = 2, SHOWN_ROWS = RULE_ROW - HEADING_ROW - 2 };
 static void draw_row(const struct ui *ui, int y, const struct standing *row)
 {
     bool own = names_match(&row->name, &ui->client.choices.player);
-    canvas_put(y, 1, own ? LOOK_GOOD : LOOK_PLAIN, "%s", standings_line(row, NAME_LIMIT, own).text);
+    canvas_put(y, 1, own ? LOOK_GOOD : LOOK_PLAIN, "%s",
+               standings_line(&ui->client.standings, row, NAME_LIMIT, own).text);
 }
 
 static void draw_table(const struct ui *ui, const struct standings_table *table)
 {
     int first = ui->rows_scrolled, shown = 0;
-    canvas_put(HEADING_ROW, 1, LOOK_HEADING, "%s", standings_heading(NAME_LIMIT).text);
+    canvas_put(HEADING_ROW, 1, LOOK_HEADING, "%s", standings_heading(table, NAME_LIMIT).text);
     for (; shown < SHOWN_ROWS && first + shown < table->count; shown++)
         draw_row(ui, HEADING_ROW + 1 + shown, &table->rows[first + shown]);
     if (table->count > SHOWN_ROWS)
@@ -43,6 +44,8 @@ static void league_page_draw(const struct ui *ui)
     char title[CANVAS_WIDTH];
     snprintf(title, sizeof title, "Standings of league %s", client->choices.league.text);
     ui_draw_title(title, known ? table->state.text : "");
+    if (known)
+        canvas_put(HEADING_ROW - 1, 2, LOOK_NOTICE, "%s", standings_outlook(table).text);
     if (known && table->count > 0)
         draw_table(ui, table);
     else

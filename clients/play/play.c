@@ -240,7 +240,7 @@ static const char usage[] =
     "  --seed N      play the same game every time\n"
     "  --opponent NAME  start a game against this opponent\n"
     "  --room NAME   play whoever names the same room\n"
-    "  --league NAME play matches in this league\n"
+    "  --league NAME play matches in this league, until it has no more for you\n"
     "  --resume ID   take up an unfinished game\n" KEY_FILE_USAGE;
 
 static struct name flag_name(const char *flag, const char *value)
@@ -443,7 +443,8 @@ static enum after_frame play_frame(void *context)
         ui_take(ui, input);
     if (!holds_keys(client))
         ui_take_pause(ui);
-    if (ui->done || client->config_refusal.length > 0 || client->dismissal.count > 0)
+    if (ui->done || client->config_refusal.length > 0 || client->dismissal.count > 0 ||
+        (client->farewell.count > 0 && client->asked_count == 0))
         return FRAME_LAST;
     ui_draw(ui);
     tend_server(playing);
@@ -463,6 +464,7 @@ static void begin(struct ui *ui)
 {
     struct client *client = &ui->client;
     struct name *opponents = client->choices.opponents;
+    client->given_league = client->choices.league;
     if (!name_is(&client->choices.league, ""))
         league_page_join(ui);
     else if (!name_is(&client->choices.room, ""))
@@ -495,6 +497,24 @@ static void warn_of(const struct messages *messages)
         warnx("%s", messages->shown[i].text);
 }
 
+/* The standings stay on the terminal, and a deleted league has none. */
+static void say_farewell(const struct client *client)
+{
+    const struct standings_table *table = &client->standings;
+    int width = standings_name_width(table);
+    for (int i = 0; i < table->count; i++) {
+        const struct standing *row = &table->rows[i];
+        if (i == 0)
+            puts(standings_heading(table, width).text);
+        puts(standings_line(table, row, width, names_match(&row->name, &client->choices.player))
+                 .text);
+    }
+    if (standings_outlook(table).text[0] != '\0')
+        puts(standings_outlook(table).text);
+    for (int i = 0; i < client->farewell.count; i++)
+        puts(client->farewell.shown[i].text);
+}
+
 static void say_where_games_are(struct client *client, const struct own_server *server)
 {
     messages_add(&client->log, TONE_PLAIN, KEPT_IN, server->data);
@@ -524,6 +544,8 @@ static int connect_and_play(struct ev_loop *loop, struct ui *ui, struct own_serv
         return EXIT_USAGE;
     bool server_lasted = run(loop, ui, server);
     canvas_close();
+    if (client->farewell.count > 0)
+        say_farewell(client);
     if (client->shares_server)
         printf(KEPT_IN "\n", server->data);
     if (client->dismissal.count == 0 && !ui->forgets_games)

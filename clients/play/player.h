@@ -64,6 +64,11 @@ static inline bool is_match(const struct game_view *view)
     return !name_is(&view->league, "");
 }
 
+static inline bool is_aborted(const struct game_view *view)
+{
+    return name_is(&view->reason, "aborted");
+}
+
 static inline bool is_practice(const struct game_view *view)
 {
     return view->kind == PLAY_BATTLESHIP && !view->in_room && name_is(&view->enemy, "practice");
@@ -224,6 +229,8 @@ struct client {
     struct ranking rankings[PLAY_KINDS];
     struct rules_text ranked_rules[PLAY_KINDS]; /* the options of the latest SCORES */
     struct standings_table standings;
+    struct name given_league; /* that of --league */
+    struct messages farewell; /* why it has no more matches; the client ends with its standings */
 };
 
 bool client_has_key(const struct client *client);

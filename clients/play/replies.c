@@ -194,6 +194,15 @@ static const char *refusal_heading(struct text reply, const char *otherwise)
                                         : otherwise;
 }
 
+/* A guest can also be denied for having been disqualified, which no log-in would mend. */
+static bool asks_for_login(struct text reply)
+{
+    return text_is(answer_word(reply), "denied") &&
+           memmem(reply.start, reply.length, "LOGIN", strlen("LOGIN"));
+}
+
+/* The program ends when the league that it was started for has no more matches for the player. What
+ * follows a ';' in the server's sentence is advice for those who type commands. */
 static void take_league_refusal(struct client *client, struct text reply)
 {
     struct text code = answer_word(reply), sentence = answer_sentence(reply);
@@ -201,13 +210,19 @@ static void take_league_refusal(struct client *client, struct text reply)
         action_join_league(client);
         return;
     }
-    if (text_is(code, "closed"))
-        messages_add(&client->log, TONE_NOTICE, "The league is closed: it starts no more matches.");
-    else if (text_is(code, "denied") && !client_has_key(client))
+    bool is_given = names_match(&client->choices.league, &client->given_league);
+    if (text_is(code, "closed")) {
+        struct text why = text_take_until(&sentence, ';');
+        messages_add(is_given ? &client->farewell : &client->log, TONE_NOTICE,
+                     "No more matches: %.*s.", (int)why.length, why.start);
+    } else if (asks_for_login(reply)) {
         messages_add(&client->log, TONE_BAD, "You must log in: quit, and add --key-file FILE.");
-    else
+    } else if (text_is(code, "denied") && is_given) {
+        messages_add(&client->dismissal, TONE_BAD, "%.*s", (int)sentence.length, sentence.start);
+    } else {
         messages_add(&client->log, TONE_BAD, "%s%.*s", refusal_heading(reply, "No match: "),
                      (int)sentence.length, sentence.start);
+    }
     client_ask_standings(client);
 }
 

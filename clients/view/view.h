@@ -222,14 +222,20 @@ enum { MOST_STANDINGS = 256 };
 
 struct standing {
     struct name name;
+    struct name mark; /* Why the row stands below the rest, or empty. */
     int rank, rating, error, games, wins, draws, losses;
+    int left; /* The player's matches of a round robin that have yet to end. */
+    bool has_won;
 };
 
 /* Zeroed, it is the table of no league. */
 struct standings_table {
     struct name league, state;
     struct rules rules;
-    int matches;
+    int matches, left;
+    bool by_points;   /* It is a round robin. */
+    bool has_records; /* The server takes STANDINGS with name=. */
+    char until[sizeof "2030-05-17T18:00:00Z"];
     int count;
     struct standing rows[MOST_STANDINGS];
 };
@@ -238,17 +244,25 @@ struct standings_table {
 void standings_read(struct standings_table *table, const struct gridfire_reply *reply);
 
 /* A line of the table is as wide as its names, and STANDINGS_FIGURES_WIDTH more. */
-enum { STANDINGS_FIGURES_WIDTH = 46 };
+enum { LEAST_NAME_WIDTH = 12, STANDINGS_FIGURES_WIDTH = 46 };
 
 struct standings_line {
     char text[2 * CANVAS_WIDTH];
 };
 
-struct standings_line standings_heading(int name_width);
-struct standings_line standings_line(const struct standing *row, int name_width, bool pointed_at);
+int standings_name_width(const struct standings_table *table);
+struct standings_line standings_heading(const struct standings_table *table, int name_width);
+struct standings_line standings_line(const struct standings_table *table,
+                                     const struct standing *row, int name_width, bool pointed_at);
+
+/* Says who has won, how many matches are left, and when the league closes. It may be empty. */
+struct standings_line standings_outlook(const struct standings_table *table);
 
 /* The table as a report for page_add. A new reference. */
 json_t *standings_report(const struct standings_table *table);
+
+/* Adds the table as CSV, with a heading. */
+void standings_add_sheet(struct buffer *out, const struct standings_table *table);
 
 /* ---- A game of the arena's log (logged_game.c) ----
  *

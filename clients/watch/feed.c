@@ -4,6 +4,7 @@
 #include "clients/watch/league.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 /* ---- Reading a match ---- */
 
@@ -15,8 +16,7 @@ static int side_named(struct text line, const char *key)
     return side < SIDE_COUNT ? side : NO_WINNER;
 }
 
-/* Reads a row of MATCHES, or the OK of WATCH. */
-static struct match_listing listing_of(struct text line)
+struct match_listing match_listing_of(struct text line)
 {
     uint64_t rounds = answer_number(line, "shots");
     return (struct match_listing){
@@ -40,9 +40,9 @@ static void start_match(struct watched_match *match, struct match_listing listin
         known_board_start(&match->boards[side], rules);
 }
 
-static void read_rounds(struct watched_match *match, const struct gridfire_reply *reply)
+void match_read_rounds(struct watched_match *match, const struct gridfire_reply *reply)
 {
-    struct match_listing listing = listing_of(text_of(reply->line));
+    struct match_listing listing = match_listing_of(text_of(reply->line));
     if (match->listing.rounds == 0) {
         struct rules rules = reply_values_rules_to_show(text_of(reply->line), &battleship_kind);
         start_match(match, listing, &rules);
@@ -62,11 +62,31 @@ static void read_rounds(struct watched_match *match, const struct gridfire_reply
     }
 }
 
+struct match_result match_result(const struct match_listing *match)
+{
+    struct match_result result;
+    struct text reason = text_of(match->reason.text);
+    const char *plural = match->rounds == 1 ? "" : "s";
+    const char *how = text_is(reason, "timeout")    ? " on time"
+                      : text_is(reason, "resigned") ? " by resignation"
+                                                    : "";
+    if (match->winner == NO_WINNER)
+        snprintf(result.text, sizeof result.text, "%s after %d round%s",
+                 text_is(reason, "aborted") ? "aborted" : "a draw", match->rounds, plural);
+    else if (text_is(reason, "forfeit"))
+        snprintf(result.text, sizeof result.text, "%s wins by forfeit",
+                 match->players[match->winner].text);
+    else
+        snprintf(result.text, sizeof result.text, "%s wins%s after %d round%s",
+                 match->players[match->winner].text, how, match->rounds, plural);
+    return result;
+}
+
 static void read_list(struct match_list *list, const struct gridfire_reply *reply)
 {
     list->count = 0;
     for (size_t i = 0; i < reply->row_count && i < MOST_LISTED_MATCHES; i++)
-        list->rows[list->count++] = listing_of(text_of(reply->rows[i]));
+        list->rows[list->count++] = match_listing_of(text_of(reply->rows[i]));
 }
 
 /* ---- Fetching ---- */
@@ -168,9 +188,11 @@ static bool is_continuation(const struct match_listing *old, const struct match_
 static void check_listing(struct feed *feed, const struct gridfire_reply *reply)
 {
     struct match_listing *known = &feed->match.listing;
-    struct match_listing found = listing_of(text_of(reply->row_count > 0 ? reply->rows[0] : ""));
-    if (is_continuation(known, &found))
-        feed->has_new_rounds = found.over != known->over || found.rounds != known->rounds;
+    struct match_listing found =
+        match_listing_of(text_of(reply->row_count > 0 ? reply->rows[0] : ""));
+    if (is_continuation(known, &found)) /* A finished match can still be aborted. */
+        feed->has_new_rounds = found.over != known->over || found.rounds != known->rounds ||
+                               !names_match(&found.reason, &known->reason);
     else
         known->number = 0;
 }
@@ -184,7 +206,7 @@ static bool take_requested(struct feed *feed, const struct gridfire_reply *reply
     feed->league = league;
     feed->requested = 0;
     feed->match.listing = (struct match_listing){0};
-    read_rounds(&feed->match, reply);
+    match_read_rounds(&feed->match, reply);
     return true;
 }
 
@@ -199,7 +221,7 @@ static bool take_answer(struct feed *feed, const struct gridfire_reply *reply)
     else if (feed->step == FETCH_LISTING)
         check_listing(feed, reply);
     else if (feed->step == FETCH_ROUNDS)
-        read_rounds(&feed->match, reply);
+        match_read_rounds(&feed->match, reply);
     else if (feed->step == FETCH_RUNNING)
         read_list(&feed->running, reply);
     else if (feed->step == FETCH_LATEST)
@@ -228,6 +250,19 @@ bool feed_take(struct feed *feed, const struct gridfire_reply *reply)
     default:
         return end_fetch(feed, FEED_CLOSED, reply->sentence);
     }
+}
+
+void feed_fetch(struct feed *feed)
+{
+    for (feed_start_fetch(feed); feed->step != FETCH_IDLE;)
+        feed_take(feed, gridfire_next_within(feed->server, GRIDFIRE_FOREVER));
+}
+
+bool feed_accepts(struct feed *feed, const struct gridfire_reply *reply)
+{
+    if (reply->status != GRIDFIRE_OK)
+        feed_take(feed, reply);
+    return reply->status == GRIDFIRE_OK;
 }
 
 /* ---- Playing matches back ---- */
@@ -276,14 +311,15 @@ bool playback_wants_another(const struct playback *playback, micros now)
            now - playback->moved_at >= (playback->ended ? RESULT_TIME : STALL_TIME);
 }
 
-/* A match that was left as stalled is worth showing again once it has moved. */
+/* A match that was left as stalled is worth showing again once it has moved. A forfeit has nothing
+ * to show. */
 static const struct match_listing *first_unseen(const struct playback *playback,
                                                 const struct match_list *matches)
 {
     for (int i = 0; i < matches->count; i++) {
         const struct match_listing *match = &matches->rows[i];
         const struct left_match *left = find_left(playback, match->number);
-        if (match->number != playback->number &&
+        if (match->number != playback->number && strcmp(match->reason.text, "forfeit") != 0 &&
             (!left || (!left->done && (match->over || match->rounds > left->round))))
             return match;
     }

@@ -1,5 +1,5 @@
 /* What the parts of gridfire watch share: a league as the server last described it, the match that
- * is being played back, and the screen that shows both. */
+ * is being played back, the screen that shows both, and the files that publish the league. */
 #ifndef CLIENTS_WATCH_LEAGUE_H
 #define CLIENTS_WATCH_LEAGUE_H
 
@@ -29,6 +29,19 @@ struct watched_match {
     struct match_listing listing;
     struct known_board boards[SIDE_COUNT]; /* Each player's fleet, and the shots that it took. */
 };
+
+/* Reads a row of MATCHES, or the OK of WATCH. */
+struct match_listing match_listing_of(struct text line);
+
+/* Adds the reply to a WATCH. A match with no rounds yet, such as a zeroed one, starts afresh. */
+void match_read_rounds(struct watched_match *match, const struct gridfire_reply *reply);
+
+struct match_result {
+    char text[2 * NAME_LIMIT + 40];
+};
+
+/* How a match ended, such as "ann wins on time after 3 rounds". */
+struct match_result match_result(const struct match_listing *match);
 
 /* A fetch asks these questions one after another, since each depends on the answers before it. */
 enum fetch_step {
@@ -71,6 +84,13 @@ void feed_start_fetch(struct feed *feed);
  * ended or the link was lost, and `status` then says how. */
 bool feed_take(struct feed *feed, const struct gridfire_reply *reply);
 
+/* Makes a whole fetch, and waits for it. */
+void feed_fetch(struct feed *feed);
+
+/* For a question that was asked between fetches: whether the reply is an OK. If it is not, `status`
+ * says why. */
+bool feed_accepts(struct feed *feed, const struct gridfire_reply *reply);
+
 /* ---- Which match is on show, and how far it has got (feed.c) ---- */
 
 enum { PLAYBACK_MEMORY = 256 };
@@ -107,5 +127,47 @@ void playback_forget(struct playback *playback);
 /* Draws the title, the match, the standings and the keys. `age` is the time since the screen was
  * opened, by which the standings turn their pages. */
 void watch_draw(const struct feed *feed, const struct playback *playback, micros age);
+
+/* ---- The cross-table and the latest matches, for the page (event.c) ---- */
+
+/* It starts zeroed. */
+struct event {
+    struct name league;
+    /* By name: the results "against" each opponent, the player's "total" when they were asked for,
+     * and a "serial" that counts the answers. */
+    json_t *records;
+    json_int_t serial, doubted_serial;
+    json_t *listed;  /* What the server's replies were when `matches` was made. */
+    json_t *matches; /* The newest comes first. */
+    json_t *replays; /* By number: the "match" and its "game". */
+};
+
+/* Asks for what has changed, after a fetch that went well, and waits for it. After the deadline it
+ * leaves the rest of the cross-table for the next call. The feed's `status` says how it went. */
+void event_fetch(struct event *event, struct feed *feed, micros deadline);
+
+/* Has all be asked for again, since anything may have happened while the server was away. */
+void event_doubt(struct event *event);
+
+/* The report for page_add. A new reference. */
+json_t *event_report(const struct event *event, const struct standings_table *table);
+void event_free(struct event *event);
+
+/* These read the replies to STANDINGS with name=, to MATCHES and to WATCH. */
+void event_take_record(struct event *event, const struct standing *row,
+                       const struct gridfire_reply *reply);
+void event_take_listing(json_t *matches, const struct gridfire_reply *reply);
+json_t *event_read_replay(const struct gridfire_reply *reply);
+
+/* ---- The page and the sheet (publish.c) ---- */
+
+struct publication {
+    const char *page, *sheet; /* Either path may be NULL. */
+    bool once;
+};
+
+/* Starts from a fetch that went well. Unless `once`, it goes on until a signal ends the program or
+ * the feed is closed. Returns false, with a message, if a file cannot be written the first time. */
+bool publish(struct feed *feed, struct publication wanted);
 
 #endif

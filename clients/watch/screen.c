@@ -109,29 +109,16 @@ static void draw_board(const struct shown_board *board, const struct name *owner
     }
 }
 
-static void describe_result(const struct match_listing *match, char *line, size_t size)
-{
-    const char *plural = match->rounds == 1 ? "" : "s";
-    struct text reason = text_of(match->reason.text);
-    const char *how = text_is(reason, "timeout")    ? " on time"
-                      : text_is(reason, "resigned") ? " by resignation"
-                                                    : "";
-    if (match->winner == NO_WINNER)
-        snprintf(line, size, "a draw after %d round%s", match->rounds, plural);
-    else
-        snprintf(line, size, "%s wins%s after %d round%s", match->players[match->winner].text, how,
-                 match->rounds, plural);
-}
-
 static void draw_progress(const struct watched_match *watched, const struct playback *playback,
                           int y)
 {
     const struct match_listing *match = &watched->listing;
     const struct rules *played = &watched->boards[FIRST_SIDE].rules;
     struct rules_text rules = rules_text(played, rules_spelling(played));
-    char news[100] = "waiting for the first shots", line[160 + sizeof rules];
+    char news[sizeof(struct match_result)] = "waiting for the first shots",
+                            line[160 + sizeof rules];
     if (playback->ended)
-        describe_result(match, news, sizeof news);
+        snprintf(news, sizeof news, "%s", match_result(match).text);
     else if (playback->round > 0)
         snprintf(news, sizeof news, "round %d", playback->round);
     int length = snprintf(line, sizeof line, "Match %" PRIu64 ": %s%s%s", match->number, news,
@@ -187,7 +174,7 @@ static int draw_match(const struct watched_match *match, const struct playback *
 
 #define TABLE_PAGE_TIME (5 * SECOND)
 
-enum { LEAST_TABLE_ROWS = 9, LEAST_NAME_WIDTH = 12, TABLE_GAP = 2 };
+enum { LEAST_TABLE_ROWS = 9, TABLE_GAP = 2 };
 
 static int divide_up(int count, int each)
 {
@@ -209,7 +196,8 @@ static void draw_title(const struct feed *feed)
 
 static void draw_centred(int y, const char *text)
 {
-    canvas_put(y, (canvas_width() - (int)strlen(text)) / 2, LOOK_NOTICE, "%s", text);
+    canvas_put(y, clamp((canvas_width() - (int)strlen(text)) / 2, 0, canvas_width()), LOOK_NOTICE,
+               "%s", text);
 }
 
 static void say_why_no_match(const struct feed *feed, int y)
@@ -223,30 +211,21 @@ static void say_why_no_match(const struct feed *feed, int y)
     draw_centred(y, line);
 }
 
-static int widest_name(const struct standings_table *standings)
+static void draw_standing(const struct feed *feed, int index, int y, int x, int name_width)
 {
-    size_t widest = LEAST_NAME_WIDTH;
-    for (int i = 0; i < standings->count; i++) {
-        size_t length = strlen(standings->rows[i].name.text);
-        widest = length > widest ? length : widest;
-    }
-    return (int)widest;
-}
-
-static void draw_standing(const struct standing *row, const struct match_listing *match, int y,
-                          int x, int name_width)
-{
+    const struct standing *row = &feed->standings.rows[index];
+    const struct match_listing *match = &feed->match.listing;
     bool on_show = match->number != 0 && (names_match(&row->name, &match->players[0]) ||
                                           names_match(&row->name, &match->players[1]));
     canvas_put(y, x, on_show ? LOOK_CURSOR : LOOK_PLAIN, "%s",
-               standings_line(row, name_width, on_show).text);
+               standings_line(&feed->standings, row, name_width, on_show).text);
 }
 
 /* As many tables side by side as are needed and fit, and then page by page. */
 static void draw_standings(const struct feed *feed, int top, micros age)
 {
     const struct standings_table *standings = &feed->standings;
-    int name_width = widest_name(standings),
+    int name_width = standings_name_width(standings),
         step = name_width + STANDINGS_FIGURES_WIDTH + TABLE_GAP;
     int keys_row = canvas_height() - 1, rows = keys_row - top - 1;
     if (rows < 1)
@@ -258,9 +237,8 @@ static void draw_standings(const struct feed *feed, int top, micros age)
     for (int i = 0; i < tables * rows && first + i < standings->count; i++) {
         int x = left + i / rows * step;
         if (i % rows == 0)
-            canvas_put(top, x, LOOK_BAR, "%s", standings_heading(name_width).text);
-        draw_standing(&standings->rows[first + i], &feed->match.listing, top + 1 + i % rows, x,
-                      name_width);
+            canvas_put(top, x, LOOK_BAR, "%s", standings_heading(standings, name_width).text);
+        draw_standing(feed, first + i, top + 1 + i % rows, x, name_width);
     }
     if (pages > 1)
         canvas_put(keys_row, canvas_width() - (int)sizeof "Page 10 of 10", LOOK_PLAIN,
@@ -288,6 +266,9 @@ static void draw_page(const struct feed *feed, const struct playback *playback, 
             draw_match(&feed->match, playback, top, canvas_height() - top - LEAST_TABLE_ROWS - 1);
     else
         say_why_no_match(feed, top + 1);
+    struct standings_line outlook = standings_outlook(&feed->standings);
+    if (outlook.text[0] != '\0')
+        draw_centred(below++, outlook.text);
     int rows_for_players = canvas_height() - below - 2;
     below +=
         rows_for_players > feed->standings.count; /* a blank line, if it costs no player a row */

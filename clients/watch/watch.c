@@ -1,13 +1,10 @@
-/* gridfire watch: the options, and the loops that keep a screen or a web page up to date. */
+/* gridfire watch: the options, and the loop that keeps a screen up to date. */
 #include "clients/common/connection.h"
 #include "clients/common/stop_signal.h"
 #include "clients/common/subcommands.h"
-#include "clients/common/whole_file.h"
 #include "clients/watch/league.h"
 
 #include <err.h>
-#include <errno.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -73,130 +70,28 @@ static enum after_frame show_frame(void *context)
     return FRAME_TAKE_KEYS;
 }
 
-static int show_screen(struct ev_loop *loop, struct feed *feed)
+static int show_screen(struct feed *feed)
 {
     struct live_screen screen = {
         .feed = feed, .any_league = feed->may_switch, .is_fresh = true, .opened = clock_now()};
+    struct ev_loop *loop = ev_loop_new(EVFLAG_AUTO);
+    if (!loop)
+        errx(EXIT_NO_SERVER, "cannot start an event loop");
     stop_signal_catch();
-    if (!canvas_open())
+    if (!canvas_open()) {
+        ev_loop_destroy(loop);
         return EXIT_USAGE;
+    }
     canvas_use_whole_window();
     struct connection_watcher watcher;
     connection_watcher_start(&watcher, loop, feed->server, take_for_screen, &screen);
     canvas_run(loop, show_frame, &screen);
     connection_watcher_stop(&watcher);
     canvas_close();
+    ev_loop_destroy(loop);
     stop_signal_obey();
     return feed->status == FEED_FINE || feed->status == FEED_LOST ? EXIT_SUCCESS
                                                                   : report_failure(feed);
-}
-
-/* ---- The web page ---- */
-
-enum { PAGE_FETCH_SECONDS = 2, RELOAD_SECONDS = 5 };
-
-struct live_page {
-    struct ev_loop *loop;
-    struct feed *feed;
-    const char *path;
-    json_t *report; /* The latest that was to be written. */
-    int error;      /* Why that could not be written, or 0. */
-    bool is_in_trouble;
-    ev_timer fetch_due;
-};
-
-/* It leaves out the time, so that two reports are equal if nothing has changed. */
-static json_t *report_of(const struct feed *feed, bool reloads)
-{
-    json_t *report = standings_report(&feed->standings);
-    json_object_set_new(report, "refresh", json_integer(reloads ? RELOAD_SECONDS : 0));
-    return report;
-}
-
-static json_t *with_time(const json_t *report)
-{
-    char updated[64] = "";
-    struct tm local;
-    if (localtime_r(&(time_t){time(NULL)}, &local))
-        strftime(updated, sizeof updated, "%F %T %Z", &local);
-    json_t *copy = json_deep_copy(report);
-    json_object_set_new(copy, "updated", json_of_text(text_of(updated)));
-    return copy;
-}
-
-/* Returns 0, or the error's number. Signals wait, so that none leaves a draft behind. */
-static int write_page(const char *path, const json_t *report)
-{
-    struct buffer page = {0};
-    page_add(&page, with_time(report));
-    sigset_t all, usual;
-    sigfillset(&all);
-    sigprocmask(SIG_SETMASK, &all, &usual);
-    int error = page.failed ? ENOMEM : whole_file_replace(path, buffer_text(&page)) ? 0 : errno;
-    sigprocmask(SIG_SETMASK, &usual, NULL);
-    buffer_free(&page);
-    return error;
-}
-
-static void renew_page(struct live_page *page)
-{
-    json_t *report = report_of(page->feed, true);
-    int old_error = page->error;
-    if (old_error != 0 || !json_equal(report, page->report) || access(page->path, F_OK) != 0)
-        page->error = write_page(page->path, report);
-    if (page->error != 0 && page->error != old_error)
-        warnx("cannot write %s: %s; trying again", page->path, strerror(page->error));
-    json_decref(page->report);
-    page->report = report;
-}
-
-/* It tells of trouble once when that begins, and once when it is over. */
-static void take_for_page(void *context, const struct gridfire_reply *reply)
-{
-    struct live_page *page = context;
-    if (!feed_take(page->feed, reply))
-        return;
-    bool is_fine = page->feed->status == FEED_FINE;
-    if (page->feed->status == FEED_CLOSED)
-        ev_break(page->loop, EVBREAK_ONE);
-    else if (!is_fine && !page->is_in_trouble)
-        warnx("%s; trying again", page->feed->problem);
-    else if (is_fine && page->is_in_trouble)
-        warnx("the server is back");
-    page->is_in_trouble = !is_fine;
-    if (is_fine)
-        renew_page(page);
-}
-
-static void on_fetch_due(struct ev_loop *loop, ev_timer *timer, int events)
-{
-    (void)loop, (void)events;
-    struct feed *feed = OWNER_OF(timer, struct live_page, fetch_due)->feed;
-    if (feed->step == FETCH_IDLE)
-        feed_start_fetch(feed);
-}
-
-/* Unless `once`, it goes on until a signal ends the program. */
-static int keep_page(struct ev_loop *loop, struct feed *feed, const char *path, bool once)
-{
-    json_exit_without_memory();
-    struct live_page page = {
-        .loop = loop, .feed = feed, .path = path, .report = report_of(feed, !once)};
-    int error = write_page(path, page.report);
-    if (error == 0 && !once) {
-        struct connection_watcher watcher;
-        connection_watcher_start(&watcher, loop, feed->server, take_for_page, &page);
-        ev_timer_init(&page.fetch_due, on_fetch_due, PAGE_FETCH_SECONDS, PAGE_FETCH_SECONDS);
-        ev_timer_start(loop, &page.fetch_due);
-        ev_run(loop, 0);
-        ev_timer_stop(loop, &page.fetch_due);
-        connection_watcher_stop(&watcher);
-    }
-    json_decref(page.report);
-    if (error == 0)
-        return once ? EXIT_SUCCESS : report_failure(feed);
-    warnx("cannot write %s: %s", path, strerror(error));
-    return EXIT_USAGE;
 }
 
 /* ---- The command ---- */
@@ -207,28 +102,28 @@ static const char usage[] =
     "n skips a match, and q quits.\n\n" ADDRESS_USAGE
     "  --league NAME the league to show (the busiest)\n"
     "  --match N     begin with this match, and show its league\n"
-    "  --html FILE   keep a web page of the standings up to date instead\n"
-    "  --once        with --html, write the page once and exit\n";
+    "  --html FILE   instead, keep a web page up to date: the standings, a\n"
+    "                cross-table, and the latest matches with replays\n"
+    "  --csv FILE    likewise a sheet of the standings, alone or beside the page\n"
+    "  --once        with --html or --csv, write once and exit\n";
 
-struct watch_output {
-    const char *page;
-    bool once;
-};
-
-static struct watch_output read_options(struct feed *feed, struct address *address, int argc,
-                                        char **argv)
+static struct publication read_options(struct feed *feed, struct address *address, int argc,
+                                       char **argv)
 {
     static const struct option options[] = {COMMON_OPTIONS,
                                             {"league", required_argument, NULL, 'l'},
                                             {"match", required_argument, NULL, 'm'},
                                             {"html", required_argument, NULL, 'w'},
+                                            {"csv", required_argument, NULL, 'c'},
                                             {"once", no_argument, NULL, 'o'},
                                             {0}};
-    struct watch_output output = {0};
+    struct publication output = {0};
     for (int option; (option = next_option(argc, argv, options, usage, address)) != -1;) {
         output.once |= option == 'o';
         if (option == 'w')
             output.page = optarg;
+        else if (option == 'c')
+            output.sheet = optarg;
         else if (option == 'm')
             feed->requested = flag_number("--match", optarg, 1, UINT64_MAX);
         else if (option == 'l' && !text_to_name(text_of(optarg), &feed->league))
@@ -242,37 +137,45 @@ static struct watch_output read_options(struct feed *feed, struct address *addre
     return output;
 }
 
-static void refuse_conflicts(const struct feed *feed, struct watch_output output)
+static bool wants_files(struct publication output)
 {
-    if (output.once && !output.page)
-        errx(EXIT_USAGE, "--once needs --html");
-    if (output.page && feed->requested != 0)
-        errx(EXIT_USAGE, "--match does not go with --html, whose page has only the standings");
-    if (!output.page && (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO)))
-        errx(EXIT_USAGE, "watch needs a terminal; without one, use --html FILE, or "
-                         "gridfire send 'STANDINGS league=NAME'");
+    return output.page || output.sheet;
+}
+
+static void refuse_conflicts(const struct feed *feed, struct publication output)
+{
+    if (output.once && !wants_files(output))
+        errx(EXIT_USAGE, "--once needs --html or --csv");
+    if (wants_files(output) && feed->requested != 0)
+        errx(EXIT_USAGE, "--match is for the screen, and goes with neither --html nor --csv");
+    if (output.page && output.sheet && strcmp(output.page, output.sheet) == 0)
+        errx(EXIT_USAGE, "--html and --csv need a file each");
+    if (!wants_files(output) && (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO)))
+        errx(EXIT_USAGE, "watch needs a terminal; without one, use --html FILE or --csv FILE");
+}
+
+static int keep_files(struct feed *feed, struct publication output)
+{
+    if (!publish(feed, output))
+        return EXIT_USAGE;
+    return feed->status == FEED_FINE ? EXIT_SUCCESS : report_failure(feed);
 }
 
 int watch_main(int argc, char **argv)
 {
     struct feed feed = {0};
     struct address address = {0};
-    struct watch_output output = read_options(&feed, &address, argc, argv);
+    struct publication output = read_options(&feed, &address, argc, argv);
     refuse_conflicts(&feed, output);
     address_complete(&address);
-    struct ev_loop *loop = ev_loop_new(EVFLAG_AUTO);
-    if (!loop)
-        errx(EXIT_NO_SERVER, "cannot start an event loop");
     feed.server = connection_new(&address, NULL, (struct gridfire_options){.reconnect = true});
     feed.may_switch = feed.league.text[0] == '\0' && feed.requested == 0;
-    feed.standings_only = output.page != NULL;
+    feed.standings_only = wants_files(output);
     /* The first fetch comes before any screen, so that a failure is one plain line. */
-    for (feed_start_fetch(&feed); feed.step != FETCH_IDLE;)
-        feed_take(&feed, gridfire_next_within(feed.server, GRIDFIRE_FOREVER));
+    feed_fetch(&feed);
     int exit_code = feed.status != FEED_FINE ? report_failure(&feed)
-                    : output.page            ? keep_page(loop, &feed, output.page, output.once)
-                                             : show_screen(loop, &feed);
+                    : wants_files(output)    ? keep_files(&feed, output)
+                                             : show_screen(&feed);
     gridfire_free(feed.server);
-    ev_loop_destroy(loop);
     return exit_code;
 }

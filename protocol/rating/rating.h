@@ -12,10 +12,6 @@ struct cross_table {
     const double *points; /* [row * count + column] is what the row took from the column. */
 };
 
-/* A rating with a wider margin than this says little. Its player has had few games, or only wins or
- * only losses. */
-enum { WIDEST_SURE_MARGIN = 200 };
-
 struct rating {
     double elo;
     /* Half the width of the 95% interval of its distance from the centre of its group, where each
