@@ -1,8 +1,6 @@
 /* A report as one web page. */
 #include "clients/view/view.h"
 
-#include <limits.h>
-
 /* The Makefile turns the page's files, and the hashes by which its Content-Security-Policy allows
  * just this style and this script, into these lists of bytes. */
 static const unsigned char skeleton[] = {
@@ -39,11 +37,11 @@ static void add_data(struct buffer *out, json_t *report)
     buffer_free(&line);
 }
 
-static void add_refresh(struct buffer *out, const json_t *report)
+/* Only a page that is kept up to date may load anything: itself, from a web server or a disk. */
+static void allow_own_address(struct buffer *out, const json_t *report)
 {
-    int seconds;
-    if (json_get_count(report, "refresh", INT_MAX, &seconds) && seconds > 0)
-        buffer_printf(out, "<meta http-equiv=\"refresh\" content=\"%d\">", seconds);
+    if (json_is_true(json_object_get(report, "live")))
+        buffer_add(out, " connect-src 'self'; frame-src file:;");
 }
 
 static void add_part(struct buffer *out, struct text name, json_t *report)
@@ -57,8 +55,8 @@ static void add_part(struct buffer *out, struct text name, json_t *report)
                  {"script_hash", script_hash}};
     if (text_is(name, "data"))
         add_data(out, report);
-    if (text_is(name, "refresh"))
-        add_refresh(out, report);
+    if (text_is(name, "own_address"))
+        allow_own_address(out, report);
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         if (text_is(name, files[i].name))
             buffer_add(out, (const char *)files[i].bytes);

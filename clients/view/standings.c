@@ -70,8 +70,7 @@ void standings_read(struct standings_table *table, const struct gridfire_reply *
     table->left = (int)(answer_number(line, "left") & INT_MAX);
     table->by_points = text_is(answer_value(line, "ranked_by"), "points");
     table->has_records = answer_value(line, "ranked_by").length > 0;
-    struct text until = answer_value(line, "until");
-    printable_copy(table->until, sizeof table->until, text_is(until, "-") ? text_of("") : until);
+    printable_copy(table->until, sizeof table->until, answer_value(line, "until"));
     table->count = 0;
     for (size_t i = 0; i < reply->row_count && i < MOST_STANDINGS; i++)
         table->rows[table->count++] = standing_of(reply, i);
@@ -146,8 +145,9 @@ struct standings_line standings_outlook(const struct standings_table *table)
         buffer_printf(&words, " %d %s %s.", table->left,
                       table->left == 1 ? "match is" : "matches are",
                       is_closed ? "unplayed" : "left");
-    if (table->until[0] != '\0' && !is_closed)
-        buffer_printf(&words, " It closes at %s.", table->until);
+    if (strlen(table->until) == sizeof table->until - 1 && !is_closed)
+        buffer_printf(&words, " It closes on %.10s at %.8s UTC.", table->until,
+                      table->until + strlen("2030-05-17T"));
     struct standings_line line;
     printable_copy(line.text, sizeof line.text, text_trim(buffer_text(&words)));
     buffer_free(&words);

@@ -233,9 +233,9 @@ struct standings_table {
     struct name league, state;
     struct rules rules;
     int matches, left;
-    bool by_points;   /* It is a round robin. */
-    bool has_records; /* The server takes STANDINGS with name=. */
-    char until[sizeof "2030-05-17T18:00:00Z"];
+    bool by_points;                            /* It is a round robin. */
+    bool has_records;                          /* The server takes STANDINGS with name=. */
+    char until[sizeof "2030-05-17T18:00:00Z"]; /* It is shorter if there is no such time. */
     int count;
     struct standing rows[MOST_STANDINGS];
 };

@@ -168,16 +168,6 @@ END
     assert_equal '5 3000' "$(said folded) $(said unfolded)"
 }
 
-test_a_league_has_just_the_ranking() {
-    page 0 --games 1 @hunter
-    with_data '{kind: "league", league: "den", updated: "noon", bots:
-        [{name: "ann", rank: 1, rating: 1600, error: 50, games: 6, wins: 3, draws: 2, losses: 1}]}'
-    on_a_phone <<'END'
-say('parts', `${texts('h1, h2, .figure')} ${all('.interval').length}`);
-END
-    assert_equal 'League den|Ranking|1600 ±50 1' "$(said parts)"
-}
-
 test_the_page_and_the_sheet_give_the_same_ranks() {
     for copy in 1 2 3 4 5; do
         echo "copy $copy,GRIDFIRE_BOT_SEED=$copy python3 -S clients/bots/hunter.py"

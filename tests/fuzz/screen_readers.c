@@ -89,6 +89,20 @@ void read_for_play(struct text heading, struct text body)
     run_for_terminal(play, heading, body);
 }
 
+/* Any reply may be the answer to any of the questions that are asked for the page. */
+static void publish_reply(const struct standings_table *table, const struct gridfire_reply *reply)
+{
+    struct event event = {.records = json_object(), .matches = json_array()};
+    for (int i = 0; i < table->count && i < SIDE_COUNT; i++)
+        event_take_record(&event, &table->rows[i], reply);
+    event_take_listing(event.matches, reply);
+    json_decref(event_read_replay(reply));
+    json_t *report = event_report(&event, table);
+    HOLDS(report != NULL);
+    json_decref(report);
+    event_free(&event);
+}
+
 static void watch(void *argument)
 {
     const struct dialogue *dialogue = argument;
@@ -106,6 +120,7 @@ static void watch(void *argument)
         const struct gridfire_reply *reply = hear(reader, text_take_until(&rest, '\n'));
         if (!reply || feed.step == FETCH_IDLE)
             continue;
+        publish_reply(&feed.standings, reply);
         if (feed_take(&feed, reply) && feed.status == FEED_FINE) {
             now += 10 * SECOND;
             playback_move_on(&playback, &feed, now);

@@ -356,6 +356,39 @@ test_the_older_of_two_under_one_name_stops() {
     assert_contains 'closed' "$(cat "$scratch/twin.err")"
 }
 
+test_a_round_robin_ends_by_itself_and_an_aborted_match_is_no_draw() {
+    start_event
+    admin create cup each=1 >/dev/null
+    admin resume cup >/dev/null
+    enter ann -- @hunter
+    gridfire send --key-file "$scratch/bob.key" 'NEW battleship league=cup' >/dev/null
+    admin abort match=1 >/dev/null
+    expect_exit 0 gridfire connect --league cup --key-file "$scratch/bob.key" -- @random
+    ends_with 0 "$job"
+    assert_equal 'game=- result=aborted shots=0 opponent=player match=1 against=bob' \
+        "$(head -n 1 "$scratch/ann.out")"
+    assert_contains 'total games=1 ' "$(cat "$scratch/ann.out")"
+    assert_contains 'STANDINGS league=cup has' "$(cat "$scratch/ann.err")"
+}
+
+# ruling_ends_a_match ACTION CODE MESSAGE
+ruling_ends_a_match() {
+    enter ann -- @random
+    gridfire send --key-file "$scratch/bob.key" 'NEW battleship league=cup' >/dev/null
+    admin "$1" >/dev/null
+    ends_with "$2" "$job"
+    assert_contains "$3" "$(cat "$scratch/ann.err")"
+    assert_contains 'result=aborted' "$(cat "$scratch/ann.out")"
+    assert_contains 'total games=0 wins=0 draws=0 ' "$(cat "$scratch/ann.out")"
+}
+
+test_a_deleted_league_or_a_disqualification_ends_it() {
+    start_event
+    ruling_ends_a_match 'delete cup' 0 'the organiser has deleted league cup'
+    assert_contains 'count=0' "$(gridfire send LEAGUES)"
+    ruling_ends_a_match 'disqualify cup ann' 1 'the organiser has disqualified you'
+}
+
 test_a_kick_or_a_denial_is_final() {
     start_event
     enter ann -- @random

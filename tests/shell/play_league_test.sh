@@ -56,8 +56,9 @@ test_a_match_leads_to_the_standings_and_the_next_opponent() {
     press x y
     see 'm next match'
     press s
-    see '>   2 ann'
-    see '    1 bob'
+    wait_until screen_has_table 'Rank Name Rating +/- Games Wins Draws Losses' '- bob few-matches 1 1 0 0
+- ann few-matches 1 0 0 1'
+    see '>   - ann'
     press Escape
     see 'DEFEAT'
     press m
@@ -175,8 +176,40 @@ test_a_wait_ends_when_it_is_taken_over_or_the_league_closes() {
     see 'No match: another connection now waits'
     admin close cup >/dev/null
     screen=again
-    see 'The league is closed'
-    see 'Enter play a match'
+    see 'No more matches: league cup is closed.'
+    see '[exit 0]'
+}
+
+test_a_player_who_has_finished_is_left_with_the_standings() {
+    start_event
+    admin create cup each=1 >/dev/null
+    admin resume cup >/dev/null
+    meet
+    press x y
+    see 'm next match'
+    admin close cup >/dev/null
+    press m
+    see '[exit 0]'
+    see 'The winner is bob.'
+    screen_has_table 'Rank Name Points Left Games Wins Draws Losses' '1 bob 1.0 0 1 1 0 0
+2 ann 0.0 0 1 0 0 1'
+}
+
+test_a_ruling_aborts_the_match_and_ends_the_program() {
+    start_event
+    meet
+    admin disqualify cup ann >/dev/null
+    see 'ABORTED'
+    see 'The organiser has aborted this match'
+    press m
+    see 'the organiser has disqualified you from league cup'
+    see '[exit 1]'
+    screen=bob
+    see 'ABORTED'
+    admin delete cup >/dev/null
+    press m
+    see 'No more matches: the organiser has deleted league cup.'
+    see '[exit 0]'
 }
 
 asked_twice() {

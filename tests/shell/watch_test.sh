@@ -33,6 +33,10 @@ has_colour() {
     terminal capture-pane -e -p -t "$screen" | grep -q "$(printf '\033')\[[34][0-7]m"
 }
 
+screen_shows_marked() {
+    screen_text | grep ">   - $1  *few-matches  *1  *1  *0  *0"
+}
+
 page_has() {
     grep -F -- "$1" "$scratch/page.html"
 }
@@ -45,7 +49,7 @@ test_it_finds_the_league_and_shows_a_match_to_its_end() {
     see 'League cup'
     see 'Match 1: ann wins by resignation after 2 rounds'
     see 'open, 1 match'
-    see '>   1 ann'
+    wait_until screen_shows_marked ann
     see 'Afloat: 4 of 5'
     see 'E2  sank M'
     screen_text | grep -q 'E  M M .* E  m m ' || fail 'the fleets are wrong:' "$(screen_text)"
@@ -78,7 +82,7 @@ test_it_plays_back_salvos_on_the_largest_board() {
     see 'Afloat: 0 of 2'
     see 'A aa·'
     see '·oo'
-    see '>   1 ann'
+    wait_until screen_shows_marked ann
 }
 
 test_it_plays_back_runs_of_hits() {
@@ -167,15 +171,17 @@ test_the_page_is_kept_up_to_date_across_a_restart() {
     umask 022
     open_screen page "gridfire watch --league cup --html '$scratch/page.html' </dev/null"
     wait_until page_has '"state":"open","matches":1'
-    page_has 'http-equiv="refresh"' >/dev/null
+    page_data .live >/dev/null
     assert_equal 644 "$(stat -c %a "$scratch/page.html")"
     keep_port
     kill_server
     see 'trying again'
+    wait_until page_data '.gone_since <= .written and .matches == 1'
     start_server --data "$scratch/data" --port "$GRIDFIRE_PORT"
     two_rounds cy di RESIGN
     wait_until page_has '"name":"cy"'
     see 'the server is back'
+    assert_equal 'null 2' "$(page_data '"\(.gone_since) \(.pairs | length)"')"
 }
 
 test_once_writes_one_page() {
@@ -195,6 +201,10 @@ test_what_cannot_work_is_refused() {
     assert_contains '--html FILE' "$err"
     expect_exit 2 gridfire watch --once
     assert_contains '--once needs --html' "$err"
+    expect_exit 2 gridfire watch --html "$scratch/both" --csv "$scratch/both"
+    assert_contains 'a file each' "$err"
+    expect_exit 2 gridfire watch --csv "$scratch/none/sheet.csv"
+    assert_contains 'cannot write' "$err"
     expect_exit 2 gridfire watch --league 'a b' --html "$scratch/page.html"
     assert_contains '--league takes' "$err"
     keep_port
@@ -218,9 +228,112 @@ test_the_page_has_each_figure_of_the_standings_under_its_name() {
     start_server
     play_an_uneven_league
     expect_exit 0 gridfire watch --league cup --html "$scratch/page.html" --once
-    shown=$(sed -n 's/.*<script type="application\/json"[^>]*>\([^<]*\).*/\1/p' "$scratch/page.html" |
-        jq -r '.bots[] | "\(.rank) \(.name) \(.rating) \(.error) \(.wins) \(.draws) \(.losses)"')
-    assert_equal "$(table_without_games)" "$shown"
+    assert_equal "$(table_without_games)" \
+        "$(page_data '.bots[] | "\(.rank) \(.name) \(.rating) \(.error) \(.wins) \(.draws) \(.losses)"')"
+}
+
+test_the_screen_follows_a_round_robin_to_its_winner() {
+    begin_a_round_robin
+    watch_screen --league cup
+    see '1 match is left. It closes on 2099-05-17 at 18:00:00 UTC.'
+    wait_until screen_has_table 'Rank Name Points Left Games Wins Draws Losses' '1 ann 1.0 1 1 1 0 0
+1 cy 1.0 1 1 1 0 0
+3 bob 0.0 0 2 0 0 2'
+    see 'Match 2: cy wins'
+    organise 'abort match=2'
+    see 'Match 2: aborted after 1 round'
+    organise 'disqualify cup cy' 'close cup'
+    see 'The winner is ann.'
+    see ' disqualified '
+}
+
+publish_once() {
+    expect_exit 0 gridfire watch --league cup --once --html "$scratch/page.html" "$@"
+}
+
+cross_table() {
+    page_data '.bots as $all | [.pairs[] |
+        "\($all[.first].name)-\($all[.second].name) \(.wins)\(.draws)\(.losses)"] | join(" ")'
+}
+
+test_the_page_and_the_sheet_have_the_whole_event() {
+    begin_a_round_robin
+    short_match A1 A1 ann cy
+    organise 'close cup'
+    publish_once --csv "$scratch/sheet.csv"
+    assert_equal 'The winners are ann and cy.' "$(page_data .outlook)"
+    assert_equal 'ann-cy 010 ann-bob 100 cy-bob 100' "$(cross_table)"
+    assert_equal 'a draw after 1 round.|cy wins after 1 round.|ann wins after 1 round.' \
+        "$(page_data '[.latest[].game.ending] | join("|")')"
+    assert_equal 'name,rank,points,games,wins,draws,losses,left,remark
+"ann",1,1.50,2,1,1,0,0,winner
+"cy",1,1.50,2,1,1,0,0,winner
+"bob",3,0.00,2,0,0,2,0,' "$(tr -d '\r' <"$scratch/sheet.csv" | cut -d , -f 1-3,6-)"
+    organise 'disqualify cup cy'
+    expect_exit 0 gridfire watch --once --csv /dev/stdout
+    assert_contains '"cy",3,0.00,,,0,0,0,0,0,disqualified' "$out"
+}
+
+test_a_replay_has_each_shot_in_its_round_under_any_rules() {
+    start_server
+    for rules in classic russian salvo; do
+        gridfire connect --league "$rules" --rules "$rules" --name ann --games 1 -- @hunter >/dev/null &
+        gridfire connect --league "$rules" --rules "$rules" --name bob --games 1 -- @random >/dev/null
+        wait $!
+        publish_once --league "$rules"
+        gridfire send "WATCH $(page_data '.latest[0].number')" >"$scratch/told"
+        assert_equal "$(sed -n 's/^ROW round=\([0-9]*\) cell=\([^ ]*\) result=\([a-z]*\).*/\1 \2 \3/p' "$scratch/told")" \
+            "$(page_data '.latest[0].game.sides[0].shots[] | "\(.round) \(.cell) \(.result)"' | cut -d ' ' -f 1-3)"
+        assert_equal "$(grep -o 'enemy_cell=[A-Z][^ ]*' "$scratch/told" | cut -d = -f 2 | paste -s -d , -)" \
+            "$(page_data '[.latest[0].game.sides[1].shots[].cell] | join(",")')"
+    done
+}
+
+# relay FILTER: starts a relay on $relay. What clients send goes to $scratch/sent, and replies go through sed.
+relay() {
+    printf 'tee -a "%s" | socat - TCP:127.0.0.1:%s | sed -u "%s"\n' "$scratch/sent" "$GRIDFIRE_PORT" "$1" \
+        >"$scratch/relay"
+    socat -d -d TCP-LISTEN:0,bind=127.0.0.1,nodelay "EXEC:sh $scratch/relay" 2>"$scratch/relay.log" &
+    started="${started:-} $!"
+    wait_until grep -q 'listening on' "$scratch/relay.log"
+    relay=$(sed -n 's/.*listening on.*://p' "$scratch/relay.log")
+}
+
+test_only_what_has_changed_is_asked_for_again() {
+    start_league 'ann bob cy di'
+    short_match A1 B2 ann bob
+    short_match A1 B2 cy di
+    relay ''
+    gridfire watch --port "$relay" --league cup --html "$scratch/page.html" &
+    started="$started $!"
+    wait_until page_data '.matches == 2'
+    organise 'abort match=2'
+    wait_until page_data '.matches == 1 and .latest[0].game.ending == "aborted after 1 round."'
+    assert_equal 'ann-bob 100' "$(cross_table)"
+    assert_equal '1 1 2' "$(for asked in name=ann match=1 match=2; do grep -c "$asked" "$scratch/sent"; done | xargs)"
+}
+
+test_a_large_league_has_a_bounded_page_whose_replays_are_not_crowded_out() {
+    start_server
+    for first in $(seq 1 2 66); do short_match A1 B2 "p$first" "p$((first + 1))"; done
+    for _ in $(seq 21); do
+        as_player p1 'NEW battleship league=cup fleet=1' &
+        as_player p2 'NEW battleship league=cup fleet=1' RESIGN
+        wait $!
+    done
+    publish_once
+    assert_equal '66 64 30 20' \
+        "$(page_data '[(.bots | length), .crossed, (.latest | length), ([.latest[].game.rounds | values] | length)] | join(" ")')"
+}
+
+test_a_server_without_the_newer_keys_gets_a_page_with_no_cross_table() {
+    start_server
+    play_an_uneven_league
+    relay 's/ points=.*//; s/ ranked_by=.*//; s/ counts=.*//'
+    publish_once --port "$relay"
+    assert_equal 'ann bob|0|6' \
+        "$(page_data '"\([.bots[].name] | join(" "))|\(.crossed)|\([.latest[] | select(.counts and .game.rounds)] | length)"')"
+    assert_lacks name= "$(cat "$scratch/sent")"
 }
 
 run_tests

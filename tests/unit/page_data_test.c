@@ -11,13 +11,14 @@ static struct buffer page_of(const char *report)
     return page;
 }
 
-TEST(only_a_whole_number_of_seconds_refreshes_the_page)
+TEST(only_a_live_page_may_load_anything)
 {
-    struct buffer page = page_of("{\"kind\":\"league\",\"refresh\":30}");
-    assert_contains(page.bytes, "<meta http-equiv=\"refresh\" content=\"30\">");
+    struct buffer page = page_of("{\"kind\":\"league\",\"live\":true}");
+    assert_contains(page.bytes, "connect-src 'self';");
     buffer_free(&page);
-    page = page_of("{\"kind\":\"league\",\"refresh\":\"0;url=x\"}");
-    assert_lacks(page.bytes, "http-equiv=\"refresh\"");
+    page = page_of("{\"kind\":\"league\",\"live\":false}");
+    assert_lacks(page.bytes, "connect-src");
+    assert_lacks(page.bytes, "frame-src");
     buffer_free(&page);
 }
 
@@ -41,7 +42,7 @@ TEST(a_damaged_game_gives_the_page_its_problem)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(only_a_whole_number_of_seconds_refreshes_the_page),
+        cmocka_unit_test(only_a_live_page_may_load_anything),
         cmocka_unit_test(no_text_opens_a_tag),
         cmocka_unit_test(a_damaged_game_gives_the_page_its_problem),
     };

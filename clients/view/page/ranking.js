@@ -30,7 +30,6 @@ function track(bot, least, most) {
 function flags(bot) {
     const words = [
         bot.suspect && 'suspect',
-        bot.provisional && 'provisional',
         bot.started === false && bot.failed > 0 ? 'did not start' : bot.dropped && 'dropped',
         bot.failed > 0 && `${bot.failed} failed`,
     ];
@@ -64,18 +63,12 @@ function remarks(bot) {
         ranks && element('div', '', `cannot be told from rank ${ranks}`));
 }
 
-/** @param {Bot} bot */
-function linkTo(bot) {
-    if (report.kind === 'league') return element('span', 'name', label(bot.name));
-    return link({bot: bot.name}, 'name', label(bot.name));
-}
-
 /** @param {Bot} bot @param {number} least @param {number} most */
 function rankingRow(bot, least, most) {
     const {value, low, high} = estimateOf(bot);
     const margin = isKnown(low) && isKnown(high) && ` ±${fixed((high - low) / 2)}`;
     return element('li', '', element('span', 'rank', fixed(bot.rank, 0)),
-        element('div', '', linkTo(bot), ...flags(bot), remarks(bot)),
+        element('div', '', link({bot: bot.name}, 'name', label(bot.name)), ...flags(bot), remarks(bot)),
         element('div', 'figure', fixed(value), element('span', 'faint', margin)),
         track(bot, least, most));
 }
@@ -89,17 +82,24 @@ function rankingCaption() {
         isSolo() ? `Mean shots a game, with a failed game charged as ${report.worst_finish}. Lower is better. `
             : 'Ratings on the Elo scale. Higher is better. ',
         'Bars are 95% intervals. ',
-        report.kind !== 'league' && ranked().length > 1 &&
+        ranked().length > 1 &&
             'Bots are told apart by their differences, with Holm’s correction, not by their bars. ',
         ranked().some(bot => bot.suspect) && 'A suspect score is one that honest play cannot reach.');
 }
 
+/**
+ * The ends of an axis that holds every interval.
+ * @param {Bot[]} bots
+ */
+function scaleOf(bots) {
+    const figures = bots.flatMap(bot => Object.values(estimateOf(bot))).filter(isKnown);
+    return [Math.ceil(Math.min(...figures)) - 1, Math.floor(Math.max(...figures)) + 1];
+}
+
 function ranking() {
     if (ranked().length === 0) return element('p', 'note', 'Nobody has played yet.');
-    const figures = ranked().flatMap(bot => Object.values(estimateOf(bot))).filter(isKnown);
-    const least = Math.ceil(Math.min(...figures)) - 1;
-    const most = Math.floor(Math.max(...figures)) + 1;
+    const [least, most] = scaleOf(ranked());
     return element('section', '', element('h2', '', 'Ranking'), rankingCaption(),
         element('ol', 'ranking card', ...ranked().map(bot => rankingRow(bot, least, most)),
-            figures.length > 0 && element('li', '', axis(least, most))));
+            isFinite(least) && element('li', '', axis(least, most))));
 }

@@ -15,7 +15,7 @@
  * @typedef {{number: number, seed: string | null, reason: string, against?: number}} Failure
  * @typedef {{first: number, last: number, mean: Figure, low: Figure, high: Figure}} Stage
  * @typedef {{name: string, rank: Figure, same_as?: number[], suspect?: boolean, dropped?: boolean,
- *     started?: boolean, provisional?: boolean, forfeited?: number, finished: number, failed: number,
+ *     started?: boolean, forfeited?: number, finished: number, failed: number,
  *     failures: Failure[],
  *     score: Figure, score_low: Figure, score_high: Figure, mean: Figure, median: Figure,
  *     best: Figure, worst: Figure, ms_per_move: Figure, rating: Figure, error: Figure,
@@ -27,9 +27,9 @@
  * @typedef {{delta: number, verdict: string, games: number, llr: Figure, bound: Figure}} Sprt
  * @typedef {{kind: 'solo' | 'duel' | 'league', game: string, games: number, played: number,
  *     seed: string | null, seeded: boolean, interrupted: boolean, par: Figure,
- *     worst_finish: number, gauntlet?: boolean, sprt?: Sprt, league: string, updated: string,
+ *     worst_finish: number, gauntlet?: boolean, sprt?: Sprt,
  *     series?: number, fleets?: string,
- *     rules?: string, state?: string, matches?: number, bots: Bot[], pairs: Pair[]}} ArenaReport
+ *     rules?: string, bots: Bot[], pairs: Pair[]}} ArenaReport
  * @typedef {Node | string | false | null | undefined} Child
  */
 
