@@ -251,6 +251,7 @@ publish_once() {
     expect_exit 0 gridfire watch --league cup --once --html "$scratch/page.html" "$@"
 }
 
+# shellcheck disable=SC2016 # $all is a variable of jq
 cross_table() {
     page_data '.bots as $all | [.pairs[] |
         "\($all[.first].name)-\($all[.second].name) \(.wins)\(.draws)\(.losses)"] | join(" ")'

@@ -33,6 +33,7 @@ organise() {
 }
 
 # Ann and cy have each beaten bob, and have yet to meet.
+# shellcheck disable=SC2120 # the server's options are optional
 begin_a_round_robin() {
     start_league 'ann bob cy' "$@"
     organise 'create cup fleet=1 each=1 until=2099-05-17T18:00Z' 'resume cup'
