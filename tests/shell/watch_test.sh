@@ -311,6 +311,7 @@ test_only_what_has_changed_is_asked_for_again() {
     organise 'abort match=2'
     wait_until page_data '.matches == 1 and .latest[0].game.ending == "aborted after 1 round."'
     assert_equal 'ann-bob 100' "$(cross_table)"
+    wait_until awk '/match=2/ { count++ } END { exit count < 2 }' "$scratch/sent"
     assert_equal '1 1 2' "$(for asked in name=ann match=1 match=2; do grep -c "$asked" "$scratch/sent"; done | xargs)"
 }
 

@@ -44,7 +44,7 @@ begin_a_round_robin() {
 # page_data FILTER [PAGE]: what jq finds in the report of $scratch/page.html.
 page_data() {
     sed -n 's/.*<script type="application\/json"[^>]*>\([^<]*\).*/\1/p' "${2:-$scratch/page.html}" |
-        jq -er "$1"
+        jq -ner "input | ($1)"
 }
 
 # Ann wins three, draws one and loses two, so that no column can pass for another. Each player's
