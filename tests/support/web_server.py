@@ -1,10 +1,11 @@
 """Serves a folder on a free port of loopback, and prints its address and each request.
 
-A page under test can tell it how to behave: /status/502 makes that the answer for page.html, and
-/ahead/60 sets its clock that many seconds ahead. Any other such path, as /cue/stop, is only printed.
+A page under test tells it how to behave: /status/502 makes that the answer for page.html, and
+/ahead/60 sets its clock that many seconds ahead. A path such as /cue/stop is only printed.
 """
 
 import http.server
+import os
 import sys
 import time
 
@@ -12,13 +13,10 @@ settings = {"status": "200", "ahead": "0", "cue": ""}
 
 
 class Handler(http.server.SimpleHTTPRequestHandler):
-    def __init__(self, *arguments):
-        super().__init__(*arguments, directory=sys.argv[1])
-
-    def date_time_string(self, timestamp=None):
+    def date_time_string(self, timestamp: float | None = None) -> str:
         return super().date_time_string(timestamp or time.time() + int(settings["ahead"]))
 
-    def do_GET(self):
+    def do_GET(self) -> None:
         setting, _, value = self.path[1:].partition("/")
         if setting in settings:
             settings[setting] = value
@@ -30,6 +28,7 @@ class Handler(http.server.SimpleHTTPRequestHandler):
             super().do_GET()
 
 
+os.chdir(sys.argv[1])
 server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler)
 print(f"http://127.0.0.1:{server.server_port}", flush=True)
 server.serve_forever()

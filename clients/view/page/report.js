@@ -41,17 +41,11 @@ let report;
 
 const isSolo = () => report.kind === 'solo';
 
-/**
- * Draws a report, in place of the one on show. What the address names stays open, and keeps the keyboard.
- * @param {ArenaReport} data
- */
+/** @param {ArenaReport} data */
 function drawReport(data) {
     const pages = {solo: arenaPage, duel: arenaPage, league: leaguePage, feedback: feedbackPage};
-    const hadFocus = document.querySelector('.destination:focus-within');
     report = data;
     document.querySelectorAll('main')[0].replaceWith(element('main', report.kind, ...pages[report.kind]()));
-    const addressed = showAddressed();
-    if (addressed && hadFocus) focusOn(addressed);
 }
 
 document.addEventListener('DOMContentLoaded', () => {
