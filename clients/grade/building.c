@@ -59,13 +59,11 @@ static bool has_tools(struct builder *builder, const struct recipe *recipe)
     return *presence == PRESENT;
 }
 
-/* The shell exits with 127 then, and make ends its last line with that code, in any language. */
+/* The shell exits with 127 then, and make ends a line with that code, in any language. */
 bool tells_of_missing_program(const char *reason, const char *output)
 {
-    static const char code[] = " 127\n";
-    size_t length = strlen(output);
     return strstr(reason, "exited with 127") ||
-           (strstr(output, "make: *** ") && strcmp(output + length - strlen(code), code) == 0);
+           (strstr(output, ": *** [") && strstr(output, " 127\n"));
 }
 
 /* ---- Mending the copy ---- */

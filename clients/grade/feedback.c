@@ -7,6 +7,8 @@
 
 #include <math.h>
 
+enum { LAST_WORDS_LIMIT = 120 };
+
 /* ---- The grade and the remark ---- */
 
 double score_of(const struct grading *grading, int bot)
@@ -52,6 +54,17 @@ static void add_failures(struct buffer *out, const struct arena_result *result)
         buffer_printf(out, " and forfeited %d", result->forfeited);
 }
 
+/* Its last words may show the teacher that this machine lacks a library. */
+static void add_false_start(struct buffer *out, const struct arena_failure *failure)
+{
+    char last_words[LAST_WORDS_LIMIT] = "";
+    for (struct text rest = text_of(failure->errors); rest.length > 0;)
+        printable_copy(last_words, sizeof last_words, text_trim(text_take_line(&rest)));
+    printable_add(out, text_of(failure->reason));
+    if (last_words[0] != '\0')
+        buffer_printf(out, " (%s)", last_words);
+}
+
 void add_remark(struct buffer *out, const struct grading *grading, int bot)
 {
     const char *fault = grading->submissions[bot].fault;
@@ -60,10 +73,9 @@ void add_remark(struct buffer *out, const struct grading *grading, int bot)
     if (obstacle) {
         buffer_printf(out, "not graded: %s", obstacle);
     } else if (!result.started) {
-        buffer_add(out, "did not start: ");
-        printable_add(out, text_of(fault[0] != '\0' || result.failure_count == 0
-                                       ? fault
-                                       : result.failures[0].reason));
+        buffer_printf(out, "did not start: %s", fault);
+        if (fault[0] == '\0' && result.failure_count > 0)
+            add_false_start(out, &result.failures[0]);
     } else {
         buffer_add(out, result.remark);
         buffer_add(out, result.remark[0] != '\0' && result.failed > 0 ? ": " : "");

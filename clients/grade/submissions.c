@@ -5,6 +5,7 @@
 #include "clients/common/printable.h"
 
 #include <errno.h>
+#include <libgen.h>
 #include <math.h>
 #include <regex.h>
 #include <stdlib.h>
@@ -41,8 +42,8 @@ void submission_fail(struct submission *submission, const char *format, ...)
     buffer_free(&fault);
 }
 
-/* Where the first match begins, or NULL. Letter case does not matter. */
-static const char *find_pattern(const char *name, const char *pattern)
+/* Where the first match begins, or -1. Letter case does not matter. */
+static regoff_t find_pattern(const char *name, const char *pattern)
 {
     regex_t compiled;
     regmatch_t match;
@@ -50,12 +51,12 @@ static const char *find_pattern(const char *name, const char *pattern)
         grade_refuse("cannot hold a pattern");
     bool is_found = regexec(&compiled, name, 1, &match, 0) == 0;
     regfree(&compiled);
-    return is_found ? name + match.rm_so : NULL;
+    return is_found ? match.rm_so : -1;
 }
 
 static bool is_archive(const char *name)
 {
-    return find_pattern(name, "\\.(zip|tar|tgz|gz|bz2|xz|zst|7z|rar)$") != NULL;
+    return find_pattern(name, "\\.(zip|tar|tgz|gz|bz2|xz|zst|7z|rar)$") >= 0;
 }
 
 /* What a desktop or a tool leaves in a folder. */
@@ -172,8 +173,8 @@ static void find_bot(struct submission *submission, const char *top)
 /* Moodle adds a number and the kind of submission to the student's name. */
 static struct text without_suffix(const char *name)
 {
-    const char *suffix = find_pattern(name, "_[0-9]+_assignsubmission_");
-    return suffix && suffix > name ? (struct text){name, (size_t)(suffix - name)} : text_of(name);
+    regoff_t suffix = find_pattern(name, "_[0-9]+_assignsubmission_");
+    return suffix > 0 ? (struct text){name, (size_t)suffix} : text_of(name);
 }
 
 static struct submission *add_submission(struct grading *grading, const char *name)
@@ -297,7 +298,8 @@ static void add_class(struct grading *grading)
 
 void submissions_find(struct grading *grading)
 {
-    if (!is_folder(grading->folder))
+    struct file_path real = path_real(grading->folder);
+    if (!is_folder(real.text))
         grade_refuse("%s is no folder%s", grading->folder,
                      is_archive(grading->folder) ? "; unpack it first" : "");
     add_mark(grading, &grading->marks[PASS_MARK], "pass mark");
@@ -305,8 +307,7 @@ void submissions_find(struct grading *grading)
     if (grading->count == 0 && !marks_give_a_line(grading->marks))
         grade_refuse("fewer shots are better, so the top mark must be less than the pass mark");
     if (grading->is_trial)
-        find_bot(add_submission(grading, strrchr(path_real(grading->folder).text, '/') + 1),
-                 grading->folder);
+        find_bot(add_submission(grading, basename(real.text)), grading->folder);
     else
         add_class(grading);
     settle_labels(grading->submissions, grading->count);

@@ -109,6 +109,7 @@ test_a_bot_that_never_plays_gets_0_and_its_author_sees_why() {
     hand_in ann/run
     hand_in broken/bot.c 'int main(void) { return undeclared; }'
     hand_in misnamed/main.py 'print()'
+    hand_in imports/bot.py 'import no_such_library'
     hand_in idle/Makefile 'all:'
     hand_in quits/run 'echo NEW battleship'
     mkdir "$scratch/class/copies"
@@ -119,6 +120,7 @@ test_a_bot_that_never_plays_gets_0_and_its_author_sees_why() {
     assert_contains '0|did not start: it has no Makefile' "$(cells misnamed grade remark)"
     assert_contains 'but has main.py' "$(on_page misnamed .remark)"
     assert_contains '0|did not start: its build made no file' "$(cells idle grade remark)"
+    assert_contains "No module named 'no_such_library'" "$(cells imports remark)"
     assert_equal '0|failed 3 of 3 games (exit: 3)' "$(cells quits grade remark)"
     assert_equal '0|did not start: run is a link that leads out of its folder' "$(cells copies grade remark)"
 }
