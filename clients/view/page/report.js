@@ -16,7 +16,7 @@
  * @typedef {{number: number, seed: string | null, reason: string, against?: number}} Failure
  * @typedef {{first: number, last: number, mean: Figure, low: Figure, high: Figure}} Stage
  * @typedef {{name: string, rank: Figure, same_as?: number[], suspect?: boolean, dropped?: boolean,
- *     started?: boolean, provisional?: boolean, forfeited?: number, finished: number, failed: number,
+ *     started?: boolean, forfeited?: number, finished: number, failed: number,
  *     failures: Failure[],
  *     score: Figure, score_low: Figure, score_high: Figure, mean: Figure, median: Figure,
  *     best: Figure, worst: Figure, ms_per_move: Figure, rating: Figure, error: Figure,
@@ -28,9 +28,8 @@
  * @typedef {{delta: number, verdict: string, games: number, llr: Figure, bound: Figure}} Sprt
  * @typedef {{kind: 'solo' | 'duel' | 'league' | 'feedback', game: string, games: number, played: number,
  *     seed: string | null, seeded: boolean, interrupted: boolean, par: Figure,
- *     worst_finish: number, gauntlet?: boolean, sprt?: Sprt, league: string, updated: string,
- *     series?: number, fleets?: string, replays?: Packed[],
- *     rules?: string, state?: string, matches?: number, bots: Bot[], pairs: Pair[]}} ArenaReport
+ *     worst_finish: number, gauntlet?: boolean, sprt?: Sprt, series?: number, fleets?: string,
+ *     replays?: Packed[], rules?: string, bots: Bot[], pairs: Pair[]}} ArenaReport
  * @typedef {Node | string | false | null | undefined} Child
  */
 
@@ -42,17 +41,11 @@ let report;
 
 const isSolo = () => report.kind === 'solo';
 
-/**
- * Draws a report, in place of the one on show. What the address names stays open, and keeps the keyboard.
- * @param {ArenaReport} data
- */
+/** @param {ArenaReport} data */
 function drawReport(data) {
     const pages = {solo: arenaPage, duel: arenaPage, league: leaguePage, feedback: feedbackPage};
-    const hadFocus = document.querySelector('.destination:focus-within');
     report = data;
     document.querySelectorAll('main')[0].replaceWith(element('main', report.kind, ...pages[report.kind]()));
-    const addressed = showAddressed();
-    if (addressed && hadFocus) focusOn(addressed);
 }
 
 document.addEventListener('DOMContentLoaded', () => {
