@@ -34,7 +34,7 @@ struct submission {
 
     char *sources; /* The folder that has the recipe's file. It is NULL for a built-in bot. */
     const struct recipe *recipe;
-    char file[sizeof "Main.java"]; /* The recipe's file, as the student spelled it. */
+    char file[NAME_LIMIT]; /* The recipe's file, as the student spelled it. */
 
     char fault[FAILURE_LIMIT]; /* Unless empty, why it cannot play. */
     bool waits_for_teacher;    /* The fault may not be the student's, so it gets no grade. */
