@@ -20,8 +20,9 @@ bool handshake_begin(struct server *server, struct connection *connection)
         return false;
     }
     tls->connection = connection;
+    tls->peer = socket_remote_end(connection->watcher.fd);
     list_init(&tls->in_line);
-    connection->tls = tls;
+    connection->watcher.data = tls;
     connection_watch(server, connection, EV_READ);
     return true;
 }
@@ -29,7 +30,7 @@ bool handshake_begin(struct server *server, struct connection *connection)
 void handshake_line_up(struct server *server, struct connection *connection)
 {
     connection_watch(server, connection, 0);
-    list_append(&server->handshakes, &connection->tls->in_line);
+    list_append(&server->handshakes, &tls_of(connection)->in_line);
 }
 
 /* Tells a client that does not speak TLS, in plain text, and closes. None of its input is run. */
@@ -46,13 +47,13 @@ static void refuse_plain_text(struct server *server, struct connection *connecti
 static void log_failure(const struct connection *connection, const char *reason)
 {
     log_throttled(LEVEL_WARNING, "a TLS handshake failed: %s (from %s)", reason,
-                  socket_remote_end(connection->watcher.fd).host);
+                  tls_of(connection)->peer.host);
 }
 
 static void go_on(struct server *server, struct connection *connection)
 {
     const char *reason = NULL;
-    enum handshake outcome = tls_shake_hands(&connection->tls->link, &reason);
+    enum handshake outcome = tls_shake_hands(&tls_of(connection)->link, &reason);
     if (outcome == HANDSHAKE_DONE) {
         connection_flush(server, connection);
     } else if (outcome == HANDSHAKE_NOT_TLS) {
@@ -80,7 +81,7 @@ void handshakes_serve(struct server *server)
 
 void handshake_time_out(struct server *server, struct connection *connection)
 {
-    const struct encryption *tls = connection->tls;
+    const struct encryption *tls = tls_of(connection);
     session_count_refusal(&connection->session, LIMIT_STALL_TIME);
     log_failure(connection, "it took longer than --stall-timeout");
     /* One that has sent nothing is most likely a person at nc, who waits for the greeting. */
