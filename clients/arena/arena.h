@@ -65,14 +65,17 @@ struct arena_settings arena_usual_settings(void);
 /* Takes one of those options with its `optarg`, or exits with a message. It ignores any other. */
 void arena_take_option(struct arena_settings *settings, int option);
 
+/* Exits with the message that arena_play would give, if so many bots cannot play by the settings.
+ */
+void arena_check_settings(const struct arena_settings *settings, int count);
+
 struct arena_entry {
     const char *label;   /* The log knows a bot by it. */
     const char *command; /* As a BOT of `gridfire arena`. With a `fault` it may be NULL. */
     const char *folder;  /* Unless NULL, the command runs there. */
-    /* Unless NULL, this folder is fingerprinted in place of `folder`, so that building the same
-     * sources again plays no game again. No sandboxed bot sees it. */
-    const char *sources;
-    const char *fault; /* Unless NULL, why it cannot play. It counts as a bot that did not start. */
+    /* Unless NULL, why it cannot play. It counts as a bot that did not start, and any games that it
+     * has in the log stay there. */
+    const char *fault;
 };
 
 /* ---- Playing ---- */

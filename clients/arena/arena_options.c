@@ -202,6 +202,23 @@ static void apply_to_files(struct arena_options *files, int option)
         files->settings.stderr_folder = optarg;
 }
 
+static struct rule_options read_rules(const struct arena_settings *settings)
+{
+    const struct game_kind *kind = settings->robots ? &robots_kind : &battleship_kind;
+    struct rule_options given = {0};
+    struct refusal why;
+    if (!host_read_rules(&given, kind, settings->rules, settings->rule_count, &why) ||
+        !rules_check(&given.rules, &why))
+        errx(EXIT_USAGE, "--rules: %s", why.sentence);
+    return given;
+}
+
+void arena_check_settings(const struct arena_settings *settings, int count)
+{
+    read_rules(settings);
+    tournament_check_size((size_t)count * (size_t)settings->games);
+}
+
 static void adopt_settings(struct tournament *tournament, const struct arena_settings *settings)
 {
     tournament->robots = settings->robots;
@@ -211,12 +228,7 @@ static void adopt_settings(struct tournament *tournament, const struct arena_set
     tournament->seed = settings->seed;
     tournament->fresh_seeds = settings->fresh_seeds && !settings->seeded;
     tournament->limits = settings->limits;
-    const struct game_kind *kind = tournament->robots ? &robots_kind : &battleship_kind;
-    struct rule_options given = {0};
-    struct refusal why;
-    if (!host_read_rules(&given, kind, settings->rules, settings->rule_count, &why) ||
-        !rules_check(&given.rules, &why))
-        errx(EXIT_USAGE, "--rules: %s", why.sentence);
+    struct rule_options given = read_rules(settings);
     tournament->rules = given.rules;
     tournament->spelling = given.spelling;
 }

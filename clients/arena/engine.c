@@ -57,7 +57,7 @@ static void go_on_from_log(struct arena *arena)
     const char *path = arena->options.settings.log;
     struct tournament *tournament = &arena->tournament;
     for (int i = 0; path && i < tournament->bot_count; i++)
-        tournament->bots[i].program = lineup_fingerprint(&arena->run.lineup, tournament, i);
+        tournament->bots[i].program = lineup_fingerprint(&arena->run.lineup, i);
     struct seeds seeds = seeds_plan(tournament);
     bool usable = !path || game_log_resume(&arena->log, path, tournament, &seeds);
     seeds_deal(&seeds, tournament);

@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -54,12 +55,13 @@ bool game_log_open(struct game_log *log, const char *path)
     return true;
 }
 
-static bool set_aside(struct game_log *log, const char *old_path, struct text lines)
+static bool set_aside(struct game_log *log, const char *old_path, const struct resumption *found)
 {
-    if (lines.length == 0)
+    if (found->set_aside_count == 0)
         return true;
     FILE *old = fopen(old_path, "ae");
-    bool saved = old && write_all(old, lines) && fsync(fileno(old)) == 0;
+    bool saved = old && resumption_write_set_aside(old, found) && fflush(old) == 0 &&
+                 fsync(fileno(old)) == 0;
     if (!saved)
         (void)GIVE_UP(log, "cannot move its old games to %.150s: %s", old_path, strerror(errno));
     if (old)
@@ -68,15 +70,16 @@ static bool set_aside(struct game_log *log, const char *old_path, struct text li
 }
 
 /* Mostly the file need only lose a torn line, or gain a last newline. */
-static bool make_it_hold(struct game_log *log, const char *path, struct text now, struct text kept)
+static bool make_it_hold(struct game_log *log, const char *path, struct resumption *found)
 {
-    size_t common = now.length < kept.length ? now.length : kept.length;
-    if (memcmp(now.start, kept.start, common) == 0) {
-        text_skip(&kept, common);
-        return (ftruncate(fileno(log->file), (off_t)common) == 0 && write_all(log->file, kept)) ||
+    if (!found->needs_rewriting) {
+        size_t length = found->whole_length;
+        bool is_ended = length == 0 || found->file.start[length - 1] == '\n';
+        return (ftruncate(fileno(log->file), (off_t)length) == 0 &&
+                write_all(log->file, text_of(is_ended ? "" : "\n"))) ||
                GIVE_UP(log, "%s", strerror(errno));
     }
-    if (!whole_file_replace(path, kept))
+    if (!whole_file_replace_by(path, resumption_write_kept, found))
         return GIVE_UP(log, "%s", strerror(errno));
     fclose(log->file);
     return game_log_open(log, path);
@@ -87,13 +90,11 @@ static bool go_on_from(struct game_log *log, const char *path, struct text conte
 {
     char old_path[PATH_MAX + sizeof OLD_LOG_SUFFIX];
     snprintf(old_path, sizeof old_path, "%s" OLD_LOG_SUFFIX, path);
-    struct resumption found = {0};
-    bool usable =
-        (resume_from(&found, content, tournament, seeds) || GIVE_UP(log, "%s", found.problem)) &&
-        set_aside(log, old_path, buffer_text(&found.set_aside)) &&
-        make_it_hold(log, path, content, buffer_text(&found.kept));
+    struct resumption found = {content, .is_mapped = true, .tournament = tournament};
+    bool usable = (resume_from(&found, seeds) || GIVE_UP(log, "%s", found.problem)) &&
+                  set_aside(log, old_path, &found) && make_it_hold(log, path, &found);
     if (usable)
-        resumption_tell(&found, tournament, old_path);
+        resumption_tell(&found, old_path);
     resumption_free(&found);
     return usable;
 }
@@ -101,13 +102,19 @@ static bool go_on_from(struct game_log *log, const char *path, struct text conte
 bool game_log_resume(struct game_log *log, const char *path, struct tournament *tournament,
                      struct seeds *seeds)
 {
-    if (is_stream(path))
+    struct stat file;
+    if (fstat(fileno(log->file), &file) != 0)
+        return GIVE_UP(log, "%s", strerror(errno));
+    if (!S_ISREG(file.st_mode) || file.st_size == 0)
         return true;
-    struct buffer content = {0};
-    bool usable =
-        (whole_file_read(path, INT32_MAX, &content) || GIVE_UP(log, "%s", strerror(errno))) &&
-        go_on_from(log, path, buffer_text(&content), tournament, seeds);
-    buffer_free(&content);
+    size_t size = (size_t)file.st_size;
+    if ((uint64_t)size != (uint64_t)file.st_size)
+        return GIVE_UP(log, "it is too large for a 32-bit system");
+    char *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fileno(log->file), 0);
+    if (bytes == MAP_FAILED)
+        return GIVE_UP(log, "%s", strerror(errno));
+    bool usable = go_on_from(log, path, (struct text){bytes, size}, tournament, seeds);
+    munmap(bytes, size);
     return usable;
 }
 
@@ -121,7 +128,8 @@ json_t *game_log_line(const struct game_log *log, const struct tournament *tourn
         return log_line_of(tournament, fixture);
     char *bytes = malloc(fixture->logged_length);
     ssize_t count =
-        bytes ? pread(fileno(log->file), bytes, fixture->logged_length, fixture->logged_at) : -1;
+        bytes ? pread(fileno(log->file), bytes, fixture->logged_length, (off_t)fixture->logged_at)
+              : -1;
     const char *start = count > 0 ? memchr(bytes, '{', (size_t)count) : NULL;
     json_t *line = start ? json_take(&(struct text){start, (size_t)(bytes + count - start)}) : NULL;
     free(bytes);

@@ -1,7 +1,7 @@
 /* What the files that set up, log and report a run share. A run goes through them in this order:
  *
  *   arena_options.c, roster.c   read the command line and the bots into a tournament
- *   game_log.c, log_format.c    restore the games of an earlier run, and record the new ones
+ *   game_log.c, resumption.c    restore the games of an earlier run, and record the new ones
  *   results.c                   works out the figures and ranks
  *   report_text.c               shows them to people
  *   report_data.c               writes them as JSON, as a page and as a sheet */
@@ -55,24 +55,50 @@ json_t *log_line_of(const struct tournament *tournament, const struct fixture *f
 /* Sets `rules`, `series` and `fleets` in the object, for those options that were given. */
 void log_line_name_options(json_t *object, const struct tournament *tournament);
 
-/* What was found in the log of an earlier run. It starts zeroed. */
+/* What a line of the log is to this run. */
+enum line_fit {
+    LINE_FOREIGN,  /* It is from another kind of run, or from a duel of other bots. */
+    LINE_DAMAGED,  /* It is not a whole game. */
+    LINE_STRANGER, /* It has other rules, or is a solo game of another bot or of another game. */
+    LINE_DORMANT,  /* Its bot cannot play in this run, but may be as it was in the next. */
+    LINE_OUTDATED, /* A bot's program, or a limit that mattered, has changed since. */
+    LINE_CURRENT,
+    LINE_MOVED, /* It is current, but its bot has another `index` now. */
+};
+
+/* From LINE_OUTDATED on, `fixture` is the game, with this run's indexes. Free it in any case. */
+enum line_fit log_line_read(json_t *line, const struct tournament *tournament,
+                            struct fixture *fixture);
+
+/* ---- Going on from a log (resumption.c) ---- */
+
+/* What was found in the log of an earlier run. A class's log is too large to copy, so this only
+ * points into it. */
 struct resumption {
-    struct buffer kept;      /* The lines that the log is to hold. */
-    struct buffer set_aside; /* The lines that this run cannot use. */
+    struct text file;
+    bool is_mapped; /* By mmap, so that the system can take back what has been read. */
+    struct tournament *tournament;
+    struct logged_line *lines; /* One for each that is kept or set aside. */
+    size_t whole_length;       /* Of those together, and so without a torn last line. */
+    bool needs_rewriting;      /* Otherwise the file need only be cut to that length. */
     int kept_count;
     int set_aside_count;
     bool replays[BOT_LIMIT]; /* Whether a game of that bot is outdated. */
     char problem[256];       /* Why the file is refused, as a sentence. */
 };
 
-/* Puts the games in `file` into the tournament as played, except those that this run cannot use.
- * Returns false if the file is not a log of this kind of run. */
-bool resume_from(struct resumption *resumption, struct text file, struct tournament *tournament,
-                 struct seeds *seeds);
+/* Fill in the first three fields, and zero the rest. It puts the file's games into the tournament
+ * as played, except those that this run cannot use. Returns false if the file is not a log of this
+ * kind of run. */
+bool resume_from(struct resumption *resumption, struct seeds *seeds);
+
+/* These write the lines that this run cannot use, and those that the log is to hold. The latter is
+ * a file_writer of a resumption, and tells each restored game where its line is now. */
+bool resumption_write_set_aside(FILE *file, const struct resumption *resumption);
+bool resumption_write_kept(FILE *file, void *context);
 
 /* Says on stderr what was found. `old_path` is where the lines were set aside. */
-void resumption_tell(const struct resumption *resumption, const struct tournament *tournament,
-                     const char *old_path);
+void resumption_tell(const struct resumption *resumption, const char *old_path);
 
 void resumption_free(struct resumption *resumption);
 

@@ -56,22 +56,10 @@ static struct bot_setup setup_of(const struct bot *bot, const struct limits *lim
     return setup;
 }
 
-static bool has_own_sources(const struct bot *bot)
-{
-    return bot->sources && (!bot->folder || strcmp(bot->sources, bot->folder) != 0);
-}
-
-/* What a link leads to may be another bot's, and so is not hidden. */
-static bool is_link(const char *path)
-{
-    struct stat file;
-    return lstat(path, &file) == 0 && S_ISLNK(file.st_mode);
-}
-
 void lineup_prepare(struct lineup *lineup, const struct tournament *tournament,
                     const char *const *outputs, size_t count)
 {
-    const char **hidden = calloc(count + (size_t)tournament->bot_count + 1, sizeof *hidden);
+    const char **hidden = calloc(count + 1, sizeof *hidden);
     if (!hidden)
         err(EXIT_USAGE, "cannot hold the bots");
     const char **next = hidden;
@@ -80,12 +68,8 @@ void lineup_prepare(struct lineup *lineup, const struct tournament *tournament,
             *next++ = outputs[i];
     }
     lineup->count = tournament->bot_count;
-    for (int i = 0; i < lineup->count; i++) {
-        const struct bot *bot = &tournament->bots[i];
-        lineup->of[i] = setup_of(bot, &tournament->limits, lineup->keeps_evidence);
-        if (has_own_sources(bot) && !is_link(bot->sources))
-            *next++ = bot->sources;
-    }
+    for (int i = 0; i < lineup->count; i++)
+        lineup->of[i] = setup_of(&tournament->bots[i], &tournament->limits, lineup->keeps_evidence);
     bot_setups_prepare(lineup->of, lineup->count, hidden);
     free(hidden);
     const char *folder = lineup->stderr_folder;
@@ -104,25 +88,9 @@ struct bot_setup lineup_open(const struct lineup *lineup, const struct tournamen
     return setup;
 }
 
-uint64_t lineup_fingerprint(struct lineup *lineup, const struct tournament *tournament, int bot)
+uint64_t lineup_fingerprint(struct lineup *lineup, int bot)
 {
-    struct bot_setup *setup = &lineup->of[bot];
-    if (setup->fault[0] != '\0')
-        return 0;
-    if (!has_own_sources(&tournament->bots[bot]))
-        return bot_fingerprint(setup);
-    struct bot_setup sources = {.command = setup->command,
-                                .limits = setup->limits,
-                                .fails_alone = true,
-                                .folder = strdup(tournament->bots[bot].sources),
-                                .hidden = setup->hidden};
-    if (!sources.folder)
-        err(EXIT_USAGE, "cannot hold a path");
-    uint64_t fingerprint = bot_fingerprint(&sources);
-    memcpy(setup->fault, sources.fault, sizeof setup->fault);
-    sources.hidden = (struct strings){0};
-    bot_setup_free(&sources);
-    return fingerprint;
+    return lineup->of[bot].fault[0] == '\0' ? bot_fingerprint(&lineup->of[bot]) : 0;
 }
 
 void lineup_clear_old_errors(const struct lineup *lineup, const struct tournament *tournament)
@@ -142,7 +110,7 @@ void lineup_tell_of_changes(struct lineup *lineup, const struct tournament *tour
 {
     for (int i = 0; i < lineup->count; i++) {
         if (lineup->of[i].fault[0] == '\0' &&
-            lineup_fingerprint(lineup, tournament, i) != tournament->bots[i].program)
+            lineup_fingerprint(lineup, i) != tournament->bots[i].program)
             printable_warn(
                 "the folder of %s changed during the run, so the next run with this log will "
                 "play its games again%s",

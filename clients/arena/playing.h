@@ -34,7 +34,7 @@ struct bot_setup lineup_open(const struct lineup *lineup, const struct tournamen
                              int bot);
 
 /* Of the bot as it is now, or 0 if it cannot play. */
-uint64_t lineup_fingerprint(struct lineup *lineup, const struct tournament *tournament, int bot);
+uint64_t lineup_fingerprint(struct lineup *lineup, int bot);
 
 /* The bot's file in the folder of --stderr. */
 struct stderr_path lineup_stderr_path(const struct tournament *tournament, int bot,

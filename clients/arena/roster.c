@@ -49,7 +49,6 @@ void roster_add_entry(struct tournament *tournament, const struct arena_entry *e
     struct bot *bot = &tournament->bots[tournament->bot_count - 1];
     bot->fails_alone = true;
     bot->fault = copy_if_given(entry->fault);
-    bot->sources = copy_if_given(entry->sources);
     if (entry->fault)
         return;
     bot->folder = copy_if_given(entry->folder);
@@ -175,7 +174,6 @@ void roster_free(struct tournament *tournament)
         free(tournament->bots[i].name);
         free(tournament->bots[i].command);
         free(tournament->bots[i].folder);
-        free(tournament->bots[i].sources);
         free(tournament->bots[i].fault);
         config_bot_free(tournament->bots[i].config);
     }

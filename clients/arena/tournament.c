@@ -26,13 +26,18 @@ static void pair_bots(struct tournament *tournament)
     }
 }
 
+void tournament_check_size(size_t games)
+{
+    if (games > FIXTURE_LIMIT)
+        errx(EXIT_USAGE, "that makes %zu games, and %d is the most", games, FIXTURE_LIMIT);
+}
+
 void tournament_schedule(struct tournament *tournament)
 {
     pair_bots(tournament);
     size_t total = (size_t)tournament->pairing_count * (size_t)tournament->games;
-    if (total == 0 || total > FIXTURE_LIMIT)
-        errx(EXIT_USAGE, "that makes %zu games, and %d is the most", total, FIXTURE_LIMIT);
-    tournament->fixtures = calloc(total, sizeof *tournament->fixtures);
+    tournament_check_size(total);
+    tournament->fixtures = calloc(total + 1, sizeof *tournament->fixtures);
     if (!tournament->fixtures)
         err(EXIT_USAGE, "cannot hold %zu games", total);
     tournament->fixture_count = (int)total;

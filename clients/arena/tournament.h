@@ -24,9 +24,8 @@ enum result { RESULT_FAILED, RESULT_WON, RESULT_DRAW, RESULT_LOST, RESULT_COUNT 
 struct bot {
     char *name; /* its label in the roster, or else its command */
     char *command;
-    char *folder;  /* From the roster, or NULL. */
-    char *sources; /* These two are as in an arena_entry. */
-    char *fault;
+    char *folder;              /* From the roster, or NULL. */
+    char *fault;               /* As in an arena_entry. */
     bool fails_alone;          /* A folder that will not do does not stop the run. */
     struct config_bot *config; /* NULL unless the command is a config file. */
     uint64_t program;          /* its fingerprint */
@@ -71,7 +70,7 @@ struct fixture {
     enum replay_need replay;
     bool logged;        /* by an earlier run */
     int number;         /* from 1, among the games of its bot or pair */
-    uint32_t logged_at; /* Then its line, which has its moves, starts at this byte of the log. */
+    uint64_t logged_at; /* Then its line, which has its moves, starts at this byte of the log. */
     uint32_t logged_length;
     uint64_t seed;
     uint64_t series_seed; /* that of the first game of its series */
@@ -179,6 +178,9 @@ static inline int tournament_place_in_series(const struct tournament *tournament
 {
     return (fixture->number - 1) % tournament_series_length(tournament);
 }
+
+/* Exits if that is more than a run can have. */
+void tournament_check_size(size_t games);
 
 /* Draws up the games, without their seeds, or exits if they are too many. */
 void tournament_schedule(struct tournament *tournament);

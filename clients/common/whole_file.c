@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { DRAFT_SIZE = PATH_MAX + sizeof ".XXXXXX" };
+enum { DRAFT_SIZE = PATH_MAX + sizeof DRAFT_PATTERN };
 
 bool whole_file_read(const char *path, size_t most, struct buffer *content)
 {
@@ -24,12 +24,11 @@ bool whole_file_read(const char *path, size_t most, struct buffer *content)
     return error == 0;
 }
 
-static bool write_and_close(FILE *file, struct text content, bool sync)
+static bool write_and_close(FILE *file, file_writer *write, void *context, bool sync)
 {
     if (!file)
         return false;
-    bool written = fwrite(content.start, 1, content.length, file) == content.length &&
-                   fflush(file) == 0 && (!sync || fsync(fileno(file)) == 0);
+    bool written = write(file, context) && fflush(file) == 0 && (!sync || fsync(fileno(file)) == 0);
     int error = errno;
     fclose(file);
     errno = error;
@@ -38,18 +37,18 @@ static bool write_and_close(FILE *file, struct text content, bool sync)
 
 static int open_draft(const char *path, char draft[DRAFT_SIZE])
 {
-    snprintf(draft, DRAFT_SIZE, "%s.XXXXXX", path);
+    snprintf(draft, DRAFT_SIZE, "%s.draft-XXXXXX", path);
     return mkstemp(draft);
 }
 
-static bool write_and_rename(const char *path, mode_t mode, struct text content)
+static bool write_and_rename(const char *path, mode_t mode, file_writer *write, void *context)
 {
     char draft[DRAFT_SIZE];
     int file = open_draft(path, draft);
     if (file < 0)
         return false;
     fchmod(file, mode);
-    if (write_and_close(fdopen(file, "w"), content, true) && rename(draft, path) == 0)
+    if (write_and_close(fdopen(file, "w"), write, context, true) && rename(draft, path) == 0)
         return true;
     int error = errno;
     unlink(draft);
@@ -84,13 +83,24 @@ bool whole_file_can_replace(const char *path)
     return unlink(draft) == 0;
 }
 
-bool whole_file_replace(const char *path, struct text content)
+bool whole_file_replace_by(const char *path, file_writer *write, void *context)
 {
     struct stat old;
     char real[PATH_MAX];
     if (lstat(path, &old) != 0 && errno == ENOENT)
-        return write_and_rename(path, mode_of_new_file(), content);
+        return write_and_rename(path, mode_of_new_file(), write, context);
     if (!find_regular_file(path, &old, real))
-        return write_and_close(fopen(path, "we"), content, false);
-    return write_and_rename(real, old.st_mode & 0777, content);
+        return write_and_close(fopen(path, "we"), write, context, false);
+    return write_and_rename(real, old.st_mode & 0777, write, context);
+}
+
+static bool write_text(FILE *file, void *context)
+{
+    const struct text *text = context;
+    return fwrite(text->start, 1, text->length, file) == text->length;
+}
+
+bool whole_file_replace(const char *path, struct text content)
+{
+    return whole_file_replace_by(path, write_text, &content);
 }

@@ -100,6 +100,8 @@ static void mend_copy(const struct submission *submission, const struct strings 
     const char *folder = submission->folder;
     for (int i = 0; i < contents->count; i++) {
         const char *name = contents->items[i];
+        if (S_ISDIR(own_mode_of(path_format("%s/%s", folder, name).text)))
+            continue;
         if (strcmp(name, submission->file) == 0 || text_is(text_of(name), "run")) {
             name = text_is(text_of(name), "run") ? "run" : submission->recipe->file;
             struct file_path proper = path_format("%s/%s", folder, name);

@@ -60,14 +60,11 @@ static void play(struct grading *grading)
     struct arena_entry entries[BOT_LIMIT];
     for (int i = 0; i < grading->count; i++) {
         const struct submission *submission = &grading->submissions[i];
-        const char *fault = submission->fault[0] != '\0' ? submission->fault : NULL;
-        if (fault && submission->is_mark)
-            grade_refuse("the %s cannot play: %s", submission->label, fault);
         entries[i] = (struct arena_entry){
             .label = submission->label,
             .command = json_string_value(json_object_get(submission->built, "command")),
             .folder = submission->folder,
-            .fault = fault};
+            .fault = submission->fault[0] != '\0' ? submission->fault : NULL};
     }
     struct arena_settings settings = grading->settings;
     settings.log = log.text;
@@ -122,6 +119,7 @@ int grade_main(int argc, char **argv)
     if (!grading.submissions)
         err(EXIT_USAGE, "cannot hold the submissions");
     submissions_find(&grading);
+    arena_check_settings(&grading.settings, grading.count);
     if (grading.is_trial) {
         scratch_open(&scratch);
         grading.out = scratch.path.text;

@@ -95,6 +95,7 @@ void save_file(const char *path, struct buffer *content);
  */
 void submissions_find(struct grading *grading);
 
+/* Notes why it cannot play. Without a mark there are no grades, so for one it ends the program. */
 void submission_fail(struct submission *submission, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Likewise, for what the teacher has to look at. */

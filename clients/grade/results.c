@@ -4,6 +4,7 @@
 #include "clients/common/connection.h"
 #include "clients/common/printable.h"
 #include "clients/common/sheet.h"
+#include "clients/common/whole_file.h"
 #include "clients/view/view.h"
 
 #include <errno.h>
@@ -18,6 +19,26 @@
 static struct file_path path_in_results(const struct grading *grading, const char *name)
 {
     return path_format("%s/%s", grading->out, name);
+}
+
+static void remove_stale(const char *folder, const char *pattern, const struct strings *current)
+{
+    struct strings names = {0};
+    names_in(folder, &names);
+    for (int i = 0; i < names.count; i++) {
+        if (fnmatch(pattern, names.items[i], 0) == 0 && !strings_have(current, names.items[i]))
+            remove_tree(path_format("%s/%s", folder, names.items[i]).text);
+    }
+    strings_free(&names);
+}
+
+/* A run that was killed may have left these. */
+static void remove_drafts(const struct grading *grading)
+{
+    const struct strings none = {0};
+    remove_stale(grading->out, LOG_FILE DRAFT_PATTERN, &none);
+    remove_stale(grading->out, SHEET_FILE DRAFT_PATTERN, &none);
+    remove_stale(path_in_results(grading, PAGES_FOLDER).text, "*.html" DRAFT_PATTERN, &none);
 }
 
 static void refuse_overlap(const struct grading *grading, const char *folder)
@@ -52,6 +73,7 @@ void results_claim_folder(const struct grading *grading)
         grade_refuse("cannot write in %s: %s", grading->out, strerror(errno));
     if (flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
         grade_refuse("another gridfire grade is writing to %s", grading->out);
+    remove_drafts(grading);
 }
 
 /* ---- The sheet ---- */
@@ -105,17 +127,6 @@ static void write_sheet(const struct grading *grading)
 }
 
 /* ---- The pages ---- */
-
-static void remove_stale(const char *folder, const char *pattern, const struct strings *current)
-{
-    struct strings names = {0};
-    names_in(folder, &names);
-    for (int i = 0; i < names.count; i++) {
-        if (fnmatch(pattern, names.items[i], 0) == 0 && !strings_have(current, names.items[i]))
-            remove_tree(path_format("%s/%s", folder, names.items[i]).text);
-    }
-    strings_free(&names);
-}
 
 static void write_pages(const struct grading *grading)
 {

@@ -10,9 +10,6 @@
 #include <regex.h>
 #include <stdlib.h>
 
-/* How far below a submission's own folder its bot may lie, as in project/src/Main.java. */
-enum { DEEPEST = 3 };
-
 /* A build finds what it needs itself, but another file with a `main` may lie beside it. So the one
  * file is tried alone first. If the first rule of a Makefile is `run`, make has started the bot
  * with no input, and how that ended says nothing. With -B, no program that was handed in is
@@ -26,8 +23,9 @@ const struct recipe recipes[RECIPE_COUNT] = {
     {"bot.js", "node", NULL, "node bot.js"},
     {"bot.c", "cc", "cc -O2 -o bot bot.c -lm 2>/dev/null || cc -O2 -o bot ./*.c -lm", "./bot"},
     {"Main.java", "javac java",
-     "compile() { javac -encoding UTF-8 -Xprefer:source -d . \"$@\"; }; "
-     "compile Main.java 2>/dev/null || compile ./*.java",
+     "javac='javac -encoding UTF-8 -Xprefer:source -d .'; "
+     "$javac Main.java 2>/dev/null || $javac ./*.java 2>/dev/null || "
+     "find . -name '[!.]*.java' -exec $javac {} +",
      "exec java \"$(sed -n 's/^ *package *\\([^ ;]*\\).*/\\1./p' Main.java)Main\""},
 };
 
@@ -40,6 +38,8 @@ void submission_fail(struct submission *submission, const char *format, ...)
     va_end(arguments);
     printable_copy(submission->fault, sizeof submission->fault, buffer_text(&fault));
     buffer_free(&fault);
+    if (submission->is_mark)
+        grade_refuse("the %s cannot play: %s", submission->label, submission->fault);
 }
 
 /* Where the first match begins, or -1. Letter case does not matter. */
@@ -147,11 +147,13 @@ static bool is_still_sought(const struct submission *submission)
     return !submission->sources && submission->fault[0] == '\0';
 }
 
+/* The least deep one counts. No depth is too great, or a bot that its author could try would be
+ * lost in the folders that an archive puts around it. */
 static void find_bot(struct submission *submission, const char *top)
 {
     struct search search = {submission, .top_length = strlen(top)};
     strings_add(&search.deeper, top);
-    for (int depth = 0; depth <= DEEPEST && is_still_sought(submission); depth++) {
+    while (search.deeper.count > 0 && is_still_sought(submission)) {
         struct strings folders = search.deeper;
         search.deeper = (struct strings){0};
         for (int i = 0; i < folders.count; i++)

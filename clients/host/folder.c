@@ -460,13 +460,13 @@ static void hash_string(EVP_MD_CTX *hash, const char *string)
     EVP_DigestUpdate(hash, string, strlen(string) + 1);
 }
 
-/* A link counts by where it points, and by the file that is there. */
-static void hash_file(EVP_MD_CTX *hash, const char *path)
+/* A link counts by where it points, and by the file that is there if the bot can reach that. */
+static void hash_file(EVP_MD_CTX *hash, const char *path, bool is_in_reach)
 {
     struct file_path target = {""};
     if (readlink(path, target.text, sizeof target.text - 1) > 0)
         hash_string(hash, target.text);
-    mode_t mode = mode_of(path);
+    mode_t mode = is_in_reach ? mode_of(path) : 0;
     int file = S_ISREG(mode) ? open(path, O_RDONLY | O_NONBLOCK) : -1;
     char block[BLOCK_SIZE];
     long long total = 0;
@@ -490,6 +490,15 @@ static void note_linked_folder(const struct bot_setup *setup, const char *link,
         strings_add(folders, real.text);
 }
 
+/* A file that changes out of a bot's sight must not have it play again, for another score. */
+static bool can_follow(const struct bot_setup *setup, const char *link)
+{
+    struct file_path real = path_real(link);
+    return !setup->limits.sandbox || path_lies_in(real.text, path_real(setup->folder).text) ||
+           path_lies_in_any(real.text, &setup->venvs) ||
+           (path_is_in_system(real.text) && !path_lies_in_any(real.text, &setup->hidden));
+}
+
 /* Adds to `folders` the real path of each further folder that is to be hashed. */
 static void hash_folder(EVP_MD_CTX *hash, struct bot_setup *setup, struct strings *folders)
 {
@@ -500,7 +509,7 @@ static void hash_folder(EVP_MD_CTX *hash, struct bot_setup *setup, struct string
         if (lstat(path.text, &file) != 0 || S_ISDIR(file.st_mode))
             continue;
         hash_string(hash, setup->contents.items[i]);
-        hash_file(hash, path.text);
+        hash_file(hash, path.text, !S_ISLNK(file.st_mode) || can_follow(setup, path.text));
         if (S_ISLNK(file.st_mode))
             note_linked_folder(setup, path.text, folders);
     }
@@ -525,7 +534,7 @@ static void hash_files(EVP_MD_CTX *hash, struct bot_setup *setup)
     strings_free(&folders);
     for (int i = 0; i < setup->named.count; i++) {
         if (!strings_have(&setup->hidden, path_real(setup->named.items[i]).text))
-            hash_file(hash, setup->named.items[i]);
+            hash_file(hash, setup->named.items[i], true);
     }
 }
 

@@ -4,10 +4,11 @@
 
 # Each leaves more garbage than the usual limit of memory.
 test_java_and_node_play_within_the_usual_memory() {
-    mkdir -p "$scratch/class/ann/src" "$scratch/class/bob"
+    mkdir -p "$scratch/class/ann/src/aim" "$scratch/class/bob"
     printf '\357\273\277' >"$scratch/class/ann/src/main.java"
     cat >>"$scratch/class/ann/src/main.java" <<'END'
 package school.ann;
+import school.ann.aim.Aim;
 public class Main {
     static byte[] garbage;
     public static void main(String[] arguments) {
@@ -20,8 +21,8 @@ public class Main {
     }
 }
 END
-    echo 'package school.ann; class Aim { static String at(int n) { return "FIRE " + (n / 10 + 1) + "," + (n % 10 + 1); } }' \
-        >"$scratch/class/ann/src/Aim.java"
+    echo 'package school.ann.aim; public class Aim { public static String at(int n) { return "FIRE " + (n / 10 + 1) + "," + (n % 10 + 1); } }' \
+        >"$scratch/class/ann/src/aim/Aim.java"
     cat >"$scratch/class/bob/bot.js" <<'END'
 let n = 0;
 console.log('NEW battleship');

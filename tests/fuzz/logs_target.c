@@ -135,11 +135,13 @@ static void check_reports(const struct tournament *tournament)
     free(results);
 }
 
-static bool resume(struct text heading, struct text log, struct resumption *resumption)
+static bool resume(struct text heading, struct text log, struct resumption *resumption, FILE *kept)
 {
     struct tournament *tournament = start_run(heading);
     struct seeds seeds = seeds_plan(tournament);
-    bool is_usable = resume_from(resumption, log, tournament, &seeds);
+    *resumption = (struct resumption){log, .tournament = tournament};
+    bool is_usable = resume_from(resumption, &seeds);
+    HOLDS(!is_usable || !kept || resumption_write_kept(kept, resumption));
     seeds_deal(&seeds, tournament);
     HOLDS(is_usable || (resumption->problem[0] && is_harmless(text_of(resumption->problem))));
     if (is_usable)
@@ -156,12 +158,19 @@ static void read_to_resume(struct text heading, struct text body)
 {
     struct resumption first = {0};
     struct resumption second = {0};
-    if (resume(heading, body, &first)) {
-        HOLDS(resume(heading, buffer_text(&first.kept), &second));
+    char *bytes = NULL;
+    size_t length = 0;
+    FILE *kept = open_memstream(&bytes, &length);
+    HOLDS(kept);
+    bool is_usable = resume(heading, body, &first, kept);
+    fclose(kept);
+    if (is_usable) {
+        HOLDS(resume(heading, (struct text){bytes, length}, &second, NULL));
         HOLDS(second.kept_count + second.set_aside_count == first.kept_count);
     }
     resumption_free(&first);
     resumption_free(&second);
+    free(bytes);
 }
 
 void fuzz_logs(struct text input)

@@ -137,4 +137,15 @@ test_a_bot_that_no_longer_starts_is_not_dropped_for_good() {
     done
 }
 
+# It has more lines than are read in one batch.
+test_a_long_log_is_renumbered_and_keeps_its_games() {
+    cd "$scratch"
+    expect_exit 0 gridfire arena --games 1 --log first.jsonl @hunter @random
+    jq -c '. as $game | range(1; 2101) | . as $n | $game | .number = $n' first.jsonl >games.jsonl
+    expect_exit 0 gridfire arena --games 2100 --log games.jsonl --html page.html @random @hunter
+    assert_contains "going on from the log's 4200 games" "$err"
+    assert_equal "$(jq -c '[.bot, 1 - .index, .moves]' first.jsonl)" "$(jq -c '[.bot, .index, .moves]' games.jsonl | uniq)"
+    assert_equal 4200 "$(wc -l <games.jsonl)"
+}
+
 run_tests

@@ -68,9 +68,12 @@ test_submissions_play_however_they_were_packed() {
     hand_in makes_run/play
     hand_in has_rule/Makefile 'run:' '	./play; exit 1'
     hand_in has_rule/play
+    hand_in maven/upload/project/src/main/java/run
+    hand_in package/bot.py 'import Run'
+    hand_in package/Run/__init__.py "$(cat "$starters/hunter.py")"
     before=$(listing)
     grade 0
-    assert_equal 6 "$(grep -c ',3,0,0,.*\.html,.$' "$scratch/graded/grades.csv")"
+    assert_equal 8 "$(grep -c ',3,0,0,.*\.html,.$' "$scratch/graded/grades.csv")"
     assert_equal '3|feedback/Ann_Lee.html' "$(cells 'Ann Lee' finished page)"
     assert_equal "$before" "$(listing)"
 }
@@ -200,6 +203,7 @@ test_only_late_and_corrected_work_is_built_and_played_and_on_new_fleets() {
         hand_in $name/run
     done
     hand_in broken/Makefile 'all:' '	false'
+    ln -s "$scratch/class/bob/run" "$scratch/class/ann/out_of_reach"
     grade 0
     assert_equal "$(seeds_of ann)" "$(seeds_of bob)"
     seeds_of ann >"$scratch/spent"
@@ -207,12 +211,29 @@ test_only_late_and_corrected_work_is_built_and_played_and_on_new_fleets() {
     echo '# corrected' >>"$scratch/class/bob/run"
     hand_in late/run
     hand_in ../graded/feedback/notes.txt mine
+    hand_in ../graded/feedback/ann.html.draft-a1B2c3 'what a killed run left'
     grade 0
     assert_equal 'gridfire: building bob' "$(echo "$err" | grep building)"
     assert_equal "$(cat "$scratch/spent")" "$(seeds_of ann)"
     assert_equal "$(seeds_of bob)" "$(seeds_of late)"
     assert_equal 3 "$(seeds_of bob | grep -cvxFf "$scratch/spent")"
     assert_equal 'ann.html bob.html broken.html late.html notes.txt' "$(cd "$scratch/graded/feedback" && echo *)"
+}
+
+test_games_outlast_a_run_in_which_their_bot_cannot_play() {
+    hand_in bob/run
+    hand_in cy/run
+    grade 0
+    played=$(seeds_of bob)
+    result=$(cells bob score grade)
+    hand_in ann/run
+    mv "$scratch/class/bob/run" "$scratch/class/bob/run.zip"
+    grade 1
+    assert_equal '0|' "$(cells bob finished grade)"
+    mv "$scratch/class/bob/run.zip" "$scratch/class/bob/run"
+    grade 0
+    assert_equal "$played $result" "$(seeds_of bob) $(cells bob score grade)"
+    assert_equal "$(cells bob best worst)" "$(on_page bob '.play | "\(.best.rounds)|\(.worst.rounds)"')"
 }
 
 test_a_run_that_is_stopped_goes_on_and_keeps_a_second_one_out() {
@@ -274,8 +295,12 @@ test_a_wrong_command_is_refused_and_loses_nothing() {
     is_refused 'was not made by gridfire grade' class --out mine
     is_refused "the pass mark '@nobody'" class --out graded --pass-mark @nobody
     is_refused 'must be less than the pass mark' class --out graded --pass-mark 40 --top-mark 60
+    is_refused '--rules: ' class --out graded --rules size=1000
+    is_refused 'the top mark cannot play: it has no Makefile' class --out graded --top-mark mine
     (cd class && seq 1000 | xargs mkdir)
     is_refused 'over 998 submissions' class --out graded
+    rmdir class/1?? class/2??
+    is_refused 'is the most' class --out graded --games 10000
     assert_equal mine "$(cat mine/feedback/ann.html)"
     [ ! -e graded ] || fail 'a refused run made its folder'
 }

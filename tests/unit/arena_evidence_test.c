@@ -94,11 +94,9 @@ TEST(only_the_first_failures_of_a_kind_have_evidence_in_the_log)
 
 TEST(a_bot_that_does_not_start_has_evidence_too)
 {
-    REQUIRE(symlink("ann", "link") == 0);
-    const struct arena_entry entries[] = {
-        {"ann", "./bot", .folder = "ann"},
-        {"bob", "printf NEW; echo broken >&2", .folder = "bob", .sources = "link"},
-        {"cy", .fault = "it was not built"}};
+    const struct arena_entry entries[] = {{"ann", "./bot", .folder = "ann"},
+                                          {"bob", "printf NEW; echo broken >&2", .folder = "bob"},
+                                          {"cy", .fault = "it was not built"}};
     write_program("bob/empty", "");
     struct arena *arena = play(entries, 3, 4);
     assert_int_equal(arena_result(arena, 0).finished, 4);
