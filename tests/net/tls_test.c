@@ -157,14 +157,15 @@ TEST(replies_still_come_after_either_kind_of_half_close)
     stop_daemon();
 }
 
+/* The replies are several times what the sockets hold, and are read a byte at a time. */
 TEST(a_slow_reader_gets_every_reply_across_a_change_of_keys)
 {
     start_tls_daemon(NULL, NULL);
-    SSL *ssl = shake_hands(connect_from("127.0.0.1"));
-    say_often(ssl, "HELP\n", 300);
+    SSL *ssl = shake_hands(connect_raw());
+    say_often(ssl, "HELP\n", 1000);
     REQUIRE(SSL_key_update(ssl, SSL_KEY_UPDATE_REQUESTED));
     say(ssl, "QUIT\n");
-    for (int i = 0; i < 300; i++)
+    for (int i = 0; i < 1000; i++)
         assert_starts(hear(ssl), "OK help");
     assert_starts(hear(ssl), "OK bye");
     expect_close_notify(ssl);
