@@ -83,6 +83,20 @@ static void assert_row(const char *name, const char *figures)
     assert_starts(strstr(row, "wins="), figures);
 }
 
+/* Ann has beaten both the others, and has been told that she has finished. */
+static void let_ann_finish(void)
+{
+    open_cup("each=1");
+    beat_in_cup(ann, bob);
+    beat_in_cup(ann, cy);
+    wait_for(WAIT - 10 * SECOND);
+    beat_in_cup(bob, cy);
+    order("abort 3");
+    ask(ann, JOIN);
+    wait_for(10 * SECOND);
+    assert_starts(heard(ann), "ERR closed you have played all your matches");
+}
+
 /* ---- The end ---- */
 
 TEST(each_pair_meets_so_often_and_then_it_closes)
@@ -179,15 +193,61 @@ TEST(a_pause_and_a_restart_each_begin_the_wait_again)
 
 TEST(after_a_restart_the_wait_begins_when_a_player_is_back)
 {
+    let_ann_finish();
+    restart();
+    wait_for(3 * WAIT);
+    assert_contains(standings(), " state=open matches=2 ");
+    enter(bob);
+    wait_for(WAIT);
+    assert_contains(standings(), " state=closed matches=2 ");
+}
+
+TEST(if_everyone_has_gone_the_wait_begins_when_one_is_back)
+{
     open_cup("each=1");
     beat_in_cup(ann, bob);
-    restart();
     wait_for(3 * WAIT);
     ask(cy, JOIN);
     wait_for(WAIT - SECOND);
     assert_contains(standings(), " state=open matches=1 ");
     wait_for(SECOND);
     assert_contains(standings(), " state=closed matches=3 ");
+}
+
+static bool is_bob(struct session *session)
+{
+    return session == bob;
+}
+
+TEST(a_player_who_has_hung_up_in_a_wait_is_absent)
+{
+    open_cup("each=1");
+    beat_in_cup(ann, bob);
+    ask(ann, JOIN);
+    ask(bob, JOIN);
+    wait_for(SECOND);
+    referee.transport.has_left = is_bob;
+    wait_for(WAIT);
+    assert_row("ann", "wins=2 draws=0 losses=0 ");
+    assert_row("bob", "wins=0 draws=0 losses=1 ");
+}
+
+TEST(while_the_store_fails_nobody_forfeits_and_no_ruling_is_made)
+{
+    static const char *const rulings[] = {"delete cup", "abort 1", "disqualify cup cy", "close cup",
+                                          "create other"};
+    open_cup("each=1");
+    beat_in_cup(ann, bob);
+    ask(ann, JOIN);
+    assert_true(referee_commit(&referee));
+    REQUIRE(rename(settings.data_path, scratch_path("moved.db")) == 0);
+    wait_for(2 * WAIT);
+    for (size_t i = 0; i < COUNT_OF(rulings); i++)
+        assert_starts(ask(boss, format("ADMIN %s", rulings[i])), "ERR storage ");
+    REQUIRE(rename(scratch_path("moved.db"), settings.data_path) == 0);
+    wait_for(2 * SECOND);
+    restart();
+    assert_contains(standings(), " state=open matches=1 ranked_by=points each=1 until=- left=2 ");
 }
 
 TEST(nobody_forfeits_while_a_match_runs_or_nobody_can_log_in)
@@ -228,20 +288,6 @@ TEST(a_player_can_enter_until_another_has_finished_or_while_it_is_paused)
     order("pause cup");
     assert_string_equal(ask(dee, JOIN), "");
     assert_contains(standings(), " left=4 ");
-}
-
-/* Ann has beaten both the others, and has been told that she has finished. */
-static void let_ann_finish(void)
-{
-    open_cup("each=1");
-    beat_in_cup(ann, bob);
-    beat_in_cup(ann, cy);
-    wait_for(WAIT - 10 * SECOND);
-    beat_in_cup(bob, cy);
-    order("abort 3");
-    ask(ann, JOIN);
-    wait_for(10 * SECOND);
-    assert_starts(heard(ann), "ERR closed you have played all your matches");
 }
 
 TEST(whoever_was_sent_away_is_waited_for_and_forfeits_nothing)
@@ -511,9 +557,18 @@ TEST(reloading_answers_with_the_fault_or_ends_the_admins_own_session)
 
 static void say_at_random(struct rng *rng, struct session *session)
 {
-    static const char *const lines[] = {
-        JOIN,     JOIN,           JOIN,      JOIN " wait=1", "RESIGN",        "RESIGN",
-        "RESUME", "PLACE random", "FIRE A1", "MODE play",    "STANDINGS cup", "MATCHES cup"};
+    static const char *const lines[] = {JOIN,
+                                        JOIN,
+                                        JOIN,
+                                        "NEW battleship league=cup wait=1",
+                                        "RESIGN",
+                                        "RESIGN",
+                                        "RESUME",
+                                        "PLACE random",
+                                        "FIRE A1",
+                                        "MODE play",
+                                        "STANDINGS cup",
+                                        "MATCHES cup"};
     if (session_is_waiting(session) || session->ended)
         return;
     if (rng_below(rng, 16) == 0)
@@ -564,6 +619,9 @@ int main(void)
         cmocka_unit_test(a_restart_among_the_forfeits_counts_each_once),
         cmocka_unit_test(a_pause_and_a_restart_each_begin_the_wait_again),
         cmocka_unit_test(after_a_restart_the_wait_begins_when_a_player_is_back),
+        cmocka_unit_test(if_everyone_has_gone_the_wait_begins_when_one_is_back),
+        cmocka_unit_test(a_player_who_has_hung_up_in_a_wait_is_absent),
+        cmocka_unit_test(while_the_store_fails_nobody_forfeits_and_no_ruling_is_made),
         cmocka_unit_test(nobody_forfeits_while_a_match_runs_or_nobody_can_log_in),
         cmocka_unit_test(a_player_can_enter_until_another_has_finished_or_while_it_is_paused),
         cmocka_unit_test(whoever_was_sent_away_is_waited_for_and_forfeits_nothing),
