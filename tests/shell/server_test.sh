@@ -8,7 +8,7 @@ one_line() {
 
 test_help_and_version() {
     expect_exit 0 gridfired --version
-    assert_contains 'gridfired 1.' "$out"
+    assert_contains 'gridfired 2.' "$out"
     expect_exit 0 gridfired --help
     for option in $(echo "$out" | grep -o -e '--[a-z-]*'); do
         grep -q -e "\`$option" server/README.md || fail "the manual lacks $option"
