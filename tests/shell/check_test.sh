@@ -60,7 +60,7 @@ test_each_transcript_has_its_own_server() {
     printf '%s\n' '> INFO' '< OK info * * * * games=0 ...' '> NEW robots' '< OK new ...' >"$scratch/a"
     expect_exit 0 env GRIDFIRE_PORT=none gridfire check --local "$scratch/a" "$scratch/a"
     expect_exit 2 gridfire check --local --port 1 "$scratch/a"
-    assert_contains 'none of --host, --port and --unix' "$err"
+    assert_contains 'none of --host, --port, --unix and --tls' "$err"
 }
 
 test_server_options_are_words_and_nothing_is_expanded() {

@@ -52,7 +52,7 @@ test_the_sample_scripts_finish_their_games() {
 test_the_sample_clients_finish_their_games() {
     finishes_alike python3 clients/examples/client.py
     cc -I. -D_GNU_SOURCE -Iclients/lib -o "$scratch/client" clients/examples/client.c clients/lib/*.c \
-        protocol/base/buffer.c protocol/base/text.c
+        protocol/base/buffer.c protocol/base/text.c -lssl -lcrypto
     finishes_alike "$scratch/client"
 }
 
