@@ -204,6 +204,24 @@ test_a_series_has_a_learning_curve() {
     assert_lacks 'undefined' "$drawn"
 }
 
+test_no_interval_reaches_past_the_possible_results() {
+    page 0 --series 2 --games 4 --fleets same --seed 1 @adaptive
+    on_a_phone <<'END'
+say('stage', texts('.facts dd .faint').split('|')[0]);
+say('ranking', `${texts('.ranking .axis span')} ${all('.track')[0].title} ${texts('.figure .faint')}`);
+END
+    assert_equal true "$(reported '.bots[0] | .stages[0].low < 0 and .score_low < 0')"
+    assert_equal '0.00 to 100.00' "$(said stage)"
+    assert_equal "0|100 95%: 0.00 to 100.00  ±$(printf %.2f "$(reported '.bots[0] | .score_high - .score')")" "$(said ranking)"
+    rm "$scratch/games"
+    page 0 --duel --series 2 --games 4 --seed 1 @hunter @expert
+    on_a_phone <<'END'
+say('stages', texts('.facts dd .faint'));
+END
+    assert_contains '0.0% to 100.0%' "$(said stages)"
+    assert_lacks - "$(said stages)"
+}
+
 opening='<script type="application/json" id="report">'
 
 # data FILTER: what jq makes of the page's JSON.
@@ -215,6 +233,19 @@ test_every_pair_of_a_large_field_has_a_replay() {
     seq 30 | sed 's/.*/bot &,@hunter/' >"$scratch/roster"
     page 0 --duel --games 1 --rules 'size=5 fleet=5,5' --no-sandbox --roster "$scratch/roster"
     assert_equal 435 "$(data '[.replays[].bots] | unique | length')"
+}
+
+# On the largest board, some ninety replays fill their 5 MB.
+test_replays_stop_at_their_size_and_the_page_says_so() {
+    page 0 --duel --games 34 --seed 1 --rules 'size=26 salvo=20' @random @random @random
+    assert_equal '[[0,1],[0,2],[1,2]]' "$(data '[.replays[] | select(.number == 1).bots] | sort')"
+    assert_equal '[true,true]' "$(data '[.replays[] | tojson | length] | [add - last < 5e6, add >= 5e6]')"
+    on_a_phone '#pair=@random&against=@random+(2)&game=34' <<'END'
+say('marks', `${all('.outcomes > *').length} ${all('.outcomes a').length}`);
+say('words', texts('.pair p'));
+END
+    assert_equal "34 $(data '[.replays[] | select(.bots == [0, 1])] | length')" "$(said marks)"
+    assert_contains 'This page has no replay of that game.|The underlined games have a replay.' "$(said words)"
 }
 
 # with_data FILTER: the page's JSON, as jq changes it.

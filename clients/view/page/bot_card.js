@@ -79,7 +79,7 @@ function learningCurve({curve, stages}) {
     });
     const figures = stages.map(({first, last, mean, low, high}) => element('div', '',
         element('dt', 'faint', first < last ? `Games ${first}–${last}` : `Game ${first}`),
-        element('dd', '', shown(mean), element('div', 'faint', `${shown(low)} to ${shown(high)}`))));
+        element('dd', '', shown(mean), element('div', 'faint', [low, high].map(possible).map(shown).join(' to ')))));
     return element('div', '',
         element('h3', '', 'Learning curve',
             element('div', 'faint', `${isSolo() ? 'Mean shots' : 'The share of points'} in each game of a series`)),

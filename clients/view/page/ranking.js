@@ -2,9 +2,15 @@
 
 const ranked = () => report.bots.slice().sort((a, b) => (a.rank || Infinity) - (b.rank || Infinity) || 0);
 
+/**
+ * After few games an interval can reach past every possible result, and is then cut short.
+ * @param {Figure} end A number of shots, or in a duel a share of the points.
+ */
+const possible = end => (isKnown(end) ? Math.max(0, Math.min(end, isSolo() ? report.worst_finish : 1)) : null);
+
 /** @param {Bot} bot @returns {{value: Figure, low: Figure, high: Figure}} */
 function estimateOf(bot) {
-    if (isSolo()) return {value: bot.score, low: bot.score_low, high: bot.score_high};
+    if (isSolo()) return {value: bot.score, low: possible(bot.score_low), high: possible(bot.score_high)};
     if (!isKnown(bot.rating) || !isKnown(bot.error)) return {value: bot.rating, low: null, high: null};
     return {value: bot.rating, low: bot.rating - bot.error, high: bot.rating + bot.error};
 }
@@ -65,8 +71,9 @@ function remarks(bot) {
 
 /** @param {Bot} bot @param {number} least @param {number} most */
 function rankingRow(bot, least, most) {
-    const {value, low, high} = estimateOf(bot);
-    const margin = isKnown(low) && isKnown(high) && ` ±${fixed((high - low) / 2)}`;
+    const {value} = estimateOf(bot);
+    const error = isSolo() && isKnown(bot.score_high) && isKnown(value) ? bot.score_high - value : bot.error;
+    const margin = isKnown(error) && ` ±${fixed(error)}`;
     return element('li', '', element('span', 'rank', fixed(bot.rank, 0)),
         element('div', '', link({bot: bot.name}, 'name', label(bot.name)), ...flags(bot), remarks(bot)),
         element('div', 'figure', fixed(value), element('span', 'faint', margin)),
@@ -93,7 +100,8 @@ function rankingCaption() {
  */
 function scaleOf(bots) {
     const figures = bots.flatMap(bot => Object.values(estimateOf(bot))).filter(isKnown);
-    return [Math.ceil(Math.min(...figures)) - 1, Math.floor(Math.max(...figures)) + 1];
+    const ends = [Math.ceil(Math.min(...figures)) - 1, Math.floor(Math.max(...figures)) + 1];
+    return isSolo() && figures.length > 0 ? ends.map(end => possible(end) || 0) : ends;
 }
 
 function ranking() {
