@@ -140,6 +140,8 @@ struct standings_line standings_outlook(const struct standings_table *table)
 {
     bool is_closed = strcmp(table->state.text, "closed") == 0;
     struct buffer words = {0};
+    if (table->league.text[0] != '\0' && table->state.text[0] == '\0')
+        buffer_add(&words, "There is no such league: it has been deleted, or has not begun.");
     add_winners(&words, table);
     if (table->left > 0)
         buffer_printf(&words, " %d %s %s.", table->left,

@@ -230,7 +230,7 @@ struct standing {
 
 /* Zeroed, it is the table of no league. */
 struct standings_table {
-    struct name league, state;
+    struct name league, state; /* The state is empty if the server has no such league. */
     struct rules rules;
     int matches, left;
     bool by_points;                            /* It is a round robin. */

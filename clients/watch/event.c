@@ -1,5 +1,6 @@
 /* What a league's page has beside the standings: how the leading players did against each other,
- * and the latest matches with their replays. The server is asked only for what has changed. */
+ * and the latest matches with their replays. Results and replays are asked for only if they have
+ * changed. */
 #include "clients/watch/league.h"
 
 #include <inttypes.h>
@@ -93,8 +94,7 @@ static void fetch_records(struct event *event, struct feed *feed, micros deadlin
     }
 }
 
-/* Both players' records tell of a pair, and the later one holds. Returns NULL if they have not met.
- */
+/* Of the two players' records, the later one holds. Returns NULL if they have not met. */
 static json_t *pair_of(const struct event *event, const struct standing *rows, int one, int other)
 {
     bool is_turned =
@@ -226,29 +226,41 @@ void event_take_listing(json_t *matches, const struct gridfire_reply *reply)
     }
 }
 
-/* Older matches change only by a ruling, which shows in the count of the standings. */
-static bool has_new_listing(struct event *event, const struct feed *feed,
-                            const struct gridfire_reply *newest)
+static bool is_among(const json_t *matches, const json_t *match)
 {
-    json_t *sign = json_pack("[io]", feed->standings.matches, json_of_text(text_of(newest->text)));
-    bool is_new = !json_equal(sign, event->listed);
-    json_decref(event->listed);
-    event->listed = sign;
-    return is_new;
+    for (size_t i = 0; i < json_array_size(matches); i++) {
+        if (json_equal(json_array_get(matches, i), match))
+            return true;
+    }
+    return false;
+}
+
+/* A player's total can be as it was after other results, as when a league is deleted and played
+ * again. So a match that is new, or has changed, makes its players' records out of date. */
+static void doubt_players_of_news(struct event *event, const json_t *matches)
+{
+    for (size_t i = 0; i < json_array_size(matches); i++) {
+        const json_t *match = json_array_get(matches, i);
+        if (is_among(event->matches, match))
+            continue;
+        for (size_t side = 0; side < SIDE_COUNT; side++) {
+            const json_t *name = json_array_get(json_object_get(match, "players"), side);
+            json_object_del(json_object_get(event->records, json_string_value(name)), "total");
+        }
+    }
 }
 
 static void fetch_listing(struct event *event, struct feed *feed)
 {
     const char *league = feed->league.text;
     const struct gridfire_reply *reply =
-        gridfire_command(feed->server, "MATCHES league=%s limit=%d", league, MOST_PLAYED);
-    if (!feed_accepts(feed, reply) || !has_new_listing(event, feed, reply))
-        return;
+        gridfire_command(feed->server, "MATCHES league=%s limit=%d", league, LISTING_LENGTH);
     json_t *matches = json_array();
     for (int asked = 1; feed_accepts(feed, reply); asked++) {
         event_take_listing(matches, reply);
         uint64_t next = answer_number(text_of(reply->line), "next");
-        if (next == 0 || count_played(matches) == MOST_PLAYED || asked > MOST_LISTINGS) {
+        if (next == 0 || count_played(matches) == MOST_PLAYED || asked == MOST_LISTINGS) {
+            doubt_players_of_news(event, matches);
             json_decref(event->matches);
             event->matches = json_incref(matches);
             break;
@@ -311,7 +323,6 @@ static json_t *matches_with_replays(const struct event *event)
 void event_free(struct event *event)
 {
     json_decref(event->records);
-    json_decref(event->listed);
     json_decref(event->matches);
     json_decref(event->replays);
     *event = (struct event){0};
@@ -320,8 +331,6 @@ void event_free(struct event *event)
 void event_doubt(struct event *event)
 {
     event->doubted_serial = event->serial;
-    json_decref(event->listed);
-    event->listed = NULL;
 }
 
 void event_fetch(struct event *event, struct feed *feed, micros deadline)

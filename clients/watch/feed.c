@@ -106,7 +106,7 @@ static bool ask(struct feed *feed)
         return feed->requested != 0 &&
                gridfire_send(server, "WATCH match=%" PRIu64, feed->requested);
     case FETCH_LEAGUES:
-        return feed->may_switch && gridfire_send(server, "LEAGUES");
+        return gridfire_send(server, "LEAGUES");
     case FETCH_STANDINGS:
         return league[0] != '\0' && gridfire_send(server, "STANDINGS league=%s", league);
     case FETCH_LISTING: /* A WATCH with nothing to tell would hold up the connection. */
@@ -151,8 +151,8 @@ void feed_start_fetch(struct feed *feed)
 static void choose_league(struct feed *feed, const struct gridfire_reply *reply)
 {
     struct name busiest = {0};
-    bool present_exists = false;
     uint64_t present_players = 0, most_players = 0, most_matches = 0;
+    feed->league_exists = false;
     for (size_t i = 0; i < reply->row_count; i++) {
         struct text row = text_of(reply->rows[i]);
         struct name name = value_as_name(row, "league");
@@ -160,7 +160,7 @@ static void choose_league(struct feed *feed, const struct gridfire_reply *reply)
             SIDE_COUNT * answer_number(row, "playing") + answer_number(row, "waiting");
         uint64_t matches = answer_number(row, "matches");
         if (names_match(&name, &feed->league)) {
-            present_exists = true;
+            feed->league_exists = true;
             present_players = players;
         }
         if (players > most_players || (players == most_players && matches >= most_matches)) {
@@ -169,12 +169,21 @@ static void choose_league(struct feed *feed, const struct gridfire_reply *reply)
             most_matches = matches;
         }
     }
-    if (present_exists && (present_players > 0 || most_players == 0))
+    if (!feed->may_switch || (feed->league_exists && (present_players > 0 || most_players == 0)))
         return;
     feed->league = busiest;
+    feed->league_exists = reply->row_count > 0;
     feed->standings = (struct standings_table){0};
     feed->match.listing.number = 0;
     feed->running.count = feed->latest.count = 0;
+}
+
+/* STANDINGS calls a league that does not exist open, since anyone may begin it. */
+static void take_standings(struct feed *feed, const struct gridfire_reply *reply)
+{
+    standings_read(&feed->standings, reply);
+    if (!feed->league_exists && feed->standings.count == 0)
+        feed->standings.state = (struct name){0};
 }
 
 /* A server without a data file numbers its matches from 1 again after a restart. */
@@ -217,7 +226,7 @@ static bool take_answer(struct feed *feed, const struct gridfire_reply *reply)
     if (feed->step == FETCH_LEAGUES)
         choose_league(feed, reply);
     else if (feed->step == FETCH_STANDINGS)
-        standings_read(&feed->standings, reply);
+        take_standings(feed, reply);
     else if (feed->step == FETCH_LISTING)
         check_listing(feed, reply);
     else if (feed->step == FETCH_ROUNDS)

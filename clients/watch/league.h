@@ -69,6 +69,7 @@ struct feed {
 
     enum fetch_step step;
     bool is_connected;
+    bool league_exists; /* LEAGUES lists it. */
     bool has_new_rounds;
     enum feed_status status;
     char problem[256]; /* Why the status is not FEED_FINE, made printable. */
@@ -136,17 +137,16 @@ struct event {
     /* By name: the results "against" each opponent, the player's "total" when they were asked for,
      * and a "serial" that counts the answers. */
     json_t *records;
-    json_int_t serial, doubted_serial;
-    json_t *listed;  /* What the server's replies were when `matches` was made. */
-    json_t *matches; /* The newest comes first. */
-    json_t *replays; /* By number: the "match" and its "game". */
+    json_int_t serial, doubted_serial; /* Records up to the second are to be asked for again. */
+    json_t *matches;                   /* The newest comes first. */
+    json_t *replays;                   /* By number: the "match" and its "game". */
 };
 
 /* Asks for what has changed, after a fetch that went well, and waits for it. After the deadline it
  * leaves the rest of the cross-table for the next call. The feed's `status` says how it went. */
 void event_fetch(struct event *event, struct feed *feed, micros deadline);
 
-/* Has all be asked for again, since anything may have happened while the server was away. */
+/* Makes the whole cross-table out of date, since anything may happen while the server is away. */
 void event_doubt(struct event *event);
 
 /* The report for page_add. A new reference. */

@@ -115,8 +115,8 @@ static void draw_progress(const struct watched_match *watched, const struct play
     const struct match_listing *match = &watched->listing;
     const struct rules *played = &watched->boards[FIRST_SIDE].rules;
     struct rules_text rules = rules_text(played, rules_spelling(played));
-    char news[sizeof(struct match_result)] = "waiting for the first shots",
-                            line[160 + sizeof rules];
+    char news[sizeof(struct match_result)] = "waiting for the first shots";
+    char line[160 + sizeof rules];
     if (playback->ended)
         snprintf(news, sizeof news, "%s", match_result(match).text);
     else if (playback->round > 0)
@@ -191,7 +191,8 @@ static void draw_title(const struct feed *feed)
     int length = snprintf(facts, sizeof facts, " %s, %d match%s ", standings->state.text,
                           standings->matches, standings->matches == 1 ? "" : "es");
     canvas_put(0, 0, LOOK_BAR, " GRIDFIRE  League %s", feed->league.text);
-    canvas_put(0, canvas_width() - length, LOOK_BAR, "%s", facts);
+    if (standings->state.text[0] != '\0')
+        canvas_put(0, canvas_width() - length, LOOK_BAR, "%s", facts);
 }
 
 static void draw_centred(int y, const char *text)
@@ -274,7 +275,7 @@ static void draw_page(const struct feed *feed, const struct playback *playback, 
         rows_for_players > feed->standings.count; /* a blank line, if it costs no player a row */
     if (feed->standings.count > 0)
         draw_standings(feed, below, age);
-    else if (feed->league.text[0] != '\0')
+    else if (feed->standings.state.text[0] != '\0')
         draw_centred(below + 1, "Nobody has finished a match yet.");
     draw_keys(feed);
 }

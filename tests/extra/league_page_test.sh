@@ -47,12 +47,14 @@ await tell('status/502');
 say('refused', await until('.trouble', /web server/));
 await tell('status/200');
 await until('.trouble', /^$/);
+await tell('ahead/600');
+say('stale', await until('.trouble', /./));
+await tell('ahead/0');
+await until('.trouble', /^$/);
 await tell('cue/stop');
 say('gone', `${await until('.trouble', /game server/)}|${texts('header p')}`);
 await tell('cue/start');
 say('back', `${await until('header p', /3 matches/)}|${texts('.trouble')}`);
-await tell('ahead/600');
-say('stale', await until('.trouble', /./));
 END
     await_cue stop
     keep_port
@@ -122,6 +124,27 @@ END
     assert_equal '1|2|– 1 point|0 points winner|disqualified disqualified' "$(said ranks)"
     assert_equal 1 "$(said void)"
     assert_contains 'ann against bob1 won' "$(said pair)"
+}
+
+test_a_league_that_has_its_winner_needs_neither_server_nor_watch() {
+    begin_a_round_robin
+    organise 'close cup'
+    publish
+    stop_server
+    wait_until page_data .gone_since
+    site=$web
+    visit <<'END'
+say('first', `${texts('.note')}|${texts('header p')}`);
+await tell('ahead/600');
+for (let reading = 0; reading < 2; reading++)
+    await new Promise(done => new MutationObserver(done).observe(all('header')[0].parentNode, {childList: true}));
+say('later', texts('.note'));
+say('row', texts('.ranking li:first-child'));
+END
+    wait "$visitor"
+    assert_equal 'The winners are ann and cy. 1 match is unplayed.' "$(said later)"
+    assert_contains "$(said later)|3 players · 2 matches · fleet=1 · closed" "$(said first)"
+    assert_contains '0 lost, 1 unplayed' "$(said row)"
 }
 
 test_a_rating_that_would_mislead_gives_way_to_its_mark() {

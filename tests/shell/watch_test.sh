@@ -315,6 +315,74 @@ test_only_what_has_changed_is_asked_for_again() {
     assert_equal '1 1 2' "$(for asked in name=ann match=1 match=2; do grep -c "$asked" "$scratch/sent"; done | xargs)"
 }
 
+test_a_deleted_league_is_not_called_open() {
+    begin_a_round_robin
+    watch_screen --league cup
+    see 'open, 2 matches'
+    organise 'delete cup'
+    see 'There is no such league: it has been deleted, or has not begun.'
+    assert_lacks open "$(screen_text)"
+    publish_once
+    assert_contains 'There is no such league' "$(page_data .outlook)"
+    assert_equal '' "$(page_data .state)"
+    organise 'create cup' 'resume cup'
+    see 'open, 0 matches'
+    assert_lacks 'no such league' "$(screen_text)"
+}
+
+keep_publishing() {
+    gridfire watch --league cup --html "$scratch/page.html" &
+    publisher=$!
+    started="${started:-} $!"
+    wait_until page_data .live
+}
+
+test_the_cross_table_follows_a_league_that_is_played_again_to_the_same_totals() {
+    start_league 'ann bob cy di'
+    short_match A1 B2 ann bob
+    short_match A1 B2 cy di
+    keep_publishing
+    kill -s STOP "$publisher"
+    organise 'delete cup'
+    short_match A1 B2 ann di
+    short_match A1 B2 cy bob
+    kill -s CONT "$publisher"
+    wait_until page_data '.latest[0].number == "4"'
+    assert_equal 'ann-di 100 cy-bob 100' "$(cross_table)"
+}
+
+test_nothing_is_kept_of_a_server_that_comes_back_with_another_data_file() {
+    start_server --data "$scratch/other"
+    short_match A1 C3 ann di
+    short_match A1 C3 cy bob
+    keep_port
+    stop_server
+    start_server --data "$scratch/data" --port "$GRIDFIRE_PORT"
+    short_match A1 B2 ann bob
+    short_match A1 B2 cy di
+    keep_publishing
+    stop_server
+    start_server --data "$scratch/other" --port "$GRIDFIRE_PORT"
+    wait_until page_data '.latest[0].players | index("bob")'
+    assert_equal 'ann-di 100 cy-bob 100' "$(cross_table)"
+    assert_equal 'A1 C3' "$(page_data '[.latest[].game.sides[].shots[].cell] | unique | join(" ")')"
+}
+
+test_a_stalled_match_far_down_the_list_is_seen_to_be_aborted() {
+    start_league 'ann bob cy di'
+    as_player cy 'NEW battleship league=cup fleet=1' &
+    as_player di 'NEW battleship league=cup fleet=1'
+    wait $!
+    for _ in $(seq 19); do short_match A1 B2; done
+    as_player ann 'NEW battleship league=cup fleet=1' &
+    as_player bob 'NEW battleship league=cup fleet=1'
+    wait $!
+    keep_publishing
+    assert_equal 'being played' "$(page_data '.latest[20].result')"
+    organise 'abort match=1'
+    wait_until page_data '.latest[20].result == "aborted after 0 rounds"'
+}
+
 test_a_large_league_has_a_bounded_page_whose_replays_are_not_crowded_out() {
     start_server
     for first in $(seq 1 2 66); do short_match A1 B2 "p$first" "p$((first + 1))"; done

@@ -51,7 +51,8 @@ function standingRow(entrant, least, most) {
     const {mark, left} = entrant;
     const about = element('div', '', element('span', 'name', label(entrant.name)),
         entrant.winner && element('span', 'flag won', 'winner'), mark && element('span', 'flag', mark),
-        element('div', 'faint', tallyText(entrant), left > 0 && `, ${left} left`),
+        element('div', 'faint', tallyText(entrant),
+            left > 0 && `, ${left} ${league.state === 'closed' ? 'unplayed' : 'left'}`),
         mark && element('div', 'faint', MARK_MEANINGS.get(mark)));
     if (mark) return element('li', 'marked', element('span', 'rank', '–'), about);
     const [figure, unit] = league.by_points ? [`${entrant.points}`, entrant.points === 1 ? ' point' : ' points']
@@ -62,7 +63,7 @@ function standingRow(entrant, least, most) {
 }
 
 function standings() {
-    if (league.bots.length === 0) return element('p', 'note', 'Nobody has played yet.');
+    if (league.bots.length === 0) return league.state && element('p', 'note', 'Nobody has played yet.');
     const unmarked = league.bots.filter(entrant => !entrant.mark);
     const [least, most] = league.by_points ? [0, Math.max(1, ...unmarked.map(entrant => entrant.points))]
         : scaleOf(unmarked);
@@ -163,14 +164,12 @@ function refill(part, ...children) {
 
 /** @param {Trouble | undefined} trouble */
 function leagueHeading(trouble) {
-    const isOver = league.state === 'closed';
-    const state = trouble && !isOver ? 'state unknown' : league.state;
+    const state = trouble ? 'state unknown' : league.state;
     const asOf = momentText(league.gone_since || league.written);
     return [
         heading(league.league ? `League ${league.league}` : 'No league yet',
             [counted(league.bots.length, 'player'), matchCount(league.matches), league.rules, state, `as of ${asOf}`]),
-        trouble && element('p', isOver ? 'note trouble' : 'note warning trouble',
-            element('strong', '', trouble.what), ' ', trouble.detail),
+        trouble && element('p', 'note warning trouble', element('strong', '', trouble.what), ' ', trouble.detail),
         league.outlook && element('p', 'note outlook', league.outlook),
     ];
 }
@@ -184,7 +183,8 @@ function leaguePage() {
     /** @param {League} news @param {Trouble} [trouble] */
     function draw(news, trouble) {
         league = news;
-        refill(top, ...leagueHeading(trouble));
+        // Once there is a winner, nothing is left to wait for, and the organiser may stop every program.
+        refill(top, ...leagueHeading(league.bots.some(entrant => entrant.winner) ? undefined : trouble));
         const content = JSON.stringify({...league, written: 0, gone_since: 0});
         if (content === drawn) return;
         drawn = content;
