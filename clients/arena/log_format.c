@@ -247,9 +247,12 @@ static enum line_fit read_solo(const json_t *line, const struct tournament *tour
         return LINE_DAMAGED;
     int index = fixture->sides[0].bot;
     int bot = find_solo_bot(tournament, json_object_get(line, "bot"), index);
-    if (bot == NO_BOT || !has_string(line, "game", tournament_game(tournament)) ||
-        !has_options(line, tournament) || old_log_is_unusable(line))
+    if (!has_string(line, "game", tournament_game(tournament)) || !has_options(line, tournament) ||
+        old_log_is_unusable(line))
         return LINE_STRANGER;
+    /* On fresh seeds, a bot that came back would otherwise get another score. */
+    if (bot == NO_BOT)
+        return tournament->fresh_seeds ? LINE_DORMANT : LINE_STRANGER;
     if (tournament->bots[bot].fault)
         return LINE_DORMANT;
     fixture->sides[0].bot = fixture->sides[1].bot = bot;

@@ -31,16 +31,21 @@ static const char *obstacle_of(const struct grading *grading, int bot)
     return NULL;
 }
 
+/* The line through the marks is steep. Going on below the pass mark, it would give a bot that works
+ * the 0 of one that never plays. So there it runs to 0 at the worst finish instead. */
 int grade_of(const struct grading *grading, int bot)
 {
     const struct mark *pass = &grading->marks[PASS_MARK];
     const struct mark *top = &grading->marks[TOP_MARK];
     if (obstacle_of(grading, bot))
         return NO_GRADE;
-    if (arena_result(grading->arena, bot).finished == 0)
+    struct arena_result result = arena_result(grading->arena, bot);
+    double score = score_of(grading, bot);
+    if (result.finished == 0)
         return 0;
-    double share = (pass->score - score_of(grading, bot)) / (pass->score - top->score);
-    return (int)lround(fmin(fmax(pass->grade + share * (top->grade - pass->grade), 0), top->grade));
+    struct mark end = score <= pass->score ? *top : (struct mark){.score = result.worst_finish};
+    double share = fmin((pass->score - score) / (pass->score - end.score), 1);
+    return (int)lround(pass->grade + share * (end.grade - pass->grade));
 }
 
 static void add_failures(struct buffer *out, const struct arena_result *result)
@@ -54,13 +59,12 @@ static void add_failures(struct buffer *out, const struct arena_result *result)
         buffer_printf(out, " and forfeited %d", result->forfeited);
 }
 
-/* Its last words may show the teacher that this machine lacks a library. */
-static void add_false_start(struct buffer *out, const struct arena_failure *failure)
+/* They may show the teacher which program or library this machine lacks. */
+static void add_last_words(struct buffer *out, const struct arena_failure *failure)
 {
     char last_words[LAST_WORDS_LIMIT] = "";
     for (struct text rest = text_of(failure->errors); rest.length > 0;)
         printable_copy(last_words, sizeof last_words, text_trim(text_take_line(&rest)));
-    printable_add(out, text_of(failure->reason));
     if (last_words[0] != '\0')
         buffer_printf(out, " (%s)", last_words);
 }
@@ -70,18 +74,20 @@ void add_remark(struct buffer *out, const struct grading *grading, int bot)
     const char *fault = grading->submissions[bot].fault;
     const char *obstacle = obstacle_of(grading, bot);
     struct arena_result result = arena_result(grading->arena, bot);
+    bool is_false_start = !result.started && fault[0] == '\0' && result.failure_count > 0;
     if (obstacle) {
         buffer_printf(out, "not graded: %s", obstacle);
     } else if (!result.started) {
-        buffer_printf(out, "did not start: %s", fault);
-        if (fault[0] == '\0' && result.failure_count > 0)
-            add_false_start(out, &result.failures[0]);
+        buffer_add(out, "did not start: ");
+        printable_add(out, text_of(is_false_start ? result.failures[0].reason : fault));
     } else {
         buffer_add(out, result.remark);
         buffer_add(out, result.remark[0] != '\0' && result.failed > 0 ? ": " : "");
         if (result.failed > 0)
             add_failures(out, &result);
     }
+    if (is_false_start)
+        add_last_words(out, &result.failures[0]);
 }
 
 /* ---- The report ---- */
@@ -147,9 +153,9 @@ static json_t *play_of(const struct grading *grading, int bot)
     struct arena_result result = arena_result(grading->arena, bot);
     return json_pack("{s:o, s:o, s:i, s:i, s:i, s:o, s:o}", "score",
                      json_of_figure(score_of(grading, bot)), "margin",
-                     json_of_figure(result.margin), "games", result.games, "finished",
-                     result.finished, "worst_finish", result.worst_finish, "best",
-                     replay_of(result.best), "worst", replay_of(result.worst));
+                     json_of_figure(result.finished > 0 ? result.margin : NAN), "games",
+                     result.games, "finished", result.finished, "worst_finish", result.worst_finish,
+                     "best", replay_of(result.best), "worst", replay_of(result.worst));
 }
 
 json_t *feedback_of(const struct grading *grading, int bot)

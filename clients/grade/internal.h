@@ -14,6 +14,7 @@
 /* A row of the table that says how to build and run a submission. */
 struct recipe {
     const char *file;  /* A submission that has this file, in any letter case, is of this kind. */
+    const char *alias; /* So is one whose only source file matches this pattern, unless NULL. */
     const char *tools; /* The programs that it needs, with blanks between them. */
     const char *build; /* This is NULL if there is nothing to build. */
     const char *command;
@@ -34,7 +35,7 @@ struct submission {
 
     char *sources; /* The folder that has the recipe's file. It is NULL for a built-in bot. */
     const struct recipe *recipe;
-    char file[NAME_LIMIT]; /* The recipe's file, as the student spelled it. */
+    char file[NAME_MAX + 1]; /* The recipe's file, as the student spelled it. */
 
     char fault[FAILURE_LIMIT]; /* Unless empty, why it cannot play. */
     bool waits_for_teacher;    /* The fault may not be the student's, so it gets no grade. */

@@ -168,10 +168,20 @@ static int print_remarks(const struct grading *grading, bool are_graded, const c
     return count;
 }
 
-static void print_summary(const struct grading *grading)
+static void print_line_of_grades(const struct grading *grading)
 {
     const struct mark *pass = &grading->marks[PASS_MARK];
     const struct mark *top = &grading->marks[TOP_MARK];
+    int worst = arena_result(grading->arena, 0).worst_finish;
+    printf("The grade runs straight from %d at %.2f shots to %d at %.2f", top->grade, top->score,
+           pass->grade, pass->score);
+    if (pass->score < worst)
+        printf(", and on to 0 at %d", worst);
+    puts(".");
+}
+
+static void print_summary(const struct grading *grading)
+{
     int students = 0;
     int graded = 0;
     for (int i = 0; i < grading->count; i++) {
@@ -183,9 +193,7 @@ static void print_summary(const struct grading *grading)
                                         path_in_results(grading, PAGES_FOLDER).text);
     printable_put_line(stdout, text_of(line.text));
     if (marks_give_a_line(grading->marks))
-        printf("grade = %d + %d * (%.2f - score) / (%.2f - %.2f), rounded, from 0 to %d\n",
-               pass->grade, top->grade - pass->grade, pass->score, pass->score, top->score,
-               top->grade);
+        print_line_of_grades(grading);
 }
 
 int results_write(const struct grading *grading)

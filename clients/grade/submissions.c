@@ -13,17 +13,20 @@
 /* A build finds what it needs itself, but another file with a `main` may lie beside it. So the one
  * file is tried alone first. If the first rule of a Makefile is `run`, make has started the bot
  * with no input, and how that ended says nothing. With -B, no program that was handed in is
- * trusted. */
+ * trusted. Java on Windows takes files in that system's own encoding, which is not UTF-8. */
 const struct recipe recipes[RECIPE_COUNT] = {
-    [MAKEFILE_RECIPE] = {"Makefile", "make",
+    [MAKEFILE_RECIPE] = {"Makefile", NULL, "make",
                          "make -B || make -pq 2>/dev/null | grep -qx '.DEFAULT_GOAL := run'",
                          "make -s run"},
-    [RUN_RECIPE] = {"run", "", NULL, "./run"},
-    {"bot.py", "python3", NULL, "python3 bot.py"},
-    {"bot.js", "node", NULL, "node bot.js"},
-    {"bot.c", "cc", "cc -O2 -o bot bot.c -lm 2>/dev/null || cc -O2 -o bot ./*.c -lm", "./bot"},
-    {"Main.java", "javac java",
-     "javac='javac -encoding UTF-8 -Xprefer:source -d .'; "
+    [RUN_RECIPE] = {"run", "\\.sh$", "", NULL, "./run"},
+    {"bot.py", "\\.py$", "python3", NULL, "python3 bot.py"},
+    {"bot.js", "\\.js$", "node", NULL, "node bot.js"},
+    {"bot.c", "\\.c$", "cc", "cc -O2 -o bot bot.c -lm 2>/dev/null || cc -O2 -o bot ./*.c -lm",
+     "./bot"},
+    {"Main.java", NULL, "javac java",
+     "encoding=UTF-8; "
+     "find . -name '[!.]*.java' -exec iconv -f UTF-8 {} + >/dev/null 2>&1 || encoding=ISO-8859-1; "
+     "javac=\"javac -encoding $encoding -Xprefer:source -d .\"; "
      "$javac Main.java 2>/dev/null || $javac ./*.java 2>/dev/null || "
      "find . -name '[!.]*.java' -exec $javac {} +",
      "exec java \"$(sed -n 's/^ *package *\\([^ ;]*\\).*/\\1./p' Main.java)Main\""},
@@ -76,6 +79,10 @@ struct search {
     struct strings deeper;
     struct buffer first_names; /* Of what it does hold, for the message if there is no bot. */
     char archive[NAME_MAX + 1];
+    int source_count; /* Of the files that match an alias. The next three tell of the last one. */
+    struct file_path source_folder;
+    char source_file[NAME_MAX + 1];
+    const struct recipe *source_recipe;
 };
 
 enum { NAMES_SHOWN_LENGTH = 100 };
@@ -112,13 +119,28 @@ static void adopt(struct search *search, const char *folder, const struct recipe
         submission_fail(submission, "%s is a link that leads out of its folder", file);
 }
 
+static void note_source(struct search *search, const char *folder, const char *name)
+{
+    for (const struct recipe *recipe = recipes; recipe < recipes + RECIPE_COUNT; recipe++) {
+        if (!recipe->alias || find_pattern(name, recipe->alias) < 0)
+            continue;
+        search->source_count++;
+        search->source_folder = path_format("%s", folder);
+        snprintf(search->source_file, sizeof search->source_file, "%s", name);
+        search->source_recipe = recipe;
+    }
+}
+
 static void note_entry(struct search *search, const char *folder, const char *name)
 {
     struct file_path path = path_format("%s/%s", folder, name);
     struct buffer *shown = &search->first_names;
-    if (S_ISDIR(own_mode_of(path.text)))
+    if (S_ISDIR(own_mode_of(path.text))) {
         strings_add(&search->deeper, path.text);
-    else if (is_archive(name))
+        return;
+    }
+    note_source(search, folder, name);
+    if (is_archive(name))
         snprintf(search->archive, sizeof search->archive, "%s", name);
     else if (shown->length < NAMES_SHOWN_LENGTH)
         buffer_printf(shown, "%s%s", shown->length > 0 ? ", " : ", but has ", name);
@@ -160,7 +182,9 @@ static void find_bot(struct submission *submission, const char *top)
             look_in(&search, folders.items[i]);
         strings_free(&folders);
     }
-    if (is_still_sought(submission) && search.archive[0] != '\0')
+    if (is_still_sought(submission) && search.source_count == 1)
+        adopt(&search, search.source_folder.text, search.source_recipe, search.source_file);
+    else if (is_still_sought(submission) && search.archive[0] != '\0')
         submission_defer(submission, "%s is still packed; unpack it there", search.archive);
     else if (is_still_sought(submission))
         submission_fail(submission,
@@ -250,9 +274,12 @@ static void add_mark(struct grading *grading, struct mark *mark, const char *lab
     if (*end == '\0' && isfinite(mark->score) && mark->score > 0)
         return;
     mark->bot = grading->count;
-    struct submission *bot = add_submission(grading, label);
+    bool is_built_in = built_in_find(mark->given) != NULL;
+    /* The log knows a bot by its label, and so keeps the games of each built-in one apart. */
+    struct submission *bot = add_submission(
+        grading, is_built_in ? path_format("%s %s", label, mark->given).text : label);
     bot->is_mark = true;
-    if (built_in_find(mark->given))
+    if (is_built_in)
         bot->built = json_pack("{s:s}", "command", mark->given);
     else if (mark->given[0] != '\0' && is_folder(mark->given))
         find_bot(bot, mark->given);
@@ -283,14 +310,25 @@ static bool add_entry(struct grading *grading, const char *name)
     return S_ISDIR(mode);
 }
 
+/* Moodle puts what a student typed into a folder of its own, beside the one with their files. */
+static bool is_covering_note(const char *name, const struct strings *names)
+{
+    regoff_t kind = find_pattern(name, "_assignsubmission_onlinetext_?$");
+    struct file_path files = path_format("%.*s_assignsubmission_file", (int)kind, name);
+    return kind > 0 && (strings_have(names, files.text) ||
+                        strings_have(names, path_format("%s_", files.text).text));
+}
+
 static void add_class(struct grading *grading)
 {
     struct strings names = {0};
     if (!names_in(grading->folder, &names))
         grade_refuse("cannot read %s: %s", grading->folder, strerror(errno));
     bool has_folders = false;
-    for (int i = 0; i < names.count; i++)
-        has_folders |= add_entry(grading, names.items[i]);
+    for (int i = 0; i < names.count; i++) {
+        if (!is_covering_note(names.items[i], &names))
+            has_folders |= add_entry(grading, names.items[i]);
+    }
     strings_free(&names);
     if (!has_folders)
         grade_refuse("%s holds no folder. Unpack each submission into a folder of its own there, "

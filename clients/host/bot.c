@@ -418,8 +418,8 @@ static const char *cause_of_silence(const struct hosted_bot *bot)
     if (!bot->has_spoken && is_patient)
         return "it must speak first, with NEW, and flush stdout after each line";
     if (!bot->has_spoken)
-        return "if it is slow to start, give it a longer --start-time; if not, it must speak "
-               "first, with NEW, and flush stdout after each line";
+        return "it must speak first, with NEW, and flush stdout after each line, or it needs a "
+               "longer --start-time";
     if (bot->commands == 0)
         return "it must ask for each game with NEW, and flush stdout after each line";
     if (is_patient)

@@ -23,6 +23,7 @@ public class Main {
 END
     echo 'package school.ann.aim; public class Aim { public static String at(int n) { return "FIRE " + (n / 10 + 1) + "," + (n % 10 + 1); } }' \
         >"$scratch/class/ann/src/aim/Aim.java"
+    printf '// Gr\366\337e, as Windows saves it\n' >>"$scratch/class/ann/src/aim/Aim.java"
     cat >"$scratch/class/bob/bot.js" <<'END'
 let n = 0;
 console.log('NEW battleship');

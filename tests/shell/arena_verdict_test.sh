@@ -58,7 +58,7 @@ test_sprt_stops_as_soon_as_it_knows() {
 test_a_slow_start_has_its_own_allowance() {
     expect_exit 0 gridfire arena --games 2 --timeout 0.2 --start-time 20 "sleep 0.5; exec $hunter"
     expect_exit 1 gridfire arena --games 1 --timeout 0.1 --start-time 0.1 "sleep 100; exec $hunter"
-    assert_contains 'no command in 0.2 s: if it is slow to start, give it a longer --start-time' "$out"
+    assert_contains 'no command in 0.2 s: it must speak first, with NEW, and flush stdout after each line, or it needs a longer --start-time' "$out"
 }
 
 test_a_game_has_a_time_and_a_bot_a_size() {

@@ -71,9 +71,13 @@ test_submissions_play_however_they_were_packed() {
     hand_in maven/upload/project/src/main/java/run
     hand_in package/bot.py 'import Run'
     hand_in package/Run/__init__.py "$(cat "$starters/hunter.py")"
+    hand_in starter/upload/hunter.py "$(cat "$starters/hunter.py")"
+    hand_in starter/upload/notes.txt 'what I did'
+    hand_in 'Ann Lee_41001_assignsubmission_onlinetext/onlinetext.html' 'Here it is.'
     before=$(listing)
     grade 0
-    assert_equal 8 "$(grep -c ',3,0,0,.*\.html,.$' "$scratch/graded/grades.csv")"
+    assert_contains 'Graded 9 of 9' "$out"
+    assert_equal 9 "$(grep -c ',3,0,0,.*\.html,.$' "$scratch/graded/grades.csv")"
     assert_equal '3|feedback/Ann_Lee.html' "$(cells 'Ann Lee' finished page)"
     assert_equal "$before" "$(listing)"
 }
@@ -94,7 +98,7 @@ test_what_is_not_the_students_fault_gets_no_grade() {
     assert_contains 'cy: not graded: work.ZIP is still packed' "$out"
     assert_contains 'both new and old hold a bot' "$out"
     assert_contains no-such-compiler "$(on_page compiler .build)"
-    assert_contains no-such-language "$(on_page interpreter '.failures[0].errors')"
+    assert_contains no-such-language "$(cells interpreter remark)"
 }
 
 test_a_missing_interpreter_is_named_and_installing_it_is_enough() {
@@ -112,6 +116,7 @@ test_a_bot_that_never_plays_gets_0_and_its_author_sees_why() {
     hand_in ann/run
     hand_in broken/bot.c 'int main(void) { return undeclared; }'
     hand_in misnamed/main.py 'print()'
+    hand_in misnamed/other.py 'print()'
     hand_in imports/bot.py 'import no_such_library'
     hand_in idle/Makefile 'all:'
     hand_in quits/run 'echo NEW battleship'
@@ -165,18 +170,32 @@ test_the_grade_is_on_the_line_through_the_marks() {
     grade 0 --seed 1
     score=$(cells ann score)
     # Each is how far the marks lie from the score, the grade at the pass mark, and the right grade.
-    for line in '10 -10 50 75' '10 -30 60 70' '-1 -11 50 45' '-20 -30 50 0' '20 10 50 100'; do
+    for line in '10 -10 50 75' '10 -30 60 70' '20 10 50 100'; do
         # shellcheck disable=SC2086 # it is four words
         set -- $line
         grade 0 --seed 1 --pass-mark "$(jq -n "$score + $1")" --top-mark "$(jq -n "$score + $2")" --pass-grade "$3"
         assert_equal "$4" "$(cells ann grade)"
     done
+    # Halfway from the pass mark to the worst finish, it has half of the pass grade.
+    grade 0 --seed 1 --pass-mark "$(jq -n "2 * $score - 100")" --top-mark 17 --pass-grade 60
+    assert_equal 30 "$(cells ann grade)"
     cp -r "$scratch/class/ann" "$scratch/solution"
     grade 0 --seed 1 --pass-mark "$scratch/solution" --top-mark @expert
-    assert_equal '50 100' "$(cells ann grade) $(cells 'top mark' grade)"
+    assert_equal '50 100' "$(cells ann grade) $(cells 'top mark @expert' grade)"
     assert_lacks solution "$(on_page ann .)"
     grade 1 --seed 1 --pass-mark @expert --top-mark @expert
     assert_equal '|not graded: the top mark is no better than the pass mark' "$(cells ann grade remark)"
+}
+
+test_going_back_to_a_mark_gives_the_same_grades() {
+    hand_in ann/run
+    grade 0 --pass-mark @hunter --top-mark 17
+    played=$(seeds_of 'pass mark @hunter')
+    cp "$scratch/graded/grades.csv" "$scratch/first.csv"
+    grade 0 --pass-mark @random --top-mark 17
+    grade 0 --pass-mark @hunter --top-mark 17
+    assert_equal "3 $played" "$(cells 'pass mark @hunter' finished) $(seeds_of 'pass mark @hunter')"
+    cmp "$scratch/first.csv" "$scratch/graded/grades.csv"
 }
 
 test_a_page_has_its_own_evidence_and_nobody_elses() {
@@ -313,7 +332,7 @@ test_the_teachers_page_works_as_written() {
     expect_exit 0 sh -e steps
     assert_contains 'Graded 1 of 1: see graded/grades.csv' "$out"
     assert_contains 'for the grade 50, by @hunter' "$out"
-    assert_contains 'grade = 50 + 50 * (70.00 - score)' "$out"
+    assert_contains 'to 50 at 70.00, and on to 0 at 100.' "$out"
     assert_contains 'game 7, seed' "$out"
 }
 

@@ -27,7 +27,7 @@ function gradeCard({grade, play, pass, top}) {
     const explanation = play && element('p', 'faint',
         `The score is the mean number of shots, so fewer is better. Your bot finished ${play.finished} of ` +
         `${counted(play.games, 'game')}, and a failed one counts as ${play.worst_finish} shots. ` +
-        'The grade lies on the straight line through the two marks, from 0 to 100.');
+        `The grade runs straight from the top mark to the pass mark, and from there to 0 at ${play.worst_finish}.`);
     return element('section', 'card verdict', element('dl', 'facts',
         bigFigure('Grade', fixed(grade, 0), isKnown(grade) ? 'of 100' : 'none yet'),
         bigFigure('Your score', fixed(play && play.score, 2),
