@@ -19,7 +19,7 @@ SERVER_LIBRARIES := -lev -lsqlite3 $(TLS_LIBRARIES) -lm
 CLIENT_LIBRARIES := -lev -lncursesw -ljansson -lcsv -lutf8proc $(TLS_LIBRARIES) -lsqlite3 -lm -pthread
 SHA256 := sha256sum
 # Raise this number whenever a program that was built with the old gridfire.h would break.
-ABI := 2
+ABI := 1
 SHARED_LIBRARY := libgridfire.so.$(ABI)
 SHARED_FLAGS = -shared -Wl,-soname,$(SHARED_LIBRARY)
 

@@ -19,7 +19,7 @@ play_the_examples_under() {
 int main() { gridfire_free(gridfire_new(nullptr)); }' |
             c++ -Wall -Wpedantic -Werror -x c++ -o "$scratch/from-c++" - $(pkg-config --cflags --libs gridfire)
     }
-    assert_contains libgridfire.so.2 "$(readelf -d "$scratch/shared")"
+    assert_contains libgridfire.so.1 "$(readelf -d "$scratch/shared")"
     assert_lacks libgridfire "$(readelf -d "$scratch/static")"
     for client in "$scratch/shared" "$scratch/static" "$example.py"; do
         expect_exit 0 env LD_LIBRARY_PATH="$1/lib" "$client"
