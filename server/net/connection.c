@@ -275,6 +275,8 @@ void connection_drop_for_memory(struct server *server, struct connection *connec
 static void count_bytes_held(struct server *server, struct connection *connection)
 {
     uint32_t bytes = (uint32_t)(session_bytes_held(&connection->session) + connection->input.end);
+    if (connection_is_in_handshake(connection))
+        bytes += (uint32_t)tls_bytes_read(&tls_of(connection)->link);
     if (bytes == connection->bytes_held)
         return;
     server->bytes_held = server->bytes_held - connection->bytes_held + bytes;
@@ -447,6 +449,7 @@ void connection_flush(struct server *server, struct connection *connection)
     }
     list_remove(&connection->in_work);
     if (connection_is_in_handshake(connection)) {
+        count_bytes_held(server, connection);
         if (connection->queue != QUEUE_STALLED)
             connection_enqueue(server, connection, QUEUE_STALLED);
         return;

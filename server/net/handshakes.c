@@ -29,8 +29,11 @@ bool handshake_begin(struct server *server, struct connection *connection)
 
 void handshake_line_up(struct server *server, struct connection *connection)
 {
+    const struct quota *quota = connection->session.player.quota; /* NULL if it was turned away */
+    bool has_few = quota && quota->used[RESOURCE_CONNECTIONS] <= QUOTA_FEW;
     connection_watch(server, connection, 0);
-    list_append(&server->handshakes, &tls_of(connection)->in_line);
+    list_append(&server->handshakes[has_few ? HANDSHAKES_OF_FEW : HANDSHAKES_OF_CROWDS],
+                &tls_of(connection)->in_line);
 }
 
 /* Tells a client that does not speak TLS, in plain text, and closes. None of its input is run. */
@@ -50,7 +53,7 @@ static void log_failure(const struct connection *connection, const char *reason)
                   tls_of(connection)->peer.host);
 }
 
-static void go_on(struct server *server, struct connection *connection)
+static void advance_handshake(struct server *server, struct connection *connection)
 {
     const char *reason = NULL;
     enum handshake outcome = tls_shake_hands(&tls_of(connection)->link, &reason);
@@ -65,18 +68,25 @@ static void go_on(struct server *server, struct connection *connection)
         connection_destroy(server, connection);
     } else {
         connection_watch(server, connection, outcome == HANDSHAKE_NEEDS_READ ? EV_READ : EV_WRITE);
+        connection_flush(server, connection); /* It sends nothing yet, but counts the memory. */
+    }
+}
+
+static void serve_lane(struct server *server, struct list *lane)
+{
+    micros until = server_real_time(server) + HANDSHAKES_TIME / HANDSHAKE_LANES;
+    for (struct list *first; (first = list_first(lane));) {
+        list_remove(first);
+        advance_handshake(server, OWNER_OF(first, struct encryption, in_line)->connection);
+        if (server_real_time(server) >= until)
+            return;
     }
 }
 
 void handshakes_serve(struct server *server)
 {
-    micros until = server_real_time(server) + HANDSHAKES_TIME;
-    for (struct list *first; (first = list_first(&server->handshakes));) {
-        list_remove(first);
-        go_on(server, OWNER_OF(first, struct encryption, in_line)->connection);
-        if (server_real_time(server) >= until)
-            return;
-    }
+    for (int i = 0; i < HANDSHAKE_LANES; i++)
+        serve_lane(server, &server->handshakes[i]);
 }
 
 void handshake_time_out(struct server *server, struct connection *connection)
@@ -85,7 +95,7 @@ void handshake_time_out(struct server *server, struct connection *connection)
     session_count_refusal(&connection->session, LIMIT_STALL_TIME);
     log_failure(connection, "it took longer than --stall-timeout");
     /* One that has sent nothing is most likely a person at nc, who waits for the greeting. */
-    if (!tls_has_begun(&tls->link) && list_is_empty(&tls->in_line))
+    if (tls_bytes_read(&tls->link) == 0 && list_is_empty(&tls->in_line))
         refuse_plain_text(server, connection);
     else
         connection_destroy(server, connection);

@@ -286,7 +286,14 @@ static bool listen_for_tls(struct server *server)
         is_needed &= !server->listeners[i].is_for_tls;
     struct addresses addresses = server->settings.addresses;
     addresses.port = server->settings.tls_port;
-    return !is_needed || listen_at(server, &addresses, true);
+    if (!is_needed || listen_at(server, &addresses, true))
+        return true;
+    if (server->listener_count > 0 && addresses.port != 0 &&
+        addresses.port == server->settings.addresses.port)
+        warnx("%d is both the TLS port and the plain port; give the plain one another number with "
+              "--port",
+              addresses.port);
+    return false;
 }
 
 static bool listen_on_unix(struct server *server)

@@ -116,6 +116,10 @@ struct deadline_check {
     struct list owed;   /* the connections that the check still waits for */
 };
 
+/* Handshakes have two lanes of their own, so that a crowd from one address does not hold up a
+ * player who connects again from another. */
+enum { HANDSHAKES_OF_FEW, HANDSHAKES_OF_CROWDS, HANDSHAKE_LANES };
+
 enum { SIZE_CLASSES = 32 };
 
 struct listening_socket {
@@ -145,8 +149,8 @@ struct server {
     bool lanes_in_use; /* If this is false, all the lanes are empty. */
     struct deadline_check deadline_check;
 
-    struct list handshakes; /* the encryptions whose handshakes can go on */
-    struct list decrypted;  /* those that are to be read, and whose input has left the socket */
+    struct list handshakes[HANDSHAKE_LANES]; /* the encryptions whose handshakes can go on */
+    struct list decrypted; /* those that are to be read, and whose input has left the socket */
 
     struct timeout_queue queues[QUEUE_COUNT];
     struct list closing; /* the connections whose sessions have ended, oldest first */
@@ -295,6 +299,12 @@ bool handshake_begin(struct server *server, struct connection *connection);
 
 /* Call this when the socket is ready. The handshake goes on when handshakes_serve gets to it. */
 void handshake_line_up(struct server *server, struct connection *connection);
+
+static inline bool handshakes_are_lined_up(const struct server *server)
+{
+    return !list_is_empty(&server->handshakes[HANDSHAKES_OF_FEW]) ||
+           !list_is_empty(&server->handshakes[HANDSHAKES_OF_CROWDS]);
+}
 
 /* Goes on with the handshakes that are lined up, for a short while. */
 void handshakes_serve(struct server *server);

@@ -245,7 +245,7 @@ static void before_sleep(struct ev_loop *loop, ev_prepare *prepare, int events)
     turns_serve_lanes(server);
     turns_flush(server);
     turns_commit(server);
-    if (!list_is_empty(&server->handshakes))
+    if (handshakes_are_lined_up(server))
         handshakes_serve(server);
     enforce_memory_limit(server);
     deadline_check_advance(server);
@@ -257,7 +257,7 @@ static void before_sleep(struct ev_loop *loop, ev_prepare *prepare, int events)
     bool is_checking =
         server->deadline_check.began_at != NEVER && !server->referee->saver.is_failing;
     bool has_work = deadline <= now || server->lanes_in_use || is_checking ||
-                    !list_is_empty(&server->handshakes) || !list_is_empty(&server->decrypted);
+                    handshakes_are_lined_up(server) || !list_is_empty(&server->decrypted);
     (has_work ? ev_idle_start : ev_idle_stop)(loop, &server->stay_awake);
     durations_add(&server->referee->counters.turns, server_real_time(server) - server->woke_at);
 }
@@ -330,12 +330,13 @@ static void set_up_queues(struct server *server)
     }
     for (int i = 0; i < SIZE_CLASSES; i++)
         list_init(&server->by_size[i]);
+    for (int i = 0; i < HANDSHAKE_LANES; i++)
+        list_init(&server->handshakes[i]);
     list_init(&server->awaiting_commit);
     list_init(&server->closing);
     list_init(&server->awaiting_retry);
     list_init(&server->arrivals);
     list_init(&server->unflushed);
-    list_init(&server->handshakes);
     list_init(&server->decrypted);
 }
 

@@ -124,15 +124,15 @@ void tls_free(struct tls_link *link)
     link->ssl = NULL;
 }
 
-bool tls_has_begun(const struct tls_link *link)
+uint64_t tls_bytes_read(const struct tls_link *link)
 {
-    return BIO_number_read(SSL_get_rbio(link->ssl)) > 0;
+    return BIO_number_read(SSL_get_rbio(link->ssl));
 }
 
 static bool starts_with_something_else(const struct tls_link *link)
 {
     unsigned char first;
-    return !tls_has_begun(link) && recv(SSL_get_fd(link->ssl), &first, 1, MSG_PEEK) == 1 &&
+    return tls_bytes_read(link) == 0 && recv(SSL_get_fd(link->ssl), &first, 1, MSG_PEEK) == 1 &&
            first != SSL3_RT_HANDSHAKE;
 }
 

@@ -54,8 +54,8 @@ enum handshake {
  * client only left. */
 enum handshake tls_shake_hands(struct tls_link *link, const char **reason);
 
-/* Whether any of the client's handshake has been read. */
-bool tls_has_begun(const struct tls_link *link);
+/* How much has been read from the socket. OpenSSL keeps a handshake in memory until it is over. */
+uint64_t tls_bytes_read(const struct tls_link *link);
 
 /* These answer as recv and send do, errno included. What tls_send did not take must be offered
  * again, though it may have moved and grown. */

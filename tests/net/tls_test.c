@@ -189,6 +189,60 @@ TEST(an_unfinished_handshake_holds_up_nobody_and_counts_against_the_limit)
     link_close(&silent);
 }
 
+/* Sends the first message of a handshake, and closes our side. */
+static void say_only_hello(struct link link)
+{
+    SSL *ssl = SSL_new(trusting);
+    SSL_set_bio(ssl, BIO_new(BIO_s_mem()), BIO_new_socket(link.socket, BIO_NOCLOSE));
+    assert_int_equal(SSL_get_error(ssl, SSL_connect(ssl)), SSL_ERROR_WANT_READ);
+    SSL_free(ssl);
+    shutdown(link.socket, SHUT_WR);
+}
+
+/* The log tells in which order the server was done with them. */
+TEST(the_handshakes_of_one_address_do_not_hold_up_that_of_another)
+{
+    enum { CROWD = 200 };
+    start_tls_daemon("--verbose", NULL);
+    struct link links[CROWD + 1];
+    for (int i = 0; i <= CROWD; i++) {
+        links[i] = connect_from(i < CROWD ? "127.0.0.1" : "127.0.0.2");
+        await_log("connected from");
+    }
+    kill(gridfired.pid, SIGSTOP);
+    for (int i = 0; i <= CROWD; i++)
+        say_only_hello(links[i]);
+    kill(gridfired.pid, SIGCONT);
+    await_log("client 201: closed");
+    for (int i = 0; i < CROWD * 3 / 4; i++)
+        await_log(": closed");
+    for (int i = 0; i <= CROWD; i++)
+        link_close(&links[i]);
+    stop_daemon();
+}
+
+/* Each sends seven eighths of a first message of 128 KiB, in records of 16 KiB. */
+TEST(a_handshake_counts_against_the_limit_on_memory)
+{
+    enum { CROWD = 230 };
+    static const char record[5 + 16 * 1024] = "\x16\x03\x01\x40\x00\x01\x02\x00\x00";
+    start_tls_daemon("--max-connections", "260");
+    struct link links[CROWD];
+    for (int i = 0; i < CROWD; i++) {
+        links[i] = connect_raw();
+        for (int sent = 0; sent < 7; sent++)
+            REQUIRE(send_bytes(&links[i], record, sizeof record));
+    }
+    await_log("connections hold all the memory that they may");
+    SSL *newcomer = shake_hands(connect_raw());
+    say(newcomer, "PING\n");
+    assert_string_equal(hear(newcomer), "OK pong");
+    hang_up(newcomer);
+    for (int i = 0; i < CROWD; i++)
+        link_close(&links[i]);
+    stop_daemon();
+}
+
 TEST(a_handshake_times_out_and_plain_text_is_told_why)
 {
     start_tls_daemon("--stall-timeout", "1");
@@ -326,6 +380,8 @@ int main(void)
         cmocka_unit_test(replies_still_come_after_either_kind_of_half_close),
         cmocka_unit_test(a_slow_reader_gets_every_reply_across_a_change_of_keys),
         cmocka_unit_test(an_unfinished_handshake_holds_up_nobody_and_counts_against_the_limit),
+        cmocka_unit_test(the_handshakes_of_one_address_do_not_hold_up_that_of_another),
+        cmocka_unit_test(a_handshake_counts_against_the_limit_on_memory),
         cmocka_unit_test(a_handshake_times_out_and_plain_text_is_told_why),
         cmocka_unit_test(a_broken_stream_costs_only_its_own_connection),
         cmocka_unit_test(a_held_reply_waits_for_its_commit),
