@@ -28,6 +28,8 @@ class Server:
         self.link = socket.create_connection((HOST, PORT), timeout=10)
         if HAS_TLS:
             context = ssl.create_default_context(cafile=TLS_CA)
+            if TLS_CA:  # It may hold the server's own certificate, whoever has signed that.
+                context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN
             self.link = context.wrap_socket(self.link, server_hostname=HOST)
         self.lines = self.link.makefile()
         self.exchange("MODE script")
@@ -57,6 +59,8 @@ class Server:
                 if not self.is_ready:
                     self.connect()
                 return self.exchange(text)
+            except ssl.SSLCertVerificationError as error:
+                sys.exit(f"client.py: {HOST} port {PORT}: {error}")
             except OSError as error:
                 problem, self.is_ready = str(error), False
         sys.exit(f"client.py: {HOST} port {PORT}: {problem}")

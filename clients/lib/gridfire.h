@@ -38,7 +38,7 @@ enum gridfire_status {
      * follow. All unanswered commands are forgotten, and each may or may not have run. */
     GRIDFIRE_LOST,
     /* The same, but for good: `reconnect` is off, the player has quit or was kicked, or the
-       server's certificate cannot be trusted. */
+     * server's certificate cannot be trusted. */
     GRIDFIRE_CLOSED,
     GRIDFIRE_DENIED,  /* The server refused the name and key. This too is for good. */
     GRIDFIRE_INVALID, /* An option or a command will not do, and nothing was sent. */
@@ -92,13 +92,12 @@ enum gridfire_tls {
 
 /* What is left zero comes from the environment, or else has its default. Strings are copied. */
 struct gridfire_options {
-    const char *host; /* $GRIDFIRE_HOST, or 127.0.0.1 */
-    int port;         /* $GRIDFIRE_PORT, or 7510 */
-    const char
-        *unix_path;   /* In place of those; $GRIDFIRE_UNIX, if neither they nor TLS is given. */
-    const char *name; /* $GRIDFIRE_NAME */
-    const char *key;  /* $GRIDFIRE_KEY. If there is none, or it is "", there is no LOGIN. */
-    int timeout_ms;   /* To connect, and for each reply; $GRIDFIRE_TIMEOUT seconds, or 10. */
+    const char *host;      /* $GRIDFIRE_HOST, or 127.0.0.1 */
+    int port;              /* $GRIDFIRE_PORT, or 7510 */
+    const char *unix_path; /* In place of those; $GRIDFIRE_UNIX, if they and TLS are left out. */
+    const char *name;      /* $GRIDFIRE_NAME */
+    const char *key;       /* $GRIDFIRE_KEY. If there is none, or it is "", there is no LOGIN. */
+    int timeout_ms;        /* To connect, and for each reply; $GRIDFIRE_TIMEOUT seconds, or 10. */
     enum gridfire_mode mode;
     /* Whether to make a lost link again, at once and then after pauses of up to 2 s. The library
      * repeats the latest MODE, logs in, repeats the CONFIG lines that were accepted, and RESUMEs

@@ -583,7 +583,8 @@ int play_main(int argc, char **argv)
     }
     if (client->shares_server)
         say_where_games_are(client, &server);
-    address_complete(&client->address);
+    if (!ui.local)
+        address_complete(&client->address);
     /* The default loop would take SIGCHLD, and with it the server's exit status. */
     struct ev_loop *loop = ev_loop_new(EVFLAG_AUTO);
     if (!loop)

@@ -51,6 +51,7 @@ test_a_certificate_from_an_authority_may_come_with_its_chain() {
     for trusted in root own server; do
         assert_equal 'OK pong' "$(gridfire send --tls-ca "$scratch/$trusted.crt" PING)"
     done
+    expect_exit 0 env GRIDFIRE_TLS_CA="$scratch/own.crt" /usr/bin/python3 clients/examples/client.py
 }
 
 test_the_wrong_port_is_named_as_the_cause() {
@@ -95,10 +96,19 @@ test_the_environment_asks_for_tls_but_not_of_a_private_server() {
     assert_equal 'OK pong' "$(gridfire send --unix "$scratch/socket" PING)"
     assert_equal 'OK pong' "$(gridfire with -- gridfire send PING)"
     expect_exit 0 gridfire check --local tests/transcripts/core.txt
-    expect_exit 0 /usr/bin/python3 clients/examples/client.py
-    assert_contains ' shots' "$out"
     expect_exit 2 env GRIDFIRE_TLS=yes gridfire send PING
     assert_contains GRIDFIRE_TLS "$err"
+    play ann --local --no-data
+    see Battleship
+}
+
+test_the_python_sample_speaks_tls_and_gives_up_on_a_certificate_that_it_cannot_trust() {
+    start_tls_server --verbose
+    expect_exit 1 env GRIDFIRE_TLS=1 /usr/bin/python3 clients/examples/client.py
+    assert_contains 'certificate verify failed' "$err"
+    expect_exit 0 env GRIDFIRE_TLS_CA="$ca" /usr/bin/python3 clients/examples/client.py
+    assert_contains ' shots' "$out"
+    assert_equal 2 "$(grep -c 'connected from' "$scratch/log")"
 }
 
 test_what_cannot_speak_tls_says_so() {
@@ -173,6 +183,13 @@ test_a_bad_pair_keeps_the_server_from_starting() {
     refuses_pair fifo server.key 'not a regular file'
     expect_exit 2 gridfired --port 0 --tls-port 0 --tls-cert "$scratch/server.crt"
     assert_contains 'TLS needs all of' "$err"
+}
+
+test_a_tls_port_that_is_also_the_plain_port_is_named_as_the_cause() {
+    start_tls_server
+    stop_server
+    expect_exit 1 gridfired --port "$plain_port" --tls-port "$plain_port" --tls-cert "$ca" --tls-key "$scratch/server.key"
+    assert_contains 'give the plain one another number with --port' "$err"
 }
 
 test_keys_are_not_taken_in_clear_from_other_machines() {
