@@ -182,17 +182,21 @@ json_t *standings_report(const struct standings_table *table)
                      "outlook", json_string(standings_outlook(table).text), "bots", bots);
 }
 
-/* No name can begin a formula. Points have two decimals, as the arena's figures do. */
+/* No name can begin a formula. What the league is ranked by comes first. Points have two decimals,
+ * as the arena's figures do. */
 void standings_add_sheet(struct buffer *out, const struct standings_table *table)
 {
-    buffer_add(out, "name,rank,points,rating,error,games,wins,draws,losses,left,remark\r\n");
+    buffer_printf(out, "name,rank,%s,games,wins,draws,losses,left,remark\r\n",
+                  table->by_points ? "points,rating,error" : "rating,error,points");
     for (const struct standing *row = table->rows; row < table->rows + table->count; row++) {
         sheet_add_cell(out, text_of(row->name.text));
-        buffer_printf(out, ",%d,%.2f,", row->rank, points_of(row));
+        char rating[32] = ",";
         if (row->games > 0)
-            buffer_printf(out, "%d,%d", row->rating, row->error);
+            snprintf(rating, sizeof rating, "%d,%d", row->rating, row->error);
+        if (table->by_points)
+            buffer_printf(out, ",%d,%.2f,%s", row->rank, points_of(row), rating);
         else
-            buffer_add(out, ",");
+            buffer_printf(out, ",%d,%s,%.2f", row->rank, rating, points_of(row));
         buffer_printf(out, ",%d,%d,%d,%d,", row->games, row->wins, row->draws, row->losses);
         if (table->by_points)
             buffer_printf(out, "%d", row->left);

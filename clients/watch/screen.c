@@ -190,7 +190,10 @@ static void draw_title(const struct feed *feed)
     char facts[80];
     int length = snprintf(facts, sizeof facts, " %s, %d match%s ", standings->state.text,
                           standings->matches, standings->matches == 1 ? "" : "es");
-    canvas_put(0, 0, LOOK_BAR, " GRIDFIRE  League %s", feed->league.text);
+    bool is_replay = feed->match.listing.number != 0 && feed->match.listing.over &&
+                     strcmp(standings->state.text, "closed") == 0;
+    canvas_put(0, 0, LOOK_BAR, " GRIDFIRE  League %s%s", feed->league.text,
+               is_replay ? "  REPLAY" : "");
     if (standings->state.text[0] != '\0')
         canvas_put(0, canvas_width() - length, LOOK_BAR, "%s", facts);
 }

@@ -158,6 +158,10 @@ static int keep_files(struct feed *feed, struct publication output)
 {
     if (!publish(feed, output))
         return EXIT_USAGE;
+    if (output.once && !feed->may_switch && feed->standings.state.text[0] == '\0') {
+        warnx("the server has no league %s", feed->league.text);
+        return EXIT_REFUSED;
+    }
     return feed->status == FEED_FINE ? EXIT_SUCCESS : report_failure(feed);
 }
 

@@ -86,7 +86,7 @@ test_every_client_takes_a_socket() {
         sed -n '1s/.* id=\([^ ]*\).*/\1/p')
     expect_exit 0 gridfire export --unix "$socket" "$id"
     expect_exit 0 gridfire stats --unix "$socket"
-    expect_exit 0 gridfire watch --unix "$socket" --html "$scratch/page" --once --league cup
+    expect_exit 0 gridfire watch --unix "$socket" --html "$scratch/page" --once
     expect_exit 0 gridfire bench --unix "$socket" --connections 2 --seconds 1
     expect_exit 0 gridfire arena --unix "$socket" --games 2 -- "$BUILD/bots/hunter"
     expect_exit 0 gridfire connect --unix "$socket" --games 1 -- "$BUILD/bots/hunter"

@@ -207,10 +207,20 @@ test_what_cannot_work_is_refused() {
     assert_contains 'cannot write' "$err"
     expect_exit 2 gridfire watch --league 'a b' --html "$scratch/page.html"
     assert_contains '--league takes' "$err"
+    expect_exit 1 gridfire watch --league typo --once --csv /dev/stdout
+    assert_contains 'no league typo' "$err"
     keep_port
     stop_server
     expect_exit 2 gridfire watch --html "$scratch/page.html"
     assert_contains 'cannot connect' "$err"
+}
+
+test_the_sheet_of_a_rating_league_has_the_rating_first() {
+    start_server
+    play_an_uneven_league
+    expect_exit 0 gridfire watch --once --csv /dev/stdout
+    assert_contains name,rank,rating,error,points,games, "$out"
+    assert_contains "\"ann\",1,$(echo "$table" | head -n 1 | cut -d ' ' -f 3,4 | tr ' ' ,),3.50,6," "$out"
 }
 
 table_without_games() {
@@ -242,8 +252,10 @@ test_the_screen_follows_a_round_robin_to_its_winner() {
     see 'Match 2: cy wins'
     organise 'abort match=2'
     see 'Match 2: aborted after 1 round'
+    assert_lacks REPLAY "$(screen_text)"
     organise 'disqualify cup cy' 'close cup'
     see 'The winner is ann.'
+    see 'League cup  REPLAY'
     see ' disqualified '
 }
 
@@ -322,7 +334,7 @@ test_a_deleted_league_is_not_called_open() {
     organise 'delete cup'
     see 'There is no such league: it has been deleted, or has not begun.'
     assert_lacks open "$(screen_text)"
-    publish_once
+    expect_exit 1 gridfire watch --league cup --once --html "$scratch/page.html"
     assert_contains 'There is no such league' "$(page_data .outlook)"
     assert_equal '' "$(page_data .state)"
     organise 'create cup' 'resume cup'
