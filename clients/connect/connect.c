@@ -206,7 +206,8 @@ static bool resign_if_begun(struct player *player)
                 remote->last.length - (size_t)(found - remote->last.bytes));
         return false;
     }
-    warnx("a match from before is still running, and is resigned; it does not count here");
+    warnx("a match from before is still running, and is resigned; the league counts it as a "
+          "loss, unless the organiser aborts it");
     remote_resign(remote);
     return true;
 }

@@ -189,6 +189,7 @@ struct current_game {
     bool revealed;
     const char *unranked; /* why a win will not count, or NULL */
     bool rank_checked;    /* the high scores have been read since the win */
+    int matches_left;     /* in a round robin, as the player was last told */
 };
 
 struct client {

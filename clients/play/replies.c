@@ -87,6 +87,8 @@ static void take_status(struct client *client, struct text reply)
         client_ask(client, ASK_REVEAL, "REVEAL");
         if (!now.in_room && name_is(&now.enemy, ADAPTIVE_NAME))
             client_ask(client, ASK_HABITS, "HABITS");
+        if (is_match(&now))
+            client_ask_standings(client);
         client_ask_scores(client, now.kind);
     } else if (needs_table) {
         client_ask_scores(client, now.kind);
@@ -182,6 +184,31 @@ static void take_scores(struct client *client, enum play_kind kind,
         !client->game.rank_checked)
         check_rank(client, &client->rankings[kind], &ranking);
     client->rankings[kind] = ranking;
+}
+
+/* Whether the player is looking at the result of a match in a round robin that goes on. */
+static bool rests_in_round_robin(const struct client *client)
+{
+    const struct standings_table *table = &client->standings;
+    const struct game_view *view = &client->game.view;
+    return state_is_over(view->state) && names_match(&view->league, &table->league) &&
+           table->by_points && !name_is(&table->state, "closed") && !client_awaits_league(client);
+}
+
+/* A round robin takes a player who does not ask for the next match to be absent. */
+static void tell_matches_left(struct client *client)
+{
+    const struct standings_table *table = &client->standings;
+    int left = 0;
+    for (int i = 0; i < table->count && rests_in_round_robin(client); i++) {
+        if (names_match(&table->rows[i].name, &client->choices.player))
+            left = table->rows[i].left;
+    }
+    if (left > 0 && left != client->game.matches_left)
+        messages_add(&client->log, TONE_NOTICE,
+                     "You have %d match%s left. Press m, or you may forfeit %s.", left,
+                     left == 1 ? "" : "es", left == 1 ? "it" : "them");
+    client->game.matches_left = left;
 }
 
 /* What goes before the server's sentence. */
@@ -376,6 +403,7 @@ static void take_success(struct client *client, enum request request,
         break;
     case ASK_STANDINGS:
         standings_read(&client->standings, reply);
+        tell_matches_left(client);
         break;
     case ASK_INFO:
         take_info(client, line);
@@ -501,13 +529,17 @@ void client_take(struct client *client, const struct gridfire_reply *reply)
         client_take_reply(client, client_take_request(client), reply);
 }
 
-/* The server says nothing unasked, not even that the other player has resigned. */
+/* The server says nothing unasked, not even that the other player has resigned, or that a ruling
+ * has given this one another match to play. */
 void client_poll(struct client *client)
 {
     const struct game_view *view = &client->game.view;
-    if (client->attached && client->asked_count == 0 && view->in_room &&
-        !state_is_over(view->state) && clock_now() >= client->heard_at + SECOND)
+    if (!client->attached || client->asked_count > 0 || clock_now() < client->heard_at + SECOND)
+        return;
+    if (view->in_room && !state_is_over(view->state))
         client_ask(client, ASK_POLL, "STATUS");
+    else if (rests_in_round_robin(client))
+        client_ask_standings(client);
 }
 
 void client_close(struct client *client)

@@ -182,7 +182,8 @@ static bool set_disqualified(struct session *session, const struct command_optio
     league->entrants[entrant]->is_disqualified = is_disqualified;
     leagues_revise(&session->referee->leagues, league);
     session_hold_league_replies(session);
-    admin_confirm(session, is_disqualified ? "disqualified" : "reinstated", "name", name->text);
+    admin_confirm_in(session, league, is_disqualified ? "disqualified" : "reinstated", "name",
+                     name->text);
     reply_text(&session->reply, "league", league->name.text);
     reply_end(&session->reply);
     return true;
@@ -198,6 +199,14 @@ bool admin_reinstate(struct session *session, const struct command_options *opti
                      struct refusal *why)
 {
     return set_disqualified(session, options, false, why);
+}
+
+/* Its players may still be looking at the result, and think that they have finished. */
+static void tell_if_player_of(void *match, struct session *session)
+{
+    const struct game *last = session->player.seat ? game_of(session->player.seat) : NULL;
+    if (last && last->match && last->match->number == ((struct match *)match)->number)
+        news_for_player(&session->player, NEWS_OF_ABORT);
 }
 
 /* `game` is a finished match as the store has it. Aborting one again changes nothing. */
@@ -216,6 +225,7 @@ static bool take_back(struct session *session, struct game *game, struct refusal
         return false;
     league_remove_result(league, first, second, result);
     leagues_revise(&referee->leagues, league);
+    referee->transport.each_session(referee->transport.context, tell_if_player_of, game->match);
     return true;
 }
 

@@ -1,14 +1,21 @@
 /* What an admin does about players: kicking and barring them, and reading their file again. */
 #include "server/commands/internal.h"
 
-void admin_confirm(struct session *session, const char *word, const char *key, const char *value)
+void admin_confirm_in(struct session *session, const struct league *league, const char *word,
+                      const char *key, const char *value)
 {
-    log_line(LEVEL_INFO, "admin %s: %s %s", login_of(session)->text, word,
-             value[0] != '\0' ? value : "a client");
+    log_line(LEVEL_INFO, "admin %s: %s %s%s%s", login_of(session)->text, word,
+             value[0] != '\0' ? value : "a client", league ? " in league " : "",
+             league ? league->name.text : "");
     if (session->reply.play)
         reply_say(&session->reply, "Done: %s %s.", word, value);
     reply_ok(&session->reply, word);
     reply_text(&session->reply, key, value);
+}
+
+void admin_confirm(struct session *session, const char *word, const char *key, const char *value)
+{
+    admin_confirm_in(session, NULL, word, key, value);
 }
 
 struct kicking {

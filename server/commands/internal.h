@@ -255,6 +255,7 @@ enum news_topic {
     NEWS_OF_RULES = 1U << 2U,   /* Someone has come to the room with other rules. */
     NEWS_OF_NAMES = 1U << 3U,   /* Someone waits in the same room, and against= keeps them apart. */
     NEWS_OF_TAKEOVER = 1U << 4U, /* Another connection has resumed the person's own game. */
+    NEWS_OF_ABORT = 1U << 5U,    /* The match has been aborted after its end. */
 };
 
 /* These do nothing for a script. `seat` may be NULL, or have no partner. */
@@ -373,8 +374,11 @@ typedef bool admin_handler(struct session *session, const struct command_options
 
 admin_handler admin_connections, admin_games, admin_bars;
 
-/* Logs what an admin has done to `value`, and begins the OK, which the caller ends. */
+/* Logs what an admin has done to `value`, and begins the OK, which the caller ends. The second
+ * also names a league in the log. */
 void admin_confirm(struct session *session, const char *word, const char *key, const char *value);
+void admin_confirm_in(struct session *session, const struct league *league, const char *word,
+                      const char *key, const char *value);
 
 admin_handler admin_kick, admin_bar, admin_unbar, admin_reload;
 admin_handler admin_create, admin_pause, admin_resume, admin_close, admin_delete, admin_disqualify,

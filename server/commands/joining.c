@@ -129,6 +129,20 @@ static struct league *find_or_begin(const struct session *session, const struct 
     return may_begin(session, &league->founder, why) ? league : NULL;
 }
 
+static void tell_wait(struct reply *reply, const struct league *league,
+                      const struct room_request *request)
+{
+    const char *state = league->state == LEAGUE_PAUSED ? ", which is paused" : "";
+    if (league->terms.each && request->stays)
+        reply_say(reply, "Waiting for an opponent in league %s%s.", league->name.text, state);
+    else
+        reply_say(reply, "Waiting up to %u seconds for an opponent in league %s%s.",
+                  (unsigned)(request->patience / SECOND), league->name.text, state);
+    if (league->terms.each)
+        reply_say(reply,
+                  "Stay until you are told that you have finished, or you may forfeit matches.");
+}
+
 bool league_join(struct session *session, const struct command_options *options,
                  struct refusal *why)
 {
@@ -151,16 +165,13 @@ bool league_join(struct session *session, const struct command_options *options,
                                    .name = options->player,
                                    .patience = (micros)options->wait * SECOND,
                                    .is_league = true,
-                                   .rules = options->rules};
+                                   .rules = options->rules,
+                                   .stays =
+                                       session->reply.human && !(options->given & OPTION_WAIT)};
     if (!leagues_wait(leagues, league, &session->player, &request))
         return REFUSE(why, ERR_BUSY, SHORT_OF_MEMORY);
     if (earlier_self)
         refuse_replaced(earlier_self);
-    reply_say(&session->reply, "Waiting up to %u seconds for an opponent in league %s%s.",
-              (unsigned)options->wait, league->name.text,
-              league->state == LEAGUE_PAUSED ? ", which is paused" : "");
-    if (league->terms.each)
-        reply_say(&session->reply,
-                  "Stay until you are told that you have finished, or you may forfeit matches.");
+    tell_wait(&session->reply, league, &request);
     return true;
 }

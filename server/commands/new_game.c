@@ -199,9 +199,11 @@ static bool enter_room(struct session *session, const struct command_options *op
                        struct refusal *why)
 {
     struct rooms *rooms = &session->referee->rooms;
-    struct room_request request = {
-        options->room, options->player, options->against, (micros)options->wait * SECOND,
-        false,         options->rules};
+    struct room_request request = {.room = options->room,
+                                   .name = options->player,
+                                   .against = options->against,
+                                   .patience = (micros)options->wait * SECOND,
+                                   .rules = options->rules};
     struct player *partner = rooms_find_partner(rooms, &request);
     const struct rules *theirs =
         partner ? &partner->waiter->request.rules.rules : &request.rules.rules;

@@ -205,6 +205,8 @@ static void tell(struct news *news)
         tell_of_takeover(session, &news->game);
     if (is_same_game && (topics & NEWS_OF_END))
         tell_of_end(session);
+    if (is_same_game && (topics & NEWS_OF_ABORT))
+        TELL(session, "The organiser has aborted your last match, so it counts for nobody.");
     if (is_same_game && (topics & NEWS_OF_PARTNER))
         tell_of_partner(session, news);
     if (session->player.waiter && !session->player.waiter->request.is_league &&

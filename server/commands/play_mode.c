@@ -1,6 +1,8 @@
 /* Play mode's own conversation: its questions, and the prompt that ends each reply. */
 #include "server/commands/internal.h"
 
+#include <inttypes.h>
+
 bool play_mode_enter(struct session *session, struct refusal *why)
 {
     if (!session_extras(session, why))
@@ -210,6 +212,14 @@ static bool takes_players_name(const struct command_options *options)
            (options->given & (OPTION_REMATCH | OPTION_ROOM)) == OPTION_REMATCH;
 }
 
+/* Such a NEW goes on with the match, and so resigns nothing. */
+static bool asks_for_own_match(const struct seat *seat, const struct command_options *options)
+{
+    return (options->given & OPTION_LEAGUE) && game_is_in_league(game_of(seat)) &&
+           names_match(&options->room, &game_of(seat)->match->room) &&
+           names_match(&options->player, &seat->name);
+}
+
 bool play_mode_allows(struct session *session, struct command *command, struct text line)
 {
     struct extras *extras = session->extras;
@@ -224,7 +234,8 @@ bool play_mode_allows(struct session *session, struct command *command, struct t
     }
     if (session_is_waiting(session))
         return allows_while_waiting(session, command);
-    if (!command_is(command, "NEW") || !session_has_running_game(session) || extras->is_confirmed)
+    if (!command_is(command, "NEW") || !session_has_running_game(session) || extras->is_confirmed ||
+        asks_for_own_match(session->player.seat, &command->options))
         return true;
     ask_about(extras, QUESTION_DISCARD, line);
     reply_say(&session->reply, "Your game is still on, and a new one would resign it.");
@@ -243,11 +254,26 @@ static void tell_tally(struct session *session, const struct seat *seat)
     extras->won += seat_state(seat) == STATE_WON;
     extras->lost += seat_state(seat) == STATE_LOST;
     if (extras->won + extras->lost > 1)
-        reply_say(&session->reply, "So far you have won %u and lost %u.", extras->won,
+        reply_say(&session->reply, "Since you connected, you have won %u and lost %u.", extras->won,
                   extras->lost);
     if (memory_is_of_guest(seat))
         reply_say(&session->reply, "To be remembered on another day, first type: habits %s",
                   seat->id.text);
+}
+
+/* A round robin takes a player who does not ask for the next match to be absent. */
+static void tell_matches_left(struct session *session, const struct seat *seat)
+{
+    const struct game *game = game_of(seat);
+    const struct league *league = game_is_in_league(game)
+                                      ? leagues_find(&session->referee->leagues, &game->match->room)
+                                      : NULL;
+    int entrant = league ? league_find_entrant(league, &seat->name) : NO_ENTRANT;
+    uint64_t left = entrant == NO_ENTRANT ? 0 : league_left_for(league, entrant);
+    if (left > 0 && league->state != LEAGUE_CLOSED)
+        reply_say_in(&session->reply, STYLE_STRONG,
+                     "You have %" PRIu64 " match%s left. Type again, or you may forfeit %s.", left,
+                     left == 1 ? "" : "es", left == 1 ? "it" : "them");
 }
 
 static void prompt_for_game(struct session *session, const struct seat *seat)
@@ -259,6 +285,7 @@ static void prompt_for_game(struct session *session, const struct seat *seat)
         return;
     }
     tell_tally(session, seat);
+    tell_matches_left(session, seat);
     bool has_review = verb_serves(verb_find(session->referee->verbs, text_of("REVIEW")), kind);
     reply_prompt(&session->reply, "Type again, menu, history%s or quit",
                  has_review ? ", review" : "");

@@ -196,6 +196,10 @@ bool leagues_forfeit(struct leagues *leagues, struct league *league, int winner,
     struct game *game = start_prepare_match(table, &first, &second);
     if (!game)
         return false;
+    if (!league->entrants[absent]->has_forfeited)
+        log_line(LEVEL_INFO, "league %s: %s is absent, and forfeits", league->name.text,
+                 second.name.text);
+    league->entrants[absent]->has_forfeited = true;
     game->match->number = leagues->last_number + 1;
     take_in(leagues, league, game);
     table_add(table, game);
@@ -203,6 +207,24 @@ bool leagues_forfeit(struct leagues *leagues, struct league *league, int winner,
     table_forget(table, &game->seats[SECOND_SIDE], ENDING_FORFEIT);
     table_forget(table, &game->seats[FIRST_SIDE], ENDING_NONE);
     return true;
+}
+
+void leagues_log_outcome(const struct leagues *leagues, struct league *league)
+{
+    if (!league_is_over(league))
+        return;
+    standings_discard(league);
+    const struct standings *standings = standings_of(league, now_of(leagues));
+    if (!standings)
+        return;
+    int winners = standings_count_winners(league, standings);
+    struct buffer names = {0};
+    buffer_add(&names, winners > 0 ? "" : "nobody");
+    for (int i = 0; i < winners; i++)
+        buffer_printf(&names, "%s%s", i > 0 ? ", " : "", standings->rows[i].name.text);
+    log_line(LEVEL_INFO, "league %s is over, and won by %.*s", league->name.text, (int)names.length,
+             buffer_text(&names).start);
+    buffer_free(&names);
 }
 
 static void count_result(struct listener *listener, const struct event *event)
@@ -229,6 +251,7 @@ static void count_result(struct listener *listener, const struct event *event)
         leagues_plan(leagues, league, 0);
     list_remove(&match->in_league);
     hash_remove(&leagues->by_number, &match->by_number);
+    leagues_log_outcome(leagues, league);
 }
 
 bool leagues_open(struct leagues *leagues, struct rooms *rooms)

@@ -47,9 +47,12 @@ static bool is_past_closing(const struct leagues *leagues, const struct league *
 
 /* ---- Entering ---- */
 
-/* In a round robin, a player enters just by asking for a match. */
+/* In a round robin, a player enters just by asking for a match. A program asks again when its wait
+ * runs out, but a person would not notice, and would be taken for absent. */
 static bool enter(struct leagues *leagues, struct league *league, struct waiter *waiter)
 {
+    if (league->terms.each && waiter->request.stays)
+        list_remove(&waiter->patience.node);
     waiter->entrant = league_find_entrant(league, &waiter->request.name);
     if (waiter->entrant != NO_ENTRANT || !league->terms.each)
         return true;
@@ -69,8 +72,10 @@ bool leagues_wait(struct leagues *leagues, struct league *league, struct player 
         rooms_leave(player);
         return false;
     }
-    if (league->terms.each)
+    if (league->terms.each) {
         set_excused(leagues, league, player->waiter->entrant, false);
+        league->entrants[player->waiter->entrant]->has_forfeited = false;
+    }
     league->has_had_player = true;
     list_append(&league->waiters, &player->waiter->in_league);
     league->rules = request->rules.rules;
@@ -96,9 +101,11 @@ void leagues_set_terms(struct leagues *leagues, struct league *league, struct le
 
 void leagues_set_state(struct leagues *leagues, struct league *league, enum league_state state)
 {
-    if (league->state != state)
+    if (league->state != state) {
         league->opened_at = league->quiet_since = table_play_time(table_of(leagues));
-    league->state = state;
+        league->state = state;
+        leagues_log_outcome(leagues, league);
+    }
     if (state != LEAGUE_CLOSED && is_past_closing(leagues, league))
         league->terms.until = 0;
     if (state == LEAGUE_CLOSED && league->terms.each)
@@ -273,6 +280,7 @@ void leagues_tick(struct leagues *leagues)
     bool can_change = table_of(leagues)->paused_at == NEVER;
     bool has_more = false;
     if (can_change && is_past_closing(leagues, league)) {
+        log_line(LEVEL_INFO, "league %s closes, as its time has come", league->name.text);
         leagues_set_state(leagues, league, LEAGUE_CLOSED);
     } else if (can_change && league->state == LEAGUE_OPEN) {
         pair_waiters(leagues, league);

@@ -361,6 +361,7 @@ struct room_request {
     micros patience;
     bool is_league;
     struct rule_options rules;
+    bool stays; /* In a round robin, its patience never runs out. */
 };
 
 /* Whether the player's new game would take the place of one that counts against their address. */

@@ -41,6 +41,7 @@ struct entrant {
     /* A round robin has sent it away, as it had finished or the league closed, and it has not come
      * back. It is then not to blame for being away. */
     bool is_excused;
+    bool has_forfeited;      /* The log has said so since it last asked for a match. */
     struct score_line total; /* This includes its matches against those who are out. */
     struct seat *seat;       /* Its seat in a running match, or NULL. */
     /* When its latest match ended, or 0 if none has since the server started. */
@@ -283,6 +284,9 @@ micros leagues_move_time(const struct leagues *leagues, const struct league *lea
 /* Call this when something has happened in a league that leagues_tick may have to act on. It will
  * then look at the league after `delay`, unless there can be nothing to do. */
 void leagues_plan(struct leagues *leagues, struct league *league, micros delay);
+
+/* If the league is over, it tells the log who has won. */
+void leagues_log_outcome(const struct leagues *leagues, struct league *league);
 
 /* Starts the match of two players who wait. If it cannot, they go on waiting. */
 void leagues_start_match(struct leagues *leagues, struct league *league,

@@ -186,9 +186,10 @@ test_a_signal_leaves_the_match_and_a_new_connect_resigns_it() {
     assert_equal saved "$(cat "$scratch/first.saved")"
     assert_contains ' playing=1 ' "$(gridfire send LEAGUES)"
     enter ann --games 1 -- @hunter
-    wait_until grep -q 'is resigned' "$scratch/ann.err"
+    wait_until grep -q 'is resigned; the league counts it as a loss' "$scratch/ann.err"
     go_on
     ends_with 0 "$job"
+    assert_contains ' name=ann against=bob games=2 ' "$(gridfire send 'STANDINGS cup name=ann')"
     assert_equal 'resigned sunk' "$(gridfire send 'MATCHES cup' | sed -n 's/.* reason=\([a-z]*\) .*/\1/p' | sort | xargs)"
     assert_contains 'total games=1 ' "$(cat "$scratch/ann.out")"
 }

@@ -103,6 +103,20 @@ test_an_event_survives_a_dead_bot_and_a_dead_server() {
     expect_exit 1 grep -rlFf keys log event.db* standings.* ./*/out
 }
 
+test_the_log_has_the_forfeits_the_rulings_and_the_winner() {
+    prepare ann bob cy
+    gridfire send --key-file organiser.key 'ADMIN create cup move_time=1 each=3'
+    for name in bob cy; do
+        expect_exit 1 gridfire send "LOGIN $(grep "^$name " players.txt)" 'NEW battleship league=cup wait=0'
+    done
+    start_player ann "$BUILD/bots/hunter"
+    gridfire send --key-file organiser.key 'ADMIN disqualify cup cy' 'ADMIN resume cup'
+    wait_until grep -q ' is over' log
+    assert_equal 'admin organiser: disqualified cy in league cup
+league cup: bob is absent, and forfeits
+league cup is over, and won by ann' "$(grep 'league cup' log | cut -d ' ' -f 3-)"
+}
+
 test_a_deleted_leagues_matches_leave_the_file() {
     prepare ann
     expect_exit 0 gridfire send --key-file organiser.key 'ADMIN create cup'

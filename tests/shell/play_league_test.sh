@@ -195,6 +195,28 @@ test_a_player_who_has_finished_is_left_with_the_standings() {
 2 ann 0.0 0 1 0 0 1'
 }
 
+test_after_a_match_of_a_round_robin_it_says_how_many_are_left() {
+    start_event
+    admin create cup each=2 >/dev/null
+    admin resume cup >/dev/null
+    meet
+    press x y
+    see 'You have 1 match left. Press m, or you may forfeit it.'
+    admin abort 1 >/dev/null
+    see 'You have 2 matches left.'
+}
+
+test_a_person_at_nc_who_waits_in_a_round_robin_is_not_idle() {
+    start_event --idle-timeout 1
+    admin create cup each=1 >/dev/null
+    printf '%s\n' PLAY "login $(cat "$scratch/ann.key")" 'new battleship league=cup' >"$scratch/typed"
+    open_screen ann "cat $scratch/typed - | nc.openbsd 127.0.0.1 $GRIDFIRE_PORT"
+    see 'Stay until you are told'
+    assert_contains 'ERR idle' "$(nc.openbsd -d 127.0.0.1 "$GRIDFIRE_PORT")"
+    admin close cup >/dev/null
+    see 'League cup is closed'
+}
+
 test_a_ruling_aborts_the_match_and_ends_the_program() {
     start_event
     meet

@@ -52,7 +52,7 @@ TEST(copying_each_prompts_example_finishes_a_game_and_again_starts_the_next)
         }
         assert_contains(text, games < 2 ? "Type again, menu, history, review or quit> "
                                         : "Type again, menu, history or quit> ");
-        assert_true(games == 0 || strstr(text, "So far you have won"));
+        assert_true(games == 0 || strstr(text, "Since you connected, you have won"));
         text = type_line(person, games == 1 ? "7" : "again");
     }
     assert_contains(ask(person, "board"), "\x1b[0;96;44m");

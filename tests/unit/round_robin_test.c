@@ -497,6 +497,22 @@ TEST(a_match_that_was_played_out_can_be_aborted_and_still_watched)
     assert_contains(ask(boss, "WATCH 1"), " winner=- shots=17 reason=aborted league=cup count=17");
 }
 
+TEST(a_closed_league_has_the_winner_of_the_matches_that_count)
+{
+    open_cup("each=1");
+    beat_in_cup(ann, bob);
+    beat_in_cup(ann, cy);
+    beat_in_cup(bob, cy);
+    order("close cup");
+    order("abort 1");
+    assert_contains(standings(), " left=1 winner=ann,bob\n");
+    order("resume cup");
+    assert_contains(standings(), " left=1 winner=-\n");
+    beat_in_cup(bob, ann);
+    wait_for(WAIT);
+    assert_contains(standings(), " left=0 winner=bob\n");
+}
+
 static void assert_cup_is_empty(void)
 {
     assert_starts(standings(), "OK standings count=0 ");
@@ -551,6 +567,63 @@ TEST(reloading_answers_with_the_fault_or_ends_the_admins_own_session)
     write_file(settings.players_path, "boss new-key admin\n");
     assert_string_equal(ask(boss, "ADMIN reload"),
                         "ERR kicked your key is no longer valid; ask the organiser\n");
+}
+
+/* ---- People ---- */
+
+TEST(a_person_waits_until_a_round_robin_answers)
+{
+    create("");
+    ask(ann, "MODE play");
+    ask(bob, "MODE human");
+    ask(cy, "MODE human");
+    assert_contains(ask(ann, JOIN), "Waiting up to 300 seconds ");
+    order("create cup each=1");
+    assert_contains(ask(bob, JOIN), "Waiting for an opponent in league cup, which is paused.");
+    assert_contains(ask(cy, JOIN " wait=300"), "Waiting up to 300 seconds ");
+    pass_time(7200 * SECOND);
+    assert_string_equal(heard(ann), "");
+    assert_string_equal(heard(bob), "");
+    assert_contains(heard(cy), "ERR no-show ");
+    order("resume cup");
+    pass_time(0);
+    ask(bob, "RESIGN");
+    ask(ann, "again");
+    wait_for(601 * SECOND);
+    assert_contains(heard(ann), "STANDINGS league=cup has");
+    assert_row("ann", "wins=2 draws=0 losses=0 ");
+}
+
+TEST(in_play_mode_asking_again_after_a_restart_goes_on_with_the_match)
+{
+    open_cup("each=1");
+    pair_in_cup(ann, bob);
+    restart();
+    ask(ann, "MODE play");
+    assert_contains(ask(ann, "new battleship league=cup"), "Your match against bob is still on.");
+    assert_contains(ask(ann, "again"), "Your match against bob is still on.");
+    assert_contains(ask(ann, "new battleship league=other"), "a new one would resign it");
+    assert_contains(ask(boss, "MATCHES cup"), "match=1 state=playing ");
+}
+
+TEST(play_mode_says_how_many_matches_are_left_also_after_an_abort)
+{
+    open_cup("each=1");
+    pair_in_cup(ann, bob);
+    ask(ann, "MODE play");
+    order("abort 1");
+    assert_contains(heard(ann), "You have 2 matches left. Type again, or you may forfeit them.");
+    ask(ann, "again");
+    ask(bob, JOIN);
+    pass_time(SECOND);
+    assert_contains(ask(ann, "resign"), "You have 1 match left. ");
+    order("abort 2");
+    pass_time(0);
+    const char *news = heard(ann);
+    assert_contains(news, "The organiser has aborted your last match");
+    assert_contains(news, "You have 2 matches left. ");
+    order("close cup");
+    assert_lacks(ask(ann, "status"), "forfeit");
 }
 
 /* ---- All of it at random ---- */
@@ -639,6 +712,10 @@ int main(void)
         cmocka_unit_test(a_deleted_league_leaves_nothing_to_the_next_of_its_name),
         cmocka_unit_test(a_players_matches_come_in_pages),
         cmocka_unit_test(reloading_answers_with_the_fault_or_ends_the_admins_own_session),
+        cmocka_unit_test(a_person_waits_until_a_round_robin_answers),
+        cmocka_unit_test(in_play_mode_asking_again_after_a_restart_goes_on_with_the_match),
+        cmocka_unit_test(play_mode_says_how_many_matches_are_left_also_after_an_abort),
+        cmocka_unit_test(a_closed_league_has_the_winner_of_the_matches_that_count),
         cmocka_unit_test(whatever_happens_a_restart_finds_the_same_standings),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
