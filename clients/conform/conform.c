@@ -79,6 +79,17 @@ static size_t count_chosen(struct text only)
     return count;
 }
 
+static void refuse_unknown_choices(const char *only)
+{
+    struct text rest = text_of(only);
+    do {
+        struct text word = text_take_until(&rest, ',');
+        if (count_chosen(word) == 0)
+            errx(EXIT_USAGE, "'%s' is no part or check; --only all --list lists them",
+                 text_quote(word).text);
+    } while (rest.length > 0);
+}
+
 static void read_options(struct run *run, int argc, char **argv)
 {
     static const struct option options[] = {COMMON_OPTIONS,
@@ -117,13 +128,7 @@ static void read_options(struct run *run, int argc, char **argv)
                          "run it on the server's machine, with no TLS option or variable");
     if (run->tap && run->json)
         errx(EXIT_USAGE, "give --tap or --json, but not both");
-    struct text rest = text_of(run->only);
-    do {
-        struct text word = text_take_until(&rest, ',');
-        if (count_chosen(word) == 0)
-            errx(EXIT_USAGE, "'%s' is no part or check; --only all --list lists them",
-                 text_quote(word).text);
-    } while (rest.length > 0);
+    refuse_unknown_choices(run->only);
     subject->credentials = credentials_find(key_file);
     /* $GRIDFIRE_KEY is for the user's usual server, and not for a program that is under test. */
     if (subject->command && !key_file)
