@@ -109,12 +109,12 @@ struct bot_setup {
     const char *command; /* A built-in bot, the path of an executable, or a line for the shell. */
     const char *given_folder;  /* Unless NULL, it is the folder, and the command runs there. */
     struct config_bot *config; /* What config_bot_read made of those two. The caller frees it. */
+    const char *product; /* For a build: an empty folder, for what it leaves in the sandbox. */
     struct bot_limits limits;
     int stderr_file;   /* Opened with O_APPEND, or -1 for the caller's own standard error. */
     bool keeps_errors; /* The end of its standard error is kept, as evidence of a failure. */
     bool fails_alone;  /* A folder that will not do gives it a `fault`, and ends nothing. */
     char fault[FAILURE_LIMIT]; /* Unless empty, why it cannot play. It then fails every start. */
-    const char *product; /* For a build: an empty folder, for what it leaves in the sandbox. */
 
     bool is_astray; /* Its folder would have been a home folder, and that has yet to be said. */
     char *folder;   /* Absolute, with its links as they were typed. NULL if it has none. */
