@@ -31,19 +31,24 @@ static const char *obstacle_of(const struct grading *grading, int bot)
     return NULL;
 }
 
+/* Among robots the worst finish is so far off that poor bots would nearly pass. */
+double hopeless_score(const struct grading *grading)
+{
+    return fmin(2 * grading->marks[PASS_MARK].score, arena_result(grading->arena, 0).worst_finish);
+}
+
 /* The line through the marks is steep. Going on below the pass mark, it would give a bot that works
- * the 0 of one that never plays. So there it runs to 0 at the worst finish instead. */
+ * the 0 of one that never plays. So a gentler one takes over there. */
 int grade_of(const struct grading *grading, int bot)
 {
     const struct mark *pass = &grading->marks[PASS_MARK];
     const struct mark *top = &grading->marks[TOP_MARK];
     if (obstacle_of(grading, bot))
         return NO_GRADE;
-    struct arena_result result = arena_result(grading->arena, bot);
-    double score = score_of(grading, bot);
-    if (result.finished == 0)
+    if (arena_result(grading->arena, bot).finished == 0)
         return 0;
-    struct mark end = score <= pass->score ? *top : (struct mark){.score = result.worst_finish};
+    double score = score_of(grading, bot);
+    struct mark end = score <= pass->score ? *top : (struct mark){.score = hopeless_score(grading)};
     double share = fmin((pass->score - score) / (pass->score - end.score), 1);
     return (int)lround(pass->grade + share * (end.grade - pass->grade));
 }
@@ -151,7 +156,8 @@ static json_t *conditions_of(const struct grading *grading, int games)
 static json_t *play_of(const struct grading *grading, int bot)
 {
     struct arena_result result = arena_result(grading->arena, bot);
-    return json_pack("{s:o, s:o, s:i, s:i, s:i, s:o, s:o}", "score",
+    return json_pack("{s:o, s:o, s:o, s:i, s:i, s:i, s:o, s:o}", "hopeless",
+                     json_of_figure(hopeless_score(grading)), "score",
                      json_of_figure(score_of(grading, bot)), "margin",
                      json_of_figure(result.finished > 0 ? result.margin : NAN), "games",
                      result.games, "finished", result.finished, "worst_finish", result.worst_finish,

@@ -126,6 +126,9 @@ static inline bool marks_give_a_line(const struct mark *marks)
 /* To two decimals, as it is shown, so that anyone can work a grade out again. */
 double score_of(const struct grading *grading, int bot);
 
+/* The score at which the grade has fallen to 0. */
+double hopeless_score(const struct grading *grading);
+
 int grade_of(const struct grading *grading, int bot);
 
 /* All that went wrong, on one line, which may be empty. It names nobody else. */

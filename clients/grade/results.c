@@ -172,11 +172,10 @@ static void print_line_of_grades(const struct grading *grading)
 {
     const struct mark *pass = &grading->marks[PASS_MARK];
     const struct mark *top = &grading->marks[TOP_MARK];
-    int worst = arena_result(grading->arena, 0).worst_finish;
     printf("The grade runs straight from %d at %.2f shots to %d at %.2f", top->grade, top->score,
            pass->grade, pass->score);
-    if (pass->score < worst)
-        printf(", and on to 0 at %d", worst);
+    if (pass->score < hopeless_score(grading))
+        printf(", and on to 0 at %.2f", hopeless_score(grading));
     puts(".");
 }
 

@@ -25,7 +25,8 @@ const struct recipe recipes[RECIPE_COUNT] = {
      "./bot"},
     {"Main.java", NULL, "javac java",
      "encoding=UTF-8; "
-     "find . -name '[!.]*.java' -exec iconv -f UTF-8 {} + >/dev/null 2>&1 || encoding=ISO-8859-1; "
+     "find . -name '[!.]*.java' -exec iconv -f UTF-8 -t UTF-8 {} + >/dev/null 2>&1 || "
+     "encoding=ISO-8859-1; "
      "javac=\"javac -encoding $encoding -Xprefer:source -d .\"; "
      "$javac Main.java 2>/dev/null || $javac ./*.java 2>/dev/null || "
      "find . -name '[!.]*.java' -exec $javac {} +",
@@ -182,10 +183,11 @@ static void find_bot(struct submission *submission, const char *top)
             look_in(&search, folders.items[i]);
         strings_free(&folders);
     }
-    if (is_still_sought(submission) && search.source_count == 1)
+    if (is_still_sought(submission) && search.archive[0] != '\0')
+        submission_defer(submission, "%s is still packed; put its files in its place",
+                         search.archive);
+    else if (is_still_sought(submission) && search.source_count == 1)
         adopt(&search, search.source_folder.text, search.source_recipe, search.source_file);
-    else if (is_still_sought(submission) && search.archive[0] != '\0')
-        submission_defer(submission, "%s is still packed; unpack it there", search.archive);
     else if (is_still_sought(submission))
         submission_fail(submission,
                         "it has no Makefile, run, bot.py, bot.js, bot.c or Main.java%.*s",
@@ -275,9 +277,10 @@ static void add_mark(struct grading *grading, struct mark *mark, const char *lab
         return;
     mark->bot = grading->count;
     bool is_built_in = built_in_find(mark->given) != NULL;
-    /* The log knows a bot by its label, and so keeps the games of each built-in one apart. */
+    /* The log knows a bot by its label, and so keeps the games of each mark apart. */
+    struct file_path real = path_real(mark->given);
     struct submission *bot = add_submission(
-        grading, is_built_in ? path_format("%s %s", label, mark->given).text : label);
+        grading, path_format("%s %s", label, is_built_in ? mark->given : basename(real.text)).text);
     bot->is_mark = true;
     if (is_built_in)
         bot->built = json_pack("{s:s}", "command", mark->given);

@@ -53,6 +53,9 @@ static bool enter(struct leagues *leagues, struct league *league, struct waiter 
 {
     if (league->terms.each && waiter->request.stays)
         list_remove(&waiter->patience.node);
+    else if (list_is_empty(&waiter->patience.node))
+        timed_schedule(&leagues->rooms->by_deadline, &waiter->patience,
+                       waiter->since + waiter->request.patience);
     waiter->entrant = league_find_entrant(league, &waiter->request.name);
     if (waiter->entrant != NO_ENTRANT || !league->terms.each)
         return true;
@@ -121,6 +124,7 @@ void leagues_revise(struct leagues *leagues, struct league *league)
     standings_discard(league);
     note_change(leagues, league);
     wait_afresh(leagues, league);
+    leagues_log_outcome(leagues, league);
     for (int i = 0; i < league->entrant_count; i++) {
         const struct entrant *entrant = league->entrants[i];
         if (!entrant_is_out(entrant))
@@ -163,7 +167,7 @@ static bool expects_entrants(const struct leagues *leagues, const struct league 
             !has_waited_since(leagues, league, league->opened_at));
 }
 
-/* A wait outlasts a hang-up, since the client may only have closed its sending side. */
+/* A waiter whose hang-up has not been read yet is not present. */
 static void note_who_waits(const struct leagues *leagues, struct league *league)
 {
     for (struct list *node = league->waiters.next; node != &league->waiters; node = node->next) {

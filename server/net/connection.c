@@ -406,13 +406,15 @@ static ssize_t send_replies(struct server *server, struct connection *connection
 }
 
 /* The connection waits for a reply or a commit. It is still read if it can be, so that we notice if
- * its client leaves. Otherwise the kernel is asked to check on the client. */
+ * its client leaves. Otherwise the kernel is asked to check on the client, as it is during the wait
+ * for an opponent, which may have no limit. */
 static void wait_for_server(struct server *server, struct connection *connection)
 {
     bool watched = !connection_has_work(connection) && can_be_read(connection);
-    if (!watched && !connection->has_keepalive)
+    bool needs_probes = !watched || connection->session.player.waiter;
+    if (needs_probes && !connection->has_keepalive)
         socket_keep_probing(connection->watcher.fd);
-    connection->has_keepalive |= !watched;
+    connection->has_keepalive |= needs_probes;
     connection_enqueue(server, connection, watched ? QUEUE_WAITING : QUEUE_UNREAD);
     connection_watch(server, connection, watched ? EV_READ : 0);
 }

@@ -115,6 +115,17 @@ test_the_log_has_the_forfeits_the_rulings_and_the_winner() {
     assert_equal 'admin organiser: disqualified cy in league cup
 league cup: bob is absent, and forfeits
 league cup is over, and won by ann' "$(grep 'league cup' log | cut -d ' ' -f 3-)"
+    gridfire send --key-file organiser.key 'ADMIN disqualify cup ann'
+    wait_until grep -q 'league cup is over, and won by nobody' log
+}
+
+# In that table, a connection whose timer is of kind 02 has keep-alive probes.
+test_the_link_of_a_player_who_waits_is_probed() {
+    [ -r /proc/net/tcp ] || machine_lacks /proc/net/tcp
+    prepare ann bob
+    gridfire send --key-file organiser.key 'ADMIN create cup each=1'
+    start_player ann "$BUILD/bots/hunter"
+    wait_until grep -Eq "^ *[0-9]+: [0-9A-F]+:$(printf %04X "$GRIDFIRE_PORT") [^ ]+ 01 [^ ]+ 02:" /proc/net/tcp /proc/net/tcp6
 }
 
 test_a_deleted_leagues_matches_leave_the_file() {

@@ -86,6 +86,7 @@ test_what_is_not_the_students_fault_gets_no_grade() {
     hand_in ann/run
     hand_in bob.zip PK
     hand_in cy/work.ZIP PK
+    hand_in cy/plot.py 'print()'
     hand_in loose.py 'print()'
     hand_in twice/old/run
     hand_in twice/new/run
@@ -179,6 +180,8 @@ test_the_grade_is_on_the_line_through_the_marks() {
     # Halfway from the pass mark to the worst finish, it has half of the pass grade.
     grade 0 --seed 1 --pass-mark "$(jq -n "2 * $score - 100")" --top-mark 17 --pass-grade 60
     assert_equal 30 "$(cells ann grade)"
+    grade 0 --seed 1 --pass-mark "$(jq -n "$score / 2")" --top-mark 17
+    assert_equal 0 "$(cells ann grade)"
     cp -r "$scratch/class/ann" "$scratch/solution"
     grade 0 --seed 1 --pass-mark "$scratch/solution" --top-mark @expert
     assert_equal '50 100' "$(cells ann grade) $(cells 'top mark @expert' grade)"
@@ -196,6 +199,13 @@ test_going_back_to_a_mark_gives_the_same_grades() {
     grade 0 --pass-mark @hunter --top-mark 17
     assert_equal "3 $played" "$(cells 'pass mark @hunter' finished) $(seeds_of 'pass mark @hunter')"
     cmp "$scratch/first.csv" "$scratch/graded/grades.csv"
+    hand_in ../one/run
+    hand_in ../other/run '# another solution' "$sweeper"
+    for solution in one other one; do
+        grade 0 --pass-mark "$scratch/$solution" --top-mark 17
+    done
+    assert_equal 3 "$(seeds_of 'pass mark one' | wc -l)"
+    [ ! -e "$scratch/graded/games.jsonl.old" ] || fail 'games were set aside'
 }
 
 test_a_page_has_its_own_evidence_and_nobody_elses() {
@@ -315,7 +325,7 @@ test_a_wrong_command_is_refused_and_loses_nothing() {
     is_refused "the pass mark '@nobody'" class --out graded --pass-mark @nobody
     is_refused 'must be less than the pass mark' class --out graded --pass-mark 40 --top-mark 60
     is_refused '--rules: ' class --out graded --rules size=1000
-    is_refused 'the top mark cannot play: it has no Makefile' class --out graded --top-mark mine
+    is_refused 'the top mark mine cannot play: it has no Makefile' class --out graded --top-mark mine
     (cd class && seq 1000 | xargs mkdir)
     is_refused 'over 998 submissions' class --out graded
     rmdir class/1?? class/2??
@@ -332,7 +342,7 @@ test_the_teachers_page_works_as_written() {
     expect_exit 0 sh -e steps
     assert_contains 'Graded 1 of 1: see graded/grades.csv' "$out"
     assert_contains 'for the grade 50, by @hunter' "$out"
-    assert_contains 'to 50 at 70.00, and on to 0 at 100.' "$out"
+    assert_contains 'to 50 at 70.00, and on to 0 at 100.00.' "$out"
     assert_contains 'game 7, seed' "$out"
 }
 

@@ -594,6 +594,16 @@ TEST(a_person_waits_until_a_round_robin_answers)
     assert_row("ann", "wins=2 draws=0 losses=0 ");
 }
 
+TEST(a_persons_wait_has_its_limit_again_once_the_league_is_no_round_robin)
+{
+    create("each=1");
+    ask(ann, "MODE human");
+    ask(ann, JOIN);
+    order("create cup");
+    pass_time(301 * SECOND);
+    assert_contains(heard(ann), "ERR no-show ");
+}
+
 TEST(in_play_mode_asking_again_after_a_restart_goes_on_with_the_match)
 {
     open_cup("each=1");
@@ -713,6 +723,7 @@ int main(void)
         cmocka_unit_test(a_players_matches_come_in_pages),
         cmocka_unit_test(reloading_answers_with_the_fault_or_ends_the_admins_own_session),
         cmocka_unit_test(a_person_waits_until_a_round_robin_answers),
+        cmocka_unit_test(a_persons_wait_has_its_limit_again_once_the_league_is_no_round_robin),
         cmocka_unit_test(in_play_mode_asking_again_after_a_restart_goes_on_with_the_match),
         cmocka_unit_test(play_mode_says_how_many_matches_are_left_also_after_an_abort),
         cmocka_unit_test(a_closed_league_has_the_winner_of_the_matches_that_count),

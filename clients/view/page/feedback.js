@@ -5,7 +5,7 @@
  * @typedef {{kind: string, count: number, number: number, reason: string, lines: string, errors: string,
  *     game: Game | null}} Mishap
  * @typedef {{score: number, margin: Figure, games: number, finished: number, worst_finish: number,
- *     best: Game | null, worst: Game | null}} Play
+ *     hopeless: number, best: Game | null, worst: Game | null}} Play
  * @typedef {{name: string, file: string, grade: Figure, remark: string, conditions: string, pass: Mark,
  *     top: Mark, build: string | null, play: Play | null, failures: Mishap[]}} Feedback
  */
@@ -27,7 +27,8 @@ function gradeCard({grade, play, pass, top}) {
     const explanation = play && element('p', 'faint',
         `The score is the mean number of shots, so fewer is better. Your bot finished ${play.finished} of ` +
         `${counted(play.games, 'game')}, and a failed one counts as ${play.worst_finish} shots. ` +
-        `The grade runs straight from the top mark to the pass mark, and from there to 0 at ${play.worst_finish}.`);
+        'The grade runs straight from the top mark to the pass mark, and from there to 0 at ' +
+        `${fixed(play.hopeless, 2)} shots.`);
     return element('section', 'card verdict', element('dl', 'facts',
         bigFigure('Grade', fixed(grade, 0), isKnown(grade) ? 'of 100' : 'none yet'),
         bigFigure('Your score', fixed(play && play.score, 2),
