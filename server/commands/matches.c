@@ -63,23 +63,24 @@ static void write_match(struct reply *reply, const struct match_summary *match, 
     reply_end(reply);
 }
 
+/* `next` is 0 on the last page. */
 static void reply_matches(struct session *session, const struct name *name,
-                          const struct match_summary *matches, int count, bool has_more)
+                          const struct match_summary *matches, int count, uint64_t next)
 {
     struct reply *reply = &session->reply;
     const struct league *league = leagues_find(&session->referee->leagues, name);
     for (int i = 0; i < count; i++)
         write_match(reply, &matches[i], counts(league, &matches[i]));
-    if (count == 0)
+    if (count == 0 && next == 0)
         reply_say(reply, "There is no such match in league %s.", name->text);
-    else
+    if (count > 0)
         reply_say(reply, "To see one, type WATCH match=%" PRIu64 ".", matches[0].number);
-    if (has_more)
-        reply_say(reply, "For older ones, add before=%" PRIu64 ".", matches[count - 1].number);
+    if (next != 0)
+        reply_say(reply, "For older ones, add before=%" PRIu64 ".", next);
     reply_ok(reply, "matches");
     reply_number(reply, "count", (uint64_t)count);
-    if (has_more)
-        reply_number(reply, "next", matches[count - 1].number);
+    if (next != 0)
+        reply_number(reply, "next", next);
     else
         reply_text(reply, "next", "");
     reply_end(reply);
@@ -137,15 +138,23 @@ static bool write_matches(struct session *session, const struct command_options 
     const struct league *league = leagues_find(&referee->leagues, &options->room);
     struct match_filter filter = {&options->room, &options->player, options->before};
     int limit = (int)options->limit;
+    uint64_t next = 0;
     int count = options->given & OPTION_STATE
                     ? 0
-                    : match_rows_list(referee->saver.store, filter, limit + 1, matches);
+                    : match_rows_list(referee->saver.store, filter, limit + 1, matches, &next);
     if (count < 0)
         return false;
     if (league)
         count += add_running(league, filter, matches + count);
     qsort(matches, (size_t)count, sizeof *matches, newest_first);
-    reply_matches(session, &options->room, matches, count < limit ? count : limit, count > limit);
+    /* A running match that is older than the search has gone belongs on a later page. */
+    while (count > 0 && matches[count - 1].number < next)
+        count--;
+    if (count > limit) {
+        count = limit;
+        next = matches[count - 1].number;
+    }
+    reply_matches(session, &options->room, matches, count, next);
     return true;
 }
 

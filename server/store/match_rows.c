@@ -10,7 +10,7 @@ enum { MATCHES_IN_FILE = 2000000, MATCHES_IN_MEMORY = 100000 };
 /* Without a data file, replays are also dropped when the database grows to this size. */
 enum { BYTES_IN_MEMORY = 128 * 1024 * 1024, MATCHES_BETWEEN_LOOKS = 256 };
 
-enum { SWEPT_AT_A_TIME = 500 };
+enum { SWEPT_AT_A_TIME = 500, SEARCHED_AT_A_TIME = 5000 };
 
 /* The matches of a deleted league are hidden at once, and then dropped a batch at a time. Of the
  * league that has that name now, only those with a higher number than this are its own. */
@@ -120,35 +120,42 @@ bool match_rows_add(struct store *store, const struct game *game)
 
 /* ---- Reading ---- */
 
-#define SELECT_MATCHES                                                                             \
-    "SELECT number, first, second, winner, reason, time, shots FROM matches "                      \
-    "WHERE league = ?1 AND number < ?2 AND number > " LAST_DELETED("?1")
-#define NEWEST_FIRST " ORDER BY number DESC LIMIT ?3"
-
-/* A player's matches come from two indexes, each of which has them in order already. */
-int match_rows_list(struct store *store, struct match_filter filter, int limit,
-                    struct match_summary *matches)
+static struct match_summary summary_in_row(sqlite3_stmt *query)
 {
-    sqlite3_stmt *query =
-        filter.player->text[0] == '\0'
-            ? sql_statement(store, SQL_LIST_MATCHES, SELECT_MATCHES NEWEST_FIRST)
-            : sql_statement(store, SQL_LIST_OWN_MATCHES,
-                            SELECT_MATCHES " AND first = ?4 UNION ALL " SELECT_MATCHES
-                                           " AND second = ?4" NEWEST_FIRST);
+    return (struct match_summary){(uint64_t)sqlite3_column_int64(query, 0),
+                                  sql_column_word(query, 1),
+                                  sql_column_word(query, 2),
+                                  sql_column_word(query, 3),
+                                  sql_column_word(query, 4),
+                                  sql_column_word(query, 5),
+                                  (uint64_t)sqlite3_column_int64(query, 6)};
+}
+
+/* A player's matches are searched for. With an index by player, a commit would write a page for
+ * each player whose match has ended. */
+int match_rows_list(struct store *store, struct match_filter filter, int limit,
+                    struct match_summary *matches, uint64_t *stopped_at)
+{
+    sqlite3_stmt *query = sql_statement(
+        store, SQL_LIST_MATCHES,
+        "SELECT number, first, second, winner, reason, time, shots, ?3 OR ?4 IN (first, second) "
+        "FROM matches WHERE league = ?1 AND number < ?2 AND number > " LAST_DELETED(
+            "?1") " ORDER BY number DESC");
     sql_bind_text(query, 1, filter.league->text);
     sqlite3_bind_int64(query, 2, (int64_t)filter.before);
-    sqlite3_bind_int(query, 3, limit);
+    sqlite3_bind_int(query, 3, filter.player->text[0] == '\0');
     sql_bind_text(query, 4, filter.player->text);
     int count = 0;
-    int status = 0;
-    while ((status = sqlite3_step(query)) == SQLITE_ROW)
-        matches[count++] = (struct match_summary){(uint64_t)sqlite3_column_int64(query, 0),
-                                                  sql_column_word(query, 1),
-                                                  sql_column_word(query, 2),
-                                                  sql_column_word(query, 3),
-                                                  sql_column_word(query, 4),
-                                                  sql_column_word(query, 5),
-                                                  (uint64_t)sqlite3_column_int64(query, 6)};
+    int status = SQLITE_ROW;
+    *stopped_at = 0;
+    for (int seen = 1; count < limit && *stopped_at == 0; seen++) {
+        if ((status = sqlite3_step(query)) != SQLITE_ROW)
+            break;
+        if (sqlite3_column_int(query, 7))
+            matches[count++] = summary_in_row(query);
+        if (seen == SEARCHED_AT_A_TIME)
+            *stopped_at = (uint64_t)sqlite3_column_int64(query, 0);
+    }
     return sql_finish(store, query, status) ? count : -1;
 }
 

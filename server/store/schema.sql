@@ -100,8 +100,6 @@ CREATE TABLE IF NOT EXISTS matches (
     time TEXT NOT NULL
 );
 CREATE INDEX IF NOT EXISTS matches_by_league ON matches (league);
-CREATE INDEX IF NOT EXISTS matches_by_first ON matches (league, first);
-CREATE INDEX IF NOT EXISTS matches_by_second ON matches (league, second);
 
 -- Their fleets and moves, under the same numbers, in the columns of `games` but with no ids or seeds.
 CREATE TABLE IF NOT EXISTS replays (

@@ -215,9 +215,10 @@ struct match_filter {
 };
 
 /* Fills in up to `limit` finished matches, newest first. Returns how many there are, or -1 on
- * failure. */
+ * failure. A long search is cut short: `*stopped_at` is then the last number that it looked at, and
+ * otherwise 0. */
 int match_rows_list(struct store *store, struct match_filter filter, int limit,
-                    struct match_summary *matches);
+                    struct match_summary *matches, uint64_t *stopped_at);
 
 /* Reads a finished match, and returns false if that fails. `*game` is NULL if no match has that
  * number; otherwise the caller must release it. */

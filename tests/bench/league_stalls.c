@@ -9,18 +9,28 @@
 
 enum { PLAYERS = 200, ONLOOKERS = 1000, SAMPLES = 200, SQUARES = 100 };
 
-enum work { STANDINGS, NEWEST, DEEP, WATCH, LOGIN, NEW, PAIRING, ADMIN, COMMIT, ENDS, WORK_COUNT };
+enum work {
+    STANDINGS,
+    NEWEST,
+    DEEP,
+    OWN,
+    WATCH,
+    LOGIN,
+    NEW,
+    PAIRING,
+    ADMIN,
+    COMMIT,
+    ENDS,
+    WORK_COUNT
+};
 
-static const char *const titles[WORK_COUNT] = {[STANDINGS] = "STANDINGS after a result",
-                                               [NEWEST] = "MATCHES limit=1000, newest",
-                                               [DEEP] = "MATCHES limit=1000, a deep page",
-                                               [WATCH] = "WATCH of an old match",
-                                               [LOGIN] = "LOGIN",
-                                               [NEW] = "NEW battleship league=",
-                                               [PAIRING] = "pairing 200 after a pause",
-                                               [ADMIN] = "ADMIN connections limit=1000",
-                                               [COMMIT] = "a commit of 100 starts",
-                                               [ENDS] = "a commit of 99 results"};
+static const char *const titles[WORK_COUNT] = {
+    [STANDINGS] = "STANDINGS after a result",   [NEWEST] = "MATCHES limit=1000, newest",
+    [DEEP] = "MATCHES limit=1000, a deep page", [OWN] = "the same, with name=",
+    [WATCH] = "WATCH of an old match",          [LOGIN] = "LOGIN",
+    [NEW] = "NEW battleship league=",           [PAIRING] = "pairing 200 after a pause",
+    [ADMIN] = "ADMIN connections limit=1000",   [COMMIT] = "a commit of 100 starts",
+    [ENDS] = "a commit of 99 results"};
 
 struct moment {
     micros wall;
@@ -162,6 +172,8 @@ static void time_questions(struct rng *rng)
     time_command(NEWEST, reader, "MATCHES cup limit=1000", "OK matches count=1000 ");
     time_command(DEEP, reader, format("MATCHES cup limit=1000 before=%u", old + 1000),
                  "OK matches count=1000 ");
+    time_command(OWN, reader, format("MATCHES cup name=player199 limit=1000 before=%u", old + 1000),
+                 "OK matches ");
     time_command(WATCH, reader, format("WATCH %u", old), "state=over");
     time_command(LOGIN, reader, "LOGIN player199 player199-key", "OK login");
     time_command(ADMIN, boss, "ADMIN connections limit=1000", "OK connections count=1000 ");

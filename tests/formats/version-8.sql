@@ -177,8 +177,6 @@ CREATE INDEX archive_by_second_id ON archive (second_id) WHERE second_id NOT NUL
 CREATE INDEX scores_by_rank ON scores (game, shots);
 CREATE INDEX results_by_room ON results (room);
 CREATE INDEX matches_by_league ON matches (league);
-CREATE INDEX matches_by_first ON matches (league, first);
-CREATE INDEX matches_by_second ON matches (league, second);
 CREATE INDEX habits_by_age ON habits (account, age);
 CREATE INDEX played_by_account ON played (account);
 COMMIT;

@@ -128,6 +128,22 @@ test_the_link_of_a_player_who_waits_is_probed() {
     wait_until grep -Eq "^ *[0-9]+: [0-9A-F]+:$(printf %04X "$GRIDFIRE_PORT") [^ ]+ 01 [^ ]+ 02:" /proc/net/tcp /proc/net/tcp6
 }
 
+test_a_search_for_a_players_matches_goes_on_from_page_to_page() {
+    prepare ann
+    expect_exit 0 gridfire send --key-file organiser.key 'ADMIN create cup'
+    stop_server
+    sqlite3 event.db "INSERT INTO matches SELECT value, 'cup', 'a', iif(value IN (7, 7001), 'ann', 'b'),
+        NULL, 0, 'sunk', '' FROM generate_series(1, 12000)"
+    serve
+    expect_exit 0 gridfire send 'MATCHES cup name=ann' 'MATCHES cup name=ann before=7001' \
+        'MATCHES cup name=ann before=2001'
+    assert_equal 'ROW match=7001
+OK matches count=1 next=7001
+OK matches count=0 next=2001
+ROW match=7
+OK matches count=1 next=-' "$(echo "$out" | sed 's/ state=.*//')"
+}
+
 test_a_deleted_leagues_matches_leave_the_file() {
     prepare ann
     expect_exit 0 gridfire send --key-file organiser.key 'ADMIN create cup'
