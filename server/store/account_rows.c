@@ -10,15 +10,30 @@ struct played {
     struct game_id id;
 };
 
-/* Most moves are in the game that is the latest already, and write nothing. */
+static sqlite3_stmt *list_latest_first(struct store *store, const struct name *account)
+{
+    sqlite3_stmt *query = sql_statement(
+        store, SQL_LIST_PLAYED, "SELECT id FROM played WHERE account = ? ORDER BY number DESC");
+    sql_bind_text(query, 1, account->text);
+    return query;
+}
+
+/* Most moves are in the game that is the latest already, and write nothing. Asking that first is
+ * quicker than a statement that may write. */
 static bool write_note(struct store *store, const struct played *note)
 {
     if (note->account.text[0] == '\0')
         return stored_games_forget_played(store, &note->id);
+    sqlite3_stmt *query = list_latest_first(store, &note->account);
+    int status = sqlite3_step(query);
+    bool is_latest =
+        status == SQLITE_ROW && texts_equal(sql_column(query, 0), text_of(note->id.text));
+    if (!sql_finish(store, query, status))
+        return false;
+    if (is_latest)
+        return true;
     sqlite3_stmt *change =
-        sql_statement(store, SQL_ADD_PLAYED,
-                      "REPLACE INTO played (account, id) SELECT ?1, ?2 WHERE ?2 IS NOT "
-                      "(SELECT id FROM played WHERE account = ?1 ORDER BY number DESC LIMIT 1)");
+        sql_statement(store, SQL_ADD_PLAYED, "REPLACE INTO played (account, id) VALUES (?, ?)");
     sql_bind_text(change, 1, note->account.text);
     sql_bind_text(change, 2, note->id.text);
     return sql_run(store, change);
@@ -104,10 +119,7 @@ bool saver_find_latest(struct saver *saver, const struct name *account, struct g
         if (names_match(&note_at(saver, i)->account, account))
             fine = take_if_running(saver, &note_at(saver, i)->id, latest);
     }
-    sqlite3_stmt *query =
-        sql_statement(saver->store, SQL_LIST_PLAYED,
-                      "SELECT id FROM played WHERE account = ? ORDER BY number DESC");
-    sql_bind_text(query, 1, account->text);
+    sqlite3_stmt *query = list_latest_first(saver->store, account);
     int status = SQLITE_DONE;
     while (fine && latest->text[0] == '\0' && (status = sqlite3_step(query)) == SQLITE_ROW) {
         struct game_id id;
