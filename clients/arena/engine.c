@@ -127,12 +127,6 @@ struct arena *arena_play(const struct arena_settings *settings, const struct are
     return arena;
 }
 
-static const char *string_at(const json_t *object, const char *key)
-{
-    const char *string = json_string_value(json_object_get(object, key));
-    return string ? string : "";
-}
-
 static struct arena_failure failure_of(const struct failure_tally *tally, enum failure_kind kind)
 {
     const json_t *evidence = json_object_get(tally->first, "evidence");
@@ -141,9 +135,9 @@ static struct arena_failure failure_of(const struct failure_tally *tally, enum f
         .count = tally->count,
         .number = (int)json_number_value(json_object_get(tally->first, "number")),
         .game = tally->first,
-        .reason = string_at(tally->first, "failure"),
-        .lines = string_at(evidence, "lines"),
-        .errors = string_at(evidence, "stderr")};
+        .reason = json_get_words(tally->first, "failure"),
+        .lines = json_get_words(evidence, "lines"),
+        .errors = json_get_words(evidence, "stderr")};
 }
 
 struct arena_result arena_result(const struct arena *arena, int bot)

@@ -112,6 +112,12 @@ bool json_get_seed(const json_t *object, const char *key, uint64_t *seed)
     return true;
 }
 
+const char *json_get_words(const json_t *object, const char *key)
+{
+    const char *string = json_string_value(json_object_get(object, key));
+    return string ? string : "";
+}
+
 bool json_get_count(const json_t *object, const char *key, int most, int *count)
 {
     const json_t *value = json_object_get(object, key);

@@ -32,6 +32,9 @@ json_t *json_take(struct text *rest);
  * 2^64. */
 bool json_get_seed(const json_t *object, const char *key, uint64_t *seed);
 
+/* Returns the key's string, or an empty one if it holds none. */
+const char *json_get_words(const json_t *object, const char *key);
+
 /* Returns false unless the key holds a whole number, however it is spelled, from 0 to `most`. */
 bool json_get_count(const json_t *object, const char *key, int most, int *count);
 

@@ -184,13 +184,6 @@ json_t *feedback_of(const struct grading *grading, int bot)
 
 /* ---- The report as text ---- */
 
-static const char *words_at(const json_t *object, const char *key)
-{
-    return json_is_string(json_object_get(object, key))
-               ? json_string_value(json_object_get(object, key))
-               : "";
-}
-
 static double figure_at(const json_t *object, const char *key)
 {
     return json_number_value(json_object_get(object, key));
@@ -209,8 +202,8 @@ static void print_block(const char *title, const char *lines)
 static void print_mark(const char *title, const json_t *mark)
 {
     printf("%-11s%.2f shots for the grade %.0f%s%s\n", title, figure_at(mark, "score"),
-           figure_at(mark, "grade"), words_at(mark, "bot")[0] != '\0' ? ", by " : "",
-           words_at(mark, "bot"));
+           figure_at(mark, "grade"), json_get_words(mark, "bot")[0] != '\0' ? ", by " : "",
+           json_get_words(mark, "bot"));
 }
 
 static void print_score(const json_t *play)
@@ -221,35 +214,36 @@ static void print_score(const json_t *play)
     printf(" shots a game; fewer is better, and a failed game counts as %.0f\n",
            figure_at(play, "worst_finish"));
     if (figure_at(play, "finished") > 0)
-        printf("Best game  %s\nWorst game %s\n", words_at(json_object_get(play, "best"), "ending"),
-               words_at(json_object_get(play, "worst"), "ending"));
+        printf("Best game  %s\nWorst game %s\n",
+               json_get_words(json_object_get(play, "best"), "ending"),
+               json_get_words(json_object_get(play, "worst"), "ending"));
 }
 
 static void print_failure(const json_t *failure)
 {
-    printf("\nFailure: %s, in %.0f game%s. The first was game %.0f.\n", words_at(failure, "kind"),
-           figure_at(failure, "count"), figure_at(failure, "count") == 1 ? "" : "s",
-           figure_at(failure, "number"));
-    print_block("Why", words_at(failure, "reason"));
-    print_block("The last lines (> is the bot's, < is a reply)", words_at(failure, "lines"));
-    print_block("Its standard error in that game", words_at(failure, "errors"));
+    printf("\nFailure: %s, in %.0f game%s. The first was game %.0f.\n",
+           json_get_words(failure, "kind"), figure_at(failure, "count"),
+           figure_at(failure, "count") == 1 ? "" : "s", figure_at(failure, "number"));
+    print_block("Why", json_get_words(failure, "reason"));
+    print_block("The last lines (> is the bot's, < is a reply)", json_get_words(failure, "lines"));
+    print_block("Its standard error in that game", json_get_words(failure, "errors"));
 }
 
 void feedback_print(const json_t *feedback)
 {
-    const char *file = words_at(feedback, "file");
+    const char *file = json_get_words(feedback, "file");
     const json_t *failures = json_object_get(feedback, "failures");
-    printf("%s%s%s\n%s\n\n", words_at(feedback, "name"), file[0] != '\0' ? ", by its " : "", file,
-           words_at(feedback, "conditions"));
+    printf("%s%s%s\n%s\n\n", json_get_words(feedback, "name"), file[0] != '\0' ? ", by its " : "",
+           file, json_get_words(feedback, "conditions"));
     if (json_is_number(json_object_get(feedback, "grade")))
         printf("Grade      %.0f of 100\n", figure_at(feedback, "grade"));
     if (json_is_object(json_object_get(feedback, "play")))
         print_score(json_object_get(feedback, "play"));
     print_mark("Pass mark", json_object_get(feedback, "pass"));
     print_mark("Top mark", json_object_get(feedback, "top"));
-    if (words_at(feedback, "remark")[0] != '\0')
-        printf("Remark     %s\n", words_at(feedback, "remark"));
-    print_block("What the build printed", words_at(feedback, "build"));
+    if (json_get_words(feedback, "remark")[0] != '\0')
+        printf("Remark     %s\n", json_get_words(feedback, "remark"));
+    print_block("What the build printed", json_get_words(feedback, "build"));
     for (size_t i = 0; i < json_array_size(failures); i++)
         print_failure(json_array_get(failures, i));
 }
